@@ -1,0 +1,42 @@
+package org.flinkcypher.graph;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.ir.Type;
+
+/**
+ * What the planner knows of one table. Every statement here is a guarantee.
+ *
+ * @param name unique in the graph, and stable across runs: ids and stored state depend on it
+ * @param labels the labels that every node has, or the type of every relationship; may be empty with {@code ownLabels}
+ * @param ownLabels whether each row brings further labels, or its own type
+ * @param properties the known properties, in order; {@link Type#STORED} where the type is not known
+ * @param open whether rows may have other properties too
+ * @param from the name of the table that holds a relationship's start node; empty for other kinds
+ * @param to the same for its end node
+ * @param changing false where the table has only its part of the initial graph: no later change, and no expiry
+ * @param rows about how many rows it has, or -1
+ */
+public record TableSchema(
+        String name,
+        Kind kind,
+        List<String> labels,
+        boolean ownLabels,
+        Map<String, Type> properties,
+        boolean open,
+        String from,
+        String to,
+        boolean changing,
+        long rows)
+        implements Serializable {
+
+    public enum Kind {
+        NODES,
+        /** Nodes with no source: one exists while a relationship touches it, and has the one property {@code id}. */
+        IMPLIED_NODES,
+        RELATIONSHIPS,
+        /** Sets of parameters, held as properties. No pattern matches them. */
+        BINDINGS
+    }
+}

@@ -1,0 +1,122 @@
+package org.flinkcypher.ir;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.Expression.Call;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.HasLabels;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Property;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Reduce;
+import org.flinkcypher.ir.Expression.Subquery;
+
+/** Walks and rebuilds expressions. */
+public final class Expressions {
+    private Expressions() {}
+
+    /** The direct operands. A subquery has none: its expressions belong to its clauses. */
+    public static List<Expression> children(Expression expression) {
+        List<Expression> children = new ArrayList<>();
+        mapChildren(expression, child -> {
+            children.add(child);
+            return child;
+        });
+        return children;
+    }
+
+    /** The same expression over changed operands. */
+    public static Expression mapChildren(Expression expression, UnaryOperator<Expression> change) {
+        if (expression instanceof Property e) {
+            return new Property(change.apply(e.target()), e.key());
+        } else if (expression instanceof HasLabels e) {
+            return new HasLabels(change.apply(e.target()), e.test());
+        } else if (expression instanceof Operate e) {
+            return new Operate(e.operation(), mapAll(e.operands(), change));
+        } else if (expression instanceof Call e) {
+            return new Call(e.function(), mapAll(e.arguments(), change));
+        } else if (expression instanceof Case e) {
+            return new Case(mapAll(e.conditions(), change), mapAll(e.results(), change), change.apply(e.otherwise()));
+        } else if (expression instanceof Comprehension e) {
+            return new Comprehension(
+                    e.item(), change.apply(e.list()), change.apply(e.filter()), change.apply(e.result()));
+        } else if (expression instanceof Quantified e) {
+            return new Quantified(e.quantifier(), e.item(), change.apply(e.list()), change.apply(e.predicate()));
+        } else if (expression instanceof Reduce e) {
+            return new Reduce(
+                    e.accumulator(),
+                    change.apply(e.initial()),
+                    e.item(),
+                    change.apply(e.list()),
+                    change.apply(e.step()));
+        }
+        return expression;
+    }
+
+    /** Visits the expression and everything in it, subqueries included, parents first. */
+    public static void walk(Expression expression, Consumer<Expression> visitor) {
+        visitor.accept(expression);
+        if (expression instanceof Subquery subquery) {
+            Clauses.expressions(subquery.clauses()).forEach(inner -> walk(inner, visitor));
+            walk(subquery.result(), visitor);
+        }
+        children(expression).forEach(child -> walk(child, visitor));
+    }
+
+    public static boolean contains(Expression expression, Predicate<Expression> test) {
+        boolean[] found = {false};
+        walk(expression, part -> found[0] |= test.test(part));
+        return found[0];
+    }
+
+    /** Every variable that the expression reads or matches, less the items of its own list expressions. */
+    public static Set<Variable> variables(Expression expression) {
+        Set<Variable> read = new LinkedHashSet<>();
+        Set<Variable> local = new LinkedHashSet<>();
+        walk(expression, part -> {
+            if (part instanceof Read e) {
+                read.add(e.variable());
+            } else if (part instanceof Comprehension e) {
+                local.add(e.item());
+            } else if (part instanceof Quantified e) {
+                local.add(e.item());
+            } else if (part instanceof Reduce e) {
+                local.add(e.item());
+                local.add(e.accumulator());
+            }
+        });
+        read.removeAll(local);
+        return read;
+    }
+
+    public static List<Expression> conjuncts(Expression predicate) {
+        if (predicate instanceof Operate and && and.operation() == Operation.AND) {
+            return and.operands().stream()
+                    .flatMap(operand -> conjuncts(operand).stream())
+                    .toList();
+        }
+        return predicate.equals(Expression.TRUE) ? List.of() : List.of(predicate);
+    }
+
+    public static Expression and(List<Expression> conjuncts) {
+        if (conjuncts.isEmpty()) {
+            return Expression.TRUE;
+        }
+        return conjuncts.size() == 1 ? conjuncts.get(0) : new Operate(Operation.AND, List.copyOf(conjuncts));
+    }
+
+    private static List<Expression> mapAll(List<Expression> expressions, UnaryOperator<Expression> change) {
+        List<Expression> changed = new ArrayList<>(expressions.size());
+        for (Expression expression : expressions) {
+            changed.add(change.apply(expression));
+        }
+        return List.copyOf(changed);
+    }
+}

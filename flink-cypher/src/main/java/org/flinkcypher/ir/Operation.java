@@ -1,0 +1,72 @@
+package org.flinkcypher.ir;
+
+/** Cypher's operators, and the few that only compiled queries use. */
+public enum Operation {
+    /** Takes two or more operands, as do {@link #OR} and {@link #XOR}. */
+    AND("AND"),
+    OR("OR"),
+    XOR("XOR"),
+    NOT("NOT"),
+    EQUAL("="),
+    NOT_EQUAL("<>"),
+    LESS("<"),
+    LESS_OR_EQUAL("<="),
+    GREATER(">"),
+    GREATER_OR_EQUAL(">="),
+    IS_NULL("IS NULL"),
+    IS_NOT_NULL("IS NOT NULL"),
+    IN("IN"),
+    STARTS_WITH("STARTS WITH"),
+    ENDS_WITH("ENDS WITH"),
+    CONTAINS("CONTAINS"),
+    MATCHES("=~"),
+    ADD("+"),
+    SUBTRACT("-"),
+    MULTIPLY("*"),
+    DIVIDE("/"),
+    MODULO("%"),
+    POWER("^"),
+    NEGATE("-"),
+    /** {@code target[index]} on a list, a map, a node or a relationship. */
+    INDEX("index"),
+    /** {@code list[from..to]}; an open end is given as 0 or {@link Long#MAX_VALUE}. */
+    SLICE("slice"),
+    /** A list of its operands. */
+    LIST("list"),
+    /** A map from operands that alternate between key and value. A later key replaces an earlier one. */
+    MAP("map"),
+    /** The entries of its first operand (a map, node or relationship) under those of its second; null for null. */
+    MERGE_MAPS("mergeMaps"),
+    /** The time of the snapshot in epoch milliseconds. The planner replaces it, so it is never evaluated. */
+    NOW("now"),
+    /** A node from its id, its list of labels and a map of properties, less the null ones; null for a null id. */
+    NODE("node"),
+    /** A relationship from its id, type, start id, end id and a map of properties, likewise. */
+    RELATIONSHIP("relationship"),
+    /** A path from a list of nodes and a list of relationships; null if either, or an item, is null. */
+    PATH("path"),
+    /** The id of a node; null for null, and an error for anything else. */
+    NODE_ID("nodeId"),
+    /** The id of a relationship, likewise. */
+    RELATIONSHIP_ID("relationshipId"),
+    /** The id of a relationship's start node. */
+    START_ID("startId"),
+    /** The id of a relationship's end node. */
+    END_ID("endId"),
+    /** A value that is identical for operands that are {@code =}, and null for one that equals nothing. */
+    JOIN_KEY("joinKey"),
+    /** Text that tells its operands, taken together, from all others: 128 bits of their SHA-256. */
+    FINGERPRINT("fingerprint"),
+    /** The first epoch millisecond at or after a date-time or a number; null for any other value. */
+    CEILING_MILLIS("ceilingMillis");
+
+    private final String symbol;
+
+    Operation(String symbol) {
+        this.symbol = symbol;
+    }
+
+    public String symbol() {
+        return symbol;
+    }
+}

@@ -1,0 +1,47 @@
+package org.flinkcypher.ir;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One path of a {@code MATCH}: hop {@code i} lies between nodes {@code i} and {@code i + 1}. Every element has a
+ * variable, named or not. One that an earlier clause or element has bound must match again; its type may then be
+ * {@link Type#ANY}. Inline properties and conditions are part of {@link Clause.Match#where()}.
+ */
+public record Pattern(@Nullable Variable path, Selector selector, List<Node> nodes, List<Hop> hops)
+        implements Serializable {
+
+    public enum Selector {
+        ALL,
+        SHORTEST,
+        ALL_SHORTEST
+    }
+
+    public enum Direction {
+        OUT,
+        IN,
+        BOTH;
+
+        public Direction reversed() {
+            return switch (this) {
+                case OUT -> IN;
+                case IN -> OUT;
+                case BOTH -> BOTH;
+            };
+        }
+    }
+
+    public record Node(Variable variable, LabelTest labels) implements Serializable {}
+
+    /** With a length, the variable is the list of relationships, and inline properties become an {@code all()}. */
+    public record Hop(
+            Variable variable,
+            LabelTest types,
+            Direction direction,
+            @Nullable Length length) implements Serializable {}
+
+    public record Length(int min, int max) implements Serializable {
+        public static final int UNBOUNDED = Integer.MAX_VALUE;
+    }
+}

@@ -1,0 +1,67 @@
+package org.flinkcypher.ir;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a value before the query runs. Every type includes null. A type is a guarantee, never a guess: the
+ * planner keeps a {@link #NODE} as a bare id.
+ */
+public record Type(Kind kind, @Nullable Type element) implements Serializable {
+    public static final Type ANY = new Type(Kind.ANY, null);
+    public static final Type NULL = new Type(Kind.NULL, null);
+    public static final Type STORED = new Type(Kind.STORED, null);
+    public static final Type BOOLEAN = new Type(Kind.BOOLEAN, null);
+    public static final Type INTEGER = new Type(Kind.INTEGER, null);
+    public static final Type FLOAT = new Type(Kind.FLOAT, null);
+    public static final Type NUMBER = new Type(Kind.NUMBER, null);
+    public static final Type STRING = new Type(Kind.STRING, null);
+    public static final Type TEMPORAL = new Type(Kind.TEMPORAL, null);
+    public static final Type MAP = new Type(Kind.MAP, null);
+    public static final Type NODE = new Type(Kind.NODE, null);
+    public static final Type RELATIONSHIP = new Type(Kind.RELATIONSHIP, null);
+    public static final Type PATH = new Type(Kind.PATH, null);
+
+    public enum Kind {
+        ANY,
+        NULL,
+        /** Any value with no node, relationship or path inside, such as a property or a parameter. */
+        STORED,
+        BOOLEAN,
+        INTEGER,
+        FLOAT,
+        NUMBER,
+        STRING,
+        /** A date, a time or a duration. */
+        TEMPORAL,
+        LIST,
+        MAP,
+        NODE,
+        RELATIONSHIP,
+        PATH
+    }
+
+    public static Type listOf(Type element) {
+        return new Type(Kind.LIST, element);
+    }
+
+    /** The type of an item, where a value of this type is read as a list. */
+    public Type item() {
+        if (element != null) {
+            return element;
+        }
+        return mayHoldEntity() ? ANY : STORED;
+    }
+
+    public boolean isEntity() {
+        return kind == Kind.NODE || kind == Kind.RELATIONSHIP;
+    }
+
+    public boolean mayHoldEntity() {
+        return switch (kind) {
+            case ANY, MAP, NODE, RELATIONSHIP, PATH -> true;
+            case LIST -> element == null || element.mayHoldEntity();
+            default -> false;
+        };
+    }
+}
