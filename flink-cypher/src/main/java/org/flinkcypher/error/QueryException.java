@@ -16,4 +16,20 @@ public final class QueryException extends RuntimeException {
     public @Nullable Position position() {
         return position;
     }
+
+    /** The same fault, with a message that names the query, the line and the column, and points at the place. */
+    public QueryException locatedIn(String queryName, String text) {
+        if (position == null) {
+            return new QueryException(queryName + ": " + getMessage(), null);
+        }
+        return new QueryException(
+                "%s, line %d, column %d: %s\n%s"
+                        .formatted(
+                                queryName,
+                                position.line(),
+                                position.column(),
+                                getMessage(),
+                                SourceExcerpt.of(text, position)),
+                position);
+    }
 }
