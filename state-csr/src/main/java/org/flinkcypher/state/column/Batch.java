@@ -1,0 +1,151 @@
+package org.flinkcypher.state.column;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** Immutable rows with signed weights, held as columns. A batch without columns still has rows. */
+public final class Batch {
+    /** The size that batches aim for. Larger ones are legal. */
+    public static final int MAX_ROWS = 4096;
+
+    private final Column[] columns;
+    private final long[] weights;
+    private final int size;
+
+    /** Shares its arguments, which may hold more than {@code size} rows. */
+    public Batch(Column[] columns, long[] weights, int size) {
+        this.columns = columns;
+        this.weights = weights;
+        this.size = size;
+    }
+
+    public static Batch empty(int width) {
+        return new BatchBuilder(width).build();
+    }
+
+    /** The rows of one or more batches of the same width. */
+    public static Batch concat(List<Batch> batches) {
+        if (batches.size() == 1) {
+            return batches.get(0);
+        }
+        int total = 0;
+        for (Batch batch : batches) {
+            total += batch.size;
+        }
+        Column[] columns = new Column[batches.isEmpty() ? 0 : batches.get(0).width()];
+        for (int c = 0; c < columns.length; c++) {
+            columns[c] = new Column(total);
+            for (Batch batch : batches) {
+                columns[c].addRange(batch.columns[c], 0, batch.size);
+            }
+        }
+        long[] weights = new long[total];
+        int filled = 0;
+        for (Batch batch : batches) {
+            System.arraycopy(batch.weights, 0, weights, filled, batch.size);
+            filled += batch.size;
+        }
+        return new Batch(columns, weights, total);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    public Column column(int index) {
+        return columns[index];
+    }
+
+    /** The backing array. */
+    public Column[] columns() {
+        return columns;
+    }
+
+    public long weight(int row) {
+        return weights[row];
+    }
+
+    /** The backing array, which may be longer than the batch. */
+    public long[] weights() {
+        return weights;
+    }
+
+    /** A copy of the given rows. */
+    public Batch gather(int[] rows, int count) {
+        Column[] gathered = new Column[columns.length];
+        for (int c = 0; c < columns.length; c++) {
+            gathered[c] = columns[c].gather(rows, count);
+        }
+        long[] gatheredWeights = new long[count];
+        for (int i = 0; i < count; i++) {
+            gatheredWeights[i] = weights[rows[i]];
+        }
+        return new Batch(gathered, gatheredWeights, count);
+    }
+
+    /** The given columns, shared with this batch. */
+    public Batch select(int[] indexes) {
+        Column[] selected = new Column[indexes.length];
+        for (int c = 0; c < indexes.length; c++) {
+            selected[c] = columns[indexes[c]];
+        }
+        return new Batch(selected, weights, size);
+    }
+
+    public Batch negated() {
+        long[] negated = new long[size];
+        for (int i = 0; i < size; i++) {
+            negated[i] = -weights[i];
+        }
+        return new Batch(columns, negated, size);
+    }
+
+    /** One row, boxed. It may hold nulls. */
+    public List<Object> row(int row) {
+        Object[] values = new Object[columns.length];
+        for (int c = 0; c < values.length; c++) {
+            values[c] = columns[c].get(row);
+        }
+        return Collections.unmodifiableList(Arrays.asList(values));
+    }
+
+    /**
+     * Each row's routing key: the bits of one column, a mix of several, or 0 for none. The result may be a backing array,
+     * and longer than the batch.
+     */
+    public long[] keys(int[] indexes) {
+        if (indexes.length == 0) {
+            return new long[size];
+        }
+        long[] first = columns[indexes[0]].bits();
+        if (indexes.length == 1) {
+            return first;
+        }
+        long[] keys = Arrays.copyOf(first, size);
+        for (int c = 1; c < indexes.length; c++) {
+            long[] bits = columns[indexes[c]].bits();
+            for (int i = 0; i < size; i++) {
+                keys[i] = Hashes.combine(keys[i], bits[i]);
+            }
+        }
+        return keys;
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < size; i++) {
+            text.append(weights[i]).append(' ').append(row(i)).append('\n');
+        }
+        return text.toString();
+    }
+}

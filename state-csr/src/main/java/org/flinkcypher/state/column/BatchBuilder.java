@@ -1,0 +1,82 @@
+package org.flinkcypher.state.column;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** Builds batches row by row: append one value to each column, then end the row. */
+public final class BatchBuilder {
+    private static final long[] NO_WEIGHTS = {};
+
+    private Column[] columns;
+    private long[] weights = NO_WEIGHTS;
+    private int size;
+
+    public BatchBuilder(int width) {
+        columns = newColumns(width, 0);
+    }
+
+    /** The column to append to. It is replaced by {@link #build}. */
+    public Column column(int index) {
+        return columns[index];
+    }
+
+    public void endRow(long weight) {
+        if (size == weights.length) {
+            weights = Arrays.copyOf(weights, Math.max(8, size * 2));
+        }
+        weights[size++] = weight;
+    }
+
+    public void addRow(Batch batch, int row, long weight) {
+        addRow(batch.columns(), row, weight);
+    }
+
+    public void addRow(Column[] source, int row, long weight) {
+        for (int c = 0; c < columns.length; c++) {
+            columns[c].addFrom(source[c], row);
+        }
+        endRow(weight);
+    }
+
+    public void addValues(List<?> values, long weight) {
+        for (int c = 0; c < columns.length; c++) {
+            columns[c].add(values.get(c));
+        }
+        endRow(weight);
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    public boolean isFull() {
+        return size >= Batch.MAX_ROWS;
+    }
+
+    /** Returns the rows so far and starts afresh. */
+    public Batch build() {
+        Batch batch = new Batch(columns, weights, size);
+        // A full batch is usually followed by another.
+        int capacity = isFull() ? Batch.MAX_ROWS : 0;
+        columns = newColumns(columns.length, capacity);
+        weights = capacity == 0 ? NO_WEIGHTS : new long[capacity];
+        size = 0;
+        return batch;
+    }
+
+    private static Column[] newColumns(int width, int capacity) {
+        Column[] columns = new Column[width];
+        for (int c = 0; c < width; c++) {
+            columns[c] = new Column(capacity);
+        }
+        return columns;
+    }
+}

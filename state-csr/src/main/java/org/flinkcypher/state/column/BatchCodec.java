@@ -1,0 +1,95 @@
+package org.flinkcypher.state.column;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Writes batches as raw arrays, for the network. It holds no state, so threads may share it. */
+public final class BatchCodec {
+    private static final byte TAG_FOR_EACH_ROW = -1;
+
+    private final ObjectCodec objects;
+
+    public BatchCodec(ObjectCodec objects) {
+        this.objects = objects;
+    }
+
+    public void write(Batch batch, DataOutput out) throws IOException {
+        int size = batch.size();
+        out.writeInt(batch.width());
+        out.writeInt(size);
+        if (size == 0) {
+            return;
+        }
+        ByteBuffer scratch = scratch(size);
+        writeLongs(batch.weights(), size, scratch, out);
+        for (Column column : batch.columns()) {
+            out.writeByte(column.isPlain() ? column.tag(0) : TAG_FOR_EACH_ROW);
+            writeLongs(column.bits(), size, scratch, out);
+            if (!column.isPlain()) {
+                for (int i = 0; i < size; i++) {
+                    out.writeByte(column.tag(i));
+                    if (column.tag(i) == Column.OBJECT) {
+                        objects.write(Objects.requireNonNull(column.object(i)), out);
+                    }
+                }
+            }
+        }
+    }
+
+    public Batch read(DataInput in) throws IOException {
+        int width = in.readInt();
+        int size = in.readInt();
+        if (size == 0) {
+            return Batch.empty(width);
+        }
+        ByteBuffer scratch = scratch(size);
+        long[] weights = readLongs(size, scratch, in);
+        Column[] columns = new Column[width];
+        for (int c = 0; c < width; c++) {
+            byte commonTag = in.readByte();
+            long[] bits = readLongs(size, scratch, in);
+            columns[c] = commonTag == TAG_FOR_EACH_ROW ? readTagged(bits, in) : Column.ofBits(commonTag, bits, size);
+        }
+        return new Batch(columns, weights, size);
+    }
+
+    private Column readTagged(long[] bits, DataInput in) throws IOException {
+        Column column = new Column(bits.length);
+        for (long value : bits) {
+            byte tag = in.readByte();
+            column.addTagged(tag, value, tag == Column.OBJECT ? objects.read(in) : null);
+        }
+        return column;
+    }
+
+    private static ByteBuffer scratch(int size) {
+        return ByteBuffer.allocate(size * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static void writeLongs(long[] values, int size, ByteBuffer scratch, DataOutput out) throws IOException {
+        boolean constant = Arrays.equals(values, 0, size - 1, values, 1, size);
+        out.writeBoolean(constant);
+        if (constant) {
+            out.writeLong(values[0]);
+        } else {
+            scratch.asLongBuffer().put(values, 0, size);
+            out.write(scratch.array());
+        }
+    }
+
+    private static long[] readLongs(int size, ByteBuffer scratch, DataInput in) throws IOException {
+        long[] values = new long[size];
+        if (in.readBoolean()) {
+            Arrays.fill(values, in.readLong());
+        } else {
+            in.readFully(scratch.array());
+            scratch.asLongBuffer().get(values);
+        }
+        return values;
+    }
+}

@@ -1,0 +1,268 @@
+package org.flinkcypher.state.column;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sequence of values, each a tag, 64 bits and perhaps an object. While all tags agree and none is {@link #OBJECT} it
+ * is just a {@code long[]}. It grows by appending, and is never changed once it has been handed on.
+ *
+ * <p>The bits are 0 for null, 0 or 1 for a boolean, the integer itself, {@link Double#doubleToLongBits} for a float, and
+ * {@link Hashes#of} for an object.
+ */
+public final class Column {
+    public static final byte NULL = 0;
+    public static final byte BOOLEAN = 1;
+    public static final byte INTEGER = 2;
+    public static final byte FLOAT = 3;
+    public static final byte OBJECT = 4;
+
+    private static final byte MIXED = -1;
+    private static final byte[] NO_TAGS = {};
+    private static final Object[] NO_OBJECTS = {};
+
+    private long[] bits;
+    private byte commonTag = INTEGER;
+    private byte[] tags = NO_TAGS;
+    private @Nullable Object[] objects = NO_OBJECTS;
+    private int size;
+
+    public Column(int capacity) {
+        this(new long[capacity], 0);
+    }
+
+    private Column(long[] bits, int size) {
+        this.bits = bits;
+        this.size = size;
+    }
+
+    /** Integers, backed by the given array. */
+    public static Column ofLongs(long[] values, int size) {
+        return new Column(values, size);
+    }
+
+    /** Values of one tag other than {@link #OBJECT}, backed by the given array. */
+    public static Column ofBits(byte tag, long[] bits, int size) {
+        Column column = new Column(bits, size);
+        column.commonTag = tag;
+        return column;
+    }
+
+    public static Column constant(@Nullable Object value, int size) {
+        Column column = new Column(Math.max(size, 1));
+        column.add(value);
+        Arrays.fill(column.bits, column.bits[0]);
+        if (column.commonTag == OBJECT) {
+            Arrays.fill(column.objects, value);
+        }
+        column.size = size;
+        return column;
+    }
+
+    public static byte tagOf(@Nullable Object value) {
+        if (value instanceof Long) {
+            return INTEGER;
+        }
+        if (value instanceof Double) {
+            return FLOAT;
+        }
+        if (value instanceof Boolean) {
+            return BOOLEAN;
+        }
+        return value == null ? NULL : OBJECT;
+    }
+
+    public static long bitsOf(@Nullable Object value) {
+        if (value instanceof Long number) {
+            return number;
+        }
+        if (value instanceof Double number) {
+            return Double.doubleToLongBits(number);
+        }
+        if (value instanceof Boolean truth) {
+            return truth ? 1 : 0;
+        }
+        return value == null ? 0 : Hashes.of(value);
+    }
+
+    /** The value that a tag, bits and object stand for. */
+    public static @Nullable Object box(byte tag, long bits, @Nullable Object object) {
+        return switch (tag) {
+            case NULL -> null;
+            case BOOLEAN -> Boolean.valueOf(bits != 0);
+            case INTEGER -> Long.valueOf(bits);
+            case FLOAT -> Double.valueOf(Double.longBitsToDouble(bits));
+            default -> object;
+        };
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public byte tag(int row) {
+        return commonTag == MIXED ? tags[row] : commonTag;
+    }
+
+    public boolean isNull(int row) {
+        return tag(row) == NULL;
+    }
+
+    public boolean isTrue(int row) {
+        return tag(row) == BOOLEAN && bits[row] != 0;
+    }
+
+    public long bits(int row) {
+        return bits[row];
+    }
+
+    /** The backing array, which may be longer than the column. */
+    public long[] bits() {
+        return bits;
+    }
+
+    /** Whether every row has this tag. */
+    public boolean isAll(byte tag) {
+        return commonTag == tag || size == 0;
+    }
+
+    /** Whether all rows share a tag other than {@link #OBJECT}, so that their bits alone tell them apart. */
+    public boolean isPlain() {
+        return commonTag != MIXED && commonTag != OBJECT;
+    }
+
+    public @Nullable Object get(int row) {
+        byte tag = tag(row);
+        return tag == OBJECT ? objects[row] : box(tag, bits[row], null);
+    }
+
+    /** The row's object, or null unless its tag is {@link #OBJECT}. */
+    public @Nullable Object object(int row) {
+        return row < objects.length ? objects[row] : null;
+    }
+
+    public void add(@Nullable Object value) {
+        addTagged(tagOf(value), bitsOf(value), value);
+    }
+
+    public void addLong(long value) {
+        append(INTEGER, value);
+    }
+
+    public void addDouble(double value) {
+        append(FLOAT, Double.doubleToLongBits(value));
+    }
+
+    public void addBoolean(boolean value) {
+        append(BOOLEAN, value ? 1 : 0);
+    }
+
+    public void addNull() {
+        append(NULL, 0);
+    }
+
+    public void addFrom(Column source, int row) {
+        byte tag = source.tag(row);
+        append(tag, source.bits[row]);
+        if (tag == OBJECT) {
+            setLastObject(source.objects[row]);
+        }
+    }
+
+    /** Appends a value whose tag and bits are known already. */
+    public void addTagged(byte tag, long valueBits, @Nullable Object object) {
+        append(tag, valueBits);
+        if (tag == OBJECT) {
+            setLastObject(object);
+        }
+    }
+
+    /** Appends the rows of {@code source} from {@code from} up to, but without, {@code to}. */
+    public void addRange(Column source, int from, int to) {
+        if (from == to) {
+            return;
+        }
+        if (size + to - from > bits.length) {
+            grow(size + to - from);
+        }
+        if (source.isPlain() && (source.commonTag == commonTag || size == 0)) {
+            commonTag = source.commonTag;
+            System.arraycopy(source.bits, from, bits, size, to - from);
+            size += to - from;
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            addFrom(source, row);
+        }
+    }
+
+    /** A new column of the given rows. */
+    public Column gather(int[] rows, int count) {
+        if (commonTag == MIXED) {
+            Column result = new Column(count);
+            for (int i = 0; i < count; i++) {
+                result.addFrom(this, rows[i]);
+            }
+            return result;
+        }
+        long[] gathered = new long[count];
+        for (int i = 0; i < count; i++) {
+            gathered[i] = bits[rows[i]];
+        }
+        Column result = ofBits(commonTag, gathered, count);
+        if (commonTag == OBJECT) {
+            result.objects = new Object[count];
+            for (int i = 0; i < count; i++) {
+                result.objects[i] = objects[rows[i]];
+            }
+        }
+        return result;
+    }
+
+    /** Whether two values are identical: null is null, NaN is NaN, and 1 is not 1.0. */
+    public boolean same(int row, Column other, int otherRow) {
+        if (bits[row] != other.bits[otherRow]) {
+            return false;
+        }
+        byte tag = tag(row);
+        return tag == other.tag(otherRow) && (tag != OBJECT || Objects.equals(objects[row], other.objects[otherRow]));
+    }
+
+    private void append(byte tag, long value) {
+        if (size == bits.length) {
+            grow(Math.max(8, size * 2));
+        }
+        if (tag != commonTag) {
+            recordTag(tag);
+        }
+        bits[size++] = value;
+    }
+
+    private void recordTag(byte tag) {
+        if (size == 0) {
+            commonTag = tag;
+            return;
+        }
+        if (commonTag != MIXED) {
+            tags = new byte[bits.length];
+            Arrays.fill(tags, 0, size, commonTag);
+            commonTag = MIXED;
+        }
+        tags[size] = tag;
+    }
+
+    private void setLastObject(@Nullable Object object) {
+        if (objects.length < size) {
+            objects = Arrays.copyOf(objects, bits.length);
+        }
+        objects[size - 1] = object;
+    }
+
+    private void grow(int needed) {
+        bits = Arrays.copyOf(bits, Math.max(needed, size + (size >> 1)));
+        if (commonTag == MIXED) {
+            tags = Arrays.copyOf(tags, bits.length);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Weighted rows held as columns of primitive arrays, and the hashing that routes them to shards. */
+package org.flinkcypher.state.column;

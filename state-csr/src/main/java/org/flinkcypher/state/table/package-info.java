@@ -1,0 +1,2 @@
+/** A paged hash table of rows with mutable cells. */
+package org.flinkcypher.state.table;
