@@ -1,0 +1,36 @@
+package org.flinkcypher.operator;
+
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.page.StateSpace;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator's host gives it. */
+public interface OperatorContext {
+    /** Passes on changes, in batches of about {@link Batch#MAX_ROWS} rows at most. */
+    void emit(Batch changes);
+
+    /** Records, or with a negative weight takes back, an error. One that stands at a snapshot's end fails the query. */
+    void fail(String message, long weight);
+
+    /** The snapshot under way. */
+    long time();
+
+    /** False where no input changes after the initial snapshot, so that nothing needs keeping or retracting later. */
+    boolean hasLaterChanges();
+
+    StateSpace state();
+
+    /** A name for a piece of this operator's state that no other operator uses. */
+    String stateName(String part);
+
+    /** Whether rows with this routing key come to this subtask. */
+    boolean owns(long key);
+
+    /** Throws if the query was cancelled. Long loops call it now and then. */
+    void checkCancelled();
+
+    /** Over a resident graph, the {@link SharedIndex} that stands in for the operator's last port. */
+    default <T> @Nullable T sharedIndex(Class<T> type) {
+        return null;
+    }
+}

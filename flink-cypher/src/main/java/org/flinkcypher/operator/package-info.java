@@ -1,0 +1,2 @@
+/** Operators: plain Java that turns batches of changed rows into batches of changed rows. */
+package org.flinkcypher.operator;
