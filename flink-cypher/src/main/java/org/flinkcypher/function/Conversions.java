@@ -1,0 +1,106 @@
+package org.flinkcypher.function;
+
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.ValueKind;
+import org.flinkcypher.value.ValueText;
+import org.jspecify.annotations.Nullable;
+
+/** {@code toInteger} and its like, each also as {@code ...OrNull} and {@code ...List}, which never fail. */
+final class Conversions {
+    /** Longer text is read as a float, as exact reading takes quadratic time. */
+    private static final int MAX_EXACT_DIGITS = 100;
+
+    private Conversions() {}
+
+    static List<ScalarFunction> all() {
+        Accepts real = Accepts.NUMBER.or("a number or a string", ValueKind.STRING);
+        Accepts whole = real.or("a number, a boolean or a string", ValueKind.BOOLEAN);
+        Accepts truth = Accepts.INTEGER.or("a boolean, an integer or a string", ValueKind.BOOLEAN, ValueKind.STRING);
+        Accepts text = Accepts.TEMPORAL.or(
+                "a number, a boolean, a string or a temporal value",
+                whole.kinds().toArray(ValueKind[]::new));
+        List<ScalarFunction> all = new ArrayList<>();
+        all.addAll(family("toInteger", whole, Type.INTEGER, Conversions::toInteger));
+        all.addAll(family("toFloat", real, Type.FLOAT, Conversions::toFloat));
+        all.addAll(family("toBoolean", truth, Type.BOOLEAN, Conversions::toBoolean));
+        all.addAll(family("toString", text, Type.STRING, ValueText::of));
+        return all;
+    }
+
+    private static List<ScalarFunction> family(
+            String name, Accepts accepts, Type type, Function<Object, @Nullable Object> convert) {
+        return List.of(
+                new ScalarFunction(name, List.of(accepts), type, a -> convert.apply(a[0])),
+                new ScalarFunction(name + "OrNull", List.of(Accepts.ANY), type, a -> orNull(a[0], accepts, convert)),
+                new ScalarFunction(name + "List", List.of(Accepts.LIST), Type.listOf(type), a -> {
+                    List<@Nullable Object> converted = new ArrayList<>();
+                    for (Object item : (List<?>) a[0]) {
+                        converted.add(orNull(item, accepts, convert));
+                    }
+                    return converted;
+                }));
+    }
+
+    private static @Nullable Object orNull(
+            @Nullable Object value, Accepts accepts, Function<Object, @Nullable Object> convert) {
+        try {
+            return value != null && accepts.kinds().contains(ValueKind.of(value)) ? convert.apply(value) : null;
+        } catch (EvaluationException outOfRange) {
+            return null;
+        }
+    }
+
+    private static @Nullable Object toInteger(Object value) {
+        if (value instanceof Boolean truth) {
+            return truth ? 1L : 0L;
+        } else if (value instanceof Long) {
+            return value;
+        }
+        Long plain = value instanceof String text ? Longs.tryParse(text) : null;
+        if (plain != null) {
+            return plain;
+        }
+        Double real = toFloat(value);
+        if (real == null || real.isNaN() || (real.isInfinite() && value instanceof String text && text.endsWith("y"))) {
+            return null;
+        } else if (Math.abs(real) < 1) {
+            return 0L;
+        } else if (Math.abs(real) <= 0x1p63) {
+            BigDecimal exact = value instanceof String text && text.length() <= MAX_EXACT_DIGITS
+                    ? new BigDecimal(text.strip())
+                    : new BigDecimal(real);
+            if (exact.toBigInteger().bitLength() < Long.SIZE) {
+                return exact.longValue();
+            }
+        }
+        throw new EvaluationException("toInteger(): " + ValueText.brief(value) + " is too large for an integer");
+    }
+
+    private static @Nullable Double toFloat(Object value) {
+        if (value instanceof Number number) {
+            return number.doubleValue();
+        }
+        // Java also reads hexadecimal floats and a type suffix, as in "3d".
+        String text = ((String) value).strip();
+        boolean javaOnly = text.contains("x")
+                || text.contains("X")
+                || text.isEmpty()
+                || "dDfF".indexOf(text.charAt(text.length() - 1)) >= 0;
+        return javaOnly ? null : Doubles.tryParse(text);
+    }
+
+    private static @Nullable Object toBoolean(Object value) {
+        if (value instanceof String text) {
+            String word = text.strip();
+            return word.equalsIgnoreCase("true") ? Boolean.TRUE : word.equalsIgnoreCase("false") ? Boolean.FALSE : null;
+        }
+        return value instanceof Long number ? (Object) (number != 0) : value;
+    }
+}

@@ -1,0 +1,91 @@
+package org.flinkcypher.function;
+
+import static org.flinkcypher.function.Accepts.ANY;
+import static org.flinkcypher.function.Accepts.INTEGER;
+import static org.flinkcypher.function.Accepts.LIST;
+import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.ValueKind;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of lists, and those that choose among values. */
+final class ListFunctions {
+    private ListFunctions() {}
+
+    static List<ScalarFunction> all() {
+        return List.of(
+                new ScalarFunction("size", List.of(STRING_OR_LIST), Type.INTEGER, a -> size(a[0])),
+                new ScalarFunction(
+                        "isEmpty",
+                        List.of(STRING_OR_LIST.or("a string, a list or a map", ValueKind.MAP)),
+                        Type.BOOLEAN,
+                        a -> a[0] instanceof Map<?, ?> map ? map.isEmpty() : size(a[0]) == 0),
+                new ScalarFunction("head", List.of(LIST), t -> t.get(0).item(), a -> Containers.index(a[0], 0L)),
+                new ScalarFunction("last", List.of(LIST), t -> t.get(0).item(), a -> Containers.index(a[0], -1L)),
+                new ScalarFunction(
+                        "tail",
+                        List.of(LIST),
+                        t -> Type.listOf(t.get(0).item()),
+                        a -> Containers.slice(a[0], 1L, Long.MAX_VALUE)),
+                new ScalarFunction("reverse", List.of(STRING_OR_LIST), t -> t.get(0), a -> reverse(a[0])),
+                new ScalarFunction(
+                                "range",
+                                List.of(INTEGER, INTEGER, INTEGER),
+                                Type.listOf(Type.INTEGER),
+                                a -> new IntegerRange((Long) a[0], (Long) a[1], a.length > 2 ? (Long) a[2] : 1))
+                        .requiring(2),
+                new ScalarFunction("coalesce", List.of(ANY), ListFunctions::common, ListFunctions::coalesce)
+                        .repeatingLast()
+                        .seeingNulls(),
+                new ScalarFunction(
+                                "nullIf",
+                                List.of(ANY, ANY),
+                                t -> t.get(0),
+                                a -> Boolean.TRUE.equals(Equality.equal(a[0], a[1])) ? null : a[0])
+                        .seeingNulls());
+    }
+
+    private static long size(Object value) {
+        return value instanceof String string ? string.codePointCount(0, string.length()) : ((List<?>) value).size();
+    }
+
+    private static Object reverse(Object value) {
+        if (value instanceof String string) {
+            return new StringBuilder(string).reverse().toString();
+        }
+        List<?> reversed = new ArrayList<>((List<?>) value);
+        Collections.reverse(reversed);
+        return reversed;
+    }
+
+    private static @Nullable Object coalesce(Object[] values) {
+        for (Object value : values) {
+            if (value != null) {
+                return value;
+            }
+        }
+        return null;
+    }
+
+    /** The narrowest type that covers them all. */
+    private static Type common(List<Type> types) {
+        List<Type> known = types.stream()
+                .filter(type -> !type.equals(Type.NULL))
+                .distinct()
+                .toList();
+        if (known.size() < 2) {
+            return known.isEmpty() ? Type.NULL : known.get(0);
+        } else if (List.of(Type.INTEGER, Type.FLOAT, Type.NUMBER).containsAll(known)) {
+            return Type.NUMBER;
+        } else if (known.stream().allMatch(type -> type.kind() == Type.Kind.LIST)) {
+            return Type.listOf(common(known.stream().map(Type::item).toList()));
+        }
+        return known.stream().anyMatch(Type::mayHoldEntity) ? Type.ANY : Type.STORED;
+    }
+}

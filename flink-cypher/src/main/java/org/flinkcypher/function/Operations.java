@@ -1,0 +1,118 @@
+package org.flinkcypher.function;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.util.Base64;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.ValueCodec;
+import org.flinkcypher.value.ValueText;
+import org.jspecify.annotations.Nullable;
+
+/** What each operation gives for its operands' values. {@code AND} and {@code OR} need no such list, and are not here. */
+public final class Operations {
+    /** Does not keep the array. */
+    public interface Body {
+        @Nullable
+        Object apply(@Nullable Object[] operands);
+    }
+
+    private Operations() {}
+
+    public static Body of(Operation operation) {
+        return switch (operation) {
+            case XOR -> Operations::xor;
+            case NOT -> unary(value -> Boolean.FALSE.equals(truth(value)));
+            case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+                a -> Comparison.apply(operation, a[0], a[1]);
+            case IS_NULL -> a -> a[0] == null;
+            case IS_NOT_NULL -> a -> a[0] != null;
+            case IN -> a -> Containers.in(a[0], a[1]);
+            case STARTS_WITH -> ofStrings(String::startsWith);
+            case ENDS_WITH -> ofStrings(String::endsWith);
+            case CONTAINS -> ofStrings(String::contains);
+            case MATCHES -> a -> Regex.matches(a[0], a[1]);
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER -> a -> Arithmetic.apply(operation, a[0], a[1]);
+            case NEGATE -> unary(Arithmetic::negate);
+            case INDEX -> a -> Containers.index(a[0], a[1]);
+            case SLICE -> a -> Containers.slice(a[0], a[1], a[2]);
+            case LIST -> Containers::list;
+            case MAP -> Containers::map;
+            case MERGE_MAPS -> Containers::merge;
+            case NODE -> Entities::node;
+            case RELATIONSHIP -> Entities::relationship;
+            case PATH -> a -> Entities.path(a[0], a[1]);
+            case NODE_ID -> unary(value -> Entities.asNode(value).id());
+            case RELATIONSHIP_ID ->
+                unary(value -> Entities.asRelationship(value).id());
+            case START_ID -> unary(value -> Entities.asRelationship(value).start());
+            case END_ID -> unary(value -> Entities.asRelationship(value).end());
+            case JOIN_KEY -> a -> Equality.joinKey(a[0]);
+            case FINGERPRINT -> Operations::fingerprint;
+            case CEILING_MILLIS -> a -> ceilingMillis(a[0]);
+            case AND, OR, NOW -> throw new IllegalArgumentException(operation + " is not a function of values");
+        };
+    }
+
+    /** A condition's value, which must be a boolean or null. */
+    public static @Nullable Boolean truth(@Nullable Object value) {
+        if (value == null || value instanceof Boolean) {
+            return (Boolean) value;
+        }
+        throw new EvaluationException("Expected a boolean, but got " + ValueText.describe(value));
+    }
+
+    private static Body unary(UnaryOperator<Object> body) {
+        return a -> a[0] == null ? null : body.apply(a[0]);
+    }
+
+    private static Body ofStrings(BiPredicate<String, String> test) {
+        return a ->
+                a[0] instanceof String left && a[1] instanceof String right ? (Object) test.test(left, right) : null;
+    }
+
+    private static @Nullable Object xor(@Nullable Object[] operands) {
+        Boolean odd = false;
+        for (Object operand : operands) {
+            Boolean truth = truth(operand);
+            odd = odd == null || truth == null ? null : Boolean.valueOf(odd ^ truth);
+        }
+        return odd;
+    }
+
+    private static Object fingerprint(@Nullable Object[] operands) {
+        ByteArrayDataOutput bytes = ByteStreams.newDataOutput();
+        try {
+            for (Object operand : operands) {
+                ValueCodec.INSTANCE.writeNullable(operand, bytes);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        byte[] kept = new byte[16];
+        Hashing.sha256().hashBytes(bytes.toByteArray()).writeBytesTo(kept, 0, kept.length);
+        return Base64.getEncoder().withoutPadding().encodeToString(kept);
+    }
+
+    /** Saturates: a time beyond the range of the clock is before or after all of it. */
+    private static @Nullable Object ceilingMillis(@Nullable Object value) {
+        if (value instanceof ZonedDateTime time) {
+            Instant instant = time.toInstant();
+            if (Math.abs(instant.getEpochSecond()) >= Long.MAX_VALUE / 1000) {
+                return instant.getEpochSecond() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+            }
+            return instant.plusNanos(999_999).toEpochMilli();
+        } else if (value instanceof Double number) {
+            return number.isNaN() ? null : (Object) (long) Math.ceil(number);
+        }
+        return value instanceof Long ? value : null;
+    }
+}

@@ -1,0 +1,117 @@
+package org.flinkcypher.function;
+
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.function.Function;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.ValueKind;
+import org.flinkcypher.value.ValueText;
+import org.jspecify.annotations.Nullable;
+
+/** A function's signature, for checking a query, and its body. */
+public final class ScalarFunction {
+    /** Sees only arguments of the kinds it accepts, and no nulls unless it has asked for them. */
+    interface Body {
+        @Nullable
+        Object apply(Object[] arguments);
+    }
+
+    private final String name;
+    private final List<Accepts> parameters;
+    private final Function<List<Type>, Type> result;
+    private final Body body;
+    private int minArguments;
+    private int maxArguments;
+    private boolean deterministic = true;
+    private boolean seesNulls;
+
+    ScalarFunction(String name, List<Accepts> parameters, Function<List<Type>, Type> result, Body body) {
+        this.name = name;
+        this.parameters = parameters;
+        this.result = result;
+        this.body = body;
+        this.minArguments = parameters.size();
+        this.maxArguments = parameters.size();
+    }
+
+    ScalarFunction(String name, List<Accepts> parameters, Type result, Body body) {
+        this(name, parameters, types -> result, body);
+    }
+
+    ScalarFunction requiring(int arguments) {
+        minArguments = arguments;
+        return this;
+    }
+
+    ScalarFunction repeatingLast() {
+        maxArguments = Integer.MAX_VALUE;
+        return this;
+    }
+
+    ScalarFunction seeingNulls() {
+        seesNulls = true;
+        return this;
+    }
+
+    ScalarFunction random() {
+        deterministic = false;
+        return this;
+    }
+
+    /** As the manual spells it, such as {@code toUpper}. */
+    public String name() {
+        return name;
+    }
+
+    public int minArguments() {
+        return minArguments;
+    }
+
+    /** {@link Integer#MAX_VALUE} where there is no bound. */
+    public int maxArguments() {
+        return maxArguments;
+    }
+
+    public boolean deterministic() {
+        return deterministic;
+    }
+
+    /** False where no value of the type, null aside, would do as that argument. */
+    public boolean accepts(int argument, Type type) {
+        return parameter(argument).admits(type);
+    }
+
+    /** For messages, such as "a string or a list". */
+    public String expects(int argument) {
+        return parameter(argument).description();
+    }
+
+    public Type resultType(List<Type> arguments) {
+        return result.apply(arguments);
+    }
+
+    /** Does not keep the array. */
+    public @Nullable Object apply(@Nullable Object... arguments) {
+        boolean anyNull = false;
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] == null) {
+                anyNull = true;
+            } else if (!parameter(i).kinds().contains(ValueKind.of(arguments[i]))) {
+                throw new EvaluationException(
+                        name + "() expects " + expects(i) + ", but got " + ValueText.describe(arguments[i]));
+            }
+        }
+        try {
+            return anyNull && !seesNulls ? null : body.apply(arguments);
+        } catch (DateTimeException e) {
+            throw new EvaluationException(name + "(): " + e.getMessage());
+        } catch (ArithmeticException e) {
+            throw new EvaluationException(name + "(): the result is out of range");
+        }
+    }
+
+    private Accepts parameter(int argument) {
+        return parameters.get(Math.min(argument, parameters.size() - 1));
+    }
+}

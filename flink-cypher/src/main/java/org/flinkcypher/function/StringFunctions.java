@@ -1,0 +1,162 @@
+package org.flinkcypher.function;
+
+import static org.flinkcypher.function.Accepts.INTEGER;
+import static org.flinkcypher.function.Accepts.STRING;
+import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.ValueText;
+import org.jspecify.annotations.Nullable;
+
+/** Functions of text. Positions and lengths count code points. */
+final class StringFunctions {
+    private StringFunctions() {}
+
+    static List<ScalarFunction> all() {
+        return List.of(
+                ofText("toLower", text -> text.toLowerCase(Locale.ROOT)),
+                ofText("lower", text -> text.toLowerCase(Locale.ROOT)),
+                ofText("toUpper", text -> text.toUpperCase(Locale.ROOT)),
+                ofText("upper", text -> text.toUpperCase(Locale.ROOT)),
+                ofText("normalize", text -> Normalizer.normalize(text, Normalizer.Form.NFC)),
+                ofText("trim", String::strip),
+                trimming("btrim", true, true),
+                trimming("ltrim", true, false),
+                trimming("rtrim", false, true),
+                new ScalarFunction("char_length", List.of(STRING), Type.INTEGER, a -> length((String) a[0])),
+                new ScalarFunction("character_length", List.of(STRING), Type.INTEGER, a -> length((String) a[0])),
+                cutting("left", List.of(STRING, INTEGER), a -> cut((String) a[0], 0, (Long) a[1])),
+                cutting(
+                        "right",
+                        List.of(STRING, INTEGER),
+                        a -> cut((String) a[0], Math.max(0, length((String) a[0]) - (Long) a[1]), Long.MAX_VALUE)),
+                cutting(
+                                "substring",
+                                List.of(STRING, INTEGER, INTEGER),
+                                a -> cut((String) a[0], (Long) a[1], a.length > 2 ? (Long) a[2] : Long.MAX_VALUE))
+                        .requiring(2),
+                new ScalarFunction(
+                        "replace",
+                        List.of(STRING, STRING, STRING),
+                        Type.STRING,
+                        a -> replace((String) a[0], (String) a[1], (String) a[2])),
+                new ScalarFunction(
+                        "split",
+                        List.of(STRING, STRING_OR_LIST),
+                        Type.listOf(Type.STRING),
+                        a -> split((String) a[0], Containers.items(a[1]))),
+                new ScalarFunction(
+                                "randomUUID",
+                                List.of(),
+                                Type.STRING,
+                                a -> UUID.randomUUID().toString())
+                        .random());
+    }
+
+    private static ScalarFunction ofText(String name, UnaryOperator<String> body) {
+        return new ScalarFunction(name, List.of(STRING), Type.STRING, a -> body.apply((String) a[0]));
+    }
+
+    private static ScalarFunction trimming(String name, boolean left, boolean right) {
+        return new ScalarFunction(name, List.of(STRING, STRING), Type.STRING, a -> {
+                    String text = (String) a[0];
+                    IntPredicate goes = a.length > 1 ? c -> ((String) a[1]).indexOf(c) >= 0 : Character::isWhitespace;
+                    int from = 0;
+                    int to = text.length();
+                    while (left && from < to && goes.test(text.codePointAt(from))) {
+                        from = text.offsetByCodePoints(from, 1);
+                    }
+                    while (right && from < to && goes.test(text.codePointBefore(to))) {
+                        to = text.offsetByCodePoints(to, -1);
+                    }
+                    return text.substring(from, to);
+                })
+                .requiring(1);
+    }
+
+    /** A null text gives null, but a null position or length is an error. */
+    private static ScalarFunction cutting(String name, List<Accepts> parameters, ScalarFunction.Body body) {
+        return new ScalarFunction(name, parameters, Type.STRING, a -> {
+                    if (a[0] == null) {
+                        return null;
+                    }
+                    for (int i = 1; i < a.length; i++) {
+                        if (a[i] == null || (Long) a[i] < 0) {
+                            throw new EvaluationException(name + "() expects an integer from 0 up, but got " + a[i]);
+                        }
+                    }
+                    return body.apply(a);
+                })
+                .seeingNulls();
+    }
+
+    private static long length(String text) {
+        return text.codePointCount(0, text.length());
+    }
+
+    private static String cut(String text, long start, long length) {
+        long available = length(text) - start;
+        if (available <= 0) {
+            return "";
+        }
+        int from = text.offsetByCodePoints(0, (int) start);
+        return text.substring(from, length >= available ? text.length() : text.offsetByCodePoints(from, (int) length));
+    }
+
+    private static String replace(String text, String search, String replacement) {
+        long growth = replacement.length() - search.length();
+        if (growth > 0) {
+            long found = search.isEmpty() ? text.length() + 1L : 0;
+            for (int at = text.indexOf(search); at >= 0 && !search.isEmpty(); found++) {
+                at = text.indexOf(search, at + search.length());
+            }
+            Limits.checkStringLength(text.length() + found * growth);
+        }
+        return text.replace(search, replacement);
+    }
+
+    /** An empty delimiter splits between all characters. */
+    private static @Nullable List<String> split(String text, List<?> given) {
+        List<String> delimiters = new ArrayList<>();
+        for (Object delimiter : given) {
+            if (delimiter == null) {
+                return null;
+            } else if (!(delimiter instanceof String)) {
+                throw new EvaluationException("split() expects strings, but got " + ValueText.describe(delimiter));
+            }
+            delimiters.add((String) delimiter);
+        }
+        boolean everywhere = delimiters.removeIf(String::isEmpty);
+        List<String> parts = new ArrayList<>();
+        int from = 0;
+        int at = 0;
+        while (at < text.length()) {
+            int skipped = delimiterLength(text, at, delimiters);
+            if (skipped > 0 || (everywhere && at > from)) {
+                Limits.checkItems(parts.size() + 2L);
+                parts.add(text.substring(from, at));
+                from = at + skipped;
+            }
+            at += skipped > 0 ? skipped : Character.charCount(text.codePointAt(at));
+        }
+        parts.add(text.substring(from));
+        return parts;
+    }
+
+    private static int delimiterLength(String text, int at, List<String> delimiters) {
+        for (String delimiter : delimiters) {
+            if (text.startsWith(delimiter, at)) {
+                return delimiter.length();
+            }
+        }
+        return 0;
+    }
+}

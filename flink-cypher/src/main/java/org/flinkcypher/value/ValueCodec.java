@@ -1,0 +1,240 @@
+package org.flinkcypher.value;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.state.column.ObjectCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of a value, in state and on the network. Each value starts with a tag, which is also its version: a tag's
+ * layout never changes, and a new layout takes a new tag. Identical values give identical bytes.
+ */
+public enum ValueCodec implements ObjectCodec, Serializable {
+    INSTANCE;
+
+    private static final int NULL = 0;
+    private static final int FALSE = 1;
+    private static final int TRUE = 2;
+    private static final int INTEGER = 3;
+    private static final int FLOAT = 4;
+    private static final int STRING = 5;
+    private static final int LIST = 6;
+    private static final int MAP = 7;
+    private static final int NODE = 8;
+    private static final int RELATIONSHIP = 9;
+    private static final int PATH = 10;
+    private static final int DATE = 11;
+    private static final int LOCAL_TIME = 12;
+    private static final int TIME = 13;
+    private static final int LOCAL_DATE_TIME = 14;
+    private static final int DATE_TIME = 15;
+    private static final int DURATION = 16;
+
+    @Override
+    public void write(Object value, DataOutput out) throws IOException {
+        writeNullable(value, out);
+    }
+
+    @Override
+    public Object read(DataInput in) throws IOException {
+        Object value = readNullable(in);
+        if (value == null) {
+            throw new IOException("Found a null where a value was written");
+        }
+        return value;
+    }
+
+    public void writeNullable(@Nullable Object value, DataOutput out) throws IOException {
+        if (value == null) {
+            out.writeByte(NULL);
+        } else if (value instanceof String string) {
+            out.writeByte(STRING);
+            writeString(string, out);
+        } else if (value instanceof Long number) {
+            out.writeByte(INTEGER);
+            out.writeLong(number);
+        } else if (value instanceof Double number) {
+            out.writeByte(FLOAT);
+            out.writeDouble(number);
+        } else if (value instanceof Boolean truth) {
+            out.writeByte(truth ? TRUE : FALSE);
+        } else if (value instanceof List<?> list) {
+            out.writeByte(LIST);
+            writeList(list, out);
+        } else if (value instanceof Map<?, ?> map) {
+            out.writeByte(MAP);
+            writeMap(map, out);
+        } else if (value instanceof NodeValue node) {
+            out.writeByte(NODE);
+            out.writeLong(node.id());
+            writeList(node.labels(), out);
+            writeMap(node.properties(), out);
+        } else if (value instanceof RelationshipValue relationship) {
+            out.writeByte(RELATIONSHIP);
+            out.writeLong(relationship.id());
+            writeString(relationship.type(), out);
+            out.writeLong(relationship.start());
+            out.writeLong(relationship.end());
+            writeMap(relationship.properties(), out);
+        } else if (value instanceof PathValue path) {
+            out.writeByte(PATH);
+            writeList(path.nodes(), out);
+            writeList(path.relationships(), out);
+        } else {
+            writeTemporal(value, out);
+        }
+    }
+
+    private static void writeTemporal(Object value, DataOutput out) throws IOException {
+        if (value instanceof ZonedDateTime time) {
+            out.writeByte(DATE_TIME);
+            out.writeLong(time.toEpochSecond());
+            out.writeInt(time.getNano());
+            writeString(time.getZone().getId(), out);
+        } else if (value instanceof LocalDate date) {
+            out.writeByte(DATE);
+            out.writeLong(date.toEpochDay());
+        } else if (value instanceof LocalDateTime time) {
+            out.writeByte(LOCAL_DATE_TIME);
+            out.writeLong(time.toEpochSecond(ZoneOffset.UTC));
+            out.writeInt(time.getNano());
+        } else if (value instanceof LocalTime time) {
+            out.writeByte(LOCAL_TIME);
+            out.writeLong(time.toNanoOfDay());
+        } else if (value instanceof OffsetTime time) {
+            out.writeByte(TIME);
+            out.writeLong(time.toLocalTime().toNanoOfDay());
+            out.writeInt(time.getOffset().getTotalSeconds());
+        } else if (value instanceof DurationValue duration) {
+            out.writeByte(DURATION);
+            out.writeLong(duration.months());
+            out.writeLong(duration.days());
+            out.writeLong(duration.seconds());
+            out.writeInt(duration.nanos());
+        } else {
+            throw new IllegalArgumentException("Not a Cypher value: " + value.getClass());
+        }
+    }
+
+    public @Nullable Object readNullable(DataInput in) throws IOException {
+        int tag = in.readUnsignedByte();
+        return switch (tag) {
+            case NULL -> null;
+            case FALSE -> false;
+            case TRUE -> true;
+            case INTEGER -> in.readLong();
+            case FLOAT -> in.readDouble();
+            case STRING -> readString(in);
+            case LIST -> readList(Object.class, in);
+            case MAP -> readMap(in);
+            case NODE -> new NodeValue(in.readLong(), readList(String.class, in), readMap(in));
+            case RELATIONSHIP ->
+                new RelationshipValue(in.readLong(), readString(in), in.readLong(), in.readLong(), readMap(in));
+            case PATH -> new PathValue(readList(NodeValue.class, in), readList(RelationshipValue.class, in));
+            case DATE -> LocalDate.ofEpochDay(in.readLong());
+            case LOCAL_TIME -> LocalTime.ofNanoOfDay(in.readLong());
+            case TIME -> OffsetTime.of(LocalTime.ofNanoOfDay(in.readLong()), ZoneOffset.ofTotalSeconds(in.readInt()));
+            case LOCAL_DATE_TIME -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
+            case DATE_TIME -> Instant.ofEpochSecond(in.readLong(), in.readInt()).atZone(ZoneId.of(readString(in)));
+            case DURATION -> new DurationValue(in.readLong(), in.readLong(), in.readLong(), in.readInt());
+            default -> throw new IOException("Unknown value tag " + tag + ": a later release may have written it");
+        };
+    }
+
+    private void writeList(List<?> list, DataOutput out) throws IOException {
+        writeSize(list.size(), out);
+        for (Object item : list) {
+            writeNullable(item, out);
+        }
+    }
+
+    private <T> List<T> readList(Class<T> type, DataInput in) throws IOException {
+        int size = readSize(in);
+        List<T> list = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            list.add(type.cast(readNullable(in)));
+        }
+        return list;
+    }
+
+    private void writeMap(Map<?, ?> map, DataOutput out) throws IOException {
+        Object[] keys = map.keySet().toArray();
+        Arrays.sort(keys);
+        writeSize(keys.length, out);
+        for (Object key : keys) {
+            writeString((String) key, out);
+            writeNullable(map.get(key), out);
+        }
+    }
+
+    private Map<String, Object> readMap(DataInput in) throws IOException {
+        Map<String, Object> map = new LinkedHashMap<>();
+        for (int left = readSize(in); left > 0; left--) {
+            map.put(readString(in), readNullable(in));
+        }
+        return map;
+    }
+
+    /** UTF-8, or UTF-16 units where there are surrogates: UTF-8 would lose one that has no partner. */
+    private static void writeString(String string, DataOutput out) throws IOException {
+        for (int i = 0; i < string.length(); i++) {
+            if (Character.isSurrogate(string.charAt(i))) {
+                writeSize(string.length() << 1 | 1, out);
+                out.writeChars(string);
+                return;
+            }
+        }
+        byte[] bytes = string.getBytes(StandardCharsets.UTF_8);
+        writeSize(bytes.length << 1, out);
+        out.write(bytes);
+    }
+
+    private static String readString(DataInput in) throws IOException {
+        int header = readSize(in);
+        if ((header & 1) == 0) {
+            byte[] bytes = new byte[header >>> 1];
+            in.readFully(bytes);
+            return new String(bytes, StandardCharsets.UTF_8);
+        }
+        char[] units = new char[header >>> 1];
+        for (int i = 0; i < units.length; i++) {
+            units[i] = in.readChar();
+        }
+        return new String(units);
+    }
+
+    private static void writeSize(int size, DataOutput out) throws IOException {
+        int rest = size;
+        for (; (rest & ~0x7f) != 0; rest >>>= 7) {
+            out.writeByte(rest | 0x80);
+        }
+        out.writeByte(rest);
+    }
+
+    private static int readSize(DataInput in) throws IOException {
+        int size = 0;
+        for (int shift = 0; ; shift += 7) {
+            int part = in.readUnsignedByte();
+            size |= (part & 0x7f) << shift;
+            if (part < 0x80) {
+                return size;
+            }
+        }
+    }
+}
