@@ -1,0 +1,94 @@
+package org.flinkcypher.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.syntax.grammar.CypherLexer;
+import org.flinkcypher.syntax.grammar.CypherParser;
+
+/** Parses one query. */
+public final class QueryParser {
+    public static final int MAX_LENGTH = 100_000;
+
+    /** How many expressions, label expressions and subqueries may stand inside one another. */
+    public static final int MAX_NESTING = 100;
+
+    private QueryParser() {}
+
+    public static CypherParser.QueryContext parse(String text) {
+        if (text.length() > MAX_LENGTH) {
+            throw new QueryException(
+                    String.format(
+                            Locale.ROOT,
+                            "The query has %,d characters, and the limit is %,d. Pass long lists as parameters",
+                            text.length(),
+                            MAX_LENGTH),
+                    null);
+        }
+        List<CommonToken> tokens = tokens(text);
+        BracketRoles.assign(tokens);
+        CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(tokens));
+        stream.fill();
+        CypherParser parser = new NestingLimitedParser(stream);
+        parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
+        parser.removeErrorListeners();
+        parser.addErrorListener(new SyntaxErrors());
+        return parser.statement().query();
+    }
+
+    private static List<CommonToken> tokens(String text) {
+        String withoutMark = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        CypherLexer lexer = new CypherLexer(
+                CharStreams.fromString(withoutMark.replace("\r\n", "\n").replace('\r', '\n')));
+        List<CommonToken> tokens = new ArrayList<>();
+        CommonToken token;
+        do {
+            token = (CommonToken) lexer.nextToken();
+            SyntaxErrors.checkToken(token);
+            tokens.add(token);
+        } while (token.getType() != Token.EOF);
+        if (tokens.size() == 1) {
+            throw new QueryException("The query is empty", null);
+        }
+        return tokens;
+    }
+
+    private static final class NestingLimitedParser extends CypherParser {
+        private int nesting;
+
+        NestingLimitedParser(TokenStream tokens) {
+            super(tokens);
+        }
+
+        @Override
+        public void enterRule(ParserRuleContext context, int state, int rule) {
+            if (nests(rule) && ++nesting > MAX_NESTING) {
+                throw new QueryException(
+                        "The query is nested more than " + MAX_NESTING + " levels deep",
+                        Tokens.position(getCurrentToken()));
+            }
+            super.enterRule(context, state, rule);
+        }
+
+        @Override
+        public void exitRule() {
+            if (nests(getContext().getRuleIndex())) {
+                nesting--;
+            }
+            super.exitRule();
+        }
+
+        private static boolean nests(int rule) {
+            return rule == RULE_expression || rule == RULE_labelUnion || rule == RULE_query;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package org.flinkcypher.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Recognizer;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.syntax.grammar.CypherParser;
+import org.jspecify.annotations.Nullable;
+
+/** Stops the parser at its first error, and words it. */
+final class SyntaxErrors extends BaseErrorListener {
+    private static final int LONGEST_QUOTE = 40;
+
+    @Override
+    public void syntaxError(
+            Recognizer<?, ?> recognizer,
+            Object offending,
+            int line,
+            int column,
+            String parserMessage,
+            @Nullable RecognitionException cause) {
+        Parser parser = (Parser) recognizer;
+        Token found = (Token) offending;
+        QueryException refusal = new UnsupportedSyntax(parser, found).refusal();
+        if (refusal != null) {
+            throw refusal;
+        }
+        String message = found.getType() == Token.EOF ? "The query ends too early" : "Unexpected " + quoted(found);
+        // After looking ahead, the parser knows only what it expected where it began to look.
+        if (!(cause instanceof NoViableAltException lookedAhead) || lookedAhead.getStartToken() == found) {
+            message += ": expected " + describe(cause == null ? parser.getExpectedTokens() : cause.getExpectedTokens());
+        }
+        throw new QueryException(message, Tokens.position(found));
+    }
+
+    /** Refuses what the lexer could make no token of. */
+    static void checkToken(Token token) {
+        if (token.getType() == CypherParser.UNCLOSED_COMMENT) {
+            throw new QueryException("This comment is never closed with */", Tokens.position(token));
+        }
+        if (token.getType() != CypherParser.UNKNOWN) {
+            return;
+        }
+        int character = token.getText().codePointAt(0);
+        String message = switch (character) {
+            case '\'', '"' -> "This string is never closed";
+            case '`' -> "This name is never closed with a backtick";
+            case '$' -> "A parameter needs a name after its $. Labels, types and keys cannot be computed";
+            case '\u2018', '\u2019', '\u201C', '\u201D' -> "Strings take straight quotes (' or \"), not curly ones";
+            case 0, '\uFFFD' -> "The query holds a character that is not text. Save it as UTF-8";
+            default ->
+                String.format(Locale.ROOT, "Unexpected character U+%04X (%s)", character, nameOf(character));
+        };
+        throw new QueryException(message, Tokens.position(token));
+    }
+
+    static String quoted(Token token) {
+        String text = token.getText().replaceAll("\\p{Cc}", " ");
+        String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return token.getType() == CypherParser.STRING ? "string " + shown : "'" + shown + "'";
+    }
+
+    private static String nameOf(int character) {
+        String name = Character.getName(character);
+        return name == null ? "unassigned" : name.toLowerCase(Locale.ROOT);
+    }
+
+    private static String describe(IntervalSet expected) {
+        List<String> choices = new ArrayList<>();
+        IntervalSet rest = expected;
+        if (rest.contains(CypherParser.STRING)) {
+            choices.add("an expression");
+            rest = rest.subtract(Tokens.firstOf(CypherParser.RULE_expression));
+        } else if (rest.contains(CypherParser.IDENTIFIER)) {
+            choices.add("a name");
+            rest = rest.subtract(Tokens.firstOf(CypherParser.RULE_name));
+        } else if (rest.contains(CypherParser.XOR)) {
+            choices.add("an operator");
+            rest = rest.subtract(operators());
+        }
+        if (rest.contains(CypherParser.UNWIND)) {
+            choices.add("a clause such as MATCH, WITH or RETURN");
+            rest = rest.subtract(Tokens.firstOf(CypherParser.RULE_singleQuery));
+        }
+        for (int type : rest.toList()) {
+            if (type != Token.EOF && type != CypherParser.SEMICOLON) {
+                choices.add(describe(type));
+            }
+        }
+        if (rest.contains(Token.EOF)) {
+            choices.add("the end of the query");
+        }
+        List<String> distinct = choices.stream().distinct().toList();
+        int last = distinct.size() - 1;
+        return last == 0 ? distinct.get(0) : String.join(", ", distinct.subList(0, last)) + " or " + distinct.get(last);
+    }
+
+    private static String describe(int type) {
+        return switch (type) {
+            case CypherParser.PATTERN_LPAREN -> "'('";
+            case CypherParser.RESULT_BAR -> "'|'";
+            case CypherParser.INTEGER -> "a whole number";
+            case CypherParser.PARAMETER -> "a parameter";
+            case CypherParser.ORDER -> "ORDER BY";
+            default -> CypherParser.VOCABULARY.getDisplayName(type).replaceFirst("^'([A-Z]+)'$", "$1");
+        };
+    }
+
+    private static IntervalSet operators() {
+        return new IntervalSet(
+                        CypherParser.OR,
+                        CypherParser.XOR,
+                        CypherParser.AND,
+                        CypherParser.PLUS,
+                        CypherParser.MINUS,
+                        CypherParser.CONCATENATE,
+                        CypherParser.STAR,
+                        CypherParser.SLASH,
+                        CypherParser.PERCENT,
+                        CypherParser.CARET,
+                        CypherParser.COLON)
+                .or(Tokens.firstOf(CypherParser.RULE_comparator))
+                .or(Tokens.firstOf(CypherParser.RULE_test))
+                .or(Tokens.firstOf(CypherParser.RULE_access));
+    }
+}

@@ -1,0 +1,106 @@
+package org.flinkcypher.syntax;
+
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.syntax.grammar.CypherParser;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises, where the parser has stopped, Cypher that the grammar leaves out on purpose. */
+final class UnsupportedSyntax {
+    private static final String STREAMS = "queries only read, and the graph changes through its streams";
+    private static final Set<String> WRITING =
+            Set.of("CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "DETACH", "NODETACH", "FOREACH", "DROP");
+    private static final Set<String> OTHER_CLAUSES =
+            Set.of("USE", "SHOW", "FINISH", "ALTER", "GRANT", "DENY", "REVOKE", "START", "LET", "FILTER", "NEXT");
+    private static final Set<String> SELECTORS = Set.of("SHORTEST", "ANY", "ALL");
+    private static final Set<String> RESERVED = Set.of("CASE", "DISTINCT", "FALSE", "NOT", "NULL", "TRUE", "WHEN");
+
+    private final Parser parser;
+    private final Token found;
+
+    UnsupportedSyntax(Parser parser, Token found) {
+        this.parser = parser;
+        this.found = found;
+    }
+
+    @Nullable
+    QueryException refusal() {
+        String word = word(0);
+        if (WRITING.contains(word)) {
+            return at(0, word + " is not supported: " + STREAMS);
+        } else if (word.equals("LOAD") && word(1).equals("CSV")) {
+            return at(0, "LOAD CSV is not supported: name the file as a source in the graph definition");
+        } else if (word(-1).equals("CALL") && Tokens.isVariable(found.getType())) {
+            return at(-1, "Procedure calls are not supported: " + STREAMS);
+        } else if (OTHER_CLAUSES.contains(word) && (found.getTokenIndex() == 0 || !isIn(CypherParser.RULE_atom))) {
+            return at(0, word + " is not supported");
+        } else if (word.equals("USING")) {
+            return at(0, "Planner hints (USING) are not supported: leave the hint out");
+        } else if (found.getTokenIndex() == 0 && Set.of("EXPLAIN", "PROFILE", "CYPHER").contains(word)) {
+            return at(0, "The prefix " + word + " is not supported: the explain command shows a query's plan");
+        } else if (word(-1).equals("}") && word.equals("IN")) {
+            return at(0, "CALL { } IN TRANSACTIONS is not supported: " + STREAMS);
+        } else if (word(-1).equals(";")) {
+            return at(0, "Only one query may be given at a time");
+        }
+        return patternOrExpression(word);
+    }
+
+    private @Nullable QueryException patternOrExpression(String word) {
+        if (isQuantifiedPattern(word)) {
+            return at(0, "Quantified path patterns are not supported: use a variable length, such as -[:KNOWS*1..3]->");
+        } else if (isIn(CypherParser.RULE_pattern) && (SELECTORS.contains(word(-1)) || SELECTORS.contains(word))) {
+            return at(
+                    SELECTORS.contains(word(-1)) ? -1 : 0,
+                    "Path selectors (SHORTEST, ANY, ALL) are not supported: use shortestPath() or allShortestPaths()");
+        } else if (word.equals(":") && (word(1).equals(":") || word(-1).equals(":"))) {
+            return at(0, "Type predicates (IS ::) are not supported");
+        } else if (word(-1).equals("TYPED") || word.equals("TYPED")) {
+            return at(0, "Type predicates (IS TYPED) are not supported");
+        } else if (word.equals("NORMALIZED")) {
+            return at(0, "IS NORMALIZED is not supported");
+        } else if (word.equals("=") && word(-1).equals("=")) {
+            return at(-1, "Equality is written with one =");
+        } else if (word.equals("IN") && word(-1).equals("NOT") || word.equals("NOT") && word(1).equals("IN")) {
+            return at(0, "Write NOT x IN list, with NOT first");
+        } else if (word.equals("}") && word(-2).equals("{") && isIn(CypherParser.RULE_map)) {
+            String name = token(-1).getText();
+            return at(-2, "A map entry needs a key and a value. A parameter is written $" + name);
+        } else if (RESERVED.contains(word) && (word(-1).equals("AS") || isIn(CypherParser.RULE_nodeBody))) {
+            return at(0, word + " is a reserved word: put it in backticks to use it as a variable");
+        }
+        return null;
+    }
+
+    private boolean isQuantifiedPattern(String word) {
+        boolean quantifier = word.equals("+")
+                || word.equals("*")
+                || word.equals("{") && (word(1).equals(",") || token(1).getType() == CypherParser.INTEGER);
+        boolean followsPattern = Set.of(")", "-", ">").contains(word(-1));
+        boolean group = word.equals("(") && (word(-1).equals("(") || word(-1).equals(")") && word(1).equals("("));
+        return quantifier && followsPattern && !isIn(CypherParser.RULE_signed) || group;
+    }
+
+    /** Whether the rule is the innermost one being parsed. */
+    private boolean isIn(int rule) {
+        ParserRuleContext context = parser.getContext();
+        return context != null && context.getRuleIndex() == rule;
+    }
+
+    private QueryException at(int offset, String message) {
+        return new QueryException(message, Tokens.position(token(offset)));
+    }
+
+    private String word(int offset) {
+        return found.getTokenIndex() + offset < 0 ? "" : token(offset).getText().toUpperCase(Locale.ROOT);
+    }
+
+    private Token token(int offset) {
+        return parser.getTokenStream()
+                .get(Math.min(found.getTokenIndex() + offset, parser.getTokenStream().size() - 1));
+    }
+}
