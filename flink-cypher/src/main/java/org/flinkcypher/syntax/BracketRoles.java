@@ -82,7 +82,9 @@ final class BracketRoles {
         } else if (type(i) == LBRACKET) {
             boolean hasResult = !inside(i, BAR).isEmpty();
             boolean startsWithVariable = Tokens.isVariable(type(i + 1));
-            if (startsWithVariable && type(i + 2) == IN && (hasResult || inside(i, COMMA).isEmpty())) {
+            if (startsWithVariable
+                    && type(i + 2) == IN
+                    && (hasResult || inside(i, COMMA).isEmpty())) {
                 tokens.get(i).setType(LIST_COMPREHENSION_LBRACKET);
                 markResultBar(i);
             } else if (hasResult && startsPattern(startsWithVariable && type(i + 2) == EQUAL ? i + 3 : i + 1)) {

@@ -55,8 +55,7 @@ final class SyntaxErrors extends BaseErrorListener {
             case '$' -> "A parameter needs a name after its $. Labels, types and keys cannot be computed";
             case '\u2018', '\u2019', '\u201C', '\u201D' -> "Strings take straight quotes (' or \"), not curly ones";
             case 0, '\uFFFD' -> "The query holds a character that is not text. Save it as UTF-8";
-            default ->
-                String.format(Locale.ROOT, "Unexpected character U+%04X (%s)", character, nameOf(character));
+            default -> String.format(Locale.ROOT, "Unexpected character U+%04X (%s)", character, nameOf(character));
         };
         throw new QueryException(message, Tokens.position(token));
     }

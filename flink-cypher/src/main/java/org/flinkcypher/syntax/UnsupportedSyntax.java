@@ -40,7 +40,8 @@ final class UnsupportedSyntax {
             return at(0, word + " is not supported");
         } else if (word.equals("USING")) {
             return at(0, "Planner hints (USING) are not supported: leave the hint out");
-        } else if (found.getTokenIndex() == 0 && Set.of("EXPLAIN", "PROFILE", "CYPHER").contains(word)) {
+        } else if (found.getTokenIndex() == 0
+                && Set.of("EXPLAIN", "PROFILE", "CYPHER").contains(word)) {
             return at(0, "The prefix " + word + " is not supported: the explain command shows a query's plan");
         } else if (word(-1).equals("}") && word.equals("IN")) {
             return at(0, "CALL { } IN TRANSACTIONS is not supported: " + STREAMS);
@@ -101,6 +102,7 @@ final class UnsupportedSyntax {
 
     private Token token(int offset) {
         return parser.getTokenStream()
-                .get(Math.min(found.getTokenIndex() + offset, parser.getTokenStream().size() - 1));
+                .get(Math.min(
+                        found.getTokenIndex() + offset, parser.getTokenStream().size() - 1));
     }
 }

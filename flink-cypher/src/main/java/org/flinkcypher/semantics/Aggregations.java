@@ -1,0 +1,115 @@
+package org.flinkcypher.semantics;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.function.Functions;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Clause.Aggregation;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Type.Kind;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.grammar.CypherParser.CallContext;
+
+/** Gathers the aggregates of one {@code WITH} or {@code RETURN}, and stands a variable in the place of each. */
+final class Aggregations {
+    static final Map<String, AggregateFunction> FUNCTIONS = Map.of(
+            "count", AggregateFunction.COUNT,
+            "sum", AggregateFunction.SUM,
+            "avg", AggregateFunction.AVG,
+            "min", AggregateFunction.MIN,
+            "max", AggregateFunction.MAX,
+            "collect", AggregateFunction.COLLECT,
+            "stdev", AggregateFunction.STDEV,
+            "stdevp", AggregateFunction.STDEVP,
+            "percentilecont", AggregateFunction.PERCENTILE_CONT,
+            "percentiledisc", AggregateFunction.PERCENTILE_DISC);
+
+    private final Ledger ledger;
+    private final Scope input;
+    private final List<Aggregation> found = new ArrayList<>();
+    private int calls;
+    private boolean closed;
+
+    Aggregations(Ledger ledger, Scope input) {
+        this.ledger = ledger;
+        this.input = input;
+    }
+
+    /** Ends the projection's items. Its {@code ORDER BY} may repeat their aggregates, and add none. */
+    List<Aggregation> close() {
+        closed = true;
+        return List.copyOf(found);
+    }
+
+    /** How many calls have been bound, repeats included. */
+    int calls() {
+        return calls;
+    }
+
+    Expression bind(AggregateFunction function, CallContext call) {
+        calls++;
+        List<Expression> arguments = arguments(function, call);
+        boolean distinct = call.DISTINCT() != null;
+        for (Aggregation known : found) {
+            if (known.function() == function
+                    && known.distinct() == distinct
+                    && known.arguments().equals(arguments)) {
+                return new Expression.Read(known.result());
+            }
+        }
+        if (closed) {
+            throw Faults.at(call, "ORDER BY can use only the aggregates that its WITH or RETURN lists");
+        }
+        Type argument = arguments.isEmpty() ? Type.NULL : Types.of(arguments.get(0));
+        Variable result = ledger.variable(Tokens.source(call), resultType(function, argument), call);
+        found.add(new Aggregation(result, function, distinct, arguments));
+        return new Expression.Read(result);
+    }
+
+    private List<Expression> arguments(AggregateFunction function, CallContext call) {
+        String name = call.functionName().getText() + "()";
+        if (function == AggregateFunction.COUNT && call.STAR() != null && call.DISTINCT() == null) {
+            return List.of();
+        }
+        boolean percentile =
+                function == AggregateFunction.PERCENTILE_CONT || function == AggregateFunction.PERCENTILE_DISC;
+        int count = percentile ? 2 : 1;
+        TypeChecks.requireArguments(call, count, count);
+        List<Expression> arguments = new ExpressionBinder(ledger, input).bindAll(call.expression());
+        for (int i = 0; i < count; i++) {
+            Expression argument = arguments.get(i);
+            if (Expressions.contains(argument, Aggregations::isRandom)) {
+                throw Faults.at(call, name + " cannot aggregate a random value. Name the value in a WITH first");
+            }
+            switch (function) {
+                case SUM, AVG -> TypeChecks.require(argument, name, call.expression(i), Kind.NUMBER, Kind.TEMPORAL);
+                case STDEV, STDEVP, PERCENTILE_CONT, PERCENTILE_DISC ->
+                    TypeChecks.require(argument, name, call.expression(i), Kind.NUMBER);
+                default -> {}
+            }
+        }
+        return arguments;
+    }
+
+    static boolean isRandom(Expression expression) {
+        return expression instanceof Expression.Call call
+                && !Functions.lookup(call.function()).orElseThrow().deterministic();
+    }
+
+    private static Type resultType(AggregateFunction function, Type argument) {
+        return switch (function) {
+            case COUNT -> Type.INTEGER;
+            // The sum of no rows is the integer 0, whatever the argument's type.
+            case SUM ->
+                argument.kind() == Kind.INTEGER ? Type.INTEGER : Types.isNumber(argument) ? Type.NUMBER : Type.STORED;
+            case AVG -> Types.isNumber(argument) ? Type.NUMBER : Type.STORED;
+            case MIN, MAX, FIRST -> argument;
+            case COLLECT, COLLECT_ALL -> Type.listOf(argument);
+            case STDEV, STDEVP, PERCENTILE_CONT, PERCENTILE_DISC -> Type.NUMBER;
+        };
+    }
+}

@@ -1,0 +1,92 @@
+package org.flinkcypher.semantics;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.function.Functions;
+import org.flinkcypher.function.ScalarFunction;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.syntax.grammar.CypherParser.CallContext;
+
+/** Binds one call: of an aggregate, {@code exists}, a clock or a scalar function. */
+final class CallBinder {
+    private final ExpressionBinder expressions;
+    private final Ledger ledger;
+    private final CallContext call;
+    private final String written;
+
+    CallBinder(ExpressionBinder expressions, CallContext call) {
+        this.expressions = expressions;
+        this.ledger = expressions.ledger();
+        this.call = call;
+        this.written = call.functionName().getText().replace("`", "");
+    }
+
+    Expression bind() {
+        String name = written.toLowerCase(Locale.ROOT);
+        AggregateFunction aggregate = Aggregations.FUNCTIONS.get(name);
+        if (aggregate != null) {
+            return aggregate(aggregate);
+        }
+        if (call.DISTINCT() != null) {
+            throw Faults.at(call, "DISTINCT belongs only in an aggregate, and " + Faults.quoted(written) + " is none");
+        }
+        List<Expression> arguments = expressions.bindAll(call.expression());
+        if (name.equals("exists")) {
+            return exists(arguments);
+        }
+        if (ClockCalls.readsClock(name, arguments)) {
+            return new ClockCalls(ledger, call).bind(name, arguments);
+        }
+        check(Functions.lookup(name).orElseThrow(this::unknown), arguments);
+        return ledger.placed(new Expression.Call(name, arguments), call);
+    }
+
+    private Expression aggregate(AggregateFunction function) {
+        Aggregations aggregations = expressions.aggregations();
+        if (aggregations == null) {
+            throw Faults.at(
+                    call,
+                    written + "() is an aggregate. It can stand only in an item of WITH or RETURN, "
+                            + "and not inside another aggregate or a loop over a list");
+        }
+        return aggregations.bind(function, call);
+    }
+
+    private Expression exists(List<Expression> arguments) {
+        TypeChecks.requireArguments(call, 1, 1);
+        Expression argument = arguments.get(0);
+        if (argument instanceof Expression.Property) {
+            return new Expression.Operate(Operation.IS_NOT_NULL, argument);
+        }
+        if (!ledger.usedAsCondition(argument)) {
+            throw Faults.at(call, "exists() takes a pattern or a property. For other values, write IS NOT NULL");
+        }
+        return argument;
+    }
+
+    private void check(ScalarFunction function, List<Expression> arguments) {
+        TypeChecks.requireArguments(call, function.minArguments(), function.maxArguments());
+        for (int i = 0; i < arguments.size(); i++) {
+            ledger.refuseIfPattern(arguments.get(i));
+            Type type = Types.of(arguments.get(i));
+            if (!function.accepts(i, type)) {
+                throw Faults.at(
+                        call.expression(i),
+                        function.name() + "() needs " + function.expects(i) + ", not "
+                                + TypeChecks.describe(type.kind()));
+            }
+        }
+    }
+
+    private QueryException unknown() {
+        List<String> known = new ArrayList<>(List.of("exists", "timestamp"));
+        known.addAll(Aggregations.FUNCTIONS.keySet());
+        Functions.all().forEach(function -> known.add(function.name()));
+        return Faults.at(call, "Unknown function " + Faults.quoted(written) + Faults.suggestion(written, known));
+    }
+}

@@ -1,0 +1,52 @@
+package org.flinkcypher.semantics;
+
+import java.util.List;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.grammar.CypherParser.ColonLabelsContext;
+import org.flinkcypher.syntax.grammar.CypherParser.LabelFactorContext;
+import org.flinkcypher.syntax.grammar.CypherParser.LabelIntersectionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.LabelUnionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.LabelsContext;
+import org.jspecify.annotations.Nullable;
+
+/** Binds label expressions. */
+final class Labels {
+    private Labels() {}
+
+    static LabelTest of(@Nullable LabelsContext labels) {
+        if (labels == null) {
+            return LabelTest.NONE;
+        }
+        return labels.colonLabels() != null ? of(labels.colonLabels()) : of(labels.labelUnion());
+    }
+
+    static LabelTest of(ColonLabelsContext labels) {
+        List<LabelTest> all = labels.labelUnion().stream().map(Labels::of).toList();
+        if (all.size() > 1 && !all.stream().allMatch(LabelTest.Name.class::isInstance)) {
+            throw Faults.at(labels, "Labels joined by : cannot be mixed with |, &, ! or %. Join them with &");
+        }
+        return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
+    }
+
+    static LabelTest of(LabelUnionContext union) {
+        List<LabelTest> any = union.labelIntersection().stream().map(Labels::of).toList();
+        return any.size() == 1 ? any.get(0) : new LabelTest.Any(any);
+    }
+
+    private static LabelTest of(LabelIntersectionContext intersection) {
+        List<LabelTest> all =
+                intersection.labelFactor().stream().map(Labels::of).toList();
+        return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
+    }
+
+    private static LabelTest of(LabelFactorContext factor) {
+        LabelTest test;
+        if (factor.name() != null) {
+            test = new LabelTest.Name(Tokens.name(factor.name()));
+        } else {
+            test = factor.labelUnion() != null ? of(factor.labelUnion()) : new LabelTest.Wildcard();
+        }
+        return factor.BANG().size() % 2 == 0 ? test : new LabelTest.Not(test);
+    }
+}

@@ -1,0 +1,123 @@
+package org.flinkcypher.semantics;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.error.Position;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Query;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.syntax.Tokens;
+
+/**
+ * What binding records across a whole query: its variables, parameters and positions. It also holds the limits that
+ * keep every later stage, all of which recurse over expressions and clauses, within its stack.
+ */
+final class Ledger {
+    static final int MAX_DEPTH = 200;
+    static final int MAX_CLAUSES = 200;
+    static final int MAX_VARIABLES = 1000;
+
+    private final Map<String, Position> parameters = new LinkedHashMap<>();
+    private final Map<Expression, Position> positions = new IdentityHashMap<>();
+    private final Map<Expression, Position> patternsAsValues = new IdentityHashMap<>();
+    private int variables;
+    private int clauses;
+    private int depth;
+
+    Variable variable(String name, Type type, ParserRuleContext place) {
+        if (variables == MAX_VARIABLES) {
+            throw Faults.at(
+                    place, "The query has more than " + MAX_VARIABLES + " variables, pattern elements and columns");
+        }
+        return new Variable(variables++, name, type);
+    }
+
+    void countClause(ParserRuleContext place) {
+        if (++clauses > MAX_CLAUSES) {
+            throw Faults.at(place, "The query has more than " + MAX_CLAUSES + " clauses and subqueries");
+        }
+    }
+
+    /** Binds operands that will stand up to {@code levels} operators below this place. */
+    Expression below(int levels, ParserRuleContext place, Supplier<Expression> binding) {
+        depth += levels;
+        if (depth > MAX_DEPTH) {
+            throw Faults.at(place, "The expression is more than " + MAX_DEPTH + " operators deep");
+        }
+        Expression bound = binding.get();
+        depth -= levels;
+        return bound;
+    }
+
+    Expression parameter(String name, ParserRuleContext place) {
+        parameters.putIfAbsent(name, Tokens.position(place));
+        return new Expression.Parameter(name);
+    }
+
+    Expression placed(Expression expression, ParserRuleContext place) {
+        positions.put(expression, Tokens.position(place));
+        return expression;
+    }
+
+    /** {@link Expressions#mapChildren}, keeping the position. */
+    Expression mapChildren(Expression expression, UnaryOperator<Expression> change) {
+        Expression changed = Expressions.mapChildren(expression, change);
+        Position position = positions.get(expression);
+        if (position != null) {
+            positions.put(changed, position);
+        }
+        return changed;
+    }
+
+    /** Notes a bare pattern, which is an error unless {@link #usedAsCondition} follows. */
+    Expression barePattern(Expression exists, ParserRuleContext place) {
+        patternsAsValues.put(exists, Tokens.position(place));
+        return exists;
+    }
+
+    /** Returns whether the condition is a bare pattern. */
+    boolean usedAsCondition(Expression condition) {
+        if (condition instanceof Expression.Case choice) {
+            choice.results().forEach(this::usedAsCondition);
+            usedAsCondition(choice.otherwise());
+        }
+        return patternsAsValues.remove(condition) != null;
+    }
+
+    void refuseIfPattern(Expression value) {
+        Position position = patternsAsValues.get(value);
+        if (position != null) {
+            throw patternAsValue(position);
+        }
+    }
+
+    private static QueryException patternAsValue(Position position) {
+        return new QueryException(
+                "A pattern can stand only where a condition does. For a value, write EXISTS { pattern }, "
+                        + "COUNT { pattern } or [p = pattern | p]",
+                position);
+    }
+
+    Query finish(Body body) {
+        if (!patternsAsValues.isEmpty()) {
+            throw patternAsValue(Collections.min(
+                    patternsAsValues.values(),
+                    Comparator.comparingInt(Position::line).thenComparingInt(Position::column)));
+        }
+        return new Query(
+                body.clauses(),
+                body.columns(),
+                variables,
+                Collections.unmodifiableMap(parameters),
+                Collections.unmodifiableMap(positions));
+    }
+}

@@ -1,0 +1,220 @@
+package org.flinkcypher.semantics;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Query;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.semantics.QueryBinder.Role;
+import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ProjectionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ProjectionItemContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ReturnClauseContext;
+import org.flinkcypher.syntax.grammar.CypherParser.WithClauseContext;
+
+/**
+ * Lowers one {@code WITH} or {@code RETURN}.
+ *
+ * <pre>
+ * Before: WITH a.x AS k, count(*) + 1 AS c ORDER BY c LIMIT 3 WHERE c > 1
+ * After:  Let k = a.x; Aggregate [k] n = count(*); Let c = n + 1; OrderBy c; Slice 0, 3; Filter c > 1
+ * </pre>
+ */
+final class ProjectionBinder {
+    private record Item(String name, Expression value, boolean aggregating, ParserRuleContext place) {}
+
+    private final Ledger ledger;
+    private final Scope input;
+    private final List<Clause> clauses;
+    private final Aggregations aggregations;
+
+    /** The variable that holds each item without an aggregate: the grouping keys, where rows are grouped. */
+    private final Map<Expression, Variable> keys = new HashMap<>();
+
+    /** The same for all items by their text, since two subqueries are never equal once bound. */
+    private final Map<String, Variable> columnsByText = new HashMap<>();
+
+    private Scope output;
+    private boolean grouped;
+
+    ProjectionBinder(Ledger ledger, Scope input, List<Clause> clauses) {
+        this.ledger = ledger;
+        this.input = input;
+        this.output = input;
+        this.clauses = clauses;
+        this.aggregations = new Aggregations(ledger, input);
+    }
+
+    List<Query.Column> with(WithClauseContext with) {
+        List<Query.Column> columns = project(with.projection(), items(with.projection(), true));
+        if (with.where() != null) {
+            ExpressionContext condition = with.where().expression();
+            clauses.add(new Clause.Filter(afterGrouping(
+                    new ExpressionBinder(ledger, output).condition(condition, "WHERE"), false, condition)));
+        }
+        return columns;
+    }
+
+    List<Query.Column> returning(ReturnClauseContext clause, Role role) {
+        List<Item> items = items(clause.projection(), role == Role.CALL);
+        if (items.isEmpty() && role != Role.EXISTS && role != Role.COUNT) {
+            throw Faults.at(clause, "RETURN * has no variables to return");
+        }
+        return project(clause.projection(), items);
+    }
+
+    private List<Item> items(ProjectionContext projection, boolean needNames) {
+        List<Item> items = new ArrayList<>();
+        for (ProjectionItemContext item : projection.projectionItem()) {
+            int callsBefore = aggregations.calls();
+            Expression value = new ExpressionBinder(ledger, input, aggregations).bind(item.expression());
+            items.add(new Item(name(item, value, needNames), value, aggregations.calls() > callsBefore, item));
+        }
+        Set<String> names = new HashSet<>();
+        for (Item item : items) {
+            if (!names.add(item.name())) {
+                throw Faults.at(item.place(), "Two columns are named " + Faults.quoted(item.name()));
+            }
+            Variable outer = input.outer().get(item.name());
+            if (outer != null && !item.value().equals(new Read(outer))) {
+                throw Faults.at(
+                        item.place(),
+                        "Variable " + Faults.quoted(item.name()) + " is already declared outside the subquery");
+            }
+        }
+        if (projection.STAR() != null) {
+            items.addAll(
+                    0,
+                    new TreeMap<>(input.own())
+                            .entrySet().stream()
+                                    .filter(entry -> !names.contains(entry.getKey()))
+                                    .map(entry ->
+                                            new Item(entry.getKey(), new Read(entry.getValue()), false, projection))
+                                    .toList());
+        }
+        return items;
+    }
+
+    private String name(ProjectionItemContext item, Expression value, boolean needed) {
+        if (item.name() != null) {
+            return Tokens.name(item.name());
+        }
+        ExpressionContext written = item.expression();
+        if (written.getStart() == written.getStop() && value instanceof Read) {
+            return Tokens.name(written);
+        }
+        if (needed) {
+            throw Faults.at(item, "This expression needs a name: add AS and one");
+        }
+        return Tokens.source(written);
+    }
+
+    private List<Query.Column> project(ProjectionContext projection, List<Item> items) {
+        List<Clause.Aggregation> aggregates = aggregations.close();
+        grouped = !aggregates.isEmpty() || projection.DISTINCT() != null;
+        Map<String, Variable> variables = new HashMap<>();
+        Set<Variable> keyVariables = new LinkedHashSet<>();
+        for (Item item : items) {
+            if (!item.aggregating()) {
+                Variable key = let(item, item.value());
+                keys.putIfAbsent(item.value(), key);
+                keyVariables.add(key);
+                variables.put(item.name(), key);
+            }
+        }
+        if (grouped) {
+            if (items.isEmpty()) {
+                keyVariables.add(let(new Item("", Expression.TRUE, false, projection), Expression.TRUE));
+            }
+            clauses.add(new Clause.Aggregate(List.copyOf(keyVariables), aggregates));
+        }
+        List<Query.Column> columns = new ArrayList<>();
+        for (Item item : items) {
+            Variable variable = variables.computeIfAbsent(
+                    item.name(), name -> let(item, afterGrouping(item.value(), true, item.place())));
+            columns.add(new Query.Column(item.name(), variable));
+        }
+        output = input.with(columns);
+        noteTexts(items, columns);
+        Paging.bind(projection.paging(), this::sortKey, new ExpressionBinder(ledger, output), clauses);
+        return List.copyOf(columns);
+    }
+
+    private Variable let(Item item, Expression value) {
+        if (value instanceof Read read) {
+            return read.variable();
+        }
+        Type type = Types.of(value);
+        Variable variable = ledger.variable(item.name(), type, item.place());
+        clauses.add(new Clause.Let(variable, value));
+        return variable;
+    }
+
+    private void noteTexts(List<Item> items, List<Query.Column> columns) {
+        boolean namesKeepTheirMeaning = columns.stream().allMatch(column -> {
+            Variable before = input.find(column.name());
+            return before == null || before.equals(column.variable());
+        });
+        for (int i = 0; i < items.size(); i++) {
+            if (namesKeepTheirMeaning && items.get(i).place() instanceof ProjectionItemContext item) {
+                columnsByText.put(
+                        Tokens.source(item.expression()), columns.get(i).variable());
+            }
+        }
+    }
+
+    private Expression sortKey(ExpressionContext written) {
+        Variable column = columnsByText.get(Tokens.source(written));
+        if (column != null) {
+            return new Read(column);
+        }
+        int callsBefore = aggregations.calls();
+        Expression key = new ExpressionBinder(ledger, output, aggregations).bind(written);
+        return afterGrouping(key, aggregations.calls() > callsBefore, written);
+    }
+
+    /** Rewrites an expression to read the grouping keys, since nothing else of the input is left. */
+    private Expression afterGrouping(Expression expression, boolean aggregating, ParserRuleContext place) {
+        if (!grouped) {
+            return expression;
+        }
+        Expression rewritten = overKeys(expression, aggregating);
+        Set<Variable> read = Expressions.variables(rewritten);
+        new TreeMap<>(input.own()).forEach((name, variable) -> {
+            if (read.contains(variable)
+                    && !keys.containsValue(variable)
+                    && !input.outer().containsValue(variable)) {
+                throw Faults.at(
+                        place,
+                        aggregating
+                                ? "This expression mixes an aggregate with " + Faults.quoted(name)
+                                        + ", which is not a grouping key. Compute the key in a WITH first"
+                                : "Variable " + Faults.quoted(name)
+                                        + " cannot be read after DISTINCT or an aggregate: only the listed columns can");
+            }
+        });
+        return rewritten;
+    }
+
+    /** Beside an aggregate, openCypher recognises a key only if it is a variable or a property. */
+    private Expression overKeys(Expression expression, boolean propertiesOnly) {
+        Variable key = keys.get(expression);
+        boolean recognised = !propertiesOnly || expression instanceof Expression.Property;
+        if (key != null && recognised && !Expressions.variables(expression).isEmpty()) {
+            return new Read(key);
+        }
+        return ledger.mapChildren(expression, child -> overKeys(child, propertiesOnly));
+    }
+}

@@ -1,0 +1,158 @@
+package org.flinkcypher.semantics;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.flinkcypher.function.Functions;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Type.Kind;
+import org.flinkcypher.ir.Variable;
+import org.jspecify.annotations.Nullable;
+
+/** Infers what an expression is sure to give, if it gives a value at all. */
+public final class Types {
+    /** The accumulators of the enclosing {@code reduce} calls that are assumed to hold no entity. */
+    private final Set<Variable> assumedStored = new HashSet<>();
+
+    private Types() {}
+
+    public static Type of(Expression expression) {
+        return new Types().infer(expression);
+    }
+
+    /** The type of a value that has one type or the other. */
+    public static Type either(Type a, Type b) {
+        if (a.equals(b) || b.kind() == Kind.NULL) {
+            return a;
+        } else if (a.kind() == Kind.NULL) {
+            return b;
+        } else if (isNumber(a) && isNumber(b)) {
+            return Type.NUMBER;
+        } else if (a.kind() == Kind.LIST && b.kind() == Kind.LIST) {
+            return Type.listOf(either(a.item(), b.item()));
+        }
+        return a.mayHoldEntity() || b.mayHoldEntity() ? Type.ANY : Type.STORED;
+    }
+
+    /** The type of an item under {@code UNWIND}, which takes a value that is no list as its only item. */
+    static Type item(Type list) {
+        return list.kind() == Kind.LIST ? list.item() : list;
+    }
+
+    static boolean isNumber(Type type) {
+        return type.kind() == Kind.INTEGER || type.kind() == Kind.FLOAT || type.kind() == Kind.NUMBER;
+    }
+
+    private Type infer(Expression expression) {
+        if (expression instanceof Expression.Literal e) {
+            return ofValue(e.value());
+        } else if (expression instanceof Expression.Parameter) {
+            return Type.STORED;
+        } else if (expression instanceof Expression.Read e) {
+            return assumedStored.contains(e.variable())
+                    ? Type.STORED
+                    : e.variable().type();
+        } else if (expression instanceof Expression.Property e) {
+            return entry(infer(e.target()));
+        } else if (expression instanceof Expression.Operate e) {
+            return operation(e);
+        } else if (expression instanceof Expression.Call e) {
+            return Functions.lookup(e.function()).orElseThrow().resultType(inferAll(e.arguments()));
+        } else if (expression instanceof Expression.Case e) {
+            return either(anyOf(e.results()), infer(e.otherwise()));
+        } else if (expression instanceof Expression.Comprehension e) {
+            return Type.listOf(infer(e.result()));
+        } else if (expression instanceof Expression.Reduce e) {
+            return reduction(e);
+        } else if (expression instanceof Expression.Subquery e) {
+            return switch (e.kind()) {
+                case EXISTS -> Type.BOOLEAN;
+                case COUNT -> Type.INTEGER;
+                case COLLECT -> Type.listOf(infer(e.result()));
+            };
+        }
+        return Type.BOOLEAN;
+    }
+
+    /** By induction: if the first value holds no entity, and no step from such a value does, then none does. */
+    private Type reduction(Expression.Reduce reduce) {
+        Type initial = infer(reduce.initial());
+        if (initial.mayHoldEntity()) {
+            return Type.ANY;
+        }
+        assumedStored.add(reduce.accumulator());
+        Type step = infer(reduce.step());
+        assumedStored.remove(reduce.accumulator());
+        return step.mayHoldEntity() ? Type.ANY : either(initial, step);
+    }
+
+    private Type operation(Expression.Operate operate) {
+        List<Expression> operands = operate.operands();
+        return switch (operate.operation()) {
+            case AND, OR, XOR, NOT, EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> Type.BOOLEAN;
+            case IS_NULL, IS_NOT_NULL, IN, STARTS_WITH, ENDS_WITH, CONTAINS, MATCHES -> Type.BOOLEAN;
+            case ADD -> sum(infer(operands.get(0)), infer(operands.get(1)));
+            case SUBTRACT, MULTIPLY, DIVIDE, MODULO -> arithmetic(infer(operands.get(0)), infer(operands.get(1)));
+            case POWER -> Type.FLOAT;
+            case NEGATE -> arithmetic(Type.INTEGER, infer(operands.get(0)));
+            case INDEX -> entry(infer(operands.get(0)));
+            case SLICE -> Type.listOf(infer(operands.get(0)).item());
+            case LIST -> Type.listOf(anyOf(operands));
+            case MAP, MERGE_MAPS -> Type.MAP;
+            case NOW, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS -> Type.INTEGER;
+            case NODE -> Type.NODE;
+            case RELATIONSHIP -> Type.RELATIONSHIP;
+            case PATH -> Type.PATH;
+            case JOIN_KEY -> Type.ANY;
+            case FINGERPRINT -> Type.STRING;
+        };
+    }
+
+    private static Type entry(Type container) {
+        return container.isEntity() ? Type.STORED : container.item();
+    }
+
+    private static Type sum(Type a, Type b) {
+        if (a.kind() == Kind.LIST || b.kind() == Kind.LIST) {
+            return Type.listOf(either(item(a), item(b)));
+        } else if (a.mayHoldEntity() || b.mayHoldEntity()) {
+            return Type.ANY;
+        }
+        return a.kind() == Kind.STRING && b.kind() == Kind.STRING ? Type.STRING : arithmetic(a, b);
+    }
+
+    private static Type arithmetic(Type a, Type b) {
+        if (!isNumber(a) || !isNumber(b)) {
+            return Type.STORED;
+        }
+        return a.kind() == Kind.FLOAT || b.kind() == Kind.FLOAT ? Type.FLOAT : either(a, b);
+    }
+
+    private Type anyOf(List<Expression> expressions) {
+        return inferAll(expressions).stream().reduce(Type.NULL, Types::either);
+    }
+
+    private List<Type> inferAll(List<Expression> expressions) {
+        List<Type> types = new ArrayList<>();
+        for (Expression expression : expressions) {
+            types.add(infer(expression));
+        }
+        return types;
+    }
+
+    /** The planner also puts parameters and folded constants into literals. */
+    private static Type ofValue(@Nullable Object value) {
+        if (value == null) {
+            return Type.NULL;
+        } else if (value instanceof Boolean) {
+            return Type.BOOLEAN;
+        } else if (value instanceof Long) {
+            return Type.INTEGER;
+        } else if (value instanceof Double) {
+            return Type.FLOAT;
+        }
+        return value instanceof String ? Type.STRING : Type.STORED;
+    }
+}
