@@ -1,0 +1,17 @@
+package org.flinkcypher.api;
+
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.flinkcypher.graph.change.ResultMessage;
+
+/**
+ * The output of one query.
+ *
+ * @param parallel each subtask has its share of the rows and its own marks; equal rows are always in the same subtask
+ */
+public record QueryOutput(ResultSchema schema, DataStream<ResultMessage> parallel) {
+
+    /** Adds a stream of parallelism 1 with all rows, snapshot by snapshot, whose marks speak for the whole result. */
+    public DataStream<ResultMessage> gathered() {
+        throw new UnsupportedOperationException();
+    }
+}

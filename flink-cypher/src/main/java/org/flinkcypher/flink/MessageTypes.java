@@ -1,0 +1,87 @@
+package org.flinkcypher.flink;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Progress;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.TableLoaded;
+import org.flinkcypher.graph.change.Truncate;
+import org.flinkcypher.graph.change.Version;
+import org.flinkcypher.state.column.BatchCodec;
+import org.flinkcypher.value.ValueCodec;
+
+/** How the messages of sources and results cross the network. */
+public final class MessageTypes {
+    public static final TypeInformation<SourceMessage> SOURCE =
+            new WireType<>(SourceMessage.class, MessageTypes::writeSource, MessageTypes::readSource);
+    public static final TypeInformation<ChangeBatch> CHANGES =
+            new WireType<>(ChangeBatch.class, MessageTypes::writeSource, in -> (ChangeBatch) readSource(in));
+    public static final TypeInformation<ResultMessage> RESULT =
+            new WireType<>(ResultMessage.class, MessageTypes::writeResult, MessageTypes::readResult);
+
+    private static final BatchCodec BATCHES = new BatchCodec(ValueCodec.INSTANCE);
+    private static final int CHANGE_BATCH = 0;
+    private static final int TRUNCATE = 1;
+    private static final int TABLE_LOADED = 2;
+    private static final int PROGRESS = 3;
+
+    private MessageTypes() {}
+
+    static void writeSource(SourceMessage message, DataOutput out) throws IOException {
+        if (message instanceof ChangeBatch changes) {
+            out.writeByte(CHANGE_BATCH);
+            out.writeInt(changes.table());
+            BATCHES.write(changes.rows(), out);
+            BATCHES.write(changes.claims(), out);
+        } else if (message instanceof Truncate truncate) {
+            out.writeByte(TRUNCATE);
+            out.writeInt(truncate.table());
+            out.writeLong(truncate.version().time());
+            out.writeLong(truncate.version().origin());
+            out.writeLong(truncate.version().offset());
+        } else if (message instanceof TableLoaded loaded) {
+            out.writeByte(TABLE_LOADED);
+            out.writeInt(loaded.table());
+        } else {
+            Progress progress = (Progress) message;
+            out.writeByte(PROGRESS);
+            out.writeInt(progress.partition());
+            out.writeInt(progress.partitions());
+            out.writeByte(progress.state().ordinal());
+            out.writeLong(progress.eventTime());
+            out.writeLong(progress.wallTime());
+        }
+    }
+
+    static SourceMessage readSource(DataInput in) throws IOException {
+        return switch (in.readByte()) {
+            case CHANGE_BATCH -> new ChangeBatch(in.readInt(), BATCHES.read(in), BATCHES.read(in));
+            case TRUNCATE -> new Truncate(in.readInt(), new Version(in.readLong(), in.readLong(), in.readLong()));
+            case TABLE_LOADED -> new TableLoaded(in.readInt());
+            default ->
+                new Progress(
+                        in.readInt(),
+                        in.readInt(),
+                        Progress.State.values()[in.readByte()],
+                        in.readLong(),
+                        in.readLong());
+        };
+    }
+
+    static void writeResult(ResultMessage message, DataOutput out) throws IOException {
+        out.writeLong(message.time());
+        out.writeBoolean(message instanceof ResultMessage.Rows);
+        if (message instanceof ResultMessage.Rows rows) {
+            BATCHES.write(rows.rows(), out);
+        }
+    }
+
+    static ResultMessage readResult(DataInput in) throws IOException {
+        long time = in.readLong();
+        return in.readBoolean() ? new ResultMessage.Rows(time, BATCHES.read(in)) : new ResultMessage.Complete(time);
+    }
+}

@@ -1,0 +1,147 @@
+package org.flinkcypher.graph;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/**
+ * Gives the keys of one table their ids, the same in every run. Not for use by several threads.
+ *
+ * <pre>
+ * packed: 0 | 14-bit tag of the table's name | 0 | one integer of 48 bits
+ *         0 | 14-bit tag of the table's name | 1 | two integers of 24 bits
+ * hashed: 1 | 63 bits of SHA-256 over the table's name and the key
+ * </pre>
+ *
+ * A hashed id comes with 64 further bits of the hash, its {@link #check}. The store compares them, so two keys with one
+ * id fail the job. Of two tables with the same tag, the one whose name sorts last hashes all its keys.
+ */
+public final class Ids {
+    private static final int TAG_BITS = 14;
+    private static final int KEY_BITS = 48;
+    private static final int HALF_BITS = KEY_BITS / 2;
+    private static final long SECOND_FORM = 1L << KEY_BITS;
+
+    private final String table;
+    private final long prefix;
+    private final boolean packs;
+    private long check;
+
+    private Ids(String table, boolean packs) {
+        this.table = table;
+        this.prefix = tag(table) << (KEY_BITS + 1);
+        this.packs = packs;
+    }
+
+    public static Ids of(GraphSchema schema, String table) {
+        boolean isRelationship = schema.table(table).kind() == TableSchema.Kind.RELATIONSHIPS;
+        boolean tagIsTaken = schema.tables().stream()
+                .filter(other -> (other.kind() == TableSchema.Kind.RELATIONSHIPS) == isRelationship)
+                .map(TableSchema::name)
+                .anyMatch(other -> other.compareTo(table) < 0 && tag(other) == tag(table));
+        return new Ids(table, !tagIsTaken);
+    }
+
+    public static boolean isHashed(long id) {
+        return id < 0;
+    }
+
+    /** A key in its one spelling: the text {@code "7"} and the float 7.0 are the integer 7, while {@code "007"} is text. */
+    public static Object canonical(Object key) {
+        if (key instanceof Long) {
+            return key;
+        }
+        if (key instanceof List<?> parts) {
+            return parts.size() == 1
+                    ? canonical(parts.get(0))
+                    : parts.stream().map(Ids::canonical).toList();
+        }
+        if (key instanceof Double number && Math.abs(number) < 0x1p53 && number == Math.rint(number)) {
+            return number.longValue();
+        }
+        String text = key.toString();
+        Long integer = Longs.tryParse(text);
+        return integer != null && integer.toString().equals(text) ? integer : text;
+    }
+
+    /** False where another table has this one's tag. */
+    public boolean packs() {
+        return packs;
+    }
+
+    /** The second word of the id given last: 0 if, and only if, that id was packed. */
+    public long check() {
+        return check;
+    }
+
+    public long id(long key) {
+        return packs && key >>> KEY_BITS == 0 ? packed(key) : hashed(List.of(key));
+    }
+
+    public long id(long first, long second) {
+        return packs && (first | second) >>> HALF_BITS == 0
+                ? packed(SECOND_FORM | first << HALF_BITS | second)
+                : hashed(List.of(first, second));
+    }
+
+    /** The id of an integer, a text or a list of them. Any other value counts as its text. */
+    public long id(Object key) {
+        Object canonical = canonical(key);
+        if (canonical instanceof Long integer) {
+            return id(integer.longValue());
+        }
+        if (!(canonical instanceof List<?> parts)) {
+            return hashed(List.of(canonical));
+        }
+        if (parts.size() == 2 && parts.get(0) instanceof Long first && parts.get(1) instanceof Long second) {
+            return id(first.longValue(), second.longValue());
+        }
+        return hashed(parts);
+    }
+
+    /** The id of a row without a key. Either few long partitions or many short ones are packed. */
+    public long position(int source, int partition, long offset) {
+        if (packs && source >>> 2 == 0 && partition >>> 6 == 0 && offset >>> 40 == 0) {
+            return packed((long) source << 46 | (long) partition << 40 | offset);
+        }
+        if (packs && source >>> 3 == 0 && partition >>> 14 == 0 && offset >>> 31 == 0) {
+            return packed(SECOND_FORM | (long) source << 45 | (long) partition << 31 | offset);
+        }
+        return hashed(List.of((long) source, (long) partition, offset));
+    }
+
+    private long packed(long bits) {
+        check = 0;
+        return prefix | bits;
+    }
+
+    private long hashed(List<?> parts) {
+        Hasher hasher = Hashing.sha256().newHasher();
+        putText(hasher, table);
+        for (Object part : parts) {
+            if (part instanceof Long integer) {
+                hasher.putInt(-1).putLong(integer);
+            } else {
+                putText(hasher, part.toString());
+            }
+        }
+        ByteBuffer digest = ByteBuffer.wrap(hasher.hash().asBytes());
+        long id = digest.getLong() | Long.MIN_VALUE;
+        check = digest.getLong() | 1;
+        return id;
+    }
+
+    /** Hashes UTF-16 units, since an encoder would turn all unpaired surrogates into one character. */
+    private static void putText(Hasher hasher, String text) {
+        ByteBuffer units = ByteBuffer.allocate(text.length() * Character.BYTES);
+        units.asCharBuffer().put(text);
+        hasher.putInt(text.length()).putBytes(units.array());
+    }
+
+    private static long tag(String table) {
+        return Hashing.sha256().hashString(table, StandardCharsets.UTF_8).asLong() >>> (Long.SIZE - TAG_BITS);
+    }
+}

@@ -1,0 +1,207 @@
+package org.flinkcypher.graph.change;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Ids;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the changes of one table.
+ *
+ * <pre>
+ * builder.key().set(7);          // unless the table has no key
+ * builder.start().set("ada");    // relationships only
+ * builder.end().set("noor");
+ * builder.setLong(0, 250);       // for each of fields() that the row has
+ * builder.upsert(time, partition, offset);
+ * if (builder.isFull()) out.collect(builder.build());
+ * </pre>
+ *
+ * Nothing is added before the call that ends a row, so a row that turns out bad is simply {@link #discard}ed. A row's
+ * time is {@link Snapshots#INITIAL} in the initial graph. Its partition and offset, neither negative, order it within
+ * its source, and are its identity in a table without a key: they must not depend on the parallelism.
+ */
+public final class ChangeBuilder {
+    private final SourceRequest.Table table;
+    private final boolean isRelationship;
+    private final boolean isNode;
+    private final Ids ids;
+    private final KeySlot key;
+    private final KeySlot start;
+    private final KeySlot end;
+    private final List<Field> fields;
+    private final int[] fieldColumns;
+    private final int startKeyColumn;
+    private final int endKeyColumn;
+    private final byte[] tags;
+    private final long[] bits;
+    private final @Nullable Object[] objects;
+    private final BatchBuilder rows;
+    private final Claims claims = new Claims();
+
+    ChangeBuilder(GraphSchema graph, SourceRequest.Table table) {
+        TableSchema schema = graph.table(table.projection().table());
+        List<Field> values = ChangeBatch.valueFields(table.projection().fields());
+        this.table = table;
+        isRelationship = schema.kind() == TableSchema.Kind.RELATIONSHIPS;
+        isNode = schema.kind() == TableSchema.Kind.NODES;
+        ids = Ids.of(graph, schema.name());
+        startKeyColumn = columnOf(Field.START_KEY, values);
+        endKeyColumn = columnOf(Field.END_KEY, values);
+        key = new KeySlot(ids, false);
+        start = new KeySlot(isRelationship ? Ids.of(graph, schema.from()) : ids, startKeyColumn >= 0);
+        end = new KeySlot(isRelationship ? Ids.of(graph, schema.to()) : ids, endKeyColumn >= 0);
+        fields = values.stream()
+                .filter(field -> !field.equals(Field.START_KEY) && !field.equals(Field.END_KEY))
+                .toList();
+        fieldColumns = ChangeBatch.columnsOf(fields, values);
+        tags = new byte[fields.size()];
+        bits = new long[fields.size()];
+        objects = new Object[fields.size()];
+        rows = new BatchBuilder(ChangeBatch.FIRST_VALUE + values.size());
+    }
+
+    /** The table's place among those that the job reads. */
+    public int table() {
+        return table.index();
+    }
+
+    /** What the source fills in: labels, single properties and the map of all properties. What is not set is null. */
+    public List<Field> fields() {
+        return fields;
+    }
+
+    public KeySlot key() {
+        return key;
+    }
+
+    public KeySlot start() {
+        return start;
+    }
+
+    public KeySlot end() {
+        return end;
+    }
+
+    public void setLong(int field, long value) {
+        tags[field] = Column.INTEGER;
+        bits[field] = value;
+    }
+
+    public void setDouble(int field, double value) {
+        tags[field] = Column.FLOAT;
+        bits[field] = Double.doubleToLongBits(value);
+    }
+
+    public void set(int field, @Nullable Object value) {
+        tags[field] = Column.tagOf(value);
+        bits[field] = Column.bitsOf(value);
+        objects[field] = value;
+    }
+
+    /** Forgets the row under way. */
+    public void discard() {
+        Arrays.fill(tags, Column.NULL);
+        Arrays.fill(bits, 0);
+        key.setId(0, 0);
+    }
+
+    /** Ends a row that inserts or replaces. */
+    public void upsert(long time, int partition, long offset) {
+        endRow(ChangeBatch.UPSERT, null, time, partition, offset);
+    }
+
+    /** Ends a row that replaces, except that the named properties keep their stored values. */
+    public void upsertKeeping(Collection<String> kept, long time, int partition, long offset) {
+        endRow(ChangeBatch.UPSERT, kept.isEmpty() ? null : List.copyOf(kept), time, partition, offset);
+    }
+
+    /**
+     * Ends a row that changes only the named properties, removing those that it does not have. Endpoints must be set.
+     * Labels that are not set are kept.
+     */
+    public void patch(Collection<String> changed, long time, int partition, long offset) {
+        endRow(ChangeBatch.PATCH, List.copyOf(changed), time, partition, offset);
+    }
+
+    /** Ends a row that deletes. Only its key need be set. */
+    public void delete(long time, int partition, long offset) {
+        if (!table.settings().keyed()) {
+            throw new IllegalStateException(
+                    "Nothing can be deleted from " + table.projection().table() + ", which has no key");
+        }
+        endRow(ChangeBatch.DELETE, null, time, partition, offset);
+    }
+
+    public Truncate truncate(long time, int partition, long offset) {
+        return new Truncate(table.index(), new Version(time, origin(partition), offset));
+    }
+
+    public boolean isEmpty() {
+        return rows.isEmpty();
+    }
+
+    public boolean isFull() {
+        return rows.isFull();
+    }
+
+    /** The rows so far. Emit them before any mark or checkpoint that covers them. */
+    public ChangeBatch build() {
+        return new ChangeBatch(table.index(), rows.build(), claims.build());
+    }
+
+    private void endRow(long operation, @Nullable List<String> names, long time, int partition, long offset) {
+        if (!table.settings().keyed() && key.id == 0) {
+            key.setId(ids.position(table.source(), partition, offset), ids.check());
+        }
+        boolean hasEnds = isRelationship && operation != ChangeBatch.DELETE;
+        rows.column(ChangeBatch.TIME).addLong(time);
+        rows.column(ChangeBatch.ORIGIN).addLong(origin(partition));
+        rows.column(ChangeBatch.OFFSET).addLong(offset);
+        rows.column(ChangeBatch.ID).addLong(key.id);
+        rows.column(ChangeBatch.CHECK).addLong(key.check);
+        rows.column(ChangeBatch.START).addLong(hasEnds ? start.id : 0);
+        rows.column(ChangeBatch.END).addLong(hasEnds ? end.id : 0);
+        rows.column(ChangeBatch.NAMES).add(names);
+        for (int field = 0; field < fieldColumns.length; field++) {
+            rows.column(fieldColumns[field]).addTagged(tags[field], bits[field], objects[field]);
+        }
+        if (startKeyColumn >= 0) {
+            rows.column(startKeyColumn).add(hasEnds ? start.key : null);
+        }
+        if (endKeyColumn >= 0) {
+            rows.column(endKeyColumn).add(hasEnds ? end.key : null);
+        }
+        rows.endRow(operation);
+        if (hasEnds && (start.check | end.check) != 0) {
+            claims.add(start, claimedUntil(time));
+            claims.add(end, claimedUntil(time));
+        } else if (isNode && key.check != 0) {
+            claims.add(key, claimedUntil(time));
+        }
+        discard();
+    }
+
+    /** Rounded up to whole windows, so that a busy node is claimed once a window. */
+    private long claimedUntil(long time) {
+        long expiry = table.settings().expiry(time);
+        return expiry == Snapshots.NEVER
+                ? expiry
+                : Snapshots.showing(expiry, table.settings().retain());
+    }
+
+    private long origin(int partition) {
+        return (long) table.source() << Integer.SIZE | partition;
+    }
+
+    private static int columnOf(Field field, List<Field> values) {
+        return values.contains(field) ? ChangeBatch.FIRST_VALUE + values.indexOf(field) : -1;
+    }
+}
