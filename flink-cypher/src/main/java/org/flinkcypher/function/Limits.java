@@ -40,6 +40,11 @@ public final class Limits {
         return new LimitException(String.format(Locale.ROOT, format, limit) + ", which is the limit");
     }
 
+    /** Checks the size and depth of a value that has been put together from others. */
+    public static void checkNested(@Nullable Object value) {
+        countItems(value, 0);
+    }
+
     /**
      * Adds the items inside a value to a count, and checks the sum and the value's depth. A list may hold another many
      * times over, so a small one can take for ever to hash or write.

@@ -1,0 +1,160 @@
+package org.flinkcypher.expression;
+
+import org.flinkcypher.function.Arithmetic;
+import org.flinkcypher.function.Comparison;
+import org.flinkcypher.function.Limits;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.value.Equality;
+import org.jspecify.annotations.Nullable;
+
+/** Kernels that work on the bits of columns, and box only the rows that they cannot answer that way. */
+final class Primitives {
+    private Primitives() {}
+
+    static Kernel not(Kernel condition) {
+        return rows -> {
+            Column truths = condition.evaluate(rows);
+            Column negated = new Column(rows.size);
+            for (int row = 0; row < rows.size; row++) {
+                if (truths.isNull(row)) {
+                    negated.addNull();
+                } else {
+                    negated.addBoolean(truths.bits(row) == 0);
+                }
+            }
+            return negated;
+        };
+    }
+
+    static Kernel isNull(boolean wanted, Kernel operand) {
+        return rows -> {
+            Column values = operand.evaluate(rows);
+            long[] truths = new long[rows.size];
+            for (int row = 0; row < rows.size; row++) {
+                truths[row] = values.isNull(row) == wanted ? 1 : 0;
+            }
+            return Column.ofBits(Column.BOOLEAN, truths, rows.size);
+        };
+    }
+
+    static Kernel joinKey(Kernel operand) {
+        return rows -> {
+            Column values = operand.evaluate(rows);
+            if (values.isAll(Column.INTEGER)) {
+                return values;
+            }
+            Column keys = new Column(rows.size);
+            for (int row = 0; row < rows.size; row++) {
+                if (values.tag(row) == Column.INTEGER || values.object(row) instanceof String) {
+                    keys.addFrom(values, row);
+                } else {
+                    keys.add(Equality.joinKey(values.get(row)));
+                }
+            }
+            return keys;
+        };
+    }
+
+    static Kernel comparison(Operation operation, Kernel leftOperand, Kernel rightOperand) {
+        long below = Comparison.holds(operation, -1) ? 1 : 0;
+        long equal = Comparison.holds(operation, 0) ? 1 : 0;
+        long above = Comparison.holds(operation, 1) ? 1 : 0;
+        long apart = operation == Operation.NOT_EQUAL ? 1 : 0;
+        boolean unordered = below == above;
+        return rows -> {
+            Column left = leftOperand.evaluate(rows);
+            Column right = rightOperand.evaluate(rows);
+            long[] a = left.bits();
+            long[] b = right.bits();
+            if (left.isAll(Column.INTEGER) && right.isAll(Column.INTEGER)) {
+                long[] truths = new long[rows.size];
+                for (int row = 0; row < truths.length; row++) {
+                    truths[row] = a[row] < b[row] ? below : a[row] == b[row] ? equal : above;
+                }
+                return Column.ofBits(Column.BOOLEAN, truths, rows.size);
+            }
+            Column truths = new Column(rows.size);
+            for (int row = 0; row < rows.size; row++) {
+                byte leftTag = left.tag(row);
+                byte rightTag = right.tag(row);
+                if (leftTag == Column.NULL || rightTag == Column.NULL) {
+                    truths.addNull();
+                } else if (leftTag == rightTag && (leftTag == Column.INTEGER || leftTag == Column.BOOLEAN)) {
+                    truths.addBoolean((a[row] < b[row] ? below : a[row] == b[row] ? equal : above) != 0);
+                } else if (isExactAsFloat(leftTag, a[row]) && isExactAsFloat(rightTag, b[row])) {
+                    double x = asFloat(leftTag, a[row]);
+                    double y = asFloat(rightTag, b[row]);
+                    truths.addBoolean((x < y ? below : x == y ? equal : x > y ? above : apart) != 0);
+                } else if (unordered && left.object(row) instanceof String text) {
+                    truths.addBoolean((a[row] == b[row] && text.equals(right.object(row)) ? equal : apart) != 0);
+                } else {
+                    truths.add(Comparison.apply(operation, left.get(row), right.get(row)));
+                }
+            }
+            return truths;
+        };
+    }
+
+    static Kernel arithmetic(Operation operation, Kernel leftOperand, Kernel rightOperand) {
+        RowLoop loop = new RowLoop();
+        return rows -> {
+            Column left = leftOperand.evaluate(rows);
+            Column right = rightOperand.evaluate(rows);
+            Column unboxed = unboxedArithmetic(operation, left, right, rows.size);
+            return unboxed != null
+                    ? unboxed
+                    : loop.run(rows, row -> {
+                        Object value = Arithmetic.apply(operation, left.get(row), right.get(row));
+                        Limits.checkNested(value);
+                        return value;
+                    });
+        };
+    }
+
+    /** Null where some row fails or holds something other than a number or null. */
+    private static @Nullable Column unboxedArithmetic(Operation operation, Column left, Column right, int size) {
+        long[] a = left.bits();
+        long[] b = right.bits();
+        boolean keepsIntegers = operation != Operation.POWER;
+        try {
+            if (keepsIntegers && left.isAll(Column.INTEGER) && right.isAll(Column.INTEGER)) {
+                long[] results = new long[size];
+                for (int row = 0; row < size; row++) {
+                    results[row] = Arithmetic.ofIntegers(operation, a[row], b[row]);
+                }
+                return Column.ofLongs(results, size);
+            }
+            Column results = new Column(size);
+            for (int row = 0; row < size; row++) {
+                byte leftTag = left.tag(row);
+                byte rightTag = right.tag(row);
+                if (leftTag == Column.NULL || rightTag == Column.NULL) {
+                    results.addNull();
+                } else if (keepsIntegers && leftTag == Column.INTEGER && rightTag == Column.INTEGER) {
+                    results.addLong(Arithmetic.ofIntegers(operation, a[row], b[row]));
+                } else if (isNumber(leftTag) && isNumber(rightTag)) {
+                    results.addDouble(
+                            Arithmetic.ofFloats(operation, asFloat(leftTag, a[row]), asFloat(rightTag, b[row])));
+                } else {
+                    return null;
+                }
+            }
+            return results;
+        } catch (ArithmeticException e) {
+            return null;
+        }
+    }
+
+    private static boolean isNumber(byte tag) {
+        return tag == Column.INTEGER || tag == Column.FLOAT;
+    }
+
+    private static boolean isExactAsFloat(byte tag, long bits) {
+        return tag == Column.FLOAT || (tag == Column.INTEGER && bits >= -(1L << 53) && bits <= 1L << 53);
+    }
+
+    private static double asFloat(byte tag, long bits) {
+        return tag == Column.FLOAT ? Double.longBitsToDouble(bits) : (double) bits;
+    }
+}
