@@ -58,7 +58,8 @@ final class TypeChecks {
 
     private static boolean mayBe(Kind actual, Kind wanted) {
         return switch (actual) {
-            case ANY, NULL, STORED -> true;
+            case ANY, NULL -> true;
+            case STORED -> wanted != Kind.NODE && wanted != Kind.RELATIONSHIP && wanted != Kind.PATH;
             case INTEGER, FLOAT -> wanted == actual || wanted == Kind.NUMBER || wanted == Kind.ANY;
             case NUMBER -> wanted == actual || wanted == Kind.INTEGER || wanted == Kind.FLOAT || wanted == Kind.ANY;
             default -> wanted == actual || wanted == Kind.ANY;

@@ -11,12 +11,15 @@ import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.error.Spelling;
 import org.flinkcypher.syntax.grammar.CypherParser;
 import org.jspecify.annotations.Nullable;
 
 /** Stops the parser at its first error, and words it. */
 final class SyntaxErrors extends BaseErrorListener {
     private static final int LONGEST_QUOTE = 40;
+    private static final List<String> KEYWORDS = List.of(
+            "MATCH", "OPTIONAL", "WHERE", "WITH", "UNWIND", "RETURN", "ORDER", "SKIP", "LIMIT", "UNION", "CONTAINS");
 
     @Override
     public void syntaxError(
@@ -33,9 +36,16 @@ final class SyntaxErrors extends BaseErrorListener {
             throw refusal;
         }
         String message = found.getType() == Token.EOF ? "The query ends too early" : "Unexpected " + quoted(found);
-        // After looking ahead, the parser knows only what it expected where it began to look.
-        if (!(cause instanceof NoViableAltException lookedAhead) || lookedAhead.getStartToken() == found) {
-            message += ": expected " + describe(cause == null ? parser.getExpectedTokens() : cause.getExpectedTokens());
+        IntervalSet expected = cause == null ? parser.getExpectedTokens() : cause.getExpectedTokens();
+        // After looking ahead, or past the last optional part of a query, the parser has forgotten what else would do.
+        boolean lookedAhead = cause instanceof NoViableAltException stuck && stuck.getStartToken() != found;
+        if (!lookedAhead && !expected.contains(Token.EOF)) {
+            message += ": expected " + describe(expected);
+        }
+        if (found.getType() == CypherParser.IDENTIFIER) {
+            message += Spelling.nearest(found.getText(), KEYWORDS)
+                    .map(keyword -> ". Did you mean " + keyword + "?")
+                    .orElse("");
         }
         throw new QueryException(message, Tokens.position(found));
     }
@@ -88,14 +98,7 @@ final class SyntaxErrors extends BaseErrorListener {
             choices.add("a clause such as MATCH, WITH or RETURN");
             rest = rest.subtract(Tokens.firstOf(CypherParser.RULE_singleQuery));
         }
-        for (int type : rest.toList()) {
-            if (type != Token.EOF && type != CypherParser.SEMICOLON) {
-                choices.add(describe(type));
-            }
-        }
-        if (rest.contains(Token.EOF)) {
-            choices.add("the end of the query");
-        }
+        rest.toList().forEach(type -> choices.add(describe(type)));
         List<String> distinct = choices.stream().distinct().toList();
         int last = distinct.size() - 1;
         return last == 0 ? distinct.get(0) : String.join(", ", distinct.subList(0, last)) + " or " + distinct.get(last);

@@ -9,13 +9,14 @@ import org.flinkcypher.error.QueryException;
 import org.flinkcypher.syntax.grammar.CypherParser;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises, where the parser has stopped, Cypher that the grammar leaves out on purpose. */
+/** Recognises, where the parser has stopped, Cypher that the grammar leaves out on purpose, and common slips. */
 final class UnsupportedSyntax {
     private static final String STREAMS = "queries only read, and the graph changes through its streams";
     private static final Set<String> WRITING =
             Set.of("CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "DETACH", "NODETACH", "FOREACH", "DROP");
     private static final Set<String> OTHER_CLAUSES =
             Set.of("USE", "SHOW", "FINISH", "ALTER", "GRANT", "DENY", "REVOKE", "START", "LET", "FILTER", "NEXT");
+    private static final Set<String> CLAUSES = Set.of("MATCH", "OPTIONAL", "UNWIND", "WITH", "RETURN", "ORDER");
     private static final Set<String> SELECTORS = Set.of("SHORTEST", "ANY", "ALL");
     private static final Set<String> RESERVED = Set.of("CASE", "DISTINCT", "FALSE", "NOT", "NULL", "TRUE", "WHEN");
 
@@ -32,6 +33,8 @@ final class UnsupportedSyntax {
         String word = word(0);
         if (WRITING.contains(word)) {
             return at(0, word + " is not supported: " + STREAMS);
+        } else if (word(-2).equals("{") && WRITING.contains(word(-1))) {
+            return at(-1, word(-1) + " is not supported: " + STREAMS);
         } else if (word.equals("LOAD") && word(1).equals("CSV")) {
             return at(0, "LOAD CSV is not supported: name the file as a source in the graph definition");
         } else if (word(-1).equals("CALL") && Tokens.isVariable(found.getType())) {
@@ -48,7 +51,8 @@ final class UnsupportedSyntax {
         } else if (word(-1).equals(";")) {
             return at(0, "Only one query may be given at a time");
         }
-        return patternOrExpression(word);
+        QueryException unsupported = patternOrExpression(word);
+        return unsupported != null ? unsupported : commonSlip(word);
     }
 
     private @Nullable QueryException patternOrExpression(String word) {
@@ -64,26 +68,36 @@ final class UnsupportedSyntax {
             return at(0, "Type predicates (IS TYPED) are not supported");
         } else if (word.equals("NORMALIZED")) {
             return at(0, "IS NORMALIZED is not supported");
-        } else if (word.equals("=") && word(-1).equals("=")) {
+        }
+        return null;
+    }
+
+    private @Nullable QueryException commonSlip(String word) {
+        if (word.equals("=") && word(-1).equals("=")) {
             return at(-1, "Equality is written with one =");
-        } else if (word.equals("IN") && word(-1).equals("NOT") || word.equals("NOT") && word(1).equals("IN")) {
+        } else if (word.equals("NOT") && word(1).equals("IN")) {
             return at(0, "Write NOT x IN list, with NOT first");
-        } else if (word.equals("}") && word(-2).equals("{") && isIn(CypherParser.RULE_map)) {
-            String name = token(-1).getText();
-            return at(-2, "A map entry needs a key and a value. A parameter is written $" + name);
+        } else if (word.equals("}") && word(-2).equals("{") && isIn(CypherParser.RULE_mapEntry)) {
+            return at(-2, "A map entry needs a key and a value. A parameter is written $name");
         } else if (RESERVED.contains(word) && (word(-1).equals("AS") || isIn(CypherParser.RULE_nodeBody))) {
             return at(0, word + " is a reserved word: put it in backticks to use it as a variable");
+        } else if (word(-2).equals("MATCH") && isIn(CypherParser.RULE_pattern)) {
+            return at(-1, "A node is written in parentheses, such as (n)");
+        } else if (isIn(CypherParser.RULE_relationship) && (word.equals(">") || word.equals("("))) {
+            return at(0, "A relationship has two dashes, such as --> or -[:KNOWS]->");
+        } else if (CLAUSES.contains(word(-1)) && isIn(CypherParser.RULE_statement) && !word(-2).equals(".")) {
+            // Keywords can be variables, so the parser has taken this one for the missing operand.
+            return at(-1, "An expression is missing before " + word(-1));
         }
         return null;
     }
 
     private boolean isQuantifiedPattern(String word) {
-        boolean quantifier = word.equals("+")
-                || word.equals("*")
-                || word.equals("{") && (word(1).equals(",") || token(1).getType() == CypherParser.INTEGER);
-        boolean followsPattern = Set.of(")", "-", ">").contains(word(-1));
-        boolean group = word.equals("(") && (word(-1).equals("(") || word(-1).equals(")") && word(1).equals("("));
-        return quantifier && followsPattern && !isIn(CypherParser.RULE_signed) || group;
+        boolean bounds = word.equals("{") && (word(1).equals(",") || token(1).getType() == CypherParser.INTEGER);
+        boolean quantifier = word.equals("+") || word.equals("*") || bounds;
+        boolean followsPattern = Set.of(")", "-", ">").contains(word(-1)) && !isIn(CypherParser.RULE_signed);
+        boolean group = word.equals("(") && (word(-1).equals("(") || (word(-1).equals(")") && word(1).equals("(")));
+        return (quantifier && followsPattern) || group;
     }
 
     /** Whether the rule is the innermost one being parsed. */
