@@ -1,0 +1,174 @@
+package org.flinkcypher.jobs.host;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.output.Destination;
+import org.flinkcypher.jobs.output.Display;
+import org.flinkcypher.jobs.output.EmbeddedDisplay;
+
+/** A cluster inside this process. It starts while the graph is opened and the queries are planned. */
+final class EmbeddedHost extends JobHost {
+    /** Network buffers grow with the square of the parallelism. */
+    private static final int MOST_DEFAULT_PARALLELISM = 8;
+
+    private static final long MEMORY_CHECK_MILLIS = 500;
+
+    private final Path scratch = Files.createTempDirectory("flink-cypher-");
+    private final Intake intake = new Intake();
+    private final FutureTask<EmbeddedCluster> cluster;
+    private final boolean webUi;
+    private volatile boolean submitted;
+    private boolean outOfMemory;
+    private String howToResume = "";
+
+    EmbeddedHost(Console console, Configuration given, boolean webUi) throws IOException {
+        super(console, new Configuration(given));
+        this.webUi = webUi;
+        int cores = Runtime.getRuntime().availableProcessors();
+        setDefault(CoreOptions.DEFAULT_PARALLELISM, Math.min(cores, MOST_DEFAULT_PARALLELISM));
+        Configuration clusterSettings = new Configuration(given);
+        cluster = new FutureTask<>(() -> EmbeddedCluster.start(clusterSettings, scratch, intake, webUi));
+        Thread starter = new Thread(cluster, "Cluster start");
+        starter.setDaemon(true);
+        starter.start();
+        console.showProgress(this::activity);
+    }
+
+    @Override
+    public boolean isEmbedded() {
+        return true;
+    }
+
+    @Override
+    public boolean isDetached() {
+        return false;
+    }
+
+    @Override
+    public Destination feeding(Display display) {
+        return new EmbeddedDisplay(display);
+    }
+
+    @Override
+    public String activity() {
+        return submitted ? intake.describe() : "opening the graph";
+    }
+
+    @Override
+    StreamExecutionEnvironment createEnvironment() {
+        // One process has no other machine to move to, and a restart would print rows twice.
+        setDefault(RestartStrategyOptions.RESTART_STRATEGY, "none");
+        return new StreamExecutionEnvironment(settings());
+    }
+
+    @Override
+    JobClient submit(String name) throws Exception {
+        StreamGraph graph = environment().getStreamGraph();
+        graph.setJobName(name);
+        JobClient job = cluster.get().submit(graph);
+        if (webUi) {
+            console.tell("Flink's dashboard is at " + cluster.get().getRestAddress().get());
+        }
+        submitted = true;
+        return job;
+    }
+
+    @Override
+    void await(JobClient job) throws Exception {
+        CompletableFuture<?> end = job.getJobExecutionResult();
+        try {
+            awaitWhileMemoryLasts(end);
+        } catch (InterruptedException e) {
+            if (!stopWithSavepoint(job, end)) {
+                cancel(job, end);
+                noteLatestCheckpoint(job);
+                throw e;
+            }
+        } catch (ExecutionException | OutOfMemoryError e) {
+            outOfMemory = e instanceof OutOfMemoryError;
+            noteLatestCheckpoint(job);
+            throw e;
+        }
+    }
+
+    private static void awaitWhileMemoryLasts(CompletableFuture<?> end) throws InterruptedException, ExecutionException {
+        HeapWatch heap = new HeapWatch();
+        while (true) {
+            try {
+                end.get(MEMORY_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+                return;
+            } catch (TimeoutException e) {
+                heap.check();
+            }
+        }
+    }
+
+    /** False where the job takes no checkpoints, cannot take one now, or the user will not wait for it. */
+    private boolean stopWithSavepoint(JobClient job, CompletableFuture<?> end) {
+        if (!takesCheckpoints()) {
+            return false;
+        }
+        String folder = settings()
+                .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY)
+                .orElse(settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
+        try {
+            String savepoint = job.stopWithSavepoint(false, folder, SavepointFormatType.CANONICAL)
+                    .get();
+            end.get();
+            noteResumePoint("Stopped with a savepoint.", savepoint);
+            return true;
+        } catch (ExecutionException | InterruptedException e) {
+            return false;
+        }
+    }
+
+    private void noteLatestCheckpoint(JobClient job) throws IOException {
+        if (takesCheckpoints()) {
+            String folder = settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY) + "/" + job.getJobID();
+            ResumePoint.latestIn(folder).ifPresent(point -> noteResumePoint("The last checkpoint is kept.", point.path()));
+        }
+    }
+
+    private void noteResumePoint(String lead, String path) {
+        String plain = path.replaceFirst("^file:/+", "/");
+        String quoted = plain.matches("[\\w/.:+-]+") ? plain : "'" + plain.replace("'", "'\\''") + "'";
+        howToResume = lead + " To go on from there, run the same command with\n  --resume " + quoted;
+    }
+
+    @Override
+    public void close() throws IOException {
+        console.endProgress();
+        if (!howToResume.isEmpty()) {
+            console.tell(howToResume);
+        }
+        try {
+            // With no heap left the cluster would take minutes to close.
+            if (!outOfMemory) {
+                Uninterruptibles.getUninterruptibly(
+                        Uninterruptibles.getUninterruptibly(cluster).closeAsync());
+            }
+        } catch (ExecutionException e) {
+            throw new IOException("The embedded Flink cluster has failed", e.getCause());
+        } finally {
+            MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+}

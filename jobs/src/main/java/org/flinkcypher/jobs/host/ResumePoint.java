@@ -1,0 +1,57 @@
+package org.flinkcypher.jobs.host;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.flinkcypher.jobs.output.UsageException;
+
+/** A completed checkpoint or a savepoint. */
+public record ResumePoint(String path) {
+    private static final String METADATA = "_metadata";
+
+    /** Checkpoints lie in FOLDER/job id/chk-n. */
+    private static final int DEPTH = 2;
+
+    /** The one at {@code folder}, or else the newest inside it. */
+    public static Optional<ResumePoint> latestIn(String folder) throws IOException {
+        Path path = new Path(folder);
+        FileSystem files = path.getFileSystem();
+        List<FileStatus> found = new ArrayList<>();
+        collect(files, path.getName().equals(METADATA) ? path.getParent() : path, DEPTH, found);
+        return found.stream()
+                .max(Comparator.comparingLong(FileStatus::getModificationTime))
+                .map(metadata -> new ResumePoint(
+                        metadata.getPath().getParent().makeQualified(files).toString()));
+    }
+
+    private static void collect(FileSystem files, Path folder, int depth, List<FileStatus> found) throws IOException {
+        FileStatus[] entries = files.exists(folder) ? files.listStatus(folder) : null;
+        for (FileStatus entry : entries == null ? new FileStatus[0] : entries) {
+            if (entry.getPath().getName().equals(METADATA)) {
+                found.add(entry);
+            } else if (entry.isDir() && depth > 0) {
+                collect(files, entry.getPath(), depth - 1, found);
+            }
+        }
+    }
+
+    /** Ids ascend from a job to the one that resumes it. */
+    public long checkpointId() {
+        Path metadata = new Path(new Path(path), METADATA);
+        try (DataInputStream in = new DataInputStream(
+                new BufferedInputStream(metadata.getFileSystem().open(metadata)))) {
+            return Checkpoints.loadCheckpointMetadata(in, ResumePoint.class.getClassLoader(), path)
+                    .getCheckpointId();
+        } catch (IOException | IllegalArgumentException e) {
+            throw new UsageException(path + " is not a checkpoint or savepoint that can be read: " + e);
+        }
+    }
+}

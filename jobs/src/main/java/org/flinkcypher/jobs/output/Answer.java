@@ -1,0 +1,115 @@
+package org.flinkcypher.jobs.output;
+
+import com.google.common.collect.EvictingQueue;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Queue;
+import java.util.TreeMap;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.value.Ordering;
+
+/** One query's answer as of its last whole snapshot, with the changes that led there. */
+final class Answer {
+    private static final int RECENT_CHANGES = 8;
+
+    /** The summary, two headers and two blank lines. */
+    private static final int FRAME_LINES = 7;
+
+    private record Change(long time, long weight, List<Object> row) {}
+
+    private final ResultLayout layout;
+    private final NavigableMap<List<Object>, Long> rows = new TreeMap<>(Ordering.STRICT);
+    private final List<Change> pending = new ArrayList<>();
+    private final Queue<Change> recent = EvictingQueue.create(RECENT_CHANGES);
+    private long time = Snapshots.INITIAL;
+    private boolean loaded;
+    private long size;
+
+    Answer(ResultLayout layout) {
+        this.layout = layout;
+    }
+
+    void add(ResultMessage message) {
+        if (message instanceof ResultMessage.Rows changes) {
+            for (int row = 0; row < changes.rows().size(); row++) {
+                pending.add(new Change(
+                        changes.time(),
+                        changes.rows().weight(row),
+                        changes.rows().row(row)));
+            }
+            return;
+        }
+        pending.sort(Comparator.comparingLong(Change::time).thenComparing(change -> change.weight() > 0));
+        for (Change change : pending) {
+            rows.merge(change.row(), change.weight(), (old, added) -> old + added == 0 ? null : old + added);
+            size += change.weight();
+            time = change.time();
+            if (time != Snapshots.INITIAL) {
+                recent.add(change);
+            }
+        }
+        pending.clear();
+        loaded = true;
+        if (message.time() != Snapshots.NEVER) {
+            time = message.time();
+        }
+    }
+
+    /** The answer and its latest changes in about {@code height} lines; nothing before the first snapshot. */
+    List<String> lines(int height) {
+        if (!loaded) {
+            return List.of();
+        }
+        int room = Math.max(2, height - FRAME_LINES);
+        int changesShown = Math.min(recent.size(), room / 2);
+        List<String> lines = new ArrayList<>();
+        int shown = addRows(lines, room - changesShown);
+        lines.add((layout.named() ? Printable.line(layout.schema().name()) + ": " : "")
+                + (shown < size ? shown + " of " : "")
+                + TextTable.count(size, "row")
+                + (time == Snapshots.INITIAL ? " in the initial graph" : " as of " + TextTable.time(time)));
+        lines.add("");
+        if (changesShown > 0) {
+            addChanges(lines, changesShown);
+            lines.add("");
+        }
+        return lines;
+    }
+
+    private int addRows(List<String> lines, int limit) {
+        TextTable table = new TextTable(layout.batchColumns());
+        List<List<String>> cells = new ArrayList<>();
+        for (Map.Entry<List<Object>, Long> row : rows.entrySet()) {
+            for (long copies = row.getValue(); copies > 0 && cells.size() < limit; copies--) {
+                cells.add(table.fit(row.getKey()));
+            }
+            if (cells.size() == limit) {
+                break;
+            }
+        }
+        addTable(lines, table, cells);
+        return cells.size();
+    }
+
+    private void addChanges(List<String> lines, int count) {
+        List<String> names = new ArrayList<>(List.of("latest changes", "diff"));
+        names.addAll(layout.batchColumns());
+        TextTable table = new TextTable(names);
+        List<List<String>> cells = new ArrayList<>();
+        recent.stream().skip(recent.size() - count).forEach(change -> {
+            List<Object> values = new ArrayList<>(List.of(TextTable.time(change.time()), TextTable.diff(change.weight())));
+            values.addAll(change.row());
+            cells.add(table.fit(values));
+        });
+        addTable(lines, table, cells);
+    }
+
+    private static void addTable(List<String> lines, TextTable table, List<List<String>> cells) {
+        lines.addAll(table.header());
+        cells.forEach(row -> lines.add(table.line(row)));
+    }
+}

@@ -1,0 +1,20 @@
+package org.flinkcypher.jobs.output;
+
+import java.io.IOException;
+import java.util.List;
+import org.flinkcypher.api.QueryOutput;
+
+/** Where the results of a job go. Once a job has run, one of the last two methods is called, unless it was detached. */
+public interface Destination {
+    /** Adds the sinks to the job. */
+    void attach(List<QueryOutput> outputs) throws IOException;
+
+    /** The job has been submitted. */
+    default void started() {}
+
+    /** The job has ended with its sources, or was stopped with a savepoint. */
+    default void succeeded() throws IOException {}
+
+    /** The job has failed or was cancelled. */
+    default void failed() throws IOException {}
+}

@@ -1,0 +1,17 @@
+package org.flinkcypher.jobs.output;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+
+/** A way to write results as bytes. */
+public interface ResultFormat extends Serializable {
+    /** Of its files, without the dot. */
+    String extension();
+
+    /** Whether it may go to a terminal, and share a stream with the results of other queries. */
+    boolean isText();
+
+    /** Starts one file, or one query's part of standard output. The writer never closes {@code out}. */
+    ResultWriter open(OutputStream out, ResultLayout layout) throws IOException;
+}

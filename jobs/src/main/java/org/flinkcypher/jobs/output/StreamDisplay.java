@@ -1,0 +1,80 @@
+package org.flinkcypher.jobs.output;
+
+import com.google.common.io.FileBackedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes results to one stream. Several queries take turns: each has its whole answer in one piece, or in {@code watch}
+ * each of its snapshots.
+ */
+public final class StreamDisplay implements Display {
+    private static final int HELD_IN_MEMORY = 16 << 20;
+
+    private final OutputStream out;
+    private final ResultFormat format;
+    private final List<Part> parts = new ArrayList<>();
+
+    public StreamDisplay(OutputStream out, ResultFormat format, List<ResultLayout> layouts) {
+        this.out = out;
+        this.format = format;
+        layouts.forEach(layout -> parts.add(new Part(layout)));
+    }
+
+    @Override
+    public void show(int query, ResultMessage message) throws IOException {
+        Part part = parts.get(query);
+        if (message instanceof ResultMessage.Rows rows) {
+            part.writer().write(rows.time(), rows.rows());
+        } else if (part.layout.changes()) {
+            part.writer().complete(message.time());
+            part.release();
+        }
+    }
+
+    @Override
+    public void finish(boolean whole) throws IOException {
+        try {
+            if (whole) {
+                for (Part part : parts) {
+                    part.writer().finish();
+                    part.release();
+                }
+            }
+        } finally {
+            for (Part part : parts) {
+                part.held.reset();
+            }
+        }
+    }
+
+    private final class Part {
+        final ResultLayout layout;
+        final FileBackedOutputStream held = new FileBackedOutputStream(HELD_IN_MEMORY);
+        private @Nullable ResultWriter writer;
+
+        Part(ResultLayout layout) {
+            this.layout = layout;
+        }
+
+        /** Opened late, so that a job that fails at once writes no header. */
+        ResultWriter writer() throws IOException {
+            if (writer == null) {
+                writer = format.open(layout.named() ? held : out, layout);
+            }
+            return writer;
+        }
+
+        void release() throws IOException {
+            if (layout.named()) {
+                held.asByteSource().copyTo(out);
+                held.reset();
+            }
+            out.flush();
+        }
+    }
+}
