@@ -85,7 +85,8 @@ final class EmbeddedHost extends JobHost {
         graph.setJobName(name);
         JobClient job = cluster.get().submit(graph);
         if (webUi) {
-            console.tell("Flink's dashboard is at " + cluster.get().getRestAddress().get());
+            console.tell(
+                    "Flink's dashboard is at " + cluster.get().getRestAddress().get());
         }
         submitted = true;
         return job;
@@ -109,7 +110,8 @@ final class EmbeddedHost extends JobHost {
         }
     }
 
-    private static void awaitWhileMemoryLasts(CompletableFuture<?> end) throws InterruptedException, ExecutionException {
+    private static void awaitWhileMemoryLasts(CompletableFuture<?> end)
+            throws InterruptedException, ExecutionException {
         HeapWatch heap = new HeapWatch();
         while (true) {
             try {
@@ -143,7 +145,8 @@ final class EmbeddedHost extends JobHost {
     private void noteLatestCheckpoint(JobClient job) throws IOException {
         if (takesCheckpoints()) {
             String folder = settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY) + "/" + job.getJobID();
-            ResumePoint.latestIn(folder).ifPresent(point -> noteResumePoint("The last checkpoint is kept.", point.path()));
+            ResumePoint.latestIn(folder)
+                    .ifPresent(point -> noteResumePoint("The last checkpoint is kept.", point.path()));
         }
     }
 

@@ -102,8 +102,9 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
 
     /** Cancels a job and waits until it has let go of its files. */
     static void cancel(JobClient job, CompletableFuture<?> end) throws ExecutionException {
-        Uninterruptibles.getUninterruptibly(
-                job.cancel().handle((done, failure) -> end).thenCompose(ending -> ending.handle((result, failure) -> true)));
+        Uninterruptibles.getUninterruptibly(job.cancel()
+                .handle((done, failure) -> end)
+                .thenCompose(ending -> ending.handle((result, failure) -> true)));
     }
 
     public abstract boolean isEmbedded();

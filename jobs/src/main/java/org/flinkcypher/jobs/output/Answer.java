@@ -101,7 +101,8 @@ final class Answer {
         TextTable table = new TextTable(names);
         List<List<String>> cells = new ArrayList<>();
         recent.stream().skip(recent.size() - count).forEach(change -> {
-            List<Object> values = new ArrayList<>(List.of(TextTable.time(change.time()), TextTable.diff(change.weight())));
+            List<Object> values =
+                    new ArrayList<>(List.of(TextTable.time(change.time()), TextTable.diff(change.weight())));
             values.addAll(change.row());
             cells.add(table.fit(values));
         });

@@ -79,7 +79,8 @@ public final class FolderDestination implements Destination {
         } catch (IOException | IllegalArgumentException e) {
             reason = String.valueOf(e.getMessage());
         }
-        throw new UsageException("Cannot write to " + root + "/" + layout.schema().name() + ": " + reason);
+        throw new UsageException(
+                "Cannot write to " + root + "/" + layout.schema().name() + ": " + reason);
     }
 
     private void requireNothingNewer(Path folder) throws IOException {

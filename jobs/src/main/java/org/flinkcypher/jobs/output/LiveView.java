@@ -33,7 +33,8 @@ public final class LiveView implements Display {
         this.terminal = terminal;
         this.answers = layouts.stream().map(Answer::new).toList();
         this.status = status;
-        this.redrawing = timer.scheduleWithFixedDelay(this::redraw, REDRAW_MILLIS, REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+        this.redrawing =
+                timer.scheduleWithFixedDelay(this::redraw, REDRAW_MILLIS, REDRAW_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     @Override
