@@ -220,6 +220,46 @@ public final class Column {
         return result;
     }
 
+    /** A new column of rows from two others: row {@code i} of the first for {@code i}, of the second for {@code ~i}. */
+    public static Column interleave(Column first, Column second, int[] rows, int count) {
+        if (first.isPlain() && first.commonTag == second.commonTag) {
+            long[] bits = new long[count];
+            for (int i = 0; i < count; i++) {
+                int row = rows[i];
+                bits[i] = (row >= 0 ? first.bits : second.bits)[row ^ (row >> 31)];
+            }
+            return ofBits(first.commonTag, bits, count);
+        }
+        Column result = new Column(count);
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            result.addFrom(row >= 0 ? first : second, row ^ (row >> 31));
+        }
+        return result;
+    }
+
+    /** A new column of the rows from {@code from} up to, but without, {@code to}. */
+    public Column copyRange(int from, int to) {
+        if (isPlain()) {
+            return ofBits(commonTag, Arrays.copyOfRange(bits, from, to), to - from);
+        }
+        Column result = new Column(to - from);
+        result.addRange(this, from, to);
+        return result;
+    }
+
+    /** About how much heap the column takes. The size of its objects is judged by a sample. */
+    public long retainedBytes() {
+        long bytes = 48 + 8L * bits.length + tags.length + 4L * objects.length;
+        if (objects.length > 0) {
+            int step = 1 + size / 32;
+            for (int row = 0; row < size; row += step) {
+                bytes += Footprint.of(object(row)) * Math.min(step, size - row);
+            }
+        }
+        return bytes;
+    }
+
     /** Whether two values are identical: null is null, NaN is NaN, and 1 is not 1.0. */
     public boolean same(int row, Column other, int otherRow) {
         if (bits[row] != other.bits[otherRow]) {

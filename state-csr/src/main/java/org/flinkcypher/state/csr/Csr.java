@@ -1,128 +1,225 @@
 package org.flinkcypher.state.csr;
 
-import com.carrotsearch.hppc.LongArrayList;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
+import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.Netting;
+import org.flinkcypher.state.column.Shards;
+import org.jspecify.annotations.Nullable;
 
-/** Weighted rows by key. Identical rows are one row, which is gone at weight 0. Negative weights are legal. */
+/**
+ * Weighted rows by key. Identical rows are one row, which is gone at weight 0. Negative weights are legal.
+ *
+ * <p>Rows are sorted by the {@linkplain Shards#position position} of their key and then by their columns, and are cut
+ * into small pages. A page is an immutable segment under an overlay of recent changes, which is merged into it when it
+ * passes a share of its size. A hub spans several pages, so no change costs more than a page.
+ */
 public final class Csr {
-    private final int width;
-    private final Map<Long, Batch> rowsByKey = new HashMap<>();
+    private static final Column[] NO_COLUMNS = {};
 
+    private final Pages pages;
+    private final PageWriter writer;
+    private final PendingRows pending;
+    private long totalWeight;
+    private boolean frozen;
+
+    /** A CSR that lives in memory alone. */
     public Csr(int width) {
-        this.width = width;
+        this(new Pages(width, PageCache.unbounded(), null));
+    }
+
+    /** A CSR that is kept in a store, which holds the pages with these headers already. */
+    public Csr(int width, PageCache cache, CsrStorage storage, List<CsrStorage.Header> restored) {
+        this(new Pages(width, cache, storage));
+        cache.addBuffer(pending);
+        cache.addEvictor(pages);
+        if (!restored.isEmpty()) {
+            pages.restore(restored);
+            pages.forEach(page -> totalWeight += page.totalWeight);
+        }
+    }
+
+    private Csr(Pages pages) {
+        this.pages = pages;
+        writer = new PageWriter(pages);
+        pending = new PendingRows(pages, writer);
     }
 
     public int width() {
-        return width;
+        return pages.width;
     }
 
-    /** Adds each row's weight under its key. */
+    /** Adds each row's weight under its key. The keys may be kept for a while, so the caller must not change them. */
     public void add(long[] keys, Batch rows) {
-        Map<Long, BatchBuilder> changes = new HashMap<>();
-        for (int i = 0; i < rows.size(); i++) {
-            changes.computeIfAbsent(keys[i], key -> new BatchBuilder(width)).addRow(rows, i, rows.weight(i));
+        if (frozen) {
+            throw new IllegalStateException("The CSR is frozen");
         }
-        changes.forEach((key, added) -> {
-            Netting netting = new Netting(width);
-            Batch before = rowsByKey.remove(key);
-            if (before != null) {
-                netting.add(before);
-            }
-            netting.add(added.build());
-            List<Batch> parts = new ArrayList<>();
-            netting.drain(parts::add);
-            if (!parts.isEmpty()) {
-                Batch after = Batch.concat(parts);
-                Integer[] order = new Integer[after.size()];
-                Arrays.setAll(order, i -> i);
-                Arrays.sort(
-                        order,
-                        Comparator.comparingLong(
-                                i -> width == 0 ? 0 : after.column(0).bits(i)));
-                rowsByKey.put(
-                        key, after.gather(Arrays.stream(order).mapToInt(i -> i).toArray(), order.length));
-            }
-        });
+        if (rows.isEmpty()) {
+            return;
+        }
+        if (rows.width() != pages.width) {
+            throw new IllegalArgumentException("Expected " + pages.width + " columns, not " + rows.width());
+        }
+        for (int row = 0; row < rows.size(); row++) {
+            totalWeight += rows.weight(row);
+        }
+        pending.add(keys, rows);
+        pages.cache.relieve();
+    }
+
+    /** Sorts in the rows that have been added. Otherwise the next read does. */
+    public void settle() {
+        if (!pending.isEmpty()) {
+            pending.spill();
+        }
+    }
+
+    /** The sum of all weights. */
+    public long totalWeight() {
+        return totalWeight;
     }
 
     public boolean isEmpty() {
-        return rowsByKey.isEmpty();
+        if (totalWeight != 0) {
+            return false;
+        }
+        settle();
+        for (int shard = 0; pages.count() > 0 && shard < pages.shards.count(); shard++) {
+            PageList list = pages.list(shard);
+            for (int i = 0; list != null && i < list.size(); i++) {
+                if (list.get(i).totalWeight != 0 || pages.contents(list.get(i)).size() > 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     public void clear() {
-        rowsByKey.clear();
+        pending.clear();
+        pages.clear();
+        totalWeight = 0;
     }
 
     /** Hands over all rows with their keys, in bounded batches. The consumer must not change this CSR. */
     public void scan(BiConsumer<long[], Batch> consumer) {
-        BatchBuilder out = new BatchBuilder(width);
-        LongArrayList keys = new LongArrayList();
-        rowsByKey.forEach((key, rows) -> {
-            for (int i = 0; i < rows.size(); i++) {
-                keys.add(key);
-                out.addRow(rows, i, rows.weight(i));
-                if (out.isFull()) {
-                    consumer.accept(keys.toArray(), out.build());
-                    keys.clear();
-                }
-            }
-        });
-        if (!out.isEmpty()) {
-            consumer.accept(keys.toArray(), out.build());
+        for (int shard = 0; shard < shardCount(); shard++) {
+            scan(shard, consumer);
         }
     }
 
-    /** Makes this CSR read-only, so that threads can share it. */
-    public void freeze() {}
+    /** Like {@link #scan(BiConsumer)} for one shard. */
+    public void scan(int shard, BiConsumer<long[], Batch> consumer) {
+        scan(shard, 0, 1, consumer);
+    }
+
+    /** Scans one of several parts of about equal size, which threads may do at once if the CSR is frozen. */
+    public void scanPart(int part, int parts, BiConsumer<long[], Batch> consumer) {
+        for (int shard = 0; shard < shardCount(); shard++) {
+            scan(shard, part, parts, consumer);
+        }
+    }
+
+    /** The number of shards, which is 1 in memory. */
+    public int shardCount() {
+        return pages.shards.count();
+    }
+
+    /** Makes this CSR read-only. If it lives in memory alone, threads can then share it. */
+    public void freeze() {
+        settle();
+        writer.mergeAll();
+        frozen = true;
+    }
+
+    /** Writes what has changed to the store, if there is one. */
+    public void flush() {
+        settle();
+        pages.save();
+    }
+
+    /** An estimate, which any thread may ask for. */
+    public long sizeInBytes() {
+        return pages.baseBytes() + pending.bufferedBytes();
+    }
 
     public Cursor cursor() {
         return new Cursor();
     }
 
-    /** Reads the rows of one key at a time, in ascending order of their first column's bits. After an add, seek again. */
+    private void scan(int shard, int part, int parts, BiConsumer<long[], Batch> consumer) {
+        settle();
+        PageList list = pages.list(shard);
+        for (int number = part; list != null && number < list.size(); number += parts) {
+            pages.cache.relieve();
+            SortedRows rows = pages.contents(list.get(number));
+            if (rows.size() > 0) {
+                long[] keys = new long[rows.size()];
+                Arrays.setAll(keys, row -> Shards.keyAt(rows.positions()[row]));
+                consumer.accept(keys, new Batch(rows.columns(), rows.weights(), rows.size()));
+            }
+        }
+    }
+
+    /**
+     * Reads the rows of one key at a time, in ascending order of their first column's bits. It belongs to one thread.
+     * After an add, seek again.
+     */
     public final class Cursor {
-        private final Batch none = Batch.empty(width);
-        private Batch rows = none;
+        // The run of rows being handed out. Without weights of their own, they all have runWeight.
+        private Column[] columns = NO_COLUMNS;
+        private long @Nullable [] weights;
+        private long runWeight;
         private int row;
-        private int end;
+        private int runEnd;
+
+        // What was sought.
+        private long position;
+        private boolean narrowed;
+        private long firstColumnBits;
+
+        // What is left of it in the current page, and the list if it goes on in the next.
+        private @Nullable Segment segment;
+        private int segmentStart;
+        private int segmentRow;
+        private int segmentEnd;
+        private @Nullable Overlay overlay;
+        private int entry;
+        private int entryEnd;
+        private @Nullable PageList unfinished;
+        private int pageNumber;
 
         private Cursor() {}
 
         /** Moves before the key's first row. */
         public void seek(long key) {
-            rows = rowsByKey.getOrDefault(key, none);
-            row = -1;
-            end = rows.size();
+            narrowed = false;
+            PageList list = start(key);
+            if (list != null) {
+                enter(list, list.firstWith(position));
+            }
         }
 
         /** Like {@link #seek(long)}, but for just the rows whose first column has these bits. */
-        public void seek(long key, long firstColumnBits) {
-            seek(key);
-            while (row + 1 < end && rows.column(0).bits(row + 1) < firstColumnBits) {
-                row++;
-            }
-            while (end > row + 1 && rows.column(0).bits(end - 1) > firstColumnBits) {
-                end--;
+        public void seek(long key, long bits) {
+            narrowed = true;
+            firstColumnBits = bits;
+            PageList list = start(key);
+            if (list != null) {
+                enter(list, list.firstWith(position, bits));
             }
         }
 
         public boolean next() {
-            return ++row < end;
+            return ++row < runEnd || ((entry < entryEnd || segmentRow < segmentEnd || unfinished != null) && nextRun());
         }
 
         /** The columns that hold the current row. They may differ from row to row. */
         public Column[] columns() {
-            return rows.columns();
+            return columns;
         }
 
         public int row() {
@@ -130,7 +227,131 @@ public final class Csr {
         }
 
         public long weight() {
-            return rows.weight(row);
+            return weights == null ? runWeight : weights[row];
+        }
+
+        /**
+         * Moves to the last of the rows that follow the current one without a gap in the same columns, and returns the
+         * index after it. The caller reads the rows passed over from {@link #columns} and {@link #weightAt}.
+         */
+        public int skipRun() {
+            row = runEnd - 1;
+            return runEnd;
+        }
+
+        /** The weight of a row of the current run. */
+        public long weightAt(int index) {
+            return weights == null ? runWeight : weights[index];
+        }
+
+        private @Nullable PageList start(long key) {
+            settle();
+            pages.cache.relieve();
+            position = Shards.position(key);
+            row = -1;
+            runEnd = 0;
+            segmentEnd = 0;
+            entryEnd = 0;
+            unfinished = null;
+            return pages.list(pages.shards.at(position));
+        }
+
+        private void enter(PageList list, int number) {
+            Page page = list.get(number);
+            pageNumber = number;
+            boolean continues = list.continuesAfter(number, position)
+                    && (!narrowed || list.get(number + 1).fenceRow[0] <= firstColumnBits);
+            unfinished = continues ? list : null;
+            if (page.filter != null && !page.filter.mayContain(position)) {
+                return;
+            }
+            Segment base = pages.segment(page);
+            segment = base;
+            int key = base.find(position);
+            segmentRow = key < 0 ? 0 : base.firstRow(key);
+            segmentEnd = key < 0 ? 0 : base.firstRow(key + 1);
+            if (narrowed) {
+                long[] first = base.columns[0].bits();
+                segmentRow = RowOrder.lowerBound(first, segmentRow, segmentEnd, firstColumnBits);
+                segmentEnd = RowOrder.endOfRun(first, segmentRow, segmentEnd, firstColumnBits);
+            }
+            segmentStart = segmentRow;
+            if (page.overlay != null) {
+                enter(page.overlay);
+            }
+        }
+
+        private void enter(Overlay changes) {
+            overlay = changes;
+            entry = changes.firstEntry(position);
+            entryEnd = changes.endOfEntries(entry, position);
+            if (narrowed) {
+                entry = changes.searchFirstColumn(entry, entryEnd, firstColumnBits, false);
+                entryEnd = changes.searchFirstColumn(entry, entryEnd, firstColumnBits, true);
+            }
+        }
+
+        private boolean nextRun() {
+            while (true) {
+                if (entry < entryEnd) {
+                    if (merge(Objects.requireNonNull(segment), Objects.requireNonNull(overlay))) {
+                        return true;
+                    }
+                } else if (segmentRow < segmentEnd) {
+                    return startRun(Objects.requireNonNull(segment), segmentEnd);
+                } else if (unfinished != null) {
+                    pages.cache.evict();
+                    enter(unfinished, pageNumber + 1);
+                } else {
+                    return false;
+                }
+            }
+        }
+
+        /** Takes one step through the segment and the overlay together. False if that brings no row. */
+        private boolean merge(Segment base, Overlay changes) {
+            int changed = changes.row(entry);
+            int order = 1;
+            int stop = segmentRow;
+            while (stop < segmentEnd && (order = RowOrder.compare(base.columns, stop, changes.columns, changed)) < 0) {
+                stop++;
+            }
+            if (stop > segmentRow) {
+                return startRun(base, stop);
+            }
+            if (order == 0) {
+                int twin = changes.twin(entry, entryEnd, base.columns, stop);
+                segmentRow++;
+                return startRow(base.columns, stop, base.weight(stop) + (twin < 0 ? 0 : changes.weight(twin)));
+            }
+            entry++;
+            for (int i = stop - 1;
+                    i >= segmentStart && RowOrder.compare(base.columns, i, changes.columns, changed) == 0;
+                    i--) {
+                if (RowOrder.same(base.columns, i, changes.columns, changed)) {
+                    return false;
+                }
+            }
+            return startRow(changes.columns, changed, changes.weight(changed));
+        }
+
+        private boolean startRun(Segment base, int end) {
+            columns = base.columns;
+            weights = base.weights;
+            runWeight = 1;
+            row = segmentRow;
+            runEnd = end;
+            segmentRow = end;
+            return true;
+        }
+
+        private boolean startRow(Column[] source, int index, long weight) {
+            columns = source;
+            weights = null;
+            runWeight = weight;
+            row = index;
+            runEnd = index + 1;
+            return weight != 0;
         }
     }
 }

@@ -1,17 +1,49 @@
 package org.flinkcypher.state.page;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.cache.PageCache;
+import org.flinkcypher.state.cache.PageStore;
 import org.flinkcypher.state.column.ObjectCodec;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrStorage;
+import org.flinkcypher.state.table.ColdRows;
 import org.flinkcypher.state.table.RowTable;
+import org.jspecify.annotations.Nullable;
 
 /** The state of one subtask: CSRs and tables by name. Asking for a name twice gives the same object. */
 public class StateSpace {
-    private final Map<String, Csr> csrs = new HashMap<>();
-    private final Map<String, RowTable> tables = new HashMap<>();
+    private static final String CSR = "c/";
+    private static final String TABLE = "t/";
 
-    protected StateSpace() {}
+    private record Backing(PageStore store, ObjectCodec values) {}
+
+    // Concurrent, since a metrics thread reads the sizes.
+    private final Map<String, Csr> csrs = new ConcurrentHashMap<>();
+    private final Map<String, RowTable> tables = new ConcurrentHashMap<>();
+
+    private final @Nullable Backing backing;
+    private final PageCache cache;
+    private final Map<String, List<CsrStorage.Header>> unclaimed;
+
+    private StateSpace() {
+        backing = null;
+        cache = PageCache.unbounded();
+        unclaimed = new HashMap<>();
+    }
+
+    /** State that goes on from what the store holds. Other threads may use the codec. */
+    protected StateSpace(PageStore store, ObjectCodec values, CacheBudget budget) {
+        backing = new Backing(store, values);
+        unclaimed = CsrStorage.readHeaders(store);
+        cache = store.keepsObjects()
+                ? PageCache.unbounded()
+                : new PageCache(budget, store.shards().count());
+    }
 
     /** State that no checkpoint holds. */
     public static StateSpace inMemory() {
@@ -19,30 +51,67 @@ public class StateSpace {
     }
 
     public Csr csr(String name, int width) {
-        return csrs.computeIfAbsent(name, unused -> new Csr(width));
+        return csrs.computeIfAbsent(
+                name, unused -> backing == null ? new Csr(width) : open(backing, CSR + name, width, backing.values()));
     }
 
     /** A table whose cells hold values only. */
     public RowTable table(String name, int keyWidth, int cellCount) {
-        return tables.computeIfAbsent(name, unused -> new RowTable(keyWidth, cellCount));
+        return openTable(name, keyWidth, cellCount, null);
     }
 
     /** A table whose cells may also hold mutable objects, which the given codec encodes. */
     public RowTable table(String name, int keyWidth, int cellCount, ObjectCodec mutableCodec) {
-        return table(name, keyWidth, cellCount);
+        return openTable(name, keyWidth, cellCount, mutableCodec);
     }
 
     /** Writes what has changed. Call it before each checkpoint. */
-    public void flush() {}
+    public void flush() {
+        if (backing != null) {
+            tables.values().forEach(RowTable::flush);
+            csrs.values().forEach(Csr::flush);
+            cache.yieldRoom();
+        }
+    }
 
-    /** Empties every CSR and table. */
+    /** Empties every CSR and table, and drops restored ones that nobody has asked for. */
     public void clear() {
         csrs.values().forEach(Csr::clear);
         tables.values().forEach(RowTable::clear);
+        if (backing != null) {
+            for (Map.Entry<String, List<CsrStorage.Header>> entry :
+                    Map.copyOf(unclaimed).entrySet()) {
+                open(backing, entry.getKey(), entry.getValue().get(0).width(), backing.values())
+                        .clear();
+            }
+        }
     }
 
-    /** An estimate of the size of all state, in memory or not. */
+    /** An estimate of the size of all state, in memory or not. Any thread may ask. */
     public long sizeInBytes() {
-        return 0;
+        return csrs.values().stream().mapToLong(Csr::sizeInBytes).sum()
+                + tables.values().stream().mapToLong(RowTable::sizeInBytes).sum();
+    }
+
+    /** Returns this space's share of the cache budget. Call it once, last. */
+    protected void releaseCache() {
+        cache.close();
+    }
+
+    private RowTable openTable(String name, int keyWidth, int cellCount, @Nullable ObjectCodec mutableCodec) {
+        return tables.computeIfAbsent(name, unused -> {
+            if (backing == null) {
+                return new RowTable(keyWidth, cellCount);
+            }
+            Csr csr =
+                    open(backing, TABLE + name, ColdRows.width(keyWidth, cellCount), ColdRows.codec(backing.values()));
+            ColdRows cold = new ColdRows(csr, keyWidth, Objects.requireNonNullElse(mutableCodec, backing.values()));
+            return new RowTable(keyWidth, cellCount, cache, cold);
+        });
+    }
+
+    private Csr open(Backing source, String name, int width, ObjectCodec codec) {
+        List<CsrStorage.Header> headers = Objects.requireNonNullElse(unclaimed.remove(name), List.of());
+        return new Csr(width, cache, new CsrStorage(source.store(), name, width, codec), headers);
     }
 }

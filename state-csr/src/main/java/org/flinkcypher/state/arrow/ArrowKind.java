@@ -1,0 +1,69 @@
+package org.flinkcypher.state.arrow;
+
+import java.nio.charset.StandardCharsets;
+import org.apache.arrow.flatbuf.Type;
+import org.flinkcypher.state.column.Column;
+
+/** The Arrow types in which columns are stored. Each also holds nulls. */
+public enum ArrowKind {
+    INT64(Type.Int),
+    FLOAT64(Type.FloatingPoint),
+    BOOL(Type.Bool),
+    UTF8(Type.Utf8),
+    /** Any value, as binary: its tag, and then its bits or what the object codec makes of it. */
+    ENCODED(Type.Binary);
+
+    final byte typeId;
+
+    ArrowKind(byte typeId) {
+        this.typeId = typeId;
+    }
+
+    /** The plainest kind that holds all of a column's values exactly. */
+    public static ArrowKind of(Column column) {
+        ArrowKind common = null;
+        int rows = column.isPlain() ? Math.min(1, column.size()) : column.size();
+        for (int row = 0; row < rows; row++) {
+            if (!column.isNull(row)) {
+                ArrowKind kind = ofValue(column, row);
+                if (kind == ENCODED || (common != null && kind != common)) {
+                    return ENCODED;
+                }
+                common = kind;
+            }
+        }
+        return common == null ? BOOL : common;
+    }
+
+    static ArrowKind ofTypeId(byte typeId) {
+        for (ArrowKind kind : values()) {
+            if (kind.typeId == typeId) {
+                return kind;
+            }
+        }
+        throw new IllegalArgumentException("Unexpected Arrow type " + typeId);
+    }
+
+    /** A validity bitmap and the values, with offsets between them if the values vary in length. */
+    int bufferCount() {
+        return this == UTF8 || this == ENCODED ? 3 : 2;
+    }
+
+    private static ArrowKind ofValue(Column column, int row) {
+        return switch (column.tag(row)) {
+            case Column.INTEGER -> INT64;
+            case Column.FLOAT -> FLOAT64;
+            case Column.BOOLEAN -> BOOL;
+            default -> column.object(row) instanceof String text && survivesUtf8(text) ? UTF8 : ENCODED;
+        };
+    }
+
+    private static boolean survivesUtf8(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return StandardCharsets.UTF_8.newEncoder().canEncode(text);
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,26 @@
+package org.flinkcypher.state.cache;
+
+import java.util.Map;
+import org.flinkcypher.state.column.Shards;
+
+/** Lasting storage, by shard and key, for pages and for the small headers that list them. */
+public interface PageStore {
+    Shards shards();
+
+    /** Whether pages stay on the heap as the objects that were written, so that evicting them would free nothing. */
+    boolean keepsObjects();
+
+    void writePage(int shard, String key, StoredPage page);
+
+    /** A page that is known to exist. */
+    StoredPage readPage(int shard, String key);
+
+    void deletePage(int shard, String key);
+
+    void writeHeader(int shard, String key, long[] header);
+
+    void deleteHeader(int shard, String key);
+
+    /** All headers of a shard: none if it belongs to another subtask. */
+    Map<String, long[]> readHeaders(int shard);
+}

@@ -1,0 +1,39 @@
+package org.flinkcypher.state.csr;
+
+import org.flinkcypher.state.column.Hashes;
+
+/** A Bloom filter on the keys of an evicted page, so that looking for a new key rarely reads the page. */
+final class KeyFilter {
+    private static final int KEYS_PER_WORD = 4;
+
+    private final long[] words;
+
+    KeyFilter(int expectedKeys) {
+        words = new long[expectedKeys / KEYS_PER_WORD + 2];
+    }
+
+    void add(long position) {
+        long hash = Hashes.mix(position);
+        int word = firstWord(hash);
+        words[word] |= threeBits(hash);
+        words[word + 1] |= threeBits(hash >>> 18);
+    }
+
+    boolean mayContain(long position) {
+        long hash = Hashes.mix(position);
+        int word = firstWord(hash);
+        return ((threeBits(hash) & ~words[word]) | (threeBits(hash >>> 18) & ~words[word + 1])) == 0;
+    }
+
+    long retainedBytes() {
+        return 32 + 8L * words.length;
+    }
+
+    private int firstWord(long hash) {
+        return (int) ((hash >>> 40) * (words.length - 1) >>> 24);
+    }
+
+    private static long threeBits(long hash) {
+        return 1L << (hash & 63) | 1L << (hash >>> 6 & 63) | 1L << (hash >>> 12 & 63);
+    }
+}

@@ -1,0 +1,62 @@
+package org.flinkcypher.state.csr;
+
+import org.flinkcypher.state.column.Column;
+
+/**
+ * The order of one key's rows: by the bits of each column, and then by the tags. Different objects with the same hash
+ * tie, so rows that compare as equal still have to be checked with {@link #same}.
+ */
+final class RowOrder {
+    private RowOrder() {}
+
+    static int compare(Column[] left, int i, Column[] right, int j) {
+        int order = compareBits(left, i, right, j);
+        for (int c = 0; order == 0 && c < left.length; c++) {
+            order = left[c].tag(i) - right[c].tag(j);
+        }
+        return order;
+    }
+
+    static int compareBits(Column[] left, int i, Column[] right, int j) {
+        for (int c = 0; c < left.length; c++) {
+            long a = left[c].bits(i);
+            long b = right[c].bits(j);
+            if (a != b) {
+                return a < b ? -1 : 1;
+            }
+        }
+        return 0;
+    }
+
+    static boolean same(Column[] left, int i, Column[] right, int j) {
+        for (int c = 0; c < left.length; c++) {
+            if (!left[c].same(i, right[c], j)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The first index of the range whose value is not below the given one. */
+    static int lowerBound(long[] sorted, int from, int to, long value) {
+        int low = from;
+        int count = to - from;
+        while (count > 1) {
+            int half = count >>> 1;
+            low = sorted[low + half - 1] < value ? low + half : low;
+            count -= half;
+        }
+        return count == 1 && sorted[low] < value ? low + 1 : low;
+    }
+
+    /** The first index of the range whose value is above the given one. Quick if that is near the range's start. */
+    static int endOfRun(long[] sorted, int from, int to, long value) {
+        int low = from;
+        for (int near = Math.min(to, from + 8); low < near; low++) {
+            if (sorted[low] > value) {
+                return low;
+            }
+        }
+        return value == Long.MAX_VALUE ? to : lowerBound(sorted, low, to, value + 1);
+    }
+}

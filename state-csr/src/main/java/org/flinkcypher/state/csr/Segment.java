@@ -1,0 +1,103 @@
+package org.flinkcypher.state.csr;
+
+import java.util.Arrays;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
+
+/** Immutable rows in compressed sparse row form. */
+final class Segment {
+    /** The position of each key, ascending. */
+    final long[] positions;
+
+    final Column[] columns;
+
+    /** Left out when all are 1. */
+    final long @Nullable [] weights;
+
+    final int size;
+    final long retainedBytes;
+
+    /** Where each key's rows start, and where the last end. Left out when each key has one row. */
+    private final int @Nullable [] offsets;
+
+    private final PositionIndex index;
+
+    Segment(long[] positions, int[] offsets, Column[] columns, long @Nullable [] weights) {
+        this.positions = positions;
+        this.columns = columns;
+        this.weights = weights;
+        size = offsets[positions.length];
+        this.offsets = size == positions.length ? null : offsets;
+        index = new PositionIndex(positions, 0, positions.length);
+        long bytes = 96 + index.retainedBytes() + (this.offsets == null ? 8L : 12L) * positions.length;
+        for (Column column : columns) {
+            bytes += column.retainedBytes();
+        }
+        retainedBytes = bytes + (weights == null ? 0 : 8L * size);
+    }
+
+    static Segment empty(int width) {
+        return new Segment(new long[0], new int[1], Batch.empty(width).columns(), null);
+    }
+
+    static Segment of(SortedRows rows) {
+        return of(rows, 0, rows.size());
+    }
+
+    /** A copy of a range of rows. */
+    static Segment of(SortedRows rows, int from, int to) {
+        long[] source = rows.positions();
+        int[] offsets = new int[to - from + 1];
+        int keys = from < to ? 1 : 0;
+        for (int i = from + 1; i < to; i++) {
+            offsets[keys] = i - from;
+            keys += source[i] != source[i - 1] ? 1 : 0;
+        }
+        offsets[keys] = to - from;
+        long[] positions = new long[keys];
+        for (int key = 0; key < keys; key++) {
+            positions[key] = source[from + offsets[key]];
+        }
+        Column[] columns = new Column[rows.columns().length];
+        for (int c = 0; c < columns.length; c++) {
+            columns[c] = rows.columns()[c].copyRange(from, to);
+        }
+        int unweighted = from;
+        while (unweighted < to && rows.weights()[unweighted] == 1) {
+            unweighted++;
+        }
+        long[] weights = unweighted == to ? null : Arrays.copyOfRange(rows.weights(), from, to);
+        return new Segment(positions, Arrays.copyOf(offsets, keys + 1), columns, weights);
+    }
+
+    /** The number of the key at this position, or -1. */
+    int find(long position) {
+        int key = index.lowerBound(position);
+        return key < positions.length && positions[key] == position ? key : -1;
+    }
+
+    int firstRow(int key) {
+        return offsets == null ? key : offsets[key];
+    }
+
+    long weight(int row) {
+        return weights == null ? 1 : weights[row];
+    }
+
+    SortedRows toRows() {
+        long[] rowPositions = positions;
+        if (offsets != null) {
+            rowPositions = new long[size];
+            for (int key = 0; key < positions.length; key++) {
+                Arrays.fill(rowPositions, offsets[key], offsets[key + 1], positions[key]);
+            }
+        }
+        long[] rowWeights = weights;
+        if (rowWeights == null) {
+            rowWeights = new long[size];
+            Arrays.fill(rowWeights, 1);
+        }
+        return new SortedRows(rowPositions, columns, rowWeights, size);
+    }
+}

@@ -1,0 +1,74 @@
+package org.flinkcypher.state;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.cache.PageStore;
+import org.flinkcypher.state.cache.StoredPage;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.StateSpace;
+
+/** A store that keeps bytes, as RocksDB does, and counts its traffic. */
+public final class MapPageStore implements PageStore {
+    public final Map<String, byte[]> pages = new TreeMap<>();
+    public long bytesWritten;
+    public long pagesRead;
+
+    private final Map<Integer, Map<String, long[]>> headers = new HashMap<>();
+    private final Shards shards;
+
+    public MapPageStore(int shards) {
+        this.shards = new Shards(shards);
+    }
+
+    /** A space that goes on from what was last flushed. */
+    public StateSpace open(CacheBudget budget) {
+        return new StateSpace(this, TestValues.CODEC, budget) {};
+    }
+
+    @Override
+    public Shards shards() {
+        return shards;
+    }
+
+    @Override
+    public boolean keepsObjects() {
+        return false;
+    }
+
+    @Override
+    public void writePage(int shard, String key, StoredPage page) {
+        byte[] bytes = page.bytes();
+        bytesWritten += bytes.length;
+        pages.put(shard + " " + key, bytes);
+    }
+
+    @Override
+    public StoredPage readPage(int shard, String key) {
+        pagesRead++;
+        return new StoredPage.Bytes(Objects.requireNonNull(pages.get(shard + " " + key)));
+    }
+
+    @Override
+    public void deletePage(int shard, String key) {
+        Objects.requireNonNull(pages.remove(shard + " " + key));
+    }
+
+    @Override
+    public void writeHeader(int shard, String key, long[] header) {
+        bytesWritten += 8L * header.length;
+        readHeaders(shard).put(key, header);
+    }
+
+    @Override
+    public void deleteHeader(int shard, String key) {
+        Objects.requireNonNull(readHeaders(shard).remove(key));
+    }
+
+    @Override
+    public Map<String, long[]> readHeaders(int shard) {
+        return headers.computeIfAbsent(shard, unused -> new HashMap<>());
+    }
+}

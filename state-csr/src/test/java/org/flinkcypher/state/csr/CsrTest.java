@@ -1,0 +1,157 @@
+package org.flinkcypher.state.csr;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.flinkcypher.state.CsrModel;
+import org.flinkcypher.state.MapPageStore;
+import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.page.StateSpace;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CsrTest {
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("seeds", 40));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithAMap(int seed) {
+        Random random = new Random(seed * 7919L);
+        CsrModel model = new CsrModel(random);
+        Csr csr = new Csr(model.width);
+        for (int step = 0; step < 30; step++) {
+            model.change(key -> csr);
+            if (random.nextBoolean()) {
+                model.checkSeeks(key -> csr);
+            }
+        }
+        model.checkAll(List.of(csr));
+        csr.freeze();
+        model.checkSeeks(key -> csr);
+        model.checkAll(List.of(csr));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithAMapThroughEvictionAndRestore(int seed) {
+        Random random = new Random(seed * 104_729L);
+        CsrModel model = new CsrModel(random);
+        MapPageStore store = new MapPageStore(1 + random.nextInt(5));
+        for (int run = 0; run < 3; run++) {
+            StateSpace space = store.open(new CacheBudget(1L << (8 + random.nextInt(14))));
+            Csr csr = space.csr("a/b", model.width);
+            for (int step = 0; step < 14; step++) {
+                model.change(key -> csr);
+                if (random.nextInt(3) == 0) {
+                    model.checkSeeks(key -> csr);
+                }
+                if (random.nextBoolean()) {
+                    space.flush();
+                }
+            }
+            model.checkAll(List.of(csr));
+            space.flush();
+        }
+        store.open(new CacheBudget(1 << 20)).clear();
+        assertThat(store.pages).isEmpty();
+    }
+
+    @Test
+    void anEdgeTakesAtMost32Bytes() {
+        for (int vertices : new int[] {10_000, Integer.MAX_VALUE}) {
+            Csr csr = new Csr(2);
+            addEdges(csr, vertices, 0, 300_000, 1);
+            csr.freeze();
+            assertThat(csr.sizeInBytes()).isBetween(16L * 300_000, 32L * 300_000);
+        }
+    }
+
+    @Test
+    void aCheckpointWritesInProportionToTheChange() {
+        for (int vertices : new int[] {1, 10_000}) {
+            MapPageStore store = new MapPageStore(4);
+            StateSpace space = store.open(new CacheBudget(1L << 30));
+            Csr csr = space.csr("edges", 2);
+            addEdges(csr, vertices, 0, 300_000, 1);
+            space.flush();
+            store.bytesWritten = 0;
+            space.flush();
+            assertThat(store.bytesWritten).isZero();
+            addEdges(csr, vertices, 300_000, 20, 1);
+            space.flush();
+            assertThat(store.bytesWritten).isBetween(1L, 20 * 1200L);
+        }
+    }
+
+    @Test
+    void aChangeToAnEvictedHubReadsNothing() {
+        MapPageStore store = new MapPageStore(4);
+        StateSpace before = store.open(new CacheBudget(1L << 30));
+        addEdges(before.csr("edges", 2), 1, 0, 100_000, 1);
+        before.flush();
+        StateSpace after = store.open(new CacheBudget(1L << 30));
+        addEdges(after.csr("edges", 2), 1, 100_000, 10, 1);
+        after.flush();
+        assertThat(store.pagesRead).isZero();
+    }
+
+    @Test
+    void retractedRowsFreeTheirPages() {
+        MapPageStore store = new MapPageStore(4);
+        StateSpace space = store.open(new CacheBudget(1L << 30));
+        Csr csr = space.csr("edges", 2);
+        addEdges(csr, 5000, 0, 50_000, 1);
+        space.flush();
+        addEdges(csr, 5000, 0, 50_000, -1);
+        space.flush();
+        assertThat(csr.isEmpty()).isTrue();
+        assertThat(store.pages).isEmpty();
+    }
+
+    @Test
+    void threadsShareAFrozenCsr() {
+        Csr csr = new Csr(2);
+        addEdges(csr, 1000, 0, 50_000, 1);
+        csr.freeze();
+        AtomicLong scanned = new AtomicLong();
+        AtomicLong sought = new AtomicLong();
+        IntStream.range(0, 4).parallel().forEach(part -> {
+            csr.scanPart(part, 4, (keys, rows) -> scanned.addAndGet(rows.size()));
+            Csr.Cursor cursor = csr.cursor();
+            for (int key = part; key < 1000; key += 4) {
+                for (cursor.seek(key); cursor.next(); ) {
+                    for (int row = cursor.row(), end = cursor.skipRun(); row < end; row++) {
+                        sought.addAndGet(cursor.weightAt(row));
+                    }
+                }
+            }
+        });
+        assertThat(scanned).hasValue(50_000);
+        assertThat(sought).hasValue(50_000);
+        assertThatIllegalStateException().isThrownBy(() -> addEdges(csr, 1, 0, 1, 1));
+    }
+
+    private static void addEdges(Csr csr, int vertices, int firstId, int count, long weight) {
+        Random random = new Random(firstId);
+        BatchBuilder edges = new BatchBuilder(3);
+        for (int i = 0; i < count; i++) {
+            edges.column(0).addLong(random.nextInt(vertices));
+            edges.column(1).addLong(random.nextInt());
+            edges.column(2).addLong((long) firstId + i);
+            edges.endRow(weight);
+            if (edges.isFull() || i == count - 1) {
+                Batch batch = edges.build();
+                csr.add(batch.column(0).bits(), batch.select(new int[] {1, 2}));
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.flinkcypher.state.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.flinkcypher.state.MapPageStore;
+import org.flinkcypher.state.TableModel;
+import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.page.StateSpace;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RowTableTest {
+    static IntStream seeds() {
+        return IntStream.range(0, Integer.getInteger("seeds", 25));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithAMap(int seed) {
+        TableModel model = new TableModel(new Random(seed * 7919L));
+        RowTable table = model.open(StateSpace.inMemory());
+        for (int step = 1; step <= 20; step++) {
+            model.change(key -> table, () -> {});
+            if (step % 10 == 0) {
+                model.checkAll(List.of(table));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithAMapThroughEvictionAndRestore(int seed) {
+        Random random = new Random(seed * 104_729L);
+        TableModel model = new TableModel(random);
+        MapPageStore store = new MapPageStore(1 + random.nextInt(5));
+        for (int run = 0; run < 3; run++) {
+            StateSpace space = store.open(new CacheBudget(1L << (14 + random.nextInt(8))));
+            RowTable table = model.open(space);
+            RowTable other = space.table("other", 0, 30);
+            for (int step = 0; step < 6; step++) {
+                model.change(key -> table, () -> other.findOrInsert(random.nextInt(40)));
+                switch (random.nextInt(4)) {
+                    case 0 -> model.checkAll(List.of(table));
+                    case 1 -> space.flush();
+                    default -> {}
+                }
+            }
+            space.flush();
+        }
+    }
+
+    @Test
+    void aLoadLargerThanTheCacheRarelyReadsAPage() {
+        MapPageStore store = new MapPageStore(8);
+        CacheBudget budget = new CacheBudget(4 << 20);
+        RowTable table = store.open(budget).table("edges", 0, 4);
+        long mostUsed = 0;
+        for (long id = 0; id < 400_000; id++) {
+            table.findOrInsert(id).setLong(0, -id);
+            mostUsed = Math.max(mostUsed, budget.used());
+        }
+        assertThat(mostUsed).isLessThan(budget.limit() * 5 / 4);
+        assertThat(store.pagesRead).isLessThan(400_000 / 10);
+        for (long id = 0; id < 400_000; id += 997) {
+            assertThat(table.find(id).getLong(0)).isEqualTo(-id);
+        }
+    }
+
+    @Test
+    void aCheckpointWritesOnlyTheRowsThatChanged() {
+        MapPageStore store = new MapPageStore(4);
+        StateSpace space = store.open(new CacheBudget(1L << 30));
+        RowTable table = space.table("groups", 1, 1);
+        for (long group = 0; group < 100_000; group++) {
+            table.findOrInsert(0, new Column[] {Column.constant(group, 1)}, 0).setLong(0, group);
+        }
+        space.flush();
+        store.bytesWritten = 0;
+        for (long group = 0; group < 5000; group++) {
+            RowTable.Row row = table.find(0, new Column[] {Column.constant(group, 1)}, 0);
+            if (group < 20) {
+                row.addLong(0, 1);
+            }
+        }
+        space.flush();
+        assertThat(store.bytesWritten).isBetween(1L, 20 * 1400L);
+    }
+}
