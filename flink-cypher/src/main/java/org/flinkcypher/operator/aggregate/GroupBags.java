@@ -1,0 +1,81 @@
+package org.flinkcypher.operator.aggregate;
+
+import java.util.Arrays;
+import java.util.List;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.table.RowTable;
+import org.jspecify.annotations.Nullable;
+
+/** One sorted bag for each group that a snapshot touches. Between snapshots its root is in one cell. */
+final class GroupBags {
+    private final SortedBags bags;
+    private final SortedPage empty;
+    private final boolean keepsOnlyFirst;
+    private @Nullable SortedPage[] roots = {};
+
+    /** With {@code readsOnlyFirst}, other rows are dropped where none can come to take the first one's place. */
+    GroupBags(int width, List<SortColumn> order, boolean readsOnlyFirst, OperatorContext context, String name) {
+        bags = new SortedBags(width, order, context, name);
+        empty = bags.newBag();
+        keepsOnlyFirst = readsOnlyFirst && !context.hasLaterChanges() && !context.mayRetract();
+    }
+
+    void clear() {
+        roots = new SortedPage[0];
+    }
+
+    void add(int group, long key, Column[] source, int row, long weight) {
+        SortedPage root = root(group);
+        if (root == empty) {
+            root = bags.newBag();
+            setRoot(group, root);
+        }
+        if (keepsOnlyFirst) {
+            bags.addAmongFirst(1, key, root, source, row, weight);
+        } else {
+            bags.add(key, root, source, row, weight);
+        }
+    }
+
+    long total(int group) {
+        return root(group).total();
+    }
+
+    @Nullable
+    Object valueAt(int group, long key, long position, int column) {
+        return bags.valueAt(key, root(group), position, column);
+    }
+
+    void visit(int group, long key, long count, SortedBags.Visitor visitor) {
+        bags.visit(key, root(group), 0, count, visitor);
+    }
+
+    void load(int group, RowTable.Row row, int cell) {
+        if (!row.isNull(cell) && row.edit(cell) instanceof SortedPage root) {
+            setRoot(group, root);
+        }
+    }
+
+    void store(int group, RowTable.Row row, int cell) {
+        SortedPage root = root(group);
+        if (!root.isEmpty()) {
+            row.setMutable(cell, root);
+        } else if (root != empty) {
+            row.set(cell, null);
+        }
+    }
+
+    private SortedPage root(int group) {
+        SortedPage root = group < roots.length ? roots[group] : null;
+        return root == null ? empty : root;
+    }
+
+    private void setRoot(int group, SortedPage root) {
+        if (group >= roots.length) {
+            roots = Arrays.copyOf(roots, 2 * group + 1);
+        }
+        roots[group] = root;
+    }
+}

@@ -1,0 +1,99 @@
+package org.flinkcypher.operator.aggregate;
+
+import java.util.List;
+import java.util.Objects;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.table.RowTable;
+import org.flinkcypher.value.ValueText;
+
+/** {@code percentileCont} and {@code percentileDisc}. Where a group's rows name different fractions, the least holds. */
+final class PercentileAccumulator implements Accumulator {
+    private final AggregateCall call;
+    private final boolean continuous;
+    private final OperatorContext context;
+    private final GroupBags values;
+    private final GroupBags fractions;
+
+    PercentileAccumulator(AggregateCall call, OperatorContext context, String name) {
+        this.call = call;
+        this.context = context;
+        continuous = call.function() == AggregateFunction.PERCENTILE_CONT;
+        values = new GroupBags(1, List.of(), false, context, name);
+        fractions = new GroupBags(1, List.of(), true, context, name + "-fractions");
+    }
+
+    @Override
+    public int cellCount() {
+        return 2;
+    }
+
+    @Override
+    public void clear() {
+        values.clear();
+        fractions.clear();
+    }
+
+    @Override
+    public void add(int[] groups, long[] keys, Batch rows) {
+        Column[] value = {rows.column(call.arguments().get(0))};
+        Column[] fraction = {rows.column(call.arguments().get(1))};
+        String name = continuous ? "percentileCont()" : "percentileDisc()";
+        for (int row = 0; row < groups.length; row++) {
+            long weight = rows.weight(row);
+            if (value[0].isNull(row)) {
+                continue;
+            }
+            if (!(value[0].get(row) instanceof Number)) {
+                context.fail(name + " takes numbers, not " + ValueText.describe(value[0].get(row)), weight);
+            } else if (fraction[0].get(row) instanceof Number p && p.doubleValue() >= 0 && p.doubleValue() <= 1) {
+                values.add(groups[row], keys[groups[row]], value, row, weight);
+                fractions.add(groups[row], keys[groups[row]], fraction, row, weight);
+            } else {
+                String given = ValueText.describe(fraction[0].get(row));
+                context.fail(name + " takes a percentile from 0.0 to 1.0, not " + given, weight);
+            }
+        }
+    }
+
+    @Override
+    public void appendResult(int group, long key, Column target) {
+        long count = values.total(group);
+        if (count == 0) {
+            target.addNull();
+            return;
+        }
+        double fraction = numberAt(fractions, group, key, 0);
+        if (!continuous) {
+            long rank = (long) Math.ceil(fraction * count);
+            target.add(values.valueAt(group, key, Math.max(Math.min(rank, count), 1) - 1, 0));
+            return;
+        }
+        double position = fraction * (count - 1);
+        long below = Math.min((long) position, count - 1);
+        double lower = numberAt(values, group, key, below);
+        double share = position - below;
+        target.addDouble(
+                share == 0 || below == count - 1
+                        ? lower
+                        : lower * (below + 1 - position) + numberAt(values, group, key, below + 1) * share);
+    }
+
+    private static double numberAt(GroupBags bags, int group, long key, long position) {
+        return ((Number) Objects.requireNonNull(bags.valueAt(group, key, position, 0))).doubleValue();
+    }
+
+    @Override
+    public void load(int group, RowTable.Row row, int firstCell) {
+        values.load(group, row, firstCell);
+        fractions.load(group, row, firstCell + 1);
+    }
+
+    @Override
+    public void store(int group, RowTable.Row row, int firstCell) {
+        values.store(group, row, firstCell);
+        fractions.store(group, row, firstCell + 1);
+    }
+}

@@ -1,0 +1,55 @@
+package org.flinkcypher.operator.aggregate;
+
+import java.util.List;
+import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.value.Ordering;
+import org.jspecify.annotations.Nullable;
+
+/** A total order of rows: by the sort columns, and then strictly by all, so that only identical rows tie. */
+final class RowOrder {
+    private final int width;
+    private final int[] columns;
+    private final int[] signs;
+
+    RowOrder(int width, List<SortColumn> order) {
+        this.width = width;
+        columns = order.stream().mapToInt(SortColumn::column).toArray();
+        signs = order.stream().mapToInt(key -> key.descending() ? -1 : 1).toArray();
+    }
+
+    int width() {
+        return width;
+    }
+
+    /** Compares a row of {@code source} with an entry of a page. */
+    int compare(Column[] source, int row, SortedPage page, int entry) {
+        for (int k = 0; k < columns.length; k++) {
+            int order = compare(source[columns[k]], row, page, entry * width + columns[k], false);
+            if (order != 0) {
+                return order < 0 ? -signs[k] : signs[k];
+            }
+        }
+        for (int c = 0; c < width; c++) {
+            int order = compare(source[c], row, page, entry * width + c, true);
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    private static int compare(Column column, int row, SortedPage page, int cell, boolean strict) {
+        if (column.tag(row) == Column.INTEGER && page.tag(cell) == Column.INTEGER) {
+            return Long.compare(column.bits(row), page.bits(cell));
+        }
+        return compareValues(column.get(row), page.value(cell), strict);
+    }
+
+    private static int compareValues(@Nullable Object left, @Nullable Object right, boolean strict) {
+        if (left != right && left instanceof String a && right instanceof String b) {
+            return Ordering.compareStrings(a, b);
+        }
+        return (strict ? Ordering.STRICT : Ordering.ORDER).compare(left, right);
+    }
+}

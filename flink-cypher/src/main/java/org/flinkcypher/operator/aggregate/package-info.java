@@ -1,0 +1,2 @@
+/** Grouping, {@code DISTINCT} and {@code ORDER BY ... LIMIT}, kept exact as rows come and go. */
+package org.flinkcypher.operator.aggregate;

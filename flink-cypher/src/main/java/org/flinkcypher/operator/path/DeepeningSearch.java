@@ -1,0 +1,73 @@
+package org.flinkcypher.operator.path;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.IntHashSet;
+import com.carrotsearch.hppc.IntObjectHashMap;
+import com.carrotsearch.hppc.cursors.IntObjectCursor;
+
+/**
+ * Finds shortest paths under a condition on consecutive relationships. Such a path need not begin with a shortest one,
+ * so trails are enumerated one length after another.
+ */
+final class DeepeningSearch implements Search {
+    private final PathSearchSpec spec;
+    private final Walk walk;
+    private final Trails trails;
+    private final Ball reachable;
+    private boolean anyTrail;
+
+    DeepeningSearch(PathSearchSpec spec, Walk walk) {
+        this.spec = spec;
+        this.walk = walk;
+        trails = new Trails(walk);
+        reachable = new Ball(walk, true);
+    }
+
+    @Override
+    public void run(int start, int target, Found found) {
+        reachable.reset(start);
+        reachable.growTo(spec.max());
+        IntHashSet open = new IntHashSet();
+        for (int i = 1; i < reachable.size(); i++) {
+            if (target == PathGraph.NONE || reachable.node(i) == target) {
+                open.add(reachable.node(i));
+            }
+        }
+        anyTrail = true;
+        for (int length = 1; length <= spec.max() && anyTrail && !open.isEmpty(); length++) {
+            for (IntObjectCursor<IntArrayList> least : searchLength(start, length, open, found)) {
+                open.remove(least.key);
+                if (spec.mode() == PathSearchSpec.Mode.SHORTEST) {
+                    found.path(least.value);
+                }
+            }
+        }
+    }
+
+    /** The least trail of a length to each open end. */
+    private IntObjectHashMap<IntArrayList> searchLength(int start, int length, IntHashSet open, Found found) {
+        IntObjectHashMap<IntArrayList> least = new IntObjectHashMap<>();
+        anyTrail = false;
+        trails.enumerate(start, length, (from, to, steps) -> true, (end, edges) -> {
+            anyTrail |= edges.size() == length;
+            if (edges.size() == length && open.contains(end)) {
+                if (spec.mode() == PathSearchSpec.Mode.ALL_SHORTEST) {
+                    found.path(edges);
+                }
+                if (!least.containsKey(end) || precedes(edges, least.get(end))) {
+                    least.put(end, new IntArrayList(edges));
+                }
+            }
+            return true;
+        });
+        return least;
+    }
+
+    private boolean precedes(IntArrayList path, IntArrayList other) {
+        int step = 0;
+        while (path.get(step) == other.get(step)) {
+            step++;
+        }
+        return walk.graph().relationshipId(path.get(step)) < walk.graph().relationshipId(other.get(step));
+    }
+}

@@ -1,0 +1,74 @@
+package org.flinkcypher.operator.path;
+
+import com.carrotsearch.hppc.LongObjectHashMap;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Finds the starts that a changed edge can affect. Outdated footprints are left until they are met or outnumber the rest. */
+final class FootprintIndex {
+    private static final int TOLERATED_OUTDATED = 1024;
+
+    private final LongObjectHashMap<List<Footprint>> bySource = new LongObjectHashMap<>();
+    private final LongObjectHashMap<List<Footprint>> byTarget = new LongObjectHashMap<>();
+    private long current;
+    private long outdated;
+
+    void add(Footprint footprint) {
+        footprint.start().setFootprint(footprint);
+        current += footprint.size();
+        link(bySource, footprint.sources(), footprint);
+        link(byTarget, footprint.targets(), footprint);
+    }
+
+    void remove(Footprint footprint) {
+        footprint.start().setFootprint(null);
+        current -= footprint.size();
+        outdated += footprint.size();
+    }
+
+    /** The consumer may remove the footprint that it is given. */
+    void forEachAffected(long from, long to, Consumer<Footprint> consumer) {
+        visit(bySource.get(from), from, to, true, consumer);
+        visit(byTarget.get(to), to, from, false, consumer);
+    }
+
+    void compactIfWorthwhile(Collection<Start> starts) {
+        if (outdated > current + starts.size() + TOLERATED_OUTDATED) {
+            bySource.release();
+            byTarget.release();
+            current = 0;
+            outdated = 0;
+            for (Start start : starts) {
+                Footprint footprint = start.footprint();
+                if (footprint != null) {
+                    add(footprint);
+                }
+            }
+        }
+    }
+
+    private static void visit(
+            List<Footprint> readers, long read, long other, boolean outgoing, Consumer<Footprint> consumer) {
+        if (readers != null) {
+            readers.removeIf(footprint -> !footprint.isCurrent());
+            for (Footprint footprint : readers) {
+                if (footprint.dependsOn(read, other, outgoing)) {
+                    consumer.accept(footprint);
+                }
+            }
+        }
+    }
+
+    private static void link(LongObjectHashMap<List<Footprint>> index, long[] nodes, Footprint footprint) {
+        for (long node : nodes) {
+            List<Footprint> readers = index.get(node);
+            if (readers == null) {
+                readers = new ArrayList<>(2);
+                index.put(node, readers);
+            }
+            readers.add(footprint);
+        }
+    }
+}

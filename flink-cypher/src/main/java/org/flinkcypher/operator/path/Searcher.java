@@ -1,0 +1,73 @@
+package org.flinkcypher.operator.path;
+
+import java.util.List;
+import org.flinkcypher.operator.OperatorContext;
+
+/** Runs the search that a spec asks for, one start row at a time. */
+final class Searcher {
+    private final PathSearchSpec spec;
+    private final PathGraph graph;
+    private final Walk walk;
+    private final Search search;
+    private final HeldResults held = new HeldResults();
+
+    Searcher(PathSearchSpec spec, PathGraph graph, OperatorContext context, long stepLimit) {
+        this.spec = spec;
+        this.graph = graph;
+        walk = new Walk(spec, graph, context, stepLimit);
+        search = switch (spec.mode()) {
+            case TRAILS -> new TrailSearch(spec, walk);
+            case REACHABLE -> new ReachSearch(spec, walk);
+            case SHORTEST, ALL_SHORTEST ->
+                spec.pair() == null ? new ShortestSearch(spec, walk) : new DeepeningSearch(spec, walk);
+        };
+    }
+
+    /** Gives all rows of a start, or else throws an {@link org.flinkcypher.error.EvaluationException} and gives none. */
+    void find(List<Object> start, long weight, PathRows rows) {
+        held.clear();
+        run(start, false, held);
+        if (held.isComplete()) {
+            begin(start, weight, rows);
+            held.passOn(rows);
+        } else {
+            replay(start, weight, rows);
+        }
+    }
+
+    /** Gives again the rows of a start whose footprint no change has touched. */
+    void replay(List<Object> start, long weight, PathRows rows) {
+        begin(start, weight, rows);
+        run(start, true, rows);
+    }
+
+    /** The footprint of the last search, which was for this start. */
+    Footprint footprint(Start start) {
+        if (start.row().get(0) instanceof Long id && graph.node(id) == PathGraph.NONE) {
+            return new Footprint(start, new long[] {id}, Footprint.NO_NODES, null, null);
+        } else if (spec.hasTarget() && start.row().get(1) instanceof Long id && graph.node(id) == PathGraph.NONE) {
+            return new Footprint(start, Footprint.NO_NODES, new long[] {id}, null, null);
+        }
+        return walk.reads().footprint(start);
+    }
+
+    private void begin(List<Object> start, long weight, PathRows rows) {
+        rows.begin(start, weight);
+        if (spec.min() == 0 && start.get(0) instanceof Long id && (!spec.hasTarget() || id.equals(start.get(1)))) {
+            rows.emptyPath();
+        }
+    }
+
+    private void run(List<Object> start, boolean replay, Search.Found found) {
+        walk.begin(start, replay);
+        int from = node(start, 0);
+        int to = spec.hasTarget() ? node(start, 1) : PathGraph.NONE;
+        if (from != PathGraph.NONE && (to != PathGraph.NONE || !spec.hasTarget()) && spec.min() <= spec.max()) {
+            search.run(from, to, found);
+        }
+    }
+
+    private int node(List<Object> start, int column) {
+        return start.get(column) instanceof Long id ? graph.node(id) : PathGraph.NONE;
+    }
+}

@@ -1,0 +1,36 @@
+package org.flinkcypher.operator.path;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A start row with its weight. It has a footprint exactly while its results stand in the output. */
+final class Start {
+    private final List<Object> row;
+    private long weight;
+    private @Nullable Footprint footprint;
+
+    Start(List<Object> row) {
+        this.row = row;
+    }
+
+    List<Object> row() {
+        return row;
+    }
+
+    long weight() {
+        return weight;
+    }
+
+    void addWeight(long change) {
+        weight += change;
+    }
+
+    @Nullable
+    Footprint footprint() {
+        return footprint;
+    }
+
+    void setFootprint(@Nullable Footprint footprint) {
+        this.footprint = footprint;
+    }
+}

@@ -1,0 +1,41 @@
+package org.flinkcypher.operator.path;
+
+/** Finds every trail. With a target, a search back from it first rules out the nodes that are too far from it. */
+final class TrailSearch implements Search {
+    private final PathSearchSpec spec;
+    private final Trails trails;
+    private final Ball aroundTarget;
+
+    TrailSearch(PathSearchSpec spec, Walk walk) {
+        this.spec = spec;
+        trails = new Trails(walk);
+        aroundTarget = new Ball(walk, false);
+    }
+
+    @Override
+    public void run(int start, int target, Found found) {
+        boolean anyEnd = target == PathGraph.NONE;
+        if (!anyEnd) {
+            aroundTarget.reset(target);
+            // The two sides share the work: a full ball may be far larger than the trails.
+            aroundTarget.growTo(spec.max() / 2);
+        }
+        trails.enumerate(start, spec.max(), (from, to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
+            if (edges.size() >= spec.min() && (anyEnd || end == target)) {
+                if (spec.needsPath()) {
+                    found.path(edges);
+                } else {
+                    found.end(end, edges.size(), 1);
+                }
+            }
+            return true;
+        });
+    }
+
+    private boolean mayArrive(int node, int length) {
+        int distance = aroundTarget.distance(node);
+        return distance == Ball.UNREACHED
+                ? !aroundTarget.isComplete() && aroundTarget.radius() < spec.max() - length
+                : distance <= spec.max() - length;
+    }
+}

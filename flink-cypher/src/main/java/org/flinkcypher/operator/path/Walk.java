@@ -1,0 +1,120 @@
+package org.flinkcypher.operator.path;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.expression.RowExpression;
+import org.flinkcypher.operator.OperatorContext;
+import org.jspecify.annotations.Nullable;
+
+/** What the searches for one start share: the graph, the filters, the relationships in use and the count of steps. */
+final class Walk {
+    private static final int STEPS_BETWEEN_CHECKS = 1 << 14;
+
+    private final PathGraph graph;
+    private final OperatorContext context;
+    private final long stepLimit;
+    private final @Nullable Predicate<@Nullable Object[]> step;
+    private final @Nullable Predicate<@Nullable Object[]> pair;
+    private final @Nullable Object[] row;
+    private final Reads reads;
+    private LongHashSet used = new LongHashSet();
+
+    private boolean replaying;
+    private boolean enumerating;
+    private long steps;
+    private long stepsSinceCheck;
+
+    Walk(PathSearchSpec spec, PathGraph graph, OperatorContext context, long stepLimit) {
+        this.graph = graph;
+        this.context = context;
+        this.stepLimit = stepLimit;
+        step = compile(spec.step());
+        pair = compile(spec.pair());
+        row = new Object[spec.startWidth() + 2];
+        reads = new Reads(graph, context.hasLaterChanges());
+    }
+
+    private static @Nullable Predicate<@Nullable Object[]> compile(@Nullable StepFilter filter) {
+        return filter == null ? null : RowExpression.compile(filter.predicate(), filter.layout())::test;
+    }
+
+    /**
+     * A replay finds again what an earlier search found. It cannot fail, though it may come across edges that the first
+     * did not.
+     */
+    void begin(List<Object> start, boolean replay) {
+        start.toArray(row);
+        replaying = replay;
+        enumerating = false;
+        steps = 0;
+        if (!used.isEmpty()) {
+            used = new LongHashSet();
+        }
+        reads.clear();
+    }
+
+    PathGraph graph() {
+        return graph;
+    }
+
+    Reads reads() {
+        return reads;
+    }
+
+    /** The ids of the relationships on the trail so far, which no edge may use again. */
+    LongHashSet used() {
+        return used;
+    }
+
+    /** Whether {@link #allows} is true of every edge. */
+    boolean allowsAll() {
+        return step == null && used.isEmpty();
+    }
+
+    boolean allows(int edge) {
+        return (used.isEmpty() || !used.contains(graph.relationshipId(edge)))
+                && (step == null || holds(step, graph.relationship(edge), graph.targetValue(edge)));
+    }
+
+    boolean allowsAfter(int previous, int edge) {
+        return pair == null || holds(pair, graph.relationship(previous), graph.relationship(edge));
+    }
+
+    /** From here on steps count towards the limit. One breadth-first search is linear, and needs none. */
+    void startEnumerating() {
+        enumerating = true;
+    }
+
+    void spend(long count) {
+        steps += enumerating ? count : 0;
+        if (steps > stepLimit && !replaying) {
+            throw new EvaluationException(String.format(
+                    Locale.ROOT,
+                    "A path search tried more than %,d relationships from one node. Give the pattern a smaller upper"
+                            + " bound, as in *1..4, put a condition on its relationships, or ask only for DISTINCT end"
+                            + " nodes or a shortestPath",
+                    stepLimit));
+        }
+        stepsSinceCheck += count;
+        if (stepsSinceCheck >= STEPS_BETWEEN_CHECKS) {
+            stepsSinceCheck = 0;
+            context.checkCancelled();
+        }
+    }
+
+    private boolean holds(Predicate<@Nullable Object[]> filter, @Nullable Object first, @Nullable Object second) {
+        row[row.length - 2] = first;
+        row[row.length - 1] = second;
+        try {
+            return filter.test(row);
+        } catch (EvaluationException error) {
+            if (replaying) {
+                return false;
+            }
+            throw error;
+        }
+    }
+}
