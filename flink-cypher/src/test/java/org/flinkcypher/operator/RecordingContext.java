@@ -1,0 +1,93 @@
+package org.flinkcypher.operator;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.StateSpace;
+import org.flinkcypher.state.table.RowTable;
+
+/** Hosts one operator and sums up its rows and errors. */
+public final class RecordingContext implements OperatorContext {
+    public final Map<List<Object>, Long> rows = new HashMap<>();
+    public final Map<String, Long> errors = new HashMap<>();
+    public long emittedRows;
+
+    private final boolean laterChanges;
+    private final boolean mayRetract;
+    private final StateSpace state = StateSpace.inMemory();
+    private final Set<String> names = new HashSet<>();
+
+    public RecordingContext(boolean laterChanges, boolean mayRetract) {
+        this.laterChanges = laterChanges;
+        this.mayRetract = mayRetract;
+    }
+
+    public static <K> void add(Map<K, Long> bag, K key, long weight) {
+        bag.compute(key, (unused, before) -> {
+            long sum = (before == null ? 0 : before) + weight;
+            return sum == 0 ? null : sum;
+        });
+    }
+
+    /** The rows in all tables that the operator has opened. */
+    public long storedRows() {
+        return names.stream().map(name -> state.table(name, 0, 0)).mapToLong(RowTable::size).sum();
+    }
+
+    @Override
+    public void emit(Batch changes) {
+        emittedRows += changes.size();
+        for (int row = 0; row < changes.size(); row++) {
+            add(rows, changes.row(row), changes.weight(row));
+        }
+    }
+
+    @Override
+    public void fail(String message, long weight) {
+        add(errors, message, weight);
+    }
+
+    @Override
+    public long time() {
+        return Snapshots.INITIAL;
+    }
+
+    @Override
+    public boolean hasLaterChanges() {
+        return laterChanges;
+    }
+
+    @Override
+    public boolean mayRetract() {
+        return mayRetract;
+    }
+
+    @Override
+    public StateSpace state() {
+        return state;
+    }
+
+    @Override
+    public String stateName(String part) {
+        names.add(part);
+        return part;
+    }
+
+    @Override
+    public Shards shards() {
+        return new Shards(4);
+    }
+
+    @Override
+    public boolean owns(long key) {
+        return true;
+    }
+
+    @Override
+    public void checkCancelled() {}
+}

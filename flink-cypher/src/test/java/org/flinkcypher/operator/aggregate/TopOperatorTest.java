@@ -1,0 +1,117 @@
+package org.flinkcypher.operator.aggregate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.flinkcypher.operator.ChangingBag.row;
+
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.flinkcypher.operator.ChangingBag;
+import org.flinkcypher.operator.Operator;
+import org.flinkcypher.operator.RecordingContext;
+import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.value.Ordering;
+import org.junit.jupiter.api.Test;
+
+class TopOperatorTest {
+    private static final List<Object> VALUES = row(null, 1L, 1.0, 2L, "a", "b", Double.NaN, List.of(1L));
+
+    private final Random random = new Random();
+
+    @Test
+    void equalsRecomputationAtEverySnapshot() {
+        for (int seed = 0; seed < 400; seed++) {
+            check(seed, true, true, 8);
+        }
+    }
+
+    @Test
+    void equalsRecomputationInOneSnapshot() {
+        for (int seed = 0; seed < 400; seed++) {
+            check(seed, false, seed % 3 == 0, 1);
+        }
+    }
+
+    private void check(int seed, boolean laterChanges, boolean retracts, int snapshots) {
+        random.setSeed(seed);
+        // The large cases grow trees of three levels.
+        int size = seed % 200 == 1 ? 8000 : seed % 10 == 1 ? 400 : 15;
+        long maxWeight = seed % 7 == 0 ? 5_000_000_000L : 3;
+        long skip = random.nextBoolean() ? 0 : random.nextLong(size * maxWeight / 3);
+        long limit = random.nextInt(6) == 0 ? Long.MAX_VALUE : random.nextLong(size * maxWeight / 2);
+        List<Integer> partition = random.nextBoolean() || size > 400 ? List.of() : List.of(0);
+        List<SortColumn> order = new ArrayList<>();
+        for (int i = random.nextInt(3); i > 0; i--) {
+            order.add(new SortColumn(random.nextInt(3), random.nextBoolean()));
+        }
+        TopSpec whole = new TopSpec(3, partition, order, skip, limit);
+        boolean local = seed % 4 == 2;
+        TopSpec spec = local ? new TopSpec(3, partition, order, skip, limit, List.of(2)).local() : whole;
+        RecordingContext context = new RecordingContext(laterChanges, retracts);
+        ChangingBag input = new ChangingBag(3, random);
+        for (int snapshot = 0; snapshot < snapshots; snapshot++) {
+            input.churn(size, () -> row(pick(), pick(), random.nextLong(size)), maxWeight, retracts ? 0.4 : 0);
+            if (snapshot == 7) {
+                input.removeAll();
+            }
+            Operator operator = spec.create(context);
+            input.deliver(batch -> operator.accept(0, batch));
+            operator.endSnapshot();
+            assertThat(local ? naive(whole, context.rows) : context.rows)
+                    .as("seed %d, snapshot %d, %s", seed, snapshot, spec)
+                    .isEqualTo(naive(whole, input.rows));
+        }
+        if (laterChanges) {
+            assertThat(context.storedRows()).isZero();
+        }
+    }
+
+    private Object pick() {
+        return VALUES.get(random.nextInt(VALUES.size()));
+    }
+
+    private static Map<List<Object>, Long> naive(TopSpec spec, Map<List<Object>, Long> input) {
+        Comparator<List<Object>> order = NaiveAggregate.comparator(spec.order());
+        for (int c = 0; c < spec.width(); c++) {
+            int column = c;
+            order = order.thenComparing(row -> row.get(column), Ordering.STRICT);
+        }
+        Map<Object, Long> passed = new TreeMap<>(Ordering.ORDER);
+        Map<List<Object>, Long> output = new HashMap<>();
+        for (List<Object> row : input.keySet().stream().sorted(order).toList()) {
+            long end = passed.merge(spec.partition().stream().map(row::get).toList(), input.get(row), Long::sum);
+            long kept = Math.min(end, spec.end()) - Math.max(end - input.get(row), spec.skip());
+            if (kept > 0) {
+                output.put(row, kept);
+            }
+        }
+        return output;
+    }
+
+    @Test
+    void pagesSurviveEncoding() throws IOException {
+        SortedPage page = new SortedPage(2);
+        page.makeInner();
+        for (Object value : VALUES) {
+            Column[] row = {Column.constant(value, 1), Column.constant(7L, 1)};
+            page.insertChild(page.size(), row, 100 + page.size(), 1 + page.size());
+        }
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        SortedPage.CODEC.write(page, out);
+        SortedPage read = (SortedPage) SortedPage.CODEC.read(ByteStreams.newDataInput(out.toByteArray()));
+        assertThat(read.isLeaf()).isFalse();
+        assertThat(read.total()).isEqualTo(36);
+        for (int entry = 0; entry < VALUES.size(); entry++) {
+            assertThat(row(read.value(entry, 0), read.value(entry, 1), read.child(entry), read.weight(entry)))
+                    .isEqualTo(row(VALUES.get(entry), 7L, 100L + entry, 1L + entry));
+        }
+    }
+}
