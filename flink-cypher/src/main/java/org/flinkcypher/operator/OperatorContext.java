@@ -1,6 +1,7 @@
 package org.flinkcypher.operator;
 
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,12 @@ public interface OperatorContext {
     /** False where no input changes after the initial snapshot, so that nothing needs keeping or retracting later. */
     boolean hasLaterChanges();
 
+    /** False where no input row of this operator ever has a negative weight. True is always safe. */
+    boolean mayRetract();
+
     StateSpace state();
+
+    Shards shards();
 
     /** A name for a piece of this operator's state that no other operator uses. */
     String stateName(String part);

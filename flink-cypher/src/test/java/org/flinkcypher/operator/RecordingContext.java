@@ -36,7 +36,10 @@ public final class RecordingContext implements OperatorContext {
 
     /** The rows in all tables that the operator has opened. */
     public long storedRows() {
-        return names.stream().map(name -> state.table(name, 0, 0)).mapToLong(RowTable::size).sum();
+        return names.stream()
+                .map(name -> state.table(name, 0, 0))
+                .mapToLong(RowTable::size)
+                .sum();
     }
 
     @Override

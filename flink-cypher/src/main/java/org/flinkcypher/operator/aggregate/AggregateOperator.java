@@ -68,7 +68,7 @@ final class AggregateOperator implements Operator {
         keyColumns = IntStream.range(0, spec.keyCount()).boxed().toList();
         route = spec.route().stream().mapToInt(Integer::intValue).toArray();
         accumulators = new Accumulators(spec, context, name);
-        otherKeys = new GroupBags(spec.keyCount(), List.of(), false, context, name + "-keys");
+        otherKeys = new GroupBags(RowOrder.ascending(spec.keyCount()), false, context, name + "-keys");
         groups = new GroupIndex(spec.keyCount());
         before = new GroupRows(spec);
         int cells = accumulators.cellCount() + 1;
@@ -78,10 +78,11 @@ final class AggregateOperator implements Operator {
         for (int i = 0; i < spec.calls().size(); i++) {
             if (spec.calls().get(i).dropsDuplicates()) {
                 Accumulator accumulator = accumulators.ofCall(i);
-                distinctCalls.add(new DistinctValues(spec, spec.calls().get(i), context, name + "-distinct" + i, rows -> {
-                    int[] numbers = open(rows.columns(), rows);
-                    accumulator.add(numbers, routingKeys.buffer, rows);
-                }));
+                distinctCalls.add(new DistinctValues(
+                        spec, spec.calls().get(i), context, name + "-distinct" + i, rows -> {
+                            int[] numbers = open(rows.columns(), rows);
+                            accumulator.add(numbers, routingKeys.buffer, rows);
+                        }));
             }
         }
     }

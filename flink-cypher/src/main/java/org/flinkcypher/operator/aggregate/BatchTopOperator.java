@@ -28,7 +28,7 @@ final class BatchTopOperator implements Operator {
         this.spec = spec;
         this.context = context;
         partitions = new GroupIndex(spec.partition().size());
-        bags = new SortedBags(spec.width(), spec.order(), context, "pages");
+        bags = new SortedBags(new RowOrder(spec.width(), spec.order()), context, "pages");
     }
 
     @Override

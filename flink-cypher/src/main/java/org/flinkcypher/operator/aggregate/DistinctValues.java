@@ -31,7 +31,8 @@ final class DistinctValues {
         for (int c = 1; c < carried.length; c++) {
             firsts.add(new AggregateCall(AggregateFunction.FIRST, false, List.of(keyCount + c), order));
         }
-        values = new AggregateOperator(new AggregateSpec(keyCount + 1, spec.route(), firsts), false, context, name, out);
+        values =
+                new AggregateOperator(new AggregateSpec(keyCount + 1, spec.route(), firsts), false, context, name, out);
     }
 
     /** The call as it reads the rows that this class gives: the keys, its arguments and then its sort columns. */

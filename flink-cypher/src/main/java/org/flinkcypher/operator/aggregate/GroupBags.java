@@ -1,9 +1,7 @@
 package org.flinkcypher.operator.aggregate;
 
 import java.util.Arrays;
-import java.util.List;
 import org.flinkcypher.operator.OperatorContext;
-import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.table.RowTable;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +14,8 @@ final class GroupBags {
     private @Nullable SortedPage[] roots = {};
 
     /** With {@code readsOnlyFirst}, other rows are dropped where none can come to take the first one's place. */
-    GroupBags(int width, List<SortColumn> order, boolean readsOnlyFirst, OperatorContext context, String name) {
-        bags = new SortedBags(width, order, context, name);
+    GroupBags(RowOrder order, boolean readsOnlyFirst, OperatorContext context, String name) {
+        bags = new SortedBags(order, context, name);
         empty = bags.newBag();
         keepsOnlyFirst = readsOnlyFirst && !context.hasLaterChanges() && !context.mayRetract();
     }

@@ -3,6 +3,7 @@ package org.flinkcypher.operator.aggregate;
 import java.util.ArrayList;
 import java.util.List;
 import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.function.Limits;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.SortColumn;
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The aggregates that read a group's values in order: all for {@code collect}, the first for the others. */
 final class OrderedAccumulator implements Accumulator {
-    static final long MAX_COLLECTED = 50_000_000;
-
     private final boolean collects;
     private final boolean keepsNulls;
 
@@ -28,9 +27,7 @@ final class OrderedAccumulator implements Accumulator {
         collects = function == AggregateFunction.COLLECT || function == AggregateFunction.COLLECT_ALL;
         keepsNulls = function == AggregateFunction.FIRST || function == AggregateFunction.COLLECT_ALL;
         int value = call.arguments().get(0);
-        List<SortColumn> inputOrder = collects || keepsNulls
-                ? call.order()
-                : List.of(new SortColumn(value, function == AggregateFunction.MAX));
+        List<SortColumn> inputOrder = collects || keepsNulls ? call.order() : List.of();
         List<Integer> kept = new ArrayList<>(List.of(value));
         List<SortColumn> order = new ArrayList<>();
         for (SortColumn key : inputOrder) {
@@ -40,7 +37,9 @@ final class OrderedAccumulator implements Accumulator {
             order.add(new SortColumn(kept.indexOf(key.column()), key.descending()));
         }
         columns = kept.stream().mapToInt(Integer::intValue).toArray();
-        bags = new GroupBags(columns.length, order, !collects, context, name);
+        RowOrder rowOrder =
+                function == AggregateFunction.MAX ? RowOrder.descending(1) : new RowOrder(columns.length, order);
+        bags = new GroupBags(rowOrder, !collects, context, name);
     }
 
     @Override
@@ -70,9 +69,9 @@ final class OrderedAccumulator implements Accumulator {
             return;
         }
         long total = bags.total(group);
-        if (total > MAX_COLLECTED) {
+        if (total > Limits.ITEMS) {
             throw new EvaluationException("collect() would build a list of " + total + " elements; the limit is "
-                    + MAX_COLLECTED + ". Filter the rows, or use DISTINCT or count()");
+                    + Limits.ITEMS + ". Filter the rows, or use DISTINCT or count()");
         }
         List<@Nullable Object> values = new ArrayList<>((int) total);
         bags.visit(group, key, total, (leaf, entry, weight) -> {

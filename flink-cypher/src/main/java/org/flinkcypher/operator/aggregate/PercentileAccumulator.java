@@ -1,6 +1,5 @@
 package org.flinkcypher.operator.aggregate;
 
-import java.util.List;
 import java.util.Objects;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.OperatorContext;
@@ -21,8 +20,8 @@ final class PercentileAccumulator implements Accumulator {
         this.call = call;
         this.context = context;
         continuous = call.function() == AggregateFunction.PERCENTILE_CONT;
-        values = new GroupBags(1, List.of(), false, context, name);
-        fractions = new GroupBags(1, List.of(), true, context, name + "-fractions");
+        values = new GroupBags(RowOrder.ascending(1), false, context, name);
+        fractions = new GroupBags(RowOrder.ascending(1), true, context, name + "-fractions");
     }
 
     @Override

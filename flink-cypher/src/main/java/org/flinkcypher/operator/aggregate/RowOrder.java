@@ -11,11 +11,25 @@ final class RowOrder {
     private final int width;
     private final int[] columns;
     private final int[] signs;
+    private final int tieSign;
 
     RowOrder(int width, List<SortColumn> order) {
+        this(width, order, 1);
+    }
+
+    private RowOrder(int width, List<SortColumn> order, int tieSign) {
         this.width = width;
+        this.tieSign = tieSign;
         columns = order.stream().mapToInt(SortColumn::column).toArray();
         signs = order.stream().mapToInt(key -> key.descending() ? -1 : 1).toArray();
+    }
+
+    static RowOrder ascending(int width) {
+        return new RowOrder(width, List.of(), 1);
+    }
+
+    static RowOrder descending(int width) {
+        return new RowOrder(width, List.of(), -1);
     }
 
     int width() {
@@ -33,7 +47,7 @@ final class RowOrder {
         for (int c = 0; c < width; c++) {
             int order = compare(source[c], row, page, entry * width + c, true);
             if (order != 0) {
-                return order;
+                return order < 0 ? -tieSign : tieSign;
             }
         }
         return 0;

@@ -4,7 +4,6 @@ import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.flinkcypher.operator.OperatorContext;
-import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.table.RowTable;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +38,8 @@ final class SortedBags {
         void visit(SortedPage leaf, int entry, long weight);
     }
 
-    SortedBags(int width, List<SortColumn> order, OperatorContext context, String name) {
-        this.order = new RowOrder(width, order);
+    SortedBags(RowOrder order, OperatorContext context, String name) {
+        this.order = order;
         pages = context.state().table(context.stateName(name), 1, 2, SortedPage.CODEC);
     }
 

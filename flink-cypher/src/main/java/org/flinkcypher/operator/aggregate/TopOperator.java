@@ -44,7 +44,7 @@ final class TopOperator implements Operator {
         horizon = end == Long.MAX_VALUE ? spec.skip() : end;
         partitions = context.state()
                 .table(context.stateName("partitions"), spec.partition().size(), 1, SortedPage.CODEC);
-        bags = new SortedBags(spec.width(), spec.order(), context, "pages");
+        bags = new SortedBags(new RowOrder(spec.width(), spec.order()), context, "pages");
         early = new BatchBuilder(spec.width());
         moved = new BatchBuilder(spec.width());
         output = new Netting(spec.width());

@@ -115,7 +115,8 @@ final class Ball {
             return 0;
         }
         while (from.radius + to.radius < limit && !from.isComplete() && !to.isComplete()) {
-            boolean met = from.frontierEdges <= to.frontierEdges ? from.grow(to, !finishLevel) : to.grow(from, !finishLevel);
+            boolean met =
+                    from.frontierEdges <= to.frontierEdges ? from.grow(to, !finishLevel) : to.grow(from, !finishLevel);
             if (met) {
                 return from.radius + to.radius;
             }

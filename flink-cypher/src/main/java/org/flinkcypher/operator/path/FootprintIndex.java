@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the starts that a changed edge can affect. Outdated footprints are left until they are met or outnumber the rest. */
 final class FootprintIndex {
@@ -50,7 +51,7 @@ final class FootprintIndex {
     }
 
     private static void visit(
-            List<Footprint> readers, long read, long other, boolean outgoing, Consumer<Footprint> consumer) {
+            @Nullable List<Footprint> readers, long read, long other, boolean outgoing, Consumer<Footprint> consumer) {
         if (readers != null) {
             readers.removeIf(footprint -> !footprint.isCurrent());
             for (Footprint footprint : readers) {

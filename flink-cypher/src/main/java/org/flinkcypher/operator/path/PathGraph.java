@@ -55,7 +55,9 @@ public final class PathGraph {
 
     /** The same changes, of which none cancels another. */
     static List<Batch> net(List<Batch> changes) {
-        if (changes.stream().allMatch(batch -> Arrays.stream(batch.weights(), 0, batch.size()).allMatch(w -> w > 0))) {
+        if (changes.stream()
+                .allMatch(
+                        batch -> Arrays.stream(batch.weights(), 0, batch.size()).allMatch(w -> w > 0))) {
             return changes;
         }
         Netting netting = new Netting(WIDTH);

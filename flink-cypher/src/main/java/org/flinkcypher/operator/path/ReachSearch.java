@@ -83,12 +83,16 @@ final class ReachSearch implements Search {
     private void searchDetours(int start, IntHashSet undecided, Found found) {
         if (spec.min() > 1) {
             // Cheap, and it leaves few nodes for the searches below.
-            trails.enumerate(start, spec.min(), (from, to, length) -> length < spec.min() || undecided.contains(to), (end, edges) -> {
-                if (edges.size() == spec.min() && undecided.remove(end)) {
-                    found.end(end, 0, 1);
-                }
-                return !undecided.isEmpty();
-            });
+            trails.enumerate(
+                    start,
+                    spec.min(),
+                    (from, to, length) -> length < spec.min() || undecided.contains(to),
+                    (end, edges) -> {
+                        if (edges.size() == spec.min() && undecided.remove(end)) {
+                            found.end(end, 0, 1);
+                        }
+                        return !undecided.isEmpty();
+                    });
         }
         if (undecided.isEmpty() || (spec.min() > 1 && spec.min() == spec.max())) {
             return;

@@ -126,12 +126,13 @@ final class ShortestSearch implements Search {
         if (!spec.needsPath()) {
             found.end(target, length, countPathsToTarget(start, target));
         } else if (findsAll) {
-            trails.enumerate(start, length, (from, to, steps) -> backward.distance(to) == length - steps, (end, edges) -> {
-                if (end == target) {
-                    found.path(edges);
-                }
-                return true;
-            });
+            trails.enumerate(
+                    start, length, (from, to, steps) -> backward.distance(to) == length - steps, (end, edges) -> {
+                        if (end == target) {
+                            found.path(edges);
+                        }
+                        return true;
+                    });
         } else {
             found.path(leastPathToTarget(start, length));
         }

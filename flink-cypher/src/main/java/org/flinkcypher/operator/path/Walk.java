@@ -3,7 +3,6 @@ package org.flinkcypher.operator.path;
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.expression.RowExpression;
 import org.flinkcypher.operator.OperatorContext;
@@ -16,8 +15,8 @@ final class Walk {
     private final PathGraph graph;
     private final OperatorContext context;
     private final long stepLimit;
-    private final @Nullable Predicate<@Nullable Object[]> step;
-    private final @Nullable Predicate<@Nullable Object[]> pair;
+    private final @Nullable RowExpression step;
+    private final @Nullable RowExpression pair;
     private final @Nullable Object[] row;
     private final Reads reads;
     private LongHashSet used = new LongHashSet();
@@ -37,8 +36,8 @@ final class Walk {
         reads = new Reads(graph, context.hasLaterChanges());
     }
 
-    private static @Nullable Predicate<@Nullable Object[]> compile(@Nullable StepFilter filter) {
-        return filter == null ? null : RowExpression.compile(filter.predicate(), filter.layout())::test;
+    private static @Nullable RowExpression compile(@Nullable StepFilter filter) {
+        return filter == null ? null : RowExpression.compile(filter.predicate(), filter.layout());
     }
 
     /**
@@ -46,7 +45,9 @@ final class Walk {
      * did not.
      */
     void begin(List<Object> start, boolean replay) {
-        start.toArray(row);
+        for (int c = 0; c < start.size(); c++) {
+            row[c] = start.get(c);
+        }
         replaying = replay;
         enumerating = false;
         steps = 0;
@@ -105,11 +106,11 @@ final class Walk {
         }
     }
 
-    private boolean holds(Predicate<@Nullable Object[]> filter, @Nullable Object first, @Nullable Object second) {
+    private boolean holds(RowExpression filter, @Nullable Object first, @Nullable Object second) {
         row[row.length - 2] = first;
         row[row.length - 1] = second;
         try {
-            return filter.test(row);
+            return Boolean.TRUE.equals(filter.evaluate(row));
         } catch (EvaluationException error) {
             if (replaying) {
                 return false;

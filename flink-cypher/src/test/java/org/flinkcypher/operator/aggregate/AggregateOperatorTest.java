@@ -117,25 +117,24 @@ class AggregateOperatorTest {
         List<AggregateCall> calls = new ArrayList<>();
         for (int i = random.nextInt(keys == 0 ? 1 : 0, 3); i > 0; i--) {
             AggregateFunction function = pick(List.of(AggregateFunction.values()));
-            List<Integer> arguments =
-                    switch (function) {
-                        case COUNT -> random.nextBoolean() ? List.of() : List.of(keys + ANY_COLUMN);
-                        case SUM, AVG, STDEV, STDEVP -> List.of(keys + random.nextInt(NUMBER_COLUMN, RANK_COLUMN + 1));
-                        case PERCENTILE_CONT, PERCENTILE_DISC -> List.of(keys + NUMBER_COLUMN, keys + FRACTION_COLUMN);
-                        default -> List.of(keys + random.nextInt(3));
-                    };
-            List<SortColumn> order =
-                    switch (function) {
-                        case COLLECT, COLLECT_ALL, FIRST ->
-                            IntStream.range(0, random.nextInt(3))
-                                    .mapToObj(unused -> new SortColumn(keys + random.nextInt(3), random.nextBoolean()))
-                                    .toList();
-                        default -> List.of();
-                    };
+            List<Integer> arguments = switch (function) {
+                case COUNT -> random.nextBoolean() ? List.of() : List.of(keys + ANY_COLUMN);
+                case SUM, AVG, STDEV, STDEVP -> List.of(keys + random.nextInt(NUMBER_COLUMN, RANK_COLUMN + 1));
+                case PERCENTILE_CONT, PERCENTILE_DISC -> List.of(keys + NUMBER_COLUMN, keys + FRACTION_COLUMN);
+                default -> List.of(keys + random.nextInt(3));
+            };
+            List<SortColumn> order = switch (function) {
+                case COLLECT, COLLECT_ALL, FIRST ->
+                    IntStream.range(0, random.nextInt(3))
+                            .mapToObj(unused -> new SortColumn(keys + random.nextInt(3), random.nextBoolean()))
+                            .toList();
+                default -> List.of();
+            };
             boolean distinct = !arguments.isEmpty() && function != AggregateFunction.FIRST && random.nextInt(3) == 0;
             calls.add(new AggregateCall(function, distinct, arguments, order));
         }
-        return new AggregateSpec(keys, IntStream.range(0, random.nextInt(keys + 1)).boxed().toList(), calls);
+        return new AggregateSpec(
+                keys, IntStream.range(0, random.nextInt(keys + 1)).boxed().toList(), calls);
     }
 
     private List<Object> randomRow(int keys, int range, double fraction) {
@@ -144,7 +143,8 @@ class AggregateOperatorTest {
             row.add(random.nextInt(4) == 0 ? pick(ANY) : (Object) random.nextLong(2));
         }
         Object number = random.nextInt(60) == 0 ? pick(UNBOUNDED) : pick(NUMBERS);
-        row.addAll(row(pick(ANY), range > 4 ? (Object) random.nextGaussian() : number, random.nextLong(range), fraction));
+        row.addAll(
+                row(pick(ANY), range > 4 ? (Object) random.nextGaussian() : number, random.nextLong(range), fraction));
         return row;
     }
 
@@ -154,7 +154,8 @@ class AggregateOperatorTest {
 
     @Test
     void takesWeightsInTheBillions() {
-        Global global = new Global(call(COUNT), call(SUM, 0), call(AVG, 0), call(STDEVP, 0), call(MAX, 0), call(PERCENTILE_DISC, 0, 1));
+        Global global = new Global(
+                call(COUNT), call(SUM, 0), call(AVG, 0), call(STDEVP, 0), call(MAX, 0), call(PERCENTILE_DISC, 0, 1));
         global.input.change(row(1L, 0.5), 4_000_000_000L);
         global.input.change(row(3L, 0.5), 4_000_000_000L);
         assertThat(global.snapshot()).containsOnlyKeys(List.of(row(8_000_000_000L, 16_000_000_000L, 2.0, 1.0, 3L, 1L)));
@@ -234,11 +235,14 @@ class AggregateOperatorTest {
         assertThat(shuffled.rows).as("passed on before the snapshot ends").hasSize(140_000);
         RecordingContext context = new RecordingContext(false, false);
         Operator merge = split.merge().create(context);
-        ChangingBag states = new ChangingBag(shuffled.rows.keySet().iterator().next().size(), new Random(1));
+        ChangingBag states =
+                new ChangingBag(shuffled.rows.keySet().iterator().next().size(), new Random(1));
         shuffled.rows.forEach(states::change);
         states.deliver(rows -> merge.accept(0, rows));
         merge.endSnapshot();
-        assertThat(context.rows.keySet()).hasSize(140_000).allMatch(row -> row.get(1).equals(2 * (Long) row.get(0)));
+        assertThat(context.rows.keySet())
+                .hasSize(140_000)
+                .allMatch(row -> row.get(1).equals(2 * (Long) row.get(0)));
     }
 
     private static AggregateCall call(AggregateFunction function, Integer... arguments) {

@@ -58,12 +58,16 @@ final class NaiveAggregate {
             case COLLECT, COLLECT_ALL -> values;
             case FIRST, MIN -> values.isEmpty() ? null : values.get(0);
             case MAX -> values.stream().max(Ordering.STRICT).orElse(null);
-            case SUM -> values.stream().allMatch(Long.class::isInstance) ? sum(values).longValueExact() : mean(values, 1);
+            case SUM ->
+                values.stream().allMatch(Long.class::isInstance) ? sum(values).longValueExact() : mean(values, 1);
             case AVG -> values.isEmpty() ? null : mean(values, values.size());
             case STDEV -> deviation(values, values.size() - 1);
             case STDEVP -> deviation(values, values.size());
             case PERCENTILE_CONT, PERCENTILE_DISC ->
-                values.isEmpty() ? null : percentile(call, values, (Double) rows.get(0).get(call.arguments().get(1)));
+                values.isEmpty()
+                        ? null
+                        : percentile(call, values, (Double)
+                                rows.get(0).get(call.arguments().get(1)));
         };
     }
 

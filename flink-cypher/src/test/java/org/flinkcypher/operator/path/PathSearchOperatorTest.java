@@ -136,13 +136,18 @@ class PathSearchOperatorTest {
         Map<List<Object>, Long> output = new HashMap<>();
         for (List<Object> start : starts.rows.keySet()) {
             Map<Object, List<Trail>> byEnd = allTrails(spec, start.get(0)).stream()
-                    .filter(trail -> trail.edges().size() >= spec.min() && trail.edges().size() <= spec.max())
+                    .filter(trail ->
+                            trail.edges().size() >= spec.min() && trail.edges().size() <= spec.max())
                     .filter(trail -> !spec.hasTarget() || trail.end().equals(start.get(1)))
                     .collect(Collectors.groupingBy(Trail::end));
             byEnd.forEach((end, trails) -> {
                 for (Trail trail : select(spec, end.equals(start.get(0)), trails)) {
                     List<Object> row = new ArrayList<>(start);
-                    row.addAll(row(end, spec.mode() == Mode.REACHABLE ? null : (Object) (long) trail.edges().size()));
+                    row.addAll(row(
+                            end,
+                            spec.mode() == Mode.REACHABLE
+                                    ? null
+                                    : (Object) (long) trail.edges().size()));
                     for (int column = 2; column < 5; column++) {
                         row.add(spec.needsPath() ? trail.column(column) : null);
                     }
@@ -273,7 +278,8 @@ class PathSearchOperatorTest {
 
     private static List<Object> affected(FootprintIndex index, long from, long to) {
         List<Object> ids = new ArrayList<>();
-        index.forEachAffected(from, to, footprint -> ids.add(footprint.start().row().get(0)));
+        index.forEachAffected(
+                from, to, footprint -> ids.add(footprint.start().row().get(0)));
         return ids;
     }
 }
