@@ -44,6 +44,12 @@ public final class KeySlot {
         }
     }
 
+    /** The same, but an implied node shows the key as it is given, which must be one way for each key. */
+    public void setAsWritten(Object value) {
+        set(value);
+        key = value;
+    }
+
     /**
      * An id that was made earlier, with its check, or 0 where that is unknown. The key of an implied endpoint must be
      * given to {@link #set} instead.

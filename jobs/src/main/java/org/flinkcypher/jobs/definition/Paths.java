@@ -1,0 +1,43 @@
+package org.flinkcypher.jobs.definition;
+
+import java.io.File;
+import org.apache.flink.core.fs.Path;
+
+/** Turns the paths that users write into paths for Flink's file systems. */
+public final class Paths {
+    private Paths() {}
+
+    /** A path of the command line: a URI, or a local path from the working directory. */
+    public static Path of(String path) {
+        try {
+            return hasScheme(path) ? new Path(path) : local(new File(path));
+        } catch (IllegalArgumentException wrong) {
+            throw new DefinitionException("'" + path + "' is not a path");
+        }
+    }
+
+    /** A path that the file {@code definition} names. */
+    static Path beside(Path definition, String path) {
+        if (hasScheme(path) || new File(path).isAbsolute()) {
+            return of(path);
+        }
+        return new Path(definition.getParent(), "./" + path);
+    }
+
+    /** The path as a user would write it. */
+    public static String shown(Path path) {
+        if (!"file".equals(path.toUri().getScheme())) {
+            return path.toString();
+        }
+        String here = new File("").getAbsolutePath() + "/";
+        return path.getPath().startsWith(here) ? path.getPath().substring(here.length()) : path.getPath();
+    }
+
+    private static boolean hasScheme(String path) {
+        return path.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*");
+    }
+
+    private static Path local(File file) {
+        return new Path("file", null, file.getAbsolutePath());
+    }
+}

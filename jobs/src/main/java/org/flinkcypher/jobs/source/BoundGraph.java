@@ -1,0 +1,205 @@
+package org.flinkcypher.jobs.source;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.graph.change.TableSettings;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.jobs.definition.FileSet;
+import org.flinkcypher.jobs.definition.GraphDefinition;
+import org.flinkcypher.jobs.definition.Source;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.jspecify.annotations.Nullable;
+
+/** A definition together with its files. */
+final class BoundGraph {
+    static final String IMPLIED_KEY = "id";
+    private static final List<String> ELEMENT_TABLES = List.of(ElementMapping.NODES, ElementMapping.RELATIONSHIPS);
+
+    private final GraphDefinition definition;
+    private final SourceFiles files;
+    private final Start start;
+    private final List<BoundTable> tables;
+    private final NodeKeys keys;
+
+    /** @param asked by table, the property names that queries use */
+    BoundGraph(GraphDefinition definition, SourceFiles files, Start start, Map<String, Set<String>> asked) {
+        this.definition = definition;
+        this.files = files;
+        this.start = start;
+        tables = definition.tables().stream()
+                .map(table -> new BoundTable(
+                        table, files.of(table.sources(), true), asked.getOrDefault(table.name(), Set.of())))
+                .toList();
+        keys = new NodeKeys(tables);
+        for (String label : definition.impliedLabels()) {
+            start.table(label)
+                    .ifPresent(stored -> impliedKey(label)
+                            .forEach(part -> part.declareText(
+                                    Type.STRING.equals(stored.properties().get(IMPLIED_KEY)))));
+        }
+    }
+
+    void check() {
+        for (BoundTable table : tables) {
+            new ColumnChecks(table.definition(), table.files(), table::columns).run(isForeignKey(table.definition()));
+        }
+    }
+
+    List<BoundTable> tables() {
+        return tables;
+    }
+
+    /** @param typed gives, for a table's name, the properties to find the types of; null stands for all */
+    List<TableSchema> schemas(Function<String, @Nullable Set<String>> typed) {
+        List<TableSchema> schemas = new ArrayList<>(tables.parallelStream()
+                .map(table -> {
+                    Collection<String> names = typed.apply(table.definition().name());
+                    return table.schema(names == null ? table.properties() : names);
+                })
+                .toList());
+        for (String label : definition.impliedLabels()) {
+            Set<String> names = typed.apply(label);
+            schemas.add(implied(label, schemas, names == null || names.contains(IMPLIED_KEY)));
+        }
+        if (!definition.elements().isEmpty()) {
+            List<TableFile> logs = files.of(definition.elements(), true);
+            boolean live = SourceFiles.isLive(definition.elements());
+            schemas.addAll(ElementMapping.schemas(
+                    live || logs.stream().anyMatch(BoundGraph::isTimedLog),
+                    live ? -1 : logs.stream().mapToLong(TableFile::rows).sum() / 2));
+        }
+        return schemas;
+    }
+
+    Map<String, TableSettings> settings() {
+        Map<String, TableSettings> settings = new HashMap<>();
+        for (TableDefinition table : definition.tables()) {
+            long retain = table.timing().retain() == 0
+                    ? TableSettings.FOREVER
+                    : table.timing().retain();
+            settings.put(table.name(), new TableSettings(!table.key().isEmpty(), retain));
+        }
+        if (!definition.elements().isEmpty()) {
+            ELEMENT_TABLES.forEach(table -> settings.put(table, TableSettings.KEYED));
+        }
+        return settings;
+    }
+
+    /** One source for all files that end, and one for each followed folder and each stream. */
+    List<GraphSource> sources(BadRecords badRecords) {
+        List<Target> all = targets();
+        List<GraphSource> sources = new ArrayList<>();
+        Map<Source, List<Target>> streams = new LinkedHashMap<>();
+        Map<Target, List<TableFile>> finite = new LinkedHashMap<>();
+        for (Target target : all) {
+            if (!files.of(target.sources(), false).isEmpty()) {
+                finite.put(target, files.of(target.sources(), false));
+            }
+            target.sources().stream()
+                    .filter(source -> SourceFiles.isLive(List.of(source)))
+                    .forEach(source -> streams.computeIfAbsent(source, unused -> new ArrayList<>())
+                            .add(target));
+        }
+        if (!finite.isEmpty()) {
+            sources.add(new FilesSource("files", finite, badRecords));
+        }
+        streams.forEach((source, targets) -> sources.add(
+                source instanceof FileSet set
+                        ? new FolderSource(set, files.of(set), files.wanted(set), targets, badRecords)
+                        : ((StreamSource) source)
+                                .feeding(
+                                        new Feed(targets.stream()
+                                                .map(target -> target.mapping(null))
+                                                .toList()),
+                                        badRecords)));
+        return sources;
+    }
+
+    private List<Target> targets() {
+        List<Target> targets = new ArrayList<>();
+        for (BoundTable table : tables) {
+            targets.add(new Target(
+                    table.definition().name(),
+                    table.definition().sources(),
+                    table::isTimed,
+                    request -> mapping(table, request)));
+        }
+        for (String table : definition.elements().isEmpty() ? List.<String>of() : ELEMENT_TABLES) {
+            targets.add(new Target(
+                    table,
+                    definition.elements(),
+                    BoundGraph::isTimedLog,
+                    request -> new ElementMapping(table, start.completeThrough(table))));
+        }
+        return targets;
+    }
+
+    private Mapping mapping(BoundTable table, @Nullable SourceRequest request) {
+        TableDefinition defined = table.definition();
+        TableProjection projection = request == null
+                ? new TableProjection(defined.name(), List.of())
+                : request.table(defined.name()).projection();
+        for (int end = 0; end < defined.ends().size(); end++) {
+            if (projection.fields().contains(end == 0 ? Field.START_KEY : Field.END_KEY)) {
+                // Found here once, and not again by each subtask.
+                keys.ofEnds(defined).get(end).forEach(KeyColumns::areText);
+            }
+        }
+        return new TableMapping(
+                defined,
+                table.names(),
+                table.textConversions(projection),
+                table.times(),
+                keys.ofKey(defined),
+                keys.ofEnds(defined),
+                start.completeThrough(defined.name()));
+    }
+
+    private TableSchema implied(String label, List<TableSchema> schemas, boolean typed) {
+        List<TableSchema> touching = schemas.stream()
+                .filter(table -> table.from().equals(label) || table.to().equals(label))
+                .toList();
+        List<KeyColumns> key = impliedKey(label);
+        boolean live = touching.stream().anyMatch(table -> table.rows() < 0);
+        Type type = Type.STORED;
+        if (typed && key.size() == 1) {
+            type = key.get(0).areText() ? Type.STRING : live ? Type.STORED : Type.INTEGER;
+        }
+        return new TableSchema(
+                label,
+                TableSchema.Kind.IMPLIED_NODES,
+                List.of(label),
+                false,
+                Map.of(IMPLIED_KEY, type),
+                false,
+                "",
+                "",
+                touching.stream().anyMatch(TableSchema::changing),
+                -1);
+    }
+
+    private List<KeyColumns> impliedKey(String label) {
+        return keys.of(label, 1);
+    }
+
+    private boolean isForeignKey(TableDefinition table) {
+        return definition.tables().stream()
+                .anyMatch(nodes -> nodes.kind() == TableSchema.Kind.NODES
+                        && table.sources().stream().anyMatch(nodes.sources()::contains));
+    }
+
+    private static boolean isTimedLog(TableFile log) {
+        return log.isOpen() || log.columns().contains(ElementMapping.TIME);
+    }
+}

@@ -1,0 +1,212 @@
+package org.flinkcypher.jobs.source;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.jobs.definition.ColumnType;
+import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.jspecify.annotations.Nullable;
+
+/** A table's definition together with its files: its properties, and their types as far as someone asks. */
+final class BoundTable {
+    private final TableDefinition definition;
+    private final List<TableFile> files;
+    private final boolean live;
+    private final List<String> names = new ArrayList<>();
+    private final Map<TableFile, FileColumns> columns = new IdentityHashMap<>();
+    private final Set<String> properties = new LinkedHashSet<>();
+    private final Map<String, ColumnType> declared = new HashMap<>();
+    private final ColumnTyper typer;
+
+    /** @param asked property names as queries spell them, which find a CSV column in any case and spacing */
+    BoundTable(TableDefinition definition, List<TableFile> files, Collection<String> asked) {
+        this.definition = definition;
+        this.files = files;
+        live = SourceFiles.isLive(definition.sources());
+        names.addAll(definition.namedColumns());
+        if (files.stream().allMatch(CsvFile.class::isInstance) && !live) {
+            names.addAll(asked);
+        }
+        for (TableFile file : files) {
+            columns.put(file, new FileColumns(definition, names, file));
+            columns(file).properties().stream().filter(properties::add).forEach(names::add);
+            addDeclared(columns(file));
+        }
+        if (live) {
+            FileColumns ofStream = new FileColumns(definition, names, null);
+            definition.namedColumns().stream()
+                    .filter(name -> !Names.isPosition(name) && ofStream.findProperty(name) != null)
+                    .forEach(properties::add);
+            addDeclared(ofStream);
+        }
+        typer = new ColumnTyper(
+                files,
+                (file, name) -> Stream.ofNullable(columns(file).find(name)).toList());
+    }
+
+    TableDefinition definition() {
+        return definition;
+    }
+
+    List<TableFile> files() {
+        return files;
+    }
+
+    FileColumns columns(TableFile file) {
+        return Objects.requireNonNull(columns.get(file));
+    }
+
+    Set<String> properties() {
+        return properties;
+    }
+
+    /** Whether a file may hold rows with a time. */
+    boolean isTimed(TableFile file) {
+        return columns(file).find(definition.timing().time()) != null;
+    }
+
+    boolean isChanging() {
+        return live || files.stream().anyMatch(this::isTimed);
+    }
+
+    /** @param typed the properties whose type is worth a pass over the CSV files */
+    TableSchema schema(Collection<String> typed) {
+        List<String> inferred = properties.stream()
+                .filter(name -> typed.contains(name) && !declared.containsKey(name))
+                .toList();
+        typer.prepare(live ? List.of() : inferred);
+        Map<String, Type> types = new LinkedHashMap<>();
+        properties.forEach(name -> types.put(name, type(name, inferred.contains(name))));
+        boolean hasEnds = !definition.ends().isEmpty();
+        return new TableSchema(
+                definition.name(),
+                definition.kind(),
+                definition.labels(),
+                definition.labelColumn() != null,
+                types,
+                live || files.stream().anyMatch(TableFile::isOpen),
+                hasEnds ? definition.ends().get(0).table() : "",
+                hasEnds ? definition.ends().get(1).table() : "",
+                isChanging(),
+                live ? -1 : files.stream().mapToLong(TableFile::rows).sum());
+    }
+
+    /** How to read the properties of a projection from CSV. */
+    Map<String, Conversion> textConversions(TableProjection projection) {
+        List<String> read = properties.stream()
+                .filter(name -> projection.fields().contains(Field.PROPERTIES)
+                        || projection.fields().contains(Field.property(name)))
+                .toList();
+        typer.prepare(read.stream().filter(name -> !declared.containsKey(name)).toList());
+        Map<String, Conversion> conversions = new HashMap<>();
+        for (String name : read) {
+            ColumnType type = declared.get(name);
+            conversions.put(
+                    name,
+                    type == null
+                            ? typer.profile(name).conversion()
+                            : new Conversion(
+                                    type,
+                                    type.list() || type.type().equals(Type.STRING)
+                                            ? Notation.UNKNOWN
+                                            : typer.notation(name),
+                                    true));
+        }
+        return conversions;
+    }
+
+    /** @throws DefinitionException if the first times leave their unit, or the order of day and month, in doubt */
+    EventTimes times() {
+        String time = definition.timing().time();
+        TimeUnit unit = definition.timing().unit();
+        if (time == null) {
+            return EventTimes.MILLISECONDS;
+        }
+        boolean numbers = true;
+        for (TableFile file : files) {
+            List<Object> sample = sample(file, columns(file).find(time));
+            numbers &= sample.stream().allMatch(Long.class::isInstance);
+            if (definition.timing().unit() == null && !sample.isEmpty()) {
+                refuseOtherUnit(file, time, sample);
+                unit = TimeUnit.MILLISECONDS;
+            }
+        }
+        return new EventTimes(unit, numbers ? Notation.UNKNOWN : typer.notation(time));
+    }
+
+    List<String> names() {
+        return List.copyOf(names);
+    }
+
+    private void refuseOtherUnit(TableFile file, String time, List<Object> sample) {
+        List<TimeUnit> units = sample.stream()
+                .map(value -> value instanceof String text ? Numbers.parse(text.strip(), '.', true) : value)
+                .map(value -> value instanceof Number number ? EventTimes.otherUnit(number.doubleValue()) : null)
+                .distinct()
+                .toList();
+        if (units.size() == 1 && units.get(0) != null) {
+            throw new DefinitionException(
+                    definition.at(),
+                    file.file().shown() + ", column '" + time + "': " + EventTimes.doubt(sample.get(0), units.get(0)));
+        }
+    }
+
+    private static List<Object> sample(TableFile file, @Nullable String column) {
+        List<Object> values = new ArrayList<>();
+        int[] rows = {0};
+        if (column != null) {
+            Rows.all(file, List.of(column), (row, reader) -> {
+                if (row.get(0) != null) {
+                    values.add(row.get(0));
+                }
+                return ++rows[0] < ColumnTyper.SAMPLE_ROWS;
+            });
+        }
+        return values;
+    }
+
+    private void addDeclared(FileColumns found) {
+        definition.types().forEach((name, type) -> {
+            String property = found.propertyOf(found.find(name));
+            if (property != null) {
+                declared.put(property, type);
+            }
+        });
+    }
+
+    private Type type(String name, boolean inferred) {
+        ColumnType given = declared.get(name);
+        if (given != null || live) {
+            return given == null ? Type.STORED : given.type();
+        }
+        Type type = Type.NULL;
+        for (TableFile file : files) {
+            String column = columns(file).findProperty(name);
+            if (column != null) {
+                type = Types.either(type, file instanceof CsvFile && inferred ? inferredType(name) : file.type(column));
+            }
+        }
+        return type.equals(Type.NULL) ? Type.STORED : type;
+    }
+
+    /** A doubt is raised only when the column is read. */
+    private Type inferredType(String name) {
+        ColumnProfile profile = typer.profile(name);
+        ColumnType type = profile.isDoubtful() ? null : profile.conversion().type();
+        return type == null ? Type.STORED : type.type();
+    }
+}

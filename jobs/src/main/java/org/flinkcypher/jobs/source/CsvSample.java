@@ -1,0 +1,93 @@
+package org.flinkcypher.jobs.source;
+
+import com.google.common.base.CharMatcher;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The first lines of a delimited file.
+ *
+ * @param whole whether they are all of it
+ */
+record CsvSample(String text, boolean whole) {
+    private static final int MAX_RECORDS = 100;
+    private static final int BLOCK = 1 << 14;
+    private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
+
+    /** A record that is not blank, and the lines on which it starts and ends. */
+    record Line(long number, long last, List<String> fields) {
+        int filled() {
+            return (int) fields.stream().filter(field -> !field.isBlank()).count();
+        }
+
+        String field(int index) {
+            return index < fields.size() ? fields.get(index).strip() : "";
+        }
+    }
+
+    static CsvSample of(DataFile file, String encoding) throws IOException {
+        StringBuilder text = new StringBuilder();
+        boolean whole = false;
+        try (Reader in = Text.read(file, Chunk.WHOLE, encoding)) {
+            char[] block = new char[BLOCK];
+            for (long lines = 0; !whole && lines < MAX_RECORDS && text.length() <= RowReader.MAX_RECORD_SIZE; ) {
+                int count = in.read(block);
+                whole = count < 0;
+                String read = new String(block, 0, Math.max(count, 0));
+                text.append(read);
+                lines += read.lines()
+                        .skip(1)
+                        .filter(line -> !line.startsWith("#"))
+                        .count();
+            }
+            whole = whole || in.read() < 0;
+        }
+        String lines = whole ? text.toString() : text.substring(0, LINE_END.lastIndexIn(text) + 1);
+        if (lines.isEmpty() && !whole) {
+            throw CsvRowReader.tooLong().at(file.shown() + ", line 1");
+        }
+        // Unmarked UTF-16 is valid UTF-8, with a zero beside each letter.
+        int wrong = lines.lines().limit(1).anyMatch(line -> line.contains("\0")) ? 0 : lines.indexOf(Text.UNDECODABLE);
+        if (wrong >= 0) {
+            throw Text.notIn(encoding)
+                    .at(file.shown() + ", line "
+                            + lines.substring(0, wrong + 1).lines().count());
+        }
+        return new CsvSample(lines, whole);
+    }
+
+    /** The first records, as far as they can be read with this delimiter. */
+    List<Line> lines(char delimiter, String comment) {
+        boolean whitespace = delimiter == CsvLayout.WHITESPACE;
+        List<Line> lines = new ArrayList<>();
+        try {
+            for (CsvRecord record : CsvRowReader.parser(delimiter, comment)
+                    .allowExtraCharsAfterClosingQuote(true)
+                    .ofCsvRecord(whitespace ? text.replace('\t', ' ') : text)) {
+                List<String> fields = whitespace ? withoutGaps(record.getFields(), comment) : record.getFields();
+                long breaks = (String.join(",", fields) + ",").lines().count() - 1;
+                Line line = new Line(record.getStartingLineNumber(), record.getStartingLineNumber() + breaks, fields);
+                if (line.filled() > 0) {
+                    lines.add(line);
+                }
+                if (lines.size() == MAX_RECORDS) {
+                    break;
+                }
+            }
+        } catch (CsvParseException unreadable) {
+            // Reading the rows reports it, if this is the file's delimiter.
+        }
+        return lines;
+    }
+
+    private static List<String> withoutGaps(List<String> fields, String comment) {
+        return fields.stream()
+                .filter(field -> !field.isEmpty())
+                .takeWhile(field -> comment.isEmpty() || !field.startsWith(comment))
+                .toList();
+    }
+}

@@ -1,0 +1,104 @@
+package org.flinkcypher.jobs.source;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+
+/** Finds the files of a path that is a file, a folder or a glob. */
+public final class FileListing {
+    private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
+    private static final Pattern UNFINISHED = Pattern.compile("(?is)[._~].*|.*\\.(tmp|part|crdownload|inprogress)");
+    private static final Pattern NOT_DATA =
+            Pattern.compile("(?is)(readme|license|notice)(\\..*)?|.*\\.(md|ya?ml|cypher)");
+    private static final int MAX_DEPTH = 32;
+
+    private FileListing() {}
+
+    /** In the order of their paths; empty if there is none. */
+    public static List<DataFile> list(Path path) throws IOException {
+        FileSystem files = path.getFileSystem();
+        List<DataFile> found = new ArrayList<>();
+        if (files.exists(path)) {
+            add(files, files.getFileStatus(path), 0, found);
+        } else if (GLOB.matcher(path.getPath()).find()) {
+            addMatches(files, path, found);
+        }
+        found.sort(Comparator.comparing(file -> file.path().getPath()));
+        return found.stream().distinct().toList();
+    }
+
+    private static void addMatches(FileSystem files, Path glob, List<DataFile> found) throws IOException {
+        Path base = glob.getParent();
+        while (base != null && !files.exists(base)) {
+            base = base.getParent();
+        }
+        if (base == null) {
+            return;
+        }
+        String pattern = glob.getPath().substring(base.getPath().length()).replaceFirst("^/", "");
+        try {
+            addMatches(
+                    files,
+                    base,
+                    List.of(pattern.replaceAll("\\*\\*(?=[^/])", "**/*").split("/")),
+                    0,
+                    found);
+        } catch (PatternSyntaxException wrong) {
+            throw new IOException("This is not a valid glob: " + wrong.getDescription(), wrong);
+        }
+    }
+
+    private static void addMatches(FileSystem files, Path folder, List<String> parts, int depth, List<DataFile> found)
+            throws IOException {
+        List<String> rest = parts.subList(1, parts.size());
+        boolean anyDepth = parts.get(0).equals("**") && !rest.isEmpty();
+        if (anyDepth) {
+            addMatches(files, folder, rest, depth, found);
+        }
+        PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + parts.get(0));
+        for (FileStatus child : children(files, folder, depth)) {
+            if (!matcher.matches(
+                    FileSystems.getDefault().getPath(child.getPath().getName()))) {
+                continue;
+            }
+            if (rest.isEmpty()) {
+                add(files, child, depth + 1, found);
+            } else if (child.isDir()) {
+                addMatches(files, child.getPath(), anyDepth ? parts : rest, depth + 1, found);
+            }
+        }
+    }
+
+    private static void add(FileSystem files, FileStatus status, int depth, List<DataFile> found) throws IOException {
+        if (!status.isDir()) {
+            found.add(new DataFile(status.getPath(), status.getLen()));
+            return;
+        }
+        for (FileStatus child : children(files, status.getPath(), depth)) {
+            add(files, child, depth + 1, found);
+        }
+    }
+
+    private static List<FileStatus> children(FileSystem files, Path folder, int depth) throws IOException {
+        if (depth > MAX_DEPTH) {
+            throw new IOException("Folders may nest at most " + MAX_DEPTH + " deep");
+        }
+        FileStatus[] children = files.listStatus(folder);
+        if (children == null) {
+            throw new IOException("The folder " + folder.getPath() + " cannot be listed");
+        }
+        return List.of(children).stream()
+                .filter(child -> !UNFINISHED.matcher(child.getPath().getName()).matches())
+                .filter(child -> child.isDir()
+                        || !NOT_DATA.matcher(child.getPath().getName()).matches())
+                .toList();
+    }
+}

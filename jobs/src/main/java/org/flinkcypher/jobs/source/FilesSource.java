@@ -1,0 +1,53 @@
+package org.flinkcypher.jobs.source;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.graph.change.SourceTiming;
+
+/** Files that end, for any number of tables. They are one Flink source, whose subtasks share the chunks. */
+record FilesSource(String name, Map<Target, List<TableFile>> files, BadRecords badRecords) implements GraphSource {
+
+    @Override
+    public Set<String> tables() {
+        return files.keySet().stream().map(Target::table).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    @Override
+    public SourceTiming timing() {
+        return SourceTiming.FINITE;
+    }
+
+    @Override
+    public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
+        ChunkSource source = new ChunkSource(new FilePlan(request, files, badRecords));
+        return environment
+                .fromSource(source, WatermarkStrategy.noWatermarks(), name, MESSAGES)
+                .uid("source " + name);
+    }
+
+    @Override
+    public void read(SourceRequest request, Consumer<SourceMessage> out) {
+        FilePlan plan = new FilePlan(request, files, badRecords);
+        AtomicInteger next = new AtomicInteger();
+        IntStream.range(0, plan.size()).parallel().forEach(unused -> {
+            try (FileCursor cursor = plan.open(next.getAndIncrement(), 0)) {
+                boolean more = true;
+                while (more) {
+                    more = cursor.advance(Change.INITIAL, 0, out);
+                }
+            }
+        });
+    }
+}

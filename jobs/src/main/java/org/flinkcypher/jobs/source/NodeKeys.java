@@ -1,0 +1,69 @@
+package org.flinkcypher.jobs.source;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.flinkcypher.jobs.definition.ColumnType;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
+
+/** The {@link KeyColumns} of each kind of node: a node table's key, or all the endpoints that imply a label. */
+final class NodeKeys {
+    private final Map<String, List<KeyColumns>> byTable = new HashMap<>();
+
+    NodeKeys(List<BoundTable> tables) {
+        for (BoundTable table : tables) {
+            add(table, table.definition().name(), table.definition().key());
+            for (Endpoint end : table.definition().ends()) {
+                if (end.implied()) {
+                    add(table, end.table(), end.columns());
+                }
+            }
+        }
+    }
+
+    List<KeyColumns> of(String table, int width) {
+        return byTable.computeIfAbsent(
+                table, unused -> Stream.generate(KeyColumns::new).limit(width).toList());
+    }
+
+    List<List<KeyColumns>> ofEnds(TableDefinition table) {
+        return table.ends().stream()
+                .map(end -> of(end.table(), end.columns().size()))
+                .toList();
+    }
+
+    /** A key column that is also an endpoint is read as that endpoint. */
+    List<KeyColumns> ofKey(TableDefinition table) {
+        List<KeyColumns> parts = new ArrayList<>(of(table.name(), table.key().size()));
+        for (Endpoint end : table.ends()) {
+            for (int part = 0; part < parts.size(); part++) {
+                int index = end.columns().indexOf(table.key().get(part));
+                if (index >= 0) {
+                    parts.set(part, of(end.table(), end.columns().size()).get(index));
+                }
+            }
+        }
+        return parts;
+    }
+
+    private void add(BoundTable table, String owner, List<String> names) {
+        for (int part = 0; part < names.size(); part++) {
+            KeyColumns keys = of(owner, names.size()).get(part);
+            ColumnType type = table.definition().types().get(names.get(part));
+            if (ColumnType.of(ColumnType.Scalar.INTEGER).equals(type)) {
+                keys.declareIntegers();
+            } else if (ColumnType.of(ColumnType.Scalar.STRING).equals(type)) {
+                keys.declareText(true);
+            }
+            for (TableFile file : table.files()) {
+                String column = table.columns(file).find(names.get(part));
+                if (column != null) {
+                    keys.add(file, column);
+                }
+            }
+        }
+    }
+}

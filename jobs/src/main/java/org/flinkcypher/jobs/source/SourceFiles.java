@@ -1,0 +1,87 @@
+package org.flinkcypher.jobs.source;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.core.fs.Path;
+import org.flinkcypher.jobs.definition.CsvOptions;
+import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.definition.FileSet;
+import org.flinkcypher.jobs.definition.GraphDefinition;
+import org.flinkcypher.jobs.definition.Location;
+import org.flinkcypher.jobs.definition.Paths;
+import org.flinkcypher.jobs.definition.Source;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.jspecify.annotations.Nullable;
+
+/** The files of a definition's sources. A file that several tables name is one object here, and is read once. */
+final class SourceFiles {
+    private final Map<FileSet, List<Reading>> listings = new HashMap<>();
+    private final Map<Reading, List<String>> wanted = new HashMap<>();
+    private final Map<Reading, TableFile> inspected = new HashMap<>();
+    private final Map<FileSet, List<String>> wantedOfSet = new HashMap<>();
+
+    private record Reading(DataFile file, @Nullable String format, CsvOptions csv) {}
+
+    SourceFiles(GraphDefinition definition) {
+        for (TableDefinition table : definition.tables()) {
+            list(table.sources(), table.namedColumns(), table.at());
+        }
+        list(definition.elements(), List.of(), definition.at());
+    }
+
+    /** The files that stand there now, in order. */
+    List<TableFile> of(FileSet set) {
+        return listings.getOrDefault(set, List.of()).stream()
+                .map(reading -> inspected.computeIfAbsent(
+                        reading,
+                        unused -> FileFormats.inspect(reading.file(), set, wanted.getOrDefault(reading, List.of()))))
+                .toList();
+    }
+
+    List<TableFile> of(List<Source> sources, boolean followedToo) {
+        return sources.stream()
+                .filter(source -> source instanceof FileSet set && (followedToo || !set.follow()))
+                .flatMap(set -> of((FileSet) set).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The columns that the tables of a source name. */
+    List<String> wanted(FileSet set) {
+        return wantedOfSet.getOrDefault(set, List.of());
+    }
+
+    static boolean isLive(List<Source> sources) {
+        return sources.stream().anyMatch(source -> !(source instanceof FileSet set) || set.follow());
+    }
+
+    private void list(List<Source> sources, List<String> columns, Location at) {
+        for (Source source : sources) {
+            if (source instanceof FileSet set) {
+                wantedOfSet.computeIfAbsent(set, unused -> new ArrayList<>()).addAll(columns);
+                for (Reading reading : listings.computeIfAbsent(set, unused -> list(set, at))) {
+                    wanted.computeIfAbsent(reading, unused -> new ArrayList<>()).addAll(columns);
+                }
+            }
+        }
+    }
+
+    private static List<Reading> list(FileSet set, Location at) {
+        Path path = new Path(set.path());
+        try {
+            List<DataFile> files = FileListing.list(path);
+            if (files.isEmpty() && !set.follow()) {
+                String reason = path.getFileSystem().exists(path) ? "' holds no file: " : "' does not exist: ";
+                throw new DefinitionException(at, "The source '" + set.name() + reason + Paths.shown(path));
+            }
+            return files.stream()
+                    .map(file -> new Reading(file, set.format(), set.csv()))
+                    .toList();
+        } catch (IOException | IllegalArgumentException failed) {
+            throw new DefinitionException(at, "The source '" + set.name() + "' cannot be read: " + failed.getMessage());
+        }
+    }
+}

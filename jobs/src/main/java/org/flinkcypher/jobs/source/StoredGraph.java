@@ -1,0 +1,32 @@
+package org.flinkcypher.jobs.source;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.core.fs.Path;
+import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.change.TableSettings;
+
+/** A whole graph in a folder: given as {@code --graph}, or as the {@code start} of a definition. */
+public interface StoredGraph {
+    GraphSchema schema();
+
+    /** For each table but those of implied nodes. */
+    Map<String, TableSettings> settings();
+
+    /** Feeds all its tables. A request's schema may have more tables and properties than {@link #schema}. */
+    GraphSource source();
+
+    /**
+     * The time up to which it holds every change, so that sources skip those, or {@link
+     * org.flinkcypher.graph.Snapshots#INITIAL}.
+     */
+    long completeThrough();
+
+    /** Found by {@link java.util.ServiceLoader}. */
+    interface Opener {
+        /** Empty if the folder is of another kind. One that is damaged or too new is refused. */
+        Optional<StoredGraph> open(Path folder) throws IOException;
+    }
+}

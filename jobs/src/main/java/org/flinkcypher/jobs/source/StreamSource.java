@@ -1,0 +1,10 @@
+package org.flinkcypher.jobs.source;
+
+import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.jobs.definition.Source;
+
+/** A source whose records name their own fields and are not known before the job runs, such as a topic. */
+public interface StreamSource extends Source {
+    /** The source that hands this stream's records to {@code feed}. */
+    GraphSource feeding(Feed feed, BadRecords badRecords);
+}
