@@ -1,0 +1,124 @@
+package org.flinkcypher.testing;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Query;
+import org.flinkcypher.semantics.Binder;
+import org.flinkcypher.testing.RandomExpressions.Feature;
+
+/**
+ * A query, a changing graph, and the answer at each snapshot.
+ *
+ * @param ordered whether the rows of a batch query must come in the expected order
+ * @param mustFail whether a failure of the naive evaluator must show. Otherwise a plan may spare itself the failing row
+ */
+public record Scenario(
+        String name,
+        String query,
+        Map<String, Object> parameters,
+        List<Snapshot> snapshots,
+        Answers answers,
+        boolean ordered,
+        boolean mustFail) {
+    public static final long EVERY = 1000;
+
+    private static final int ROUNDS = 5;
+    private static final int MAX_STEPS = 60_000;
+
+    /** @param rows each followed by its binding, if the graph has bindings; absent where the query fails */
+    public record Snapshot(long time, TestGraph graph, Optional<List<List<Object>>> rows) {}
+
+    /** The same for the same seed. */
+    public static Scenario random(long seed) {
+        Dice dice = new Dice(seed);
+        while (true) {
+            RandomQueries queries = new RandomQueries(dice);
+            String query = queries.query();
+            boolean withBindings = queries.features.contains(Feature.PARAMETER) && dice.percent(75);
+            List<TestGraph> history = new RandomGraphs(dice, withBindings).history(ROUNDS);
+            Map<String, Object> parameters = withBindings ? Map.of() : Map.of("p", 1L);
+            Optional<List<Snapshot>> snapshots = evaluate(query, parameters, history);
+            if (snapshots.isPresent() && (hasRows(snapshots.get()) || dice.percent(15))) {
+                Answers answers = new Answers(queries.unorderedLists, queries.features.contains(Feature.MIXED_VALUES));
+                return new Scenario(
+                        "seed " + seed,
+                        query,
+                        parameters,
+                        snapshots.get(),
+                        answers,
+                        queries.ordered && !withBindings,
+                        queries.failsOnlyInResult);
+            }
+        }
+    }
+
+    /** A given query on a random graph. Absent where that is too much work for the naive evaluator. */
+    public static Optional<Scenario> random(long seed, String query) {
+        List<TestGraph> history = new RandomGraphs(new Dice(seed), query.contains("$p")).history(ROUNDS);
+        return evaluate(query, Map.of(), history)
+                .map(snapshots -> new Scenario(
+                        "seed " + seed, query, Map.of(), snapshots, new Answers(true, true), false, false));
+    }
+
+    private static boolean hasRows(List<Snapshot> snapshots) {
+        return snapshots.stream()
+                .anyMatch(snapshot -> !snapshot.rows.orElse(List.of()).isEmpty());
+    }
+
+    private static Optional<List<Snapshot>> evaluate(
+            String text, Map<String, Object> parameters, List<TestGraph> history) {
+        Query query = bind(text);
+        Effort effort = new Effort(MAX_STEPS);
+        List<Snapshot> snapshots = new ArrayList<>();
+        for (TestGraph graph : history) {
+            long time = snapshots.isEmpty() ? Snapshots.INITIAL : snapshots.size() * EVERY;
+            try {
+                snapshots.add(new Snapshot(time, graph, Optional.of(answer(query, parameters, graph, time, effort))));
+            } catch (EvaluationException e) {
+                snapshots.add(new Snapshot(time, graph, Optional.empty()));
+            } catch (Effort.Spent e) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(snapshots);
+    }
+
+    private static Query bind(String text) {
+        try {
+            return Binder.bind(text);
+        } catch (RuntimeException e) {
+            throw new AssertionError("Cannot bind " + text, e);
+        }
+    }
+
+    private static List<List<Object>> answer(
+            Query query, Map<String, Object> parameters, TestGraph graph, long time, Effort effort) {
+        if (graph.schema().tables(TableSchema.Kind.BINDINGS).isEmpty()) {
+            return NaiveEvaluator.answer(query, graph, parameters, time, effort);
+        }
+        List<List<Object>> rows = new ArrayList<>();
+        for (Map<String, Object> binding : graph.bindings()) {
+            for (List<Object> row : NaiveEvaluator.answer(query, graph, binding, time, effort)) {
+                List<Object> withBinding = new ArrayList<>(row);
+                withBinding.add(binding);
+                rows.add(withBinding);
+            }
+        }
+        return rows;
+    }
+
+    public GraphSchema schema() {
+        return snapshots.get(0).graph.schema();
+    }
+
+    @Override
+    public String toString() {
+        return name + ": " + query;
+    }
+}
