@@ -16,6 +16,10 @@ import org.apache.flink.configuration.UnmodifiableConfiguration;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.metrics.Metric;
+import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
+import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
+import org.apache.flink.runtime.entrypoint.component.DefaultDispatcherResourceManagerComponentFactory;
+import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
@@ -27,7 +31,10 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.RpcServiceSharing;
+import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.Reference;
+import org.flinkcypher.jobs.host.rpc.DirectRpcSystem;
 
 /** A Flink cluster on loopback for one job. Its one TaskManager starts last, sized for that job. */
 final class EmbeddedCluster extends MiniCluster {
@@ -42,12 +49,14 @@ final class EmbeddedCluster extends MiniCluster {
     private final Configuration given;
     private final Settings settings;
     private final Intake intake;
+    private final boolean webUi;
 
-    private EmbeddedCluster(Configuration given, Settings settings, Intake intake) {
-        super(settings);
+    private EmbeddedCluster(Configuration given, Settings settings, Intake intake, boolean webUi) {
+        super(settings, () -> Reference.owned(new DirectRpcSystem()));
         this.given = given;
         this.settings = settings;
         this.intake = intake;
+        this.webUi = webUi;
     }
 
     /** @param scratch where all temporary files go */
@@ -67,7 +76,7 @@ final class EmbeddedCluster extends MiniCluster {
                 .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, HEARTBEAT_TIMEOUT)
                 .set(ResourceManagerOptions.REQUIREMENTS_CHECK_DELAY, Duration.ZERO);
         settings.addAll(given);
-        EmbeddedCluster cluster = new EmbeddedCluster(given, new Settings(settings), intake);
+        EmbeddedCluster cluster = new EmbeddedCluster(given, new Settings(settings), intake, webUi);
         cluster.start();
         return cluster;
     }
@@ -95,6 +104,14 @@ final class EmbeddedCluster extends MiniCluster {
     @Override
     protected boolean useLocalCommunication() {
         return true;
+    }
+
+    @Override
+    protected DispatcherResourceManagerComponentFactory createDispatcherResourceManagerComponentFactory() {
+        return new DefaultDispatcherResourceManagerComponentFactory(
+                DefaultDispatcherRunnerFactory.createSessionRunner(SessionDispatcherFactory.INSTANCE),
+                StandaloneResourceManagerFactory.getInstance(),
+                new Dashboard(webUi));
     }
 
     @Override
