@@ -64,7 +64,7 @@ public final class LiveView implements Display {
 
     /** Leaves two lines free, for the status and the cursor: what has scrolled away cannot be redrawn. */
     private List<String> answerLines() {
-        int height = Math.max(1, (terminal.getHeight() > 0 ? terminal.getHeight() : USUAL_ROWS) - 2);
+        int height = Math.max(1, (terminal.getRows() > 0 ? terminal.getRows() : USUAL_ROWS) - 2);
         List<String> lines = new ArrayList<>();
         answers.forEach(answer -> lines.addAll(answer.lines(height / answers.size())));
         return new ArrayList<>(lines.subList(0, Math.min(height, lines.size())));
@@ -74,7 +74,7 @@ public final class LiveView implements Display {
         if (lines.equals(drawn)) {
             return;
         }
-        int width = terminal.getWidth() > 0 ? terminal.getWidth() : USUAL_COLUMNS;
+        int width = terminal.getColumns() > 0 ? terminal.getColumns() : USUAL_COLUMNS;
         StringBuilder frame = new StringBuilder("\r");
         if (!drawn.isEmpty()) {
             frame.append(CURSOR_UP.replace("%d", Integer.toString(drawn.size())));

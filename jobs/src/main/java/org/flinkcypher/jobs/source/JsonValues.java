@@ -28,7 +28,7 @@ public final class JsonValues {
     private JsonValues() {}
 
     /** The value that starts at the parser's current token. */
-    static @Nullable Object value(JsonParser parser) throws IOException {
+    public static @Nullable Object value(JsonParser parser) throws IOException {
         return switch (parser.currentToken()) {
             case START_OBJECT -> object(parser);
             case START_ARRAY -> list(parser);

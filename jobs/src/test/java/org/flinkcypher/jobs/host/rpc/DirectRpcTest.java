@@ -11,10 +11,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.rpc.FencedRpcEndpoint;
-import org.apache.flink.runtime.rpc.FencedRpcGateway;
+import org.apache.flink.runtime.rpc.Notes;
 import org.apache.flink.runtime.rpc.RpcService;
 import org.apache.flink.runtime.rpc.RpcSystem;
-import org.apache.flink.runtime.rpc.RpcTimeout;
 import org.apache.flink.runtime.rpc.exceptions.EndpointNotStartedException;
 import org.apache.flink.runtime.rpc.exceptions.FencingTokenException;
 import org.apache.flink.runtime.rpc.exceptions.RecipientUnreachableException;
@@ -24,16 +23,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same conversation runs over Flink's own RPC system and over ours. */
 class DirectRpcTest {
-    public interface Notes extends FencedRpcGateway<String> {
-        void note(int number);
-
-        CompletableFuture<List<Integer>> notes();
-
-        CompletableFuture<Void> fail();
-
-        CompletableFuture<Void> neverAnswer(@RpcTimeout Duration timeout);
-    }
-
     public static final class Notebook extends FencedRpcEndpoint<String> implements Notes {
         final CompletableFuture<Void> mayEnd = new CompletableFuture<>();
         private final List<Integer> notes = new ArrayList<>();

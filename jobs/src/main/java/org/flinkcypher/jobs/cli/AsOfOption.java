@@ -1,0 +1,14 @@
+package org.flinkcypher.jobs.cli;
+
+import org.flinkcypher.api.JobOptions;
+import picocli.CommandLine.Option;
+
+/** The time of the one snapshot that a verb reads. */
+final class AsOfOption {
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "Epoch milliseconds or ISO 8601, in UTC unless zoned. Default: after the last change.")
+    long time = JobOptions.LATEST;
+}

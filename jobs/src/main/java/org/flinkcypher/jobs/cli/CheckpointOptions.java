@@ -1,0 +1,113 @@
+package org.flinkcypher.jobs.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.fs.Path;
+import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.host.ResumePoint;
+import org.flinkcypher.jobs.output.UsageException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Whether, where and how often {@code watch} takes checkpoints, and where it resumes from. */
+final class CheckpointOptions {
+    private static final Duration USUAL_INTERVAL = Duration.ofSeconds(10);
+
+    @Option(
+            names = "--checkpoints",
+            paramLabel = "DIR",
+            description = "Take checkpoints into this folder. A job whose sources do not end always takes them, "
+                    + "by default into ~/.local/state/flink-cypher.")
+    @Nullable
+    String folder;
+
+    @Option(
+            names = "--checkpoint-every",
+            paramLabel = "D",
+            converter = Converters.Interval.class,
+            description = "The time between checkpoints. Default: 10s.")
+    @Nullable
+    Duration interval;
+
+    @Option(
+            names = "--resume",
+            paramLabel = "PATH",
+            description = "Go on from a checkpoint or savepoint, or from the newest one in a folder.")
+    @Nullable
+    String resume;
+
+    /**
+     * @param endless whether any of the job's sources goes on for ever
+     * @return the id of the checkpoint that the job resumes from
+     */
+    OptionalLong applyTo(JobHost host, boolean endless) throws IOException {
+        Configuration settings = host.settings();
+        if (interval != null) {
+            settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
+        }
+        if (folder != null) {
+            settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(folder));
+        }
+        if (resume != null) {
+            ResumePoint point = ResumePoint.latestIn(resume)
+                    .orElseThrow(() -> new UsageException("There is no checkpoint or savepoint in " + resume + "."));
+            settings.set(StateRecoveryOptions.SAVEPOINT_PATH, point.path());
+        }
+        String savepoint = settings.get(StateRecoveryOptions.SAVEPOINT_PATH);
+        if (endless || folder != null || savepoint != null) {
+            host.setDefault(CheckpointingOptions.CHECKPOINTING_INTERVAL, USUAL_INTERVAL);
+        }
+        if (host.takesCheckpoints()) {
+            if (!settings.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+                settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, usualFolder(host));
+            }
+            host.setDefault(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
+            host.setDefault(
+                    CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                    ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+        }
+        return savepoint == null
+                ? OptionalLong.empty()
+                : OptionalLong.of(ResumePoint.latestIn(savepoint)
+                        .orElse(new ResumePoint(savepoint))
+                        .checkpointId());
+    }
+
+    private static String created(String folder) throws IOException {
+        Path path = new Path(folder);
+        try {
+            if (path.getFileSystem().mkdirs(path)) {
+                return path.makeQualified(path.getFileSystem()).toString();
+            }
+        } catch (IOException e) {
+            throw new UsageException("Cannot write checkpoints to " + folder + ": " + e.getMessage());
+        }
+        throw new UsageException("Cannot write checkpoints to " + folder + ".");
+    }
+
+    /** Only its owner may read it, since checkpoints hold the graph. */
+    private static String usualFolder(JobHost host) throws IOException {
+        if (!host.isEmbedded()) {
+            throw new UsageException("The cluster names no folder for checkpoints. "
+                    + "Give --checkpoints one that all its machines can reach.");
+        }
+        String state = Objects.requireNonNullElse(
+                System.getenv("XDG_STATE_HOME"), System.getProperty("user.home") + "/.local/state");
+        java.nio.file.Path folder = java.nio.file.Path.of(state, "flink-cypher");
+        try {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            throw new UsageException("Cannot write checkpoints to " + folder + ". Name another with --checkpoints.");
+        }
+        return created(folder.toString());
+    }
+}

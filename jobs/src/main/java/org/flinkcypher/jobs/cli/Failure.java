@@ -1,0 +1,95 @@
+package org.flinkcypher.jobs.cli;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.FileSystemException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.runtime.client.JobCancellationException;
+import org.apache.flink.util.SerializedThrowable;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.output.ClosedOutputException;
+import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.source.BadDataException;
+
+/** What a command's end by an exception means to its user: an exit status and a message with no stack trace. */
+record Failure(int status, String message, Throwable thrown) {
+    static final int NONE = 0;
+    static final int WHILE_RUNNING = 1;
+    static final int WRONG_CALL = 2;
+    static final int INTERRUPTED = 130;
+
+    static final String MORE_MEMORY = "Give Java more, as with FLINK_CYPHER_OPTS=-Xmx8g, "
+            + "or keep the state of a watch on disk with --state rocksdb.";
+
+    static Failure of(Throwable thrown) {
+        List<Throwable> causes = Throwables.getCausalChain(thrown).stream()
+                .map(cause -> SerializedThrowable.get(cause, Failure.class.getClassLoader()))
+                .flatMap(cause -> Throwables.getCausalChain(cause).stream())
+                .toList();
+        return causes.stream()
+                .flatMap(cause -> known(cause, thrown).stream())
+                .findFirst()
+                .orElseGet(() -> unknown(causes.get(causes.size() - 1), thrown));
+    }
+
+    private static Optional<Failure> known(Throwable cause, Throwable thrown) {
+        String message = "error: " + cause.getMessage();
+        if (cause instanceof UsageException
+                || cause instanceof QueryException
+                || cause instanceof DefinitionException
+                || cause instanceof IllegalConfigurationException) {
+            return Optional.of(new Failure(WRONG_CALL, message, thrown));
+        } else if (cause instanceof BadDataException || cause instanceof EvaluationException) {
+            return Optional.of(new Failure(WHILE_RUNNING, message, thrown));
+        } else if (cause instanceof ClosedOutputException) {
+            return Optional.of(new Failure(NONE, "", thrown));
+        } else if (cause instanceof JobCancellationException) {
+            return Optional.of(new Failure(WHILE_RUNNING, "error: The job was cancelled.", thrown));
+        } else if (cause instanceof OutOfMemoryError) {
+            long heap = Runtime.getRuntime().maxMemory() >> 20;
+            String words = "error: Out of memory (%s) with a heap of about %d MB. %s";
+            return Optional.of(
+                    new Failure(WHILE_RUNNING, words.formatted(cause.getMessage(), heap, MORE_MEMORY), thrown));
+        }
+        return Optional.empty();
+    }
+
+    private static Failure unknown(Throwable root, Throwable thrown) {
+        boolean inJob = thrown instanceof ExecutionException;
+        if (!inJob
+                && (root instanceof InterruptedException
+                        || root instanceof ClosedByInterruptException
+                        || Thread.interrupted())) {
+            return new Failure(INTERRUPTED, "Stopped before the end.", thrown);
+        }
+        // The library API and Flink's settings refuse arguments in this way.
+        if (thrown.getClass() == IllegalArgumentException.class && thrown.getMessage() != null) {
+            return new Failure(WRONG_CALL, "error: " + thrown.getMessage(), thrown);
+        }
+        boolean speaksForItself =
+                root instanceof IOException && !(root instanceof FileSystemException) && root.getMessage() != null;
+        return new Failure(
+                WHILE_RUNNING,
+                speaksForItself
+                        ? "error: " + root.getMessage()
+                        : "error: " + root + "\nRun the command with --debug to see where this was raised.",
+                thrown);
+    }
+
+    int report(Console console, boolean debug) {
+        if (!message.isEmpty()) {
+            console.tell(message);
+        }
+        if (debug) {
+            console.tell(Throwables.getStackTraceAsString(thrown));
+        }
+        return status;
+    }
+}

@@ -1,0 +1,70 @@
+package org.flinkcypher.jobs.cli;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.output.UsageException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The Flink settings of a verb that runs a job. */
+final class FlinkOptions {
+    enum State {
+        HEAP,
+        ROCKSDB;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @Option(
+            names = {"-p", "--parallelism"},
+            paramLabel = "N",
+            description = "Subtasks of each operator. Default: one a core, up to 8; on a cluster, its own.")
+    @Nullable
+    Integer parallelism;
+
+    @Option(names = "--state", paramLabel = "heap|rocksdb", description = "Where state is kept. Default: heap.")
+    @Nullable
+    State state;
+
+    @Option(names = "-D", paramLabel = "key=value", description = "Any Flink setting.")
+    Map<String, String> settings = new LinkedHashMap<>();
+
+    @Option(names = "--web-ui", description = "Serve Flink's dashboard on loopback while the job runs.")
+    boolean webUi;
+
+    JobHost host(Console console) throws IOException {
+        Configuration given = Configuration.fromMap(settings);
+        if (parallelism != null) {
+            if (parallelism < 1) {
+                throw new UsageException("--parallelism must be at least 1.");
+            }
+            given.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+        }
+        if (state != null) {
+            given.set(StateBackendOptions.STATE_BACKEND, state == State.HEAP ? "hashmap" : "rocksdb");
+        }
+        JobHost host = JobHost.open(console, given, webUi);
+        host.settings().set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        return host;
+    }
+
+    /** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
+    JobHost batchHost(Console console) throws IOException {
+        JobHost host = host(console);
+        host.settings().removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+        return host;
+    }
+}

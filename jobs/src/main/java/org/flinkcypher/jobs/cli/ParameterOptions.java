@@ -1,0 +1,51 @@
+package org.flinkcypher.jobs.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.source.JsonValues;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The values of a query's parameters. */
+final class ParameterOptions {
+    @Option(
+            names = "--param",
+            paramLabel = "NAME=VALUE",
+            description = "The value of $$NAME: JSON, or else plain text.")
+    List<String> assignments = new ArrayList<>();
+
+    Map<String, Object> values() throws IOException {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            if (equals < 1) {
+                throw new UsageException("--param takes NAME=VALUE, as in --param limit=10");
+            }
+            String name = assignment.substring(0, equals);
+            values.put(name, value(name, assignment.substring(equals + 1)));
+        }
+        return values;
+    }
+
+    private static @Nullable Object value(String name, String text) throws IOException {
+        try (JsonParser json = new JsonFactory().createParser(text)) {
+            if (json.nextToken() == null) {
+                return text;
+            }
+            Object value = JsonValues.value(json);
+            return json.nextToken() == null ? value : text;
+        } catch (JsonParseException notJson) {
+            return text;
+        } catch (JsonProcessingException e) {
+            throw new UsageException("--param " + name + ": " + e.getOriginalMessage());
+        }
+    }
+}

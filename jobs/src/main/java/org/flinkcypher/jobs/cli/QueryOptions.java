@@ -1,0 +1,121 @@
+package org.flinkcypher.jobs.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.api.CypherJob;
+import org.flinkcypher.api.Graph;
+import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.source.GraphInput;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The graph, the queries and their parameters: all that is needed to plan. */
+final class QueryOptions {
+    private static final String NAME_OF_INLINE_QUERY = "query";
+
+    /** Only keeps a wrong file from filling the heap. The parser has a tighter limit. */
+    private static final int LARGEST_FILE = 8 << 20;
+
+    @Mixin
+    GraphOption graph = new GraphOption();
+
+    @Parameters(arity = "0..1", paramLabel = "CYPHER", description = "The query, unless -f is given.")
+    @Nullable
+    String cypher;
+
+    @Option(
+            names = {"-f", "--file"},
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "A query, named after its file. Several run in one job that reads the graph once.")
+    List<Path> files = new ArrayList<>();
+
+    @Mixin
+    ParameterOptions parameters = new ParameterOptions();
+
+    @Option(
+            names = "--bindings",
+            paramLabel = "FILE",
+            description = "JSON lines, each a set of parameters: the query is answered for each.")
+    @Nullable
+    String bindings;
+
+    @Option(
+            names = "--no-fast-operators",
+            description = "Plan with the general operators only. The answers are the same.")
+    boolean generalOperators;
+
+    record Plan(Graph graph, CypherJob job) {
+        String jobName(String verb) {
+            return "flink-cypher " + verb + " "
+                    + String.join(
+                            ", ",
+                            job.results().stream().map(result -> result.name()).toList());
+        }
+    }
+
+    /** Opens the graph and plans the queries, telling the user of any warnings. */
+    Plan plan(Console console, JobOptions options) throws IOException {
+        Map<String, String> queries = texts();
+        JobOptions all = options.withParameters(parameters.values()).withFastOperators(!generalOperators);
+        GraphInput input = GraphInput.open(graph.path, bindings, List.copyOf(queries.values()));
+        input.warnings().forEach(console::warn);
+        CypherJob job = CypherJob.plan(input.graph(), queries, all);
+        job.warnings().forEach(console::warn);
+        return new Plan(input.graph(), job);
+    }
+
+    private Map<String, String> texts() {
+        if (files.isEmpty() == (cypher == null)) {
+            throw new UsageException("Give either a query in quotes or -f FILE.");
+        }
+        if (cypher != null) {
+            return Map.of(NAME_OF_INLINE_QUERY, cypher);
+        }
+        Map<String, String> queries = new LinkedHashMap<>();
+        for (Path file : files) {
+            String text = read(file);
+            String name = MoreFiles.getNameWithoutExtension(file);
+            if (name.isEmpty() || name.startsWith(".")) {
+                throw new UsageException(file + ": a query is named after its file, which must not start with a dot.");
+            }
+            if (queries.put(name, text) != null) {
+                throw new UsageException("Two queries are named " + name + ". Rename one of their files.");
+            }
+        }
+        return queries;
+    }
+
+    private static String read(Path file) {
+        if (!Files.exists(file)) {
+            throw new UsageException("There is no query file " + file + ".");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
+            if (bytes.length > LARGEST_FILE) {
+                throw new UsageException(file + " is too long to be a query.");
+            }
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException e) {
+            throw new UsageException(file + " is not UTF-8 text. Save it as UTF-8.");
+        } catch (IOException e) {
+            throw new UsageException("Cannot read the query file " + file + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package org.flinkcypher.jobs.cli;
+
+import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.output.Console;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "query",
+        description = "Answer queries once, over the graph as of one time.",
+        footer = {
+            "  flink-cypher query --graph graph.yaml 'MATCH (a:Account) RETURN a.name ORDER BY a.name'",
+            "  flink-cypher query --graph graph.yaml --as-of 2026-03-02T09:30Z --param min=100 -f big.cypher",
+            "  flink-cypher query --graph graph.yaml --bindings people.jsonl -f friends.cypher \\",
+            "      --format parquet --out results"
+        })
+final class QueryVerb extends Verb {
+    @Mixin
+    QueryOptions queries = new QueryOptions();
+
+    @Mixin
+    AsOfOption asOf = new AsOfOption();
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Mixin
+    FlinkOptions flink = new FlinkOptions();
+
+    @Override
+    void run(Console console) throws Exception {
+        try (JobHost host = flink.batchHost(console)) {
+            QueryOptions.Plan plan = queries.plan(console, JobOptions.batch(asOf.time));
+            host.run(plan.jobName("query"), output.attach(plan.job(), OutputOptions.Request.ONE_ANSWER, host, console));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package org.flinkcypher.jobs.cli;
+
+import java.time.Duration;
+import java.util.OptionalLong;
+import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.output.Console;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "watch",
+        description = "Keep the answers of queries current while the graph changes.",
+        footer = {
+            "  flink-cypher watch --graph graph.yaml 'MATCH (a)-[:PAID]->(b)-[:PAID]->(a) RETURN a.name'",
+            "  flink-cypher watch --graph graph.yaml --every 1m -f rings.cypher --format jsonl | jq .row",
+            "  flink-cypher watch --graph live.yaml -f rings.cypher --format jsonl --out results \\",
+            "      --state rocksdb --checkpoints state --resume state"
+        })
+final class WatchVerb extends Verb {
+    @Mixin
+    QueryOptions queries = new QueryOptions();
+
+    @Option(
+            names = "--every",
+            paramLabel = "D",
+            converter = Converters.Interval.class,
+            description = "The time between snapshots, such as 100ms, 1s or 1d. Default: 1s.")
+    Duration every = Duration.ofSeconds(1);
+
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "Run the clock on to this time once the sources have ended.")
+    long until = Snapshots.INITIAL;
+
+    @Mixin
+    OutputOptions output = new OutputOptions();
+
+    @Option(names = "--marks", description = "Add a line that says when snapshots are complete.")
+    boolean marks;
+
+    @Mixin
+    CheckpointOptions checkpoints = new CheckpointOptions();
+
+    @Option(
+            names = "--keep-all",
+            description = "Keep every table and column in state, so that any edited query can resume from it.")
+    boolean keepAll;
+
+    @Mixin
+    FlinkOptions flink = new FlinkOptions();
+
+    @Override
+    void run(Console console) throws Exception {
+        try (JobHost host = flink.host(console)) {
+            QueryOptions.Plan plan = queries.plan(
+                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll));
+            boolean endless = plan.graph().sources().stream()
+                    .anyMatch(source -> source.timing().live());
+            OptionalLong resumed = checkpoints.applyTo(host, endless);
+            OutputOptions.Request request = new OutputOptions.Request(true, marks, resumed);
+            host.run(plan.jobName("watch"), output.attach(plan.job(), request, host, console));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package org.flinkcypher.jobs;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the order of the packages of all modules. */
+class LayeringTest {
+    /** From the bottom up. A package may use those on earlier lines only. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("state", "error"),
+            List.of("value"),
+            List.of("ir"),
+            List.of("graph", "function"),
+            List.of("syntax"),
+            List.of("semantics"),
+            List.of("expression"),
+            List.of("operator"),
+            List.of("dataflow"),
+            List.of("plan"),
+            List.of("local", "store"),
+            List.of("flink"),
+            List.of("api"),
+            List.of("jobs"));
+
+    private static JavaClasses product;
+
+    @BeforeAll
+    static void importClasses() {
+        product = new ClassFileImporter()
+                .withImportOption(new ImportOption.DoNotIncludeTests())
+                .withImportOption(location -> !location.contains("-tests.jar"))
+                .importPackages("org.flinkcypher");
+    }
+
+    private static String[] packages(List<String> names) {
+        return names.stream().map(name -> "org.flinkcypher." + name + "..").toArray(String[]::new);
+    }
+
+    private static String[] packages(String... names) {
+        return packages(List.of(names));
+    }
+
+    @Test
+    void everyPackageHasALayer() {
+        classes()
+                .should()
+                .resideInAnyPackage(
+                        packages(LAYERS.stream().flatMap(List::stream).toList()))
+                .check(product);
+    }
+
+    @Test
+    void packagesUseOnlyLowerLayers() {
+        for (int layer = 0; layer < LAYERS.size() - 1; layer++) {
+            for (String name : LAYERS.get(layer)) {
+                List<String> notBelow = LAYERS.subList(layer, LAYERS.size()).stream()
+                        .flatMap(List::stream)
+                        .filter(other -> !other.equals(name))
+                        .toList();
+                noClasses()
+                        .that()
+                        .resideInAnyPackage(packages(name))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(packages(notBelow))
+                        .check(product);
+            }
+        }
+    }
+
+    @Test
+    void theEngineKnowsNothingOfFlink() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages("state.flink", "flink", "api", "jobs"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.flink..")
+                .check(product);
+    }
+
+    @Test
+    void jobsStayOutOfTheEngine() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("jobs"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages(
+                        "function",
+                        "syntax",
+                        "semantics",
+                        "expression",
+                        "operator",
+                        "dataflow",
+                        "plan",
+                        "store",
+                        "flink"))
+                .check(product);
+    }
+
+    @Test
+    void thePackagesOfJobsFormNoCycle() {
+        slices().matching("org.flinkcypher.jobs.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(product);
+    }
+}
