@@ -40,7 +40,11 @@ final class ListFunctions {
                                 Type.listOf(Type.INTEGER),
                                 a -> new IntegerRange((Long) a[0], (Long) a[1], a.length > 2 ? (Long) a[2] : 1))
                         .requiring(2),
-                new ScalarFunction("coalesce", List.of(ANY), ListFunctions::common, ListFunctions::coalesce)
+                new ScalarFunction(
+                                "coalesce",
+                                List.of(ANY),
+                                t -> t.stream().reduce(Type.NULL, Type::either),
+                                ListFunctions::coalesce)
                         .repeatingLast()
                         .seeingNulls(),
                 new ScalarFunction(
@@ -71,21 +75,5 @@ final class ListFunctions {
             }
         }
         return null;
-    }
-
-    /** The narrowest type that covers them all. */
-    private static Type common(List<Type> types) {
-        List<Type> known = types.stream()
-                .filter(type -> !type.equals(Type.NULL))
-                .distinct()
-                .toList();
-        if (known.size() < 2) {
-            return known.isEmpty() ? Type.NULL : known.get(0);
-        } else if (List.of(Type.INTEGER, Type.FLOAT, Type.NUMBER).containsAll(known)) {
-            return Type.NUMBER;
-        } else if (known.stream().allMatch(type -> type.kind() == Type.Kind.LIST)) {
-            return Type.listOf(common(known.stream().map(Type::item).toList()));
-        }
-        return known.stream().anyMatch(Type::mayHoldEntity) ? Type.ANY : Type.STORED;
     }
 }

@@ -53,6 +53,24 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
         return mayHoldEntity() ? ANY : STORED;
     }
 
+    /** The type of a value that has one type or the other. */
+    public static Type either(Type a, Type b) {
+        if (a.equals(b) || b.kind == Kind.NULL) {
+            return a;
+        } else if (a.kind == Kind.NULL) {
+            return b;
+        } else if (a.isNumber() && b.isNumber()) {
+            return NUMBER;
+        } else if (a.kind == Kind.LIST && b.kind == Kind.LIST) {
+            return listOf(either(a.item(), b.item()));
+        }
+        return a.mayHoldEntity() || b.mayHoldEntity() ? ANY : STORED;
+    }
+
+    public boolean isNumber() {
+        return kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.NUMBER;
+    }
+
     public boolean isEntity() {
         return kind == Kind.NODE || kind == Kind.RELATIONSHIP;
     }

@@ -140,7 +140,7 @@ public final class SchemaWarnings {
             return use.tables(property.target()).stream()
                     .map(table ->
                             table.properties().getOrDefault(property.key(), table.open() ? Type.STORED : Type.NULL))
-                    .reduce(Type.NULL, Types::either);
+                    .reduce(Type.NULL, Type::either);
         }
         return Types.of(expression);
     }

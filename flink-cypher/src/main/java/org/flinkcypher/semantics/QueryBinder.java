@@ -71,7 +71,7 @@ final class QueryBinder {
         }
         List<Query.Column> columns = new ArrayList<>();
         for (String name : names) {
-            Type type = branches.stream().map(body -> body.column(name).type()).reduce(Type.NULL, Types::either);
+            Type type = branches.stream().map(body -> body.column(name).type()).reduce(Type.NULL, Type::either);
             columns.add(new Query.Column(name, ledger.variable(name, type, query)));
         }
         List<Variable> results = columns.stream().map(Query.Column::variable).toList();

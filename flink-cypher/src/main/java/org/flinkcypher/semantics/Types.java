@@ -22,27 +22,9 @@ public final class Types {
         return new Types().infer(expression);
     }
 
-    /** The type of a value that has one type or the other. */
-    public static Type either(Type a, Type b) {
-        if (a.equals(b) || b.kind() == Kind.NULL) {
-            return a;
-        } else if (a.kind() == Kind.NULL) {
-            return b;
-        } else if (isNumber(a) && isNumber(b)) {
-            return Type.NUMBER;
-        } else if (a.kind() == Kind.LIST && b.kind() == Kind.LIST) {
-            return Type.listOf(either(a.item(), b.item()));
-        }
-        return a.mayHoldEntity() || b.mayHoldEntity() ? Type.ANY : Type.STORED;
-    }
-
     /** The type of an item under {@code UNWIND}, which takes a value that is no list as its only item. */
     static Type item(Type list) {
         return list.kind() == Kind.LIST ? list.item() : list;
-    }
-
-    static boolean isNumber(Type type) {
-        return type.kind() == Kind.INTEGER || type.kind() == Kind.FLOAT || type.kind() == Kind.NUMBER;
     }
 
     private Type infer(Expression expression) {
@@ -61,7 +43,7 @@ public final class Types {
         } else if (expression instanceof Expression.Call e) {
             return Functions.lookup(e.function()).orElseThrow().resultType(inferAll(e.arguments()));
         } else if (expression instanceof Expression.Case e) {
-            return either(anyOf(e.results()), infer(e.otherwise()));
+            return Type.either(anyOf(e.results()), infer(e.otherwise()));
         } else if (expression instanceof Expression.Comprehension e) {
             return Type.listOf(infer(e.result()));
         } else if (expression instanceof Expression.Reduce e) {
@@ -85,7 +67,7 @@ public final class Types {
         assumedStored.add(reduce.accumulator());
         Type step = infer(reduce.step());
         assumedStored.remove(reduce.accumulator());
-        return step.mayHoldEntity() ? Type.ANY : either(initial, step);
+        return step.mayHoldEntity() ? Type.ANY : Type.either(initial, step);
     }
 
     private Type operation(Expression.Operate operate) {
@@ -116,7 +98,7 @@ public final class Types {
 
     private static Type sum(Type a, Type b) {
         if (a.kind() == Kind.LIST || b.kind() == Kind.LIST) {
-            return Type.listOf(either(item(a), item(b)));
+            return Type.listOf(Type.either(item(a), item(b)));
         } else if (a.mayHoldEntity() || b.mayHoldEntity()) {
             return Type.ANY;
         }
@@ -124,14 +106,14 @@ public final class Types {
     }
 
     private static Type arithmetic(Type a, Type b) {
-        if (!isNumber(a) || !isNumber(b)) {
+        if (!a.isNumber() || !b.isNumber()) {
             return Type.STORED;
         }
-        return a.kind() == Kind.FLOAT || b.kind() == Kind.FLOAT ? Type.FLOAT : either(a, b);
+        return a.kind() == Kind.FLOAT || b.kind() == Kind.FLOAT ? Type.FLOAT : Type.either(a, b);
     }
 
     private Type anyOf(List<Expression> expressions) {
-        return inferAll(expressions).stream().reduce(Type.NULL, Types::either);
+        return inferAll(expressions).stream().reduce(Type.NULL, Type::either);
     }
 
     private List<Type> inferAll(List<Expression> expressions) {
