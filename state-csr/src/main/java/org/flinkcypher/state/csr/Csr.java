@@ -192,7 +192,22 @@ public final class Csr {
         private @Nullable PageList unfinished;
         private int pageNumber;
 
+        private @Nullable Prefetcher prefetcher;
+
         private Cursor() {}
+
+        /**
+         * Speeds up the seeks of a large CSR. Call it for each row of a batch in turn, before seeking that row's key. It
+         * has no other effect.
+         */
+        public void lookAhead(long[] keys, int index, int size) {
+            if (index % Prefetcher.GROUP == 0 && size - index > 2 && pages.baseRows() >= Prefetcher.MIN_ROWS) {
+                if (prefetcher == null) {
+                    prefetcher = new Prefetcher(pages);
+                }
+                prefetcher.forReading(keys, index, Math.min(Prefetcher.GROUP, size - index));
+            }
+        }
 
         /** Moves before the key's first row. */
         public void seek(long key) {
@@ -313,6 +328,9 @@ public final class Csr {
             int changed = changes.row(entry);
             int order = 1;
             int stop = segmentRow;
+            if (pages.width > 0) {
+                stop = RowOrder.lowerBound(base.columns[0].bits(), stop, segmentEnd, changes.columns[0].bits(changed));
+            }
             while (stop < segmentEnd && (order = RowOrder.compare(base.columns, stop, changes.columns, changed)) < 0) {
                 stop++;
             }

@@ -10,6 +10,7 @@ import org.flinkcypher.state.column.Footprint;
  */
 final class Overlay {
     private static final int INITIAL_CAPACITY = 4;
+    private static final int GUESS_ERROR = 8;
     private static final long[] NOTHING_SAVED = {};
 
     /** Rows in order of arrival. */
@@ -23,6 +24,8 @@ final class Overlay {
 
     private int[] rows = new int[INITIAL_CAPACITY];
     private int size;
+    private long min = Long.MAX_VALUE;
+    private long max = Long.MIN_VALUE;
     private long objectBytes;
 
     Overlay(int width) {
@@ -51,7 +54,39 @@ final class Overlay {
     }
 
     int firstEntry(long position) {
-        return RowOrder.lowerBound(positions, 0, size, position);
+        int entry = entryNear(position);
+        int low = Math.max(0, entry - GUESS_ERROR);
+        int high = Math.min(size, entry + GUESS_ERROR);
+        if (low > 0 && positions[low] >= position) {
+            return RowOrder.lowerBound(positions, 0, low, position);
+        }
+        if (high < size && positions[high - 1] < position) {
+            return RowOrder.lowerBound(positions, high, size, position);
+        }
+        return RowOrder.lowerBound(positions, low, high, position);
+    }
+
+    /** A guess by interpolation, made without reading the entries. */
+    int entryNear(long position) {
+        float share = (float) ((position >> 1) - (min >> 1)) / (float) ((max >> 1) - (min >> 1));
+        return Math.max(0, Math.min(size - 1, (int) (share * size)));
+    }
+
+    /** Reads the memory that a search from this guess will. */
+    long touch(int entry) {
+        return positions[Math.max(0, entry - GUESS_ERROR)]
+                + positions[entry]
+                + positions[Math.min(size - 1, entry + GUESS_ERROR - 1)]
+                + rows[entry];
+    }
+
+    /** Reads the memory that appending a row will. */
+    long touchEnds() {
+        long sum = weights[size - 1];
+        for (Column column : columns) {
+            sum += column.bits(size - 1);
+        }
+        return sum;
     }
 
     int endOfEntries(int first, long position) {
@@ -140,6 +175,8 @@ final class Overlay {
         }
         System.arraycopy(positions, entry, positions, entry + 1, size - entry);
         System.arraycopy(rows, entry, rows, entry + 1, size - entry);
+        min = Math.min(min, position);
+        max = Math.max(max, position);
         positions[entry] = position;
         rows[entry] = size;
         weights[size++] = weight;

@@ -12,10 +12,10 @@ final class PageWriter {
     /** Pages that may be evicted are smaller, since a miss reads a whole one. */
     private static final int EVICTABLE_PAGE_BYTES = 32 << 10;
 
-    private static final int RESIDENT_PAGE_BYTES = 32 << 10;
+    private static final int RESIDENT_PAGE_BYTES = 192 << 10;
     private static final int MIN_ROWS_AT_SPLIT = 16;
     private static final int MIN_OVERLAY_ROWS = 8;
-    private static final int SEGMENT_ROWS_PER_OVERLAY_ROW = 8;
+    private static final int SEGMENT_ROWS_PER_OVERLAY_ROW = 16;
     private static final int MIN_DELTA_ROWS = 4;
 
     private final Pages pages;
@@ -29,7 +29,11 @@ final class PageWriter {
     /** For changes that are few next to the pages, so that sorting them would not pay. */
     void writeEach(long[] keys, Batch rows) {
         Column[] columns = rows.columns();
+        Prefetcher prefetcher = pages.baseRows() < Prefetcher.MIN_ROWS ? null : new Prefetcher(pages);
         for (int row = 0; row < rows.size(); row++) {
+            if (prefetcher != null && row % Prefetcher.GROUP == 0) {
+                prefetcher.forWriting(keys, row, Math.min(Prefetcher.GROUP, rows.size() - row));
+            }
             long position = Shards.position(keys[row]);
             PageList list = pages.listForWriting(pages.shards.at(position));
             int number = list.pageOf(position, columns, row);

@@ -39,6 +39,11 @@ final class PositionIndex {
         return RowOrder.lowerBound(positions, starts[bucket], starts[bucket + 1], position);
     }
 
+    /** An index at or just before the position's, found without reading the positions. */
+    int near(long position) {
+        return starts[bucket(Math.max(min, Math.min(max, position)))];
+    }
+
     long retainedBytes() {
         return 64 + 4L * starts.length;
     }

@@ -77,6 +77,10 @@ final class Segment {
         return key < positions.length && positions[key] == position ? key : -1;
     }
 
+    int keyNear(long position) {
+        return index.near(position);
+    }
+
     int firstRow(int key) {
         return offsets == null ? key : offsets[key];
     }

@@ -56,6 +56,12 @@ public final class ColdRows {
         return csr.totalWeight() == 0;
     }
 
+    void lookAhead(long[] keys, int index, int count) {
+        if (keyWidth == 0) {
+            cursor.lookAhead(keys, index, count);
+        }
+    }
+
     /** Whether the row is stored. If so, it is row {@link #foundRow} of {@link #foundColumns}. */
     boolean find(int hash, long key, Column[] keyColumns, int row) {
         cursor.seek(csrKey(hash, key));

@@ -34,6 +34,10 @@ final class HotRows {
     private int limit;
     private int firstFree = -1;
 
+    /** The sum of all that was prefetched, without which the compiler would drop the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     HotRows(int keyWidth, int fields) {
         this.keyWidth = keyWidth;
         this.fields = fields;
@@ -61,6 +65,21 @@ final class HotRows {
             hash = Hashes.combine(hash, keyColumns[c].bits(row));
         }
         return (int) Hashes.mix(hash);
+    }
+
+    /** Reads the slots and rows that a range of keys will need, so that their cache misses overlap. */
+    void prefetch(long[] keys, Column[] keyColumns, int from, int to) {
+        int mask = index.length - 1;
+        long[] entries = new long[to - from];
+        for (int row = from; row < to; row++) {
+            entries[row - from] = index[hash(keys[row], keyColumns, row) & mask];
+        }
+        long sum = 0;
+        for (long entry : entries) {
+            int number = Math.max(0, (int) entry - 1);
+            sum += key(number) + chunk(number)[offset(number) + stride - 1];
+        }
+        touched += sum;
     }
 
     /** The number of the row with this key, or -1. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class RowTable {
     private static final Column[] NO_COLUMNS = {};
 
+    private static final int LOOK_AHEAD = 32;
+    private static final int MIN_ROWS_TO_LOOK_AHEAD = 1 << 14;
+
     // How a hot row stands to the cold rows: not among them, the same, differing, or to be removed from them.
     private static final int NEW = 1;
     private static final int CLEAN = 2;
@@ -50,6 +53,26 @@ public final class RowTable {
         if (cold != null) {
             size = cold.csr.totalWeight();
             cache.addBuffer(new Spiller());
+        }
+    }
+
+    /** For a table without key columns. */
+    public void lookAhead(long[] keys, int index, int count) {
+        lookAhead(keys, NO_COLUMNS, index, count);
+    }
+
+    /**
+     * Speeds up finding rows in a large table. Call it for each row of a batch in turn, before finding that row's key. It
+     * has no other effect.
+     */
+    public void lookAhead(long[] keys, Column[] keyColumns, int index, int count) {
+        if (index % LOOK_AHEAD == 0) {
+            if (hot.size() >= MIN_ROWS_TO_LOOK_AHEAD) {
+                hot.prefetch(keys, keyColumns, index, Math.min(count, index + LOOK_AHEAD));
+            }
+            if (cold != null) {
+                cold.lookAhead(keys, index, count);
+            }
         }
     }
 

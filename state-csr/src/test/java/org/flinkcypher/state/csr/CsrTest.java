@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.flinkcypher.state.CsrModel;
 import org.flinkcypher.state.MapPageStore;
 import org.flinkcypher.state.cache.CacheBudget;
@@ -115,6 +116,24 @@ class CsrTest {
         space.flush();
         assertThat(csr.isEmpty()).isTrue();
         assertThat(store.pages).isEmpty();
+    }
+
+    @Test
+    void aLargeCsrAnswersTheSameWhenLookingAhead() {
+        Csr csr = new Csr(2);
+        addEdges(csr, 5000, 0, 200_000, 1);
+        csr.settle();
+        addEdges(csr, 6000, 200_000, 100, 1);
+        long[] keys = LongStream.range(0, 7000).toArray();
+        Csr.Cursor cursor = csr.cursor();
+        long sumOfIds = 0;
+        for (int i = 0; i < keys.length; i++) {
+            cursor.lookAhead(keys, i, keys.length);
+            for (cursor.seek(keys[i]); cursor.next(); ) {
+                sumOfIds += cursor.columns()[1].bits(cursor.row());
+            }
+        }
+        assertThat(sumOfIds).isEqualTo(LongStream.range(0, 200_100).sum());
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.flinkcypher.state.MapPageStore;
 import org.flinkcypher.state.TableModel;
 import org.flinkcypher.state.cache.CacheBudget;
@@ -60,7 +61,9 @@ class RowTableTest {
         CacheBudget budget = new CacheBudget(4 << 20);
         RowTable table = store.open(budget).table("edges", 0, 4);
         long mostUsed = 0;
-        for (long id = 0; id < 400_000; id++) {
+        long[] ids = LongStream.range(0, 400_000).toArray();
+        for (int id = 0; id < ids.length; id++) {
+            table.lookAhead(ids, id, ids.length);
             table.findOrInsert(id).setLong(0, -id);
             mostUsed = Math.max(mostUsed, budget.used());
         }

@@ -1,0 +1,99 @@
+package org.flinkcypher.state.column;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.flinkcypher.state.TestValues;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class BatchTest {
+    static IntStream seeds() {
+        return IntStream.range(0, 40);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void rowsSurviveConcatenationGatheringAndTheNetwork(int seed) throws IOException {
+        Random random = new Random(seed * 7919L);
+        int width = random.nextInt(4);
+        List<List<Object>> rows = new ArrayList<>();
+        List<Batch> parts = new ArrayList<>();
+        BatchBuilder builder = new BatchBuilder(width);
+        for (int part = 0; part < 4; part++) {
+            boolean integersOnly = random.nextBoolean();
+            for (int i = random.nextInt(random.nextBoolean() ? 3 : 50); i >= 0; i--) {
+                rows.add(TestValues.row(random, width, 4, integersOnly));
+                builder.addValues(rows.get(rows.size() - 1), rows.size());
+            }
+            parts.add(builder.build());
+        }
+        int[] picked = random.ints(random.nextInt(30), 0, rows.size()).toArray();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        BatchCodec codec = new BatchCodec(TestValues.CODEC);
+        codec.write(Batch.concat(parts).gather(picked, picked.length).negated(), new DataOutputStream(bytes));
+        Batch read = codec.read(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray())));
+
+        assertThat(read.size()).isEqualTo(picked.length);
+        for (int i = 0; i < picked.length; i++) {
+            assertThat(read.row(i)).isEqualTo(rows.get(picked[i]));
+            assertThat(read.weight(i)).isEqualTo(-1L - picked[i]);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void nettingAgreesWithAMap(int seed) {
+        Random random = new Random(seed * 7919L);
+        int width = random.nextInt(4);
+        Netting netting = new Netting(width);
+        BatchBuilder builder = new BatchBuilder(width);
+        for (int round = 0; round < 3; round++) {
+            Map<List<Object>, Long> expected = new HashMap<>();
+            for (int i = random.nextInt(random.nextBoolean() ? 20 : 12_000); i > 0; i--) {
+                List<Object> row = TestValues.row(random, width, 30, false);
+                long weight = random.nextInt(3) - 1;
+                builder.addValues(row, weight);
+                expected.merge(row, weight, Long::sum);
+                if (i == 1 || random.nextInt(500) == 0) {
+                    netting.add(builder.build());
+                }
+            }
+            expected.values().removeIf(weight -> weight == 0);
+            netting.drain(batch -> {
+                assertThat(batch.size()).isBetween(1, Batch.MAX_ROWS);
+                for (int i = 0; i < batch.size(); i++) {
+                    assertThat(expected.remove(batch.row(i))).isEqualTo(batch.weight(i));
+                }
+            });
+            assertThat(expected).isEmpty();
+        }
+    }
+
+    @Test
+    void equalValuesHashAlikeWhateverTheirClassOrOrder() {
+        Map<String, Object> reversed = new LinkedHashMap<>();
+        reversed.put("b", new ArrayList<>(List.of(1L, "x")));
+        reversed.put("a", 2.5);
+        assertThat(Hashes.of(reversed)).isEqualTo(Hashes.of(Map.of("a", 2.5, "b", List.of(1L, "x"))));
+        assertThat(Hashes.of(List.of(1L, 2L))).isNotEqualTo(Hashes.of(List.of(2L, 1L)));
+    }
+
+    @Test
+    void mixingCanBeUndone() {
+        new Random(1).longs(1000).forEach(key -> assertThat(Hashes.unmix(Hashes.mix(key)))
+                .isEqualTo(key));
+    }
+}
