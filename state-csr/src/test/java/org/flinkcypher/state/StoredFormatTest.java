@@ -65,9 +65,18 @@ class StoredFormatTest {
                 String[] words = line.split(" ");
                 int shard = Integer.parseInt(words[1]);
                 if (words[0].equals("page")) {
-                    store.writePage(shard, words[2], new StoredPage.Bytes(Base64.getDecoder().decode(words[3])));
+                    store.writePage(
+                            shard,
+                            words[2],
+                            new StoredPage.Bytes(Base64.getDecoder().decode(words[3])));
                 } else {
-                    store.writeHeader(shard, words[2], Arrays.stream(words).skip(3).mapToLong(Long::parseLong).toArray());
+                    store.writeHeader(
+                            shard,
+                            words[2],
+                            Arrays.stream(words)
+                                    .skip(3)
+                                    .mapToLong(Long::parseLong)
+                                    .toArray());
                 }
             }
         }

@@ -20,6 +20,7 @@ import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.state.table.RowTable;
 
 /** Makes random changes to tables and to a map, and compares what they hold. Cell 0 is for a mutable object. */
+@SuppressWarnings("UnnecessaryStringBuilder")
 public final class TableModel {
     private static final ObjectCodec BUILDERS = new ObjectCodec() {
         @Override

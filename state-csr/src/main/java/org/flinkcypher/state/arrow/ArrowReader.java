@@ -39,7 +39,7 @@ public final class ArrowReader {
         this.bytes = bytes;
         this.objects = objects;
         int magic = ArrowWriter.FILE_MAGIC.length;
-        ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer in = ArrowWriter.wrap(bytes);
         in.position(Arrays.equals(bytes, 0, magic, ArrowWriter.FILE_MAGIC, 0, magic) ? 8 : 0);
         nextMessage(in).header(schema);
         nextMessage(in).header(batch);

@@ -53,9 +53,9 @@ public final class ArrowWriter {
     public byte[] toStream() {
         ByteBuffer schema = schemaMessage();
         ByteBuffer batch = batchMessage();
-        ByteBuffer out = allocate(streamLength(schema, batch));
-        putStream(out, schema, batch);
-        return out.array();
+        byte[] bytes = new byte[streamLength(schema, batch)];
+        putStream(wrap(bytes), schema, batch);
+        return bytes;
     }
 
     /** The IPC file format: the stream, and a footer that indexes it. */
@@ -64,14 +64,16 @@ public final class ArrowWriter {
         ByteBuffer batch = batchMessage();
         ByteBuffer footer = footer(8 + framedLength(schema), framedLength(batch));
         int footerLength = footer.remaining();
-        ByteBuffer out = allocate(8 + streamLength(schema, batch) + footerLength + 4 + FILE_MAGIC.length);
+        byte[] bytes = new byte[8 + streamLength(schema, batch) + footerLength + 4 + FILE_MAGIC.length];
+        ByteBuffer out = wrap(bytes);
         out.put(FILE_MAGIC).position(8);
         putStream(out, schema, batch);
-        return out.put(footer).putInt(footerLength).put(FILE_MAGIC).array();
+        out.put(footer).putInt(footerLength).put(FILE_MAGIC);
+        return bytes;
     }
 
-    static ByteBuffer allocate(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    static ByteBuffer wrap(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     static int padded(int bytes) {

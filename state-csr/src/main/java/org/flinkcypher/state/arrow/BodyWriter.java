@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,9 +57,9 @@ final class BodyWriter {
         addBuffer(nulls == 0 ? ALL_VALID : bitmap(size, row -> !column.isNull(row)));
         switch (kind) {
             case INT64, FLOAT64 -> {
-                ByteBuffer values = ArrowWriter.allocate(size * Long.BYTES);
-                values.asLongBuffer().put(column.bits(), 0, size);
-                addBuffer(values.array());
+                byte[] values = new byte[size * Long.BYTES];
+                ArrowWriter.wrap(values).asLongBuffer().put(column.bits(), 0, size);
+                addBuffer(values);
             }
             case BOOL -> addBuffer(bitmap(size, column::isTrue));
             case UTF8, ENCODED -> addVariableWidth(column, kind);
@@ -91,9 +90,9 @@ final class BodyWriter {
     }
 
     private void addOffsets(int[] offsets) {
-        ByteBuffer bytes = ArrowWriter.allocate(offsets.length * Integer.BYTES);
-        bytes.asIntBuffer().put(offsets);
-        addBuffer(bytes.array());
+        byte[] bytes = new byte[offsets.length * Integer.BYTES];
+        ArrowWriter.wrap(bytes).asIntBuffer().put(offsets);
+        addBuffer(bytes);
     }
 
     private void addBuffer(byte[] buffer) {

@@ -5,6 +5,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -25,7 +26,7 @@ public final class BatchCodec {
         if (size == 0) {
             return;
         }
-        ByteBuffer scratch = scratch(size);
+        byte[] scratch = new byte[size * Long.BYTES];
         writeLongs(batch.weights(), size, scratch, out);
         for (Column column : batch.columns()) {
             out.writeByte(column.isPlain() ? column.tag(0) : TAG_FOR_EACH_ROW);
@@ -47,7 +48,7 @@ public final class BatchCodec {
         if (size == 0) {
             return Batch.empty(width);
         }
-        ByteBuffer scratch = scratch(size);
+        byte[] scratch = new byte[size * Long.BYTES];
         long[] weights = readLongs(size, scratch, in);
         Column[] columns = new Column[width];
         for (int c = 0; c < width; c++) {
@@ -67,28 +68,28 @@ public final class BatchCodec {
         return column;
     }
 
-    private static ByteBuffer scratch(int size) {
-        return ByteBuffer.allocate(size * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private static LongBuffer longsIn(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
     }
 
-    private static void writeLongs(long[] values, int size, ByteBuffer scratch, DataOutput out) throws IOException {
+    private static void writeLongs(long[] values, int size, byte[] scratch, DataOutput out) throws IOException {
         boolean constant = Arrays.equals(values, 0, size - 1, values, 1, size);
         out.writeBoolean(constant);
         if (constant) {
             out.writeLong(values[0]);
         } else {
-            scratch.asLongBuffer().put(values, 0, size);
-            out.write(scratch.array());
+            longsIn(scratch).put(values, 0, size);
+            out.write(scratch);
         }
     }
 
-    private static long[] readLongs(int size, ByteBuffer scratch, DataInput in) throws IOException {
+    private static long[] readLongs(int size, byte[] scratch, DataInput in) throws IOException {
         long[] values = new long[size];
         if (in.readBoolean()) {
             Arrays.fill(values, in.readLong());
         } else {
-            in.readFully(scratch.array());
-            scratch.asLongBuffer().get(values);
+            in.readFully(scratch);
+            longsIn(scratch).get(values);
         }
         return values;
     }

@@ -29,11 +29,11 @@ public record Shards(int count) implements Serializable {
 
     /** The shard that holds a position. Shards ascend with positions, taken as signed. */
     public int at(long position) {
-        return (int) (((position ^ Long.MIN_VALUE) >>> 32) * count >>> 32);
+        return (int) ((((position ^ Long.MIN_VALUE) >>> 32) * count) >>> 32);
     }
 
     public long firstPosition(int shard) {
-        return ((((long) shard << 32) + count - 1) / count << 32) ^ Long.MIN_VALUE;
+        return (((((long) shard << 32) + count - 1) / count) << 32) ^ Long.MIN_VALUE;
     }
 
     /** Some routing key that belongs to the shard. */

@@ -30,7 +30,7 @@ final class KeyFilter {
     }
 
     private int firstWord(long hash) {
-        return (int) ((hash >>> 40) * (words.length - 1) >>> 24);
+        return (int) (((hash >>> 40) * (words.length - 1)) >>> 24);
     }
 
     private static long threeBits(long hash) {

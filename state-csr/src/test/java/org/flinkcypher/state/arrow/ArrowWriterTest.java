@@ -30,9 +30,11 @@ class ArrowWriterTest {
 
     @Test
     void arrowJavaReadsAFileOfColumns() throws IOException {
-        byte[] file = new ArrowWriter(new ArrowRows(NAMES, COLUMNS, 3, null), Map.of("k", "v"), TestValues.CODEC).toFile();
+        byte[] file =
+                new ArrowWriter(new ArrowRows(NAMES, COLUMNS, 3, null), Map.of("k", "v"), TestValues.CODEC).toFile();
         try (BufferAllocator allocator = new RootAllocator();
-                ArrowFileReader reader = new ArrowFileReader(new ByteArrayReadableSeekableByteChannel(file), allocator)) {
+                ArrowFileReader reader =
+                        new ArrowFileReader(new ByteArrayReadableSeekableByteChannel(file), allocator)) {
             assertThat(reader.loadNextBatch()).isTrue();
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
             ValueVectorUtility.validateFull(root);
@@ -51,7 +53,8 @@ class ArrowWriterTest {
     @Test
     void arrowJavaReadsAStreamInCsrForm() throws IOException {
         ArrowRows.Groups groups = new ArrowRows.Groups(new long[] {7, -9}, new int[] {0, 2, 3});
-        ArrowRows rows = new ArrowRows(List.of("i", "s"), new Column[] {column(1L, 2L, 3L), column("a", "b", "c")}, 3, groups);
+        ArrowRows rows =
+                new ArrowRows(List.of("i", "s"), new Column[] {column(1L, 2L, 3L), column("a", "b", "c")}, 3, groups);
         byte[] stream = new ArrowWriter(rows, Map.of(), TestValues.CODEC).toStream();
         try (BufferAllocator allocator = new RootAllocator();
                 ArrowStreamReader reader = new ArrowStreamReader(new ByteArrayInputStream(stream), allocator)) {
@@ -59,7 +62,9 @@ class ArrowWriterTest {
             ValueVectorUtility.validateFull(reader.getVectorSchemaRoot());
             assertThat(reader.getVectorSchemaRoot().contentToTSVString().lines())
                     .containsExactly(
-                            "key\trows", "7\t[{\"i\":1,\"s\":\"a\"},{\"i\":2,\"s\":\"b\"}]", "-9\t[{\"i\":3,\"s\":\"c\"}]");
+                            "key\trows",
+                            "7\t[{\"i\":1,\"s\":\"a\"},{\"i\":2,\"s\":\"b\"}]",
+                            "-9\t[{\"i\":3,\"s\":\"c\"}]");
             assertThat(reader.loadNextBatch()).isFalse();
         }
     }
@@ -70,7 +75,8 @@ class ArrowWriterTest {
         columns[COLUMNS.length] = column(1L, 1.0, new TestValues.Clash(3));
         columns[COLUMNS.length + 1] = column("\uD800", null, "a");
         ArrowRows rows = new ArrowRows(List.of("a", "b", "c", "d", "e", "f", "g"), columns, 3, null);
-        ArrowReader reader = new ArrowReader(new ArrowWriter(rows, Map.of(), TestValues.CODEC).toFile(), TestValues.CODEC);
+        ArrowReader reader =
+                new ArrowReader(new ArrowWriter(rows, Map.of(), TestValues.CODEC).toFile(), TestValues.CODEC);
         for (int c = 0; c < columns.length; c++) {
             for (int row = 0; row < 3; row++) {
                 assertThat(reader.column(c).same(row, columns[c], row))

@@ -64,7 +64,7 @@ class BatchTest {
             Map<List<Object>, Long> expected = new HashMap<>();
             for (int i = random.nextInt(random.nextBoolean() ? 20 : 12_000); i > 0; i--) {
                 List<Object> row = TestValues.row(random, width, 30, false);
-                long weight = random.nextInt(3) - 1;
+                long weight = random.nextInt(3) - 1L;
                 builder.addValues(row, weight);
                 expected.merge(row, weight, Long::sum);
                 if (i == 1 || random.nextInt(500) == 0) {
@@ -93,7 +93,8 @@ class BatchTest {
 
     @Test
     void mixingCanBeUndone() {
-        new Random(1).longs(1000).forEach(key -> assertThat(Hashes.unmix(Hashes.mix(key)))
-                .isEqualTo(key));
+        new Random(1)
+                .longs(1000)
+                .forEach(key -> assertThat(Hashes.unmix(Hashes.mix(key))).isEqualTo(key));
     }
 }
