@@ -75,8 +75,8 @@ final class Branches {
                 int takenCount = 0;
                 count = 0;
                 for (int i = 0; i < asked.size; i++) {
-                    if (passOn(asked, i, rows, open[i])) {
-                        continue;
+                    if (asked.cause(i) != null) {
+                        passOn(asked, i, rows, open[i]);
                     } else if (answers.bits(i) != 0) {
                         taken[takenCount++] = open[i];
                     } else {
@@ -109,12 +109,11 @@ final class Branches {
         };
     }
 
-    private static boolean passOn(Rows from, int fromRow, Rows to, int toRow) {
+    private static void passOn(Rows from, int fromRow, Rows to, int toRow) {
         EvaluationException failure = from.cause(fromRow);
         if (failure != null) {
             to.fail(toRow, failure);
         }
-        return failure != null;
     }
 
     /** For each row, where the value of its branch stands. */

@@ -40,7 +40,7 @@ final class Membership {
 
         @Nullable
         Boolean answer(boolean found) {
-            return !found && holdsNull ? null : Boolean.valueOf(found);
+            return (!found && holdsNull) ? null : Boolean.valueOf(found);
         }
     }
 

@@ -83,7 +83,7 @@ public final class Operations {
         Boolean odd = false;
         for (Object operand : operands) {
             Boolean truth = truth(operand);
-            odd = odd == null || truth == null ? null : Boolean.valueOf(odd ^ truth);
+            odd = (odd == null || truth == null) ? null : Boolean.valueOf(odd ^ truth);
         }
         return odd;
     }

@@ -112,7 +112,7 @@ final class StringFunctions {
     }
 
     private static String replace(String text, String search, String replacement) {
-        long growth = replacement.length() - search.length();
+        int growth = replacement.length() - search.length();
         if (growth > 0) {
             long found = search.isEmpty() ? text.length() + 1L : 0;
             for (int at = text.indexOf(search); at >= 0 && !search.isEmpty(); found++) {

@@ -38,7 +38,7 @@ public final class Ordering {
             return -1;
         }
         long whole = (long) right;
-        return left != whole ? Long.compare(left, whole) : Double.compare(whole, right + 0.0);
+        return left != whole ? Long.compare(left, whole) : Double.compare((double) whole, right + 0.0);
     }
 
     /** By code point, where Java's own order goes by UTF-16 unit. */

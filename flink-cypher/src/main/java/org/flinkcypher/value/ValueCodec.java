@@ -13,6 +13,7 @@ import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -113,7 +114,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
         } else if (value instanceof LocalDateTime time) {
             out.writeByte(LOCAL_DATE_TIME);
             out.writeLong(time.toEpochSecond(ZoneOffset.UTC));
-            out.writeInt(time.getNano());
+            out.writeInt(time.get(ChronoField.NANO_OF_SECOND));
         } else if (value instanceof LocalTime time) {
             out.writeByte(LOCAL_TIME);
             out.writeLong(time.toNanoOfDay());

@@ -118,7 +118,7 @@ public final class NaiveEvaluator {
 
     private List<Assignment> sort(Clause.OrderBy order, List<Assignment> rows) {
         record Keyed(List<Object> keys, Assignment row) {}
-        Comparator<Keyed> comparator = (left, right) -> 0;
+        Comparator<Keyed> comparator = Comparator.comparing(keyed -> keyed.keys.size());
         for (int i = 0; i < order.items().size(); i++) {
             int index = i;
             Comparator<Keyed> next = Comparator.comparing(keyed -> keyed.keys.get(index), Ordering.ORDER);

@@ -149,7 +149,7 @@ final class NaiveExpressions {
             case ANY, NONE -> holding > 0;
             case SINGLE -> holding > 1;
         };
-        return settled || !truths.contains(null) ? ifNoneIsOpen : null;
+        return (settled || !truths.contains(null)) ? ifNoneIsOpen : null;
     }
 
     private Object reduce(Expression.Reduce e, Assignment row) {
