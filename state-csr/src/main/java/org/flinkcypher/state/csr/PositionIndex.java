@@ -1,7 +1,7 @@
 package org.flinkcypher.state.csr;
 
 /**
- * A directory on the top bits of sorted positions. Positions are spread evenly, so it leaves one or two candidates; where
+ * A directory on the top bits of sorted positions. Positions are spread evenly, so it leaves a few candidates; where
  * they cluster, it leaves a binary search.
  */
 final class PositionIndex {
@@ -18,7 +18,7 @@ final class PositionIndex {
         this.to = to;
         min = from == to ? Long.MAX_VALUE : positions[from];
         max = from == to ? Long.MAX_VALUE : positions[to - 1];
-        int bucketBits = Math.max(1, 32 - Integer.numberOfLeadingZeros(to - from));
+        int bucketBits = Math.max(1, 31 - Integer.numberOfLeadingZeros(to - from));
         shift = Math.max(0, 64 - Long.numberOfLeadingZeros(max - min) - bucketBits);
         starts = new int[bucket(max) + 2];
         for (int i = from; i < to; i++) {
