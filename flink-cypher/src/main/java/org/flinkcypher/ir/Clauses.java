@@ -1,9 +1,13 @@
 package org.flinkcypher.ir;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.ir.Expression.Read;
 
 /** Walks clauses. */
@@ -13,38 +17,28 @@ public final class Clauses {
     /** The clauses' expressions, nested clauses included. A variable that is matched or passed on counts as read. */
     public static List<Expression> expressions(List<Clause> clauses) {
         List<Expression> found = new ArrayList<>();
+        mapExpressions(clauses, expression -> {
+            found.add(expression);
+            return expression;
+        });
+        return found;
+    }
+
+    /** The same clauses with each of {@link #expressions} changed. */
+    public static List<Clause> mapExpressions(List<Clause> clauses, UnaryOperator<Expression> change) {
+        return clauses.stream().map(clause -> mapExpressions(clause, change)).toList();
+    }
+
+    /** Visits the clauses and those of their calls and unions, but not of subqueries in expressions. */
+    public static void walk(List<Clause> clauses, Consumer<Clause> visitor) {
         for (Clause clause : clauses) {
-            if (clause instanceof Clause.Match match) {
-                for (Pattern pattern : match.patterns()) {
-                    pattern.nodes().forEach(node -> found.add(new Read(node.variable())));
-                    pattern.hops().forEach(hop -> found.add(new Read(hop.variable())));
-                }
-                found.add(match.where());
-            } else if (clause instanceof Clause.Unwind unwind) {
-                found.add(unwind.list());
-            } else if (clause instanceof Clause.Let let) {
-                found.add(let.value());
-            } else if (clause instanceof Clause.Filter filter) {
-                found.add(filter.predicate());
-            } else if (clause instanceof Clause.Aggregate aggregate) {
-                found.addAll(reads(aggregate.keys()));
-                aggregate.aggregations().forEach(aggregation -> found.addAll(aggregation.arguments()));
-            } else if (clause instanceof Clause.OrderBy order) {
-                order.items().forEach(item -> found.add(item.key()));
-            } else if (clause instanceof Clause.Slice slice) {
-                found.add(slice.skip());
-                found.add(slice.limit());
-            } else if (clause instanceof Clause.Call call) {
-                found.addAll(expressions(call.body()));
-                found.addAll(reads(call.results()));
+            visitor.accept(clause);
+            if (clause instanceof Clause.Call call) {
+                walk(call.body(), visitor);
             } else if (clause instanceof Clause.Union union) {
-                for (Clause.Branch branch : union.branches()) {
-                    found.addAll(expressions(branch.clauses()));
-                    found.addAll(reads(branch.results()));
-                }
+                union.branches().forEach(branch -> walk(branch.clauses(), visitor));
             }
         }
-        return found;
     }
 
     /** Every variable that the clauses read, match or pass on. */
@@ -54,7 +48,65 @@ public final class Clauses {
         return variables;
     }
 
-    private static List<Expression> reads(List<Variable> variables) {
-        return variables.stream().<Expression>map(Read::new).toList();
+    /** How often the query reads, matches, passes on or returns each variable. */
+    public static Multiset<Variable> reads(Query query) {
+        Multiset<Variable> reads = HashMultiset.create();
+        query.columns().forEach(column -> reads.add(column.variable()));
+        expressions(query.clauses()).forEach(expression -> Expressions.addReads(expression, reads));
+        return reads;
+    }
+
+    private static Clause mapExpressions(Clause clause, UnaryOperator<Expression> change) {
+        if (clause instanceof Clause.Match c) {
+            List<Pattern> patterns =
+                    c.patterns().stream().map(pattern -> rename(pattern, change)).toList();
+            return new Clause.Match(c.optional(), patterns, change.apply(c.where()), c.position());
+        } else if (clause instanceof Clause.Unwind c) {
+            return new Clause.Unwind(change.apply(c.list()), c.item());
+        } else if (clause instanceof Clause.Let c) {
+            return new Clause.Let(c.variable(), change.apply(c.value()));
+        } else if (clause instanceof Clause.Filter c) {
+            return new Clause.Filter(change.apply(c.predicate()));
+        } else if (clause instanceof Clause.Aggregate c) {
+            List<Clause.Aggregation> aggregations = c.aggregations().stream()
+                    .map(a -> new Clause.Aggregation(
+                            a.result(), a.function(), a.distinct(), a.arguments().stream().map(change).toList()))
+                    .toList();
+            return new Clause.Aggregate(rename(c.keys(), change), aggregations);
+        } else if (clause instanceof Clause.OrderBy c) {
+            return new Clause.OrderBy(c.items().stream()
+                    .map(item -> new Clause.SortItem(change.apply(item.key()), item.descending()))
+                    .toList());
+        } else if (clause instanceof Clause.Slice c) {
+            return new Clause.Slice(change.apply(c.skip()), change.apply(c.limit()), c.position());
+        } else if (clause instanceof Clause.Call c) {
+            return new Clause.Call(c.optional(), mapExpressions(c.body(), change), rename(c.results(), change));
+        }
+        Clause.Union union = (Clause.Union) clause;
+        List<Clause.Branch> branches = union.branches().stream()
+                .map(b -> new Clause.Branch(mapExpressions(b.clauses(), change), rename(b.results(), change)))
+                .toList();
+        return new Clause.Union(branches, union.results());
+    }
+
+    private static Pattern rename(Pattern pattern, UnaryOperator<Expression> change) {
+        return new Pattern(
+                pattern.path(),
+                pattern.selector(),
+                pattern.nodes().stream()
+                        .map(node -> new Pattern.Node(rename(node.variable(), change), node.labels()))
+                        .toList(),
+                pattern.hops().stream()
+                        .map(hop -> new Pattern.Hop(
+                                rename(hop.variable(), change), hop.types(), hop.direction(), hop.length()))
+                        .toList());
+    }
+
+    private static List<Variable> rename(List<Variable> variables, UnaryOperator<Expression> change) {
+        return variables.stream().map(variable -> rename(variable, change)).toList();
+    }
+
+    private static Variable rename(Variable variable, UnaryOperator<Expression> change) {
+        return change.apply(new Read(variable)) instanceof Read read ? read.variable() : variable;
     }
 }

@@ -1,8 +1,10 @@
 package org.flinkcypher.ir;
 
+import java.util.Collection;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -38,9 +40,9 @@ public final class Expressions {
             return new Property(change.apply(e.target()), e.key());
         } else if (expression instanceof HasLabels e) {
             return new HasLabels(change.apply(e.target()), e.test());
-        } else if (expression instanceof Operate e) {
+        } else if (expression instanceof Operate e && !e.operands().isEmpty()) {
             return new Operate(e.operation(), mapAll(e.operands(), change));
-        } else if (expression instanceof Call e) {
+        } else if (expression instanceof Call e && !e.arguments().isEmpty()) {
             return new Call(e.function(), mapAll(e.arguments(), change));
         } else if (expression instanceof Case e) {
             return new Case(mapAll(e.conditions(), change), mapAll(e.results(), change), change.apply(e.otherwise()));
@@ -58,6 +60,23 @@ public final class Expressions {
                     change.apply(e.step()));
         }
         return expression;
+    }
+
+    /** Rebuilds the expression, subqueries included, from its leaves up. A leaf that stays keeps its identity. */
+    public static Expression rewrite(Expression expression, UnaryOperator<Expression> change) {
+        if (expression instanceof Subquery e) {
+            List<Clause> clauses = Clauses.mapExpressions(e.clauses(), inner -> rewrite(inner, change));
+            return change.apply(new Subquery(e.kind(), clauses, rewrite(e.result(), change), e.position()));
+        }
+        return change.apply(mapChildren(expression, child -> rewrite(child, change)));
+    }
+
+    /** Replaces variables. One that a pattern matches can only be replaced by another variable. */
+    public static Expression substitute(Expression expression, Map<Variable, ? extends Expression> replacements) {
+        return rewrite(expression, part -> {
+            Expression replacement = part instanceof Read read ? replacements.get(read.variable()) : null;
+            return replacement == null ? part : replacement;
+        });
     }
 
     /** Visits the expression and everything in it, subqueries included, parents first. */
@@ -94,6 +113,15 @@ public final class Expressions {
         });
         read.removeAll(local);
         return read;
+    }
+
+    /** Adds the variable of every read, once for each. */
+    public static void addReads(Expression expression, Collection<Variable> reads) {
+        walk(expression, part -> {
+            if (part instanceof Read read) {
+                reads.add(read.variable());
+            }
+        });
     }
 
     public static List<Expression> conjuncts(Expression predicate) {

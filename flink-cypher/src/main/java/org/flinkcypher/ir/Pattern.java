@@ -1,5 +1,6 @@
 package org.flinkcypher.ir;
 
+import java.util.ArrayList;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pattern(@Nullable Variable path, Selector selector, List<Node> nodes, List<Hop> hops)
         implements Serializable {
+
+    /** The variables of the nodes, the hops and the path. */
+    public List<Variable> variables() {
+        List<Variable> variables = new ArrayList<>();
+        nodes.forEach(node -> variables.add(node.variable()));
+        hops.forEach(hop -> variables.add(hop.variable()));
+        if (path != null) {
+            variables.add(path);
+        }
+        return variables;
+    }
 
     public enum Selector {
         ALL,

@@ -1,5 +1,6 @@
 package org.flinkcypher.operator;
 
+import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.flinkcypher.state.column.Batch;
@@ -14,6 +15,10 @@ public final class Routing {
     public static long[] keys(Batch batch, List<Integer> columns) {
         Batch keys = new Batch(canonical(batch, columns), batch.weights(), batch.size());
         return keys.keys(IntStream.range(0, columns.size()).toArray());
+    }
+
+    public static int[] indexes(List<Integer> columns) {
+        return Ints.toArray(columns);
     }
 
     /** The given columns with {@link Equality#canonical} values. One in which nothing changes is the batch's own. */

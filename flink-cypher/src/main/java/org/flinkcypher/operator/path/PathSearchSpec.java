@@ -1,5 +1,8 @@
 package org.flinkcypher.operator.path;
 
+import org.flinkcypher.state.column.Batch;
+import java.util.List;
+import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
@@ -57,7 +60,20 @@ public record PathSearchSpec(
 
     @Override
     public Operator create(OperatorContext context) {
-        return create(context, new PathGraph());
+        PathGraph shared = context.sharedIndex(PathGraph.class);
+        return create(context, shared == null ? new PathGraph() : shared);
+    }
+
+    /** The edges as one graph that queries over a resident graph share. */
+    public static SharedIndex sharedEdges() {
+        return new SharedEdges();
+    }
+
+    private record SharedEdges() implements SharedIndex {
+        @Override
+        public PathGraph build(List<Batch> rows) {
+            return PathGraph.of(rows);
+        }
     }
 
     /** An operator over a graph that is built already. If that is shared, nothing may come on {@link #EDGES}. */

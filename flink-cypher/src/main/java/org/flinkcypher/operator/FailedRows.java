@@ -1,0 +1,38 @@
+package org.flinkcypher.operator;
+
+import java.util.BitSet;
+import org.flinkcypher.expression.Failures;
+import org.flinkcypher.state.column.Batch;
+
+/** Reports the first error of each row of one batch, with the row's weight, so that retracting the row takes it back. */
+public final class FailedRows implements Failures {
+    private final OperatorContext context;
+    private final Batch rows;
+    private final BitSet failed = new BitSet(0);
+
+    public FailedRows(OperatorContext context, Batch rows) {
+        this.context = context;
+        this.rows = rows;
+    }
+
+    @Override
+    public void at(int row, String message) {
+        if (!failed.get(row)) {
+            failed.set(row);
+            context.fail(message, rows.weight(row));
+        }
+    }
+
+    /** The rows of {@code results} that did not fail. */
+    Batch without(Batch results) {
+        if (failed.isEmpty()) {
+            return results;
+        }
+        int[] kept = new int[results.size()];
+        int count = 0;
+        for (int row = failed.nextClearBit(0); row < kept.length; row = failed.nextClearBit(row + 1)) {
+            kept[count++] = row;
+        }
+        return results.gather(kept, count);
+    }
+}

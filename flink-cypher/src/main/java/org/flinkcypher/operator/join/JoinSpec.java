@@ -1,0 +1,96 @@
+package org.flinkcypher.operator.join;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.operator.Operator;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.operator.SharedIndex;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.csr.Csr;
+
+/**
+ * Joins the left rows (port 0) with the right rows (port 1) whose keys are identical. Keys are each side's first
+ * columns. Expressions and outputs number the left columns first, then the right ones; for a kind that sums up the
+ * right rows, the one column after the left ones is that summary.
+ *
+ * @param condition what a pair must also satisfy, for {@link Kind#INNER} and {@link Kind#OUTER}
+ * @param operand the left column that {@link Kind#NEIGHBOURS} and {@link Kind#MEETS} read
+ */
+public record JoinSpec(
+        Kind kind,
+        Keys keys,
+        int leftWidth,
+        int rightWidth,
+        Expression condition,
+        int operand,
+        List<Integer> outputs,
+        Timing timing,
+        boolean leftChanges,
+        boolean rightChanges)
+        implements OperatorSpec {
+
+    public enum Kind {
+        INNER,
+        /** A left row with no match is kept once, with nulls. */
+        OUTER,
+        /** Sums up the right rows as whether there is one. */
+        EXISTS,
+        /** Sums them up as a list for {@link #MEETS}. They are (node, neighbour) or (node, neighbour, edge). */
+        NEIGHBOURS,
+        /** Sums up such rows as whether one reaches a neighbour in the operand's list, by another edge. */
+        MEETS
+    }
+
+    /** Which right rows a changed left row meets. Only the first remembers left rows, and answers right changes. */
+    public enum Timing {
+        STANDING,
+        /** Those after the snapshot. */
+        AFTER,
+        /** Those before it. */
+        BEFORE
+    }
+
+    /**
+     * How many columns must be identical.
+     *
+     * @param byId whether the first is an id, never null on the right. It then keys the CSR as it is, and a second key
+     *     is a search among the sorted neighbours. Otherwise a hash of all keys does, and all are compared.
+     */
+    public record Keys(int count, boolean byId) implements Serializable {
+        /** The columns by which both sides are partitioned. */
+        public List<Integer> route() {
+            return IntStream.range(0, byId ? 1 : count).boxed().toList();
+        }
+    }
+
+    @Override
+    public Operator create(OperatorContext context) {
+        return new JoinOperator(this, context);
+    }
+
+    public boolean keepsLeft() {
+        return rightChanges && timing == Timing.STANDING;
+    }
+
+    public boolean keepsRight() {
+        return leftChanges || (rightChanges && kind != Kind.INNER);
+    }
+
+    /** The right side as one CSR that queries over a resident graph share. */
+    public SharedIndex sharedRight() {
+        return new SharedCsr(keys, rightWidth);
+    }
+
+    private record SharedCsr(Keys keys, int width) implements SharedIndex {
+        @Override
+        public Csr build(List<Batch> rows) {
+            Csr csr = new Csr(Side.storedWidth(keys, width));
+            rows.forEach(new Side(keys, width, csr)::add);
+            csr.freeze();
+            return csr;
+        }
+    }
+}

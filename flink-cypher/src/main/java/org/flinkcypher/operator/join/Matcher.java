@@ -1,0 +1,91 @@
+package org.flinkcypher.operator.join;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.flinkcypher.expression.BatchPredicate;
+import org.flinkcypher.expression.Failures;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.operator.FailedRows;
+import org.flinkcypher.operator.Layout;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.operator.Routing;
+import org.flinkcypher.state.column.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** The inner join: every pair of a left and a right row that has the same keys and meets the condition. */
+final class Matcher implements Combination {
+    private final OperatorContext context;
+    private final Pairing fromLeft;
+    private final Pairing fromRight;
+    private final @Nullable BatchPredicate condition;
+
+    /** The pairs hold the outputs first, then what only the condition reads. */
+    private final int[] outputs;
+
+    Matcher(JoinSpec spec, OperatorContext context) {
+        this.context = context;
+        int[] wanted = IntStream.concat(
+                        IntStream.of(Routing.indexes(spec.outputs())),
+                        IntStream.of(Layout.columnsRead(List.of(spec.condition()))))
+                .distinct()
+                .toArray();
+        List<Integer> places = IntStream.of(wanted).boxed().toList();
+        outputs = spec.outputs().stream().mapToInt(places::indexOf).toArray();
+        int keyCount = spec.keys().count();
+        fromLeft = new Pairing(wanted, keyCount, 0, spec.leftWidth(), spec.leftWidth());
+        fromRight = new Pairing(wanted, keyCount, spec.leftWidth(), spec.rightWidth(), 0);
+        condition = spec.condition().equals(Expression.TRUE)
+                ? null
+                : BatchPredicate.compile(spec.condition(), Layout.of(wanted));
+    }
+
+    @Override
+    public void leftChanged(Batch changes, Side right) {
+        fromLeft.pair(changes, right, (pairs, rows) -> emit(pairs, rows, null));
+    }
+
+    @Override
+    public void rightChanged(List<Batch> changes, Side left, Side right) {
+        for (Batch batch : changes) {
+            emitPairs(batch, left);
+            right.add(batch);
+        }
+    }
+
+    /** Emits the pairs of changed right rows, without adding those to their side. */
+    void emitPairs(Batch rightChanges, Side left) {
+        fromRight.pair(rightChanges, left, (pairs, rows) -> emit(pairs, rows, null));
+    }
+
+    /** As {@link #leftChanged}, and tells which rows found a match. */
+    boolean[] emitAndMark(Batch changes, Side right) {
+        boolean[] matched = new boolean[changes.size()];
+        fromLeft.pair(changes, right, (pairs, rows) -> emit(pairs, rows, matched));
+        return matched;
+    }
+
+    /** Tells which rows have a match. It raises no error: a pair does that when it is emitted. */
+    boolean[] mark(Batch rows, Side right) {
+        boolean[] matched = new boolean[rows.size()];
+        fromLeft.pair(rows, right, (pairs, probeRows) -> passing(pairs, probeRows, matched, (row, message) -> {}));
+        return matched;
+    }
+
+    private void emit(Batch pairs, int[] probeRows, boolean @Nullable [] matched) {
+        context.emit(passing(pairs, probeRows, matched, new FailedRows(context, pairs)));
+    }
+
+    private Batch passing(
+            Batch pairs, int[] probeRows, boolean @Nullable [] matched, Failures failures) {
+        context.checkCancelled();
+        int[] passed = condition == null ? null : new int[pairs.size()];
+        int count = condition == null || passed == null ? pairs.size() : condition.select(pairs, passed, failures);
+        if (matched != null) {
+            for (int i = 0; i < count; i++) {
+                matched[probeRows[passed == null ? i : passed[i]]] = true;
+            }
+        }
+        Batch out = pairs.select(outputs);
+        return passed == null || count == pairs.size() ? out : out.gather(passed, count);
+    }
+}

@@ -1,0 +1,114 @@
+package org.flinkcypher.operator.join;
+
+import java.util.Arrays;
+import org.flinkcypher.operator.Weights;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+
+/** Pairs rows with their matches, in batches of bounded size whatever a hub's degree. */
+final class Pairing {
+    private static final int FIRST_CAPACITY = 16;
+
+    /** For each wanted column, the probing row's column that holds it, or -1. */
+    private final int[] probeColumns;
+
+    /** The wanted columns that only the matches hold, and where they hold them. */
+    private final int[] fetched;
+
+    private final int[] matchColumns;
+
+    interface Receiver {
+        /** Takes pairs, and for each the index of its probing row. */
+        void accept(Batch pairs, int[] probeRows);
+    }
+
+    /**
+     * Prepares to pair rows of one side with the other's.
+     *
+     * @param wanted columns in the join's numbering
+     * @param probeStart where that numbering has the first column of the probing side
+     */
+    Pairing(int[] wanted, int keyCount, int probeStart, int probeWidth, int matchStart) {
+        probeColumns = new int[wanted.length];
+        int[] places = new int[wanted.length];
+        int[] sources = new int[wanted.length];
+        int count = 0;
+        for (int i = 0; i < wanted.length; i++) {
+            if (wanted[i] >= probeStart && wanted[i] < probeStart + probeWidth) {
+                probeColumns[i] = wanted[i] - probeStart;
+            } else if (wanted[i] - matchStart < keyCount) {
+                probeColumns[i] = wanted[i] - matchStart;
+            } else {
+                probeColumns[i] = -1;
+                places[count] = i;
+                sources[count++] = wanted[i] - matchStart;
+            }
+        }
+        fetched = Arrays.copyOf(places, count);
+        matchColumns = Arrays.copyOf(sources, count);
+    }
+
+    void pair(Batch probes, Side side, Receiver receiver) {
+        if (side.isEmpty()) {
+            return;
+        }
+        Side.Matches matches = side.matches(probes);
+        Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, probes.size())));
+        for (int row = 0; row < probes.size(); row++) {
+            long weight = probes.weight(row);
+            for (boolean found = matches.first(row); found; found = matches.next()) {
+                if (pairs.size == Batch.MAX_ROWS) {
+                    pairs.sendTo(receiver, probes);
+                    pairs = new Pairs(Batch.MAX_ROWS);
+                }
+                pairs.add(row, Weights.times(weight, matches.weight()), matches);
+            }
+        }
+        if (pairs.size > 0) {
+            pairs.sendTo(receiver, probes);
+        }
+    }
+
+    private final class Pairs {
+        final Column[] values = new Column[fetched.length];
+        int[] probeRows;
+        long[] weights;
+        int size;
+
+        /** Whether the pairs so far are the probing rows themselves, once each, as after most node lookups. */
+        boolean inStep = true;
+
+        Pairs(int capacity) {
+            probeRows = new int[capacity];
+            weights = new long[capacity];
+            Arrays.setAll(values, i -> new Column(capacity));
+        }
+
+        void add(int probeRow, long weight, Side.Matches match) {
+            if (size == weights.length) {
+                probeRows = Arrays.copyOf(probeRows, Math.min(Batch.MAX_ROWS, size * 4));
+                weights = Arrays.copyOf(weights, probeRows.length);
+            }
+            inStep &= probeRow == size;
+            probeRows[size] = probeRow;
+            weights[size++] = weight;
+            for (int i = 0; i < values.length; i++) {
+                match.appendTo(values[i], matchColumns[i]);
+            }
+        }
+
+        void sendTo(Receiver receiver, Batch probes) {
+            Column[] columns = new Column[probeColumns.length];
+            for (int i = 0; i < columns.length; i++) {
+                if (probeColumns[i] >= 0) {
+                    Column column = probes.column(probeColumns[i]);
+                    columns[i] = inStep && size == probes.size() ? column : column.gather(probeRows, size);
+                }
+            }
+            for (int i = 0; i < fetched.length; i++) {
+                columns[fetched[i]] = values[i];
+            }
+            receiver.accept(new Batch(columns, weights, size), probeRows);
+        }
+    }
+}
