@@ -1,0 +1,118 @@
+package org.flinkcypher.dataflow;
+
+import com.google.common.hash.Funnels;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.operator.ClockSpec;
+import org.flinkcypher.operator.ScanSpec;
+
+/**
+ * The operators of a job, inputs first. A stage is all the steps at one depth of shuffles: one Flink operator hosts
+ * them. Stage 0 runs with the graph store, and stage number {@link #stageCount()} is the result.
+ *
+ * @param labels what {@code explain} says of each step
+ */
+public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> results, List<String> warnings)
+        implements Serializable {
+
+    /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
+    private static final int STATE_LAYOUT = 1;
+
+    /** An operator's name, its details, and the state that it keeps. */
+    public record Label(String name, String details, String state) implements Serializable {}
+
+    /** Every column that must get past the sources. */
+    public List<TableProjection> tables() {
+        Map<String, Set<Field>> fields = new LinkedHashMap<>();
+        for (Step step : steps) {
+            if (step.spec() instanceof ScanSpec scan) {
+                fields.computeIfAbsent(scan.table(), table -> new LinkedHashSet<>())
+                        .addAll(scan.fields());
+            }
+        }
+        return fields.entrySet().stream()
+                .map(entry -> new TableProjection(entry.getKey(), List.copyOf(entry.getValue())))
+                .toList();
+    }
+
+    public int stageCount() {
+        return steps.stream().mapToInt(Step::stage).max().orElse(0) + 1;
+    }
+
+    /** The stages that this one sends packets to. The next one is always among them, since errors travel that way. */
+    public List<Integer> successors(int stage) {
+        Set<Integer> successors = new TreeSet<>(List.of(stage + 1));
+        for (Step step : steps) {
+            if (step.stage() > stage
+                    && step.inputs().stream().anyMatch(input -> steps.get(input.step()).stage() == stage)) {
+                successors.add(step.stage());
+            }
+        }
+        if (results.stream().anyMatch(result -> steps.get(result.step()).stage() == stage)) {
+            successors.add(stageCount());
+        }
+        return List.copyOf(successors);
+    }
+
+    public List<Integer> predecessors(int stage) {
+        return IntStream.range(0, stage)
+                .filter(earlier -> successors(earlier).contains(stage))
+                .boxed()
+                .toList();
+    }
+
+    public String stageName(int stage) {
+        return IntStream.range(0, steps.size())
+                .filter(step -> steps.get(step).stage() == stage)
+                .mapToObj(step -> labels.get(step).name())
+                .distinct()
+                .collect(Collectors.joining(", ", "Stage " + stage + ": ", ""));
+    }
+
+    /** Equal only for dataflows that can take over each other's state. */
+    public String fingerprint() {
+        Hasher hasher = Hashing.sha256().newHasher().putInt(STATE_LAYOUT);
+        try (ObjectOutputStream out = new ObjectOutputStream(Funnels.asOutputStream(hasher))) {
+            out.writeObject(new ArrayList<>(steps));
+            out.writeObject(new ArrayList<>(results));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return hasher.hash().toString().substring(0, 32);
+    }
+
+    /** Whether some operator holds replicated rows, which no checkpoint contains. */
+    public boolean rebuildsOnRestore() {
+        return steps.stream()
+                .flatMap(step -> step.inputs().stream())
+                .anyMatch(input -> input.exchange().equals(Exchange.BROADCAST));
+    }
+
+    /** Whether the answer can change while the graph does not. */
+    public boolean readsClock() {
+        return steps.stream().anyMatch(step -> step.spec() instanceof ClockSpec);
+    }
+
+    public String explain() {
+        return new DataflowPrinter(this).text(step -> "");
+    }
+
+    public String mermaid() {
+        return new DataflowPrinter(this).mermaid();
+    }
+}

@@ -1,0 +1,22 @@
+package org.flinkcypher.dataflow;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** How rows get from the subtask that made them to the one that reads them. */
+public record Exchange(Kind kind, List<Integer> columns) implements Serializable {
+    public static final Exchange LOCAL = new Exchange(Kind.LOCAL, List.of());
+    public static final Exchange BROADCAST = new Exchange(Kind.BROADCAST, List.of());
+    public static final Exchange SINGLE = new Exchange(Kind.SINGLE, List.of());
+
+    public enum Kind {
+        LOCAL,
+        /** To the owner of the columns' routing key. */
+        BY_IDENTITY,
+        /** The same, with values that are equivalent, such as 1 and 1.0, kept together. */
+        BY_EQUIVALENCE,
+        BROADCAST,
+        /** To the first subtask. */
+        SINGLE
+    }
+}

@@ -1,0 +1,166 @@
+package org.flinkcypher.dataflow;
+
+import org.flinkcypher.state.column.Shards;
+import java.util.ArrayList;
+import java.util.List;
+import org.flinkcypher.operator.Operator;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.page.StateSpace;
+import org.jspecify.annotations.Nullable;
+
+/** One operator in one subtask, wired to its consumers. */
+final class HostedStep implements OperatorContext {
+    private final StageRunner runner;
+    private final int id;
+    private final Step step;
+    private final Supervisor supervisor;
+    private final List<Port> local = new ArrayList<>();
+    private final List<Dispatcher.Route> remote = new ArrayList<>();
+
+    /** For each port, how many senders have yet to end the initial snapshot. */
+    private final int[] openSenders;
+
+    private int openPorts;
+    private boolean touched;
+    private @Nullable Operator operator;
+
+    private record Port(HostedStep step, int port) {}
+
+    HostedStep(StageRunner runner, int id, Step step, int[] senders, Supervisor supervisor) {
+        this.runner = runner;
+        this.id = id;
+        this.step = step;
+        this.supervisor = supervisor;
+        openSenders = senders;
+        openPorts = senders.length;
+    }
+
+    Step step() {
+        return step;
+    }
+
+    void feed(HostedStep consumer, int port) {
+        local.add(new Port(consumer, port));
+    }
+
+    void feed(Dispatcher.Route route) {
+        remote.add(route);
+    }
+
+    Operator operator() {
+        if (operator == null) {
+            operator = step.spec().create(this);
+        }
+        return operator;
+    }
+
+    void accept(int port, Batch rows) {
+        touched = true;
+        supervisor.enter(id);
+        operator().accept(port, rows);
+        supervisor.leave();
+    }
+
+    /** In the initial snapshot ports end one by one, so that rows stream through operators that are ready for them. */
+    void endInitialInput(int port) {
+        if (--openSenders[port] > 0) {
+            return;
+        }
+        supervisor.enter(id);
+        operator().endInput(port);
+        supervisor.leave();
+        if (--openPorts == 0) {
+            endInitialSnapshot();
+        }
+    }
+
+    void endInitialSnapshot() {
+        supervisor.enter(id);
+        operator().endSnapshot();
+        supervisor.leave();
+        touched = false;
+        remote.forEach(route -> runner.dispatcher().end(route, time()));
+        local.forEach(port -> port.step().endInitialInput(port.port()));
+    }
+
+    /** Ends a later snapshot, once all earlier steps have. */
+    void endSnapshot() {
+        if (touched || nextWakeUp() <= time()) {
+            for (int port = openSenders.length - 1; port >= 0; port--) {
+                operator().endInput(port);
+            }
+            operator().endSnapshot();
+            touched = false;
+        }
+    }
+
+    long nextWakeUp() {
+        return operator().nextWakeUp();
+    }
+
+    @Override
+    public void emit(Batch changes) {
+        if (changes.isEmpty()) {
+            return;
+        }
+        supervisor.checkCancelled();
+        supervisor.emitted(id, changes.size());
+        for (Dispatcher.Route route : remote) {
+            runner.dispatcher().send(route, time(), changes);
+        }
+        for (Port port : local) {
+            port.step().accept(port.port(), changes);
+        }
+    }
+
+    @Override
+    public void fail(String message, long weight) {
+        runner.fail(message, weight);
+    }
+
+    @Override
+    public long time() {
+        return runner.time();
+    }
+
+    @Override
+    public boolean hasLaterChanges() {
+        return step.changing();
+    }
+
+    @Override
+    public boolean mayRetract() {
+        return step.mayRetract();
+    }
+
+    @Override
+    public Shards shards() {
+        return runner.shards();
+    }
+
+    @Override
+    public StateSpace state() {
+        return runner.state();
+    }
+
+    @Override
+    public String stateName(String part) {
+        return id + "/" + part;
+    }
+
+    @Override
+    public boolean owns(long key) {
+        return runner.owns(key);
+    }
+
+    @Override
+    public void checkCancelled() {
+        supervisor.checkCancelled();
+    }
+
+    @Override
+    public <T> @Nullable T sharedIndex(Class<T> type) {
+        return step.shared() == null ? null : type.cast(supervisor.sharedIndex(id));
+    }
+}

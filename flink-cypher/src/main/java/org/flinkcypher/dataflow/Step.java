@@ -1,0 +1,23 @@
+package org.flinkcypher.dataflow;
+
+import java.io.Serializable;
+import java.util.List;
+import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.operator.SharedIndex;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operator of a dataflow, with an input for each port.
+ *
+ * @param changing whether any input can change after the initial snapshot
+ * @param mayRetract whether any input row can have a negative weight
+ * @param shared over a resident graph, what the operator reads in place of its last port
+ */
+public record Step(OperatorSpec spec, List<Input> inputs, int stage, boolean changing, boolean mayRetract, @Nullable Shared shared)
+        implements Serializable {
+
+    public record Input(int step, Exchange exchange) implements Serializable {}
+
+    /** An index over the rows of one of some steps, which all queries that ask for the same one use. */
+    public record Shared(List<Step> steps, int output, SharedIndex index) implements Serializable {}
+}

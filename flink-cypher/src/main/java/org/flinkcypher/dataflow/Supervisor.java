@@ -1,0 +1,21 @@
+package org.flinkcypher.dataflow;
+
+/** What a host may add to the running of a stage. A Flink job adds nothing; the shell adds all of it. */
+public interface Supervisor {
+    Supervisor NONE = new Supervisor() {};
+
+    /** Throws to stop the query. */
+    default void checkCancelled() {}
+
+    /** The index that {@link Step#shared()} describes. */
+    default Object sharedIndex(int step) {
+        throw new IllegalStateException("Only a resident graph has shared indexes");
+    }
+
+    /** Called as the thread begins to work for a step; it goes on until the matching {@link #leave()}. Calls nest. */
+    default void enter(int step) {}
+
+    default void leave() {}
+
+    default void emitted(int step, int rows) {}
+}
