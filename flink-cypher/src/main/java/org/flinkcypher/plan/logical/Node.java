@@ -1,0 +1,127 @@
+package org.flinkcypher.plan.logical;
+
+import org.flinkcypher.operator.path.StepFilter;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.jspecify.annotations.Nullable;
+
+/** What one operator of a {@link Plan} does. It offers every variable that it could; only those read are computed. */
+public sealed interface Node {
+
+    /** One row with no variables. */
+    record Unit() implements Node {}
+
+    record Scan(String table, Map<Variable, Field> fields) implements Node {}
+
+    /** Adds variables, each computed from the input alone. */
+    record Project(Map<Variable, Expression> values) implements Node {}
+
+    record Filter(Expression predicate) implements Node {}
+
+    record Unwind(Variable list, Variable item, Variable position) implements Node {}
+
+    /** The sum of the inputs, each times its factor. All of them have the output's variables. */
+    record Union(List<Long> factors) implements Node {}
+
+    /** The input without its initial snapshot. */
+    record LaterChanges() implements Node {}
+
+    /**
+     * A join. A variable that both sides have is read from the left.
+     *
+     * @param byId whether the first key is an id that is never null on the right
+     * @param added the right variables that the output has or, for a kind with a summary, that go into it
+     * @param removable whether each left row comes out exactly once, so that a join that adds nothing can go
+     * @param shared whether the right side is the same for every query over a resident graph
+     */
+    record Join(
+            Role role,
+            String details,
+            JoinSpec.Kind kind,
+            List<Variable> leftKeys,
+            List<Variable> rightKeys,
+            boolean byId,
+            Expression condition,
+            List<Variable> added,
+            @Nullable Summary summary,
+            JoinSpec.Timing timing,
+            boolean removable,
+            boolean shared)
+            implements Node {}
+
+    /** What a join is for. */
+    enum Role {
+        EXPAND("Expand"),
+        NODE_LOOKUP("NodeLookup"),
+        NODE_SEEK("NodeSeek"),
+        PATH_EXISTS("PathExists"),
+        APPLY("Apply"),
+        JOIN("Join");
+
+        private final String title;
+
+        Role(String title) {
+            this.title = title;
+        }
+
+        public String title() {
+            return title;
+        }
+    }
+
+    record Summary(Variable result, @Nullable Variable operand) {}
+
+    /** Dependents follow from the keys, so grouping by just those that are read gives the same groups. */
+    record Aggregate(List<Variable> keys, List<Variable> dependents, List<Aggregation> aggregations) implements Node {}
+
+    record Aggregation(
+            Variable result,
+            AggregateFunction function,
+            boolean distinct,
+            List<Variable> arguments,
+            List<SortKey> order) {}
+
+    /** One of each row, by identity, over the keys and those of the other variables that are read. */
+    record Distinct(List<Variable> keys) implements Node {}
+
+    record Top(List<Variable> partition, List<SortKey> order, long skip, long limit) implements Node {}
+
+    record SortKey(Variable variable, boolean descending) {}
+
+    /** Adds a reading of the clock that is exact around {@code deadline + offset}. */
+    record Clock(Variable deadline, long offset, long every, Variable reading) implements Node {}
+
+    /**
+     * Searches for paths from each row of the first input along the edges of the second.
+     *
+     * @param start the start, then the target if there is one, then what the filters read
+     */
+    record Search(
+            String details,
+            PathSearchSpec.Mode mode,
+            Pattern.Length length,
+            boolean undirected,
+            boolean hasTarget,
+            List<Variable> start,
+            SearchEdge edge,
+            Found found,
+            @Nullable StepFilter step,
+            @Nullable StepFilter pair,
+            boolean shared)
+            implements Node {}
+
+    record SearchEdge(Variable from, Variable to, Variable id, Variable relationship, Variable node) {}
+
+    record Found(Variable end, Variable length, Variable ids, Variable relationships, Variable nodes) {
+        public List<Variable> all() {
+            return List.of(end, length, ids, relationships, nodes);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package org.flinkcypher.plan.logical;
+
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import java.util.List;
+import org.flinkcypher.ir.Expression.Literal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Operation;
+import java.util.Optional;
+import org.flinkcypher.ir.Pattern;
+import java.util.function.Predicate;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Read;
+import java.util.Set;
+import org.flinkcypher.ir.Type;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.Variable;
+
+/** Recognises conditions on a whole variable-length hop that can be tested one step at a time. */
+public final class PathConditions {
+    private final Pattern pattern;
+    private final Variable list;
+    private final Variable previous;
+    private final Variable relationship;
+    private final Variable node;
+
+    /**
+     * A condition on one step.
+     *
+     * @param suffices whether the whole condition holds once this does at every step
+     */
+    public record Step(Expression predicate, boolean suffices) {}
+
+    public PathConditions(Pattern pattern, Pattern.Hop hop, Variables variables) {
+        this.pattern = pattern;
+        list = hop.variable();
+        previous = variables.fresh("previous", Type.RELATIONSHIP);
+        relationship = variables.fresh("step", Type.RELATIONSHIP);
+        node = variables.fresh("next", Type.NODE);
+    }
+
+    /** The relationship before {@link #relationship()}, in the order of the pattern. */
+    public Variable previous() {
+        return previous;
+    }
+
+    public Variable relationship() {
+        return relationship;
+    }
+
+    /** The node that a step reaches. */
+    public Variable node() {
+        return node;
+    }
+
+    public boolean isReadBy(Expression condition) {
+        Set<Variable> read = Expressions.variables(condition);
+        return read.contains(list) || read.contains(pattern.path());
+    }
+
+    /** Whether this only bounds the length from above, which no shorter path can then fail. */
+    public boolean isUpperLimit(Expression condition) {
+        return condition instanceof Operate e
+                && (e.operation() == Operation.LESS || e.operation() == Operation.LESS_OR_EQUAL)
+                && isLength(e.operands().get(0))
+                && !isReadBy(e.operands().get(1));
+    }
+
+    /** Recognises {@code all} and {@code none} over the relationships or the nodes, where all else is known. */
+    public Optional<Step> forEachStep(Expression condition, Predicate<Variable> known) {
+        if (!(condition instanceof Quantified each)) {
+            return Optional.empty();
+        }
+        boolean overNodes = isOfPath(each.list(), "nodes");
+        if (!overNodes && !isOfPath(each.list(), "relationships") && !isList(each.list())) {
+            return Optional.empty();
+        }
+        return required(each)
+                .map(test -> Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))))
+                .filter(test -> isTestable(test, known))
+                .map(test -> new Step(test, isList(each.list())));
+    }
+
+    /** Recognises {@code all(i IN range(0, size(r) - 2) WHERE p(r[i], r[i + 1]))}, however its indexes are shifted. */
+    public Optional<Expression> forEachPair(Expression condition, Predicate<Variable> known) {
+        if (!(condition instanceof Quantified each
+                && each.list() instanceof Expression.Call range
+                && range.function().equals("range")
+                && range.arguments().size() == 2
+                && range.arguments().get(0) instanceof Literal start
+                && start.value() instanceof Long first
+                && Objects.equals(shift(range.arguments().get(1), this::isLength), first - 2))) {
+            return Optional.empty();
+        }
+        UnaryOperator<Expression> toSteps = part -> {
+            if (part instanceof Operate e && e.operation() == Operation.INDEX && isList(e.operands().get(0))) {
+                Long offset = shift(e.operands().get(1), new Read(each.item())::equals);
+                if (offset != null && (offset + first == 0 || offset + first == 1)) {
+                    return new Read(offset + first == 0 ? previous : relationship);
+                }
+            }
+            return part;
+        };
+        return required(each)
+                .map(test -> Expressions.rewrite(test, toSteps))
+                .filter(test -> isTestable(test, variable -> !variable.equals(each.item()) && known.test(variable)));
+    }
+
+    private static Optional<Expression> required(Quantified each) {
+        return switch (each.quantifier()) {
+            case ALL -> Optional.of(each.predicate());
+            case NONE -> Optional.of(new Operate(Operation.NOT, each.predicate()));
+            case ANY, SINGLE -> Optional.empty();
+        };
+    }
+
+    private boolean isTestable(Expression test, Predicate<Variable> known) {
+        return !GraphAccess.occursIn(test)
+                && !Safety.isRandom(test)
+                && !isReadBy(test)
+                && Expressions.variables(test).stream()
+                        .allMatch(read -> List.of(previous, relationship, node).contains(read) || known.test(read));
+    }
+
+    /** The {@code c} of {@code base + c}, or null if the expression has another form. */
+    private static @Nullable Long shift(Expression expression, Predicate<Expression> isBase) {
+        if (isBase.test(expression)) {
+            return 0L;
+        }
+        if (expression instanceof Operate e
+                && (e.operation() == Operation.ADD || e.operation() == Operation.SUBTRACT)
+                && isBase.test(e.operands().get(0))
+                && e.operands().get(1) instanceof Literal literal
+                && literal.value() instanceof Long amount) {
+            return e.operation() == Operation.ADD ? amount : -amount;
+        }
+        return null;
+    }
+
+    private boolean isList(Expression expression) {
+        return expression.equals(new Read(list))
+                || (pattern.hops().size() == 1 && isOfPath(expression, "relationships"));
+    }
+
+    private boolean isLength(Expression expression) {
+        return (pattern.hops().size() == 1 && isOfPath(expression, "length"))
+                || (expression instanceof Expression.Call call
+                        && call.function().equals("size")
+                        && isList(call.arguments().get(0)));
+    }
+
+    private boolean isOfPath(Expression expression, String function) {
+        Variable path = pattern.path();
+        return path != null && expression.equals(new Expression.Call(function, new Read(path)));
+    }
+}

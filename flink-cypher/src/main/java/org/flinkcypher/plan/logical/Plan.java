@@ -1,0 +1,110 @@
+package org.flinkcypher.plan.logical;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Variable;
+
+/** An operator over its inputs. Plans compare by identity: one that two others read is computed once. */
+public final class Plan {
+    private final Node node;
+    private final List<Plan> inputs;
+    private final Set<Variable> outputs;
+
+    private Plan(Node node, List<Plan> inputs, Collection<Variable> kept, Collection<Variable> added) {
+        this.node = node;
+        this.inputs = inputs;
+        Set<Variable> all = new LinkedHashSet<>(kept);
+        all.addAll(added);
+        outputs = Collections.unmodifiableSet(all);
+    }
+
+    public static Plan unit() {
+        return new Plan(new Node.Unit(), List.of(), List.of(), List.of());
+    }
+
+    public static Plan scan(String table, Map<Variable, Field> fields) {
+        return new Plan(new Node.Scan(table, fields), List.of(), List.of(), fields.keySet());
+    }
+
+    public static Plan union(List<Plan> inputs, Collection<Variable> outputs) {
+        return sum(inputs, Collections.nCopies(inputs.size(), 1L), outputs);
+    }
+
+    public static Plan sum(List<Plan> inputs, List<Long> factors, Collection<Variable> outputs) {
+        return new Plan(new Node.Union(List.copyOf(factors)), List.copyOf(inputs), outputs, List.of());
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public List<Plan> inputs() {
+        return inputs;
+    }
+
+    public Plan input() {
+        return inputs.get(0);
+    }
+
+    public Set<Variable> outputs() {
+        return outputs;
+    }
+
+    public Plan project(Map<Variable, Expression> values) {
+        return values.isEmpty() ? this : extend(new Node.Project(new LinkedHashMap<>(values)), values.keySet());
+    }
+
+    public Plan let(Variable variable, Expression value) {
+        return project(Map.of(variable, value));
+    }
+
+    public Plan filter(Expression predicate) {
+        return predicate.equals(Expression.TRUE) ? this : extend(new Node.Filter(predicate), List.of());
+    }
+
+    public Plan unwind(Variable list, Variable item, Variable position) {
+        return extend(new Node.Unwind(list, item, position), List.of(item, position));
+    }
+
+    public Plan laterChanges() {
+        return extend(new Node.LaterChanges(), List.of());
+    }
+
+    public Plan top(Node.Top top) {
+        return extend(top, List.of());
+    }
+
+    public Plan clock(Node.Clock clock) {
+        return extend(clock, List.of(clock.reading()));
+    }
+
+    public Plan distinct(List<Variable> keys, Collection<Variable> others) {
+        return new Plan(new Node.Distinct(keys), List.of(this), keys, others);
+    }
+
+    public Plan aggregate(Node.Aggregate aggregate) {
+        Set<Variable> added = new LinkedHashSet<>(aggregate.dependents());
+        aggregate.aggregations().forEach(aggregation -> added.add(aggregation.result()));
+        return new Plan(aggregate, List.of(this), aggregate.keys(), added);
+    }
+
+    public Plan join(Node.Join join, Plan right) {
+        Node.Summary summary = join.summary();
+        return new Plan(join, List.of(this, right), outputs, summary == null ? join.added() : List.of(summary.result()));
+    }
+
+    public Plan search(Node.Search search, Plan edges) {
+        return new Plan(search, List.of(this, edges), search.start(), search.found().all());
+    }
+
+    private Plan extend(Node next, Collection<Variable> added) {
+        return new Plan(next, List.of(this), outputs, added);
+    }
+}

@@ -1,0 +1,107 @@
+package org.flinkcypher.plan.logical;
+
+import java.util.List;
+import org.flinkcypher.function.Functions;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+
+/**
+ * Tells which expressions can never raise an error. Only those may be evaluated for rows that the query, read in order,
+ * would not have evaluated them for.
+ */
+public final class Safety {
+    private Safety() {}
+
+    public static boolean isSafePredicate(Expression predicate) {
+        return isSafe(predicate) && isBoolean(predicate);
+    }
+
+    public static boolean isSafe(Expression expression) {
+        if (expression instanceof Expression.Property e) {
+            return isEntity(e.target());
+        } else if (expression instanceof Expression.HasLabels e) {
+            return isEntity(e.target());
+        } else if (expression instanceof Expression.Operate e) {
+            return isSafe(e);
+        } else if (expression instanceof Expression.Call e) {
+            return switch (e.function()) {
+                case "coalesce" -> e.arguments().stream().allMatch(Safety::isSafe);
+                case "id", "type", "labels" -> isEntity(e.arguments().get(0));
+                default -> false;
+            };
+        } else if (expression instanceof Expression.Case e) {
+            return e.conditions().stream().allMatch(Safety::isSafePredicate)
+                    && e.results().stream().allMatch(Safety::isSafe)
+                    && isSafe(e.otherwise());
+        } else if (expression instanceof Expression.Quantified e) {
+            return isList(e.list()) && isSafePredicate(e.predicate());
+        } else if (expression instanceof Expression.Subquery e) {
+            return e.clauses().stream().allMatch(Safety::isSafe) && isSafe(e.result());
+        }
+        return expression instanceof Expression.Read || expression instanceof Expression.Literal;
+    }
+
+    /** Whether the expression can differ between two evaluations for the same row. */
+    public static boolean isRandom(Expression expression) {
+        return Expressions.contains(expression, Safety::isRandomCall);
+    }
+
+    public static boolean isRandomCall(Expression expression) {
+        return expression instanceof Expression.Call call
+                && !Functions.lookup(call.function()).orElseThrow().deterministic();
+    }
+
+    private static boolean isSafe(Clause clause) {
+        return clause instanceof Clause.Match match
+                && isSafePredicate(match.where())
+                && match.patterns().stream()
+                        .flatMap(pattern -> pattern.nodes().stream())
+                        .allMatch(node -> node.variable().type().isEntity());
+    }
+
+    private static boolean isSafe(Expression.Operate e) {
+        List<Expression> operands = e.operands();
+        return switch (e.operation()) {
+            case AND, OR, XOR, NOT -> operands.stream().allMatch(Safety::isSafePredicate);
+            case IN -> isSafe(operands.get(0)) && isList(operands.get(1));
+            case LIST -> operands.stream().allMatch(Safety::isSafe);
+            default -> isTest(e.operation()) && operands.stream().allMatch(Safety::isSafe);
+        };
+    }
+
+    private static boolean isTest(Operation operation) {
+        return switch (operation) {
+            case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
+            case IS_NULL, IS_NOT_NULL, STARTS_WITH, ENDS_WITH, CONTAINS, AND, OR, XOR, NOT, IN -> true;
+            default -> false;
+        };
+    }
+
+    private static boolean isBoolean(Expression expression) {
+        if (expression instanceof Expression.Literal literal) {
+            return literal.value() == null || literal.value() instanceof Boolean;
+        }
+        return (expression instanceof Expression.Operate e && isTest(e.operation()))
+                || (expression instanceof Expression.Subquery s && s.kind() == Expression.SubqueryKind.EXISTS)
+                || expression instanceof Expression.HasLabels
+                || expression instanceof Expression.Quantified
+                || hasKind(expression, Type.Kind.BOOLEAN);
+    }
+
+    private static boolean isList(Expression expression) {
+        return (expression instanceof Expression.Literal literal && literal.value() instanceof List<?>)
+                || (expression instanceof Expression.Operate e && e.operation() == Operation.LIST && isSafe(e))
+                || hasKind(expression, Type.Kind.LIST);
+    }
+
+    private static boolean isEntity(Expression expression) {
+        return hasKind(expression, Type.Kind.NODE) || hasKind(expression, Type.Kind.RELATIONSHIP);
+    }
+
+    private static boolean hasKind(Expression expression, Type.Kind kind) {
+        return expression instanceof Expression.Read read && read.variable().type().kind() == kind;
+    }
+}

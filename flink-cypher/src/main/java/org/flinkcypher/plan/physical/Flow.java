@@ -1,0 +1,78 @@
+package org.flinkcypher.plan.physical;
+
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.flinkcypher.ir.Expression.Literal;
+import java.util.Map;
+import org.flinkcypher.ir.Expression.Read;
+import java.util.Set;
+import org.flinkcypher.ir.Variable;
+
+/**
+ * The rows of a step, under a filter and with computed variables that no step evaluates yet. Putting those off lets a
+ * run of filters and projections become one step.
+ *
+ * @param columns the variable in each of the step's columns
+ * @param computed other variables, as expressions over those
+ * @param partitionedBy id variables whose value alone tells which subtask holds a row
+ */
+record Flow(
+        int step,
+        List<Variable> columns,
+        Expression filter,
+        Map<Variable, Expression> computed,
+        Set<Variable> partitionedBy,
+        Traits traits) {
+
+    /**
+     * What else is known of the rows.
+     *
+     * @param distinct whether few of them are identical, so that merging them is not worth trying
+     * @param spread whether they are known to be on more than one subtask
+     */
+    record Traits(boolean changing, boolean mayRetract, boolean distinct, boolean spread) {}
+
+    Flow(int step, List<Variable> columns, Set<Variable> partitionedBy, Traits traits) {
+        this(step, columns, Expression.TRUE, Map.of(), partitionedBy, traits);
+    }
+
+    /** The expression over the step's own columns. */
+    Expression resolve(Expression expression) {
+        return computed.isEmpty() ? expression : Expressions.substitute(expression, computed);
+    }
+
+    /** Whether resolving the expression would evaluate some computation again. */
+    boolean wouldRepeatWork(Expression expression) {
+        return Expressions.variables(expression).stream()
+                .map(computed::get)
+                .anyMatch(value -> value != null && !isTrivial(value));
+    }
+
+    boolean hasWork() {
+        return !filter.equals(Expression.TRUE) || !computed.values().stream().allMatch(Flow::isTrivial);
+    }
+
+    Flow filtered(Expression predicate) {
+        Expression both = Expressions.and(Expressions.conjuncts(Expressions.and(List.of(filter, resolve(predicate)))));
+        return new Flow(step, columns, both, computed, partitionedBy, traits);
+    }
+
+    Flow with(Map<Variable, Expression> values) {
+        Map<Variable, Expression> all = new LinkedHashMap<>(computed);
+        Set<Variable> partitioning = new HashSet<>(partitionedBy);
+        values.forEach((variable, value) -> {
+            all.put(variable, resolve(value));
+            if (value instanceof Read read && partitionedBy.contains(read.variable())) {
+                partitioning.add(variable);
+            }
+        });
+        return new Flow(step, columns, filter, all, partitioning, traits);
+    }
+
+    private static boolean isTrivial(Expression value) {
+        return value instanceof Read || value instanceof Literal;
+    }
+}

@@ -1,0 +1,178 @@
+package org.flinkcypher.plan.physical;
+
+import org.flinkcypher.operator.aggregate.AggregateCall;
+import org.flinkcypher.operator.aggregate.AggregateSpec;
+import java.util.stream.Collectors;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.operator.DistinctSpec;
+import org.flinkcypher.dataflow.Exchange;
+import org.flinkcypher.plan.logical.ExpressionText;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import org.flinkcypher.plan.logical.Node;
+import java.util.Optional;
+import org.flinkcypher.plan.logical.Plan;
+import java.util.Set;
+import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.operator.aggregate.TopSpec;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.physical.StepList.Inlet;
+
+/** Compiles the operators that bring each group of rows together in one subtask. */
+final class GroupCompiler {
+    private final PlanCompiler compiler;
+    private final StepList steps;
+    private final Plan plan;
+    private final List<Variable> wanted;
+
+    GroupCompiler(PlanCompiler compiler, Plan plan) {
+        this.compiler = compiler;
+        this.plan = plan;
+        steps = compiler.steps();
+        wanted = compiler.read().of(plan);
+    }
+
+    Flow compile() {
+        if (plan.node() instanceof Node.Aggregate aggregate) {
+            return aggregate(aggregate);
+        }
+        return plan.node() instanceof Node.Top top ? top(top) : distinct((Node.Distinct) plan.node());
+    }
+
+    private Flow aggregate(Node.Aggregate aggregate) {
+        List<Variable> keys = ReadVariables.concat(
+                aggregate.keys(), aggregate.dependents().stream().filter(wanted::contains).toList());
+        List<Node.Aggregation> aggregations = aggregate.aggregations().stream()
+                .filter(aggregation -> wanted.contains(aggregation.result()))
+                .toList();
+        Set<Variable> operands = new LinkedHashSet<>();
+        for (Node.Aggregation aggregation : aggregations) {
+            operands.addAll(aggregation.arguments());
+            aggregation.order().forEach(key -> operands.add(key.variable()));
+        }
+        keys.forEach(operands::remove);
+        List<Variable> columns = ReadVariables.concat(keys, operands);
+        List<AggregateCall> calls = aggregations.stream()
+                .map(a -> new AggregateCall(
+                        a.function(), a.distinct(), StepList.positions(a.arguments(), columns), sorting(a.order(), columns)))
+                .toList();
+
+        Flow input = compiler.arranged(plan.input(), columns);
+        Optional<Variable> inPlace = partitioningAmong(aggregate.keys(), input);
+        List<Variable> route = inPlace.map(List::of).orElse(aggregate.keys());
+        AggregateSpec spec = new AggregateSpec(keys.size(), StepList.positions(route, columns), calls);
+        Exchange exchange = new Exchange(Exchange.Kind.BY_EQUIVALENCE, spec.route());
+        String details = describe(aggregations) + (keys.isEmpty() ? "" : " by " + ExpressionText.names(keys));
+        Dataflow.Label label = new Dataflow.Label("Aggregate", details.strip(), state(spec));
+        Optional<AggregateSpec.Split> split = inPlace.isPresent() ? Optional.empty() : spec.split();
+        int step;
+        if (split.isPresent()) {
+            int partial = steps.add(
+                    split.get().partial(), List.of(Inlet.local(input)), PlanCompiler.stateless("Combine", details.strip()));
+            Flow partials = new Flow(partial, keys, Set.of(), input.traits());
+            step = steps.add(split.get().merge(), List.of(new Inlet(partials, exchange)), label);
+        } else {
+            step = steps.add(spec, List.of(new Inlet(input, inPlace.isPresent() ? Exchange.LOCAL : exchange)), label);
+        }
+        List<Variable> results = aggregations.stream().map(Node.Aggregation::result).toList();
+        return new Flow(step, ReadVariables.concat(keys, results), partitioning(route), settled(input, !keys.isEmpty()));
+    }
+
+    private Flow distinct(Node.Distinct distinct) {
+        List<Variable> columns = List.copyOf(new LinkedHashSet<>(ReadVariables.concat(distinct.keys(), wanted)));
+        Flow input = compiler.arranged(plan.input(), columns);
+        Optional<Variable> inPlace = partitioningAmong(distinct.keys(), input);
+        Variable first = distinct.keys().get(0);
+        List<Variable> route = inPlace.map(List::of).orElse(isId(first) ? List.of(first) : distinct.keys());
+        DistinctSpec spec = new DistinctSpec(columns.size(), StepList.positions(route, columns));
+        Exchange exchange = inPlace.isPresent() ? Exchange.LOCAL : new Exchange(Exchange.Kind.BY_IDENTITY, spec.route());
+        int step = steps.add(
+                spec,
+                List.of(new Inlet(input, exchange)),
+                new Dataflow.Label("Distinct", ExpressionText.names(columns), "a count for each row"));
+        Flow.Traits traits = input.traits();
+        return new Flow(
+                step, columns, partitioning(route), new Flow.Traits(traits.changing(), traits.mayRetract(), true, true));
+    }
+
+    private Flow top(Node.Top top) {
+        Set<Variable> all = new LinkedHashSet<>(top.partition());
+        top.order().forEach(key -> all.add(key.variable()));
+        all.addAll(wanted);
+        List<Variable> columns = List.copyOf(all);
+        List<Integer> partition = StepList.positions(top.partition(), columns);
+        List<SortColumn> order = sorting(top.order(), columns);
+        String details = (top.skip() > 0 ? "skip " + top.skip() + " " : "")
+                + (top.limit() < Long.MAX_VALUE ? "limit " + top.limit() + " " : "")
+                + (top.order().isEmpty() ? "" : "by " + describeOrder(top.order()))
+                + (partition.isEmpty() ? "" : " for each " + ExpressionText.names(top.partition()));
+        Flow input = compiler.arranged(plan.input(), columns);
+        Optional<Variable> spreadBy = partitioningAmong(columns, input);
+        Flow.Traits traits = input.traits();
+        String state = traits.changing() ? "all rows, in order" : "the leading rows";
+        if (partition.isEmpty() && top.limit() < Long.MAX_VALUE && isNetted(input) && (spreadBy.isPresent() || !traits.changing())) {
+            List<Integer> route = StepList.positions(spreadBy.stream().toList(), columns);
+            TopSpec local = new TopSpec(columns.size(), partition, order, top.skip(), top.limit(), route).local();
+            int step = steps.add(local, List.of(Inlet.local(input)), new Dataflow.Label("Top", details + ", in each shard", state));
+            input = new Flow(step, columns, Set.of(), traits);
+        }
+        int step = steps.add(
+                new TopSpec(columns.size(), partition, order, top.skip(), top.limit()),
+                List.of(new Inlet(input, new Exchange(Exchange.Kind.BY_EQUIVALENCE, partition))),
+                new Dataflow.Label("Top", details.strip(), state));
+        return new Flow(step, columns, partitioning(top.partition()), settled(input, !partition.isEmpty()));
+    }
+
+    /** Whether a retraction is sure to be in the subtask of the row that it takes back. */
+    private static boolean isNetted(Flow flow) {
+        return !flow.traits().mayRetract() || flow.columns().stream().anyMatch(flow.partitionedBy()::contains);
+    }
+
+    /** With no later changes, these operators emit their final rows only. */
+    private static Flow.Traits settled(Flow input, boolean spread) {
+        boolean changing = input.traits().changing();
+        return new Flow.Traits(changing, changing, true, spread);
+    }
+
+    private static Optional<Variable> partitioningAmong(List<Variable> variables, Flow flow) {
+        return variables.stream().filter(flow.partitionedBy()::contains).findFirst();
+    }
+
+    private static Set<Variable> partitioning(List<Variable> route) {
+        return route.size() == 1 && isId(route.get(0)) ? Set.of(route.get(0)) : Set.of();
+    }
+
+    /** Only for integers do routing by identity and by equivalence agree. */
+    private static boolean isId(Variable variable) {
+        return variable.type().kind() == Type.Kind.INTEGER || variable.type().kind() == Type.Kind.NODE;
+    }
+
+    private static List<SortColumn> sorting(List<Node.SortKey> order, List<Variable> columns) {
+        return order.stream()
+                .map(key -> new SortColumn(columns.indexOf(key.variable()), key.descending()))
+                .toList();
+    }
+
+    private static String state(AggregateSpec spec) {
+        return spec.split().isPresent() ? "a row for each group" : "each group's values";
+    }
+
+    private static String describe(List<Node.Aggregation> aggregations) {
+        return aggregations.stream()
+                .map(a -> "%s(%s%s) AS %s"
+                        .formatted(
+                                a.function().name().toLowerCase(Locale.ROOT),
+                                a.distinct() ? "DISTINCT " : "",
+                                a.arguments().isEmpty() ? "*" : ExpressionText.names(a.arguments()),
+                                ExpressionText.of(a.result())))
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String describeOrder(List<Node.SortKey> order) {
+        return order.stream()
+                .map(key -> ExpressionText.of(key.variable()) + (key.descending() ? " DESC" : ""))
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,186 @@
+package org.flinkcypher.plan.physical;
+
+import java.util.ArrayList;
+import org.flinkcypher.operator.CombineSpec;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.plan.logical.ExpressionText;
+import java.util.HashSet;
+import org.flinkcypher.operator.join.JoinSpec;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.plan.logical.Plan;
+import java.util.Set;
+import org.flinkcypher.dataflow.Step;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.physical.StepList.Inlet;
+
+/** Compiles the operators with two inputs. */
+final class JoinCompiler {
+    private final PlanCompiler compiler;
+    private final StepList steps;
+    private final ReadVariables read;
+    private final Plan plan;
+
+    JoinCompiler(PlanCompiler compiler, Plan plan) {
+        this.compiler = compiler;
+        this.plan = plan;
+        steps = compiler.steps();
+        read = compiler.read();
+    }
+
+    Flow join(Node.Join join) {
+        List<Variable> leftColumns = new ArrayList<>(join.leftKeys());
+        read.leftSide(plan, join).stream().filter(variable -> !join.leftKeys().contains(variable)).forEach(leftColumns::add);
+        List<Variable> payload = read.payload(plan, join);
+        List<Variable> rightColumns = ReadVariables.concat(join.rightKeys(), payload);
+        Node.Summary summary = join.summary();
+        List<Variable> numbering =
+                ReadVariables.concat(leftColumns, summary == null ? rightColumns : List.of(summary.result()));
+        List<Variable> outputs = read.of(plan);
+
+        JoinSpec.Keys keys = new JoinSpec.Keys(join.leftKeys().size(), join.byId());
+        Flow left = compiler.arranged(plan.input(), leftColumns);
+        Flow right = join.shared() ? null : compiler.arranged(plan.inputs().get(1), rightColumns);
+        JoinSpec spec = new JoinSpec(
+                join.kind(),
+                keys,
+                leftColumns.size(),
+                rightColumns.size(),
+                StepList.byPosition(join.condition(), numbering),
+                summary == null ? -1 : leftColumns.indexOf(summary.operand()),
+                StepList.positions(outputs, numbering),
+                join.timing(),
+                left.traits().changing(),
+                right != null && right.traits().changing());
+        Dataflow.Label label = label(join, spec, payload);
+        return right == null
+                ? joinShared(join, spec, left, rightColumns, label)
+                : joinFlows(spec, left, right, outputs, label);
+    }
+
+    private Flow joinFlows(JoinSpec spec, Flow left, Flow right, List<Variable> outputs, Dataflow.Label label) {
+        List<Integer> route = spec.keys().route();
+        int step = steps.add(spec, List.of(routed(left, route), routed(right, route)), label);
+        Set<Variable> partitioning = new HashSet<>();
+        if (route.size() == 1 && spec.keys().byId()) {
+            partitioning.add(left.columns().get(0));
+        }
+        boolean changing = spec.leftChanges() || spec.rightChanges();
+        boolean mayRetract = changing || left.traits().mayRetract() || right.traits().mayRetract();
+        return new Flow(step, outputs, partitioning, new Flow.Traits(changing, mayRetract, false, !route.isEmpty()));
+    }
+
+    /** Rows stay where they are, except once: those that come from one start are dealt out to all threads. */
+    private Flow joinShared(Node.Join join, JoinSpec spec, Flow left, List<Variable> rightColumns, Dataflow.Label label) {
+        Flow.Traits traits = left.traits();
+        boolean expands = join.role() == Node.Role.EXPAND;
+        boolean dealsOut = expands && !traits.spread() && !traits.distinct();
+        Inlet inlet = dealsOut ? new Inlet(left, byIdentity(spec.keys().route())) : Inlet.local(left);
+        Step.Shared shared = compiler.shared(plan.inputs().get(1), rightColumns, spec.sharedRight());
+        return new Flow(
+                steps.add(spec, List.of(inlet), shared, label),
+                read.of(plan),
+                dealsOut ? Set.of(left.columns().get(0)) : left.partitionedBy(),
+                new Flow.Traits(false, traits.mayRetract(), traits.distinct() && !expands, traits.spread() || dealsOut));
+    }
+
+    /** Rows that are nothing but a key are likely to repeat, so they merge before they travel. */
+    private Inlet routed(Flow flow, List<Integer> route) {
+        if (route.size() == 1 && flow.partitionedBy().contains(flow.columns().get(0))) {
+            return Inlet.local(flow);
+        }
+        Flow sent = flow;
+        if (flow.columns().size() <= 1 && !flow.traits().distinct()) {
+            int step = steps.add(
+                    new CombineSpec(flow.columns().size()),
+                    List.of(Inlet.local(flow)),
+                    PlanCompiler.stateless("Combine", ExpressionText.names(flow.columns())));
+            sent = new Flow(step, flow.columns(), flow.partitionedBy(), flow.traits());
+        }
+        return new Inlet(sent, byIdentity(route));
+    }
+
+    private static Exchange byIdentity(List<Integer> columns) {
+        return new Exchange(Exchange.Kind.BY_IDENTITY, columns);
+    }
+
+    private static Dataflow.Label label(Node.Join join, JoinSpec spec, List<Variable> payload) {
+        StringBuilder details = new StringBuilder(join.details());
+        if (join.role() == Node.Role.EXPAND) {
+            details.append(join.kind() == JoinSpec.Kind.OUTER ? " outer" : "");
+            boolean onlyMarks = payload.stream().allMatch(variable -> variable.type().equals(Type.BOOLEAN));
+            details.append(onlyMarks && spec.keys().count() == 1 ? " degree" : "");
+        } else if (join.role() == Node.Role.NODE_LOOKUP && !payload.isEmpty()) {
+            details.append(": ").append(ExpressionText.names(payload));
+        }
+        if (!join.condition().equals(Expression.TRUE)) {
+            details.append(" where ").append(ExpressionText.of(join.condition()));
+        }
+        if (join.timing() != JoinSpec.Timing.STANDING) {
+            details.append(join.timing() == JoinSpec.Timing.BEFORE ? ", as it was" : ", as it is");
+        }
+        return new Dataflow.Label(join.role().title(), details.toString(), state(join, spec));
+    }
+
+    private static String state(Node.Join join, JoinSpec spec) {
+        String right = switch (join.role()) {
+            case EXPAND, PATH_EXISTS -> "edges as CSR";
+            case NODE_LOOKUP, NODE_SEEK -> "nodes";
+            case APPLY, JOIN -> "second input";
+        };
+        if (join.shared()) {
+            return "none, reads shared " + right;
+        } else if (spec.keepsLeft()) {
+            return spec.keepsRight() ? "rows and " + right : "rows";
+        }
+        return spec.keepsRight() ? right : right + " until the answer is known";
+    }
+
+    Flow search(Node.Search search) {
+        Node.Found found = search.found();
+        List<Variable> wanted = read.of(plan);
+        boolean needsPath = search.mode() != PathSearchSpec.Mode.REACHABLE
+                && Stream.of(found.ids(), found.relationships(), found.nodes()).anyMatch(wanted::contains);
+        PathSearchSpec spec = new PathSearchSpec(
+                search.mode(),
+                search.length().min(),
+                search.length().max(),
+                search.undirected(),
+                search.hasTarget(),
+                search.start().size(),
+                needsPath,
+                search.step(),
+                search.pair());
+        Flow starts = compiler.arranged(plan.input(), search.start());
+        List<Inlet> inlets = new ArrayList<>(List.of(routed(starts, List.of(0))));
+        Node.SearchEdge edge = search.edge();
+        List<Variable> edgeColumns = List.of(edge.from(), edge.to(), edge.id(), edge.relationship(), edge.node());
+        Map<Variable, Expression> unread = new LinkedHashMap<>();
+        edgeColumns.subList(3, 5).forEach(value -> unread.put(value, Expression.NULL));
+        unread.keySet().removeAll(read.edgeValues(plan, search));
+        Step.Shared shared = null;
+        if (search.shared()) {
+            shared = compiler.shared(plan.inputs().get(1).project(unread), edgeColumns, PathSearchSpec.sharedEdges());
+        } else {
+            Flow edges = steps.arrange(compiler.flow(plan.inputs().get(1)).with(unread), edgeColumns);
+            inlets.add(new Inlet(edges, Exchange.BROADCAST));
+        }
+        String mode = search.mode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        String state = shared != null ? "none, reads shared edges" : "starts, and all these edges in every subtask";
+        int step = steps.add(spec, inlets, shared, new Dataflow.Label("PathSearch", search.details() + " " + mode, state));
+        boolean changing = inlets.stream().anyMatch(inlet -> inlet.flow().traits().changing());
+        return new Flow(
+                step,
+                ReadVariables.concat(search.start(), found.all()),
+                Set.of(search.start().get(0)),
+                new Flow.Traits(changing, changing || starts.traits().mayRetract(), false, false));
+    }
+}

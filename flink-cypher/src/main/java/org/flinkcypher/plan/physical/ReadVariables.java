@@ -1,0 +1,184 @@
+package org.flinkcypher.plan.physical;
+
+import org.flinkcypher.operator.path.StepFilter;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+
+/** Column pushdown: finds which of each operator's variables anything reads, all the way down to the scans. */
+final class ReadVariables {
+    private final Map<Plan, Set<Variable>> read = new IdentityHashMap<>();
+    private final Map<Plan, Integer> readers = new IdentityHashMap<>();
+    private final List<Plan> inputsFirst = new ArrayList<>();
+
+    ReadVariables(Plan root, Collection<Variable> results) {
+        ask(root, results);
+        List<Plan> all = inputsFirst(root);
+        Collections.reverse(all);
+        for (Plan plan : all) {
+            Set<Variable> wanted = read.get(plan);
+            if (wanted != null) {
+                inputsFirst.add(plan);
+                askInputs(plan, wanted);
+            }
+        }
+        Collections.reverse(inputsFirst);
+    }
+
+    /** The operators that the result depends on. */
+    List<Plan> inputsFirst() {
+        return inputsFirst;
+    }
+
+    /** In the order in which the operator offers them. */
+    List<Variable> of(Plan plan) {
+        return plan.outputs().stream().filter(read.getOrDefault(plan, Set.of())::contains).toList();
+    }
+
+    boolean hasSeveralReaders(Plan plan) {
+        return readers.getOrDefault(plan, 0) > 1;
+    }
+
+    /** Whether a join neither adds what is read nor changes which rows there are. */
+    boolean isIdle(Plan plan, Node.Join join) {
+        return join.removable() && plan.input().outputs().containsAll(read.getOrDefault(plan, Set.of()));
+    }
+
+    /** The right variables, other than keys, that a join reads. */
+    List<Variable> payload(Plan plan, Node.Join join) {
+        Set<Variable> wanted = new HashSet<>(read.getOrDefault(plan, Set.of()));
+        wanted.addAll(Expressions.variables(join.condition()));
+        return join.added().stream()
+                .filter(variable -> join.summary() != null || wanted.contains(variable))
+                .filter(variable -> !join.rightKeys().contains(variable))
+                .toList();
+    }
+
+    /** The left variables that a join reads, its keys among them. */
+    List<Variable> leftSide(Plan plan, Node.Join join) {
+        Set<Variable> wanted = new HashSet<>(read.getOrDefault(plan, Set.of()));
+        wanted.addAll(Expressions.variables(join.condition()));
+        wanted.addAll(join.leftKeys());
+        Node.Summary summary = join.summary();
+        if (summary != null && summary.operand() != null) {
+            wanted.add(summary.operand());
+        }
+        return plan.input().outputs().stream().filter(wanted::contains).toList();
+    }
+
+    /** The values of edges that a search needs: for its filters, or for the lists that it makes. */
+    List<Variable> edgeValues(Plan plan, Node.Search search) {
+        List<Variable> wanted = of(plan);
+        List<Variable> values = new ArrayList<>();
+        StepFilter step = search.step();
+        Set<Variable> filtered = step == null ? Set.of() : Expressions.variables(step.predicate());
+        if (wanted.contains(search.found().relationships())
+                || search.pair() != null
+                || filtered.contains(search.edge().relationship())) {
+            values.add(search.edge().relationship());
+        }
+        if (wanted.contains(search.found().nodes()) || filtered.contains(search.edge().node())) {
+            values.add(search.edge().node());
+        }
+        return values;
+    }
+
+    private void askInputs(Plan plan, Set<Variable> wanted) {
+        Node node = plan.node();
+        if (node instanceof Node.Join join && !isIdle(plan, join)) {
+            ask(plan.input(), leftSide(plan, join));
+            if (!join.shared()) {
+                ask(plan.inputs().get(1), concat(join.rightKeys(), payload(plan, join)));
+            }
+        } else if (node instanceof Node.Search search) {
+            Node.SearchEdge edge = search.edge();
+            ask(plan.input(), search.start());
+            if (!search.shared()) {
+                ask(plan.inputs().get(1), concat(List.of(edge.from(), edge.to(), edge.id()), edgeValues(plan, search)));
+            }
+        } else if (node instanceof Node.Union) {
+            plan.inputs().forEach(input -> ask(input, wanted));
+        } else if (!plan.inputs().isEmpty()) {
+            List<Variable> passed = wanted.stream()
+                    .filter(plan.input().outputs()::contains)
+                    .filter(variable -> !(node instanceof Node.Project project && project.values().containsKey(variable)))
+                    .toList();
+            ask(plan.input(), concat(passed, ownReads(node, wanted)));
+        }
+    }
+
+    private static Collection<Variable> ownReads(Node node, Set<Variable> wanted) {
+        List<Variable> variables = new ArrayList<>();
+        if (node instanceof Node.Project project) {
+            project.values().forEach((variable, value) -> {
+                if (wanted.contains(variable)) {
+                    variables.addAll(Expressions.variables(value));
+                }
+            });
+        } else if (node instanceof Node.Filter filter) {
+            variables.addAll(Expressions.variables(filter.predicate()));
+        } else if (node instanceof Node.Unwind unwind) {
+            variables.add(unwind.list());
+        } else if (node instanceof Node.Distinct distinct) {
+            variables.addAll(distinct.keys());
+        } else if (node instanceof Node.Clock clock) {
+            variables.add(clock.deadline());
+        } else if (node instanceof Node.Top top) {
+            variables.addAll(top.partition());
+            top.order().forEach(key -> variables.add(key.variable()));
+        } else if (node instanceof Node.Aggregate aggregate) {
+            variables.addAll(aggregate.keys());
+            for (Node.Aggregation aggregation : aggregate.aggregations()) {
+                if (wanted.contains(aggregation.result())) {
+                    variables.addAll(aggregation.arguments());
+                    aggregation.order().forEach(key -> variables.add(key.variable()));
+                }
+            }
+        }
+        return variables;
+    }
+
+    private void ask(Plan plan, Collection<Variable> variables) {
+        read.computeIfAbsent(plan, unused -> new HashSet<>()).addAll(variables);
+        readers.merge(plan, 1, Integer::sum);
+    }
+
+    static List<Variable> concat(Collection<Variable> first, Collection<Variable> second) {
+        List<Variable> all = new ArrayList<>(first);
+        all.addAll(second);
+        return all;
+    }
+
+    /** Without recursion, since a plan is as deep as its query is long. */
+    private static List<Plan> inputsFirst(Plan root) {
+        record Visit(Plan plan, Iterator<Plan> inputs) {}
+        List<Plan> order = new ArrayList<>();
+        Set<Plan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Visit> path = new ArrayDeque<>(List.of(new Visit(root, root.inputs().iterator())));
+        while (!path.isEmpty()) {
+            Visit visit = path.element();
+            if (!visit.inputs().hasNext()) {
+                order.add(path.pop().plan());
+                continue;
+            }
+            Plan input = visit.inputs().next();
+            if (seen.add(input)) {
+                path.push(new Visit(input, input.inputs().iterator()));
+            }
+        }
+        return order;
+    }
+}

@@ -1,0 +1,113 @@
+package org.flinkcypher.plan.physical;
+
+import java.util.ArrayList;
+import org.flinkcypher.operator.CalcSpec;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.ir.Expressions;
+import java.util.HashMap;
+import org.flinkcypher.operator.Layout;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.ir.Variable;
+
+/** The steps of a dataflow as they are added. A step that equals an earlier one is that step, whichever query asks. */
+final class StepList {
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Dataflow.Label> labels = new ArrayList<>();
+    private final Map<Step, Integer> known = new HashMap<>();
+
+    /** A flow on its way into a step. */
+    record Inlet(Flow flow, Exchange exchange) {
+        static Inlet local(Flow flow) {
+            return new Inlet(flow, Exchange.LOCAL);
+        }
+    }
+
+    List<Step> steps() {
+        return List.copyOf(steps);
+    }
+
+    List<Dataflow.Label> labels() {
+        return List.copyOf(labels);
+    }
+
+    int add(OperatorSpec spec, List<Inlet> inlets, Dataflow.Label label) {
+        return add(spec, inlets, null, label);
+    }
+
+    int add(OperatorSpec spec, List<Inlet> inlets, Step.@Nullable Shared shared, Dataflow.Label label) {
+        List<Step.Input> inputs = new ArrayList<>();
+        int stage = 0;
+        boolean changing = false;
+        boolean mayRetract = false;
+        for (Inlet inlet : inlets) {
+            Flow flow = inlet.flow();
+            inputs.add(new Step.Input(flow.step(), inlet.exchange()));
+            stage = Math.max(stage, steps.get(flow.step()).stage() + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1));
+            changing |= flow.traits().changing();
+            mayRetract |= flow.traits().mayRetract();
+        }
+        Step step = new Step(spec, List.copyOf(inputs), stage, changing, mayRetract, shared);
+        boolean random = spec instanceof CalcSpec calc && calc.perCopy();
+        Integer earlier = random ? null : known.putIfAbsent(step, steps.size());
+        if (earlier != null) {
+            return earlier;
+        }
+        steps.add(step);
+        labels.add(label);
+        return steps.size() - 1;
+    }
+
+    /** A flow whose step has exactly these columns, and nothing put off. */
+    Flow arrange(Flow flow, List<Variable> wanted) {
+        List<Expression> values = wanted.stream().map(variable -> flow.resolve(new Read(variable))).toList();
+        List<Expression> outputs =
+                values.stream().map(value -> byPosition(value, flow.columns())).toList();
+        int width = flow.columns().size();
+        int step = flow.step();
+        if (!flow.filter().equals(Expression.TRUE)
+                || !outputs.equals(Layout.columns(width).stream().map(Read::new).toList())) {
+            boolean random = Safety.isRandom(flow.filter()) || values.stream().anyMatch(Safety::isRandom);
+            CalcSpec calc = new CalcSpec(width, byPosition(flow.filter(), flow.columns()), outputs, random);
+            step = add(calc, List.of(Inlet.local(flow)), label(flow.filter(), wanted, values));
+        }
+        return new Flow(step, wanted, flow.partitionedBy(), flow.traits());
+    }
+
+    static Expression byPosition(Expression expression, List<Variable> columns) {
+        Map<Variable, Read> positions = new HashMap<>();
+        for (Variable variable : Expressions.variables(expression)) {
+            int column = columns.indexOf(variable);
+            if (column < 0) {
+                throw new IllegalStateException("No column holds " + variable);
+            }
+            positions.put(variable, new Read(Layout.column(column)));
+        }
+        return Expressions.substitute(expression, positions);
+    }
+
+    static List<Integer> positions(List<Variable> variables, List<Variable> columns) {
+        return variables.stream().map(columns::indexOf).toList();
+    }
+
+    private static Dataflow.Label label(Expression filter, List<Variable> wanted, List<Expression> values) {
+        List<String> outputs = new ArrayList<>();
+        for (int i = 0; i < wanted.size(); i++) {
+            String value = ExpressionText.of(values.get(i));
+            String name = ExpressionText.of(wanted.get(i));
+            outputs.add(name.equals(value) ? name : value + " AS " + name);
+        }
+        String projection = outputs.isEmpty() ? "no columns" : String.join(", ", outputs);
+        return filter.equals(Expression.TRUE)
+                ? new Dataflow.Label("Project", projection, "none")
+                : new Dataflow.Label("Filter", ExpressionText.of(filter) + "; keeps " + projection, "none");
+    }
+}

@@ -1,0 +1,2 @@
+/** Turns a logical plan into steps: columns by position, shuffles, stages and shared work. */
+package org.flinkcypher.plan.physical;

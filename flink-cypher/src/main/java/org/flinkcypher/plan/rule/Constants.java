@@ -1,0 +1,104 @@
+package org.flinkcypher.plan.rule;
+
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.plan.logical.GraphAccess;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.flinkcypher.ir.Expression.Literal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Property;
+import org.flinkcypher.ir.Query;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.expression.RowExpression;
+import org.flinkcypher.plan.logical.Safety;
+import java.util.Set;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Variables;
+
+/** Fills in parameters and the clock, and works out what is then constant. */
+public final class Constants {
+    /** Functions whose result can be far larger than the query, and so stays out of the plan. */
+    private static final Set<String> GENERATORS = Set.of("range");
+
+    private final Map<String, Object> parameters;
+    private final boolean hasBindings;
+    private final @Nullable Long now;
+    private final Variables variables;
+    private final Map<String, Variable> bindingVariables = new LinkedHashMap<>();
+
+    /**
+     * Prepares to fill in one query.
+     *
+     * @param hasBindings whether the parameters that are not given come from a table of bindings
+     * @param now null where the clock runs, so that answers must be retractable
+     */
+    public Constants(Map<String, Object> parameters, boolean hasBindings, @Nullable Long now, Variables variables) {
+        this.parameters = parameters;
+        this.hasBindings = hasBindings;
+        this.now = now;
+        this.variables = variables;
+    }
+
+    public Query fill(Query query) {
+        List<Clause> clauses = Clauses.mapExpressions(
+                query.clauses(), expression -> Expressions.rewrite(expression, part -> fill(part, query)));
+        return new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
+    }
+
+    /** The variable that stands for each parameter that the bindings give. */
+    public Map<String, Variable> bindingVariables() {
+        return bindingVariables;
+    }
+
+    private Expression fill(Expression expression, Query query) {
+        if (expression instanceof Expression.Parameter parameter) {
+            return valueOf(parameter.name(), query);
+        } else if (GraphAccess.isClock(expression)) {
+            return now == null ? expression : new Literal(now);
+        } else if (expression instanceof Expression.Call call && Safety.isRandomCall(call)) {
+            if (now == null) {
+                throw new QueryException(
+                        call.function() + "() cannot be used in a continuous query: its value could not be retracted",
+                        query.positions().get(call));
+            }
+            return call;
+        }
+        return isFoldable(expression) ? folded(expression) : expression;
+    }
+
+    private Expression valueOf(String name, Query query) {
+        if (parameters.containsKey(name)) {
+            return new Literal(parameters.get(name));
+        } else if (hasBindings) {
+            return new Read(bindingVariables.computeIfAbsent(name, key -> variables.fresh("$" + key, Type.STORED)));
+        }
+        throw new QueryException(
+                "The parameter $" + name + " has no value", query.parameters().get(name));
+    }
+
+    private static boolean isFoldable(Expression expression) {
+        boolean computes = expression instanceof Operate
+                || expression instanceof Property
+                || (expression instanceof Expression.Call call
+                        && !GENERATORS.contains(call.function())
+                        && !GraphAccess.isEndpoint(call));
+        return computes && Expressions.children(expression).stream().allMatch(Literal.class::isInstance);
+    }
+
+    /** An expression that fails stays, to fail only if a row reaches it. */
+    private static Expression folded(Expression expression) {
+        try {
+            return new Literal(RowExpression.compile(expression, List.of()).evaluate());
+        } catch (EvaluationException e) {
+            return expression;
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package org.flinkcypher.plan.rule;
+
+import org.flinkcypher.ir.AggregateFunction;
+import java.util.ArrayList;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import java.util.List;
+import org.flinkcypher.ir.Expression.Literal;
+import java.util.Map;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Operation;
+import java.util.Optional;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.error.Position;
+import java.util.function.Predicate;
+import org.flinkcypher.ir.Expression.Read;
+import java.util.Set;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Variables;
+
+/**
+ * Finds the shortest path that meets a condition on the whole path, which a breadth-first search cannot test as it goes.
+ *
+ * <pre>
+ * Before: MATCH p = shortestPath((a)-[*]-(b)) WHERE c(p)
+ * After:  MATCH (a), (b) CALL (a, b) { MATCH p = (a)-[*]-(b) WHERE c(p) RETURN p ORDER BY length(p) LIMIT 1 }
+ * </pre>
+ */
+final class SearchAllForShortest implements Rule {
+    @Override
+    public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
+        if (clauses.get(index) instanceof Clause.Match match) {
+            List<Clause> searches = split(match, surroundings.variables());
+            if (searches.size() > 1) {
+                return Rule.splice(
+                        clauses,
+                        index,
+                        index + 1,
+                        match.optional() ? List.of(new Clause.Call(true, searches, introduced(match))) : searches);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<Clause> split(Clause.Match match, Variables variables) {
+        List<Expression> conditions = Expressions.conjuncts(match.where());
+        Set<Variable> elements = Set.copyOf(introduced(match));
+        for (Pattern pattern : match.patterns()) {
+            if (pattern.selector() == Pattern.Selector.ALL) {
+                continue;
+            }
+            PathConditions path = new PathConditions(pattern, pattern.hops().get(0), variables);
+            List<Expression> onPath = conditions.stream().filter(path::isReadBy).toList();
+            Predicate<Variable> known = variable -> !elements.contains(variable)
+                    || pattern.nodes().stream().anyMatch(node -> node.variable().equals(variable));
+            if (onPath.stream().allMatch(c -> path.isUpperLimit(c) || path.forEachStep(c, known).isPresent())) {
+                continue;
+            }
+            List<Pattern> others = new ArrayList<>(match.patterns());
+            others.remove(pattern);
+            pattern.nodes().forEach(node -> others.add(new Pattern(null, Pattern.Selector.ALL, List.of(node), List.of())));
+            List<Expression> rest = conditions.stream().filter(c -> !onPath.contains(c)).toList();
+            List<Clause> clauses = new ArrayList<>(
+                    split(new Clause.Match(false, others, Expressions.and(rest), match.position()), variables));
+            clauses.add(search(pattern, onPath, match.position(), variables));
+            return clauses;
+        }
+        return List.of(new Clause.Match(false, match.patterns(), match.where(), match.position()));
+    }
+
+    private static Clause search(Pattern pattern, List<Expression> onPath, Position position, Variables variables) {
+        Pattern.Hop hop = pattern.hops().get(0);
+        Variable path = pattern.path() != null ? pattern.path() : variables.fresh("", Type.PATH);
+        Variable trail = variables.fresh("", Type.PATH);
+        Variable steps = variables.fresh("", hop.variable().type());
+        Variable length = variables.fresh("length", Type.INTEGER);
+        List<Expression> conditions = new ArrayList<>();
+        onPath.forEach(condition -> conditions.add(
+                Expressions.substitute(condition, Map.of(path, new Read(trail), hop.variable(), new Read(steps)))));
+        if (hop.length() != null && hop.length().min() > 0) {
+            conditions.add(new Operate(
+                    Operation.NOT_EQUAL,
+                    new Read(pattern.nodes().get(0).variable()),
+                    new Read(pattern.nodes().get(1).variable())));
+        }
+        Pattern trails = new Pattern(
+                trail,
+                Pattern.Selector.ALL,
+                pattern.nodes(),
+                List.of(new Pattern.Hop(steps, hop.types(), hop.direction(), hop.length())));
+        List<Clause> body = new ArrayList<>(List.of(
+                new Clause.Match(false, List.of(trails), Expressions.and(conditions), position),
+                new Clause.Let(length, new Expression.Call("length", new Read(trail)))));
+        List<Clause> shortest = List.of(
+                new Clause.OrderBy(List.of(new Clause.SortItem(new Read(length), false))),
+                new Clause.Slice(new Literal(0L), new Literal(1L), position));
+        if (pattern.selector() == Pattern.Selector.SHORTEST) {
+            body.addAll(shortest);
+            body.add(new Clause.Let(path, new Read(trail)));
+        } else {
+            Variable ties = variables.fresh("", Type.listOf(Type.PATH));
+            body.add(new Clause.Aggregate(
+                    List.of(length),
+                    List.of(new Clause.Aggregation(ties, AggregateFunction.COLLECT, false, List.of(new Read(trail))))));
+            body.addAll(shortest);
+            body.add(new Clause.Unwind(new Read(ties), path));
+        }
+        body.add(new Clause.Let(hop.variable(), new Expression.Call("relationships", new Read(path))));
+        return new Clause.Call(false, body, List.of(path, hop.variable()));
+    }
+
+    private static List<Variable> introduced(Clause.Match match) {
+        return match.patterns().stream()
+                .flatMap(pattern -> pattern.variables().stream())
+                .distinct()
+                .toList();
+    }
+}

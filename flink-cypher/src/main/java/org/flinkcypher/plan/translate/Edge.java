@@ -1,0 +1,48 @@
+package org.flinkcypher.plan.translate;
+
+import org.flinkcypher.ir.LabelTest;
+import org.jspecify.annotations.Nullable;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Variable;
+
+/** A hop of a pattern, between its nodes as they are written. */
+record Edge(
+        Variable variable,
+        Variable left,
+        Variable right,
+        LabelTest types,
+        Pattern.Direction direction,
+        @Nullable Trail trail) {
+
+    /**
+     * What a variable-length hop has besides its list of relationships.
+     *
+     * @param nodes the nodes after the left one
+     * @param path the named path that the hop is part of
+     */
+    record Trail(
+            Pattern.Length length,
+            Pattern.Selector selector,
+            PathConditions conditions,
+            @Nullable Variable path,
+            Variable ids,
+            Variable nodes,
+            Variable hops) {}
+
+    boolean isShortest() {
+        return trail != null && trail.selector() != Pattern.Selector.ALL;
+    }
+
+    boolean touches(Variable node) {
+        return left.equals(node) || right.equals(node);
+    }
+
+    Variable far(Variable near) {
+        return near.equals(left) ? right : left;
+    }
+
+    Pattern.Direction directionFrom(Variable near) {
+        return near.equals(left) ? direction : direction.reversed();
+    }
+}

@@ -1,0 +1,157 @@
+package org.flinkcypher.plan.translate;
+
+import java.util.ArrayList;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Clause;
+import java.util.stream.Collectors;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.plan.logical.GraphAccess;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Operation;
+import java.util.Optional;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+
+/** Turns a query's expression into one over a frame's columns, first adding the operators that its parts need. */
+final class Lowering {
+    private final Frame frame;
+
+    private Lowering(Frame frame) {
+        this.frame = frame;
+    }
+
+    static Expression lower(Frame frame, Expression expression) {
+        return Entities.lower(frame, new Lowering(frame).hoist(expression, Expression.TRUE));
+    }
+
+    static Variable column(Frame frame, Expression expression) {
+        return frame.column(lower(frame, expression), "");
+    }
+
+    /** As {@link #column}, but an entity stays an id: enough to sort by, count or tell apart. */
+    static Variable identity(Frame frame, Expression expression) {
+        return expression instanceof Read read ? read.variable() : column(frame, expression);
+    }
+
+    /** Adds a variable. */
+    static void let(Frame frame, Variable variable, Expression value) {
+        Expression lowered =
+                lower(frame, frame.catalog.isId(variable) ? new Operate(Operation.NODE_ID, value) : value);
+        frame.plan = frame.plan.let(variable, lowered);
+        if (value instanceof Read read && frame.tables.containsKey(read.variable())) {
+            frame.tables.put(variable, frame.tables.get(read.variable()));
+        }
+    }
+
+    /** Applies conjuncts. One that is false hides the errors of the others, so those that cannot fail go first. */
+    static void filter(Frame frame, List<Expression> conjuncts) {
+        for (boolean safe : new boolean[] {true, false}) {
+            Map<Boolean, List<Expression>> byGraphAccess = conjuncts.stream()
+                    .filter(conjunct -> Safety.isSafePredicate(conjunct) == safe)
+                    .collect(Collectors.partitioningBy(GraphAccess::occursIn));
+            filter(frame, Expressions.and(byGraphAccess.getOrDefault(false, List.of())));
+            byGraphAccess.getOrDefault(true, List.of()).forEach(conjunct -> filter(frame, conjunct));
+        }
+    }
+
+    private static void filter(Frame frame, Expression predicate) {
+        Expression lowered = lower(frame, predicate);
+        frame.plan = frame.plan.filter(lowered);
+    }
+
+    /**
+     * Replaces the parts that take operators with reads of their results.
+     *
+     * @param guard true for the rows in which Cypher would evaluate the expression; the others must raise no error
+     */
+    private Expression hoist(Expression expression, Expression guard) {
+        if (!GraphAccess.occursIn(expression)) {
+            return expression;
+        } else if (expression instanceof Subquery subquery) {
+            return Subqueries.plan(frame, guarded(subquery, guard));
+        } else if (GraphAccess.occursForEachItem(expression)) {
+            return ListItems.plan(frame, expression, list -> onlyIf(guard, hoist(list, guard)));
+        } else if (expression instanceof Expression.Call call && GraphAccess.isEndpoint(call)) {
+            return endpoint(call, guard);
+        } else if (GraphAccess.isClock(expression)) {
+            throw ClockComparison.refusal(frame.catalog.position(expression));
+        }
+        Optional<ClockComparison> timed = ClockComparison.of(expression);
+        if (timed.isPresent()) {
+            return timed.get().plan(frame, operand -> {
+                Expression hoisted = hoist(operand, guard);
+                return Safety.isSafe(hoisted) ? hoisted : onlyIf(guard, hoisted);
+            });
+        } else if (expression instanceof Case choice) {
+            return hoistCase(choice, guard);
+        } else if (expression instanceof Operate e && (e.operation() == Operation.AND || e.operation() == Operation.OR)) {
+            return hoistLogic(e, guard);
+        } else if (expression instanceof Expression.Call call && call.function().equals("size")) {
+            return ListItems.size(frame, call.arguments().get(0), list -> onlyIf(guard, hoist(list, guard)))
+                    .or(() -> Subqueries.size(call.arguments().get(0)).map(count -> hoist(count, guard)))
+                    .orElseGet(() -> hoistOperands(call, guard));
+        }
+        return hoistOperands(expression, guard);
+    }
+
+    private Expression hoistOperands(Expression expression, Expression guard) {
+        return Expressions.mapChildren(expression, operand -> hoist(operand, guard));
+    }
+
+    private Expression hoistCase(Case choice, Expression guard) {
+        List<Expression> conditions = new ArrayList<>();
+        List<Expression> results = new ArrayList<>();
+        Expression reached = guard;
+        for (int i = 0; i < choice.conditions().size(); i++) {
+            Expression condition = hoist(choice.conditions().get(i), reached);
+            conditions.add(condition);
+            results.add(hoist(choice.results().get(i), onlyIf(reached, condition)));
+            reached = unless(reached, condition);
+        }
+        return new Case(conditions, results, hoist(choice.otherwise(), reached));
+    }
+
+    private Expression hoistLogic(Operate logic, Expression guard) {
+        List<Expression> operands = new ArrayList<>();
+        Expression reached = guard;
+        for (Expression operand : logic.operands()) {
+            Expression hoisted = hoist(operand, reached);
+            operands.add(hoisted);
+            reached = unless(reached, logic.operation() == Operation.OR ? hoisted : new Operate(Operation.NOT, hoisted));
+        }
+        return new Operate(logic.operation(), operands);
+    }
+
+    private Expression endpoint(Expression.Call call, Expression guard) {
+        Operation end = call.function().equals("startnode") ? Operation.START_ID : Operation.END_ID;
+        Expression relationship = hoist(call.arguments().get(0), guard);
+        Variable node = frame.catalog.fresh("", Type.NODE);
+        Expression id = Entities.lower(frame, onlyIf(guard, new Operate(end, relationship)));
+        frame.plan = frame.plan.let(node, id);
+        return new Read(node);
+    }
+
+    private Subquery guarded(Subquery subquery, Expression guard) {
+        if (guard.equals(Expression.TRUE) || Safety.isSafe(subquery)) {
+            return subquery;
+        }
+        Variable reached = frame.column(Entities.lower(frame, guard), "reached");
+        List<Clause> clauses = new ArrayList<>(List.of(new Clause.Filter(new Read(reached))));
+        clauses.addAll(subquery.clauses());
+        return new Subquery(subquery.kind(), clauses, subquery.result(), subquery.position());
+    }
+
+    private static Expression onlyIf(Expression guard, Expression value) {
+        return guard.equals(Expression.TRUE) ? value : new Case(List.of(guard), List.of(value), Expression.NULL);
+    }
+
+    private static Expression unless(Expression guard, Expression decided) {
+        return onlyIf(guard, new Case(List.of(decided), List.of(Expression.FALSE), Expression.TRUE));
+    }
+}

@@ -1,0 +1,116 @@
+package org.flinkcypher.plan.translate;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.ir.LabelTest;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.flinkcypher.ir.Pattern;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.flinkcypher.graph.TableSchema;
+
+/** Which tables labels and types can match, and how large those are. */
+final class Tables {
+    private static final double USUAL_NODES = 100_000;
+    private static final double USUAL_RELATIONSHIPS = 1_000_000;
+
+    private final GraphSchema schema;
+
+    Tables(GraphSchema schema) {
+        this.schema = schema;
+    }
+
+    /** A relationship table, read from its start or, if reversed, from its end. */
+    record Way(TableSchema table, boolean reversed) {
+        String near() {
+            return reversed ? table.to() : table.from();
+        }
+
+        String far() {
+            return reversed ? table.from() : table.to();
+        }
+    }
+
+    Set<String> nodes(LabelTest labels) {
+        return schema.tables().stream()
+                .filter(table ->
+                        table.kind() == TableSchema.Kind.NODES || table.kind() == TableSchema.Kind.IMPLIED_NODES)
+                .filter(table -> !Boolean.FALSE.equals(verdict(labels, table)))
+                .map(TableSchema::name)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    List<Way> ways(LabelTest types, Pattern.Direction direction) {
+        List<Way> ways = new ArrayList<>();
+        for (TableSchema table : schema.tables(TableSchema.Kind.RELATIONSHIPS)) {
+            if (!Boolean.FALSE.equals(verdict(types, table))) {
+                if (direction != Pattern.Direction.IN) {
+                    ways.add(new Way(table, false));
+                }
+                if (direction != Pattern.Direction.OUT) {
+                    ways.add(new Way(table, true));
+                }
+            }
+        }
+        return ways;
+    }
+
+    double rows(Collection<String> tables) {
+        return tables.stream().map(schema::table).mapToDouble(Tables::rows).sum();
+    }
+
+    static double rows(TableSchema table) {
+        if (table.rows() >= 0) {
+            return (double) Math.max(1, table.rows());
+        }
+        return table.kind() == TableSchema.Kind.RELATIONSHIPS ? USUAL_RELATIONSHIPS : USUAL_NODES;
+    }
+
+    /** Whether all of a table's rows pass the test, or none; null where it depends on the row. */
+    static @Nullable Boolean verdict(LabelTest test, TableSchema table) {
+        if (!table.ownLabels()) {
+            return test.holdsFor(table.labels());
+        } else if (test instanceof LabelTest.Not not) {
+            Boolean verdict = verdict(not.operand(), table);
+            return verdict == null ? null : !verdict;
+        } else if (test instanceof LabelTest.All all) {
+            return verdict(all.operands(), false, table);
+        } else if (test instanceof LabelTest.Any any) {
+            return verdict(any.operands(), true, table);
+        }
+        return test.holdsFor(table.labels()) ? true : null;
+    }
+
+    private static @Nullable Boolean verdict(List<LabelTest> tests, boolean decisive, TableSchema table) {
+        Boolean verdict = !decisive;
+        for (LabelTest test : tests) {
+            Boolean part = verdict(test, table);
+            if (part == null) {
+                verdict = null;
+            } else if (part == decisive) {
+                return decisive;
+            }
+        }
+        return verdict;
+    }
+
+    /** Whether any one type passes the test: one that it names, or one that it does not. */
+    static boolean isSatisfiable(LabelTest types) {
+        return Stream.concat(names(types), Stream.of("\0")).anyMatch(type -> types.holdsFor(List.of(type)));
+    }
+
+    private static Stream<String> names(LabelTest test) {
+        if (test instanceof LabelTest.Name name) {
+            return Stream.of(name.name());
+        } else if (test instanceof LabelTest.Not not) {
+            return names(not.operand());
+        } else if (test instanceof LabelTest.All all) {
+            return all.operands().stream().flatMap(Tables::names);
+        }
+        return test instanceof LabelTest.Any any ? any.operands().stream().flatMap(Tables::names) : Stream.empty();
+    }
+}
