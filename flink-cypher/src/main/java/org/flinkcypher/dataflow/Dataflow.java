@@ -59,7 +59,8 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
         Set<Integer> successors = new TreeSet<>(List.of(stage + 1));
         for (Step step : steps) {
             if (step.stage() > stage
-                    && step.inputs().stream().anyMatch(input -> steps.get(input.step()).stage() == stage)) {
+                    && step.inputs().stream()
+                            .anyMatch(input -> steps.get(input.step()).stage() == stage)) {
                 successors.add(step.stage());
             }
         }

@@ -43,7 +43,11 @@ final class Dispatcher {
             case BY_EQUIVALENCE ->
                 split(route, time, rows, Routing.keys(rows, route.exchange().columns()));
             case BY_IDENTITY ->
-                split(route, time, rows, rows.keys(Routing.indexes(route.exchange().columns())));
+                split(
+                        route,
+                        time,
+                        rows,
+                        rows.keys(Routing.indexes(route.exchange().columns())));
         }
     }
 

@@ -1,11 +1,11 @@
 package org.flinkcypher.dataflow;
 
-import org.flinkcypher.state.column.Shards;
 import java.util.ArrayList;
 import java.util.List;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
 import org.jspecify.annotations.Nullable;
 

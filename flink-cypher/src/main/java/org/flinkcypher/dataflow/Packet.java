@@ -30,7 +30,8 @@ public record Packet(
      *
      * @param rows null where the sender has ended this port's initial snapshot
      */
-    public record Part(long time, int target, int port, @Nullable Batch rows) {
+    public record Part(
+            long time, int target, int port, @Nullable Batch rows) {
         /** The target of rows that hold error messages. */
         static final int ERRORS = -1;
     }

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param mayRetract whether any input row can have a negative weight
  * @param shared over a resident graph, what the operator reads in place of its last port
  */
-public record Step(OperatorSpec spec, List<Input> inputs, int stage, boolean changing, boolean mayRetract, @Nullable Shared shared)
-        implements Serializable {
+public record Step(
+        OperatorSpec spec,
+        List<Input> inputs,
+        int stage,
+        boolean changing,
+        boolean mayRetract,
+        @Nullable Shared shared) implements Serializable {
 
     public record Input(int step, Exchange exchange) implements Serializable {}
 

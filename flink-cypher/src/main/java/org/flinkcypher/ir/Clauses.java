@@ -58,8 +58,9 @@ public final class Clauses {
 
     private static Clause mapExpressions(Clause clause, UnaryOperator<Expression> change) {
         if (clause instanceof Clause.Match c) {
-            List<Pattern> patterns =
-                    c.patterns().stream().map(pattern -> rename(pattern, change)).toList();
+            List<Pattern> patterns = c.patterns().stream()
+                    .map(pattern -> rename(pattern, change))
+                    .toList();
             return new Clause.Match(c.optional(), patterns, change.apply(c.where()), c.position());
         } else if (clause instanceof Clause.Unwind c) {
             return new Clause.Unwind(change.apply(c.list()), c.item());
@@ -70,7 +71,10 @@ public final class Clauses {
         } else if (clause instanceof Clause.Aggregate c) {
             List<Clause.Aggregation> aggregations = c.aggregations().stream()
                     .map(a -> new Clause.Aggregation(
-                            a.result(), a.function(), a.distinct(), a.arguments().stream().map(change).toList()))
+                            a.result(),
+                            a.function(),
+                            a.distinct(),
+                            a.arguments().stream().map(change).toList()))
                     .toList();
             return new Clause.Aggregate(rename(c.keys(), change), aggregations);
         } else if (clause instanceof Clause.OrderBy c) {

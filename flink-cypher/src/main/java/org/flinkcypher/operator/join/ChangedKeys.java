@@ -40,8 +40,14 @@ final class ChangedKeys {
         for (int i = 0; i < keys.size(); i++) {
             boolean[] had = before.get(i);
             boolean[] has = exist(keys.get(i), right);
-            leftRows.pair(Rows.where(keys.get(i), row -> has[row] && !had[row]), left, (rows, unused) -> gainedFirst.accept(rows));
-            leftRows.pair(Rows.where(keys.get(i), row -> had[row] && !has[row]), left, (rows, unused) -> lostLast.accept(rows));
+            leftRows.pair(
+                    Rows.where(keys.get(i), row -> has[row] && !had[row]),
+                    left,
+                    (rows, unused) -> gainedFirst.accept(rows));
+            leftRows.pair(
+                    Rows.where(keys.get(i), row -> had[row] && !has[row]),
+                    left,
+                    (rows, unused) -> lostLast.accept(rows));
         }
     }
 

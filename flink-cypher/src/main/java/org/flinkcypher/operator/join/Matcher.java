@@ -75,8 +75,7 @@ final class Matcher implements Combination {
         context.emit(passing(pairs, probeRows, matched, new FailedRows(context, pairs)));
     }
 
-    private Batch passing(
-            Batch pairs, int[] probeRows, boolean @Nullable [] matched, Failures failures) {
+    private Batch passing(Batch pairs, int[] probeRows, boolean @Nullable [] matched, Failures failures) {
         context.checkCancelled();
         int[] passed = condition == null ? null : new int[pairs.size()];
         int count = condition == null || passed == null ? pairs.size() : condition.select(pairs, passed, failures);

@@ -35,7 +35,8 @@ final class OuterMatcher implements Combination {
                     changes, left, right, rows -> emitWithNulls(rows.negated()), this::emitWithNulls);
             return;
         }
-        Side changed = new Side(spec.keys(), spec.rightWidth(), new Csr(Side.storedWidth(spec.keys(), spec.rightWidth())));
+        Side changed =
+                new Side(spec.keys(), spec.rightWidth(), new Csr(Side.storedWidth(spec.keys(), spec.rightWidth())));
         changes.forEach(changed::add);
         List<Batch> affected = changedKeys.leftRows(changes, left).stream()
                 .map(rows -> {
@@ -49,7 +50,8 @@ final class OuterMatcher implements Combination {
         for (int i = 0; i < affected.size(); i++) {
             boolean[] had = before.get(i);
             boolean[] has = matcher.mark(affected.get(i), right);
-            emitWithNulls(Rows.where(affected.get(i), row -> has[row] && !had[row]).negated());
+            emitWithNulls(
+                    Rows.where(affected.get(i), row -> has[row] && !had[row]).negated());
             emitWithNulls(Rows.where(affected.get(i), row -> had[row] && !has[row]));
         }
     }

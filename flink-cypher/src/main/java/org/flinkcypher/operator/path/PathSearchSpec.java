@@ -1,11 +1,11 @@
 package org.flinkcypher.operator.path;
 
-import org.flinkcypher.state.column.Batch;
 import java.util.List;
-import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.operator.SharedIndex;
+import org.flinkcypher.state.column.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**

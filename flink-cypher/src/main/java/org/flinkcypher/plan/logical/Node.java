@@ -1,6 +1,5 @@
 package org.flinkcypher.plan.logical;
 
-import org.flinkcypher.operator.path.StepFilter;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.Field;
@@ -10,6 +9,7 @@ import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.operator.path.StepFilter;
 import org.jspecify.annotations.Nullable;
 
 /** What one operator of a {@link Plan} does. It offers every variable that it could; only those read are computed. */

@@ -1,23 +1,23 @@
 package org.flinkcypher.plan.logical;
 
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
-import org.flinkcypher.ir.Pattern;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Read;
-import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
-import java.util.function.UnaryOperator;
 import org.flinkcypher.ir.Variable;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises conditions on a whole variable-length hop that can be tested one step at a time. */
 public final class PathConditions {
@@ -79,7 +79,8 @@ public final class PathConditions {
             return Optional.empty();
         }
         return required(each)
-                .map(test -> Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))))
+                .map(test ->
+                        Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))))
                 .filter(test -> isTestable(test, known))
                 .map(test -> new Step(test, isList(each.list())));
     }
@@ -96,7 +97,9 @@ public final class PathConditions {
             return Optional.empty();
         }
         UnaryOperator<Expression> toSteps = part -> {
-            if (part instanceof Operate e && e.operation() == Operation.INDEX && isList(e.operands().get(0))) {
+            if (part instanceof Operate e
+                    && e.operation() == Operation.INDEX
+                    && isList(e.operands().get(0))) {
                 Long offset = shift(e.operands().get(1), new Read(each.item())::equals);
                 if (offset != null && (offset + first == 0 || offset + first == 1)) {
                     return new Read(offset + first == 0 ? previous : relationship);

@@ -97,11 +97,13 @@ public final class Plan {
 
     public Plan join(Node.Join join, Plan right) {
         Node.Summary summary = join.summary();
-        return new Plan(join, List.of(this, right), outputs, summary == null ? join.added() : List.of(summary.result()));
+        return new Plan(
+                join, List.of(this, right), outputs, summary == null ? join.added() : List.of(summary.result()));
     }
 
     public Plan search(Node.Search search, Plan edges) {
-        return new Plan(search, List.of(this, edges), search.start(), search.found().all());
+        return new Plan(
+                search, List.of(this, edges), search.start(), search.found().all());
     }
 
     private Plan extend(Node next, Collection<Variable> added) {

@@ -102,6 +102,7 @@ public final class Safety {
     }
 
     private static boolean hasKind(Expression expression, Type.Kind kind) {
-        return expression instanceof Expression.Read read && read.variable().type().kind() == kind;
+        return expression instanceof Expression.Read read
+                && read.variable().type().kind() == kind;
     }
 }

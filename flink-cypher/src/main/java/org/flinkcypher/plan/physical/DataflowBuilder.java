@@ -1,15 +1,15 @@
 package org.flinkcypher.plan.physical;
 
 import java.util.ArrayList;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.graph.GraphSchema;
 import java.util.List;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Query;
-import org.flinkcypher.plan.logical.QueryPlan;
+import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultSpec;
-import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.QueryPlan;
 
 /** Gathers the plans of a job's queries into one dataflow. */
 public final class DataflowBuilder {

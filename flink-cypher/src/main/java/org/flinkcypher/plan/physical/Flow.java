@@ -1,14 +1,14 @@
 package org.flinkcypher.plan.physical;
 
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.Set;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 
 /**

@@ -1,23 +1,23 @@
 package org.flinkcypher.plan.physical;
 
-import org.flinkcypher.operator.aggregate.AggregateCall;
-import org.flinkcypher.operator.aggregate.AggregateSpec;
-import java.util.stream.Collectors;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.operator.DistinctSpec;
-import org.flinkcypher.dataflow.Exchange;
-import org.flinkcypher.plan.logical.ExpressionText;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import org.flinkcypher.plan.logical.Node;
 import java.util.Optional;
-import org.flinkcypher.plan.logical.Plan;
 import java.util.Set;
-import org.flinkcypher.operator.SortColumn;
-import org.flinkcypher.operator.aggregate.TopSpec;
+import java.util.stream.Collectors;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.DistinctSpec;
+import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.operator.aggregate.AggregateCall;
+import org.flinkcypher.operator.aggregate.AggregateSpec;
+import org.flinkcypher.operator.aggregate.TopSpec;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.physical.StepList.Inlet;
 
 /** Compiles the operators that bring each group of rows together in one subtask. */
@@ -43,7 +43,8 @@ final class GroupCompiler {
 
     private Flow aggregate(Node.Aggregate aggregate) {
         List<Variable> keys = ReadVariables.concat(
-                aggregate.keys(), aggregate.dependents().stream().filter(wanted::contains).toList());
+                aggregate.keys(),
+                aggregate.dependents().stream().filter(wanted::contains).toList());
         List<Node.Aggregation> aggregations = aggregate.aggregations().stream()
                 .filter(aggregation -> wanted.contains(aggregation.result()))
                 .toList();
@@ -56,7 +57,10 @@ final class GroupCompiler {
         List<Variable> columns = ReadVariables.concat(keys, operands);
         List<AggregateCall> calls = aggregations.stream()
                 .map(a -> new AggregateCall(
-                        a.function(), a.distinct(), StepList.positions(a.arguments(), columns), sorting(a.order(), columns)))
+                        a.function(),
+                        a.distinct(),
+                        StepList.positions(a.arguments(), columns),
+                        sorting(a.order(), columns)))
                 .toList();
 
         Flow input = compiler.arranged(plan.input(), columns);
@@ -70,14 +74,18 @@ final class GroupCompiler {
         int step;
         if (split.isPresent()) {
             int partial = steps.add(
-                    split.get().partial(), List.of(Inlet.local(input)), PlanCompiler.stateless("Combine", details.strip()));
+                    split.get().partial(),
+                    List.of(Inlet.local(input)),
+                    PlanCompiler.stateless("Combine", details.strip()));
             Flow partials = new Flow(partial, keys, Set.of(), input.traits());
             step = steps.add(split.get().merge(), List.of(new Inlet(partials, exchange)), label);
         } else {
             step = steps.add(spec, List.of(new Inlet(input, inPlace.isPresent() ? Exchange.LOCAL : exchange)), label);
         }
-        List<Variable> results = aggregations.stream().map(Node.Aggregation::result).toList();
-        return new Flow(step, ReadVariables.concat(keys, results), partitioning(route), settled(input, !keys.isEmpty()));
+        List<Variable> results =
+                aggregations.stream().map(Node.Aggregation::result).toList();
+        return new Flow(
+                step, ReadVariables.concat(keys, results), partitioning(route), settled(input, !keys.isEmpty()));
     }
 
     private Flow distinct(Node.Distinct distinct) {
@@ -87,14 +95,18 @@ final class GroupCompiler {
         Variable first = distinct.keys().get(0);
         List<Variable> route = inPlace.map(List::of).orElse(isId(first) ? List.of(first) : distinct.keys());
         DistinctSpec spec = new DistinctSpec(columns.size(), StepList.positions(route, columns));
-        Exchange exchange = inPlace.isPresent() ? Exchange.LOCAL : new Exchange(Exchange.Kind.BY_IDENTITY, spec.route());
+        Exchange exchange =
+                inPlace.isPresent() ? Exchange.LOCAL : new Exchange(Exchange.Kind.BY_IDENTITY, spec.route());
         int step = steps.add(
                 spec,
                 List.of(new Inlet(input, exchange)),
                 new Dataflow.Label("Distinct", ExpressionText.names(columns), "a count for each row"));
         Flow.Traits traits = input.traits();
         return new Flow(
-                step, columns, partitioning(route), new Flow.Traits(traits.changing(), traits.mayRetract(), true, true));
+                step,
+                columns,
+                partitioning(route),
+                new Flow.Traits(traits.changing(), traits.mayRetract(), true, true));
     }
 
     private Flow top(Node.Top top) {
@@ -112,10 +124,14 @@ final class GroupCompiler {
         Optional<Variable> spreadBy = partitioningAmong(columns, input);
         Flow.Traits traits = input.traits();
         String state = traits.changing() ? "all rows, in order" : "the leading rows";
-        if (partition.isEmpty() && top.limit() < Long.MAX_VALUE && isNetted(input) && (spreadBy.isPresent() || !traits.changing())) {
+        if (partition.isEmpty()
+                && top.limit() < Long.MAX_VALUE
+                && isNetted(input)
+                && (spreadBy.isPresent() || !traits.changing())) {
             List<Integer> route = StepList.positions(spreadBy.stream().toList(), columns);
             TopSpec local = new TopSpec(columns.size(), partition, order, top.skip(), top.limit(), route).local();
-            int step = steps.add(local, List.of(Inlet.local(input)), new Dataflow.Label("Top", details + ", in each shard", state));
+            int step = steps.add(
+                    local, List.of(Inlet.local(input)), new Dataflow.Label("Top", details + ", in each shard", state));
             input = new Flow(step, columns, Set.of(), traits);
         }
         int step = steps.add(

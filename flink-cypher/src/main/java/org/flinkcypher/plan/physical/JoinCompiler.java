@@ -1,25 +1,25 @@
 package org.flinkcypher.plan.physical;
 
 import java.util.ArrayList;
-import org.flinkcypher.operator.CombineSpec;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Exchange;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.ExpressionText;
 import java.util.HashSet;
-import org.flinkcypher.operator.join.JoinSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.operator.path.PathSearchSpec;
-import org.flinkcypher.plan.logical.Plan;
 import java.util.Set;
-import org.flinkcypher.dataflow.Step;
 import java.util.stream.Stream;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
+import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.CombineSpec;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.physical.StepList.Inlet;
 
 /** Compiles the operators with two inputs. */
@@ -38,7 +38,9 @@ final class JoinCompiler {
 
     Flow join(Node.Join join) {
         List<Variable> leftColumns = new ArrayList<>(join.leftKeys());
-        read.leftSide(plan, join).stream().filter(variable -> !join.leftKeys().contains(variable)).forEach(leftColumns::add);
+        read.leftSide(plan, join).stream()
+                .filter(variable -> !join.leftKeys().contains(variable))
+                .forEach(leftColumns::add);
         List<Variable> payload = read.payload(plan, join);
         List<Variable> rightColumns = ReadVariables.concat(join.rightKeys(), payload);
         Node.Summary summary = join.summary();
@@ -74,12 +76,14 @@ final class JoinCompiler {
             partitioning.add(left.columns().get(0));
         }
         boolean changing = spec.leftChanges() || spec.rightChanges();
-        boolean mayRetract = changing || left.traits().mayRetract() || right.traits().mayRetract();
+        boolean mayRetract =
+                changing || left.traits().mayRetract() || right.traits().mayRetract();
         return new Flow(step, outputs, partitioning, new Flow.Traits(changing, mayRetract, false, !route.isEmpty()));
     }
 
     /** Rows stay where they are, except once: those that come from one start are dealt out to all threads. */
-    private Flow joinShared(Node.Join join, JoinSpec spec, Flow left, List<Variable> rightColumns, Dataflow.Label label) {
+    private Flow joinShared(
+            Node.Join join, JoinSpec spec, Flow left, List<Variable> rightColumns, Dataflow.Label label) {
         Flow.Traits traits = left.traits();
         boolean expands = join.role() == Node.Role.EXPAND;
         boolean dealsOut = expands && !traits.spread() && !traits.distinct();
@@ -89,7 +93,8 @@ final class JoinCompiler {
                 steps.add(spec, List.of(inlet), shared, label),
                 read.of(plan),
                 dealsOut ? Set.of(left.columns().get(0)) : left.partitionedBy(),
-                new Flow.Traits(false, traits.mayRetract(), traits.distinct() && !expands, traits.spread() || dealsOut));
+                new Flow.Traits(
+                        false, traits.mayRetract(), traits.distinct() && !expands, traits.spread() || dealsOut));
     }
 
     /** Rows that are nothing but a key are likely to repeat, so they merge before they travel. */
@@ -116,7 +121,8 @@ final class JoinCompiler {
         StringBuilder details = new StringBuilder(join.details());
         if (join.role() == Node.Role.EXPAND) {
             details.append(join.kind() == JoinSpec.Kind.OUTER ? " outer" : "");
-            boolean onlyMarks = payload.stream().allMatch(variable -> variable.type().equals(Type.BOOLEAN));
+            boolean onlyMarks =
+                    payload.stream().allMatch(variable -> variable.type().equals(Type.BOOLEAN));
             details.append(onlyMarks && spec.keys().count() == 1 ? " degree" : "");
         } else if (join.role() == Node.Role.NODE_LOOKUP && !payload.isEmpty()) {
             details.append(": ").append(ExpressionText.names(payload));
@@ -175,8 +181,10 @@ final class JoinCompiler {
         }
         String mode = search.mode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
         String state = shared != null ? "none, reads shared edges" : "starts, and all these edges in every subtask";
-        int step = steps.add(spec, inlets, shared, new Dataflow.Label("PathSearch", search.details() + " " + mode, state));
-        boolean changing = inlets.stream().anyMatch(inlet -> inlet.flow().traits().changing());
+        int step =
+                steps.add(spec, inlets, shared, new Dataflow.Label("PathSearch", search.details() + " " + mode, state));
+        boolean changing =
+                inlets.stream().anyMatch(inlet -> inlet.flow().traits().changing());
         return new Flow(
                 step,
                 ReadVariables.concat(search.start(), found.all()),

@@ -1,32 +1,32 @@
 package org.flinkcypher.plan.physical;
 
-import org.flinkcypher.operator.ClockSpec;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Exchange;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.ExpressionText;
-import org.flinkcypher.graph.Field;
-import org.flinkcypher.graph.GraphSchema;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import org.flinkcypher.operator.LaterChangesSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
 import java.util.Objects;
-import org.flinkcypher.plan.logical.Plan;
-import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
-import org.flinkcypher.operator.ScanSpec;
 import java.util.Set;
-import org.flinkcypher.operator.SharedIndex;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.ClockSpec;
+import org.flinkcypher.operator.LaterChangesSpec;
+import org.flinkcypher.operator.ScanSpec;
+import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.UnionSpec;
 import org.flinkcypher.operator.UnitSpec;
 import org.flinkcypher.operator.UnwindSpec;
-import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.physical.StepList.Inlet;
 
 /** Adds the steps of one logical plan, with only the columns that are read and only the shuffles that are needed. */
@@ -118,8 +118,10 @@ final class PlanCompiler {
             }
         }
         TableSchema table = schema.table(scan.table());
-        String details = table.name() + ": " + (columns.isEmpty() ? "no columns" : ExpressionText.names(columns.values()));
-        int step = steps.add(new ScanSpec(table.name(), List.copyOf(columns.keySet())), List.of(), stateless("Scan", details));
+        String details =
+                table.name() + ": " + (columns.isEmpty() ? "no columns" : ExpressionText.names(columns.values()));
+        int step = steps.add(
+                new ScanSpec(table.name(), List.copyOf(columns.keySet())), List.of(), stateless("Scan", details));
         boolean changing = continuous && table.changing();
         Flow.Traits traits = new Flow.Traits(changing, changing, columns.containsKey(Field.ID), true);
         return new Flow(step, List.copyOf(columns.values()), Set.of(), traits).with(copies);
@@ -158,11 +160,14 @@ final class PlanCompiler {
         if (union.factors().equals(List.of(1L))) {
             return flow(plan.input());
         }
-        List<Flow> inputs = plan.inputs().stream().map(input -> arranged(input, columns)).toList();
+        List<Flow> inputs =
+                plan.inputs().stream().map(input -> arranged(input, columns)).toList();
         boolean subtracts = union.factors().stream().anyMatch(factor -> factor < 0);
         String details = inputs.isEmpty() ? "of nothing" : subtracts ? "with factors " + union.factors() : "";
         int step = steps.add(
-                new UnionSpec(union.factors()), inputs.stream().map(Inlet::local).toList(), stateless("Union", details));
+                new UnionSpec(union.factors()),
+                inputs.stream().map(Inlet::local).toList(),
+                stateless("Union", details));
         Set<Variable> partitioning = new HashSet<>(columns);
         inputs.forEach(input -> partitioning.retainAll(input.partitionedBy()));
         List<Flow.Traits> all = inputs.stream().map(Flow::traits).toList();

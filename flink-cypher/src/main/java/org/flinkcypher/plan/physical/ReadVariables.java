@@ -1,6 +1,5 @@
 package org.flinkcypher.plan.physical;
 
-import org.flinkcypher.operator.path.StepFilter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.operator.path.StepFilter;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 
@@ -45,7 +44,9 @@ final class ReadVariables {
 
     /** In the order in which the operator offers them. */
     List<Variable> of(Plan plan) {
-        return plan.outputs().stream().filter(read.getOrDefault(plan, Set.of())::contains).toList();
+        return plan.outputs().stream()
+                .filter(read.getOrDefault(plan, Set.of())::contains)
+                .toList();
     }
 
     boolean hasSeveralReaders(Plan plan) {
@@ -90,7 +91,8 @@ final class ReadVariables {
                 || filtered.contains(search.edge().relationship())) {
             values.add(search.edge().relationship());
         }
-        if (wanted.contains(search.found().nodes()) || filtered.contains(search.edge().node())) {
+        if (wanted.contains(search.found().nodes())
+                || filtered.contains(search.edge().node())) {
             values.add(search.edge().node());
         }
         return values;
@@ -114,7 +116,8 @@ final class ReadVariables {
         } else if (!plan.inputs().isEmpty()) {
             List<Variable> passed = wanted.stream()
                     .filter(plan.input().outputs()::contains)
-                    .filter(variable -> !(node instanceof Node.Project project && project.values().containsKey(variable)))
+                    .filter(variable -> !(node instanceof Node.Project project
+                            && project.values().containsKey(variable)))
                     .toList();
             ask(plan.input(), concat(passed, ownReads(node, wanted)));
         }
@@ -167,7 +170,8 @@ final class ReadVariables {
         record Visit(Plan plan, Iterator<Plan> inputs) {}
         List<Plan> order = new ArrayList<>();
         Set<Plan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        Deque<Visit> path = new ArrayDeque<>(List.of(new Visit(root, root.inputs().iterator())));
+        Deque<Visit> path =
+                new ArrayDeque<>(List.of(new Visit(root, root.inputs().iterator())));
         while (!path.isEmpty()) {
             Visit visit = path.element();
             if (!visit.inputs().hasNext()) {

@@ -1,22 +1,22 @@
 package org.flinkcypher.plan.physical;
 
 import java.util.ArrayList;
-import org.flinkcypher.operator.CalcSpec;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Exchange;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.ExpressionText;
-import org.flinkcypher.ir.Expressions;
 import java.util.HashMap;
-import org.flinkcypher.operator.Layout;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.operator.OperatorSpec;
-import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.CalcSpec;
+import org.flinkcypher.operator.Layout;
+import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Safety;
+import org.jspecify.annotations.Nullable;
 
 /** The steps of a dataflow as they are added. A step that equals an earlier one is that step, whichever query asks. */
 final class StepList {
@@ -51,7 +51,8 @@ final class StepList {
         for (Inlet inlet : inlets) {
             Flow flow = inlet.flow();
             inputs.add(new Step.Input(flow.step(), inlet.exchange()));
-            stage = Math.max(stage, steps.get(flow.step()).stage() + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1));
+            stage = Math.max(
+                    stage, steps.get(flow.step()).stage() + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1));
             changing |= flow.traits().changing();
             mayRetract |= flow.traits().mayRetract();
         }
@@ -68,7 +69,9 @@ final class StepList {
 
     /** A flow whose step has exactly these columns, and nothing put off. */
     Flow arrange(Flow flow, List<Variable> wanted) {
-        List<Expression> values = wanted.stream().map(variable -> flow.resolve(new Read(variable))).toList();
+        List<Expression> values = wanted.stream()
+                .map(variable -> flow.resolve(new Read(variable)))
+                .toList();
         List<Expression> outputs =
                 values.stream().map(value -> byPosition(value, flow.columns())).toList();
         int width = flow.columns().size();

@@ -1,27 +1,27 @@
 package org.flinkcypher.plan.rule;
 
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Clauses;
-import org.flinkcypher.error.EvaluationException;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.expression.RowExpression;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Property;
-import org.flinkcypher.ir.Query;
-import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.expression.RowExpression;
-import org.flinkcypher.plan.logical.Safety;
-import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.logical.Variables;
+import org.jspecify.annotations.Nullable;
 
 /** Fills in parameters and the clock, and works out what is then constant. */
 public final class Constants {

@@ -1,21 +1,21 @@
 package org.flinkcypher.plan.rule;
 
-import org.flinkcypher.ir.AggregateFunction;
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Clauses;
-import org.flinkcypher.ir.Expression.Comprehension;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
-import org.flinkcypher.ir.Type;
 import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Safety;
 
 /**
  * Counts in place of building a list whose only use is its size.
@@ -56,8 +56,8 @@ final class CountCollected implements Rule {
         UnaryOperator<Expression> toCount = part -> countedBy(part, collect.result(), item, aggregate.keys())
                 .<Expression>map(argument -> {
                     Variable count = surroundings.variables().fresh("", Type.INTEGER);
-                    counts.add(
-                            new Clause.Aggregation(count, AggregateFunction.COUNT, collect.distinct(), List.of(argument)));
+                    counts.add(new Clause.Aggregation(
+                            count, AggregateFunction.COUNT, collect.distinct(), List.of(argument)));
                     return new Read(count);
                 })
                 .orElse(part);

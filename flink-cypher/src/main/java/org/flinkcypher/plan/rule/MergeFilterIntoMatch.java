@@ -1,10 +1,10 @@
 package org.flinkcypher.plan.rule;
 
+import java.util.List;
+import java.util.Optional;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
-import java.util.List;
-import java.util.Optional;
 import org.flinkcypher.ir.Pattern;
 
 /**
@@ -27,7 +27,10 @@ final class MergeFilterIntoMatch implements Rule {
                 && match.patterns().stream().allMatch(pattern -> pattern.selector() == Pattern.Selector.ALL)) {
             Expression where = Expressions.and(List.of(match.where(), filter.predicate()));
             return Rule.splice(
-                    clauses, index, index + 2, List.of(new Clause.Match(false, match.patterns(), where, match.position())));
+                    clauses,
+                    index,
+                    index + 2,
+                    List.of(new Clause.Match(false, match.patterns(), where, match.position())));
         }
         return Optional.empty();
     }

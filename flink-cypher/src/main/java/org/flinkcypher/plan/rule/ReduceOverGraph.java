@@ -1,25 +1,25 @@
 package org.flinkcypher.plan.rule;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression.Comprehension;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import org.flinkcypher.error.Position;
-import org.flinkcypher.ir.Query;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Variables;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the graph for all items first, so that the fold itself is a plain expression.

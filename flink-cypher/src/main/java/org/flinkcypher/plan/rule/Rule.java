@@ -1,10 +1,10 @@
 package org.flinkcypher.plan.rule;
 
-import java.util.ArrayList;
-import org.flinkcypher.ir.Clause;
-import java.util.List;
 import com.google.common.collect.Multiset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Variables;
 

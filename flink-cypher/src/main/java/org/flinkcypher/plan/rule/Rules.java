@@ -1,13 +1,13 @@
 package org.flinkcypher.plan.rule;
 
+import java.util.List;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import java.util.List;
-import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Query;
 import org.flinkcypher.plan.logical.Variables;
 
 /** Applies every rule to a query and to the queries nested in it. */

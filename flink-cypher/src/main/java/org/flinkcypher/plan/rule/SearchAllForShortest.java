@@ -1,24 +1,24 @@
 package org.flinkcypher.plan.rule;
 
-import org.flinkcypher.ir.AggregateFunction;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.flinkcypher.error.Position;
+import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import java.util.List;
 import org.flinkcypher.ir.Expression.Literal;
-import java.util.Map;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import java.util.Optional;
-import org.flinkcypher.plan.logical.PathConditions;
-import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.error.Position;
-import java.util.function.Predicate;
 import org.flinkcypher.ir.Expression.Read;
-import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Variables;
 
 /**
@@ -56,13 +56,17 @@ final class SearchAllForShortest implements Rule {
             List<Expression> onPath = conditions.stream().filter(path::isReadBy).toList();
             Predicate<Variable> known = variable -> !elements.contains(variable)
                     || pattern.nodes().stream().anyMatch(node -> node.variable().equals(variable));
-            if (onPath.stream().allMatch(c -> path.isUpperLimit(c) || path.forEachStep(c, known).isPresent())) {
+            if (onPath.stream()
+                    .allMatch(c ->
+                            path.isUpperLimit(c) || path.forEachStep(c, known).isPresent())) {
                 continue;
             }
             List<Pattern> others = new ArrayList<>(match.patterns());
             others.remove(pattern);
-            pattern.nodes().forEach(node -> others.add(new Pattern(null, Pattern.Selector.ALL, List.of(node), List.of())));
-            List<Expression> rest = conditions.stream().filter(c -> !onPath.contains(c)).toList();
+            pattern.nodes()
+                    .forEach(node -> others.add(new Pattern(null, Pattern.Selector.ALL, List.of(node), List.of())));
+            List<Expression> rest =
+                    conditions.stream().filter(c -> !onPath.contains(c)).toList();
             List<Clause> clauses = new ArrayList<>(
                     split(new Clause.Match(false, others, Expressions.and(rest), match.position()), variables));
             clauses.add(search(pattern, onPath, match.position(), variables));

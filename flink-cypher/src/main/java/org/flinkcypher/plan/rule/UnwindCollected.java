@@ -1,14 +1,14 @@
 package org.flinkcypher.plan.rule;
 
-import org.flinkcypher.ir.AggregateFunction;
 import java.util.ArrayList;
-import org.flinkcypher.ir.Clause;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 
@@ -37,7 +37,8 @@ final class UnwindCollected implements Rule {
                 || !unwind.list().equals(new Read(collect.result()))
                 || surroundings.reads().count(collect.result()) > 1
                 || item.type().kind() != Type.Kind.NODE
-                || !(collect.distinct() || aggregate.keys().stream().allMatch(key -> key.type().isEntity()))
+                || !(collect.distinct()
+                        || aggregate.keys().stream().allMatch(key -> key.type().isEntity()))
                 || clauses.subList(0, index).stream().anyMatch(UnwindCollected::mayGiveOrder)) {
             return Optional.empty();
         }

@@ -1,19 +1,19 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.AggregateFunction;
 import java.util.ArrayList;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Expression;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.plan.logical.Plan;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.Set;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 
 /** Translates aggregation and {@code DISTINCT}. */
 final class Aggregates {
@@ -104,8 +104,8 @@ final class Aggregates {
             Variable first = key.variable();
             if (!keys.contains(first)) {
                 first = frame.catalog.fresh("", Type.ANY);
-                aggregations.add(
-                        new Node.Aggregation(first, AggregateFunction.FIRST, false, List.of(key.variable()), frame.order));
+                aggregations.add(new Node.Aggregation(
+                        first, AggregateFunction.FIRST, false, List.of(key.variable()), frame.order));
             }
             order.add(new Node.SortKey(first, key.descending()));
         }

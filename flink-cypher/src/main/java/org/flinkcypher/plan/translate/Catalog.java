@@ -1,20 +1,20 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.ExpressionText;
-import org.flinkcypher.graph.Field;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.flinkcypher.error.Position;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Variables;
+import org.jspecify.annotations.Nullable;
 
 /** What all parts of one query's translation share: the target, and the variables that hold each entity's fields. */
 final class Catalog {

@@ -1,26 +1,26 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Clauses;
 import java.util.Comparator;
-import org.flinkcypher.error.EvaluationException;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.plan.logical.Plan;
+import java.util.Set;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
-import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.expression.RowExpression;
-import java.util.Set;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 
 /** Translates clauses one after another, each extending the frame. */
 final class ClauseTranslator {
@@ -99,8 +99,7 @@ final class ClauseTranslator {
 
     private static long count(String clause, Expression expression, Position position) {
         if (!Expressions.variables(expression).isEmpty() || GraphAccess.occursIn(expression)) {
-            throw new QueryException(
-                    clause + " must be the same for all rows, bindings and snapshots", position);
+            throw new QueryException(clause + " must be the same for all rows, bindings and snapshots", position);
         }
         Object value;
         try {
@@ -141,7 +140,8 @@ final class ClauseTranslator {
             Frame rows = frame.fork();
             translate(rows, branch.clauses(), new Demand(demand.use(), Set.copyOf(branch.results())));
             for (int i = 0; i < union.results().size(); i++) {
-                Lowering.let(rows, union.results().get(i), new Read(branch.results().get(i)));
+                Lowering.let(
+                        rows, union.results().get(i), new Read(branch.results().get(i)));
             }
             branches.add(rows.plan);
             anchored &= rows.anchored;

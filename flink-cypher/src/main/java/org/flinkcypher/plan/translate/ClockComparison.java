@@ -1,22 +1,22 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.value.DurationValue;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
-import org.flinkcypher.ir.Expression.Literal;
-import org.flinkcypher.plan.logical.Node;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
-import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
-import java.util.function.UnaryOperator;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.value.DurationValue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A comparison with the running clock. It flips when the clock passes {@code operand + offset}.
@@ -49,7 +49,8 @@ record ClockComparison(Operate comparison, Expression operand, long offset) {
         if (clock.equals(TIMESTAMP) || clock.equals(DATETIME)) {
             return Optional.of(new ClockComparison(comparison, other, 0));
         }
-        if (!(clock instanceof Operate sum && (sum.operation() == Operation.ADD || sum.operation() == Operation.SUBTRACT))) {
+        if (!(clock instanceof Operate sum
+                && (sum.operation() == Operation.ADD || sum.operation() == Operation.SUBTRACT))) {
             return Optional.empty();
         }
         Expression base = sum.operands().get(0);
@@ -91,7 +92,8 @@ record ClockComparison(Operate comparison, Expression operand, long offset) {
         Variable value = frame.column(Entities.lower(frame, hoist.apply(operand)), "");
         Variable deadline = frame.column(new Operate(Operation.CEILING_MILLIS, new Read(value)), "deadline");
         Variable reading = frame.catalog.fresh("now", Type.INTEGER);
-        frame.plan = frame.plan.clock(new Node.Clock(deadline, offset, frame.target().every(), reading));
+        frame.plan =
+                frame.plan.clock(new Node.Clock(deadline, offset, frame.target().every(), reading));
         return withReading(comparison, new Read(value), new Read(reading));
     }
 

@@ -1,13 +1,13 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.List;
 import java.util.function.Predicate;
-import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Safety;
 
 /** The conjuncts of a {@code MATCH} that have yet to be applied. Those that cannot fail go as early as they can. */
 final class Conditions {
@@ -46,8 +46,8 @@ final class Conditions {
 
     /** The same for conjuncts that read only these variables. */
     boolean applyEarly(Frame frame, Predicate<Variable> readable) {
-        List<Expression> ready = take(conjunct ->
-                Expressions.variables(conjunct).stream().allMatch(readable) && isMovable(conjunct));
+        List<Expression> ready =
+                take(conjunct -> Expressions.variables(conjunct).stream().allMatch(readable) && isMovable(conjunct));
         Lowering.filter(frame, ready);
         return !ready.isEmpty();
     }

@@ -2,19 +2,19 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.Joining;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
 
 /**
  * Apply: the general way to run a part of a query once for each row. The rows are forked, the inner plan runs on the
@@ -69,8 +69,10 @@ final class Correlation {
     /** Gives each outer row its inner rows' results or, if optional and it has none, nulls. */
     void joinRows(String details, boolean optional, Collection<Variable> results) {
         Catalog catalog = outer.catalog;
-        List<Variable> brought = results.stream().filter(result -> !outer.has(result)).toList();
-        Set<Variable> ordering = inner.order.stream().map(Node.SortKey::variable).collect(Collectors.toSet());
+        List<Variable> brought =
+                results.stream().filter(result -> !outer.has(result)).toList();
+        Set<Variable> ordering =
+                inner.order.stream().map(Node.SortKey::variable).collect(Collectors.toSet());
         outer.join(
                 joining(details)
                         .outerIf(optional)

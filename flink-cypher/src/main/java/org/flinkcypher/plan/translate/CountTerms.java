@@ -2,21 +2,21 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import java.util.HashMap;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
-import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.plan.logical.Plan;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Plan;
 
 /**
  * Counts paths without building them, although no relationship may be used twice.
@@ -59,7 +59,8 @@ final class CountTerms {
 
     static Optional<Frame> plan(Catalog catalog, PatternGraph graph, Conditions conditions, Demand demand) {
         long overlapping = graph.edges().stream()
-                .filter(edge -> graph.edges().stream().anyMatch(other -> other != edge && graph.mayOverlap(edge, other)))
+                .filter(edge ->
+                        graph.edges().stream().anyMatch(other -> other != edge && graph.mayOverlap(edge, other)))
                 .count();
         if (demand.use() == Demand.Use.ROWS
                 || catalog.usage().isRandom()
@@ -87,7 +88,12 @@ final class CountTerms {
         Edge edge = left.get(0);
         List<Edge> rest = left.subList(1, left.size());
         enumerate(
-                new Term(with(term.edges(), edge), with(term.blockSizes(), 1), term.merged(), term.apart(), term.factor()),
+                new Term(
+                        with(term.edges(), edge),
+                        with(term.blockSizes(), 1),
+                        term.merged(),
+                        term.apart(),
+                        term.factor()),
                 rest);
         for (int block = 0; block < term.edges().size(); block++) {
             Edge first = term.edges().get(block);
@@ -125,10 +131,12 @@ final class CountTerms {
     }
 
     private Frame sum(Conditions conditions, Demand demand) {
-        List<Variable> relationships = graph.edges().stream().map(Edge::variable).toList();
+        List<Variable> relationships =
+                graph.edges().stream().map(Edge::variable).toList();
         catalog.usage().treatAlike(graph.nodes());
         catalog.usage().treatAlike(relationships);
-        List<Variable> elements = Stream.concat(graph.nodes().stream(), relationships.stream()).toList();
+        List<Variable> elements =
+                Stream.concat(graph.nodes().stream(), relationships.stream()).toList();
         for (Edge first : graph.edges()) {
             graph.edges().forEach(second -> conditions.remove(Matches.different(catalog, first, second)));
         }
@@ -136,8 +144,10 @@ final class CountTerms {
                 condition -> elements.containsAll(Expressions.variables(condition)) && Conditions.isMovable(condition));
         List<Variable> outputs = new ArrayList<>(elements);
         elements.forEach(element -> outputs.addAll(catalog.fields(element).keySet()));
-        List<Plan> plans = terms.stream().map(term -> match(term, inside, demand)).toList();
-        Frame frame = new Frame(catalog, Plan.sum(plans, terms.stream().map(Term::factor).toList(), outputs));
+        List<Plan> plans =
+                terms.stream().map(term -> match(term, inside, demand)).toList();
+        Frame frame = new Frame(
+                catalog, Plan.sum(plans, terms.stream().map(Term::factor).toList(), outputs));
         graph.nodes().forEach(node -> frame.tables.put(node, graph.tables(node)));
         frame.nonNull.addAll(elements);
         return frame;
@@ -149,22 +159,26 @@ final class CountTerms {
         Conditions conditions = new Conditions(List.of());
         inside.forEach(condition -> conditions.add(Expressions.substitute(condition, roots)));
         for (Edge edge : term.apart()) {
-            conditions.add(
-                    new Operate(Operation.NOT_EQUAL, new Read(term.root(edge.left())), new Read(term.root(edge.right()))));
+            conditions.add(new Operate(
+                    Operation.NOT_EQUAL, new Read(term.root(edge.left())), new Read(term.root(edge.right()))));
         }
         Map<Variable, LabelTest> labels = new LinkedHashMap<>();
         graph.nodes().forEach(node -> labels.merge(term.root(node), graph.labels(node), PatternGraph::both));
         List<Edge> edges = term.edges().stream()
-                .map(e -> new Edge(e.variable(), term.root(e.left()), term.root(e.right()), e.types(), e.direction(), null))
+                .map(e -> new Edge(
+                        e.variable(), term.root(e.left()), term.root(e.right()), e.types(), e.direction(), null))
                 .toList();
         Frame rows = HopOrder.chain(catalog, new PatternGraph(Frame.unit(catalog), labels, edges), conditions, demand);
         conditions.applyRest(rows);
 
         Map<Variable, Expression> copies = new LinkedHashMap<>();
-        for (Variable variable : term.merged().keySet().stream().sorted(Comparator.comparingInt(Variable::id)).toList()) {
+        for (Variable variable : term.merged().keySet().stream()
+                .sorted(Comparator.comparingInt(Variable::id))
+                .toList()) {
             Variable root = term.root(variable);
             copies.put(variable, new Read(root));
-            catalog.fields(variable).forEach((column, field) -> copies.put(column, new Read(catalog.field(root, field))));
+            catalog.fields(variable)
+                    .forEach((column, field) -> copies.put(column, new Read(catalog.field(root, field))));
         }
         return rows.plan.project(copies);
     }

@@ -2,18 +2,18 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.graph.Field;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import org.flinkcypher.operator.join.JoinSpec;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import org.flinkcypher.plan.logical.Plan;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Plan;
 
 /**
  * Keeps a pattern of three or more hops current with state that follows the edges, where a chain of joins would store
@@ -47,8 +47,8 @@ final class DeltaTerms {
         boolean rowsMerge = demand.use() != Demand.Use.ROWS
                 && !graph.hasCycle()
                 && graph.edges().stream()
-                        .noneMatch(edge ->
-                                graph.edges().stream().anyMatch(other -> other != edge && graph.mayOverlap(edge, other)));
+                        .noneMatch(edge -> graph.edges().stream()
+                                .anyMatch(other -> other != edge && graph.mayOverlap(edge, other)));
         if (!catalog.target().continuous() || size < 3 || size > MOST_HOPS || rowsMerge) {
             return Optional.empty();
         }

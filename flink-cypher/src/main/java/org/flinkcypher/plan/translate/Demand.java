@@ -1,11 +1,11 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.AggregateFunction;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Clauses;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Variable;
 
 /**

@@ -1,10 +1,10 @@
 package org.flinkcypher.plan.translate;
 
 import org.flinkcypher.ir.LabelTest;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.jspecify.annotations.Nullable;
 
 /** A hop of a pattern, between its nodes as they are written. */
 record Edge(

@@ -1,24 +1,24 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.ExpressionText;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.graph.Field;
-import org.flinkcypher.ir.Expression.HasLabels;
-import org.flinkcypher.plan.logical.Joining;
-import org.flinkcypher.ir.LabelTest;
 import java.util.List;
+import java.util.Set;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Literal;
-import org.flinkcypher.plan.logical.Node;
-import org.jspecify.annotations.Nullable;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Expression.Property;
 import org.flinkcypher.ir.Expression.Read;
-import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites what an expression says of nodes and relationships into reads of their id and field columns. */
 final class Entities {
@@ -150,8 +150,8 @@ final class Entities {
     private Expression field(Variable entity, Field field) {
         Variable column = catalog.field(entity, field);
         if (!has(column)) {
-            Set<String> tables = frame.tables.getOrDefault(
-                    entity, new Tables(frame.target().schema()).nodes(LabelTest.NONE));
+            Set<String> tables =
+                    frame.tables.getOrDefault(entity, new Tables(frame.target().schema()).nodes(LabelTest.NONE));
             frame.join(
                     new Joining(Node.Role.NODE_LOOKUP, "(" + ExpressionText.of(entity) + ")")
                             .onIds(List.of(entity))

@@ -1,21 +1,21 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.Expression;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.flinkcypher.operator.join.JoinSpec;
-import org.flinkcypher.plan.logical.Joining;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.plan.logical.Plan;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 
 /** A plan under construction, and what is known of its rows. Translating a clause or an expression extends it. */
 final class Frame {

@@ -2,12 +2,12 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.flinkcypher.plan.logical.Joining;
 import java.util.List;
-import org.flinkcypher.plan.logical.Node;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
 
 /** Matches a pattern greedily: from bound or selective nodes, always along the hop that makes the fewest rows. */
 final class HopOrder {
@@ -74,10 +74,12 @@ final class HopOrder {
             correlated.get().join(frame, graph, conditions);
             return;
         }
-        Variable node = bestSeek(Seek::isConstant).map(Seek::node).orElseGet(() -> graph.nodes().stream()
-                .filter(candidate -> !frame.has(candidate))
-                .findFirst()
-                .orElseThrow());
+        Variable node = bestSeek(Seek::isConstant)
+                .map(Seek::node)
+                .orElseGet(() -> graph.nodes().stream()
+                        .filter(candidate -> !frame.has(candidate))
+                        .findFirst()
+                        .orElseThrow());
         PatternGraph part = graph.component(frame, node);
         if (part.nodes().stream().anyMatch(frame::has)) {
             bestSeek(seek -> seek.node().equals(node)).orElseThrow().join(frame, graph, conditions);
@@ -112,7 +114,8 @@ final class HopOrder {
         }
         Variable far = edge.far(near(edge));
         return !VariableLength.isSearched(edge)
-                || Seek.find(far, conditions, frame).stream().noneMatch(seek -> edge.isShortest() || seek.rows(graph) <= 1);
+                || Seek.find(far, conditions, frame).stream()
+                        .noneMatch(seek -> edge.isShortest() || seek.rows(graph) <= 1);
     }
 
     private Variable near(Edge edge) {
@@ -180,7 +183,9 @@ final class HopOrder {
     }
 
     private int importance(Variable node) {
-        return 4 * degree(node) + (isRead(node) ? 2 : 0) + (frame.catalog.usage().keys(node).isEmpty() ? 0 : 1);
+        return 4 * degree(node)
+                + (isRead(node) ? 2 : 0)
+                + (frame.catalog.usage().keys(node).isEmpty() ? 0 : 1);
     }
 
     private boolean isLooseEnd(Variable node) {

@@ -1,16 +1,16 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.Expression.HasLabels;
-import org.flinkcypher.plan.logical.Joining;
-import org.flinkcypher.ir.LabelTest;
 import java.util.List;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression.HasLabels;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
 
 /**
  * Plans single hops. The store passes on relationships whether or not their ends exist, so each new end is looked up.

@@ -1,25 +1,25 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.ir.Expression.Comprehension;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Locale;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
-import java.util.Set;
-import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Safety;
 
 /**
  * Plans a comprehension or quantifier that reads the graph for each item. Each item becomes a row with its position
@@ -74,7 +74,8 @@ final class ListItems {
     private Expression quantify(Quantified quantified) {
         Expression verdict = new Read(Lowering.column(items, quantified.predicate()));
         Quantifier quantifier = quantified.quantifier();
-        Node.Aggregation hits = countWhere(quantifier == Quantifier.ALL ? new Operate(Operation.NOT, verdict) : verdict);
+        Node.Aggregation hits =
+                countWhere(quantifier == Quantifier.ALL ? new Operate(Operation.NOT, verdict) : verdict);
         Node.Aggregation unknown = countWhere(new Operate(Operation.IS_NULL, verdict));
         correlation.joinAggregates(quantifier.name().toLowerCase(Locale.ROOT), List.of(hits, unknown));
         Expression decided = moreThan(hits, quantifier == Quantifier.SINGLE ? 1 : 0);

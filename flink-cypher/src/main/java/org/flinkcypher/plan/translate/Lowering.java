@@ -1,22 +1,22 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.ir.Clause;
-import java.util.stream.Collectors;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Safety;
 
 /** Turns a query's expression into one over a frame's columns, first adding the operators that its parts need. */
 final class Lowering {
@@ -41,8 +41,7 @@ final class Lowering {
 
     /** Adds a variable. */
     static void let(Frame frame, Variable variable, Expression value) {
-        Expression lowered =
-                lower(frame, frame.catalog.isId(variable) ? new Operate(Operation.NODE_ID, value) : value);
+        Expression lowered = lower(frame, frame.catalog.isId(variable) ? new Operate(Operation.NODE_ID, value) : value);
         frame.plan = frame.plan.let(variable, lowered);
         if (value instanceof Read read && frame.tables.containsKey(read.variable())) {
             frame.tables.put(variable, frame.tables.get(read.variable()));
@@ -90,7 +89,8 @@ final class Lowering {
             });
         } else if (expression instanceof Case choice) {
             return hoistCase(choice, guard);
-        } else if (expression instanceof Operate e && (e.operation() == Operation.AND || e.operation() == Operation.OR)) {
+        } else if (expression instanceof Operate e
+                && (e.operation() == Operation.AND || e.operation() == Operation.OR)) {
             return hoistLogic(e, guard);
         } else if (expression instanceof Expression.Call call && call.function().equals("size")) {
             return ListItems.size(frame, call.arguments().get(0), list -> onlyIf(guard, hoist(list, guard)))
@@ -123,7 +123,8 @@ final class Lowering {
         for (Expression operand : logic.operands()) {
             Expression hoisted = hoist(operand, reached);
             operands.add(hoisted);
-            reached = unless(reached, logic.operation() == Operation.OR ? hoisted : new Operate(Operation.NOT, hoisted));
+            reached =
+                    unless(reached, logic.operation() == Operation.OR ? hoisted : new Operate(Operation.NOT, hoisted));
         }
         return new Operate(logic.operation(), operands);
     }

@@ -1,28 +1,28 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.plan.logical.PathConditions;
-import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Quantifier;
-import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.jspecify.annotations.Nullable;
 
 /** Translates one {@code MATCH}: its bound variables, relationship uniqueness, named paths and condition. */
 final class Matches {
@@ -96,7 +96,8 @@ final class Matches {
             Pattern.Hop hop = pattern.hops().get(i);
             Variable left = id(pattern.nodes().get(i).variable());
             Variable right = id(pattern.nodes().get(i + 1).variable());
-            Edge edge = new Edge(unbound(hop, left, right), left, right, hop.types(), hop.direction(), trail(pattern, hop));
+            Edge edge =
+                    new Edge(unbound(hop, left, right), left, right, hop.types(), hop.direction(), trail(pattern, hop));
             hops.add(edge);
             allEdges.add(edge);
         }
@@ -118,7 +119,8 @@ final class Matches {
     /** A hop whose variable is already bound is matched afresh, and must come out the same. */
     private Variable unbound(Pattern.Hop hop, Variable left, Variable right) {
         Variable bound = hop.variable();
-        if (!frame.has(bound) && allEdges.stream().noneMatch(edge -> edge.variable().equals(bound))) {
+        if (!frame.has(bound)
+                && allEdges.stream().noneMatch(edge -> edge.variable().equals(bound))) {
             return bound;
         }
         Variable again = catalog.fresh("", hop.length() == null ? Type.RELATIONSHIP : Type.listOf(Type.RELATIONSHIP));
@@ -132,7 +134,8 @@ final class Matches {
     private void startFromEnds(Variable relationship, Pattern.Direction direction, Variable left) {
         Expression start = new Operate(Operation.START_ID, new Read(relationship));
         Expression end = new Operate(Operation.END_ID, new Read(relationship));
-        Expression otherEnd = new Case(List.of(new Operate(Operation.EQUAL, start, end)), List.of(Expression.NULL), end);
+        Expression otherEnd =
+                new Case(List.of(new Operate(Operation.EQUAL, start, end)), List.of(Expression.NULL), end);
         List<Expression> ends = switch (direction) {
             case OUT -> List.of(start);
             case IN -> List.of(end);

@@ -1,15 +1,15 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
 import java.util.List;
 import java.util.Optional;
-import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Safety;
 
 /** Plans a one-hop {@code OPTIONAL MATCH} from a bound node as one outer expand, with no join back. */
 final class OptionalHops {
@@ -17,7 +17,8 @@ final class OptionalHops {
 
     /** Tells whether the clause has that shape. */
     static boolean plan(Frame frame, Clause.Match match) {
-        Optional<SimplePath> shape = SimplePath.of(frame, match).filter(path -> path.edges().size() == 1);
+        Optional<SimplePath> shape =
+                SimplePath.of(frame, match).filter(path -> path.edges().size() == 1);
         if (shape.isEmpty() || GraphAccess.occursIn(match.where()) || Safety.isRandom(match.where())) {
             return false;
         }

@@ -1,18 +1,18 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.operator.join.JoinSpec;
-import org.flinkcypher.plan.logical.Joining;
-import java.util.List;
-import org.flinkcypher.plan.logical.Node;
-import java.util.Optional;
 import org.flinkcypher.ir.Expression.Read;
-import java.util.Set;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
 
 /**
  * Plans a pattern predicate as {@code PathExists}: one row out for each row in, with no fork and no join back.

@@ -1,17 +1,17 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.Collections;
-import org.flinkcypher.plan.logical.ExpressionText;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.ir.Pattern;
 import java.util.Set;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.ExpressionText;
 
 /** The nodes and hops of a {@code MATCH}, with the tables that each can come from. */
 final class PatternGraph {
@@ -67,7 +67,8 @@ final class PatternGraph {
     /** The ways in which tables can hold a single hop, read from one of its ends. */
     List<Tables.Way> ways(Edge edge, Variable near) {
         return schema.ways(edge.types(), edge.directionFrom(near)).stream()
-                .filter(way -> tables(near).contains(way.near()) && tables(edge.far(near)).contains(way.far()))
+                .filter(way -> tables(near).contains(way.near())
+                        && tables(edge.far(near)).contains(way.far()))
                 .toList();
     }
 
@@ -85,7 +86,8 @@ final class PatternGraph {
         }
         Map<Variable, LabelTest> part = new LinkedHashMap<>(labels);
         part.keySet().retainAll(reached);
-        return new PatternGraph(frame, part, edges.stream().filter(inside::contains).toList());
+        return new PatternGraph(
+                frame, part, edges.stream().filter(inside::contains).toList());
     }
 
     boolean isFixedLength() {
@@ -113,8 +115,11 @@ final class PatternGraph {
     double fanOut(Edge edge, Variable near) {
         Edge.Trail trail = edge.trail();
         List<Tables.Way> ways = trail == null ? ways(edge, near) : schema.ways(edge.types(), edge.directionFrom(near));
-        double perNode = ways.stream().mapToDouble(way -> Tables.rows(way.table())).sum() / rows(near);
-        return trail == null ? perNode : Math.pow(1 + perNode, Math.min(trail.length().max(), 4));
+        double perNode =
+                ways.stream().mapToDouble(way -> Tables.rows(way.table())).sum() / rows(near);
+        return trail == null
+                ? perNode
+                : Math.pow(1 + perNode, Math.min(trail.length().max(), 4));
     }
 
     String describe(Variable node) {
@@ -147,6 +152,7 @@ final class PatternGraph {
     }
 
     private boolean narrow(Edge edge, Variable node) {
-        return tables(node).retainAll(ways(edge, node).stream().map(Tables.Way::near).toList());
+        return tables(node)
+                .retainAll(ways(edge, node).stream().map(Tables.Way::near).toList());
     }
 }

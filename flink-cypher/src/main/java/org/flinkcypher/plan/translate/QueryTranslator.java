@@ -1,22 +1,22 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.graph.Field;
-import org.flinkcypher.plan.logical.Joining;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
 import java.util.Optional;
-import org.flinkcypher.plan.logical.Plan;
-import org.flinkcypher.ir.Query;
-import org.flinkcypher.plan.logical.QueryPlan;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.QueryPlan;
 import org.flinkcypher.plan.logical.Variables;
 
 /** Translates a whole query. With bindings, it is a subquery correlated on the table of parameters. */
@@ -66,8 +66,9 @@ public final class QueryTranslator {
         Variable parameters = frame.catalog.fresh("parameters", Type.MAP);
         Map<Variable, Field> fields = new LinkedHashMap<>(Map.of(frame.keys.get(0), Field.ID));
         fields.put(parameters, Field.PROPERTIES);
-        frame.plan =
-                new Joining(Node.Role.JOIN, "bindings").onIds(frame.keys).of(frame.plan, Plan.scan(table.name(), fields));
+        frame.plan = new Joining(Node.Role.JOIN, "bindings")
+                .onIds(frame.keys)
+                .of(frame.plan, Plan.scan(table.name(), fields));
         return parameters;
     }
 }

@@ -1,22 +1,22 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.graph.Field;
-import org.flinkcypher.ir.Expression.HasLabels;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.plan.logical.Plan;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.Set;
+import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.HasLabels;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Plan;
 
 /** Reads nodes and relationships from the tables that can hold them. */
 final class Scans {
@@ -37,7 +37,12 @@ final class Scans {
 
     /** Relationships between {@code near} and {@code far}, whether or not those nodes exist. */
     static Frame edges(
-            Catalog catalog, Variable relationship, LabelTest types, List<Tables.Way> ways, Variable near, Variable far) {
+            Catalog catalog,
+            Variable relationship,
+            LabelTest types,
+            List<Tables.Way> ways,
+            Variable near,
+            Variable far) {
         List<Plan> scans = new ArrayList<>();
         Map<Variable, Field> fields = new LinkedHashMap<>(Map.of(near, Field.START));
         fields.put(far, Field.END);
@@ -52,7 +57,8 @@ final class Scans {
             Plan scan = scan(catalog, way.table(), relationship, oriented, types);
             boolean loopsAreRead =
                     way.reversed() && way.near().equals(way.far()) && ways.contains(new Tables.Way(way.table(), false));
-            scans.add(loopsAreRead ? scan.filter(new Operate(Operation.NOT_EQUAL, new Read(near), new Read(far))) : scan);
+            scans.add(
+                    loopsAreRead ? scan.filter(new Operate(Operation.NOT_EQUAL, new Read(near), new Read(far))) : scan);
         }
         Frame frame = new Frame(catalog, union(scans, fields.keySet()));
         frame.nonNull.addAll(List.of(relationship, near, far));
@@ -127,7 +133,9 @@ final class Scans {
             }
         }
         Map<Variable, Expression> properties = new LinkedHashMap<>();
-        fields.keySet().stream().filter(field -> !field.equals(node)).forEach(field -> properties.put(field, new Read(key)));
+        fields.keySet().stream()
+                .filter(field -> !field.equals(node))
+                .forEach(field -> properties.put(field, new Read(key)));
         return Plan.union(ends, List.of(node, key))
                 .distinct(List.of(node), List.of(key))
                 .project(properties);

@@ -1,23 +1,23 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.Joining;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.plan.logical.PathConditions;
-import org.flinkcypher.operator.path.PathSearchSpec;
-import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.operator.path.StepFilter;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.operator.path.StepFilter;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.flinkcypher.plan.logical.Plan;
+import org.jspecify.annotations.Nullable;
 
 /** Plans an unbounded or shortest path: a search from each distinct start, joined back to the rows. */
 final class Searches {
@@ -101,7 +101,9 @@ final class Searches {
         Map<Variable, LabelTest> labels = new LinkedHashMap<>(Map.of(edge.from(), LabelTest.NONE));
         labels.put(edge.to(), LabelTest.NONE);
         PatternGraph graph = new PatternGraph(Frame.unit(catalog), labels, List.of(hop));
-        Frame edges = new Hops(catalog, graph, conditions).side(hop, edge.from(), true, true).rows();
+        Frame edges = new Hops(catalog, graph, conditions)
+                .side(hop, edge.from(), true, true)
+                .rows();
         Lowering.let(edges, edge.relationship(), new Read(edge.id()));
         Lowering.let(edges, edge.node(), new Read(edge.to()));
         return edges;

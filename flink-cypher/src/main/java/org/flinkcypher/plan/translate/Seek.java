@@ -1,29 +1,29 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.value.Equality;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
-import org.flinkcypher.plan.logical.Joining;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.ir.Expression.Property;
-import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Property;
+import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.value.Equality;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way to find a node by a property, from a condition that equates the two.
@@ -31,7 +31,11 @@ import org.flinkcypher.ir.Variable;
  * @param values what the property may equal; they read only bound variables
  * @param settled the condition, if finding the node this way fully meets it
  */
-record Seek(Variable node, String key, List<Expression> values, @Nullable Expression settled) {
+record Seek(
+        Variable node,
+        String key,
+        List<Expression> values,
+        @Nullable Expression settled) {
 
     /** Seeks for a node in the conditions: {@code n.k = x}, {@code n.k IN [constants]}, or an {@code OR} of such. */
     static List<Seek> find(Variable node, Conditions conditions, Frame frame) {
@@ -49,8 +53,11 @@ record Seek(Variable node, String key, List<Expression> values, @Nullable Expres
         if (e.operation() == Operation.EQUAL) {
             return Stream.concat(of(node, left, List.of(right), e, frame), of(node, right, List.of(left), e, frame))
                     .toList();
-        } else if (e.operation() == Operation.IN && right instanceof Literal list && list.value() instanceof List<?> items) {
-            List<Expression> values = items.stream().<Expression>map(Literal::new).toList();
+        } else if (e.operation() == Operation.IN
+                && right instanceof Literal list
+                && list.value() instanceof List<?> items) {
+            List<Expression> values =
+                    items.stream().<Expression>map(Literal::new).toList();
             return of(node, left, values, e, frame).toList();
         }
         return e.operation() == Operation.OR ? inEveryAlternative(node, e.operands(), frame) : List.of();
@@ -68,7 +75,8 @@ record Seek(Variable node, String key, List<Expression> values, @Nullable Expres
     private static boolean isKnown(Expression value, Frame frame) {
         return Expressions.variables(value).stream().allMatch(frame::has)
                 && !Expressions.contains(
-                        value, part -> part instanceof Subquery || GraphAccess.isClock(part) || Safety.isRandomCall(part));
+                        value,
+                        part -> part instanceof Subquery || GraphAccess.isClock(part) || Safety.isRandomCall(part));
     }
 
     private static List<Seek> inEveryAlternative(Variable node, List<Expression> alternatives, Frame frame) {

@@ -1,18 +1,18 @@
 package org.flinkcypher.plan.translate;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import org.flinkcypher.ir.Clause;
 import java.util.Collections;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expression.HasLabels;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
 import java.util.Optional;
-import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 
 /**
@@ -25,8 +25,11 @@ record SimplePath(PatternGraph graph, List<Variable> nodes, List<Edge> edges, bo
 
     static Optional<SimplePath> of(Frame frame, Clause.Match match) {
         Pattern pattern = match.patterns().get(0);
-        List<Variable> nodes = pattern.nodes().stream().map(Pattern.Node::variable).toList();
-        if (match.patterns().size() > 1 || pattern.path() != null || pattern.hops().isEmpty()) {
+        List<Variable> nodes =
+                pattern.nodes().stream().map(Pattern.Node::variable).toList();
+        if (match.patterns().size() > 1
+                || pattern.path() != null
+                || pattern.hops().isEmpty()) {
             return Optional.empty();
         }
         Variable first = nodes.get(0);
@@ -37,7 +40,9 @@ record SimplePath(PatternGraph graph, List<Variable> nodes, List<Edge> edges, bo
         if (!(frame.has(first) || frame.has(last))
                 || !nodes.stream().allMatch(frame.catalog::isId)
                 || pattern.hops().stream().anyMatch(hop -> hop.length() != null)
-                || fresh.stream().anyMatch(variable -> frame.has(variable) || Collections.frequency(pattern.variables(), variable) > 1)) {
+                || fresh.stream()
+                        .anyMatch(variable ->
+                                frame.has(variable) || Collections.frequency(pattern.variables(), variable) > 1)) {
             return Optional.empty();
         }
         Map<Variable, LabelTest> labels = new LinkedHashMap<>();
@@ -47,8 +52,8 @@ record SimplePath(PatternGraph graph, List<Variable> nodes, List<Edge> edges, bo
             Pattern.Hop hop = pattern.hops().get(i);
             edges.add(new Edge(hop.variable(), nodes.get(i), nodes.get(i + 1), hop.types(), hop.direction(), null));
         }
-        SimplePath path =
-                new SimplePath(new PatternGraph(frame, labels, edges), nodes, edges, frame.has(first) && frame.has(last));
+        SimplePath path = new SimplePath(
+                new PatternGraph(frame, labels, edges), nodes, edges, frame.has(first) && frame.has(last));
         return Optional.of(frame.has(first) ? path : path.reversed());
     }
 

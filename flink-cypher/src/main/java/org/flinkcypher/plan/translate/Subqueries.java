@@ -1,19 +1,19 @@
 package org.flinkcypher.plan.translate;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import java.util.List;
 import org.flinkcypher.ir.Expression.Literal;
-import java.util.Locale;
-import org.flinkcypher.plan.logical.Node;
-import java.util.Optional;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expression.SubqueryKind;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Safety;
 
 /** Plans {@code EXISTS}, {@code COUNT} and {@code COLLECT}, which pattern predicates and comprehensions also are. */
 final class Subqueries {
@@ -34,13 +34,13 @@ final class Subqueries {
             case COUNT -> Demand.Use.COUNT;
             case COLLECT -> Demand.Use.ROWS;
         };
-        ClauseTranslator.translate(inner, subquery.clauses(), new Demand(use, Expressions.variables(subquery.result())));
+        ClauseTranslator.translate(
+                inner, subquery.clauses(), new Demand(use, Expressions.variables(subquery.result())));
         if (subquery.kind() == SubqueryKind.EXISTS) {
             return new Read(correlation.joinExistence("exists"));
         }
-        Node.Aggregation aggregation = subquery.kind() == SubqueryKind.COUNT
-                ? count(inner, List.of())
-                : collect(inner, subquery.result());
+        Node.Aggregation aggregation =
+                subquery.kind() == SubqueryKind.COUNT ? count(inner, List.of()) : collect(inner, subquery.result());
         correlation.joinAggregates(subquery.kind().name().toLowerCase(Locale.ROOT), List.of(aggregation));
         return orNothing(aggregation);
     }

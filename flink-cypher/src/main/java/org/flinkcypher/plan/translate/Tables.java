@@ -2,16 +2,16 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import org.flinkcypher.graph.GraphSchema;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.ir.Pattern;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Which tables labels and types can match, and how large those are. */
 final class Tables {

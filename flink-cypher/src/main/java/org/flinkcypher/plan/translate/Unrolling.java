@@ -1,23 +1,23 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import java.util.HashMap;
-import org.flinkcypher.ir.LabelTest;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.flinkcypher.ir.Expression.Literal;
 import java.util.Map;
-import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.plan.logical.PathConditions;
-import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.flinkcypher.plan.logical.Plan;
 
 /**
  * Plans a bounded length as a chain of single hops, and the union of those prefixes that are long enough.
@@ -123,6 +123,7 @@ final class Unrolling {
     }
 
     private static Expression listOf(List<Variable> variables) {
-        return new Operate(Operation.LIST, variables.stream().<Expression>map(Read::new).toList());
+        return new Operate(
+                Operation.LIST, variables.stream().<Expression>map(Read::new).toList());
     }
 }

@@ -1,32 +1,32 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Clauses;
+import com.google.common.collect.Multiset;
 import java.util.Collection;
-import org.flinkcypher.ir.Expression.Comprehension;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.GraphAccess;
-import org.flinkcypher.ir.Expression.HasLabels;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Multiset;
+import java.util.Set;
+import java.util.TreeSet;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Expression.Property;
 import org.flinkcypher.ir.Expression.Quantified;
-import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Reduce;
-import org.flinkcypher.plan.logical.Safety;
-import java.util.Set;
 import org.flinkcypher.ir.Expression.Subquery;
-import java.util.TreeSet;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.semantics.Types;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.semantics.Types;
 
 /**
  * What a query reads of its nodes and relationships.

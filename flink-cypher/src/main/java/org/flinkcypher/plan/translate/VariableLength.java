@@ -1,22 +1,22 @@
 package org.flinkcypher.plan.translate;
 
-import java.util.ArrayList;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expressions;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Multiset;
-import org.flinkcypher.plan.logical.Node;
 import java.util.Objects;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
 import java.util.Optional;
-import org.flinkcypher.plan.logical.PathConditions;
-import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.PathConditions;
 
 /**
  * Plans a variable-length hop. A bounded length unrolls into single hops, which stay partitioned. An unbounded or
@@ -130,7 +130,8 @@ final class VariableLength {
     private Expression swapped(Expression pair) {
         PathConditions path = trail.conditions();
         return Expressions.substitute(
-                pair, Map.of(path.previous(), new Read(path.relationship()), path.relationship(), new Read(path.previous())));
+                pair,
+                Map.of(path.previous(), new Read(path.relationship()), path.relationship(), new Read(path.previous())));
     }
 
     private void putInPatternOrder(Node.Found found) {

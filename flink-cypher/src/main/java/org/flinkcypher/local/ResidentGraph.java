@@ -1,0 +1,119 @@
+package org.flinkcypher.local;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Exchange;
+import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.plan.NamedQuery;
+import org.flinkcypher.plan.PlanOptions;
+import org.flinkcypher.plan.Planner;
+import org.flinkcypher.state.column.Batch;
+
+/**
+ * A graph that stays in memory and answers one query after another on all cores. The adjacency and node indexes that a
+ * query needs are built when first asked for and shared from then on; no answer is kept. Interrupting the caller cancels
+ * its query with a {@link CancellationException}.
+ */
+public final class ResidentGraph implements AutoCloseable {
+    private static final String QUERY_NAME = "query";
+
+    private final GraphSchema source;
+    private final GraphSchema schema;
+    private final ResidentTables tables;
+    private final int parallelism;
+    private final boolean fastOperators;
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setDaemon(true)
+            .setNameFormat("flink-cypher-query-%d")
+            .build());
+
+    /** An index that memory runs short for is built again. */
+    private final Cache<Step.Shared, Object> indexes =
+            CacheBuilder.newBuilder().softValues().build();
+
+    /**
+     * An answer, in order if it has one.
+     *
+     * @param profile gives the plan with each operator's rows and time
+     */
+    public record Answer(ResultSpec result, List<Batch> rows, List<String> warnings, Supplier<String> profile) {}
+
+    public ResidentGraph(GraphSchema schema, TableReader reader) {
+        this(schema, reader, Runtime.getRuntime().availableProcessors(), true);
+    }
+
+    public ResidentGraph(GraphSchema schema, TableReader reader, int parallelism, boolean fastOperators) {
+        this.parallelism = parallelism;
+        this.fastOperators = fastOperators;
+        source = schema;
+        tables = new ResidentTables(schema, reader);
+        this.schema = tables.schema();
+    }
+
+    /** Reads every table now, in one pass, and not each when a query first needs it. */
+    public void load() {
+        tables.load(source.tables());
+    }
+
+    /** Plans a query in which the clock reads {@code now}. */
+    public Dataflow plan(String text, Map<String, Object> parameters, long now) {
+        PlanOptions options = new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, now, 0, fastOperators);
+        return Planner.plan(List.of(new NamedQuery(QUERY_NAME, text)), schema, options);
+    }
+
+    public Answer execute(String text, Map<String, Object> parameters, long now) {
+        Dataflow dataflow = plan(text, parameters, now);
+        ParallelRun run = prepare(dataflow);
+        return new Answer(dataflow.results().get(0), run.run(threads), dataflow.warnings(), run::profile);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private ParallelRun prepare(Dataflow dataflow) {
+        Map<Integer, Object> shared = new HashMap<>();
+        for (int step = 0; step < dataflow.steps().size(); step++) {
+            Step.Shared wanted = dataflow.steps().get(step).shared();
+            if (wanted != null) {
+                shared.put(step, index(wanted));
+            }
+        }
+        return new ParallelRun(
+                dataflow, dataflow.tables().stream().map(tables::rows).toList(), shared, parallelism);
+    }
+
+    private Object index(Step.Shared shared) {
+        Object index = indexes.getIfPresent(shared);
+        if (index == null) {
+            index = shared.index().build(rowsOf(shared));
+            indexes.put(shared, index);
+        }
+        return index;
+    }
+
+    /** An index nets its own rows, so they are tapped where they are made and not sent through a result. */
+    private List<Batch> rowsOf(Step.Shared shared) {
+        List<Batch> rows = Collections.synchronizedList(new ArrayList<>());
+        OperatorSpec tap = context -> (port, changes) -> rows.add(changes);
+        int stage = shared.steps().get(shared.output()).stage();
+        List<Step> steps = new ArrayList<>(shared.steps());
+        steps.add(new Step(tap, List.of(new Step.Input(shared.output(), Exchange.LOCAL)), stage, false, false, null));
+        prepare(new Dataflow(steps, List.of(), List.of(), List.of())).run(threads);
+        return rows;
+    }
+}
