@@ -17,4 +17,9 @@ public final class Snapshots {
         }
         return time > NEVER - every ? NEVER : time + Math.floorMod(-time, every);
     }
+
+    /** The last snapshot that is not after {@code time}. */
+    public static long atOrBefore(long time, long every) {
+        return time < INITIAL + every ? INITIAL : time - Math.floorMod(time, every);
+    }
 }

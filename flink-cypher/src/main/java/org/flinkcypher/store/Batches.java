@@ -1,0 +1,114 @@
+package org.flinkcypher.store;
+
+import com.carrotsearch.hppc.sorting.IndirectSort;
+import java.util.Arrays;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
+import java.util.function.LongPredicate;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Version;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+
+/** Filters, splits and sorts batches of changes. Each returns its argument where there is nothing to do. */
+final class Batches {
+    private Batches() {}
+
+    static Batch where(Batch rows, IntPredicate test) {
+        int[] kept = new int[rows.size()];
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            if (test.test(row)) {
+                kept[count++] = row;
+            }
+        }
+        return count == rows.size() ? rows : rows.gather(kept, count);
+    }
+
+    static Batch whereTime(Batch rows, LongPredicate test) {
+        long[] times = rows.column(ChangeBatch.TIME).bits();
+        return where(rows, row -> test.test(times[row]));
+    }
+
+    static Batch whereBefore(Batch rows, Version version, boolean before) {
+        long[] times = rows.column(ChangeBatch.TIME).bits();
+        long[] origins = rows.column(ChangeBatch.ORIGIN).bits();
+        long[] offsets = rows.column(ChangeBatch.OFFSET).bits();
+        return where(rows, row -> version.isAfter(times[row], origins[row], offsets[row]) == before);
+    }
+
+    static Batch slice(Batch rows, int from, int to) {
+        if (to - from == rows.size()) {
+            return rows;
+        }
+        Column[] columns = new Column[rows.width()];
+        for (int c = 0; c < columns.length; c++) {
+            columns[c] = new Column(to - from);
+            columns[c].addRange(rows.column(c), from, to);
+        }
+        return new Batch(columns, Arrays.copyOfRange(rows.weights(), from, to), to - from);
+    }
+
+    static Batch[] split(Batch rows, int parts, IntUnaryOperator partOfRow) {
+        if (parts == 1) {
+            return new Batch[] {rows};
+        }
+        int[] partOf = new int[rows.size()];
+        int[] counts = new int[parts];
+        for (int row = 0; row < partOf.length; row++) {
+            partOf[row] = partOfRow.applyAsInt(row);
+            counts[partOf[row]]++;
+        }
+        int[][] picked = new int[parts][];
+        for (int part = 0; part < parts; part++) {
+            picked[part] = new int[counts[part]];
+            counts[part] = 0;
+        }
+        for (int row = 0; row < partOf.length; row++) {
+            picked[partOf[row]][counts[partOf[row]]++] = row;
+        }
+        Batch empty = Batch.empty(rows.width());
+        Batch[] result = new Batch[parts];
+        for (int part = 0; part < parts; part++) {
+            result[part] = counts[part] == 0 ? empty : rows.gather(picked[part], counts[part]);
+        }
+        return result;
+    }
+
+    static Batch inTimeOrder(Batch rows) {
+        long[] times = rows.column(ChangeBatch.TIME).bits();
+        return sorted(rows, (left, right) -> Long.compare(times[left], times[right]));
+    }
+
+    static Batch inVersionOrder(Batch rows) {
+        long[] times = rows.column(ChangeBatch.TIME).bits();
+        long[] origins = rows.column(ChangeBatch.ORIGIN).bits();
+        long[] offsets = rows.column(ChangeBatch.OFFSET).bits();
+        return sorted(
+                rows,
+                (left, right) -> Version.compare(
+                        times[left], origins[left], offsets[left], times[right], origins[right], offsets[right]));
+    }
+
+    private static Batch sorted(Batch rows, IntBinaryOperator order) {
+        for (int row = 1; row < rows.size(); row++) {
+            if (order.applyAsInt(row - 1, row) > 0) {
+                return rows.gather(IndirectSort.mergesort(0, rows.size(), order), rows.size());
+            }
+        }
+        return rows;
+    }
+
+    /** About how many bytes of heap a batch takes. */
+    static long footprint(Batch rows) {
+        long bytes = (rows.width() + 1L) * (rows.size() * (long) Long.BYTES + 64);
+        for (Column column : rows.columns()) {
+            for (int row = 0; !column.isPlain() && row < rows.size(); row++) {
+                Object value = column.object(row);
+                bytes += value instanceof String text ? 48 + text.length() : value == null ? 5 : 256;
+            }
+        }
+        return bytes;
+    }
+}

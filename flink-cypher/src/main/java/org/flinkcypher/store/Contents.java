@@ -1,0 +1,36 @@
+package org.flinkcypher.store;
+
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.flinkcypher.graph.change.Version;
+import org.flinkcypher.state.column.Batch;
+
+/** The elements of one table. Where a method changes them, it emits the retractions and insertions. */
+interface Contents {
+    /** Takes changes of the first snapshot, in any order, and emits nothing. */
+    void load(Batch changes);
+
+    /** Ends the first snapshot's changes, dropping what is older than the truncation. */
+    void finishLoad(Version truncated);
+
+    /** Emits every element whose time passes the test. */
+    void replay(LongPredicate present);
+
+    /** Takes changes of a later snapshot. */
+    void apply(Batch changes);
+
+    void truncate(Version version);
+
+    /** The least time of an element that can expire, or {@link org.flinkcypher.graph.Snapshots#NEVER}. */
+    long oldest();
+
+    /** Removes the elements, and the traces of deleted ones, whose time is at most this. */
+    void expire(long through);
+
+    /** Emits what is still held back. */
+    void flush();
+
+    List<Spillable> buffers();
+
+    void clear();
+}

@@ -1,0 +1,101 @@
+package org.flinkcypher.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.state.column.Batch;
+
+/**
+ * Gathers the rows of the first snapshot and gives them back shard by shard. A table larger than the cache is then
+ * written in one pass, where rows in their own order would each touch another page.
+ */
+final class LoadBuffer implements Spillable {
+    /** So many rows are split at once, to keep the parts from being tiny. */
+    private static final int SPLIT_ROWS = 8 * Batch.MAX_ROWS;
+
+    private final Chunks chunks;
+    private final Consumer<Batch> out;
+    private final boolean spillsToDisk;
+    private final List<Batch> unsplit = new ArrayList<>();
+    private final List<List<Batch>> parts = new ArrayList<>();
+    private int unsplitRows;
+    private long bytesOnHeap;
+
+    LoadBuffer(Storage storage, String name, Consumer<Batch> out) {
+        this.out = out;
+        spillsToDisk = storage.shelf().isOnDisk();
+        chunks = new Chunks(storage, name, ChangeBatch.ID);
+        for (int part = 0; part < storage.shelf().shardCount(); part++) {
+            parts.add(new ArrayList<>());
+        }
+    }
+
+    void add(Batch rows) {
+        unsplit.add(rows);
+        unsplitRows += rows.size();
+        bytesOnHeap += Batches.footprint(rows);
+        if (unsplitRows >= SPLIT_ROWS) {
+            split();
+        }
+    }
+
+    /** Gives up all rows. Those of one id come in the order in which they were added. */
+    void drain() {
+        drain(out);
+    }
+
+    private void drain(Consumer<Batch> target) {
+        split();
+        for (int part = 0; part < parts.size(); part++) {
+            for (Chunks.Key key : chunks.keys()) {
+                chunks.readPart(key, part, true, target);
+            }
+            parts.set(part, new ArrayList<>()).forEach(target);
+        }
+        chunks.keys().clear();
+        bytesOnHeap = 0;
+    }
+
+    @Override
+    public long bytesOnHeap() {
+        return bytesOnHeap;
+    }
+
+    /** A shelf on the heap would save nothing, and the table on the heap takes rows in any order. */
+    @Override
+    public void spill() {
+        if (bytesOnHeap == 0) {
+            return;
+        }
+        if (!spillsToDisk) {
+            drain();
+            return;
+        }
+        split();
+        Chunks.Key key = chunks.newKey(0);
+        for (int part = 0; part < parts.size(); part++) {
+            chunks.putPart(key, part, Batch.concat(parts.set(part, new ArrayList<>())));
+        }
+        bytesOnHeap = 0;
+    }
+
+    @Override
+    public void clear() {
+        drain(rows -> {});
+    }
+
+    private void split() {
+        if (unsplit.isEmpty()) {
+            return;
+        }
+        Batch[] byShard = chunks.byShard(Batch.concat(unsplit));
+        for (int part = 0; part < byShard.length; part++) {
+            if (!byShard[part].isEmpty()) {
+                parts.get(part).add(byShard[part]);
+            }
+        }
+        unsplit.clear();
+        unsplitRows = 0;
+    }
+}

@@ -1,0 +1,144 @@
+package org.flinkcypher.store;
+
+import java.util.Arrays;
+import java.util.function.LongSupplier;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.Truncate;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Shards;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends what one reader emits to the store's subtasks and the clock. An element with a key belongs to the subtask of its
+ * id. Rows without one never meet again, so their batches go round whole.
+ */
+public final class Router {
+    private final StoreSpec spec;
+    private final StoreMessage.Reader reader;
+    private final Shards shards;
+    private final int parallelism;
+    private final LongSupplier wallClock;
+    private final Output output;
+    private SeenTimes seen = SeenTimes.NONE;
+    private long sequence;
+    private int turn;
+
+    public interface Output {
+        void toStore(int subtask, StoreMessage message);
+
+        void toClock(StoreMessage.Mark mark);
+    }
+
+    /** Takes the parallelism of the store. */
+    public Router(
+            StoreSpec spec,
+            StoreMessage.Reader reader,
+            Shards shards,
+            int parallelism,
+            LongSupplier wallClock,
+            Output output) {
+        this.spec = spec;
+        this.reader = reader;
+        this.shards = shards;
+        this.parallelism = parallelism;
+        this.wallClock = wallClock;
+        this.output = output;
+        turn = reader.index() % parallelism;
+    }
+
+    public void accept(SourceMessage message) {
+        if (message instanceof ChangeBatch changes) {
+            route(changes);
+        } else if (message instanceof Truncate truncate) {
+            route(truncate);
+        } else {
+            mark(message, false);
+        }
+    }
+
+    /** Leaves nothing here that the clock has yet to hear of. */
+    public void beforeCheckpoint() {
+        if (seen.any()) {
+            mark(null, false);
+        }
+    }
+
+    public void end() {
+        mark(null, true);
+    }
+
+    private void route(Truncate truncate) {
+        long time = truncate.version().time();
+        if (time > spec.asOf()) {
+            return;
+        }
+        seen = seen.and(new SeenTimes(true, time, time <= wallClock.getAsLong() ? time : Snapshots.INITIAL, time));
+        if (spec.tables().get(truncate.table()).use() != TableSpec.Use.TIMES) {
+            toEveryStore(new StoreMessage.Data(truncate));
+        }
+    }
+
+    private void route(ChangeBatch changes) {
+        TableSpec table = spec.tables().get(changes.table());
+        Batch rows = spec.asOf() == Snapshots.NEVER
+                ? changes.rows()
+                : Batches.whereTime(changes.rows(), time -> time <= spec.asOf());
+        noteTimes(table, rows);
+        if (table.use() == TableSpec.Use.TIMES) {
+            return;
+        }
+        Batch[] shares = table.settings().keyed() ? split(rows, ChangeBatch.ID) : toNextInTurn(rows);
+        Batch[] claims = split(changes.claims(), 0);
+        for (int subtask = 0; subtask < parallelism; subtask++) {
+            if (!shares[subtask].isEmpty() || !claims[subtask].isEmpty()) {
+                output.toStore(
+                        subtask,
+                        new StoreMessage.Data(new ChangeBatch(changes.table(), shares[subtask], claims[subtask])));
+            }
+        }
+    }
+
+    private Batch[] split(Batch rows, int idColumn) {
+        long[] ids = rows.column(idColumn).bits();
+        return Batches.split(rows, parallelism, row -> shards.subtask(ids[row], parallelism));
+    }
+
+    private Batch[] toNextInTurn(Batch rows) {
+        Batch[] shares = new Batch[parallelism];
+        Arrays.fill(shares, Batch.empty(rows.width()));
+        shares[turn] = rows;
+        turn = (turn + 1) % parallelism;
+        return shares;
+    }
+
+    private void noteTimes(TableSpec table, Batch rows) {
+        long now = wallClock.getAsLong();
+        long[] times = rows.column(ChangeBatch.TIME).bits();
+        long last = Snapshots.INITIAL;
+        long newest = Snapshots.INITIAL;
+        for (int row = 0; row < rows.size(); row++) {
+            last = Math.max(last, times[row]);
+            if (times[row] <= now) {
+                newest = Math.max(newest, times[row]);
+            }
+        }
+        boolean expires = table.settings().expires() && last != Snapshots.INITIAL;
+        long horizon = expires ? table.settings().expiry(last) : last;
+        seen = seen.and(new SeenTimes(!rows.isEmpty(), last, newest, horizon));
+    }
+
+    private void mark(@Nullable SourceMessage news, boolean ended) {
+        StoreMessage.Mark mark = new StoreMessage.Mark(reader, ++sequence, news, ended, seen);
+        seen = SeenTimes.NONE;
+        toEveryStore(mark);
+        output.toClock(mark);
+    }
+
+    private void toEveryStore(StoreMessage message) {
+        for (int subtask = 0; subtask < parallelism; subtask++) {
+            output.toStore(subtask, message);
+        }
+    }
+}

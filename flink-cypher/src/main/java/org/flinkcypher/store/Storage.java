@@ -1,0 +1,11 @@
+package org.flinkcypher.store;
+
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.StateSpace;
+
+/**
+ * Where one subtask of the store keeps things.
+ *
+ * @param budget how many bytes of waiting rows may stay on the heap
+ */
+public record Storage(Shards shards, StateSpace tables, Shelf shelf, long budget) {}

@@ -1,0 +1,69 @@
+package org.flinkcypher.store;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.flinkcypher.graph.Snapshots;
+
+/** What a checkpoint says of the store, besides its rows. */
+record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastChange, List<TableMemo> tables) {
+
+    /** Merges the memos of all subtasks, and refuses them if they cannot serve the job. No memos are a fresh start. */
+    static StoreMemo restore(StoreSpec spec, List<byte[]> encoded) {
+        Optional<StoreMemo> restored =
+                encoded.stream().map(bytes -> Memos.decode(bytes, StoreMemo::read)).reduce(StoreMemo::and);
+        restored.ifPresent(memo -> memo.requireServes(spec));
+        return restored.orElse(
+                new StoreMemo(spec.isContinuous(), false, Snapshots.INITIAL, Snapshots.INITIAL, List.of()));
+    }
+
+    Optional<TableMemo> table(String name) {
+        return tables.stream().filter(table -> table.name().equals(name)).findFirst();
+    }
+
+    byte[] encode() {
+        return Memos.encode(this, StoreMemo::write);
+    }
+
+    private StoreMemo and(StoreMemo other) {
+        List<TableMemo> merged = IntStream.range(0, tables.size())
+                .mapToObj(table -> tables.get(table).and(other.tables.get(table)))
+                .toList();
+        return new StoreMemo(continuous, loaded, frontier, Math.max(lastChange, other.lastChange), merged);
+    }
+
+    private void requireServes(StoreSpec spec) {
+        if (continuous != spec.isContinuous()) {
+            throw new RestoreException("A batch job and a continuous one cannot go on from each other's savepoints.");
+        }
+        List<String> missing = new ArrayList<>();
+        for (TableSpec table : spec.tables()) {
+            if (table.use() != TableSpec.Use.TIMES) {
+                missing.addAll(table(table.name())
+                        .map(stored -> stored.shortfalls(table))
+                        .orElse(List.of("the table " + table.name())));
+            }
+        }
+        if (!missing.isEmpty()) {
+            throw new RestoreException("The job needs what its savepoint never kept: " + String.join(", ", missing)
+                    + ". Start it afresh, so that it reads its sources from the beginning.");
+        }
+    }
+
+    private void write(DataOutput out) throws IOException {
+        out.writeBoolean(continuous);
+        out.writeBoolean(loaded);
+        out.writeLong(frontier);
+        out.writeLong(lastChange);
+        Memos.writeList(tables, TableMemo::write, out);
+    }
+
+    private static StoreMemo read(DataInput in) throws IOException {
+        return new StoreMemo(
+                in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong(), Memos.readList(TableMemo::read, in));
+    }
+}

@@ -1,0 +1,28 @@
+package org.flinkcypher.store;
+
+import java.util.Map;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.jspecify.annotations.Nullable;
+
+/** What reaches a subtask of the store. */
+public sealed interface StoreMessage {
+
+    /** One subtask of a source. */
+    record Reader(int source, int index, int count) {}
+
+    /** A batch of changes or a truncation. */
+    record Data(SourceMessage changes) implements StoreMessage {}
+
+    /**
+     * Goes to the clock and, behind the reader's data, to every store subtask.
+     *
+     * @param sequence rises with each mark of the reader, and starts afresh after a restore
+     * @param news the source's own mark, if that is the occasion
+     * @param seen the times of the reader's changes since its previous mark
+     */
+    record Mark(Reader reader, long sequence, @Nullable SourceMessage news, boolean ended, SeenTimes seen)
+            implements StoreMessage {}
+
+    /** The clock's order to close every snapshot up to one, once each reader's mark of that sequence has arrived. */
+    record Close(long through, Map<Reader, Long> reliesOn) implements StoreMessage {}
+}

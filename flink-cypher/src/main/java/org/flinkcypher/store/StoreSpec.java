@@ -1,0 +1,27 @@
+package org.flinkcypher.store;
+
+import java.io.Serializable;
+import java.util.List;
+import org.flinkcypher.graph.change.SourceTiming;
+
+/**
+ * What the store of a job holds.
+ *
+ * @param every the milliseconds between snapshots, or 0 where there is only one
+ * @param asOf the time of that one snapshot, or {@link org.flinkcypher.graph.Snapshots#NEVER} for that of the last change
+ * @param durable whether the job may be restored, so that all it has read must be in state
+ */
+public record StoreSpec(List<TableSpec> tables, List<Source> sources, long every, long asOf, boolean durable)
+        implements Serializable {
+
+    public record Source(String name, SourceTiming timing) implements Serializable {}
+
+    public boolean isContinuous() {
+        return every > 0;
+    }
+
+    boolean isLive(TableSpec table) {
+        return table.sources().stream()
+                .anyMatch(source -> sources.get(source).timing().live());
+    }
+}

@@ -1,0 +1,132 @@
+package org.flinkcypher.store;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.change.TableSettings;
+import org.flinkcypher.graph.change.Version;
+
+/**
+ * What a checkpoint says of one table, besides its rows.
+ *
+ * @param slots the values that stored rows have room for
+ * @param kept those of them that have been kept up to date
+ * @param truncations those that have yet to take effect
+ */
+record TableMemo(
+        String name,
+        boolean relationships,
+        TableSettings settings,
+        String idScheme,
+        List<Field> slots,
+        List<Field> kept,
+        Version truncated,
+        List<Version> truncations) {
+
+    static TableMemo of(TableSpec table, List<Field> slots, Version truncated, List<Version> truncations) {
+        return new TableMemo(
+                table.name(),
+                table.relationships(),
+                table.settings(),
+                table.idScheme(),
+                slots,
+                table.values(),
+                truncated,
+                List.copyOf(truncations));
+    }
+
+    static TableMemo fresh(TableSpec table) {
+        return of(table, table.values(), Version.LEAST, List.of());
+    }
+
+    /** The table as the job that stored it saw it. */
+    TableSpec spec() {
+        return new TableSpec(
+                name, TableSpec.Use.KEPT, relationships, true, settings, idScheme, kept, List.of(), List.of());
+    }
+
+    /** Subtasks differ only in whether a late truncation has reached them in time for the last snapshot. */
+    TableMemo and(TableMemo other) {
+        List<Version> all = Stream.concat(truncations.stream(), other.truncations.stream())
+                .distinct()
+                .toList();
+        return new TableMemo(name, relationships, settings, idScheme, slots, kept, truncated, all);
+    }
+
+    /** What the stored table lacks to serve as the given one. */
+    List<String> shortfalls(TableSpec table) {
+        List<String> missing = new ArrayList<>();
+        for (Field field : table.values()) {
+            if (!kept.contains(field)) {
+                missing.add(describe(field) + " of " + name);
+            }
+        }
+        if (table.settings().keyed() != settings.keyed()
+                || table.relationships() != relationships
+                || !table.idScheme().equals(idScheme)) {
+            missing.add(name + " with its present key and endpoints");
+        }
+        if (table.settings().retain() > settings.retain()) {
+            missing.add("rows of " + name + " older than " + settings.retain() + " ms");
+        } else if (table.settings().expires() && !settings.expires()) {
+            missing.add("the times at which rows of " + name + " expire");
+        }
+        return missing;
+    }
+
+    private static String describe(Field field) {
+        return switch (field.kind()) {
+            case PROPERTY -> "the property " + field.property();
+            case PROPERTIES -> "all properties";
+            default -> "the " + field.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        };
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeUTF(name);
+        out.writeBoolean(relationships);
+        out.writeBoolean(settings.keyed());
+        out.writeLong(settings.retain());
+        out.writeUTF(idScheme);
+        Memos.writeList(slots, TableMemo::writeField, out);
+        Memos.writeList(kept, TableMemo::writeField, out);
+        writeVersion(truncated, out);
+        Memos.writeList(truncations, TableMemo::writeVersion, out);
+    }
+
+    static TableMemo read(DataInput in) throws IOException {
+        return new TableMemo(
+                in.readUTF(),
+                in.readBoolean(),
+                new TableSettings(in.readBoolean(), in.readLong()),
+                in.readUTF(),
+                Memos.readList(TableMemo::readField, in),
+                Memos.readList(TableMemo::readField, in),
+                readVersion(in),
+                Memos.readList(TableMemo::readVersion, in));
+    }
+
+    private static void writeField(Field field, DataOutput out) throws IOException {
+        out.writeUTF(field.kind().name());
+        out.writeUTF(field.property());
+    }
+
+    private static Field readField(DataInput in) throws IOException {
+        return new Field(Field.Kind.valueOf(in.readUTF()), in.readUTF());
+    }
+
+    private static void writeVersion(Version version, DataOutput out) throws IOException {
+        out.writeLong(version.time());
+        out.writeLong(version.origin());
+        out.writeLong(version.offset());
+    }
+
+    private static Version readVersion(DataInput in) throws IOException {
+        return new Version(in.readLong(), in.readLong(), in.readLong());
+    }
+}
