@@ -18,14 +18,17 @@ import org.flinkcypher.graph.change.TableSettings;
  */
 public record Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources) {
 
-    /** Adds to a batch job the rows of some tables as of a time. */
+    /**
+     * Adds to a batch job the elements of some tables as of a time, or of {@link JobOptions#LATEST}. Each is the change
+     * that last wrote it, and a batch's table is its place in {@code tables}. Endpoints may be missing.
+     */
     public DataStream<ChangeBatch> contents(
             StreamExecutionEnvironment environment, List<TableProjection> tables, long asOf) {
-        throw new UnsupportedOperationException();
+        return Intake.forContents(this, tables, asOf).addTo(environment, "contents").contents();
     }
 
-    /** Reads the same without Flink. */
+    /** Reads the same without Flink. One thread at a time calls {@code out}. */
     public void read(List<TableProjection> tables, long asOf, Consumer<ChangeBatch> out) {
-        throw new UnsupportedOperationException();
+        Intake.forContents(this, tables, asOf).read(out);
     }
 }

@@ -1,6 +1,7 @@
 package org.flinkcypher.api;
 
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.flinkcypher.flink.Gathering;
 import org.flinkcypher.graph.change.ResultMessage;
 
 /**
@@ -12,6 +13,6 @@ public record QueryOutput(ResultSchema schema, DataStream<ResultMessage> paralle
 
     /** Adds a stream of parallelism 1 with all rows, snapshot by snapshot, whose marks speak for the whole result. */
     public DataStream<ResultMessage> gathered() {
-        throw new UnsupportedOperationException();
+        return Gathering.of(parallel, schema.name());
     }
 }

@@ -2,6 +2,7 @@ package org.flinkcypher.store;
 
 import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -36,6 +37,21 @@ final class Batches {
         long[] origins = rows.column(ChangeBatch.ORIGIN).bits();
         long[] offsets = rows.column(ChangeBatch.OFFSET).bits();
         return where(rows, row -> version.isAfter(times[row], origins[row], offsets[row]) == before);
+    }
+
+    /** Replaces columns of maps by one entry of each. */
+    static Batch picking(Batch rows, Map<Integer, String> picks) {
+        if (picks.isEmpty()) {
+            return rows;
+        }
+        Column[] columns = rows.columns().clone();
+        picks.forEach((c, name) -> {
+            columns[c] = new Column(rows.size());
+            for (int row = 0; row < rows.size(); row++) {
+                columns[c].add(rows.column(c).get(row) instanceof Map<?, ?> map ? map.get(name) : null);
+            }
+        });
+        return new Batch(columns, rows.weights(), rows.size());
     }
 
     static Batch slice(Batch rows, int from, int to) {

@@ -60,6 +60,9 @@ public final class Clock {
         readers.note(mark);
         unnamedMarks.put(reader, mark.sequence());
         source.ended = readers.haveEnded(reader.source());
+        if (seen.newest() == INITIAL && mark.seen().newest() != INITIAL) {
+            forgetWallTimes(mark.seen().newest());
+        }
         seen = seen.and(mark.seen());
         owesSnapshot |= loaded && mark.seen().any();
         if (mark.news() instanceof Progress progress) {
@@ -109,6 +112,18 @@ public final class Clock {
         partition.vouched = progress.state() == Progress.State.ENDED
                 ? NEVER
                 : LongMath.saturatedSubtract(time, timing.disorder() + 1);
+    }
+
+    /** Before the first event the clock ran on wall time, which must not expire events that turn out to be old. */
+    private void forgetWallTimes(long firstEvent) {
+        for (SourceState source : sources) {
+            for (Partition partition : source.partitions.values()) {
+                if (partition.vouched != NEVER) {
+                    long behind = LongMath.saturatedSubtract(firstEvent, source.spec.timing().disorder() + 1);
+                    partition.vouched = Math.min(partition.vouched, behind);
+                }
+            }
+        }
     }
 
     private long runOn(long wall) {

@@ -144,7 +144,7 @@ public final class GraphStore {
         int index = spec.tables().indexOf(table);
         tables.put(index, new StoredTable(spec, table, memo, loaded, storage, counters, rows -> {
             if (table.use() == TableSpec.Use.READ) {
-                output.changes(emitting, index, rows);
+                output.changes(emitting, index, Batches.picking(rows, table.picks()));
             }
         }));
     }

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.flinkcypher.value.ValueCodec;
 
 /** Encodes the small records that checkpoints hold beside the rows. Each starts with the version of all our state. */
 public final class Memos {
@@ -47,6 +48,15 @@ public final class Memos {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Unlike {@link DataOutput#writeUTF}, takes a text of any length. */
+    public static void writeText(String text, DataOutput out) throws IOException {
+        ValueCodec.INSTANCE.write(text, out);
+    }
+
+    public static String readText(DataInput in) throws IOException {
+        return (String) ValueCodec.INSTANCE.read(in);
     }
 
     public static <T> void writeList(Collection<T> items, Writer<T> writer, DataOutput out) throws IOException {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.change.TableSettings;
@@ -47,7 +48,7 @@ record TableMemo(
     /** The table as the job that stored it saw it. */
     TableSpec spec() {
         return new TableSpec(
-                name, TableSpec.Use.KEPT, relationships, true, settings, idScheme, kept, List.of(), List.of());
+                name, TableSpec.Use.KEPT, relationships, true, settings, idScheme, kept, List.of(), Map.of(), List.of());
     }
 
     /** Subtasks differ only in whether a late truncation has reached them in time for the last snapshot. */

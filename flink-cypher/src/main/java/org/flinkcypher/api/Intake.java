@@ -1,0 +1,226 @@
+package org.flinkcypher.api;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.flink.JobSettings;
+import org.flinkcypher.flink.Topology;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.Ids;
+import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.graph.change.SourceTiming;
+import org.flinkcypher.graph.change.TableSettings;
+import org.flinkcypher.store.LocalStore;
+import org.flinkcypher.store.StoreSpec;
+import org.flinkcypher.store.TableSpec;
+
+/** Works out which tables, columns and sources a job must read, and opens those sources. */
+final class Intake {
+    private final Graph graph;
+    private final JobOptions options;
+    private final List<Wanted> tables = new ArrayList<>();
+    private final List<GraphSource> sources;
+
+    /** @param fields what the sources are asked for */
+    private record Wanted(
+            TableSchema schema,
+            TableSpec.Use use,
+            List<Field> fields,
+            List<Integer> output,
+            Map<Integer, String> picks) {}
+
+    private Intake(Graph graph, JobOptions options, List<Wanted> read, boolean readsClock) {
+        this.graph = graph;
+        this.options = options;
+        tables.addAll(read);
+        // Where time alone changes the answer, it depends on the last change of any table.
+        boolean timeMatters = (options.isContinuous() || options.asOf() == JobOptions.LATEST)
+                && (readsClock
+                        || read.stream().anyMatch(table -> settings(table.schema()).expires()));
+        for (TableSchema table : graph.schema().tables()) {
+            if (table.kind() == TableSchema.Kind.IMPLIED_NODES
+                    || read.stream().anyMatch(wanted -> wanted.schema().name().equals(table.name()))) {
+                continue;
+            }
+            if (options.keepAll()) {
+                tables.add(new Wanted(table, TableSpec.Use.KEPT, allFields(graph, table), List.of(), Map.of()));
+            } else if (timeMatters && table.changing()) {
+                tables.add(new Wanted(table, TableSpec.Use.TIMES, List.of(), List.of(), Map.of()));
+            }
+        }
+        sources = graph.sources().stream()
+                .filter(source -> tables.stream().anyMatch(table -> feeds(source, table.schema())))
+                .toList();
+    }
+
+    /** For a plan, which gets exactly the projections' fields. */
+    static Intake forPlan(Graph graph, JobOptions options, List<TableProjection> projections, boolean readsClock) {
+        List<Wanted> read = projections.stream()
+                .map(projection -> wanted(graph, projection, options.keepAll()))
+                .toList();
+        return new Intake(graph, options, read, readsClock);
+    }
+
+    /** For a reader of whole changes. */
+    static Intake forContents(Graph graph, List<TableProjection> projections, long asOf) {
+        List<Wanted> read = new ArrayList<>();
+        for (TableProjection projection : projections) {
+            int width = ChangeBatch.FIRST_VALUE + ChangeBatch.valueFields(projection.fields()).size();
+            read.add(new Wanted(
+                    graph.schema().table(projection.table()),
+                    TableSpec.Use.READ,
+                    projection.fields(),
+                    IntStream.range(0, width).boxed().toList(),
+                    Map.of()));
+        }
+        return new Intake(graph, JobOptions.batch(asOf), read, false);
+    }
+
+    /** Whether some source in use has no end of its own. */
+    boolean isUnbounded() {
+        return options.isContinuous()
+                && sources.stream().anyMatch(source -> source.timing().live());
+    }
+
+    Topology addTo(StreamExecutionEnvironment environment, String name) {
+        List<DataStream<SourceMessage>> streams = new ArrayList<>();
+        List<StoreSpec.Source> specs = new ArrayList<>(sourceSpecs());
+        for (GraphSource source : sources) {
+            streams.add(source.open(environment, request(source)));
+        }
+        if (sources.isEmpty()) {
+            specs.add(new StoreSpec.Source("nothing", SourceTiming.FINITE));
+            streams.add(nothing(environment, name));
+        }
+        boolean durable = JobSettings.usesCheckpoints(environment) || isUnbounded();
+        return new Topology(environment, name, spec(specs, durable), streams);
+    }
+
+    void read(Consumer<ChangeBatch> out) {
+        LocalStore store = new LocalStore(spec(sourceSpecs(), false), out);
+        for (int index = 0; index < sources.size(); index++) {
+            int source = index;
+            sources.get(source).read(request(sources.get(source)), message -> store.accept(source, message));
+            store.endSource(source);
+        }
+        store.end();
+    }
+
+    private static Wanted wanted(Graph graph, TableProjection projection, boolean keepAll) {
+        TableSchema table = graph.schema().table(projection.table());
+        List<Field> asked = keepAll ? allFields(graph, table) : projection.fields();
+        List<Field> output = new ArrayList<>(projection.fields());
+        Map<Integer, String> picks = new HashMap<>();
+        for (int c = 0; c < output.size(); c++) {
+            if (output.get(c).kind() == Field.Kind.PROPERTY && !asked.contains(output.get(c)) && table.open()) {
+                picks.put(c, output.set(c, Field.PROPERTIES).property());
+            }
+        }
+        List<Field> fields = Stream.concat(asked.stream(), output.stream()).distinct().toList();
+        int[] columns = ChangeBatch.columnsOf(output, ChangeBatch.valueFields(fields));
+        return new Wanted(table, TableSpec.Use.READ, fields, IntStream.of(columns).boxed().toList(), picks);
+    }
+
+    private static List<Field> allFields(Graph graph, TableSchema table) {
+        List<Field> fields = new ArrayList<>();
+        if (table.open()) {
+            fields.add(Field.PROPERTIES);
+        } else {
+            table.properties().keySet().forEach(name -> fields.add(Field.property(name)));
+        }
+        if (table.ownLabels()) {
+            fields.add(Field.LABELS);
+        }
+        if (table.kind() == TableSchema.Kind.RELATIONSHIPS) {
+            if (graph.schema().table(table.from()).kind() == TableSchema.Kind.IMPLIED_NODES) {
+                fields.add(Field.START_KEY);
+            }
+            if (graph.schema().table(table.to()).kind() == TableSchema.Kind.IMPLIED_NODES) {
+                fields.add(Field.END_KEY);
+            }
+        }
+        return fields;
+    }
+
+    private SourceRequest request(GraphSource source) {
+        Map<String, SourceRequest.Table> requested = new LinkedHashMap<>();
+        for (int index = 0; index < tables.size(); index++) {
+            TableSchema table = tables.get(index).schema();
+            int place = graph.sources().stream()
+                    .filter(other -> feeds(other, table))
+                    .toList()
+                    .indexOf(source);
+            if (place >= 0) {
+                TableProjection projection = new TableProjection(table.name(), tables.get(index).fields());
+                requested.put(table.name(), new SourceRequest.Table(index, place, projection, settings(table)));
+            }
+        }
+        return new SourceRequest(graph.schema(), !options.isContinuous(), requested);
+    }
+
+    private StoreSpec spec(List<StoreSpec.Source> sourceSpecs, boolean durable) {
+        List<TableSpec> specs = tables.stream().map(this::spec).toList();
+        return new StoreSpec(specs, sourceSpecs, options.every(), options.asOf(), durable);
+    }
+
+    private TableSpec spec(Wanted wanted) {
+        TableSchema table = wanted.schema();
+        boolean relationships = table.kind() == TableSchema.Kind.RELATIONSHIPS;
+        List<String> idTables = relationships ? List.of(table.name(), table.from(), table.to()) : List.of(table.name());
+        String idScheme = idTables.stream()
+                .map(name -> name + (Ids.of(graph.schema(), name).packs() ? " packed" : " hashed"))
+                .toList()
+                .toString();
+        return new TableSpec(
+                table.name(),
+                wanted.use(),
+                relationships,
+                table.changing(),
+                settings(table),
+                idScheme,
+                ChangeBatch.valueFields(wanted.fields()),
+                wanted.output(),
+                wanted.picks(),
+                IntStream.range(0, sources.size())
+                        .filter(source -> feeds(sources.get(source), table))
+                        .boxed()
+                        .toList());
+    }
+
+    private List<StoreSpec.Source> sourceSpecs() {
+        return sources.stream()
+                .map(source -> new StoreSpec.Source(source.name(), source.timing()))
+                .toList();
+    }
+
+    private TableSettings settings(TableSchema table) {
+        return Objects.requireNonNull(graph.settings().get(table.name()), () -> "No settings for " + table.name());
+    }
+
+    private static boolean feeds(GraphSource source, TableSchema table) {
+        return source.tables().contains(table.name());
+    }
+
+    /** A Flink job needs a source even where the query reads no table. */
+    private static DataStream<SourceMessage> nothing(StreamExecutionEnvironment environment, String name) {
+        return environment
+                .fromSequence(0, 0)
+                .name("No input")
+                .uid(name + "-no-input")
+                .setParallelism(1)
+                .flatMap((number, out) -> {}, GraphSource.MESSAGES)
+                .setParallelism(1);
+    }
+}

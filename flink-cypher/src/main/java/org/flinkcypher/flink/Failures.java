@@ -1,0 +1,20 @@
+package org.flinkcypher.flink;
+
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.util.function.RunnableWithException;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.store.IdCollisionException;
+import org.flinkcypher.store.RestoreException;
+
+/** Tells Flink which failures a restart would only repeat. */
+final class Failures {
+    private Failures() {}
+
+    static void withoutRestart(RunnableWithException action) throws Exception {
+        try {
+            action.run();
+        } catch (EvaluationException | RestoreException | IdCollisionException e) {
+            throw new SuppressRestartsException(e);
+        }
+    }
+}

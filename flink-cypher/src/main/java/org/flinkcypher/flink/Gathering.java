@@ -1,0 +1,98 @@
+package org.flinkcypher.flink;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.util.Collector;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ResultMessage;
+
+/** Merges the subtasks' shares of a result into one stream in snapshot order. At a barrier, nothing waits here. */
+public final class Gathering {
+    private static final TypeInformation<Share> SHARE = new WireType<>(
+            Share.class,
+            (share, out) -> {
+                out.writeInt(share.subtask());
+                MessageTypes.writeResult(share.message(), out);
+            },
+            in -> new Share(in.readInt(), MessageTypes.readResult(in)));
+
+    private record Share(int subtask, ResultMessage message) {}
+
+    private Gathering() {}
+
+    public static DataStream<ResultMessage> of(DataStream<ResultMessage> shares, String query) {
+        int parallelism = shares.getParallelism();
+        // The same operators at every parallelism, so that rescaling leaves the job's shape as it is.
+        return shares.map(new Label(), SHARE)
+                .name("Share of " + query)
+                .setParallelism(parallelism)
+                .setBufferTimeout(0)
+                .flatMap(new Merge(parallelism), MessageTypes.RESULT)
+                .name("Gather " + query)
+                .setParallelism(1)
+                .setBufferTimeout(0);
+    }
+
+    private static final class Label extends RichMapFunction<ResultMessage, Share> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public Share map(ResultMessage message) {
+            return new Share(getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), message);
+        }
+    }
+
+    private static final class Merge implements FlatMapFunction<Share, ResultMessage> {
+        private static final long serialVersionUID = 1L;
+
+        private final int parallelism;
+        private final Map<Integer, Long> completeBySubtask = new HashMap<>();
+        private final TreeMap<Long, List<ResultMessage>> waiting = new TreeMap<>();
+        private boolean announced;
+        private long complete;
+
+        Merge(int parallelism) {
+            this.parallelism = parallelism;
+        }
+
+        @Override
+        public void flatMap(Share share, Collector<ResultMessage> out) {
+            ResultMessage message = share.message();
+            if (parallelism == 1 || (message instanceof ResultMessage.Rows && message.time() == Snapshots.INITIAL)) {
+                out.collect(message);
+            } else if (message instanceof ResultMessage.Rows) {
+                waiting.computeIfAbsent(message.time(), time -> new ArrayList<>()).add(message);
+            } else {
+                completeBySubtask.put(share.subtask(), message.time());
+                if (completeBySubtask.size() == parallelism) {
+                    release(Collections.min(completeBySubtask.values()), out);
+                }
+            }
+        }
+
+        private void release(long through, Collector<ResultMessage> out) {
+            while (!waiting.isEmpty() && waiting.firstKey() <= through) {
+                Map.Entry<Long, List<ResultMessage>> snapshot = waiting.pollFirstEntry();
+                snapshot.getValue().forEach(out::collect);
+                announce(snapshot.getKey(), out);
+            }
+            announce(through, out);
+        }
+
+        private void announce(long time, Collector<ResultMessage> out) {
+            if (!announced || time > complete) {
+                announced = true;
+                complete = time;
+                out.collect(new ResultMessage.Complete(time));
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package org.flinkcypher.flink;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.state.flink.KeyedStateSpace;
+import org.flinkcypher.state.page.StateSpace;
+import org.flinkcypher.value.ValueCodec;
+
+/** A Flink operator that feeds messages to plain Java code, whose state spaces it keeps in its keyed backend. */
+@SuppressWarnings("NullAway.Init")
+abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneInputStreamOperator<I, O> {
+    private static final long serialVersionUID = 1L;
+    private static final long MEASURE_EVERY_NANOS = 1_000_000_000;
+
+    private final Placement placement;
+    private transient List<KeyedStateSpace> spaces;
+    private transient long measuredAt;
+    private transient volatile long stateBytes;
+
+    KeyedHost(Placement placement) {
+        this.placement = placement;
+    }
+
+    abstract void start(StateInitializationContext context) throws Exception;
+
+    abstract void accept(I message);
+
+    @Override
+    public final void initializeState(StateInitializationContext context) throws Exception {
+        spaces = new ArrayList<>();
+        int parallelism = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+        if (parallelism != placement.parallelism()) {
+            throw new SuppressRestartsException(new IllegalStateException("The job was built for parallelism "
+                    + placement.parallelism() + " but scheduled with " + parallelism
+                    + ". To rescale, stop it with a savepoint and submit it again."));
+        }
+        Failures.withoutRestart(() -> start(context));
+        measuredAt = System.nanoTime() - MEASURE_EVERY_NANOS;
+        getMetricGroup().gauge("stateBytes", () -> stateBytes);
+    }
+
+    @Override
+    public final void processElement(StreamRecord<I> element) throws Exception {
+        Failures.withoutRestart(() -> accept(element.getValue()));
+        long now = System.nanoTime();
+        if (now - measuredAt >= MEASURE_EVERY_NANOS) {
+            measuredAt = now;
+            stateBytes = spaces.stream().mapToLong(StateSpace::sizeInBytes).sum();
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (spaces != null) {
+            spaces.forEach(KeyedStateSpace::close);
+        }
+        super.close();
+    }
+
+    final StateSpace space(String name) {
+        KeyedStateSpace space = new KeyedStateSpace(getKeyedStateBackend(), name, ValueCodec.INSTANCE);
+        spaces.add(space);
+        return space;
+    }
+
+    final int subtask() {
+        return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+    }
+
+    final Placement placement() {
+        return placement;
+    }
+}

@@ -1,0 +1,92 @@
+package org.flinkcypher.flink;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.runtime.state.CheckpointableKeyedStateBackend;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.heap.HeapKeyedStateBackend;
+import org.apache.flink.runtime.state.internal.InternalValueState;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.flink.ShardKeys;
+import org.flinkcypher.store.Shelf;
+import org.jspecify.annotations.Nullable;
+
+/** A shelf in a keyed backend. Labels are namespaces: a map state on the heap would be copied whole during checkpoints. */
+final class KeyedShelf implements Shelf {
+    private static final String NAME = "shelf";
+
+    private final KeyedStateBackend<Integer> backend;
+    private final KeyGroupRange range;
+    private final ShardKeys keys;
+    private final InternalValueState<Integer, String, byte[]> state;
+    private final Set<String> restoredLabels;
+
+    @SuppressWarnings("unchecked")
+    KeyedShelf(KeyedStateBackend<Integer> backend, Shards shards) throws Exception {
+        this.backend = backend;
+        range = ((CheckpointableKeyedStateBackend<Integer>) backend).getKeyGroupRange();
+        keys = new ShardKeys(shards.count());
+        state = (InternalValueState<Integer, String, byte[]>) backend.getOrCreateKeyedState(
+                StringSerializer.INSTANCE, new ValueStateDescriptor<>(NAME, BytePrimitiveArraySerializer.INSTANCE));
+        try (Stream<Tuple2<Integer, String>> entries = backend.getKeysAndNamespaces(NAME)) {
+            restoredLabels = entries.map(entry -> entry.f1).collect(Collectors.toSet());
+        }
+    }
+
+    @Override
+    public int firstShard() {
+        return range.getStartKeyGroup();
+    }
+
+    @Override
+    public int shardCount() {
+        return range.getNumberOfKeyGroups();
+    }
+
+    @Override
+    public boolean isOnDisk() {
+        return !(backend instanceof HeapKeyedStateBackend);
+    }
+
+    @Override
+    public void put(int shard, String label, byte[] bytes) {
+        try {
+            at(shard, label).update(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public byte @Nullable [] get(int shard, String label) {
+        try {
+            return at(shard, label).value();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void remove(int shard, String label) {
+        at(shard, label).clear();
+    }
+
+    @Override
+    public Set<String> restoredLabels() {
+        return restoredLabels;
+    }
+
+    private InternalValueState<Integer, String, byte[]> at(int shard, String label) {
+        backend.setCurrentKey(keys.keyOf(shard));
+        state.setCurrentNamespace(label);
+        return state;
+    }
+}

@@ -1,0 +1,73 @@
+package org.flinkcypher.flink;
+
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.util.OutputTag;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.store.Router;
+import org.flinkcypher.store.StoreMessage;
+import org.flinkcypher.store.StoreSpec;
+
+/** Hosts a {@link Router}, chained to its source. Flink's watermarks end here: progress travels as marks. */
+@SuppressWarnings("NullAway.Init")
+final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
+        implements OneInputStreamOperator<SourceMessage, StoreDelivery>, BoundedOneInput, Router.Output {
+    static final OutputTag<StoreMessage.Mark> MARKS = new OutputTag<>("marks", InternalTypes.MARK);
+
+    private static final long serialVersionUID = 1L;
+
+    private final StoreSpec spec;
+    private final int source;
+    private final Placement placement;
+    private transient Router router;
+
+    RouterOperator(StoreSpec spec, int source, Placement placement) {
+        this.spec = spec;
+        this.source = source;
+        this.placement = placement;
+    }
+
+    @Override
+    public void open() {
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        StoreMessage.Reader reader =
+                new StoreMessage.Reader(source, task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
+        router = new Router(spec, reader, placement.shards(), placement.parallelism(), System::currentTimeMillis, this);
+    }
+
+    @Override
+    public void processElement(StreamRecord<SourceMessage> element) {
+        router.accept(element.getValue());
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) {}
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) {}
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        router.beforeCheckpoint();
+    }
+
+    @Override
+    public void endInput() {
+        router.end();
+    }
+
+    @Override
+    public void toStore(int subtask, StoreMessage message) {
+        output.collect(new StreamRecord<>(new StoreDelivery(subtask, message)));
+    }
+
+    @Override
+    public void toClock(StoreMessage.Mark mark) {
+        output.collect(MARKS, new StreamRecord<>(mark));
+    }
+}

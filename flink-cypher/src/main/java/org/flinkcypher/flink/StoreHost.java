@@ -1,0 +1,115 @@
+package org.flinkcypher.flink;
+
+import java.util.function.LongSupplier;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.flinkcypher.store.GraphStore;
+import org.flinkcypher.store.Storage;
+import org.flinkcypher.store.StoreCounters;
+import org.flinkcypher.store.StoreSpec;
+
+/** Hosts one subtask of the {@link GraphStore}. A subclass takes what it emits. */
+@SuppressWarnings("NullAway.Init")
+abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements BoundedOneInput {
+    private static final long serialVersionUID = 1L;
+
+    private final StoreSpec spec;
+    private transient GraphStore store;
+    private transient MemoState memo;
+    private transient boolean resumed;
+
+    StoreHost(StoreSpec spec, Placement placement) {
+        super(placement);
+        this.spec = spec;
+    }
+
+    abstract GraphStore.Output storeOutput();
+
+    /** Whether the store's restored contents must be emitted again. */
+    abstract boolean needsReplay();
+
+    @Override
+    void start(StateInitializationContext context) throws Exception {
+        Placement placement = placement();
+        KeyedShelf shelf = new KeyedShelf(getKeyedStateBackend(), placement.shards());
+        int neighbours = Math.min(placement.parallelism(), 2 * Runtime.getRuntime().availableProcessors());
+        Storage storage = Storage.withShareOfHeap(placement.shards(), space("store"), shelf, neighbours);
+        memo = new MemoState(context, "store");
+        store = new GraphStore(spec, storage, memo.restored(), storeOutput());
+        StoreCounters counters = store.counters();
+        getMetricGroup().counter("changesIn", new CounterView(counters::changes));
+        getMetricGroup().counter("lateChanges", new CounterView(counters::late));
+        getMetricGroup().counter("supersededChanges", new CounterView(counters::superseded));
+        getMetricGroup().counter("expiredChanges", new CounterView(counters::expired));
+    }
+
+    @Override
+    final void accept(StoreDelivery delivery) {
+        resume();
+        store.accept(delivery.message());
+    }
+
+    @Override
+    public final void endInput() throws Exception {
+        Failures.withoutRestart(() -> {
+            resume();
+            store.end();
+        });
+    }
+
+    /** A replay goes out before the first barrier, so that no checkpoint finds a stage half rebuilt. */
+    @Override
+    public final void prepareSnapshotPreBarrier(long checkpointId) {
+        resume();
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        if (!spec.durable()) {
+            throw new IllegalStateException("A job over finite sources keeps nothing for a savepoint, unless"
+                    + " checkpointing is on before its queries are added.");
+        }
+        memo.write(store.checkpoint());
+    }
+
+    final boolean isLoaded() {
+        return store.isLoaded();
+    }
+
+    private void resume() {
+        if (!resumed) {
+            resumed = true;
+            store.resume(needsReplay());
+        }
+    }
+
+    /** Shows Flink a count that plain Java code keeps. */
+    private record CounterView(LongSupplier count) implements Counter {
+        @Override
+        public long getCount() {
+            return count.getAsLong();
+        }
+
+        @Override
+        public void inc() {
+            inc(1);
+        }
+
+        @Override
+        public void inc(long amount) {
+            throw new UnsupportedOperationException("The store does the counting");
+        }
+
+        @Override
+        public void dec() {
+            inc(-1);
+        }
+
+        @Override
+        public void dec(long amount) {
+            inc(-amount);
+        }
+    }
+}
