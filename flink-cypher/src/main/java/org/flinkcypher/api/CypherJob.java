@@ -2,34 +2,87 @@ package org.flinkcypher.api;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.plan.NamedQuery;
+import org.flinkcypher.plan.PlanOptions;
+import org.flinkcypher.plan.Planner;
 
 /** Planned queries over one graph, ready to be added to a Flink job. */
 public final class CypherJob {
-    private CypherJob() {}
+    private final Dataflow dataflow;
+    private final Intake intake;
+    private final JobOptions options;
 
-    /** @param queries their texts by name, in the map's order */
+    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options) {
+        this.dataflow = dataflow;
+        this.intake = intake;
+        this.options = options;
+    }
+
+    /**
+     * Plans queries that read the graph once and share their work.
+     *
+     * @param queries their texts by name, in the map's order
+     * @throws org.flinkcypher.error.QueryException if one is wrong or not supported
+     */
     public static CypherJob plan(Graph graph, Map<String, String> queries, JobOptions options) {
-        throw new UnsupportedOperationException();
+        List<NamedQuery> named = queries.entrySet().stream()
+                .map(query -> new NamedQuery(query.getKey(), query.getValue()))
+                .toList();
+        PlanOptions planOptions = new PlanOptions(
+                options.isContinuous() ? PlanOptions.Mode.CONTINUOUS : PlanOptions.Mode.BATCH,
+                options.parameters(),
+                options.asOf() == JobOptions.LATEST ? System.currentTimeMillis() : options.asOf(),
+                options.every(),
+                options.fastOperators());
+        Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions);
+        return new CypherJob(dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options);
     }
 
     public List<ResultSchema> results() {
-        throw new UnsupportedOperationException();
+        return dataflow.results().stream()
+                .map(result -> new ResultSchema(
+                        result.name(), result.columns(), result.types(), result.ordered(), result.hasBinding()))
+                .toList();
     }
 
     public List<String> warnings() {
-        throw new UnsupportedOperationException();
+        return dataflow.warnings();
     }
 
     public String explain() {
-        throw new UnsupportedOperationException();
+        return dataflow.explain();
     }
 
     public String mermaid() {
-        throw new UnsupportedOperationException();
+        return dataflow.mermaid();
     }
 
+    /** Whether the job reads a live source, and so runs until it is stopped. */
+    public boolean isUnbounded() {
+        return intake.isUnbounded();
+    }
+
+    /**
+     * Adds the job's operators. Set the environment's parallelism, checkpointing and savepoint first. This turns on
+     * streaming mode and aligned checkpoints.
+     *
+     * @return the queries' outputs, in their order
+     */
     public List<QueryOutput> addTo(StreamExecutionEnvironment environment) {
-        throw new UnsupportedOperationException();
+        return addTo(environment, "cypher");
+    }
+
+    /** The same where one environment gets several jobs: {@code name} starts the uid of each operator. */
+    public List<QueryOutput> addTo(StreamExecutionEnvironment environment, String name) {
+        List<DataStream<ResultMessage>> streams = intake.addTo(environment, name).results(dataflow, options.until());
+        List<ResultSchema> schemas = results();
+        return IntStream.range(0, streams.size())
+                .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))
+                .toList();
     }
 }

@@ -15,12 +15,9 @@ import org.flinkcypher.value.ValueCodec;
 @SuppressWarnings("NullAway.Init")
 abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneInputStreamOperator<I, O> {
     private static final long serialVersionUID = 1L;
-    private static final long MEASURE_EVERY_NANOS = 1_000_000_000;
 
     private final Placement placement;
     private transient List<KeyedStateSpace> spaces;
-    private transient long measuredAt;
-    private transient volatile long stateBytes;
 
     KeyedHost(Placement placement) {
         this.placement = placement;
@@ -40,18 +37,12 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
                     + ". To rescale, stop it with a savepoint and submit it again."));
         }
         Failures.withoutRestart(() -> start(context));
-        measuredAt = System.nanoTime() - MEASURE_EVERY_NANOS;
-        getMetricGroup().gauge("stateBytes", () -> stateBytes);
+        getMetricGroup().gauge("stateBytes", this::stateBytes);
     }
 
     @Override
     public final void processElement(StreamRecord<I> element) throws Exception {
         Failures.withoutRestart(() -> accept(element.getValue()));
-        long now = System.nanoTime();
-        if (now - measuredAt >= MEASURE_EVERY_NANOS) {
-            measuredAt = now;
-            stateBytes = spaces.stream().mapToLong(StateSpace::sizeInBytes).sum();
-        }
     }
 
     @Override
@@ -66,6 +57,11 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
         KeyedStateSpace space = new KeyedStateSpace(getKeyedStateBackend(), name, ValueCodec.INSTANCE);
         spaces.add(space);
         return space;
+    }
+
+    /** An estimate, for the metrics thread. */
+    long stateBytes() {
+        return spaces.stream().mapToLong(StateSpace::sizeInBytes).sum();
     }
 
     final int subtask() {

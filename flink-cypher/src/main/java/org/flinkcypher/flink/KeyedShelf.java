@@ -2,8 +2,9 @@ package org.flinkcypher.flink;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -27,7 +28,8 @@ final class KeyedShelf implements Shelf {
     private final KeyGroupRange range;
     private final ShardKeys keys;
     private final InternalValueState<Integer, String, byte[]> state;
-    private final Set<String> restoredLabels;
+    private final Set<String> restoredLabels = new HashSet<>();
+    private final AtomicLong size = new AtomicLong();
 
     @SuppressWarnings("unchecked")
     KeyedShelf(KeyedStateBackend<Integer> backend, Shards shards) throws Exception {
@@ -37,8 +39,17 @@ final class KeyedShelf implements Shelf {
         state = (InternalValueState<Integer, String, byte[]>) backend.getOrCreateKeyedState(
                 StringSerializer.INSTANCE, new ValueStateDescriptor<>(NAME, BytePrimitiveArraySerializer.INSTANCE));
         try (Stream<Tuple2<Integer, String>> entries = backend.getKeysAndNamespaces(NAME)) {
-            restoredLabels = entries.map(entry -> entry.f1).collect(Collectors.toSet());
+            for (Tuple2<Integer, String> entry : entries.toList()) {
+                restoredLabels.add(entry.f1);
+                backend.setCurrentKey(entry.f0);
+                state.setCurrentNamespace(entry.f1);
+                size.addAndGet(state.value().length);
+            }
         }
+    }
+
+    long sizeInBytes() {
+        return size.get();
     }
 
     @Override
@@ -60,6 +71,7 @@ final class KeyedShelf implements Shelf {
     public void put(int shard, String label, byte[] bytes) {
         try {
             at(shard, label).update(bytes);
+            size.addAndGet(bytes.length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -75,8 +87,13 @@ final class KeyedShelf implements Shelf {
     }
 
     @Override
-    public void remove(int shard, String label) {
-        at(shard, label).clear();
+    public byte @Nullable [] remove(int shard, String label) {
+        byte[] bytes = get(shard, label);
+        if (bytes != null) {
+            state.clear();
+            size.addAndGet(-bytes.length);
+        }
+        return bytes;
     }
 
     @Override

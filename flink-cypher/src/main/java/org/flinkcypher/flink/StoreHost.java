@@ -16,6 +16,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     private static final long serialVersionUID = 1L;
 
     private final StoreSpec spec;
+    private transient KeyedShelf shelf;
     private transient GraphStore store;
     private transient MemoState memo;
     private transient boolean resumed;
@@ -33,7 +34,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     @Override
     void start(StateInitializationContext context) throws Exception {
         Placement placement = placement();
-        KeyedShelf shelf = new KeyedShelf(getKeyedStateBackend(), placement.shards());
+        shelf = new KeyedShelf(getKeyedStateBackend(), placement.shards());
         int neighbours = Math.min(placement.parallelism(), 2 * Runtime.getRuntime().availableProcessors());
         Storage storage = Storage.withShareOfHeap(placement.shards(), space("store"), shelf, neighbours);
         memo = new MemoState(context, "store");
@@ -72,6 +73,11 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
                     + " checkpointing is on before its queries are added.");
         }
         memo.write(store.checkpoint());
+    }
+
+    @Override
+    final long stateBytes() {
+        return super.stateBytes() + shelf.sizeInBytes();
     }
 
     final boolean isLoaded() {

@@ -93,13 +93,10 @@ final class Chunks {
     }
 
     void readPart(Key key, int part, boolean remove, Consumer<Batch> out) {
-        String label = label(key);
-        byte[] bytes = shelf.get(shelf.firstShard() + part, label);
+        int shard = shelf.firstShard() + part;
+        byte[] bytes = remove ? shelf.remove(shard, label(key)) : shelf.get(shard, label(key));
         if (bytes == null) {
             return;
-        }
-        if (remove) {
-            shelf.remove(shelf.firstShard() + part, label);
         }
         try {
             out.accept(CODEC.read(ByteStreams.newDataInput(bytes)));

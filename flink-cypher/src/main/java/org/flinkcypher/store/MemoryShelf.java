@@ -42,8 +42,8 @@ final class MemoryShelf implements Shelf {
     }
 
     @Override
-    public void remove(int shard, String label) {
-        contents.remove(label, shard);
+    public byte @Nullable [] remove(int shard, String label) {
+        return contents.remove(label, shard);
     }
 
     @Override

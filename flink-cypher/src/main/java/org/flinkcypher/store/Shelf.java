@@ -17,7 +17,8 @@ public interface Shelf {
 
     byte @Nullable [] get(int shard, String label);
 
-    void remove(int shard, String label);
+    /** Returns what was there. */
+    byte @Nullable [] remove(int shard, String label);
 
     /** The labels in use when the job was restored. */
     Set<String> restoredLabels();

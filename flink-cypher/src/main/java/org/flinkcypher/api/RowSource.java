@@ -1,0 +1,46 @@
+package org.flinkcypher.api;
+
+import java.util.Set;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.transformations.WithBoundedness;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.graph.change.SourceTiming;
+
+/** A user's stream of rows as the source of one table. */
+record RowSource(String job, Elements elements) implements GraphSource {
+
+    boolean isBounded() {
+        return elements.rows().getTransformation().getTransitivePredecessors().stream()
+                .noneMatch(step -> step instanceof WithBoundedness source
+                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+    }
+
+    @Override
+    public String name() {
+        return elements.name();
+    }
+
+    @Override
+    public Set<String> tables() {
+        return Set.of(elements.name());
+    }
+
+    @Override
+    public SourceTiming timing() {
+        return isBounded() ? SourceTiming.FINITE : SourceTiming.live(0, false);
+    }
+
+    @Override
+    public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
+        if (request.bounded() && !isBounded()) {
+            throw new IllegalArgumentException("A batch query cannot read " + name() + ", whose stream never ends");
+        }
+        return elements.rows()
+                .transform("Read " + name(), MESSAGES, new RowReader(elements.columns(), request, !isBounded()))
+                .uid(job + "-rows-" + name())
+                .setParallelism(elements.rows().getParallelism());
+    }
+}
