@@ -1,0 +1,84 @@
+package org.flinkcypher.graph;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class IdsTest {
+    private static GraphSchema schema(String... names) {
+        return new GraphSchema(Arrays.stream(names)
+                .map(name -> new TableSchema(
+                        name, TableSchema.Kind.NODES, List.of(name), false, Map.of(), false, "", "", true, -1))
+                .toList());
+    }
+
+    private final Ids ids = Ids.of(schema("Person"), "Person");
+
+    @Test
+    void aKeyHasOneIdHoweverItIsSpelt() {
+        assertThat(List.of(ids.id("7"), ids.id((Object) 7L), ids.id(List.of("7")), ids.id((Object) 7.0)))
+                .containsOnly(ids.id(7));
+        assertThat(ids.id(List.of("1", 2L))).isEqualTo(ids.id(1, 2));
+        assertThat(ids.id("-5")).isEqualTo(ids.id(-5));
+        assertThat(ids.id(List.of(1L << 40, "2"))).isEqualTo(ids.id(1L << 40, 2));
+    }
+
+    @Test
+    void differentKeysHaveDifferentIds() {
+        List<Object> keys = new ArrayList<>(List.of("007", "+7", "-0", "", " 7", "a", "\uD800", "\uD801", "?", 7.5));
+        keys.addAll(List.of(List.of("a", "bc"), List.of("ab", "c"), List.of("a", "b", "c"), List.of(0L, 0L, 7L)));
+        long[] edges = {0, 7, -1, (1 << 24) - 1, 1 << 24, (1L << 48) - 1, 1L << 48, Long.MAX_VALUE, Long.MIN_VALUE};
+        for (long first : edges) {
+            keys.add(first);
+            Arrays.stream(edges).forEach(second -> keys.add(List.of(first, second)));
+        }
+        assertThat(keys.stream().map(ids::id)).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void differentPositionsHaveDifferentIds() {
+        List<Long> all = new ArrayList<>();
+        for (int source : new int[] {0, 1, 3, 4, 7, 8}) {
+            for (int partition : new int[] {0, 1, 63, 64, (1 << 14) - 1, 1 << 14}) {
+                for (long offset : new long[] {0, 1, (1L << 31) - 1, 1L << 31, (1L << 40) - 1, 1L << 40}) {
+                    all.add(ids.position(source, partition, offset));
+                }
+            }
+        }
+        assertThat(all).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void onlyHashedIdsHaveACheck() {
+        assertThat(Ids.isHashed(ids.id(7))).isFalse();
+        assertThat(ids.check()).isZero();
+        assertThat(Ids.isHashed(ids.id("ada"))).isTrue();
+        assertThat(ids.check()).isNotZero();
+    }
+
+    @Test
+    void otherTablesLeaveATablesIdsAsTheyAre() {
+        GraphSchema larger = schema("Zone", "Person", "City");
+        assertThat(Ids.of(larger, "Person").id(7)).isEqualTo(ids.id(7));
+        assertThat(Ids.of(larger, "City").id(7)).isNotEqualTo(ids.id(7));
+        assertThat(Ids.of(larger, "City").id("ada")).isNotEqualTo(ids.id("ada"));
+    }
+
+    @Test
+    void tablesWithOneTagStillHaveDifferentIds() {
+        Map<Long, String> byFirstId = new HashMap<>();
+        String name = "";
+        String twin = null;
+        for (int i = 0; twin == null; i++) {
+            name = "T" + i;
+            twin = byFirstId.put(Ids.of(schema(name), name).id(0), name);
+        }
+        GraphSchema both = schema(name, twin);
+        assertThat(Ids.of(both, name).id(0)).isNotEqualTo(Ids.of(both, twin).id(0));
+    }
+}
