@@ -1,0 +1,175 @@
+package org.flinkcypher.flink;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.checkpoint.CompletedCheckpointStats;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.api.CypherJob;
+import org.flinkcypher.api.Graph;
+import org.flinkcypher.api.JobOptions;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A Flink cluster in this JVM, for the tests of one class. Checkpoints are taken only when a test asks for one. */
+final class TestCluster implements BeforeAllCallback, AfterAllCallback {
+    static final String HEAP = "hashmap";
+    static final String ROCKSDB = "rocksdb";
+
+    private static final long PATIENCE_SECONDS = 120;
+
+    private MiniCluster cluster;
+    private Path folder;
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws Exception {
+        folder = Files.createTempDirectory("flink-cypher-test");
+        Configuration configuration =
+                new Configuration().set(RestOptions.BIND_PORT, "0").set(RestOptions.BIND_ADDRESS, "127.0.0.1");
+        configuration.setString("jobmanager.bind-host", "127.0.0.1");
+        configuration.setString("taskmanager.bind-host", "127.0.0.1");
+        configuration.setString("taskmanager.memory.network.min", "256m");
+        configuration.setString("taskmanager.memory.network.max", "256m");
+        cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(configuration)
+                .setNumSlotsPerTaskManager(4)
+                .build());
+        cluster.start();
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) throws Exception {
+        cluster.close();
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+
+    Configuration plain(int parallelism, String backend) {
+        return new Configuration()
+                .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+                .set(StateBackendOptions.STATE_BACKEND, backend);
+    }
+
+    /** Asks for unaligned checkpoints, as a cluster's defaults might. */
+    Configuration durable(int parallelism, String backend) {
+        return plain(parallelism, backend)
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofDays(1))
+                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder.toUri().toString())
+                .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+                .set(CheckpointingOptions.ENABLE_UNALIGNED, true)
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, 2)
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
+    }
+
+    Configuration resuming(String savepoint, int parallelism, String backend) {
+        return durable(parallelism, backend).set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint);
+    }
+
+    Job start(Configuration configuration, Graph graph, String query, JobOptions options, Transcript transcript)
+            throws Exception {
+        StreamExecutionEnvironment environment = new StreamExecutionEnvironment(configuration);
+        transcript.attach(CypherJob.plan(graph, Map.of("query", query), options)
+                .addTo(environment)
+                .get(0));
+        JobGraph job = environment.getStreamGraph().getJobGraph();
+        cluster.submitJob(job).get();
+        return new Job(job.getJobID(), transcript);
+    }
+
+    final class Job implements AutoCloseable {
+        private final JobID id;
+        private final Transcript transcript;
+        private final CompletableFuture<JobResult> result;
+
+        private Job(JobID id, Transcript transcript) {
+            this.id = id;
+            this.transcript = transcript;
+            result = cluster.requestJobResult(id);
+        }
+
+        void awaitSnapshot(long time) throws Exception {
+            await(() -> transcript.isCompleteThrough(time));
+        }
+
+        void await(BooleanSupplier condition) throws Exception {
+            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+            for (boolean over = false; !condition.getAsBoolean(); Thread.sleep(5)) {
+                if (over) {
+                    awaitEnd();
+                }
+                if (over || System.nanoTime() > deadline) {
+                    throw new AssertionError("Waited in vain, after " + transcript.messages());
+                }
+                over = result.isDone();
+            }
+        }
+
+        /** Throws what the job failed with. */
+        void awaitEnd() throws Exception {
+            result.get(PATIENCE_SECONDS, TimeUnit.SECONDS).toJobExecutionResult(getClass().getClassLoader());
+        }
+
+        /** Returns how many bytes it wrote. */
+        long checkpoint() throws Exception {
+            await(this::isRunning);
+            String path = cluster.triggerCheckpoint(id).get();
+            await(() -> latestCheckpoint() != null && path.equals(latestCheckpoint().getExternalPath()));
+            return latestCheckpoint().getCheckpointedSize();
+        }
+
+        String stopWithSavepoint() throws Exception {
+            await(this::isRunning);
+            String path = cluster.stopWithSavepoint(id, folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
+                    .get();
+            awaitEnd();
+            return path;
+        }
+
+        private CompletedCheckpointStats latestCheckpoint() {
+            return cluster.getArchivedExecutionGraph(id)
+                    .join()
+                    .getCheckpointStatsSnapshot()
+                    .getHistory()
+                    .getLatestCompletedCheckpoint();
+        }
+
+        private boolean isRunning() {
+            for (var task : cluster.getArchivedExecutionGraph(id).join().getAllExecutionVertices()) {
+                if (task.getExecutionState() != ExecutionState.RUNNING) {
+                    return false;
+                }
+            }
+            return cluster.getJobStatus(id).join() == JobStatus.RUNNING;
+        }
+
+        @Override
+        public void close() {
+            if (!result.isDone()) {
+                var unused = cluster.cancelJob(id);
+                result.join();
+            }
+        }
+    }
+}
