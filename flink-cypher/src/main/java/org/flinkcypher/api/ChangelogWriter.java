@@ -65,7 +65,10 @@ final class ChangelogWriter extends AbstractStreamOperator<Row>
     private Row row(Batch rows, int i, RowKind kind) {
         Row row = Row.withPositions(kind, rows.width());
         for (int c = 0; c < rows.width(); c++) {
-            row.setField(c, JavaValues.fromCypher(rows.column(c).get(i), type.getTypeAt(c).getTypeClass()));
+            row.setField(
+                    c,
+                    JavaValues.fromCypher(
+                            rows.column(c).get(i), type.getTypeAt(c).getTypeClass()));
         }
         return row;
     }

@@ -40,7 +40,8 @@ public final class CypherJob {
                 options.every(),
                 options.fastOperators());
         Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions);
-        return new CypherJob(dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options);
+        return new CypherJob(
+                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options);
     }
 
     public List<ResultSchema> results() {
@@ -79,7 +80,8 @@ public final class CypherJob {
 
     /** The same where one environment gets several jobs: {@code name} starts the uid of each operator. */
     public List<QueryOutput> addTo(StreamExecutionEnvironment environment, String name) {
-        List<DataStream<ResultMessage>> streams = intake.addTo(environment, name).results(dataflow, options.until());
+        List<DataStream<ResultMessage>> streams =
+                intake.addTo(environment, name).results(dataflow, options.until());
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

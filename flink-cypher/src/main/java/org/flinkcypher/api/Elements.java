@@ -109,12 +109,16 @@ public final class Elements {
         Map<String, Type> properties = new LinkedHashMap<>();
         for (String column : type.getFieldNames()) {
             if (!from.columns().contains(column) && !to.columns().contains(column)) {
-                properties.put(column, JavaValues.cypherType(type.getTypeAt(type.getFieldIndex(column)).getTypeClass()));
+                properties.put(
+                        column,
+                        JavaValues.cypherType(
+                                type.getTypeAt(type.getFieldIndex(column)).getTypeClass()));
             }
         }
         TableSchema.Kind kind = relationships ? TableSchema.Kind.RELATIONSHIPS : TableSchema.Kind.NODES;
         boolean changing = !bounded || time != null;
-        return new TableSchema(name, kind, List.of(name), false, properties, false, from.label(), to.label(), changing, -1);
+        return new TableSchema(
+                name, kind, List.of(name), false, properties, false, from.label(), to.label(), changing, -1);
     }
 
     RowColumns columns() {

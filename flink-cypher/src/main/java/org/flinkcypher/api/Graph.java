@@ -24,7 +24,9 @@ public record Graph(GraphSchema schema, Map<String, TableSettings> settings, Lis
      */
     public DataStream<ChangeBatch> contents(
             StreamExecutionEnvironment environment, List<TableProjection> tables, long asOf) {
-        return Intake.forContents(this, tables, asOf).addTo(environment, "contents").contents();
+        return Intake.forContents(this, tables, asOf)
+                .addTo(environment, "contents")
+                .contents();
     }
 
     /** Reads the same without Flink. One thread at a time calls {@code out}. */

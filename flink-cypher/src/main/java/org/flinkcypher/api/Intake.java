@@ -48,7 +48,8 @@ final class Intake {
         // Where time alone changes the answer, it depends on the last change of any table.
         boolean timeMatters = (options.isContinuous() || options.asOf() == JobOptions.LATEST)
                 && (readsClock
-                        || read.stream().anyMatch(table -> settings(table.schema()).expires()));
+                        || read.stream()
+                                .anyMatch(table -> settings(table.schema()).expires()));
         for (TableSchema table : graph.schema().tables()) {
             if (table.kind() == TableSchema.Kind.IMPLIED_NODES
                     || read.stream().anyMatch(wanted -> wanted.schema().name().equals(table.name()))) {
@@ -77,7 +78,8 @@ final class Intake {
     static Intake forContents(Graph graph, List<TableProjection> projections, long asOf) {
         List<Wanted> read = new ArrayList<>();
         for (TableProjection projection : projections) {
-            int width = ChangeBatch.FIRST_VALUE + ChangeBatch.valueFields(projection.fields()).size();
+            int width = ChangeBatch.FIRST_VALUE
+                    + ChangeBatch.valueFields(projection.fields()).size();
             read.add(new Wanted(
                     graph.schema().table(projection.table()),
                     TableSpec.Use.READ,
@@ -128,9 +130,11 @@ final class Intake {
                 picks.put(c, output.set(c, Field.PROPERTIES).property());
             }
         }
-        List<Field> fields = Stream.concat(asked.stream(), output.stream()).distinct().toList();
+        List<Field> fields =
+                Stream.concat(asked.stream(), output.stream()).distinct().toList();
         int[] columns = ChangeBatch.columnsOf(output, ChangeBatch.valueFields(fields));
-        return new Wanted(table, TableSpec.Use.READ, fields, IntStream.of(columns).boxed().toList(), picks);
+        return new Wanted(
+                table, TableSpec.Use.READ, fields, IntStream.of(columns).boxed().toList(), picks);
     }
 
     private static List<Field> allFields(Graph graph, TableSchema table) {
@@ -163,7 +167,8 @@ final class Intake {
                     .toList()
                     .indexOf(source);
             if (place >= 0) {
-                TableProjection projection = new TableProjection(table.name(), tables.get(index).fields());
+                TableProjection projection =
+                        new TableProjection(table.name(), tables.get(index).fields());
                 requested.put(table.name(), new SourceRequest.Table(index, place, projection, settings(table)));
             }
         }

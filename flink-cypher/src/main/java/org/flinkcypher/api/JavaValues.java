@@ -162,7 +162,7 @@ final class JavaValues {
         if (value instanceof Period period) {
             return DurationValue.of(period.toTotalMonths(), period.getDays(), 0, 0);
         }
-        throw new IllegalArgumentException("Cypher has no value for a " + value.getClass().getName()
-                + ". Use numbers, text, java.time values, arrays, lists or maps.");
+        throw new IllegalArgumentException("Cypher has no value for a "
+                + value.getClass().getName() + ". Use numbers, text, java.time values, arrays, lists or maps.");
     }
 }

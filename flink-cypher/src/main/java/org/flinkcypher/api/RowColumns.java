@@ -11,5 +11,4 @@ record RowColumns(
         List<String> key,
         List<String> start,
         List<String> end,
-        @Nullable String time)
-        implements Serializable {}
+        @Nullable String time) implements Serializable {}

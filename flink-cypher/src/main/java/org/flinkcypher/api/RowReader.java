@@ -62,7 +62,8 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
 
     @Override
     public void open() {
-        writer = new RowWriter(columns, request, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
+        writer = new RowWriter(
+                columns, request, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
         eventTime = Progress.NO_TIME;
         if (live) {
             getProcessingTimeService().scheduleWithFixedDelay(now -> mark(), 0, MARK_EVERY_MILLIS);

@@ -69,7 +69,8 @@ public final class Gathering {
             if (parallelism == 1 || (message instanceof ResultMessage.Rows && message.time() == Snapshots.INITIAL)) {
                 out.collect(message);
             } else if (message instanceof ResultMessage.Rows) {
-                waiting.computeIfAbsent(message.time(), time -> new ArrayList<>()).add(message);
+                waiting.computeIfAbsent(message.time(), time -> new ArrayList<>())
+                        .add(message);
             } else {
                 completeBySubtask.put(share.subtask(), message.time());
                 if (completeBySubtask.size() == parallelism) {

@@ -45,12 +45,11 @@ final class InternalTypes {
 
     private static StoreDelivery readDelivery(DataInput in) throws IOException {
         int subtask = in.readInt();
-        StoreMessage message =
-                switch (in.readByte()) {
-                    case DATA_KIND -> new Data(MessageTypes.readSource(in));
-                    case MARK_KIND -> readMark(in);
-                    default -> readClose(in);
-                };
+        StoreMessage message = switch (in.readByte()) {
+            case DATA_KIND -> new Data(MessageTypes.readSource(in));
+            case MARK_KIND -> readMark(in);
+            default -> readClose(in);
+        };
         return new StoreDelivery(subtask, message);
     }
 

@@ -53,6 +53,9 @@ public final class JobSettings {
     }
 
     private static boolean isRestored(StreamExecutionEnvironment environment) {
-        return environment.getConfiguration().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent();
+        return environment
+                .getConfiguration()
+                .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                .isPresent();
     }
 }

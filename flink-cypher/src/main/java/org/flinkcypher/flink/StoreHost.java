@@ -35,7 +35,8 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     void start(StateInitializationContext context) throws Exception {
         Placement placement = placement();
         shelf = new KeyedShelf(getKeyedStateBackend(), placement.shards());
-        int neighbours = Math.min(placement.parallelism(), 2 * Runtime.getRuntime().availableProcessors());
+        int neighbours =
+                Math.min(placement.parallelism(), 2 * Runtime.getRuntime().availableProcessors());
         Storage storage = Storage.withShareOfHeap(placement.shards(), space("store"), shelf, neighbours);
         memo = new MemoState(context, "store");
         store = new GraphStore(spec, storage, memo.restored(), storeOutput());

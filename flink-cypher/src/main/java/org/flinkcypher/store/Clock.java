@@ -119,7 +119,8 @@ public final class Clock {
         for (SourceState source : sources) {
             for (Partition partition : source.partitions.values()) {
                 if (partition.vouched != NEVER) {
-                    long behind = LongMath.saturatedSubtract(firstEvent, source.spec.timing().disorder() + 1);
+                    long behind = LongMath.saturatedSubtract(
+                            firstEvent, source.spec.timing().disorder() + 1);
                     partition.vouched = Math.min(partition.vouched, behind);
                 }
             }

@@ -209,7 +209,8 @@ final class KeyedContents implements Contents {
             return;
         }
         boolean keepsValues = present
-                && settings.expiry(row.getLong(TIME_CELL)) > changes.column(TIME).bits(i);
+                && settings.expiry(row.getLong(TIME_CELL))
+                        > changes.column(TIME).bits(i);
         Column[] whole = PartialChanges.complete(
                 changes, i, layout.slots(), column -> keepsValues ? row.get(cellOf(column)) : null);
         replace(row, present, whole, 0, emits);

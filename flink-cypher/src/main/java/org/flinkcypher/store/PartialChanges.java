@@ -23,7 +23,8 @@ final class PartialChanges {
 
     /** The whole change, as columns of one row. */
     static Column[] complete(Batch changes, int row, List<Field> slots, Stored stored) {
-        List<?> names = (List<?>) Objects.requireNonNull(changes.column(ChangeBatch.NAMES).get(row));
+        List<?> names = (List<?>)
+                Objects.requireNonNull(changes.column(ChangeBatch.NAMES).get(row));
         boolean isPatch = changes.weight(row) == ChangeBatch.PATCH;
         Predicate<Object> isKept = name -> names.contains(name) != isPatch;
         Column[] whole = new Column[changes.width()];

@@ -14,8 +14,9 @@ record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastCha
 
     /** Merges the memos of all subtasks, and refuses them if they cannot serve the job. No memos are a fresh start. */
     static StoreMemo restore(StoreSpec spec, List<byte[]> encoded) {
-        Optional<StoreMemo> restored =
-                encoded.stream().map(bytes -> Memos.decode(bytes, StoreMemo::read)).reduce(StoreMemo::and);
+        Optional<StoreMemo> restored = encoded.stream()
+                .map(bytes -> Memos.decode(bytes, StoreMemo::read))
+                .reduce(StoreMemo::and);
         restored.ifPresent(memo -> memo.requireServes(spec));
         return restored.orElse(
                 new StoreMemo(spec.isContinuous(), false, Snapshots.INITIAL, Snapshots.INITIAL, List.of()));

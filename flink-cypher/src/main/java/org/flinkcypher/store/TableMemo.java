@@ -48,7 +48,16 @@ record TableMemo(
     /** The table as the job that stored it saw it. */
     TableSpec spec() {
         return new TableSpec(
-                name, TableSpec.Use.KEPT, relationships, true, settings, idScheme, kept, List.of(), Map.of(), List.of());
+                name,
+                TableSpec.Use.KEPT,
+                relationships,
+                true,
+                settings,
+                idScheme,
+                kept,
+                List.of(),
+                Map.of(),
+                List.of());
     }
 
     /** Subtasks differ only in whether a late truncation has reached them in time for the last snapshot. */

@@ -42,7 +42,8 @@ class CypherGraphTest {
                 person(RowKind.UPDATE_BEFORE, "ada", 2, 20),
                 person(RowKind.UPDATE_AFTER, "eve", 2, 30),
                 person(RowKind.DELETE, "eve", 2, 40));
-        CypherGraph graph = CypherGraph.of(Elements.nodes("Person", people).key("id").time("at"));
+        CypherGraph graph =
+                CypherGraph.of(Elements.nodes("Person", people).key("id").time("at"));
         assertThat(graph.run("people", PEOPLE, WATCH).executeAndCollect(100))
                 .map(Row::toString)
                 .containsExactly(
@@ -57,7 +58,8 @@ class CypherGraphTest {
                         person(RowKind.INSERT, "noor", 3, 100))
                 .assignTimestampsAndWatermarks(WatermarkStrategy.<Row>forBoundedOutOfOrderness(Duration.ofMillis(50))
                         .withTimestampAssigner((row, previous) -> row.getFieldAs(2)));
-        CypherGraph graph = CypherGraph.of(Elements.nodes("Person", people).key("id").time("at"));
+        CypherGraph graph =
+                CypherGraph.of(Elements.nodes("Person", people).key("id").time("at"));
         assertThat(graph.run("people", PEOPLE, WATCH).executeAndCollect(2))
                 .map(Row::toString)
                 .containsExactly("+I[ada, [1]]", "+I[eve, [2]]");
@@ -80,7 +82,8 @@ class CypherGraphTest {
         assertThatThrownBy(() -> graph.run("q", "MATCH (p RETURN p", WATCH)).isInstanceOf(QueryException.class);
         assertThatThrownBy(() -> graph.run("q", PEOPLE, JobOptions.batch())).hasMessageContaining("never ends");
         assertThatThrownBy(() -> Elements.nodes("Person", people).key("name")).hasMessageContaining("no column name");
-        assertThatThrownBy(() -> CypherGraph.of(Elements.nodes("Person", people)).explain(PEOPLE, WATCH))
+        assertThatThrownBy(
+                        () -> CypherGraph.of(Elements.nodes("Person", people)).explain(PEOPLE, WATCH))
                 .hasMessageContaining("needs a key");
     }
 

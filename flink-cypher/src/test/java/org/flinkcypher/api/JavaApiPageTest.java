@@ -44,7 +44,8 @@ class JavaApiPageTest {
                 Row.of(1, "Ada"),
                 Row.of(2, "Noor"));
         DataStream<Row> payments = env.fromData(
-                Types.ROW_NAMED(new String[] {"payer", "payee", "amount", "at"}, Types.INT, Types.INT, Types.LONG, Types.LONG),
+                Types.ROW_NAMED(
+                        new String[] {"payer", "payee", "amount", "at"}, Types.INT, Types.INT, Types.LONG, Types.LONG),
                 Row.of(1, 2, 100L, 1_000L),
                 Row.of(1, 2, 20L, 30_000L),
                 Row.of(2, 1, 5L, 70_000L));

@@ -38,7 +38,8 @@ class RandomJobsTest {
     private static Scenario nextScenario() {
         while (true) {
             Scenario scenario = Scenario.random(nextSeed++);
-            if (scenario.snapshots().stream().allMatch(snapshot -> snapshot.rows().isPresent())) {
+            if (scenario.snapshots().stream()
+                    .allMatch(snapshot -> snapshot.rows().isPresent())) {
                 return scenario;
             }
         }
@@ -120,7 +121,9 @@ class RandomJobsTest {
     private static JobOptions watch(Scenario scenario) {
         return JobOptions.continuous(Duration.ofMillis(Scenario.EVERY))
                 .withParameters(scenario.parameters())
-                .withUntil(scenario.snapshots().get(scenario.snapshots().size() - 1).time());
+                .withUntil(scenario.snapshots()
+                        .get(scenario.snapshots().size() - 1)
+                        .time());
     }
 
     private static void write(Topic topic, List<Snapshot> snapshots) {

@@ -128,14 +128,16 @@ final class TestCluster implements BeforeAllCallback, AfterAllCallback {
 
         /** Throws what the job failed with. */
         void awaitEnd() throws Exception {
-            result.get(PATIENCE_SECONDS, TimeUnit.SECONDS).toJobExecutionResult(getClass().getClassLoader());
+            result.get(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .toJobExecutionResult(getClass().getClassLoader());
         }
 
         /** Returns how many bytes it wrote. */
         long checkpoint() throws Exception {
             await(this::isRunning);
             String path = cluster.triggerCheckpoint(id).get();
-            await(() -> latestCheckpoint() != null && path.equals(latestCheckpoint().getExternalPath()));
+            await(() ->
+                    latestCheckpoint() != null && path.equals(latestCheckpoint().getExternalPath()));
             return latestCheckpoint().getCheckpointedSize();
         }
 

@@ -67,7 +67,8 @@ final class Topic implements GraphSource {
         return new Graph(
                 schema,
                 tables().stream()
-                        .collect(Collectors.toMap(name -> name, name -> settings.getOrDefault(name, TableSettings.KEYED))),
+                        .collect(Collectors.toMap(
+                                name -> name, name -> settings.getOrDefault(name, TableSettings.KEYED))),
                 List.of(this));
     }
 
@@ -133,7 +134,8 @@ final class Topic implements GraphSource {
         return List.copyOf(entries.subList((int) offset, entries.size()));
     }
 
-    private static final class Reader extends RichParallelSourceFunction<SourceMessage> implements CheckpointedFunction {
+    private static final class Reader extends RichParallelSourceFunction<SourceMessage>
+            implements CheckpointedFunction {
         private static final long serialVersionUID = 1L;
 
         private final String topicId;

@@ -59,7 +59,8 @@ final class Transcript {
         for (ResultMessage message : messages()) {
             if (message instanceof ResultMessage.Rows changes && changes.time() <= time) {
                 for (int row = 0; row < changes.rows().size(); row++) {
-                    sum.merge(text.apply(changes.rows().row(row)), changes.rows().weight(row), Long::sum);
+                    sum.merge(
+                            text.apply(changes.rows().row(row)), changes.rows().weight(row), Long::sum);
                 }
             }
         }
@@ -75,7 +76,8 @@ final class Transcript {
     List<String> changesAt(long time) {
         return messages().stream()
                 .filter(message -> message instanceof ResultMessage.Rows && message.time() == time)
-                .flatMap(message -> ((ResultMessage.Rows) message).rows().toString().lines())
+                .flatMap(message ->
+                        ((ResultMessage.Rows) message).rows().toString().lines())
                 .toList();
     }
 

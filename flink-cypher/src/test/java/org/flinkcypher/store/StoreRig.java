@@ -37,8 +37,8 @@ import org.flinkcypher.state.page.StateSpace;
  */
 final class StoreRig {
     private static final List<Field> VALUES = List.of(Field.property("a"), Field.property("b"));
-    private static final GraphSchema SCHEMA = new GraphSchema(
-            List.of(new TableSchema("N", TableSchema.Kind.NODES, List.of("N"), false, Map.of(), true, "", "", true, -1)));
+    private static final GraphSchema SCHEMA = new GraphSchema(List.of(
+            new TableSchema("N", TableSchema.Kind.NODES, List.of("N"), false, Map.of(), true, "", "", true, -1)));
     private static final Shards SHARDS = new Shards(12);
 
     private final StoreSpec spec;
@@ -68,8 +68,8 @@ final class StoreRig {
 
     static StoreSpec spec(TableSettings settings, SourceTiming timing, long every, long asOf, boolean durable) {
         List<Integer> output = List.of(ChangeBatch.FIRST_VALUE, ChangeBatch.FIRST_VALUE + 1);
-        TableSpec table = new TableSpec(
-                "N", TableSpec.Use.READ, false, true, settings, "", VALUES, output, Map.of(), List.of(0));
+        TableSpec table =
+                new TableSpec("N", TableSpec.Use.READ, false, true, settings, "", VALUES, output, Map.of(), List.of(0));
         return new StoreSpec(List.of(table), List.of(new StoreSpec.Source("s", timing)), every, asOf, durable);
     }
 
