@@ -28,6 +28,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.3.0</flink.version>
     <arrow.version>19.0.0</arrow.version>
+    <kafka.version>4.2.0</kafka.version>
     <antlr.version>4.13.2</antlr.version>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:StringSplitter:OFF -Xep:SameNameButDifferent:OFF -Xep:JavaTimeDefaultTimeZone:ERROR</error-prone.options>
   </properties>

@@ -4,8 +4,10 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.types.StringValue;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Progress;
+import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.TableLoaded;
@@ -28,6 +30,7 @@ public final class MessageTypes {
     private static final int TRUNCATE = 1;
     private static final int TABLE_LOADED = 2;
     private static final int PROGRESS = 3;
+    private static final int REJECTED = 4;
 
     private MessageTypes() {}
 
@@ -46,6 +49,9 @@ public final class MessageTypes {
         } else if (message instanceof TableLoaded loaded) {
             out.writeByte(TABLE_LOADED);
             out.writeInt(loaded.table());
+        } else if (message instanceof Rejected rejected) {
+            out.writeByte(REJECTED);
+            StringValue.writeString(rejected.report(), out);
         } else {
             Progress progress = (Progress) message;
             out.writeByte(PROGRESS);
@@ -61,6 +67,7 @@ public final class MessageTypes {
         return switch (in.readByte()) {
             case CHANGE_BATCH -> new ChangeBatch(in.readInt(), BATCHES.read(in), BATCHES.read(in));
             case TRUNCATE -> new Truncate(in.readInt(), new Version(in.readLong(), in.readLong(), in.readLong()));
+            case REJECTED -> new Rejected(StringValue.readString(in));
             case TABLE_LOADED -> new TableLoaded(in.readInt());
             default ->
                 new Progress(

@@ -10,7 +10,6 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
 import org.flinkcypher.jobs.output.UsageException;
@@ -81,16 +80,8 @@ final class CheckpointOptions {
                         .checkpointId());
     }
 
-    private static String created(String folder) throws IOException {
-        Path path = new Path(folder);
-        try {
-            if (path.getFileSystem().mkdirs(path)) {
-                return path.makeQualified(path.getFileSystem()).toString();
-            }
-        } catch (IOException e) {
-            throw new UsageException("Cannot write checkpoints to " + folder + ": " + e.getMessage());
-        }
-        throw new UsageException("Cannot write checkpoints to " + folder + ".");
+    private static String created(String folder) {
+        return Folders.created(folder, "checkpoints").toString();
     }
 
     /** Only its owner may read it, since checkpoints hold the graph. */

@@ -5,6 +5,7 @@ import java.time.Duration;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.source.GraphInput;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -30,7 +31,7 @@ final class ExplainVerb extends Verb {
     void run(Console console) throws IOException {
         console.showProgress(() -> "opening the graph");
         JobOptions options = watch ? JobOptions.continuous(Duration.ofSeconds(1)) : JobOptions.batch();
-        CypherJob job = queries.plan(console, options).job();
+        CypherJob job = queries.plan(console, options, GraphInput::graph).job();
         console.print(mermaid ? job.mermaid() : job.explain());
     }
 }

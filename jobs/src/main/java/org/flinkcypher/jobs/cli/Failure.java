@@ -13,6 +13,7 @@ import org.apache.flink.util.SerializedThrowable;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.output.ClosedOutputException;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
@@ -46,7 +47,9 @@ record Failure(int status, String message, Throwable thrown) {
                 || cause instanceof DefinitionException
                 || cause instanceof IllegalConfigurationException) {
             return Optional.of(new Failure(WRONG_CALL, message, thrown));
-        } else if (cause instanceof BadDataException || cause instanceof EvaluationException) {
+        } else if (cause instanceof BadDataException
+                || cause instanceof TopicException
+                || cause instanceof EvaluationException) {
             return Optional.of(new Failure(WHILE_RUNNING, message, thrown));
         } else if (cause instanceof ClosedOutputException) {
             return Optional.of(new Failure(NONE, "", thrown));

@@ -1,11 +1,18 @@
 package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.flinkcypher.api.CypherJob;
+import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.kafka.OutputTopic;
+import org.flinkcypher.jobs.kafka.TopicDestination;
+import org.flinkcypher.jobs.output.Alerts;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.FolderDestination;
@@ -14,6 +21,8 @@ import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.StreamDisplay;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.source.DeadLetters;
+import org.flinkcypher.jobs.source.GraphInput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,24 +37,60 @@ final class OutputOptions {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "Write files under DIR/<query name>/ and nothing to standard output.")
+            description = "Write files under DIR/<query name>/, or records to kafka://SERVERS/TOPIC, "
+                    + "and nothing to standard output.")
     @Nullable
     String out;
+
+    @Option(
+            names = "--key",
+            split = ",",
+            paramLabel = "COLUMN",
+            description = "Write a topic as upserts and tombstones, keyed by these columns.")
+    List<String> key = new ArrayList<>();
+
+    @Option(
+            names = "--dead-letters",
+            paramLabel = "DIR",
+            description = "Report bad records in this folder, or to kafka://SERVERS/TOPIC, and go on without them.")
+    @Nullable
+    String deadLetters;
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "NAME=VALUE",
+            description = "A client property for the topics that are written. $${NAME} reads the environment.")
+    Map<String, String> kafka = new HashMap<>();
 
     /**
      * What a verb asks of its output.
      *
      * @param changes whether rows come and go, as in {@code watch}
      * @param marks whether the end of each snapshot is marked
+     * @param alert the columns whose values are reported when they enter the result; empty to report every change
      * @param resumedCheckpoint the id of the checkpoint that the job resumes from
      */
-    record Request(boolean changes, boolean marks, OptionalLong resumedCheckpoint) {
-        static final Request ONE_ANSWER = new Request(false, false, OptionalLong.empty());
+    record Request(boolean changes, boolean marks, List<String> alert, OptionalLong resumedCheckpoint) {
+        static final Request ONE_ANSWER = new Request(false, false, List.of(), OptionalLong.empty());
+    }
+
+    /** The graph, whose bad records either fail the job or become dead letters. */
+    Graph graph(GraphInput input) {
+        if (deadLetters == null) {
+            return input.graph();
+        }
+        if (OutputTopic.isAddress(deadLetters)) {
+            return new DeadLetters(OutputTopic.at(deadLetters, kafka)::writeTexts).graph(input);
+        }
+        return DeadLetters.inFolder(Folders.created(deadLetters, "dead letters"))
+                .graph(input);
     }
 
     /** Adds the job and its sinks to the host's environment. */
     Destination attach(CypherJob job, Request request, JobHost host, Console console) throws IOException {
-        List<QueryOutput> outputs = job.addTo(host.environment());
+        List<QueryOutput> outputs = job.addTo(host.environment()).stream()
+                .map(output -> request.alert().isEmpty() ? output : Alerts.of(output, request.alert()))
+                .toList();
         Destination destination = destination(outputs, request, host, console);
         destination.attach(outputs);
         return destination;
@@ -53,6 +98,12 @@ final class OutputOptions {
 
     private Destination destination(List<QueryOutput> outputs, Request request, JobHost host, Console console)
             throws IOException {
+        if (out != null && OutputTopic.isAddress(out)) {
+            return topics(out, request);
+        }
+        if (!key.isEmpty()) {
+            throw new UsageException("--key needs --out kafka://SERVERS/TOPIC.");
+        }
         if (request.marks() && format != Format.JSONL) {
             throw new UsageException("--marks needs --format jsonl.");
         }
@@ -73,10 +124,21 @@ final class OutputOptions {
         if (request.changes()
                 && format == Format.TABLE
                 && console.writesTerminal()
+                && request.alert().isEmpty()
                 && request.resumedCheckpoint().isEmpty()) {
             console.endProgress();
             return host.feeding(new LiveView(console.openTerminal(), layouts, host::activity));
         }
         return host.feeding(new StreamDisplay(console.out(), writer, layouts));
+    }
+
+    private Destination topics(String address, Request request) {
+        if (format != Format.TABLE && format != Format.JSONL) {
+            throw new UsageException("A topic is written as JSON, not as " + format + ".");
+        }
+        if (!key.isEmpty() && (request.marks() || !request.alert().isEmpty())) {
+            throw new UsageException("--key cannot go with --marks or --alert: its topic holds only the current rows.");
+        }
+        return new TopicDestination(OutputTopic.at(address, kafka), request.changes(), request.marks(), key);
     }
 }

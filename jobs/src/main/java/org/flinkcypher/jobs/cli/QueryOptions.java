@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
@@ -70,14 +71,15 @@ final class QueryOptions {
     }
 
     /** Opens the graph and plans the queries, telling the user of any warnings. */
-    Plan plan(Console console, JobOptions options) throws IOException {
+    Plan plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
         Map<String, String> queries = texts();
         JobOptions all = options.withParameters(parameters.values()).withFastOperators(!generalOperators);
         GraphInput input = GraphInput.open(graph.path, bindings, List.copyOf(queries.values()));
         input.warnings().forEach(console::warn);
-        CypherJob job = CypherJob.plan(input.graph(), queries, all);
+        Graph opened = opener.apply(input);
+        CypherJob job = CypherJob.plan(opened, queries, all);
         job.warnings().forEach(console::warn);
-        return new Plan(input.graph(), job);
+        return new Plan(opened, job);
     }
 
     private Map<String, String> texts() {

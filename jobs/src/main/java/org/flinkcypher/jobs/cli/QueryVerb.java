@@ -31,7 +31,7 @@ final class QueryVerb extends Verb {
     @Override
     void run(Console console) throws Exception {
         try (JobHost host = flink.batchHost(console)) {
-            QueryOptions.Plan plan = queries.plan(console, JobOptions.batch(asOf.time));
+            QueryOptions.Plan plan = queries.plan(console, JobOptions.batch(asOf.time), output::graph);
             host.run(plan.jobName("query"), output.attach(plan.job(), OutputOptions.Request.ONE_ANSWER, host, console));
         }
     }

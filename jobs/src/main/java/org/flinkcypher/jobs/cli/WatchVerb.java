@@ -1,6 +1,8 @@
 package org.flinkcypher.jobs.cli;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Snapshots;
@@ -43,6 +45,13 @@ final class WatchVerb extends Verb {
     @Option(names = "--marks", description = "Add a line that says when snapshots are complete.")
     boolean marks;
 
+    @Option(
+            names = "--alert",
+            split = ",",
+            paramLabel = "COLUMN",
+            description = "Only append: write one row whenever a key of these columns enters the result.")
+    List<String> alert = new ArrayList<>();
+
     @Mixin
     CheckpointOptions checkpoints = new CheckpointOptions();
 
@@ -58,11 +67,11 @@ final class WatchVerb extends Verb {
     void run(Console console) throws Exception {
         try (JobHost host = flink.host(console)) {
             QueryOptions.Plan plan = queries.plan(
-                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll));
+                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), output::graph);
             boolean endless = plan.graph().sources().stream()
                     .anyMatch(source -> source.timing().live());
             OptionalLong resumed = checkpoints.applyTo(host, endless);
-            OutputOptions.Request request = new OutputOptions.Request(true, marks, resumed);
+            OutputOptions.Request request = new OutputOptions.Request(true, marks, alert, resumed);
             host.run(plan.jobName("watch"), output.attach(plan.job(), request, host, console));
         }
     }

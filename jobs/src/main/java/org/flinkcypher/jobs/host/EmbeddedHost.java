@@ -159,6 +159,9 @@ final class EmbeddedHost extends JobHost {
     @Override
     public void close() throws IOException {
         console.endProgress();
+        if (intake.deadLetters() > 0) {
+            console.warn("Bad records set aside as dead letters: " + intake.deadLetters());
+        }
         if (!howToResume.isEmpty()) {
             console.tell(howToResume);
         }

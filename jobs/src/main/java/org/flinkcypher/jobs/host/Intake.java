@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Metric;
+import org.flinkcypher.jobs.source.DeadLetters;
 
 /** How many changes an embedded job has read, and how fast, by the graph store's metric. */
 final class Intake {
@@ -13,6 +14,7 @@ final class Intake {
     private static final long RATE_WINDOW_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final List<Counter> counters = new CopyOnWriteArrayList<>();
+    private final List<Counter> deadLetters = new CopyOnWriteArrayList<>();
     private long windowStart = System.nanoTime();
     private long countAtWindowStart;
     private long perSecond;
@@ -20,7 +22,13 @@ final class Intake {
     void registered(String name, Metric metric) {
         if (name.equals(METRIC) && metric instanceof Counter counter) {
             counters.add(counter);
+        } else if (name.equals(DeadLetters.METRIC) && metric instanceof Counter counter) {
+            deadLetters.add(counter);
         }
+    }
+
+    long deadLetters() {
+        return deadLetters.stream().mapToLong(Counter::getCount).sum();
     }
 
     synchronized String describe() {

@@ -119,9 +119,12 @@ final class BoundGraph {
                         ? new FolderSource(set, files.of(set), files.wanted(set), targets, badRecords)
                         : ((StreamSource) source)
                                 .feeding(
-                                        new Feed(targets.stream()
-                                                .map(target -> target.mapping(null))
-                                                .toList()),
+                                        new Feed(
+                                                targets.stream()
+                                                        .map(target -> target.mapping(null))
+                                                        .toList(),
+                                                definition.start() == null
+                                                        && definition.elements().size() == 1),
                                         badRecords)));
         return sources;
     }

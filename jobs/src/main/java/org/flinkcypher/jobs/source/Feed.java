@@ -14,8 +14,14 @@ public final class Feed implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final List<Mapping> mappings;
+    private final boolean wholeLog;
 
     Feed(List<Mapping> mappings) {
+        this(mappings, false);
+    }
+
+    Feed(List<Mapping> mappings, boolean wholeLog) {
+        this.wholeLog = wholeLog;
         this.mappings = List.copyOf(mappings);
     }
 
@@ -26,6 +32,11 @@ public final class Feed implements Serializable {
     /** Whether the records are the objects of an element log. */
     public boolean isElementLog() {
         return mappings.stream().anyMatch(ElementMapping.class::isInstance);
+    }
+
+    /** Whether no other source, and no snapshot, has elements of the log. */
+    public boolean isWholeLog() {
+        return wholeLog;
     }
 
     /** Empty for an element log. */

@@ -44,7 +44,7 @@ final class FileCursor implements Closeable {
                 }
             } catch (BadDataException bad) {
                 if (reader.position() > resumesAfter) {
-                    badRecords.accept(file.file().shown() + ", " + reader.place(), bad);
+                    badRecords.reject(file.file().shown() + ", " + reader.place(), bad, null, null, out);
                 }
             } catch (IOException failed) {
                 throw file.file().unreadable(failed);

@@ -1,0 +1,58 @@
+package org.flinkcypher.jobs.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.util.Collector;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.JsonLinesFormat;
+import org.flinkcypher.jobs.output.ResultLayout;
+import org.flinkcypher.jobs.output.ResultWriter;
+import org.flinkcypher.state.column.Batch;
+
+/**
+ * Makes a record of each line that the format {@code jsonl} writes. All changes of a row go to one partition, and so stay
+ * in order. Marks go to every partition. Records have no key, so a compacted topic, which would lose diffs, refuses them.
+ */
+record ChangeRecords(ResultLayout layout, int partitions) implements FlatMapFunction<ResultMessage, Outgoing> {
+
+    @Override
+    public void flatMap(ResultMessage message, Collector<Outgoing> out) throws IOException {
+        List<String> lines = lines(message);
+        if (message instanceof ResultMessage.Rows rows) {
+            Batch batch = rows.rows();
+            long[] hashes = batch.keys(IntStream.range(0, batch.width()).toArray());
+            int line = 0;
+            for (int row = 0; row < batch.size(); row++) {
+                int partition = layout.schema().ordered() && !layout.changes()
+                        ? 0
+                        : Math.floorMod(Long.hashCode(hashes[row]), partitions);
+                for (long copies = layout.changes() ? 1 : batch.weight(row); copies > 0; copies--) {
+                    out.collect(new Outgoing(partition, null, lines.get(line++)));
+                }
+            }
+        } else {
+            for (int partition = 0; partition < partitions; partition++) {
+                for (String mark : lines) {
+                    out.collect(new Outgoing(partition, null, mark));
+                }
+            }
+        }
+    }
+
+    private List<String> lines(ResultMessage message) throws IOException {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        ResultWriter writer = new JsonLinesFormat().open(text, layout);
+        if (message instanceof ResultMessage.Rows rows) {
+            writer.write(rows.time(), rows.rows());
+        } else {
+            writer.complete(message.time());
+        }
+        writer.finish();
+        return text.toString(UTF_8).lines().toList();
+    }
+}

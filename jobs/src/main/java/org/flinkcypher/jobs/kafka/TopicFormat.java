@@ -1,0 +1,72 @@
+package org.flinkcypher.jobs.kafka;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.jobs.definition.ColumnType;
+import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.kafka.format.DebeziumDecoder;
+import org.flinkcypher.jobs.kafka.format.Decoder;
+import org.flinkcypher.jobs.kafka.format.JsonDecoder;
+import org.flinkcypher.jobs.kafka.format.Neo4jDecoder;
+import org.flinkcypher.jobs.source.Feed;
+import org.jspecify.annotations.Nullable;
+
+/** What a definition says about a topic's records. */
+record TopicFormat(
+        Kind kind,
+        Map<String, String> encodings,
+        String placeholder,
+        @Nullable Ids ids) implements Serializable {
+
+    enum Kind {
+        JSON,
+        DEBEZIUM,
+        NEO4J
+    }
+
+    enum Ids {
+        ELEMENT,
+        NUMERIC
+    }
+
+    Decoder decoder(String topic, Feed feed) {
+        List<String> keyColumns = feed.isElementLog()
+                ? List.of("type", "id")
+                : feed.definitions().stream()
+                        .flatMap(table -> table.key().stream())
+                        .distinct()
+                        .toList();
+        return switch (kind) {
+            case JSON -> new JsonDecoder(keyColumns);
+            case DEBEZIUM -> {
+                require(!feed.isElementLog(), topic, "holds a table's rows, so it cannot stand under 'elements'");
+                yield new DebeziumDecoder(encodings, placeholder, keyColumns, timestampColumns(feed));
+            }
+            case NEO4J -> {
+                require(feed.definitions().isEmpty(), topic, "holds a whole graph, so it must stand under 'elements'");
+                require(
+                        ids != null || feed.isWholeLog(),
+                        topic,
+                        "shares its graph with another source, so say how that names elements:"
+                                + " 'ids: numeric' for an APOC export, or 'ids: element'");
+                yield new Neo4jDecoder(ids == Ids.NUMERIC);
+            }
+        };
+    }
+
+    private static List<String> timestampColumns(Feed feed) {
+        return feed.definitions().stream()
+                .flatMap(table -> table.types().entrySet().stream())
+                .filter(column -> List.of(ColumnType.Scalar.DATETIME, ColumnType.Scalar.LOCALDATETIME)
+                        .contains(column.getValue().scalar()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static void require(boolean holds, String topic, String problem) {
+        if (!holds) {
+            throw new DefinitionException("The topic " + topic + " " + problem);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package org.flinkcypher.jobs.kafka;
+
+import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.core.io.InputStatus;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.jspecify.annotations.Nullable;
+
+/** Hosts a {@link PartitionsReader} in a Flink task. A subtask without partitions opens no connection. */
+final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
+    static final long REST_MILLIS = 20;
+
+    private final SourceReaderContext context;
+    private final boolean bounded;
+    private final Supplier<PartitionsReader> connect;
+    private final TreeMap<Long, List<PartitionSplit>> checkpointed = new TreeMap<>();
+    private @Nullable PartitionsReader reader;
+    private CompletableFuture<Void> available = new CompletableFuture<>();
+    private boolean noMoreSplits;
+    private int reportedPartitions;
+    private volatile long lag;
+
+    TopicReader(SourceReaderContext context, boolean bounded, Supplier<PartitionsReader> connect) {
+        this.context = context;
+        this.bounded = bounded;
+        this.connect = connect;
+    }
+
+    @Override
+    public void start() {
+        context.metricGroup().setPendingRecordsGauge(() -> lag);
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<SourceMessage> output) {
+        if (noMoreSplits && (reader == null || reader.isFinished())) {
+            return InputStatus.END_OF_INPUT;
+        }
+        if (reader == null) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        boolean more = reader.read(output::collect);
+        lag = reader.lag();
+        if (!bounded) {
+            reader.mark(output::collect);
+            report(reader.seen());
+        }
+        if (more) {
+            return InputStatus.MORE_AVAILABLE;
+        }
+        if (available.isDone()) {
+            available = new CompletableFuture<Void>().completeOnTimeout(null, REST_MILLIS, TimeUnit.MILLISECONDS);
+        }
+        return InputStatus.NOTHING_AVAILABLE;
+    }
+
+    private void report(PartitionEnumerator.Seen seen) {
+        if (seen.partitions() > reportedPartitions) {
+            reportedPartitions = seen.partitions();
+            context.sendSourceEventToCoordinator(seen);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        return available;
+    }
+
+    @Override
+    public void addSplits(List<PartitionSplit> splits) {
+        if (reader == null) {
+            reader = connect.get();
+        }
+        splits.forEach(reader::add);
+        available.complete(null);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        noMoreSplits = true;
+        available.complete(null);
+    }
+
+    @Override
+    public List<PartitionSplit> snapshotState(long checkpoint) {
+        List<PartitionSplit> splits = reader == null ? List.of() : reader.splits();
+        checkpointed.put(checkpoint, splits);
+        return splits;
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpoint) {
+        List<PartitionSplit> splits = checkpointed.get(checkpoint);
+        checkpointed.headMap(checkpoint, true).clear();
+        if (reader != null && splits != null) {
+            reader.commit(splits);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (reader != null) {
+            reader.close();
+        }
+    }
+}

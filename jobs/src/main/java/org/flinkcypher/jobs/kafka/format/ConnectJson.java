@@ -1,0 +1,159 @@
+package org.flinkcypher.jobs.kafka.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.jobs.source.BadDataException;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON value with the schema that Kafka Connect wrote beside it. Either may be missing. */
+record ConnectJson(JsonNode value, JsonNode schema) {
+    private static final JsonNode NO_SCHEMA = MissingNode.getInstance();
+
+    private static final int MAX_DEPTH = 64;
+    private static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .build())
+                    .build())
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+
+    /** Reads a bare value, or one in the envelope {@code {schema, payload}}. */
+    static ConnectJson parse(byte[] bytes) {
+        if (bytes.length > 0 && bytes[0] == 0) {
+            throw new BadDataException(
+                    "The record is not JSON. It begins as one written through a schema registry does");
+        }
+        JsonNode root;
+        try {
+            root = JSON.readTree(bytes);
+        } catch (JsonProcessingException broken) {
+            throw new BadDataException("The record is not JSON: "
+                    + broken.getOriginalMessage().replaceAll("(?s) \\(start marker at .*|, from `[^`]*`|\\p{Cc}", ""));
+        } catch (IOException broken) {
+            throw new BadDataException("The record is not JSON in the encoding UTF-8");
+        }
+        JsonNode schema = root.path("schema");
+        boolean enveloped = root.size() == 2 && root.has("payload") && (schema.isNull() || schema.has("type"));
+        return enveloped ? new ConnectJson(root.path("payload"), schema) : new ConnectJson(root, NO_SCHEMA);
+    }
+
+    boolean hasSchema() {
+        return schema.isObject();
+    }
+
+    boolean isAbsent() {
+        return value.isNull() || value.isMissingNode();
+    }
+
+    ConnectJson field(String name) {
+        for (JsonNode field : schema.path("fields")) {
+            if (field.path("field").asText().equals(name)) {
+                return new ConnectJson(value.path(name), field);
+            }
+        }
+        return new ConnectJson(value.path(name), schema.path("values"));
+    }
+
+    /** The fields of an object, in order. {@code what} names it if it is something else. */
+    Map<String, ConnectJson> fields(String what) {
+        if (!value.isObject()) {
+            throw new BadDataException(what + " must be a JSON object, but is "
+                    + (value.isMissingNode() ? "missing" : BadDataException.quote(value)));
+        }
+        Map<String, JsonNode> schemas = new HashMap<>();
+        schema.path("fields").forEach(field -> schemas.put(field.path("field").asText(), field));
+        Map<String, ConnectJson> fields = new LinkedHashMap<>();
+        value.forEachEntry((name, field) ->
+                fields.put(name, new ConnectJson(field, schemas.getOrDefault(name, schema.path("values")))));
+        return fields;
+    }
+
+    /** The Cypher values of an object's fields. */
+    Map<String, Object> toRow(String what) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        fields(what).forEach((name, field) -> field.putInto(row, name));
+        return row;
+    }
+
+    void putInto(Map<String, Object> row, String name) {
+        try {
+            row.put(name, toValue());
+        } catch (BadDataException bad) {
+            throw bad.in(name);
+        }
+    }
+
+    @Nullable
+    Object toValue() {
+        if (isAbsent()) {
+            return null;
+        }
+        String name = schema.path("name").asText();
+        SemanticType semantic = SemanticType.named(name);
+        try {
+            return semantic == null ? plainValue() : semantic.read(value, schema);
+        } catch (DateTimeException | ArithmeticException | IllegalArgumentException unfit) {
+            throw new BadDataException(BadDataException.quote(value.isTextual() ? value.asText() : value)
+                    + " is not a value of the type "
+                    + BadDataException.quote(
+                            name.isEmpty() ? schema.path("type").asText() : name));
+        }
+    }
+
+    private Object plainValue() {
+        return switch (schema.path("type").asText()) {
+            case "int8", "int16", "int32", "int64" -> SemanticType.integer(value);
+            // Jackson writes NaN and the infinities as text.
+            case "float", "double" -> value.isNumber() ? value.doubleValue() : Double.parseDouble(value.asText());
+            case "boolean" -> checked(value.isBoolean());
+            case "string", "bytes" -> checked(value.isTextual());
+            case "array" -> checked(value.isArray());
+            case "struct" -> checked(value.isObject());
+            default -> untypedValue();
+        };
+    }
+
+    private Object checked(boolean fits) {
+        if (!fits) {
+            throw new IllegalArgumentException();
+        }
+        return untypedValue();
+    }
+
+    private Object untypedValue() {
+        if (value.isObject()) {
+            return toRow("The value");
+        }
+        if (value.isArray()) {
+            List<@Nullable Object> items = new ArrayList<>(value.size());
+            value.forEach(item -> items.add(new ConnectJson(item, schema.path("items")).toValue()));
+            return items;
+        }
+        if (value.isIntegralNumber()) {
+            // As in a JSON file, a whole number beyond 64 bits becomes text, which keeps it exact.
+            return value.canConvertToLong() ? (Object) value.longValue() : value.asText();
+        }
+        if (value.isNumber()) {
+            return value.doubleValue();
+        }
+        return value.isBoolean() ? value.booleanValue() : value.asText();
+    }
+}

@@ -1,0 +1,68 @@
+package org.flinkcypher.jobs.kafka.format;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.flinkcypher.jobs.source.BadDataException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One JSON object a record: a table's row, or an element of a log.
+ *
+ * @param keyColumns the columns in the keys of the tables that the topic feeds
+ */
+public record JsonDecoder(List<String> keyColumns) implements Decoder {
+    private static final Pattern CONTROL_CHARACTER = Pattern.compile("\\p{Cc}");
+
+    @Override
+    public Optional<Decoded> decode(byte @Nullable [] key, byte[] value, long timestamp) {
+        ConnectJson record = ConnectJson.parse(value);
+        if (record.value().has("op") && record.value().path("source").has("ts_ms")) {
+            throw new BadDataException("The record is a Debezium change event. Give the topic 'format: debezium'");
+        }
+        return Optional.of(Decoded.write(record.toRow("The record"), timestamp));
+    }
+
+    @Override
+    public Optional<Decoded> tombstone(byte[] key, long timestamp, long previousTime) {
+        return Optional.of(Decoded.delete(keyFields(key), timestamp));
+    }
+
+    private Map<String, Object> keyFields(byte[] key) {
+        Object value = key.length > 0 && (key[0] == '{' || key[0] == '"')
+                ? ConnectJson.parse(key).toValue()
+                : text(key);
+        if (value instanceof Map) {
+            return ConnectJson.parse(key).toRow("The key");
+        }
+        if (value == null || keyColumns.size() != 1) {
+            throw new BadDataException(
+                    "The key of this tombstone must be a JSON object with the fields " + String.join(", ", keyColumns));
+        }
+        return Map.of(keyColumns.get(0), value);
+    }
+
+    /** A binary key, such as a serialized long, would name no element, and the delete would be lost. */
+    private static String text(byte[] key) {
+        try {
+            String text = StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(key))
+                    .toString();
+            if (!CONTROL_CHARACTER.matcher(text).find()) {
+                return text;
+            }
+        } catch (CharacterCodingException binary) {
+            throw binaryKey();
+        }
+        throw binaryKey();
+    }
+
+    private static BadDataException binaryKey() {
+        return new BadDataException("The key of this tombstone is neither JSON nor text");
+    }
+}

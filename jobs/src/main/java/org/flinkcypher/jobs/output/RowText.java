@@ -1,0 +1,50 @@
+package org.flinkcypher.jobs.output;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.flinkcypher.api.ResultSchema;
+import org.flinkcypher.state.column.Batch;
+
+/** Some columns of a result's rows as the text of a JSON object. A row's binding is always among them. */
+public record RowText(List<String> names, List<Integer> columns) implements Serializable {
+
+    public static RowText whole(ResultSchema schema) {
+        return of(schema, schema.columns(), "");
+    }
+
+    /** @param option where the names were given, for the message if the query has no such column */
+    public static RowText of(ResultSchema schema, List<String> chosen, String option) {
+        List<String> names = new ArrayList<>(chosen.stream().distinct().toList());
+        List<Integer> columns = new ArrayList<>();
+        for (String name : names) {
+            if (!schema.columns().contains(name)) {
+                throw new UsageException(option + " names the column '" + name + "', but the query '" + schema.name()
+                        + "' returns " + String.join(", ", schema.columns()));
+            }
+            columns.add(schema.columns().indexOf(name));
+        }
+        if (schema.hasBinding()) {
+            names.add(new ResultLayout(schema, false, false, false).addedColumn("binding"));
+            columns.add(schema.columns().size());
+        }
+        return new RowText(List.copyOf(names), List.copyOf(columns));
+    }
+
+    public String text(Batch rows, int row) throws IOException {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (JsonGenerator json = JsonValues.generator(text)) {
+            json.writeStartObject();
+            for (int i = 0; i < names.size(); i++) {
+                json.writeFieldName(names.get(i));
+                JsonValues.write(json, rows.column(columns.get(i)), row);
+            }
+            json.writeEndObject();
+        }
+        return text.toString(StandardCharsets.UTF_8);
+    }
+}

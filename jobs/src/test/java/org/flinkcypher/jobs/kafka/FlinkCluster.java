@@ -1,0 +1,151 @@
+package org.flinkcypher.jobs.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A standalone Flink session cluster of separate processes on loopback, and Flink's own command-line client. */
+final class FlinkCluster implements AutoCloseable {
+    /** The jars that a Flink distribution has in {@code lib/}. Everything else must come from the job's jar. */
+    private static final Pattern DISTRIBUTION = Pattern.compile("(flink-(?!cypher|connector-kafka)|frocksdbjni|forstjni"
+            + "|slf4j-|commons-(cli|codec|collections|compress|io|lang3|math3|text)-|kryo|minlog|reflectasm|objenesis"
+            + "|RoaringBitmap|snakeyaml-engine|javassist|snappy-java|lz4-java|async-profiler|jsr305).*\\.jar");
+
+    private final Path folder;
+    private final Path configuration;
+    private final String classpath;
+    private final int restPort = ChildJvm.freePort();
+    private final HttpClient http = HttpClient.newHttpClient();
+    private final ChildJvm jobManager;
+    private final List<ChildJvm> taskManagers = new ArrayList<>();
+
+    /** Starts the JobManager. {@code settings} are further lines of the cluster's {@code config.yaml}. */
+    FlinkCluster(Path folder, String settings) throws IOException, URISyntaxException {
+        this.folder = folder;
+        configuration = Files.createDirectories(folder.resolve("conf"));
+        classpath = Arrays.stream(ChildJvm.TEST_CLASSPATH.split(File.pathSeparator))
+                        .filter(entry ->
+                                DISTRIBUTION.matcher(new File(entry).getName()).matches())
+                        .collect(Collectors.joining(File.pathSeparator, "", File.pathSeparator))
+                + Path.of(ChildJvm.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI());
+        Files.writeString(
+                configuration.resolve("config.yaml"), """
+                jobmanager.rpc.address: 127.0.0.1
+                jobmanager.rpc.port: %d
+                jobmanager.bind-host: 127.0.0.1
+                rest.address: 127.0.0.1
+                rest.bind-address: 127.0.0.1
+                rest.port: %d
+                taskmanager.host: 127.0.0.1
+                taskmanager.bind-host: 127.0.0.1
+                taskmanager.numberOfTaskSlots: 2
+                taskmanager.cpu.cores: 1
+                taskmanager.memory.task.heap.size: 512m
+                taskmanager.memory.task.off-heap.size: 0m
+                taskmanager.memory.managed.size: 128m
+                taskmanager.memory.network.min: 64m
+                taskmanager.memory.network.max: 64m
+                taskmanager.memory.framework.heap.size: 128m
+                taskmanager.memory.framework.off-heap.size: 128m
+                taskmanager.memory.jvm-metaspace.size: 256m
+                taskmanager.memory.jvm-overhead.min: 192m
+                taskmanager.memory.jvm-overhead.max: 192m
+                heartbeat.interval: 1s
+                heartbeat.timeout: 120s
+                pekko.ask.timeout: 120s
+                client.timeout: 240s
+                metrics.fetcher.update-interval: 500ms
+                """.formatted(ChildJvm.freePort(), restPort) + settings);
+        jobManager = start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+        jobManager
+                .awaitWhileAlive()
+                .ignoreExceptions()
+                .until(() -> get("/overview").has("taskmanagers"));
+    }
+
+    void startTaskManager() throws IOException {
+        taskManagers.add(start("org.apache.flink.runtime.taskexecutor.TaskManagerRunner"));
+    }
+
+    void awaitTaskManagers() {
+        jobManager
+                .awaitWhileAlive()
+                .until(() -> get("/overview").path("taskmanagers").asInt() == taskManagers.size());
+    }
+
+    void killTaskManager() {
+        taskManagers.remove(0).close();
+    }
+
+    /** Runs {@code flink} with these arguments, expects it to succeed, and returns its standard output. */
+    String flink(Map<String, String> environment, List<String> arguments) throws IOException, InterruptedException {
+        try (ChildJvm client = client(environment, arguments)) {
+            assertThat(client.exitStatus())
+                    .withFailMessage(() -> client.output() + client.errors())
+                    .isZero();
+            return client.output();
+        }
+    }
+
+    ChildJvm client(Map<String, String> environment, List<String> arguments) throws IOException {
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.put("FLINK_CONF_DIR", configuration.toString());
+        return new ChildJvm(
+                folder,
+                classpath,
+                List.of("-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off"),
+                variables,
+                "org.apache.flink.client.cli.CliFrontend",
+                arguments);
+    }
+
+    /** Asks the REST API, which is also all that the web UI shows. */
+    JsonNode get(String path) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + restPort + path))
+                .build();
+        return new ObjectMapper()
+                .readTree(
+                        http.send(request, HttpResponse.BodyHandlers.ofString()).body());
+    }
+
+    String logs() {
+        return jobManager.errors() + taskManagers.stream().map(ChildJvm::errors).collect(Collectors.joining());
+    }
+
+    @Override
+    public void close() {
+        taskManagers.forEach(ChildJvm::close);
+        jobManager.close();
+    }
+
+    private ChildJvm start(String mainClass) throws IOException {
+        return new ChildJvm(
+                folder,
+                classpath,
+                List.of("-Xmx640m"),
+                Map.of(),
+                mainClass,
+                List.of("--configDir", configuration.toString()));
+    }
+}

@@ -1,0 +1,69 @@
+package org.flinkcypher.jobs.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.awaitility.core.ConditionFactory;
+import org.flinkcypher.jobs.cli.Main;
+import org.flinkcypher.jobs.output.Console;
+
+/** A command that keeps running in this process. */
+final class Watch implements AutoCloseable {
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+    private final FutureTask<Integer> status;
+    private final Thread thread;
+
+    Watch(List<String> arguments) {
+        Console console = Console.piped(InputStream.nullInputStream(), out, err);
+        status = new FutureTask<>(() -> Main.run(console, arguments.toArray(String[]::new)));
+        thread = new Thread(status);
+        thread.start();
+    }
+
+    Changelog changes() {
+        String text = out.toString(UTF_8);
+        return Changelog.of(
+                text.substring(0, text.lastIndexOf('\n') + 1).lines().toList());
+    }
+
+    String errors() {
+        return err.toString(UTF_8);
+    }
+
+    ConditionFactory await() {
+        return ChildJvm.await()
+                .failFast(() -> assertThat(status.isDone())
+                        .withFailMessage(() -> "The command has ended: " + errors())
+                        .isFalse());
+    }
+
+    /** Waits until the changes so far add up to these rows. */
+    void awaitRows(String... rows) {
+        await().untilAsserted(() -> assertThat(changes().rows()).containsExactlyInAnyOrder(rows));
+    }
+
+    int exitStatus() throws Exception {
+        return status.get(ChildJvm.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    /** Presses Ctrl-C, and waits for the savepoint. */
+    void stop() throws Exception {
+        thread.interrupt();
+        assertThat(exitStatus()).as(errors()).isZero();
+    }
+
+    @Override
+    public void close() {
+        ChildJvm.await().until(() -> {
+            thread.interrupt();
+            thread.join(2000);
+            return !thread.isAlive();
+        });
+    }
+}
