@@ -6,8 +6,11 @@ import static org.flinkcypher.flink.TestCluster.ROCKSDB;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.flinkcypher.api.CypherJob;
+import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -39,10 +42,22 @@ class RandomJobsTest {
         while (true) {
             Scenario scenario = Scenario.random(nextSeed++);
             if (scenario.snapshots().stream()
-                    .allMatch(snapshot -> snapshot.rows().isPresent())) {
+                            .allMatch(snapshot -> snapshot.rows().isPresent())
+                    && readsATable(scenario, true)
+                    && readsATable(scenario, false)) {
                 return scenario;
             }
         }
+    }
+
+    /** Any other job ends at once. */
+    private static boolean readsATable(Scenario scenario, boolean fastOperators) {
+        Graph graph = new Topic(scenario.schema(), SourceTiming.live(0, true)).graph();
+        return CypherJob.plan(
+                        graph,
+                        Map.of("query", scenario.query()),
+                        watch(scenario).withFastOperators(fastOperators))
+                .isUnbounded();
     }
 
     @ParameterizedTest

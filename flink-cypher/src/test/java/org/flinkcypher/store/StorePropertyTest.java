@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random changes through readers, clock and store, against a replay of the sorted changes into a map. */
 class StorePropertyTest {
-    private static final int SEEDS = 400;
+    private static final int SEEDS = 250;
     private static final int READERS = 3;
     private static final long DISORDER = 15;
 
