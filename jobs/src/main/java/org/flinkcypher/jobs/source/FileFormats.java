@@ -12,7 +12,7 @@ import org.flinkcypher.jobs.definition.FileSet;
 public final class FileFormats {
     static final String JSON = "jsonl";
     static final String NEO4J = "neo4j";
-    static final String EDGE_LIST = "edges";
+    public static final String EDGE_LIST = "edges";
 
     private static final List<String> JSON_EXTENSIONS = List.of(JSON, "json", "ndjson");
     private static final List<String> TEXT_EXTENSIONS = List.of("csv", "tsv", "txt");
@@ -59,7 +59,7 @@ public final class FileFormats {
     }
 
     /** Whether the extension names no other format. */
-    static boolean isText(DataFile file) {
+    public static boolean isText(DataFile file) {
         return !isJson(file)
                 && !UNREAD_EXTENSIONS.contains(file.extension())
                 && TYPED.stream().noneMatch(typed -> typed.extensions().contains(file.extension()));
