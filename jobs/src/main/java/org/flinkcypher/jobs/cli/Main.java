@@ -26,6 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             QueryVerb.class,
             WatchVerb.class,
             ExplainVerb.class,
+            SchemaVerb.class,
+            InitVerb.class,
             CompletionVerb.class,
         },
         footerHeading = "%nExamples:%n",

@@ -43,13 +43,8 @@ record FolderSource(
         if (request.bounded()) {
             return asItStands().open(environment, request);
         }
-        Feed feed = new Feed(targets.stream()
-                .filter(target -> request.reads(target.table()))
-                .map(target -> target.mapping(request))
-                .toList());
-        FollowedFolder source = new FollowedFolder(set, wanted, feed, request, badRecords);
         return environment
-                .fromSource(source, WatermarkStrategy.noWatermarks(), name(), MESSAGES)
+                .fromSource(followed(request), WatermarkStrategy.noWatermarks(), name(), MESSAGES)
                 .uid("source " + name())
                 .setParallelism(1);
     }
@@ -57,6 +52,14 @@ record FolderSource(
     @Override
     public void read(SourceRequest request, Consumer<SourceMessage> out) {
         asItStands().read(request, out);
+    }
+
+    FollowedFolder followed(SourceRequest request) {
+        Feed feed = new Feed(targets.stream()
+                .filter(target -> request.reads(target.table()))
+                .map(target -> target.mapping(request))
+                .toList());
+        return new FollowedFolder(set, wanted, feed, request, badRecords);
     }
 
     private FilesSource asItStands() {
