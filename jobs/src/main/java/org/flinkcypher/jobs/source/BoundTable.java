@@ -197,7 +197,7 @@ final class BoundTable {
         for (TableFile file : files) {
             String column = columns(file).findProperty(name);
             if (column != null) {
-                type = Types.either(type, file instanceof CsvFile && inferred ? inferredType(name) : file.type(column));
+                type = Type.either(type, file instanceof CsvFile && inferred ? inferredType(name) : file.type(column));
             }
         }
         return type.equals(Type.NULL) ? Type.STORED : type;

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.ir.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON objects: one a line, or in an array, or each over several lines. The columns of a file that is longer than its
@@ -35,7 +36,7 @@ record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, boolean 
                     if (!reader.next()) {
                         return new JsonFile(file, byLine, types, records == 0, records);
                     }
-                    row.all().forEach((column, value) -> types.merge(column, Types.of(value), Types::either));
+                    row.all().forEach((column, value) -> types.merge(column, typeOf(value), Type::either));
                 } catch (BadDataException bad) {
                     // Reading the rows reports it, so its columns must not be missed before that.
                     types.replaceAll((column, type) -> Type.STORED);
@@ -43,6 +44,16 @@ record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, boolean 
                 }
             }
         }
+    }
+
+    private static Type typeOf(@Nullable Object value) {
+        if (value == null) {
+            return Type.NULL;
+        }
+        if (value instanceof Number) {
+            return value instanceof Long ? Type.INTEGER : Type.FLOAT;
+        }
+        return value instanceof String ? Type.STRING : value instanceof Boolean ? Type.BOOLEAN : Type.STORED;
     }
 
     private static boolean isByLine(DataFile file) throws IOException {

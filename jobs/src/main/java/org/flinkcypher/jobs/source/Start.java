@@ -99,7 +99,7 @@ record Start(@Nullable StoredGraph stored, Location at) {
             throw differs(table.name(), before.kind() == table.kind() ? "its labels" : "whether its nodes are implied");
         }
         Map<String, Type> properties = new LinkedHashMap<>(before.properties());
-        table.properties().forEach((name, type) -> properties.merge(name, type, Types::either));
+        table.properties().forEach((name, type) -> properties.merge(name, type, Type::either));
         properties.replaceAll(
                 (name, type) -> (table.open() && !table.properties().containsKey(name))
                                 || (before.open() && !before.properties().containsKey(name))
