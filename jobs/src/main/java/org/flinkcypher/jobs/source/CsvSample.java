@@ -2,6 +2,7 @@ package org.flinkcypher.jobs.source;
 
 import com.google.common.base.CharMatcher;
 import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
 import java.io.Reader;
@@ -15,6 +16,7 @@ import java.util.List;
  */
 record CsvSample(String text, boolean whole) {
     private static final int MAX_RECORDS = 100;
+    private static final int MOST_FAULTS = 4;
     private static final int BLOCK = 1 << 14;
     private static final CharMatcher LINE_END = CharMatcher.anyOf("\r\n");
 
@@ -60,28 +62,36 @@ record CsvSample(String text, boolean whole) {
         return new CsvSample(lines, whole);
     }
 
-    /** The first records, as far as they can be read with this delimiter. */
+    /** The first records that can be read with this delimiter. A title may quote as it likes, and is passed over. */
     List<Line> lines(char delimiter, String comment) {
-        boolean whitespace = delimiter == CsvLayout.WHITESPACE;
         List<Line> lines = new ArrayList<>();
+        long read = 0;
+        for (int faults = 0; faults < MOST_FAULTS && read >= 0; faults++) {
+            read = readAfter(read, delimiter, comment, lines);
+        }
+        return lines;
+    }
+
+    /** Returns the line of a record that cannot be read, or -1. */
+    private long readAfter(long skipped, char delimiter, String comment, List<Line> lines) {
+        boolean whitespace = delimiter == CsvLayout.WHITESPACE;
+        long last = skipped;
         try {
-            for (CsvRecord record : CsvRowReader.parser(delimiter, comment)
-                    .allowExtraCharsAfterClosingQuote(true)
-                    .ofCsvRecord(whitespace ? text.replace('\t', ' ') : text)) {
+            CsvReader<CsvRecord> parser =
+                    CsvRowReader.parser(delimiter, comment).ofCsvRecord(whitespace ? text.replace('\t', ' ') : text);
+            parser.skipLines((int) skipped);
+            for (CsvRecord record : parser) {
                 List<String> fields = whitespace ? withoutGaps(record.getFields(), comment) : record.getFields();
-                long breaks = (String.join(",", fields) + ",").lines().count() - 1;
-                Line line = new Line(record.getStartingLineNumber(), record.getStartingLineNumber() + breaks, fields);
-                if (line.filled() > 0) {
-                    lines.add(line);
-                }
-                if (lines.size() == MAX_RECORDS) {
+                last = record.getStartingLineNumber() + (String.join(",", fields) + ",").lines().count() - 1;
+                Line line = new Line(record.getStartingLineNumber(), last, fields);
+                if (line.filled() > 0 && lines.add(line) && lines.size() == MAX_RECORDS) {
                     break;
                 }
             }
+            return -1;
         } catch (CsvParseException unreadable) {
-            // Reading the rows reports it, if this is the file's delimiter.
+            return last + 1;
         }
-        return lines;
     }
 
     private static List<String> withoutGaps(List<String> fields, String comment) {
