@@ -146,9 +146,10 @@ final class CsvLayoutFinder {
         int width = counts.keySet().stream()
                 .max(Comparator.<Integer, Integer>comparing(counts::get).thenComparing(Comparator.naturalOrder()))
                 .orElse(0);
-        int header = 0;
+        int reach = lines.stream().filter(line -> line.fields().size() == width).mapToInt(Line::reach).max().orElse(0);
+int header = 0;
         for (int index = 1; index < Math.min(lines.size(), titleLimit(lines)); index++) {
-            header = rank(lines.get(index), width) > rank(lines.get(header), width) ? index : header;
+            header = rank(lines.get(index), reach) > rank(lines.get(header), reach) ? index : header;
         }
         double evenness = counts.getOrDefault(width, 0) / (double) Math.max(rows.size(), 1);
         return new Cut(delimiter, lines, width, evenness, header, lines.isEmpty() ? 0 : matches(lines.get(header)));
@@ -162,10 +163,9 @@ final class CsvLayoutFinder {
     }
 
     /** How much a line looks like the header. The first of the best is taken. */
-    private int rank(Line line, int width) {
-        boolean isFull = line.filled() > Math.min(1, width - 1) && line.filled() * 2 >= width;
-        boolean isWide = line.fields().size() >= width - (isFull ? 1 : 0);
-        return 2 * matches(line) + (isFull && isWide && !line.field(0).startsWith("# ") ? 1 : 0);
+    private int rank(Line line, int reach) {
+        boolean isFull = line.reach() >= reach && line.filled() * 2 >= reach;
+        return 2 * matches(line) + (isFull && !line.field(0).startsWith("# ") ? 1 : 0);
     }
 
     private int matches(Line line) {

@@ -26,7 +26,14 @@ record CsvSample(String text, boolean whole) {
             return (int) fields.stream().filter(field -> !field.isBlank()).count();
         }
 
-        String field(int index) {
+        /** The width without the blank fields at the end. */
+int reach() {
+int reach = fields.size();
+while (reach > 0 && fields.get(reach - 1).isBlank()) { reach--; }
+return reach;
+}
+
+String field(int index) {
             return index < fields.size() ? fields.get(index).strip() : "";
         }
     }
@@ -49,7 +56,7 @@ record CsvSample(String text, boolean whole) {
             whole = whole || in.read() < 0;
         }
         String lines = whole ? text.toString() : text.substring(0, LINE_END.lastIndexIn(text) + 1);
-        if (lines.isEmpty() && !whole) {
+        if ((lines.isEmpty() && !whole) || lines.lines().limit(1).anyMatch(line -> line.length() > RowReader.MAX_RECORD_SIZE)) {
             throw CsvRowReader.tooLong().at(file.shown() + ", line 1");
         }
         // Unmarked UTF-16 is valid UTF-8, with a zero beside each letter.

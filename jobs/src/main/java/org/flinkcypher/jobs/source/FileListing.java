@@ -1,6 +1,13 @@
 package org.flinkcypher.jobs.source;
 
-import java.io.IOException;
+import org.flinkcypher.jobs.definition.Paths;
+import  java.io.FileNotFoundException;
+import  org.jspecify.annotations.Nullable;
+import  org.apache.flink.core.fs.local.LocalFileSystem;
+import  org.apache.flink.core.fs.local.LocalFileStatus;
+import  java.util.stream.Stream;
+import  java.io.File;
+import  java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -91,7 +98,7 @@ public final class FileListing {
         if (depth > MAX_DEPTH) {
             throw new IOException("Folders may nest at most " + MAX_DEPTH + " deep");
         }
-        FileStatus[] children = files.listStatus(folder);
+        FileStatus[] children = "file".equals(files.getUri().getScheme()) ? listLocal(files, folder) : files.listStatus(folder);
         if (children == null) {
             throw new IOException("The folder " + folder.getPath() + " cannot be listed");
         }
@@ -100,5 +107,22 @@ public final class FileListing {
                 .filter(child -> child.isDir()
                         || !NOT_DATA.matcher(child.getPath().getName()).matches())
                 .toList();
+    }
+
+    /** Flink's own listing fails on a name with a colon, such as a timestamp. */
+    private static FileStatus @Nullable [] listLocal(FileSystem files, Path folder) throws IOException {
+        File[] children = new File(folder.getPath()).listFiles();
+        if (children == null) {
+            return null;
+        }
+        List<FileStatus> found = new ArrayList<>();
+        for (File child : children) {
+            try {
+                found.add(files.getFileStatus(Paths.of(child.getPath())));
+            } catch (FileNotFoundException goneSinceTheListing) {
+                // A writer has renamed it.
+            }
+        }
+        return found.toArray(FileStatus[]::new);
     }
 }

@@ -49,7 +49,9 @@ final class Numbers {
         }
         if (at == text.length() && leading > 0) {
             Long whole = spaced && !declared ? null : Longs.tryParse(plain.toString());
-            return whole != null || !declared ? whole : finite(plain);
+            if (whole != null || !declared) {
+ return whole; }
+ return finite(plain);
         }
         return fraction(text, at, decimal, leading > 0, plain);
     }

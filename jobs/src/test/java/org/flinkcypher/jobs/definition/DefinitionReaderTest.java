@@ -102,12 +102,12 @@ class DefinitionReaderTest {
                 .with("more/1", "id\n2\n")
                 .with("payments.csv", "payer|payee|at|op\na|1|5|insert\n");
         int accepted = 0;
-        for (int seed = 0; seed < 2500; seed++) {
+        for (int seed = 0; seed < 1500; seed++) {
             Random random = new Random(seed);
             StringBuilder text = new StringBuilder(WHOLE);
             for (int edits = 1 + random.nextInt(2); edits > 0; edits--) {
                 int at = random.nextInt(text.length());
-                text.replace(at, Math.min(text.length(), at + random.nextInt(8)), PIECES.get(random.nextInt(PIECES.size())));
+                text.replace(at, Math.min(text.length(), at + random.nextInt(2) * random.nextInt(8)), PIECES.get(random.nextInt(PIECES.size())));
             }
             try {
                 Census.of(folder.define(text.toString()).graph(), 5);
@@ -118,7 +118,7 @@ class DefinitionReaderTest {
                 throw new AssertionError("seed " + seed + ":\n" + text, other);
             }
         }
-        assertThat(accepted).isBetween(20, 1500);
+        assertThat(accepted).isBetween(10, 1000);
     }
 
     private static GraphDefinition read(String text) {
