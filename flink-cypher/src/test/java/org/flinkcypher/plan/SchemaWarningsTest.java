@@ -21,10 +21,7 @@ class SchemaWarningsTest {
             table(Kind.RELATIONSHIPS, "KNOWS", Map.of("since", Type.STORED), false)));
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '^',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '^', quoteCharacter = '"', textBlock = """
                     MATCH (p:Persn) RETURN p.x                           ^ line 1, column 1: No node has the label 'Persn'. Did you mean 'Person'?
                     MATCH (p) WHERE NOT p:person RETURN 1                ^ No node has the label 'person'. Did you mean 'Person'?
                     MATCH (p) WHERE (p)-[:KNOWS|KNOW*]->() RETURN 1      ^ No relationship has the type 'KNOW'. Did you mean 'KNOWS'?
@@ -37,7 +34,10 @@ class SchemaWarningsTest {
                     MATCH (p:Person) WHERE p.age IN ['1', '2'] RETURN p  ^ 'age' holds a number but is compared with text
                     """)
     void warnsOnce(String query, String warning) {
-        assertThat(SchemaWarnings.of(Binder.bind(query), SCHEMA)).singleElement().asString().contains(warning);
+        assertThat(SchemaWarnings.of(Binder.bind(query), SCHEMA))
+                .singleElement()
+                .asString()
+                .contains(warning);
     }
 
     @ParameterizedTest
@@ -57,7 +57,8 @@ class SchemaWarningsTest {
     void anOpenTableMayHoldAnything() {
         GraphSchema open = new GraphSchema(List.of(table(Kind.NODES, "Person", Map.of(), true)));
 
-        assertThat(SchemaWarnings.of(Binder.bind("MATCH (p:Other) WHERE p.x = 1 RETURN p"), open)).isEmpty();
+        assertThat(SchemaWarnings.of(Binder.bind("MATCH (p:Other) WHERE p.x = 1 RETURN p"), open))
+                .isEmpty();
     }
 
     private static TableSchema table(Kind kind, String label, Map<String, Type> properties, boolean open) {

@@ -10,8 +10,12 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "schema",
-        description = "Show a graph's labels, types, properties and counts, and how many relationships lack an endpoint.",
-        footer = {"  flink-cypher schema --graph graph.yaml", "  flink-cypher schema --graph export.jsonl --as-of 2024-03-01"})
+        description =
+                "Show a graph's labels, types, properties and counts, and how many relationships lack an endpoint.",
+        footer = {
+            "  flink-cypher schema --graph graph.yaml",
+            "  flink-cypher schema --graph export.jsonl --as-of 2024-03-01"
+        })
 final class SchemaVerb extends Verb {
     @Mixin
     GraphOption graph = new GraphOption();
@@ -25,6 +29,9 @@ final class SchemaVerb extends Verb {
         GraphInput input = GraphInput.open(graph.path);
         input.warnings().forEach(console::warn);
         console.print(String.join(
-                "\n", Census.of(input.graph(), asOf.time).stream().map(Printable::line).toList()));
+                "\n",
+                Census.of(input.graph(), asOf.time).stream()
+                        .map(Printable::line)
+                        .toList()));
     }
 }

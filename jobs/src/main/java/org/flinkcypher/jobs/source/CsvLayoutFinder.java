@@ -146,8 +146,12 @@ final class CsvLayoutFinder {
         int width = counts.keySet().stream()
                 .max(Comparator.<Integer, Integer>comparing(counts::get).thenComparing(Comparator.naturalOrder()))
                 .orElse(0);
-        int reach = lines.stream().filter(line -> line.fields().size() == width).mapToInt(Line::reach).max().orElse(0);
-int header = 0;
+        int reach = lines.stream()
+                .filter(line -> line.fields().size() == width)
+                .mapToInt(Line::reach)
+                .max()
+                .orElse(0);
+        int header = 0;
         for (int index = 1; index < Math.min(lines.size(), titleLimit(lines)); index++) {
             header = rank(lines.get(index), reach) > rank(lines.get(header), reach) ? index : header;
         }
@@ -217,8 +221,7 @@ int header = 0;
         if (first.fields().stream().anyMatch(field -> Numbers.isNumber(field.strip()))) {
             return false;
         }
-        if (ENDPOINT_NAMES.contains(Names.loose(first.field(0)))
-                && ENDPOINT_NAMES.contains(Names.loose(first.field(1)))) {
+        if (namesAnEndpoint(first.field(0)) && namesAnEndpoint(first.field(1))) {
             return true;
         }
         List<Line> rest = cut.lines().subList(1, cut.lines().size());
@@ -237,6 +240,10 @@ int header = 0;
         throw new DefinitionException(file.shown() + ", line " + first.number() + ": "
                 + BadDataException.quote(String.join(String.valueOf(cut.delimiter()), first.fields()))
                 + " may be a header or a row. Say csv: {header: true} or csv: {header: false} in a definition");
+    }
+
+    private static boolean namesAnEndpoint(String field) {
+        return ENDPOINT_NAMES.contains(Names.loose(field)) || field.matches("(?i)(.*[._ ])?id");
     }
 
     private static boolean isPadded(Line first, boolean isHeader) {

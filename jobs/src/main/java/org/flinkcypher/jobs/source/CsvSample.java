@@ -27,13 +27,15 @@ record CsvSample(String text, boolean whole) {
         }
 
         /** The width without the blank fields at the end. */
-int reach() {
-int reach = fields.size();
-while (reach > 0 && fields.get(reach - 1).isBlank()) { reach--; }
-return reach;
-}
+        int reach() {
+            int reach = fields.size();
+            while (reach > 0 && fields.get(reach - 1).isBlank()) {
+                reach--;
+            }
+            return reach;
+        }
 
-String field(int index) {
+        String field(int index) {
             return index < fields.size() ? fields.get(index).strip() : "";
         }
     }
@@ -56,7 +58,8 @@ String field(int index) {
             whole = whole || in.read() < 0;
         }
         String lines = whole ? text.toString() : text.substring(0, LINE_END.lastIndexIn(text) + 1);
-        if ((lines.isEmpty() && !whole) || lines.lines().limit(1).anyMatch(line -> line.length() > RowReader.MAX_RECORD_SIZE)) {
+        if ((lines.isEmpty() && !whole)
+                || lines.lines().limit(1).anyMatch(line -> line.length() > RowReader.MAX_RECORD_SIZE)) {
             throw CsvRowReader.tooLong().at(file.shown() + ", line 1");
         }
         // Unmarked UTF-16 is valid UTF-8, with a zero beside each letter.
@@ -89,7 +92,9 @@ String field(int index) {
             parser.skipLines((int) skipped);
             for (CsvRecord record : parser) {
                 List<String> fields = whitespace ? withoutGaps(record.getFields(), comment) : record.getFields();
-                last = record.getStartingLineNumber() + (String.join(",", fields) + ",").lines().count() - 1;
+                last = record.getStartingLineNumber()
+                        + (String.join(",", fields) + ",").lines().count()
+                        - 1;
                 Line line = new Line(record.getStartingLineNumber(), last, fields);
                 if (line.filled() > 0 && lines.add(line) && lines.size() == MAX_RECORDS) {
                     break;

@@ -1,13 +1,8 @@
 package org.flinkcypher.jobs.source;
 
-import org.flinkcypher.jobs.definition.Paths;
-import  java.io.FileNotFoundException;
-import  org.jspecify.annotations.Nullable;
-import  org.apache.flink.core.fs.local.LocalFileSystem;
-import  org.apache.flink.core.fs.local.LocalFileStatus;
-import  java.util.stream.Stream;
-import  java.io.File;
-import  java.io.IOException;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -18,6 +13,8 @@ import java.util.regex.PatternSyntaxException;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.flinkcypher.jobs.definition.Paths;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files of a path that is a file, a folder or a glob. */
 public final class FileListing {
@@ -98,7 +95,8 @@ public final class FileListing {
         if (depth > MAX_DEPTH) {
             throw new IOException("Folders may nest at most " + MAX_DEPTH + " deep");
         }
-        FileStatus[] children = "file".equals(files.getUri().getScheme()) ? listLocal(files, folder) : files.listStatus(folder);
+        FileStatus[] children =
+                "file".equals(files.getUri().getScheme()) ? listLocal(files, folder) : files.listStatus(folder);
         if (children == null) {
             throw new IOException("The folder " + folder.getPath() + " cannot be listed");
         }

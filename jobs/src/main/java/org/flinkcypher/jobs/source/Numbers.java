@@ -50,8 +50,9 @@ final class Numbers {
         if (at == text.length() && leading > 0) {
             Long whole = spaced && !declared ? null : Longs.tryParse(plain.toString());
             if (whole != null || !declared) {
- return whole; }
- return finite(plain);
+                return whole;
+            }
+            return finite(plain);
         }
         return fraction(text, at, decimal, leading > 0, plain);
     }

@@ -13,7 +13,9 @@ class FirstLookTest {
 
     @Test
     void initDraftsWhatSchemaShows() {
-        Folder folder = new Folder(path).with("people.csv", "id,\u001b[2Jname\n1,Ada\n").with("knows.csv", "from,to\n1,1\n1,2\n");
+        Folder folder = new Folder(path)
+                .with("people.csv", "id,\u001b[2Jname\n1,Ada\n")
+                .with("knows.csv", "from,to\n1,1\n1,2\n");
         folder.with("graph.yaml", String.join("\n", Invocation.of("init", path).lines()));
 
         assertThat(Invocation.of("schema", "--graph", folder.file("graph.yaml")).lines())
@@ -33,7 +35,12 @@ class FirstLookTest {
                 .with("p.csv", "id,zip\n1,01067\n")
                 .with("graph.yaml", "nodes: [{label: Person, source: p.csv, key: id}]");
 
-        assertThat(Invocation.of("explain", "--graph", folder.file("graph.yaml"), "MATCH (p:Person {zip: 1067}) RETURN p.zipp").err())
+        assertThat(Invocation.of(
+                                "explain",
+                                "--graph",
+                                folder.file("graph.yaml"),
+                                "MATCH (p:Person {zip: 1067}) RETURN p.zipp")
+                        .err())
                 .contains("'zip' holds text but is compared with a number", "Did you mean 'zip'?");
     }
 }

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
 import org.flinkcypher.jobs.definition.TableDefinition.Timing;
 import org.flinkcypher.jobs.source.BadDataException;
@@ -39,9 +41,44 @@ class DefinitionReaderTest {
                 retain: 10m
             """;
     private static final List<String> PIECES = List.of(
-            "", "[", "]", "{", "}", ": ", ",", "\n", "\t", "- ", "'", "\"", "*pipes", "&a ", "*a", "!!int ", "!x ", "#", "? ", "|",
-            "---\n", "\0", "\\U", "\"\\UFFFFFFFF\"", "\uD83D", "${X}", "none", "~", "0", "99999999999999999999", "../", "a:/b", "**",
-            "%", "key: ", "source: ", "csv: {columns: [a]}\n", "<<: ");
+            "",
+            "[",
+            "]",
+            "{",
+            "}",
+            ": ",
+            ",",
+            "\n",
+            "\t",
+            "- ",
+            "'",
+            "\"",
+            "*pipes",
+            "&a ",
+            "*a",
+            "!!int ",
+            "!x ",
+            "#",
+            "? ",
+            "|",
+            "---\n",
+            "\0",
+            "\\U",
+            "\"\\UFFFFFFFF\"",
+            "\uD83D",
+            "${X}",
+            "none",
+            "~",
+            "0",
+            "99999999999999999999",
+            "../",
+            "a:/b",
+            "**",
+            "%",
+            "key: ",
+            "source: ",
+            "csv: {columns: [a]}\n",
+            "<<: ");
 
     @TempDir
     Path path;
@@ -53,19 +90,19 @@ class DefinitionReaderTest {
         TableDefinition paid = definition.tables().get(1);
 
         assertThat(posts.name()).isEqualTo("Post");
-        assertThat(posts.sources()).map(source -> ((FileSet) source).path()).containsExactly("file:/d/post.csv", "file:/d/more");
+        assertThat(posts.sources())
+                .map(source -> ((FileSet) source).path())
+                .containsExactly("file:/d/post.csv", "file:/d/more");
         assertThat(posts.types().get("tags")).isEqualTo(new ColumnType(ColumnType.Scalar.STRING, true));
         assertThat(((FileSet) paid.sources().get(0)).csv().delimiter()).isEqualTo('|');
         assertThat(paid.ends())
-                .containsExactly(new Endpoint("Account", List.of("payer"), true), new Endpoint("Post", List.of("payee"), false));
+                .containsExactly(
+                        new Endpoint("Account", List.of("payer"), true), new Endpoint("Post", List.of("payee"), false));
         assertThat(paid.timing()).isEqualTo(new Timing("at", null, "op", 600_000));
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '^',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '^', quoteCharacter = '`', textBlock = """
                     relationships:      ^ relationship:           ^ line 8: Unknown key 'relationship'. Did you mean 'relationships'?
                     labelColumn         ^ labelcolumn             ^ line 6: Unknown key 'labelcolumn'. Did you mean 'labelColumn'?
                     delimiter           ^ delimeter               ^ line 1: Unknown key 'delimeter'. Did you mean 'delimiter'?
@@ -87,12 +124,14 @@ class DefinitionReaderTest {
 
     @Test
     void refusesWhatIsPastTheLimits() throws IOException {
-        assertThatThrownBy(() -> read("a: &a [x]\nb: [" + "*a,".repeat(201) + "]")).hasMessageContaining("at most 200 YAML aliases");
+        assertThatThrownBy(() -> read("a: &a [x]\nb: [" + "*a,".repeat(201) + "]"))
+                .hasMessageContaining("at most 200 YAML aliases");
         assertThatThrownBy(() -> read("[".repeat(200_000))).hasMessageContaining("at most 16 levels");
         assertThatThrownBy(() -> read("nodes: &a [*a]")).hasMessageContaining("must be a mapping");
 
         Path big = Files.writeString(path.resolve("big.yaml"), "#".repeat(Yaml.MAX_BYTES + 1));
-        assertThatThrownBy(() -> DefinitionReader.read(Paths.of(big.toString()))).hasMessageContaining("at most 1 MiB");
+        assertThatThrownBy(() -> DefinitionReader.read(Paths.of(big.toString())))
+                .hasMessageContaining("at most 1 MiB");
     }
 
     @Test
@@ -104,13 +143,9 @@ class DefinitionReaderTest {
         int accepted = 0;
         for (int seed = 0; seed < 1500; seed++) {
             Random random = new Random(seed);
-            StringBuilder text = new StringBuilder(WHOLE);
-            for (int edits = 1 + random.nextInt(2); edits > 0; edits--) {
-                int at = random.nextInt(text.length());
-                text.replace(at, Math.min(text.length(), at + random.nextInt(2) * random.nextInt(8)), PIECES.get(random.nextInt(PIECES.size())));
-            }
+            String text = damaged(random);
             try {
-                Census.of(folder.define(text.toString()).graph(), 5);
+                Census.of(folder.define(text).graph(), 5);
                 accepted++;
             } catch (DefinitionException | BadDataException refused) {
                 assertThat(refused.getMessage()).isNotBlank();
@@ -118,7 +153,30 @@ class DefinitionReaderTest {
                 throw new AssertionError("seed " + seed + ":\n" + text, other);
             }
         }
-        assertThat(accepted).isBetween(10, 1000);
+        assertThat(accepted).isBetween(50, 1000);
+    }
+
+    /** Pieces of syntax try the parser; words in one another's place get as far as the files. */
+    private static String damaged(Random random) {
+        StringBuilder text = new StringBuilder(WHOLE);
+        for (int edits = 1 + random.nextInt(2); edits > 0; edits--) {
+            List<MatchResult> words = Pattern.compile("(?<=[ \\[])[\\w.]++(?!:)")
+                    .matcher(text)
+                    .results()
+                    .toList();
+            MatchResult word = words.get(random.nextInt(words.size()));
+            String piece = PIECES.get(random.nextInt(PIECES.size()));
+            switch (random.nextInt(4)) {
+                case 0 -> text.insert(random.nextInt(text.length()), piece);
+                case 1 -> text.replace(word.start(), word.end(), piece);
+                default ->
+                    text.replace(
+                            word.start(),
+                            word.end(),
+                            words.get(random.nextInt(words.size())).group());
+            }
+        }
+        return text.toString();
     }
 
     private static GraphDefinition read(String text) {

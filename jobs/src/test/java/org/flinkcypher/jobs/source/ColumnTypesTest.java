@@ -58,7 +58,9 @@ class ColumnTypesTest {
                 arguments("TRUE|false|True", List.of(true, false, true)),
                 arguments("NO|yes", List.of("NO", "yes")),
                 arguments("true|1", List.of("true", "1")),
-                arguments("2024-02-01|2024/2/1|1 Feb 2024|February 1, 2024|01.02.2024", Collections.nCopies(5, FEBRUARY_1)),
+                arguments(
+                        "2024-02-01|2024/2/1|1 Feb 2024|February 1, 2024|01.02.2024",
+                        Collections.nCopies(5, FEBRUARY_1)),
                 arguments("01/02/2024|13/02/2024", List.of(FEBRUARY_1, FEBRUARY_1.plusDays(12))),
                 arguments("2/1/2024|2/13/2024", List.of(FEBRUARY_1, FEBRUARY_1.plusDays(12))),
                 arguments("2024-02-01|2024-02-30", List.of("2024-02-01", "2024-02-30")),
@@ -101,7 +103,8 @@ class ColumnTypesTest {
     @ParameterizedTest
     @MethodSource("declared")
     void readsADeclaredType(String type, String cells, List<Object> expected) {
-        assertThat(read(List.of(cells.split("\\|")), ", types: {v: '" + type + "'}")).isEqualTo(expected);
+        assertThat(read(List.of(cells.split("\\|")), ", types: {v: '" + type + "'}"))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -115,12 +118,15 @@ class ColumnTypesTest {
     void aDoubtNamesTheSettingThatSettlesIt() {
         assertThatThrownBy(() -> read(List.of("01/01/2024", "01/02/2024"), ""))
                 .isInstanceOf(DefinitionException.class)
-                .hasMessageContaining("line 3, column 'v': '01/02/2024' may have the day or the month first. Say csv: {dates: day-first}");
+                .hasMessageContaining(
+                        "line 3, column 'v': '01/02/2024' may have the day or the month first. Say csv: {dates: day-first}");
         assertThat(read(List.of("01/02/2024"), ", csv: {dates: day-first}")).containsExactly(FEBRUARY_1);
         assertThat(read(List.of("02/01/2024"), ", csv: {dates: month-first}")).containsExactly(FEBRUARY_1);
 
-        assertThatThrownBy(() -> read(List.of("5", "1,234"), "")).hasMessageContaining("'1,234' may have a decimal comma");
-        assertThatThrownBy(() -> read(List.of("1,234"), ", types: {v: float}")).hasMessageContaining("csv: {decimal: \",\"}");
+        assertThatThrownBy(() -> read(List.of("5", "1,234"), ""))
+                .hasMessageContaining("'1,234' may have a decimal comma");
+        assertThatThrownBy(() -> read(List.of("1,234"), ", types: {v: float}"))
+                .hasMessageContaining("csv: {decimal: \",\"}");
         assertThat(read(List.of("1,234", "1.234"), ", csv: {decimal: ','}")).containsExactly(1.234, 1234.0);
         assertThat(read(List.of("1,234"), ", csv: {decimal: '.'}")).containsExactly(1234L);
     }
@@ -140,7 +146,8 @@ class ColumnTypesTest {
         Folder folder = new Folder(path)
                 .with("p.csv", "id,a,b,day\n1,x,2,01/02/2024\n")
                 .with("graph.yaml", "nodes: [{label: P, source: p.csv, key: id}, {label: Q, source: p.csv, key: id}]");
-        GraphInput input = GraphInput.open(folder.file("graph.yaml"), null, List.of("MATCH (p:P) WHERE p.a = 1 RETURN p.day"));
+        GraphInput input =
+                GraphInput.open(folder.file("graph.yaml"), null, List.of("MATCH (p:P) WHERE p.a = 1 RETURN p.day"));
 
         assertThat(input.schema().table("P").properties())
                 .isEqualTo(Map.of("id", Type.STORED, "a", Type.STRING, "b", Type.STORED, "day", Type.STORED));
@@ -151,11 +158,14 @@ class ColumnTypesTest {
     @Test
     void textInJsonStaysTextUnlessATypeIsGiven() {
         GraphInput input = new Folder(path)
-                .with("p.jsonl", "{\"id\":1,\"a\":\"2024-02-01\",\"b\":\"2024-02-01\",\"c\":\"7\",\"d\":[1,2],\"e\":null}\n")
+                .with(
+                        "p.jsonl",
+                        "{\"id\":1,\"a\":\"2024-02-01\",\"b\":\"2024-02-01\",\"c\":\"7\",\"d\":[1,2],\"e\":null}\n")
                 .define("nodes: [{label: P, source: p.jsonl, key: id, types: {b: date, d: list<float>}}]");
 
         assertThat(Folder.properties(input, "P"))
-                .containsExactly(Map.of("id", 1L, "a", "2024-02-01", "b", FEBRUARY_1, "c", "7", "d", List.of(1.0, 2.0)));
+                .containsExactly(
+                        Map.of("id", 1L, "a", "2024-02-01", "b", FEBRUARY_1, "c", "7", "d", List.of(1.0, 2.0)));
     }
 
     @Test
@@ -167,7 +177,8 @@ class ColumnTypesTest {
                 .with("gaps.csv", "a,b\n7.0, 8\n9223372036854775807,8.0\n")
                 .with("e.jsonl", "{\"a\":\"7\",\"b\":8.0}\n");
 
-        assertThat(Folder.edges(folder.define(LINKS.formatted("text.csv", "plain.csv")))).containsExactly("7>007", "7.0>7");
+        assertThat(Folder.edges(folder.define(LINKS.formatted("text.csv", "plain.csv"))))
+                .containsExactly("7>007", "7.0>7");
         assertThat(Folder.edges(folder.define(LINKS.formatted("whole.csv", "[gaps.csv, e.jsonl]"))))
                 .containsExactly("7>8", "9223372036854775807>8", "7>8");
     }
@@ -176,8 +187,10 @@ class ColumnTypesTest {
     void theIdsOfImpliedNodesHaveOneType() {
         Folder folder = new Folder(path).with("a.txt", "7 8\n8 007\n").with("b.txt", "7 8.0\n8 7.0\n");
 
-        assertThat(Folder.column(GraphInput.open(folder.file("a.txt")), "Node-EDGE->Node", Field.START_KEY)).containsExactly("7", "8");
-        assertThat(Folder.column(GraphInput.open(folder.file("b.txt")), "Node-EDGE->Node", Field.END_KEY)).containsExactly(8L, 7L);
+        assertThat(Folder.column(GraphInput.open(folder.file("a.txt")), "Node-EDGE->Node", Field.START_KEY))
+                .containsExactly("7", "8");
+        assertThat(Folder.column(GraphInput.open(folder.file("b.txt")), "Node-EDGE->Node", Field.END_KEY))
+                .containsExactly(8L, 7L);
     }
 
     private List<Object> read(List<String> cells, String settings) {
@@ -185,8 +198,9 @@ class ColumnTypesTest {
         for (int row = 0; row < cells.size(); row++) {
             text.append(row).append('\t').append(cells.get(row)).append('\n');
         }
-        GraphInput input =
-                new Folder(path).with("p.csv", text.toString()).define("nodes: [{label: P, source: p.csv, key: id" + settings + "}]");
+        GraphInput input = new Folder(path)
+                .with("p.csv", text.toString())
+                .define("nodes: [{label: P, source: p.csv, key: id" + settings + "}]");
         return Folder.column(input, "P", "v");
     }
 }

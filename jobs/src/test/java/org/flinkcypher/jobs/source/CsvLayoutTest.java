@@ -57,8 +57,11 @@ class CsvLayoutTest {
 
     @Test
     void findsColumnsInAnyCaseAndSpacing() {
-        Folder folder = new Folder(path).with("p.csv", " ID ,First Name,AGE\n1,Ada,36\n").with("graph.yaml", PEOPLE);
-        GraphInput input = GraphInput.open(folder.file("graph.yaml"), null, List.of("MATCH (p:P {age: 36}) RETURN p.firstName"));
+        Folder folder = new Folder(path)
+                .with("p.csv", " ID ,First Name,AGE\n1,Ada,36\n")
+                .with("graph.yaml", PEOPLE);
+        GraphInput input =
+                GraphInput.open(folder.file("graph.yaml"), null, List.of("MATCH (p:P {age: 36}) RETURN p.firstName"));
 
         assertThat(Folder.properties(input, "P")).containsExactly(Map.of("id", 1L, "firstName", "Ada", "age", 36L));
         assertThat(input.warnings()).contains("The property 'firstName' of P is read from the column 'First Name'");
@@ -84,14 +87,19 @@ class CsvLayoutTest {
     void readsAnotherEncodingOnlyWhenItIsNamed(String encoding) {
         Folder folder = new Folder(path).with("p.csv", CLEAN.getBytes(Charset.forName(encoding)));
 
-        assertThatThrownBy(() -> folder.define(PEOPLE)).hasMessageContaining("p.csv, line ").hasMessageContaining("csv: {encoding:");
-        assertThat(Folder.properties(folder.define("csv: {encoding: " + encoding + "}\n" + PEOPLE), "P")).isEqualTo(ROWS);
+        assertThatThrownBy(() -> folder.define(PEOPLE))
+                .hasMessageContaining("p.csv, line ")
+                .hasMessageContaining("csv: {encoding:");
+        assertThat(Folder.properties(folder.define("csv: {encoding: " + encoding + "}\n" + PEOPLE), "P"))
+                .isEqualTo(ROWS);
     }
 
     @Test
     void refusesBadBytesFarDown() {
         Folder folder = new Folder(path)
-                .with("p.csv", ("id,name\n" + "1,a\n".repeat(20_000) + "2,Zoë\n").getBytes(StandardCharsets.ISO_8859_1));
+                .with(
+                        "p.csv",
+                        ("id,name\n" + "1,a\n".repeat(20_000) + "2,Zoë\n").getBytes(StandardCharsets.ISO_8859_1));
 
         assertThatThrownBy(() -> Folder.properties(folder.define(PEOPLE), "P"))
                 .hasMessageContaining("p.csv, line 20002: This is not UTF-8 text");
@@ -102,26 +110,34 @@ class CsvLayoutTest {
         assertThatThrownBy(() -> read("id,name\n1,Ada\n2,Noor,Khan\n", PEOPLE))
                 .isInstanceOf(BadDataException.class)
                 .hasMessageContaining("p.csv, line 3: The row has 3 fields where the file has 2 columns");
-        assertThatThrownBy(() -> read("id,name\n1,\"A\nda\"\n2\n", PEOPLE)).hasMessageContaining("line 4: The row has 1 field ");
-        assertThatThrownBy(() -> read("id,name\n1,\"Ada\n2,Noor\n", PEOPLE)).hasMessageContaining("p.csv, line 2: Unclosed quoted field");
+        assertThatThrownBy(() -> read("id,name\n1,\"A\nda\"\n2\n", PEOPLE))
+                .hasMessageContaining("line 4: The row has 1 field ");
+        assertThatThrownBy(() -> read("id,name\n1,\"Ada\n2,Noor\n", PEOPLE))
+                .hasMessageContaining("p.csv, line 2: Unclosed quoted field");
     }
 
     @Test
     void refusesARecordPastTheLimit() {
         String huge = "x".repeat(RowReader.MAX_RECORD_SIZE + 1);
-        for (String text : List.of(huge, "id,name\n1," + huge + "\n", "id,name\n1" + ",".repeat(huge.length()) + "x\n")) {
-            assertThatThrownBy(() -> read(text, PEOPLE)).isInstanceOf(BadDataException.class).hasMessageContaining("at most 4 MiB");
+        for (String text :
+                List.of(huge, "id,name\n1," + huge + "\n", "id,name\n1" + ",".repeat(huge.length()) + "x\n")) {
+            assertThatThrownBy(() -> read(text, PEOPLE))
+                    .isInstanceOf(BadDataException.class)
+                    .hasMessageContaining("at most 4 MiB");
         }
     }
 
     @Test
     void choosesColumnsOfOneNameByPositionOrByNewNames() {
         Folder folder = new Folder(path).with("k.csv", "Person.id|Person.id|since\n1|2|2010\n2|3|2011\n");
-        String knows = "relationships: [{type: K, source: k.csv, from: {label: P, column: %s}, to: {label: P, column: %s}}]\n";
+        String knows =
+                "relationships: [{type: K, source: k.csv, from: {label: P, column: %s}, to: {label: P, column: %s}}]\n";
 
         assertThat(Folder.edges(folder.define(knows.formatted(1, 2)))).containsExactly("1>2", "2>3");
-        assertThat(Folder.column(folder.define(knows.formatted(1, 2)), "P-K->P", "since")).containsExactly(2010L, 2011L);
-        assertThat(Folder.edges(folder.define("csv: {columns: [a, b]}\n" + knows.formatted("b", "a")))).containsExactly("2>1", "3>2");
+        assertThat(Folder.column(folder.define(knows.formatted(1, 2)), "P-K->P", "since"))
+                .containsExactly(2010L, 2011L);
+        assertThat(Folder.edges(folder.define("csv: {columns: [a, b]}\n" + knows.formatted("b", "a"))))
+                .containsExactly("2>1", "3>2");
         assertThatThrownBy(() -> folder.define(knows.formatted("Person.id", "Person.id")))
                 .isInstanceOf(DefinitionException.class)
                 .hasMessageContaining("two columns named 'Person.id'")
@@ -141,7 +157,8 @@ class CsvLayoutTest {
                 "who;whom\n1;2\n2;3\n3;1\n"
             })
     void anEdgeListIsAGraph(String text) {
-        Folder folder = new Folder(path).with("e.txt", text).withGzipped("e.txt.gz", text.substring(0, 6), text.substring(6));
+        Folder folder =
+                new Folder(path).with("e.txt", text).withGzipped("e.txt.gz", text.substring(0, 6), text.substring(6));
 
         assertThat(Folder.edges(GraphInput.open(folder.file("e.txt")))).containsExactly("1>2", "2>3", "3>1");
         assertThat(Folder.edges(GraphInput.open(folder.file("e.txt.gz")))).containsExactly("1>2", "2>3", "3>1");
@@ -149,10 +166,13 @@ class CsvLayoutTest {
 
     @Test
     void anEdgeListLosesNoFirstRow() {
-        String edges = "relationships: [{type: E, source: e.txt, from: {label: N, column: a}, to: {label: N, column: b}}]\n";
+        String edges =
+                "relationships: [{type: E, source: e.txt, from: {label: N, column: a}, to: {label: N, column: b}}]\n";
         String named = "csv: {columns: [a, b], comment: '#', delimiter: ' '}\n" + edges;
 
-        assertThat(Folder.edges(new Folder(path).with("e.txt", "ada noor\n#x\nnoor\tada\n").define(named)))
+        assertThat(Folder.edges(new Folder(path)
+                        .with("e.txt", "ada noor\n#x\nnoor\tada\n")
+                        .define(named)))
                 .containsExactly("ada>noor", "noor>ada");
         assertThatThrownBy(() -> new Folder(path).with("e.txt", "x y\n1 2\n").define(named))
                 .hasMessageContaining("'x y' may be a header or a row. Say csv: {header: true}");

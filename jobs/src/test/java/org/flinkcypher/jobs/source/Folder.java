@@ -82,7 +82,9 @@ public record Folder(Path path) {
     }
 
     static List<Object> column(GraphInput input, String table, Field field) {
-        return rows(input.graph(), table, JobOptions.LATEST, List.of(field)).stream().map(row -> row.get(0)).toList();
+        return rows(input.graph(), table, JobOptions.LATEST, List.of(field)).stream()
+                .map(row -> row.get(0))
+                .toList();
     }
 
     static List<Object> column(GraphInput input, String table, String property) {
@@ -122,7 +124,8 @@ public record Folder(Path path) {
         return input.schema().tables(TableSchema.Kind.RELATIONSHIPS).stream()
                 .flatMap(table -> {
                     boolean implied = input.schema().table(table.from()).kind() == TableSchema.Kind.IMPLIED_NODES;
-                    List<Field> ends = implied ? List.of(Field.START_KEY, Field.END_KEY) : List.of(Field.START, Field.END);
+                    List<Field> ends =
+                            implied ? List.of(Field.START_KEY, Field.END_KEY) : List.of(Field.START, Field.END);
                     return rows(graph, table.name(), asOf, ends).stream()
                             .map(row -> Stream.of(row.get(0), row.get(1))
                                     .map(end -> String.valueOf(implied ? end : keys.getOrDefault(end, "?")))

@@ -45,8 +45,10 @@ class JsonFilesTest {
 
         assertThat(Folder.properties(input, ElementMapping.NODES))
                 .containsExactly(Map.of("id", "ada", "n", 1L, "x", 1.0), Map.of("id", "noor"));
-        assertThat(Folder.column(input, ElementMapping.NODES, Field.LABELS)).containsExactly(List.of("A", "B"), List.of());
-        assertThat(Folder.column(input, ElementMapping.RELATIONSHIPS, Field.LABELS)).containsExactly("R");
+        assertThat(Folder.column(input, ElementMapping.NODES, Field.LABELS))
+                .containsExactly(List.of("A", "B"), List.of());
+        assertThat(Folder.column(input, ElementMapping.RELATIONSHIPS, Field.LABELS))
+                .containsExactly("R");
         assertThat(Folder.edges(input)).containsExactly("ada>noor");
         assertThat(input.schema().tables()).noneMatch(TableSchema::changing);
     }
@@ -60,10 +62,7 @@ class JsonFilesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '`',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
                     {"type":"node","id":                                  | line 4: This is not valid JSON
                     {"type":"node","id":5} {}                             | line 4: A line must hold one JSON object
                     [1]                                                   | line 4: A record must be a JSON object
@@ -83,8 +82,10 @@ class JsonFilesTest {
     void refusesWhatIsPastTheLimits() {
         String huge = "{\"type\":\"node\",\"id\":1,\"x\":[" + "1,".repeat(RowReader.MAX_RECORD_SIZE) + "1]}";
         assertThatThrownBy(() -> Folder.edges(log(huge))).hasMessageContaining("line 1: A record may be at most 4 MiB");
-        assertThatThrownBy(() -> Folder.edges(log("[" + huge + "]"))).hasMessageContaining("line 1: A record may be at most 4 MiB");
-        assertThatThrownBy(() -> Folder.edges(log("{\"a\":" + "[".repeat(100_000)))).hasMessageContaining("nesting depth");
+        assertThatThrownBy(() -> Folder.edges(log("[" + huge + "]")))
+                .hasMessageContaining("line 1: A record may be at most 4 MiB");
+        assertThatThrownBy(() -> Folder.edges(log("{\"a\":" + "[".repeat(100_000))))
+                .hasMessageContaining("nesting depth");
     }
 
     @Test
@@ -100,7 +101,8 @@ class JsonFilesTest {
                 .with("p.jsonl", "{\"id\":1}\n".repeat(5000) + "{\"id\":2,\"rare\":\"5\",\"other\":true}\n")
                 .define("nodes: [{label: P, source: p.jsonl, key: id, types: {rare: integer}}]");
 
-        assertThat(Folder.properties(input, "P")).containsExactly(Map.of("id", 1L), Map.of("id", 2L, "rare", 5L, "other", true));
+        assertThat(Folder.properties(input, "P"))
+                .containsExactly(Map.of("id", 1L), Map.of("id", 2L, "rare", 5L, "other", true));
         assertThat(Folder.column(input, "P", "rare")).containsExactly(null, 5L);
     }
 

@@ -58,13 +58,15 @@ class SourceRecoveryTest {
         after.addSplits(ChunkSplit.LIST_FORMAT.deserialize(1, ChunkSplit.LIST_FORMAT.serialize(saved)));
         drain(after);
 
-        assertThat(out.ids().stream().sorted().toList()).isEqualTo(LongStream.range(0, 20_000).boxed().toList());
+        assertThat(out.ids().stream().sorted().toList())
+                .isEqualTo(LongStream.range(0, 20_000).boxed().toList());
     }
 
     @Test
     void refusesToGoOnInOtherFiles() {
         Folder folder = new Folder(path).with("in/2.csv", rows(0, 5));
-        long before = plan(folder.define("nodes: [{label: P, source: in, key: id}]")).fingerprint();
+        long before =
+                plan(folder.define("nodes: [{label: P, source: in, key: id}]")).fingerprint();
         ChunkSourceReader reader = new ChunkSourceReader(
                 plan(folder.with("in/1.csv", rows(5, 9)).define("nodes: [{label: P, source: in, key: id}]")), () -> {});
         reader.addSplits(List.of(new ChunkSplit(before, 0, 2)));
@@ -74,7 +76,10 @@ class SourceRecoveryTest {
 
     @Test
     void announcesTheNodesBeforeTheFirstRelationship() {
-        FilePlan plan = plan(new Folder(path).with("e.csv", "id,b\n1,1\n").with("p.csv", rows(0, 3)).define("""
+        FilePlan plan = plan(new Folder(path)
+                .with("e.csv", "id,b\n1,1\n")
+                .with("p.csv", rows(0, 3))
+                .define("""
                 relationships: [{type: R, source: e.csv, from: {label: P, column: id}, to: {label: P, column: b}}]
                 nodes: [{label: P, source: p.csv, key: id}]
                 """));
@@ -96,9 +101,15 @@ class SourceRecoveryTest {
         assertThat(out.ids()).containsExactly(1L, 2L);
         assertThat(out.marks()).containsExactly("CAUGHT_UP 500");
 
-        folder.with("in/0.csv", "t,id\n" + LongStream.range(3, 9000).mapToObj(id -> "900," + id + "\n").collect(Collectors.joining()));
+        folder.with(
+                "in/0.csv",
+                "t,id\n"
+                        + LongStream.range(3, 9000)
+                                .mapToObj(id -> "900," + id + "\n")
+                                .collect(Collectors.joining()));
         pollUntil(reader, () -> out.ids().size() > 2);
-        FolderState saved = FolderState.FORMAT.deserialize(1, FolderState.FORMAT.serialize(reader.snapshotState(1).get(0)));
+        FolderState saved = FolderState.FORMAT.deserialize(
+                1, FolderState.FORMAT.serialize(reader.snapshotState(1).get(0)));
         reader.close();
 
         FolderReader restored = follow(folder, List.of(saved));
@@ -107,12 +118,14 @@ class SourceRecoveryTest {
         assertThat(out.marks()).containsExactly("CAUGHT_UP 500", "READING 500", "CAUGHT_UP 900");
 
         folder.with("in/1.csv", "id,t\n1,500\n9001,1000\n");
-        assertThatThrownBy(() -> pollUntil(restored, () -> false)).hasMessageContaining("1.csv: The file has changed since it was read");
+        assertThatThrownBy(() -> pollUntil(restored, () -> false))
+                .hasMessageContaining("1.csv: The file has changed since it was read");
     }
 
     private FolderReader follow(Folder folder, List<FolderState> state) {
         GraphInput input = folder.define(FOLLOWED);
-        FolderReader reader = new FolderReader(((FolderSource) input.graph().sources().get(0)).followed(request(input)), () -> {});
+        FolderReader reader =
+                new FolderReader(((FolderSource) input.graph().sources().get(0)).followed(request(input)), () -> {});
         reader.addSplits(state);
         return reader;
     }
@@ -138,18 +151,21 @@ class SourceRecoveryTest {
     }
 
     private static FilePlan plan(GraphInput input) {
-        return new FilePlan(request(input), ((FilesSource) input.graph().sources().get(0)).files(), BadRecords.FAIL);
+        return new FilePlan(
+                request(input), ((FilesSource) input.graph().sources().get(0)).files(), BadRecords.FAIL);
     }
 
     private static SourceRequest request(GraphInput input) {
         Map<String, SourceRequest.Table> tables = new LinkedHashMap<>();
-        input.schema().tables().forEach(table -> tables.put(
-                table.name(),
-                new SourceRequest.Table(
-                        tables.size(),
-                        0,
-                        new TableProjection(table.name(), List.of(Field.property("id"))),
-                        input.graph().settings().getOrDefault(table.name(), TableSettings.KEYED))));
+        input.schema()
+                .tables()
+                .forEach(table -> tables.put(
+                        table.name(),
+                        new SourceRequest.Table(
+                                tables.size(),
+                                0,
+                                new TableProjection(table.name(), List.of(Field.property("id"))),
+                                input.graph().settings().getOrDefault(table.name(), TableSettings.KEYED))));
         return new SourceRequest(input.schema(), false, tables);
     }
 
@@ -159,7 +175,10 @@ class SourceRecoveryTest {
         List<Long> ids() {
             List<Long> ids = new ArrayList<>();
             for (SourceMessage message : messages) {
-                for (int row = 0; message instanceof ChangeBatch batch && row < batch.rows().size(); row++) {
+                for (int row = 0;
+                        message instanceof ChangeBatch batch
+                                && row < batch.rows().size();
+                        row++) {
                     ids.add((Long) batch.rows().column(ChangeBatch.FIRST_VALUE).get(row));
                 }
             }

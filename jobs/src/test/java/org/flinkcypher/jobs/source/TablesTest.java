@@ -40,16 +40,16 @@ class TablesTest {
 
     @Test
     void retainEndsARow() {
-        GraphInput input = new Folder(path).with("p.csv", "a,b,at\n1,2,1000\n1,2,1500\n").define(PAID.formatted("p.csv", ", time: at, retain: 1s"));
+        GraphInput input = new Folder(path)
+                .with("p.csv", "a,b,at\n1,2,1000\n1,2,1500\n")
+                .define(PAID.formatted("p.csv", ", time: at, retain: 1s"));
 
         assertThat(Folder.edges(input, 1999)).containsExactly("1>2", "1>2");
         assertThat(Folder.edges(input, 2000)).containsExactly("1>2");
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                     1706788800000               |
                     2024-02-01T13:00:00+01:00   |
                     2024-02-01 11:59:59.9995    |
@@ -68,10 +68,7 @@ class TablesTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                     1,1,2,1706788800,insert | '1706788800' looks like epoch seconds, but a time is in milliseconds. Say 'timeUnit: seconds'
                     1,1,2,01/02/2024,insert | csv: {dates: day-first}
                     1,1,2,soon,insert       | p.csv, line 2, column 'at': 'soon' is not a time
@@ -144,8 +141,10 @@ class TablesTest {
 
         assertThat(Folder.edges(folder.define(PAID.formatted("p", "")))).containsExactly("1>1", "2>2", "3>3");
         assertThat(Folder.edges(folder.define(PAID.formatted("p/*.csv", "")))).containsExactly("2>2");
-        assertThat(Folder.edges(folder.define(PAID.formatted("'**/[bc].csv'", "")))).containsExactly("2>2", "3>3");
-        assertThat(Folder.edges(folder.define(PAID.formatted("[p/b.csv, 'p/?.csv']", "")))).containsExactly("2>2");
+        assertThat(Folder.edges(folder.define(PAID.formatted("'**/[bc].csv'", ""))))
+                .containsExactly("2>2", "3>3");
+        assertThat(Folder.edges(folder.define(PAID.formatted("[p/b.csv, 'p/?.csv']", ""))))
+                .containsExactly("2>2");
         assertThatThrownBy(() -> folder.define(PAID.formatted("p/*.tsv", "")))
                 .isInstanceOf(DefinitionException.class)
                 .hasMessageContaining("graph.yaml, line 1: The source 'p/*.tsv' does not exist");
@@ -153,23 +152,34 @@ class TablesTest {
 
     @Test
     void tellsThePlannerWhatCanChangeAndHowMuchThereIs() {
-        Folder folder = new Folder(path).with("p.csv", "a,b,op\n" + "10,20,\n".repeat(100_000)).with("t.csv", "a,b,at\n1,2,3\n");
+        Folder folder = new Folder(path)
+                .with("p.csv", "a,b,op\n" + "10,20,\n".repeat(100_000))
+                .with("t.csv", "a,b,at\n1,2,3\n");
 
-        TableSchema fixed = folder.define(PAID.formatted("p.csv", ", key: [a, b], op: op")).schema().table("A-PAID->A");
+        TableSchema fixed = folder.define(PAID.formatted("p.csv", ", key: [a, b], op: op"))
+                .schema()
+                .table("A-PAID->A");
         assertThat(fixed.changing()).isFalse();
         assertThat(fixed.rows()).isBetween(90_000L, 110_000L);
-        assertThat(folder.define(PAID.formatted("[p.csv, t.csv]", ", time: at")).schema().tables()).allMatch(TableSchema::changing);
+        assertThat(folder.define(PAID.formatted("[p.csv, t.csv]", ", time: at"))
+                        .schema()
+                        .tables())
+                .allMatch(TableSchema::changing);
     }
 
     @Test
     void aNamedColumnMustExist() {
-        Folder folder = new Folder(path).with("p.csv", "a,b,time\n1,2,3\n").with("q.csv", "a,c\n1,2\n").with("empty.csv", "");
+        Folder folder = new Folder(path)
+                .with("p.csv", "a,b,time\n1,2,3\n")
+                .with("q.csv", "a,c\n1,2\n")
+                .with("empty.csv", "");
 
         assertThatThrownBy(() -> folder.define(PAID.formatted("p.csv", ", time: tme")))
                 .hasMessageEndingWith("p.csv has no column 'tme'. Did you mean 'time'?");
         assertThatThrownBy(() -> folder.define(PAID.formatted("[p.csv, q.csv]", "")))
                 .hasMessageEndingWith("q.csv has no column 'b'. The columns are 'a', 'c'");
-        assertThatThrownBy(() -> folder.define(PAID.formatted("empty.csv", ""))).hasMessageContaining("empty.csv is empty");
+        assertThatThrownBy(() -> folder.define(PAID.formatted("empty.csv", "")))
+                .hasMessageContaining("empty.csv is empty");
     }
 
     @Test
@@ -183,10 +193,13 @@ class TablesTest {
 
     @Test
     void bindingsAreATable() {
-        Folder folder = new Folder(path).with("e.txt", "1 2\n").with("b", "{\"who\":1,\"tags\":[\"a\"]}\n{\"who\":\"x\"}\n");
+        Folder folder =
+                new Folder(path).with("e.txt", "1 2\n").with("b", "{\"who\":1,\"tags\":[\"a\"]}\n{\"who\":\"x\"}\n");
         GraphInput input = GraphInput.open(folder.file("e.txt"), folder.file("b"), List.of());
 
-        assertThat(Folder.properties(input, input.schema().tables(TableSchema.Kind.BINDINGS).get(0).name()))
+        assertThat(Folder.properties(
+                        input,
+                        input.schema().tables(TableSchema.Kind.BINDINGS).get(0).name()))
                 .containsExactly(Map.of("who", 1L, "tags", List.of("a")), Map.of("who", "x"));
     }
 
@@ -200,11 +213,13 @@ class TablesTest {
                 .with("roles.csv", ":START_ID(Person),role,:END_ID(Movie),:TYPE\n2,Neo,1,ACTED_IN\n1,,1,DIRECTED\n")
                 .file(""));
 
-        assertThat(Folder.properties(input, ":ID(Movie)")).containsExactly(Map.of("id", "1", "year", 1999L, "tags", List.of("a", "b")));
+        assertThat(Folder.properties(input, ":ID(Movie)"))
+                .containsExactly(Map.of("id", "1", "year", 1999L, "tags", List.of("a", "b")));
         assertThat(Folder.column(input, ":ID(Movie)", Field.LABELS)).containsExactly(List.of("Movie", "Sequel"));
         assertThat(Folder.column(input, ":ID(Person)", "name")).containsExactly("007", "Noor");
         assertThat(Folder.column(input, ":ID(Person)", "id")).containsExactly(1L, 2L);
         assertThat(Folder.edges(input)).containsExactly("2>1", "1>1");
-        assertThat(Folder.column(input, ":ID(Person)-->:ID(Movie)", Field.LABELS)).containsExactly("ACTED_IN", "DIRECTED");
+        assertThat(Folder.column(input, ":ID(Person)-->:ID(Movie)", Field.LABELS))
+                .containsExactly("ACTED_IN", "DIRECTED");
     }
 }

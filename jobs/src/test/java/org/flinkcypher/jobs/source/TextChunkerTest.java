@@ -13,8 +13,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TextChunkerTest {
-    private static final List<String> CELLS =
-            List.of("", "7", "é", "5\" nail", "a\"\"", "\"\"", "\"a,b\"", "\"a\nb\"", "\"\r\n\n\"", "\"\"\"\n\"", "\"x\"\",\n\"\"\"");
+    private static final List<String> CELLS = List.of(
+            "",
+            "7",
+            "é",
+            "5\" nail",
+            "a\"\"",
+            "\"\"",
+            "\"a,b\"",
+            "\"a\nb\"",
+            "\"\r\n\n\"",
+            "\"\"\"\n\"",
+            "\"x\"\",\n\"\"\"");
     private static final List<String> LINE_ENDS = List.of("\n", "\n", "\r\n", "\r", "\n\n");
 
     @TempDir
@@ -27,7 +37,10 @@ class TextChunkerTest {
             Random random = new Random(seed);
             StringBuilder text = new StringBuilder(pick(random, List.of("", "\uFEFF", "The \"title\n")) + "a,b\n");
             for (int row = 0; row < 60; row++) {
-                text.append(pick(random, CELLS)).append(',').append(pick(random, CELLS)).append(pick(random, LINE_ENDS));
+                text.append(pick(random, CELLS))
+                        .append(',')
+                        .append(pick(random, CELLS))
+                        .append(pick(random, LINE_ENDS));
             }
             Folder folder = new Folder(path).with("t.csv", text.toString());
             DataFile file = FileListing.list(Paths.of(folder.file("t.csv"))).get(0);

@@ -67,7 +67,8 @@ public final class Census {
     }
 
     private void read(Kind kind, long asOf) {
-        List<TableProjection> projections = graph.schema().tables(kind).stream().map(this::projection).toList();
+        List<TableProjection> projections =
+                graph.schema().tables(kind).stream().map(this::projection).toList();
         if (!projections.isEmpty()) {
             graph.read(projections, asOf, batch -> add(projections.get(batch.table()), batch.rows()));
         }
@@ -98,7 +99,8 @@ public final class Census {
         boolean impliedStart = isImplied(table.from());
         boolean impliedEnd = isImplied(table.to());
         for (int row = 0; row < rows.size(); row++) {
-            Object labels = table.ownLabels() ? rows.column(ChangeBatch.FIRST_VALUE).get(row) : null;
+            Object labels =
+                    table.ownLabels() ? rows.column(ChangeBatch.FIRST_VALUE).get(row) : null;
             Group group = groups.computeIfAbsent(labels == null ? table.labels() : labels, own -> group(table, own));
             long start = rows.column(ChangeBatch.START).bits(row);
             long end = rows.column(ChangeBatch.END).bits(row);
@@ -156,7 +158,8 @@ public final class Census {
     }
 
     private static void report(String title, Map<String, Group> groups, List<String> lines) {
-        lines.add(title + ": " + groups.values().stream().mapToLong(group -> group.count).sum());
+        lines.add(title + ": "
+                + groups.values().stream().mapToLong(group -> group.count).sum());
         groups.forEach((pattern, group) -> {
             String dangling = group.dangling == 1 ? " more lacks an endpoint" : " more lack an endpoint";
             lines.add("  " + pattern + " " + group.count + group.note

@@ -45,13 +45,16 @@ public final class Draft {
         Path path = Paths.of(folder);
         Location at = new Location(folder, 0);
         try {
-            if (!path.getFileSystem().exists(path) || !path.getFileSystem().getFileStatus(path).isDir()) {
+            if (!path.getFileSystem().exists(path)
+                    || !path.getFileSystem().getFileStatus(path).isDir()) {
                 throw new DefinitionException(at, "There is no such folder");
             }
             Draft draft = new Draft(path, FileListing.list(path));
             if (draft.files.tables().isEmpty() && draft.files.elementLogs.isEmpty()) {
                 throw new DefinitionException(
-                        at, ("The folder holds no table that can be read. " + String.join(". ", draft.files.leftOut)).strip());
+                        at,
+                        ("The folder holds no table that can be read. " + String.join(". ", draft.files.leftOut))
+                                .strip());
             }
             return draft.yaml();
         } catch (IOException failed) {
@@ -60,7 +63,9 @@ public final class Draft {
     }
 
     private String yaml() {
-        List<DraftTable> unnamed = files.tables().stream().filter(table -> table.namedEnds().isEmpty()).toList();
+        List<DraftTable> unnamed = files.tables().stream()
+                .filter(table -> table.namedEnds().isEmpty())
+                .toList();
         unnamed.forEach(table -> table.ownKey().ifPresent(key -> addNodeTable(table, key)));
         for (DraftTable table : unnamed) {
             if (table.ownKey().isEmpty() && ends(table).isEmpty()) {
@@ -77,7 +82,8 @@ public final class Draft {
         List<String> lines = new ArrayList<>(List.of("# A draft: check the labels, keys and endpoints."));
         files.leftOut.forEach(reason -> lines.add("# Left out: " + reason.replaceAll("[\\p{Cc}\\u2028\\u2029]", "?")));
         if (!files.elementLogs.isEmpty()) {
-            lines.add("elements: " + list(files.elementLogs.stream().map(this::path).toList()));
+            lines.add("elements: "
+                    + list(files.elementLogs.stream().map(this::path).toList()));
         }
         section("nodes:", nodes, lines);
         section("relationships:", relationships, lines);
@@ -98,7 +104,8 @@ public final class Draft {
             return table.namedEnds();
         }
         List<String> references = table.columns().stream()
-                .filter(column -> byColumnName(column).isPresent() || column.matches("(?i).*(_|\\.| |(?-i)\\p{Ll}I)i?d( #\\d+)?"))
+                .filter(column ->
+                        byColumnName(column).isPresent() || column.matches("(?i).*(_|\\.| |(?-i)\\p{Ll}I)i?d( #\\d+)?"))
                 .toList();
         return table.ownKey().isEmpty() && references.size() >= 2 ? references.subList(0, 2) : List.of();
     }
@@ -111,7 +118,9 @@ public final class Draft {
         for (String column : table.columns()) {
             Optional<DraftTable> target = column.equals(key) ? Optional.empty() : byColumnName(column);
             if (target.isPresent()) {
-                List<String> words = DraftTable.words(column).stream().filter(word -> !word.equals("id")).toList();
+                List<String> words = DraftTable.words(column).stream()
+                        .filter(word -> !word.equals("id"))
+                        .toList();
                 relationships.add("  - type: " + text("HAS_" + type(words)));
                 relationships.add("    source: " + source(table));
                 relationships.add("    from: " + endpoint(table.label(), table, key));
@@ -141,7 +150,8 @@ public final class Draft {
         relationships.add("    to: " + endpoint(to, table, ends.get(1)));
         if (table.ownKey().isPresent() || table.column("op").isPresent()) {
             List<String> key = table.ownKey().map(List::of).orElse(ends);
-            relationships.add("    key: " + list(key.stream().map(column -> reference(table, column)).toList()));
+            relationships.add("    key: "
+                    + list(key.stream().map(column -> reference(table, column)).toList()));
         }
         timing(table, relationships);
     }
@@ -175,12 +185,15 @@ public final class Draft {
     private Optional<DraftTable> byColumnName(String column) {
         String name = Names.loose(column).replaceFirst("#\\d+$", "").replace(".", "");
         return nodeKeys.keySet().stream()
-                .filter(table -> name.endsWith(table.noun() + "id") || name.endsWith(table.noun() + Names.loose(nodeKeys.get(table))))
+                .filter(table -> name.endsWith(table.noun() + "id")
+                        || name.endsWith(table.noun() + Names.loose(nodeKeys.get(table))))
                 .max(Comparator.comparingInt(table -> table.noun().length()));
     }
 
     private Optional<DraftTable> byNoun(String noun) {
-        return nodeKeys.keySet().stream().filter(table -> table.noun().equals(noun)).findFirst();
+        return nodeKeys.keySet().stream()
+                .filter(table -> table.noun().equals(noun))
+                .findFirst();
     }
 
     /** Of the node tables that hold most of the values, the one that holds the most, and then the smallest. */
@@ -190,7 +203,8 @@ public final class Draft {
         nodeKeys.forEach((candidate, key) -> {
             Set<Object> keys = keyValues.computeIfAbsent(candidate, unused -> candidate.values(key, MOST_KEYS));
             long count = values.stream().filter(keys::contains).count();
-            if (count > 0 && (count >= LEAST_SHARE * values.size() || keys.size() == MOST_KEYS || nodeKeys.size() == 1)) {
+            if (count > 0
+                    && (count >= LEAST_SHARE * values.size() || keys.size() == MOST_KEYS || nodeKeys.size() == 1)) {
                 held.put(candidate, count * (MOST_KEYS + 1) - keys.size());
             }
         });
@@ -200,9 +214,10 @@ public final class Draft {
     private static void timing(DraftTable table, List<String> lines) {
         Optional<String> op = table.column("op");
         table.column("time", "timestamp", "at", "ts")
-                .ifPresent(time -> lines.add(op.isPresent()
-                        ? "    time: " + text(time)
-                        : "    # time: " + text(time) + "   # for 'watch' to replay the rows in time"));
+                .ifPresent(time -> lines.add(
+                        op.isPresent()
+                                ? "    time: " + text(time)
+                                : "    # time: " + text(time) + "   # for 'watch' to replay the rows in time"));
         op.ifPresent(column -> lines.add("    op: " + text(column)));
     }
 

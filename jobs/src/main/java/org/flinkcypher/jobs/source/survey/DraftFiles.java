@@ -41,7 +41,8 @@ final class DraftFiles {
             return;
         }
         boolean isEdgeList = FileFormats.isText(file)
-                && (List.of("txt", "edges", "el", "edgelist").contains(file.extension()) && table.columns().size() <= 3
+                && (List.of("txt", "edges", "el", "edgelist").contains(file.extension())
+                                && table.columns().size() <= 3
                         || table.columns().stream().anyMatch(column -> column.matches("-?[\\d.]+|[#%].*")));
         table = isEdgeList ? inspect(file, FileFormats.EDGE_LIST) : table;
         if (table.columns().size() < (isEdgeList ? 2 : 1)) {
@@ -55,13 +56,17 @@ final class DraftFiles {
     }
 
     private static TableFile inspect(DataFile file, @Nullable String format) {
-        return FileFormats.inspect(file, new FileSet(file.shown(), file.path().toString(), format, CsvOptions.DEFAULT), List.of());
+        return FileFormats.inspect(
+                file, new FileSet(file.shown(), file.path().toString(), format, CsvOptions.DEFAULT), List.of());
     }
 
     private static boolean isElementLog(TableFile file) {
         return file.columns().containsAll(List.of("type", "id"))
                 && !FileFormats.isText(file.file())
-                && Rows.all(file, List.of("type"), (row, reader) -> List.of("node", "relationship").contains(String.valueOf(row.get(0))));
+                && Rows.all(
+                        file,
+                        List.of("type"),
+                        (row, reader) -> List.of("node", "relationship").contains(String.valueOf(row.get(0))));
     }
 
     /** Numbers and words such as "changes" tell apart the files of one table. */

@@ -41,7 +41,9 @@ final class DraftTable {
     }
 
     static List<String> words(String name) {
-        return Stream.of(name.replaceAll("(\\p{Ll})(\\p{Lu})", "$1 $2").toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}]+"))
+        return Stream.of(name.replaceAll("(\\p{Ll})(\\p{Lu})", "$1 $2")
+                        .toLowerCase(Locale.ROOT)
+                        .split("[^\\p{L}\\p{N}]+"))
                 .filter(word -> !word.isEmpty())
                 .toList();
     }
@@ -65,7 +67,11 @@ final class DraftTable {
     }
 
     List<String> columns() {
-        return files.stream().flatMap(file -> file.columns().stream()).filter(column -> !column.isEmpty()).distinct().toList();
+        return files.stream()
+                .flatMap(file -> file.columns().stream())
+                .filter(column -> !column.isEmpty())
+                .distinct()
+                .toList();
     }
 
     /** What one row is, such as {@code orderitem} for {@code order_items.csv}. */
@@ -83,7 +89,8 @@ final class DraftTable {
 
     Optional<String> column(String... looseNames) {
         return Stream.of(looseNames)
-                .flatMap(name -> columns().stream().filter(column -> Names.loose(column).equals(name)))
+                .flatMap(name ->
+                        columns().stream().filter(column -> Names.loose(column).equals(name)))
                 .findFirst();
     }
 
@@ -98,7 +105,9 @@ final class DraftTable {
         }
         for (List<String> pair : END_WORDS) {
             for (String from : columns()) {
-                List<String> turned = words(from).stream().map(word -> word.equals(pair.get(0)) ? pair.get(1) : word).toList();
+                List<String> turned = words(from).stream()
+                        .map(word -> word.equals(pair.get(0)) ? pair.get(1) : word)
+                        .toList();
                 Optional<String> to = turned.equals(words(from)) ? Optional.empty() : column(String.join("", turned));
                 if (to.isPresent() && !holdsTimes(from)) {
                     return List.of(from, to.get());

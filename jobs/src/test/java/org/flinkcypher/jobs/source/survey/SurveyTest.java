@@ -72,6 +72,7 @@ class SurveyTest {
     }
 
     private static String census(Folder folder) {
-        return String.join("\n", Census.of(folder.define(Draft.of(folder.file(""))).graph(), JobOptions.LATEST)) + "\n";
+        return String.join(
+                        "\n", Census.of(folder.define(Draft.of(folder.file(""))).graph(), JobOptions.LATEST)) + "\n";
     }
 }
