@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.ValueText;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.ValueKind;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +38,9 @@ final class ListFunctions {
                 new ScalarFunction("reverse", List.of(STRING_OR_LIST), t -> t.get(0), a -> reverse(a[0])),
                 new ScalarFunction(
                                 "range",
-                                List.of(INTEGER, INTEGER, INTEGER),
+                                List.of(ANY, ANY, ANY),
                                 Type.listOf(Type.INTEGER),
-                                a -> new IntegerRange((Long) a[0], (Long) a[1], a.length > 2 ? (Long) a[2] : 1))
+                                a -> new IntegerRange(bound(a[0]), bound(a[1]), a.length > 2 ? bound(a[2]) : 1))
                         .requiring(2),
                 new ScalarFunction(
                                 "coalesce",
@@ -53,6 +55,14 @@ final class ListFunctions {
                                 t -> t.get(0),
                                 a -> Boolean.TRUE.equals(Equality.equal(a[0], a[1])) ? null : a[0])
                         .seeingNulls());
+    }
+
+    /** Checked here because openCypher makes a wrong argument of range() an error of the row, not of the query. */
+    private static long bound(Object argument) {
+        if (argument instanceof Long integer) {
+            return integer;
+        }
+        throw new EvaluationException("range() expects an integer, but got " + ValueText.describe(argument));
     }
 
     private static long size(Object value) {
