@@ -2,6 +2,7 @@ package org.flinkcypher.tck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +56,7 @@ class TckTest {
         try {
             outcome = Outcome.of(() -> run(scenario, mode));
         } catch (RuntimeException | AssertionError crash) {
-            return Optional.of(crash + " at " + crash.getStackTrace()[0]);
+            return Optional.of(Throwables.getStackTraceAsString(crash));
         }
         Optional<String> difference = outcome.difference(scenario.expected());
         if (listed && difference.isEmpty()) {

@@ -48,6 +48,9 @@ public final class Constants {
     }
 
     public Query fill(Query query) {
+        if (now == null) {
+            RandomCalls.refuseWhereRowsChange(query, hasBindings);
+        }
         List<Clause> clauses = Clauses.mapExpressions(
                 query.clauses(), expression -> Expressions.rewrite(expression, part -> fill(part, query)));
         return new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
@@ -63,13 +66,8 @@ public final class Constants {
             return valueOf(parameter.name(), query);
         } else if (GraphAccess.isClock(expression)) {
             return now == null ? expression : new Literal(now);
-        } else if (expression instanceof Expression.Call call && Safety.isRandomCall(call)) {
-            if (now == null) {
-                throw new QueryException(
-                        call.function() + "() cannot be used in a continuous query: its value could not be retracted",
-                        query.positions().get(call));
-            }
-            return call;
+        } else if (expression instanceof Expression.Case choice) {
+            return decided(choice);
         }
         return isFoldable(expression) ? folded(expression) : expression;
     }
@@ -84,11 +82,25 @@ public final class Constants {
                 "The parameter $" + name + " has no value", query.parameters().get(name));
     }
 
+    /** Its result, where constant conditions alone choose it. */
+    private static Expression decided(Expression.Case choice) {
+        for (int i = 0; i < choice.conditions().size(); i++) {
+            Expression condition = choice.conditions().get(i);
+            if (condition.equals(Expression.TRUE)) {
+                return choice.results().get(i);
+            } else if (!condition.equals(Expression.FALSE) && !condition.equals(Expression.NULL)) {
+                return choice;
+            }
+        }
+        return choice.otherwise();
+    }
+
     private static boolean isFoldable(Expression expression) {
         boolean computes = expression instanceof Operate
                 || expression instanceof Property
                 || (expression instanceof Expression.Call call
                         && !GENERATORS.contains(call.function())
+ && !Safety.isRandomCall(call)
                         && !GraphAccess.isEndpoint(call));
         return computes && Expressions.children(expression).stream().allMatch(Literal.class::isInstance);
     }
