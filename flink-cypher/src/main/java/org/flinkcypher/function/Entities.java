@@ -16,12 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class Entities {
     private Entities() {}
 
+    /** Within a snapshot, a row may hold an id whose node has just gone. That row is retracted before it is shown. */
     static @Nullable Object node(@Nullable Object[] parts) {
-        if (!(parts[0] instanceof Long id)) {
-            return null;
-        }
-        return new NodeValue(
-                id, Objects.requireNonNull(listOf(String.class, parts[1], "a label")), properties(parts[2]));
+        List<String> labels = listOf(String.class, parts[1], "a label");
+        return parts[0] instanceof Long id && labels != null ? new NodeValue(id, labels, properties(parts[2])) : null;
     }
 
     static @Nullable Object relationship(@Nullable Object[] parts) {

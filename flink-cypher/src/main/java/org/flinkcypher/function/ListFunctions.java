@@ -1,7 +1,6 @@
 package org.flinkcypher.function;
 
 import static org.flinkcypher.function.Accepts.ANY;
-import static org.flinkcypher.function.Accepts.INTEGER;
 import static org.flinkcypher.function.Accepts.LIST;
 import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
 
@@ -11,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.value.ValueText;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.ValueKind;
+import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of lists, and those that choose among values. */

@@ -34,8 +34,8 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A Flink cluster in this JVM, for the tests of one class. Checkpoints are taken only when a test asks for one. */
-final class TestCluster implements BeforeAllCallback, AfterAllCallback {
-    static final String HEAP = "hashmap";
+public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
+    public static final String HEAP = "hashmap";
     static final String ROCKSDB = "rocksdb";
 
     private static final long PATIENCE_SECONDS = 120;
@@ -65,7 +65,7 @@ final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 
-    Configuration plain(int parallelism, String backend) {
+    public Configuration plain(int parallelism, String backend) {
         return new Configuration()
                 .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
                 .set(StateBackendOptions.STATE_BACKEND, backend);
@@ -87,7 +87,7 @@ final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         return durable(parallelism, backend).set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint);
     }
 
-    Job start(Configuration configuration, Graph graph, String query, JobOptions options, Transcript transcript)
+    public Job start(Configuration configuration, Graph graph, String query, JobOptions options, Transcript transcript)
             throws Exception {
         StreamExecutionEnvironment environment = new StreamExecutionEnvironment(configuration);
         transcript.attach(CypherJob.plan(graph, Map.of("query", query), options)
@@ -98,7 +98,7 @@ final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         return new Job(job.getJobID(), transcript);
     }
 
-    final class Job implements AutoCloseable {
+    public final class Job implements AutoCloseable {
         private final JobID id;
         private final Transcript transcript;
         private final CompletableFuture<JobResult> result;
@@ -127,7 +127,7 @@ final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         }
 
         /** Throws what the job failed with. */
-        void awaitEnd() throws Exception {
+        public void awaitEnd() throws Exception {
             result.get(PATIENCE_SECONDS, TimeUnit.SECONDS)
                     .toJobExecutionResult(getClass().getClassLoader());
         }

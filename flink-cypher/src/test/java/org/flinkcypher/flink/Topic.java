@@ -34,7 +34,7 @@ import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.testing.TestGraph;
 
 /** A partitioned log in this JVM that feeds all tables of a graph. Rows keep the ids of their {@link TestGraph}. */
-final class Topic implements GraphSource {
+public final class Topic implements GraphSource {
     private static final int PARTITIONS = 4;
     private static final Map<String, Topic> BY_ID = new ConcurrentHashMap<>();
 
@@ -51,14 +51,14 @@ final class Topic implements GraphSource {
     private TestGraph written;
     private volatile boolean ended;
 
-    Topic(GraphSchema schema, SourceTiming timing) {
+    public Topic(GraphSchema schema, SourceTiming timing) {
         this.schema = schema;
         this.timing = timing;
         written = new TestGraph(schema);
         BY_ID.put(id, this);
     }
 
-    Graph graph() {
+    public Graph graph() {
         return graph(Map.of());
     }
 
@@ -73,7 +73,7 @@ final class Topic implements GraphSource {
     }
 
     /** Writes the changes that lead from the graph written last to this one. */
-    synchronized void write(long time, TestGraph graph) {
+    public synchronized void write(long time, TestGraph graph) {
         for (String table : tables()) {
             Set<TestGraph.Row> before = Set.copyOf(written.rows(table));
             Set<Long> ids = graph.rows(table).stream().map(TestGraph.Row::id).collect(Collectors.toSet());
@@ -98,7 +98,7 @@ final class Topic implements GraphSource {
         failsNext.set(true);
     }
 
-    void end() {
+    public void end() {
         ended = true;
     }
 

@@ -23,14 +23,14 @@ import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.change.ResultMessage;
 
 /** One query's output across runs of its job. Like a transactional sink, it forgets what a restore takes back. */
-final class Transcript {
+public final class Transcript {
     private static final Map<String, Transcript> BY_ID = new ConcurrentHashMap<>();
 
     private final String id = UUID.randomUUID().toString();
     private final List<ResultMessage> messages = Collections.synchronizedList(new ArrayList<>());
     private volatile int starts;
 
-    Transcript() {
+    public Transcript() {
         BY_ID.put(id, this);
     }
 
@@ -45,7 +45,7 @@ final class Transcript {
         return starts;
     }
 
-    List<ResultMessage> messages() {
+    public List<ResultMessage> messages() {
         return new ArrayList<>(messages);
     }
 

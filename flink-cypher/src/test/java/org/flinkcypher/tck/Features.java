@@ -39,8 +39,8 @@ final class Features {
     }
 
     static List<Scenario> readOnlyScenarios() throws IOException {
-        URI member = URI.create(
-                Resources.getResource("META-INF/maven/org.opencypher/tck/pom.xml").toString());
+        URI member = URI.create(Resources.getResource("META-INF/maven/org.opencypher/tck/pom.xml")
+                .toString());
         try (FileSystem jar = FileSystems.newFileSystem(member, Map.of());
                 Stream<Path> files = Files.walk(jar.getPath("features"))) {
             Features features = new Features(jar.getPath("/"));
@@ -55,11 +55,14 @@ final class Features {
 
     private void read(Path file) throws IOException {
         List<Envelope> envelopes = GherkinParser.builder().build().parse(file).toList();
-        envelopes.stream().flatMap(envelope -> envelope.getParseError().stream()).forEach(error -> {
-            throw new IllegalStateException(file + ": " + error.getMessage());
-        });
-        List<Pickle> pickles =
-                envelopes.stream().flatMap(envelope -> envelope.getPickle().stream()).toList();
+        envelopes.stream()
+                .flatMap(envelope -> envelope.getParseError().stream())
+                .forEach(error -> {
+                    throw new IllegalStateException(file + ": " + error.getMessage());
+                });
+        List<Pickle> pickles = envelopes.stream()
+                .flatMap(envelope -> envelope.getPickle().stream())
+                .toList();
         Map<String, Integer> examples = new HashMap<>();
         for (Pickle pickle : pickles) {
             Matcher name = NUMBERED.matcher(pickle.getName());
@@ -128,7 +131,8 @@ final class Features {
 
     private static List<List<String>> table(PickleStep step) {
         return step.getArgument().orElseThrow().getDataTable().orElseThrow().getRows().stream()
-                .map(row -> row.getCells().stream().map(PickleTableCell::getValue).toList())
+                .map(row ->
+                        row.getCells().stream().map(PickleTableCell::getValue).toList())
                 .toList();
     }
 }

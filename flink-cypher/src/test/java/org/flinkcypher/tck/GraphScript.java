@@ -60,7 +60,9 @@ final class GraphScript {
         for (Token token : new CypherLexer(CharStreams.fromString(statement)).getAllTokens()) {
             String word = token.getText().replace("\n", "\\n");
             int last = lines.size() - 1;
-            if (word.equals("CREATE") && creatingLines.contains(lines.size()) && !lines.get(last).contains(" WITH ")) {
+            if (word.equals("CREATE")
+                    && creatingLines.contains(lines.size())
+                    && !lines.get(last).contains(" WITH ")) {
                 lines.set(last, lines.get(last) + ",");
             } else if (word.equals("CREATE") || word.equals("MATCH")) {
                 lines.add("MATCH");
@@ -78,9 +80,11 @@ final class GraphScript {
     }
 
     private void run(Clause clause) {
-        if (clause instanceof Clause.Match match && creatingLines.contains(match.position().line())) {
+        if (clause instanceof Clause.Match match
+                && creatingLines.contains(match.position().line())) {
             rows.forEach(row -> match.patterns().forEach(pattern -> create(pattern, match.where(), row)));
-        } else if (clause instanceof Clause.Unwind unwind && unwind.item().name().equals(DELETED)) {
+        } else if (clause instanceof Clause.Unwind unwind
+                && unwind.item().name().equals(DELETED)) {
             rows.forEach(row -> graph.delete(TestGraph.RELATIONSHIPS, ((Entity) evaluate(unwind.list(), row)).id()));
         } else {
             rows = read(clause, rows);
@@ -136,18 +140,26 @@ final class GraphScript {
 
     /** Runs one clause over rows, which it hands to the evaluator as a list to unwind. */
     private List<Map<Variable, Object>> read(Clause clause, List<Map<Variable, Object>> input) {
-        List<Variable> known = input.isEmpty() ? List.of() : List.copyOf(input.get(0).keySet());
+        List<Variable> known =
+                input.isEmpty() ? List.of() : List.copyOf(input.get(0).keySet());
         Variable packed = new Variable(Integer.MAX_VALUE, "", Type.ANY);
         List<Clause> clauses = new ArrayList<>();
         clauses.add(new Clause.Unwind(
-                new Literal(input.stream().map(row -> new ArrayList<>(row.values())).toList()), packed));
+                new Literal(
+                        input.stream().map(row -> new ArrayList<>(row.values())).toList()),
+                packed));
         for (int i = 0; i < known.size(); i++) {
-            clauses.add(new Clause.Let(known.get(i), new Operate(Operation.INDEX, new Read(packed), new Literal((long) i))));
+            clauses.add(new Clause.Let(
+                    known.get(i), new Operate(Operation.INDEX, new Read(packed), new Literal((long) i))));
         }
         clauses.add(clause);
         List<Variable> columns = variablesAfter(clause, known);
         Query query = new Query(
-                clauses, columns.stream().map(column -> new Query.Column("", column)).toList(), 0, Map.of(), Map.of());
+                clauses,
+                columns.stream().map(column -> new Query.Column("", column)).toList(),
+                0,
+                Map.of(),
+                Map.of());
         List<Map<Variable, Object>> output = new ArrayList<>();
         for (List<Object> values : NaiveEvaluator.answer(query, graph, Map.of(), 0, Effort.unlimited())) {
             Map<Variable, Object> row = new LinkedHashMap<>();

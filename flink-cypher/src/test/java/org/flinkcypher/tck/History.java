@@ -25,7 +25,8 @@ final class History {
     private static final int EXTRAS = 3;
 
     private final Random random;
-    private final List<TestGraph> snapshots = Stream.generate(TestGraph::open).limit(SNAPSHOTS).toList();
+    private final List<TestGraph> snapshots =
+            Stream.generate(TestGraph::open).limit(SNAPSHOTS).toList();
     private long nextId;
 
     private History(long seed) {
@@ -83,7 +84,12 @@ final class History {
             Row model = relationships.isEmpty() ? new Row(0, List.of("EXTRA"), 0, 0, Map.of()) : pick(relationships);
             addForAWhile(
                     RELATIONSHIPS,
-                    new Row(nextId++, model.labels(), pick(ends).id(), pick(ends).id(), model.properties()));
+                    new Row(
+                            nextId++,
+                            model.labels(),
+                            pick(ends).id(),
+                            pick(ends).id(),
+                            model.properties()));
         }
     }
 

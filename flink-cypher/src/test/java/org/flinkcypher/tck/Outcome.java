@@ -53,7 +53,8 @@ sealed interface Outcome {
                 : HashMultiset.create(wanted).equals(HashMultiset.create(got));
     }
 
-    private static List<List<Object>> comparable(List<List<Object>> rows, List<String> columns, Scenario.Rows expected) {
+    private static List<List<Object>> comparable(
+            List<List<Object>> rows, List<String> columns, Scenario.Rows expected) {
         List<List<Object>> comparable = new ArrayList<>();
         for (List<Object> row : rows) {
             comparable.add(expected.columns().stream()

@@ -79,7 +79,10 @@ class TckTest {
         for (int i = 0; i < snapshots.size(); i++) {
             long time = i == 0 ? Snapshots.INITIAL : NOW + i * EVERY;
             for (int table = 0; table < dataflow.tables().size(); table++) {
-                job.change(time, table, snapshots.get(i).changesSince(earlier, dataflow.tables().get(table)));
+                job.change(
+                        time,
+                        table,
+                        snapshots.get(i).changesSince(earlier, dataflow.tables().get(table)));
             }
             job.closeThrough(time);
             earlier = snapshots.get(i);

@@ -100,7 +100,7 @@ public final class Constants {
                 || expression instanceof Property
                 || (expression instanceof Expression.Call call
                         && !GENERATORS.contains(call.function())
- && !Safety.isRandomCall(call)
+                        && !Safety.isRandomCall(call)
                         && !GraphAccess.isEndpoint(call));
         return computes && Expressions.children(expression).stream().allMatch(Literal.class::isInstance);
     }
