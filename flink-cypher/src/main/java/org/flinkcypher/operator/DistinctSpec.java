@@ -22,6 +22,7 @@ public record DistinctSpec(int width, List<Integer> route) implements OperatorSp
                 long[] signs = new long[changes.size()];
                 int count = 0;
                 for (int row = 0; row < changes.size(); row++) {
+                    counts.lookAhead(keys, changes.columns(), row, changes.size());
                     RowTable.Row stored = counts.findOrInsert(keys[row], changes.columns(), row);
                     boolean arrives = stored.isNew();
                     if (stored.addLong(0, changes.weight(row)) == 0) {

@@ -99,6 +99,7 @@ final class JoinOperator implements Operator {
     public void endInput(int port) {
         if (port == RIGHT && context.time() == Snapshots.INITIAL) {
             rightIsWhole = true;
+            right.settle();
             left.scan(rows -> combination.leftChanged(rows, right));
             if (!keepsLeft) {
                 left.clear();
@@ -113,6 +114,7 @@ final class JoinOperator implements Operator {
             if (!keepsRight && !sharesRight) {
                 right.clear();
             }
+            left.settle();
             return;
         }
         if (rightChanges.size() > 0) {

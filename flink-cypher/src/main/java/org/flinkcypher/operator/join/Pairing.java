@@ -57,11 +57,17 @@ final class Pairing {
         for (int row = 0; row < probes.size(); row++) {
             long weight = probes.weight(row);
             for (boolean found = matches.first(row); found; found = matches.next()) {
-                if (pairs.size == Batch.MAX_ROWS) {
-                    pairs.sendTo(receiver, probes);
-                    pairs = new Pairs(Batch.MAX_ROWS);
+                int from = matches.index();
+                int end = matches.takeRun();
+                while (from < end) {
+                    if (pairs.size == Batch.MAX_ROWS) {
+                        pairs.sendTo(receiver, probes);
+                        pairs = new Pairs(Batch.MAX_ROWS);
+                    }
+                    int to = Math.min(end, from + Batch.MAX_ROWS - pairs.size);
+                    pairs.add(row, weight, matches, from, to);
+                    from = to;
                 }
-                pairs.add(row, Weights.times(weight, matches.weight()), matches);
             }
         }
         if (pairs.size > 0) {
@@ -84,16 +90,23 @@ final class Pairing {
             Arrays.setAll(values, i -> new Column(capacity));
         }
 
-        void add(int probeRow, long weight, Side.Matches match) {
-            if (size == weights.length) {
-                probeRows = Arrays.copyOf(probeRows, Math.min(Batch.MAX_ROWS, size * 4));
+        void add(int probeRow, long weight, Side.Matches matches, int from, int to) {
+            int end = size + to - from;
+            if (end > weights.length) {
+                probeRows = Arrays.copyOf(probeRows, Math.min(Batch.MAX_ROWS, end * 4));
                 weights = Arrays.copyOf(weights, probeRows.length);
             }
-            inStep &= probeRow == size;
-            probeRows[size] = probeRow;
-            weights[size++] = weight;
+            inStep &= probeRow == size && end == size + 1;
+            for (int match = from; match < to; match++) {
+                probeRows[size] = probeRow;
+                weights[size++] = Weights.times(weight, matches.weightAt(match));
+            }
             for (int i = 0; i < values.length; i++) {
-                match.appendTo(values[i], matchColumns[i]);
+                if (to - from == 1) {
+                    values[i].addFrom(matches.column(matchColumns[i]), from);
+                } else {
+                    values[i].addRange(matches.column(matchColumns[i]), from, to);
+                }
             }
         }
 

@@ -44,6 +44,11 @@ final class Side {
         return csr.isEmpty();
     }
 
+    /** Sorts a load in now, so that the first change after it does not have to. */
+    void settle() {
+        csr.settle();
+    }
+
     void clear() {
         csr.clear();
     }
@@ -74,10 +79,12 @@ final class Side {
         private final long[] probeKeys;
         private final int keyCount = keys.count();
         private final boolean mayLackId;
+        private final int size;
         private int probe;
 
         private Matches(Batch batch) {
             probes = batch.columns();
+            size = batch.size();
             probeKeys = batch.keys(route);
             mayLackId = keys.byId() && !probes[0].isAll(Column.INTEGER);
         }
@@ -88,6 +95,7 @@ final class Side {
                 return false;
             }
             probe = row;
+            cursor.lookAhead(probeKeys, row, size);
             if (keyCount > skipped) {
                 cursor.seek(probeKeys[row], probes[skipped].bits(row));
             } else {
@@ -114,18 +122,28 @@ final class Side {
             return false;
         }
 
-        long weight() {
-            return cursor.weight();
-        }
-
         /** The bits of a column of the match that is not a key. */
         long bits(int column) {
             return cursor.columns()[column - skipped].bits(cursor.row());
         }
 
-        /** Appends a column of the match that is not a key. */
-        void appendTo(Column target, int column) {
-            target.addFrom(cursor.columns()[column - skipped], cursor.row());
+        /** Where the match stands in {@link #column}. */
+        int index() {
+            return cursor.row();
+        }
+
+        /** Passes over the matches that follow this one without a gap, and gives the index after the last. */
+        int takeRun() {
+            return keyCount == skipped ? cursor.skipRun() : cursor.row() + 1;
+        }
+
+        long weightAt(int index) {
+            return cursor.weightAt(index);
+        }
+
+        /** A column of the match that is not a key. */
+        Column column(int column) {
+            return cursor.columns()[column - skipped];
         }
 
         private boolean hasSameKeys() {

@@ -5,7 +5,6 @@ import java.util.List;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.value.Ordering;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,8 +94,6 @@ final class Summariser implements Combination {
             long neighbour = matches.bits(NEIGHBOUR);
             neighbours.add(needsEdges ? List.of(neighbour, matches.bits(EDGE)) : neighbour);
         }
-        // A CSR promises no order across its overlay, and a retraction must repeat the list exactly.
-        neighbours.sort(Ordering.STRICT);
         summary.add(neighbours);
     }
 

@@ -57,6 +57,15 @@ public final class Plan {
         return outputs;
     }
 
+    public boolean hasExactlyOneRow() {
+        Plan source = this;
+        while (source.node instanceof Node.Project) {
+            source = source.input();
+        }
+        return source.node instanceof Node.Unit
+                || (source.node instanceof Node.Aggregate aggregate && aggregate.keys().isEmpty());
+    }
+
     public Plan project(Map<Variable, Expression> values) {
         return values.isEmpty() ? this : extend(new Node.Project(new LinkedHashMap<>(values)), values.keySet());
     }

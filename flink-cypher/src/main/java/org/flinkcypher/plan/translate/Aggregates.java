@@ -27,6 +27,7 @@ final class Aggregates {
         for (Clause.Aggregation aggregation : clause.aggregations()) {
             aggregations.add(lower(frame, aggregation, perOuterRow));
         }
+        List<Variable> lists = CollectedList.note(frame, clause, aggregations, List.copyOf(keys));
         List<Variable> outer = frame.outerVariables();
         if (perOuterRow) {
             addEmptyGroups(frame, outer, aggregations);
@@ -39,6 +40,7 @@ final class Aggregates {
                 .filter(variable -> outer.contains(variable) || mustBeCarried(frame, variable, keys))
                 .toList();
         frame.plan = frame.plan.aggregate(new Node.Aggregate(List.copyOf(keys), dependents, aggregations));
+        frame.nonNull.addAll(lists);
         frame.order = order;
         frame.looselyOrdered = false;
         frame.singleRow |= clause.keys().isEmpty();

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.translate;
 
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ final class Catalog {
     private final Usage usage;
     private final Map<Variable, Map<Field, Variable>> fields = new HashMap<>();
     private final Map<Variable, Variable> lengths = new HashMap<>();
+    private final Map<Variable, CollectedList> collected = new HashMap<>();
     private final Map<Variable, Variable> owners = new HashMap<>();
 
     Catalog(Query query, Target target, Variables variables) {
@@ -93,6 +95,14 @@ final class Catalog {
     /** The entity or path that a variable is a field of; any other variable is its own owner. */
     Variable owner(Variable variable) {
         return owners.getOrDefault(variable, variable);
+    }
+
+    void noteCollected(Variable list, CollectedList origin) {
+        collected.put(list, origin);
+    }
+
+    Optional<CollectedList> collected(Variable list) {
+        return Optional.ofNullable(collected.get(list));
     }
 
     private Variable owned(Variable owner, String name) {

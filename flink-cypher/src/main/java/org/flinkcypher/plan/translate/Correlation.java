@@ -40,10 +40,11 @@ final class Correlation {
             } else if (outer.keyRows.outputs().contains(variable)) {
                 ids.addAll(outer.keys);
             } else {
-                values.add(new Read(variable));
+                CollectedList.of(outer, variable)
+                        .ifPresentOrElse(list -> ids.addAll(list.keys()), () -> values.add(new Read(variable)));
             }
         }
-        if (!values.isEmpty()) {
+        if (!values.isEmpty() || (ids.isEmpty() && read.stream().anyMatch(outer::has))) {
             ids.add(outer.column(new Operate(Operation.FINGERPRINT, values), "row"));
         }
         keys = ids.stream().sorted(Comparator.comparing(key -> !isId(key))).toList();

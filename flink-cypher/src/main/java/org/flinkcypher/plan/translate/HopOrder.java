@@ -87,13 +87,10 @@ final class HopOrder {
         }
         Frame rows = standalone(frame.catalog, part, conditions, demand);
         remaining.removeAll(part.edges());
-        if (frame.isUnit()) {
-            frame.plan = rows.plan;
-            frame.tables.putAll(rows.tables);
-            frame.nonNull.addAll(rows.nonNull);
-        } else {
-            frame.join(new Joining(Node.Role.JOIN, "product"), rows);
-        }
+        Joining product = new Joining(Node.Role.JOIN, "product").removableIf(frame.plan.hasExactlyOneRow());
+        frame.plan = frame.isUnit() ? rows.plan : product.of(rows.plan, frame.plan);
+        frame.tables.putAll(rows.tables);
+        frame.nonNull.addAll(rows.nonNull);
         frame.anchored &= rows.anchored;
         frame.singleRow = false;
         conditions.applyEarly(frame);
