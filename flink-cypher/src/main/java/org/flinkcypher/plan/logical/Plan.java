@@ -63,7 +63,8 @@ public final class Plan {
             source = source.input();
         }
         return source.node instanceof Node.Unit
-                || (source.node instanceof Node.Aggregate aggregate && aggregate.keys().isEmpty());
+                || (source.node instanceof Node.Aggregate aggregate
+                        && aggregate.keys().isEmpty());
     }
 
     public Plan project(Map<Variable, Expression> values) {

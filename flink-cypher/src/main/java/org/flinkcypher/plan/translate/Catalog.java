@@ -1,12 +1,12 @@
 package org.flinkcypher.plan.translate;
 
-import java.util.Optional;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;

@@ -1,23 +1,23 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.ir.AggregateFunction;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.plan.logical.ExpressionText;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.Joining;
-import java.util.List;
-import org.flinkcypher.plan.logical.Node;
-import org.jspecify.annotations.Nullable;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import java.util.Optional;
-import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.ir.Expression.Read;
-import java.util.stream.Stream;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a list made by {@code collect} came from. One new item replays every row that carries the list, so rows are
@@ -48,7 +48,8 @@ record CollectedList(Plan rows, List<Variable> keys, Variable item, boolean ofNo
     static Optional<CollectedList> of(Frame frame, Variable list) {
         return frame.catalog
                 .collected(list)
-                .filter(found -> frame.nonNull.contains(list) && found.keys.stream().allMatch(frame::has));
+                .filter(found ->
+                        frame.nonNull.contains(list) && found.keys.stream().allMatch(frame::has));
     }
 
     /** Plans a conjunct {@code x IN list}, or its negation where that cannot be null. Gives any other back as it is. */

@@ -50,8 +50,9 @@ final class Lowering {
 
     /** Applies conjuncts. One that is false hides the errors of the others, so those that cannot fail go first. */
     static void filter(Frame frame, List<Expression> all) {
-        List<Expression> conjuncts =
-                all.stream().map(conjunct -> CollectedList.asSemiJoin(frame, conjunct)).toList();
+        List<Expression> conjuncts = all.stream()
+                .map(conjunct -> CollectedList.asSemiJoin(frame, conjunct))
+                .toList();
         for (boolean safe : new boolean[] {true, false}) {
             Map<Boolean, List<Expression>> byGraphAccess = conjuncts.stream()
                     .filter(conjunct -> Safety.isSafePredicate(conjunct) == safe)
