@@ -59,7 +59,7 @@ final class FlinkCluster implements AutoCloseable {
                 rest.port: %d
                 taskmanager.host: 127.0.0.1
                 taskmanager.bind-host: 127.0.0.1
-                taskmanager.numberOfTaskSlots: 2
+                taskmanager.numberOfTaskSlots: 3
                 taskmanager.cpu.cores: 1
                 taskmanager.memory.task.heap.size: 512m
                 taskmanager.memory.task.off-heap.size: 0m
@@ -143,7 +143,7 @@ final class FlinkCluster implements AutoCloseable {
         return new ChildJvm(
                 folder,
                 classpath,
-                List.of("-Xmx640m"),
+                List.of("-Xmx640m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=info"),
                 Map.of(),
                 mainClass,
                 List.of("--configDir", configuration.toString()));
