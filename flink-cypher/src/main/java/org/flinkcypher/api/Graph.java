@@ -1,5 +1,7 @@
 package org.flinkcypher.api;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -17,6 +19,16 @@ import org.flinkcypher.graph.change.TableSettings;
  * @param sources in order: where two changes have the same time, that of the later source wins
  */
 public record Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources) {
+
+    public Graph {
+        Set<String> names = new HashSet<>();
+        for (GraphSource source : sources) {
+            if (!names.add(source.name())) {
+                throw new IllegalArgumentException("Two different sources are named '" + source.name()
+                        + "'. Give them the same settings, or one of them another name");
+            }
+        }
+    }
 
     /**
      * Adds to a batch job the elements of some tables as of a time, or of {@link JobOptions#LATEST}. Each is the change

@@ -42,7 +42,9 @@ final class Upserts extends PerKeyOperator<Outgoing> {
         for (RowChange change : changes) {
             String row = whole.text(change.rows(), change.row());
             long count = Objects.requireNonNullElse(copies.get(row), 0L) + change.weight();
-            if (count == 0) {
+            if (count < 0) {
+                throw changedOnResume();
+            } else if (count == 0) {
                 copies.remove(row);
             } else {
                 copies.put(row, count);

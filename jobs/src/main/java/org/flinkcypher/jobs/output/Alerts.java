@@ -49,14 +49,16 @@ public final class Alerts extends PerKeyOperator<ResultMessage> {
         Long before = rowCount.value();
         long after = (before == null ? 0 : before)
                 + changes.stream().mapToLong(RowChange::weight).sum();
-        if (after <= 0) {
+        if (after < 0 || (before == null && changes.stream().anyMatch(change -> change.weight() < 0))) {
+            throw changedOnResume();
+        }
+        if (after == 0) {
             rowCount.clear();
             return;
         }
         rowCount.update(after);
         if (before == null) {
             RowChange least = changes.stream()
-                    .filter(change -> change.weight() > 0)
                     .min(Comparator.comparing(change -> change.rows().row(change.row()), Ordering.STRICT))
                     .orElseThrow();
             entered.addRow(least.rows(), least.row(), 1);

@@ -1,5 +1,10 @@
 package org.flinkcypher.jobs.output;
 
+import com.google.common.collect.ImmutableList;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.flinkcypher.jobs.source.BadDataException;
 import com.google.common.base.Preconditions;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +49,29 @@ public abstract class PerKeyOperator<T> extends AbstractStreamOperator<T>
 
     protected void complete(ResultMessage.Complete mark) {}
 
-    /** The uid names the key's columns, since the state is of no use with others. */
+    /** For a row that leaves although it never came, or state that was kept by other columns. */
+    protected static BadDataException changedOnResume() {
+        return new BadDataException("--key and --alert cannot be added or changed when a job resumes."
+                + " Give the query a new name, and its whole answer is written afresh");
+    }
+
     public final DataStream<T> after(QueryOutput input, String name, TypeInformation<T> type) {
         return input.gathered()
                 .keyBy(message -> "", Types.STRING)
                 .transform(name + " " + input.schema().name(), type, this)
-                .uid(name + ":" + input.schema().name() + ":" + key.names())
+                .uid(name + ":" + input.schema().name())
                 .setParallelism(1);
+    }
+
+    @Override
+    public final void initializeState(StateInitializationContext context) throws Exception {
+        ListState<String> saved =
+                context.getOperatorStateStore().getListState(new ListStateDescriptor<>("key-v1", Types.STRING));
+        List<String> columns = ImmutableList.copyOf(saved.get());
+        if (!columns.isEmpty() && !columns.equals(key.names())) {
+            throw changedOnResume();
+        }
+        saved.update(key.names());
     }
 
     @Override

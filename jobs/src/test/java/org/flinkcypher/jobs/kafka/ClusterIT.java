@@ -94,6 +94,7 @@ class ClusterIT extends KafkaScene {
                 assertThat(cluster.get("/jobs/" + job + "/exceptions").toString())
                         .containsPattern("Topic payments-\\d+, partition 1, offset \\d+: The record is not JSON");
             }
+            checkAnAttachedQuery(payments, last);
             assertThat(cluster.logs()).contains("Triggering checkpoint").doesNotContain(Broker.PASSWORD);
         }
     }
@@ -167,6 +168,20 @@ class ClusterIT extends KafkaScene {
                     .isEqualTo(payments.answerAsOf(snapshot))
                     .containsExactlyInAnyOrderElementsOf(query(Payments.QUERY, "--as-of", Long.toString(snapshot), "-p", "1"));
         }
+    }
+
+    /** The broken record is still in the topic. */
+    private void checkAnAttachedQuery(Payments payments, long time) throws Exception {
+        String command = "query -f totals.cypher --graph graph.yaml --format jsonl --dead-letters dead --as-of " + time;
+        List<String> arguments = new ArrayList<>(List.of("run", JOB_JAR.toString()));
+        arguments.addAll(List.of(command.split(" ")));
+        assertThat(cluster.flink(Map.of(), arguments).lines())
+                .map(line -> Changelog.values(Changelog.parse(line)))
+                .containsExactlyInAnyOrderElementsOf(payments.answerAsOf(time));
+        assertThat(TopicFailuresTest.committedLines(folder.resolve("dead")))
+                .singleElement()
+                .asString()
+                .contains("not a row");
     }
 
     private void checkWhatTheDashboardShows(String job) throws Exception {

@@ -72,6 +72,26 @@ class TopicOutputTest extends KafkaScene {
     }
 
     @Test
+    void aResumedJobRemembersItsAlertsAndRefusesAnotherKey() throws Exception {
+        define("nodes: [{label: Item, source: {topic: items, servers: localhost:9092}, key: id}]", 1);
+        String state = folder.resolve("state").toString();
+        send("items", "{'id':1,'owner':'ada','price':5}");
+        try (Watch watch = watch(ITEMS, "--alert", "owner")) {
+            watch.awaitRows("ada 5");
+            watch.stop();
+        }
+        try (Watch watch = watch(ITEMS, "--alert", "price", "--resume", state)) {
+            assertThat(watch.exitStatus()).isEqualTo(1);
+            assertThat(watch.errors()).contains("cannot be added or changed when a job resumes");
+        }
+        send("items", "{'id':2,'owner':'ada','price':6}");
+        send("items", "{'id':3,'owner':'noor','price':7}");
+        try (Watch watch = watch(ITEMS, "--alert", "owner", "--resume", state)) {
+            watch.awaitRows("noor 7");
+        }
+    }
+
+    @Test
     void aQueryWritesItsRowsInOrderToItsOwnTopic() throws Exception {
         create("query", 2, Map.of());
         String address = address("query").replace("query", "{query}");
