@@ -58,7 +58,8 @@ class ClusterIT extends KafkaScene {
             for (List<String> job : jobs) {
                 running.add(submit(List.of("-p", "2"), job));
             }
-            await().until(() -> !committedValues("changes").isEmpty() && filesSoFar().complete() >= 3000);
+            await().until(() ->
+                    !committedValues("changes").isEmpty() && filesSoFar().complete() >= 3000);
             checkWhatTheDashboardShows(running.get(0));
 
             await().until(() -> {
@@ -70,7 +71,9 @@ class ClusterIT extends KafkaScene {
             cluster.startTaskManager();
             awaitOutputThrough(payments);
             for (String job : running) {
-                assertThat(cluster.get("/jobs/" + job + "/checkpoints").at("/counts/restored").asInt())
+                assertThat(cluster.get("/jobs/" + job + "/checkpoints")
+                                .at("/counts/restored")
+                                .asInt())
                         .isPositive();
             }
 
@@ -107,7 +110,9 @@ class ClusterIT extends KafkaScene {
                 execution.checkpointing.dir: %s
                 execution.checkpointing.savepoint-dir: %s
                 taskmanager.load-balance.mode: SLOTS
-                """.formatted(folder.resolve("checkpoints").toUri(), folder.resolve("savepoints").toUri());
+                """.formatted(
+                        folder.resolve("checkpoints").toUri(),
+                        folder.resolve("savepoints").toUri());
     }
 
     private String submit(List<String> flinkOptions, List<String> options) throws Exception {
@@ -115,7 +120,8 @@ class ClusterIT extends KafkaScene {
         command.addAll(flinkOptions);
         command.addAll(List.of(JOB_JAR.toString(), "watch", "-f", "totals.cypher", "--graph", "graph.yaml"));
         command.addAll(options);
-        Map<String, String> secrets = Map.of("KAFKA_SERVERS", broker.securedServers(), "KAFKA_PASSWORD", Broker.PASSWORD);
+        Map<String, String> secrets =
+                Map.of("KAFKA_SERVERS", broker.securedServers(), "KAFKA_PASSWORD", Broker.PASSWORD);
         return find("JobID (\\p{XDigit}{32})", cluster.flink(secrets, command));
     }
 
@@ -166,7 +172,8 @@ class ClusterIT extends KafkaScene {
                     .as("snapshot %d", snapshot)
                     .isNotEmpty()
                     .isEqualTo(payments.answerAsOf(snapshot))
-                    .containsExactlyInAnyOrderElementsOf(query(Payments.QUERY, "--as-of", Long.toString(snapshot), "-p", "1"));
+                    .containsExactlyInAnyOrderElementsOf(
+                            query(Payments.QUERY, "--as-of", Long.toString(snapshot), "-p", "1"));
         }
     }
 
@@ -197,9 +204,11 @@ class ClusterIT extends KafkaScene {
         await().untilAsserted(() -> {
             StringBuilder metrics = new StringBuilder();
             for (JsonNode vertex : details.path("vertices")) {
-                metrics.append(cluster.get("/jobs/" + job + "/vertices/" + vertex.path("id").asText() + "/metrics"));
+                metrics.append(cluster.get(
+                        "/jobs/" + job + "/vertices/" + vertex.path("id").asText() + "/metrics"));
             }
-            assertThat(metrics).contains("changesIn", "rowsOut", "lateChanges", "snapshotLag", "stateBytes", "pendingRecords");
+            assertThat(metrics)
+                    .contains("changesIn", "rowsOut", "lateChanges", "snapshotLag", "stateBytes", "pendingRecords");
         });
     }
 

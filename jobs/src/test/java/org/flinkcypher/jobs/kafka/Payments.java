@@ -73,7 +73,8 @@ final class Payments {
         for (int step = 0; step < steps; step++) {
             time += STEP;
             for (int partition = 0; partition < PARTITIONS; partition++) {
-                Account account = new Account(time, keyIn(partition, ACCOUNTS), random.nextInt(8) == 0, random.nextInt(3) > 0);
+                Account account =
+                        new Account(time, keyIn(partition, ACCOUNTS), random.nextInt(8) == 0, random.nextInt(3) > 0);
                 write(accounts, account, account.id(), account.deleted() ? null : "'flagged':" + account.flagged());
                 for (int i = 0; i < 20; i++) {
                     Payment paid = new Payment(
@@ -83,7 +84,8 @@ final class Payments {
                             random.nextInt(ACCOUNTS),
                             random.nextInt(ACCOUNTS),
                             random.nextInt(100));
-                    String fields = "'payer':%d,'payee':%d,'amount':%d".formatted(paid.payer(), paid.payee(), paid.amount());
+                    String fields =
+                            "'payer':%d,'payee':%d,'amount':%d".formatted(paid.payer(), paid.payee(), paid.amount());
                     write(payments, paid, paid.id(), paid.deleted() ? null : fields);
                 }
             }
@@ -109,7 +111,8 @@ final class Payments {
                 .filter(paid -> accountsThen.get(paid.payer()).flagged())
                 .collect(Collectors.groupingBy(Payment::payee, Collectors.summarizingLong(Payment::amount)));
         return byPayee.entrySet().stream()
-                .map(row -> row.getKey() + " " + row.getValue().getCount() + " " + row.getValue().getSum())
+                .map(row -> row.getKey() + " " + row.getValue().getCount() + " "
+                        + row.getValue().getSum())
                 .sorted()
                 .toList();
     }

@@ -153,12 +153,14 @@ class TopicFailuresTest extends KafkaScene {
 
     @Test
     void twoTopicsOfOneNameNeedNamesOfTheirOwn() throws Exception {
-        String definition = "nodes: [{label: Account, key: id, source: [{topic: t, servers: a}, {topic: t, servers: b%s}]}]";
+        String definition =
+                "nodes: [{label: Account, key: id, source: [{topic: t, servers: a}, {topic: t, servers: b%s}]}]";
         Files.writeString(graph(), definition.formatted(""));
         assertThat(Invocation.of("explain", "--graph", graph(), BALANCES).failure(2))
                 .contains("Two different sources are named 'topic t'");
         Files.writeString(graph(), definition.formatted(", name: other"));
-        assertThat(Invocation.of("explain", "--graph", graph(), BALANCES).lines()).isNotEmpty();
+        assertThat(Invocation.of("explain", "--graph", graph(), BALANCES).lines())
+                .isNotEmpty();
     }
 
     @Test

@@ -8,9 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.api.Graph;
-import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Rejected;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -121,11 +125,23 @@ class TablesTest {
                 .define("""
                         nodes: [{label: E, source: e.csv, key: id, types: {n: integer}}]
                         """);
+        Graph graph = input.graph(BadRecords.SET_ASIDE);
+        TableProjection numbers = new TableProjection("E", List.of(Field.property("n")));
+        SourceRequest request = new SourceRequest(
+                graph.schema(), true, Map.of("E", new SourceRequest.Table(0, 0, numbers, TableSettings.KEYED)));
+        List<Object> read = new ArrayList<>();
         List<String> dead = new ArrayList<>();
-        Graph graph = input.graph((place, fault) -> dead.add(place.substring(place.indexOf("e.csv"))));
+        graph.sources().get(0).read(request, message -> {
+            if (message instanceof Rejected rejected) {
+                dead.add(rejected.report().replaceAll(".*(e.csv, line \\d).*", "$1"));
+            } else if (message instanceof ChangeBatch changes) {
+                for (int row = 0; row < changes.rows().size(); row++) {
+                    read.add(changes.rows().column(ChangeBatch.FIRST_VALUE).get(row));
+                }
+            }
+        });
 
-        assertThat(Folder.rows(graph, "E", JobOptions.LATEST, List.of(Field.property("n"))))
-                .containsExactly(List.of(5L), List.of(8L));
+        assertThat(read).containsExactly(5L, 8L);
         assertThat(dead).containsExactly("e.csv, line 3", "e.csv, line 4");
     }
 
