@@ -1,10 +1,7 @@
 package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.OptionalLong;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -84,21 +81,11 @@ final class CheckpointOptions {
         return Folders.created(folder, "checkpoints").toString();
     }
 
-    /** Only its owner may read it, since checkpoints hold the graph. */
     private static String usualFolder(JobHost host) throws IOException {
         if (!host.isEmbedded()) {
             throw new UsageException("The cluster names no folder for checkpoints. "
                     + "Give --checkpoints one that all its machines can reach.");
         }
-        String state = Objects.requireNonNullElse(
-                System.getenv("XDG_STATE_HOME"), System.getProperty("user.home") + "/.local/state");
-        java.nio.file.Path folder = java.nio.file.Path.of(state, "flink-cypher");
-        try {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } catch (IOException e) {
-            throw new UsageException("Cannot write checkpoints to " + folder + ". Name another with --checkpoints.");
-        }
-        return created(folder.toString());
+        return created(StateFolder.create().toString());
     }
 }

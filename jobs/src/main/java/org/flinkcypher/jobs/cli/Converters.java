@@ -40,6 +40,16 @@ final class Converters {
         }
     }
 
+    static final class Parallelism implements ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            if (!text.matches("[1-9]\\d{0,3}")) {
+                throw new TypeConversionException("'" + text + "' is not a number from 1 to 9999");
+            }
+            return Integer.valueOf(text);
+        }
+    }
+
     /** A Flink duration of whole milliseconds, at least one. */
     static final class Interval implements ITypeConverter<Duration> {
         @Override

@@ -6,6 +6,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystemException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.runtime.client.JobCancellationException;
@@ -14,6 +15,7 @@ import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.kafka.TopicException;
+import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.ClosedOutputException;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
@@ -25,9 +27,6 @@ record Failure(int status, String message, Throwable thrown) {
     static final int WHILE_RUNNING = 1;
     static final int WRONG_CALL = 2;
     static final int INTERRUPTED = 130;
-
-    static final String MORE_MEMORY = "Give Java more, as with FLINK_CYPHER_OPTS=-Xmx8g, "
-            + "or keep the state of a watch on disk with --state rocksdb.";
 
     static Failure of(Throwable thrown) {
         List<Throwable> causes = Throwables.getCausalChain(thrown).stream()
@@ -59,7 +58,7 @@ record Failure(int status, String message, Throwable thrown) {
             long heap = Runtime.getRuntime().maxMemory() >> 20;
             String words = "error: Out of memory (%s) with a heap of about %d MB. %s";
             return Optional.of(
-                    new Failure(WHILE_RUNNING, words.formatted(cause.getMessage(), heap, MORE_MEMORY), thrown));
+                    new Failure(WHILE_RUNNING, words.formatted(cause.getMessage(), heap, JobHost.MORE_MEMORY), thrown));
         }
         return Optional.empty();
     }
@@ -68,7 +67,8 @@ record Failure(int status, String message, Throwable thrown) {
         boolean inJob = thrown instanceof ExecutionException;
         if (!inJob
                 && (root instanceof InterruptedException
-                        || root instanceof ClosedByInterruptException
+                        || root instanceof CancellationException
+|| root instanceof ClosedByInterruptException
                         || Thread.interrupted())) {
             return new Failure(INTERRUPTED, "Stopped before the end.", thrown);
         }

@@ -12,7 +12,6 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
-import org.flinkcypher.jobs.output.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -31,6 +30,7 @@ final class FlinkOptions {
     @Option(
             names = {"-p", "--parallelism"},
             paramLabel = "N",
+            converter = Converters.Parallelism.class,
             description = "Subtasks of each operator. Default: one a core, up to 8; on a cluster, its own.")
     @Nullable
     Integer parallelism;
@@ -48,9 +48,6 @@ final class FlinkOptions {
     JobHost host(Console console) throws IOException {
         Configuration given = Configuration.fromMap(settings);
         if (parallelism != null) {
-            if (parallelism < 1) {
-                throw new UsageException("--parallelism must be at least 1.");
-            }
             given.set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
         }
         if (state != null) {

@@ -4,11 +4,8 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
-import org.jline.utils.Signals;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -28,6 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ExplainVerb.class,
             SchemaVerb.class,
             InitVerb.class,
+            ShellVerb.class,
             CompletionVerb.class,
         },
         footerHeading = "%nExamples:%n",
@@ -40,9 +38,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit status: 0; 2 for a wrong call, query or definition; 1 for a failure while running."
         })
 public final class Main {
-    /** The first asks for a savepoint, the second cancels the job, the third waits for nothing. */
-    private static final int SIGNALS_TO_HALT = 3;
-
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -72,20 +67,11 @@ public final class Main {
         // Standard output carries results only, whatever a library prints.
         PrintStream stdout = System.out;
         System.setOut(System.err);
-        if (JobHost.isUnderFlinkClient()) {
-            int status = run(console, arguments);
-            System.setOut(stdout);
-            if (status != Failure.NONE) {
-                System.exit(status);
-            }
-            return;
-        }
-        interruptOnSignals(Thread.currentThread());
-        AtomicBoolean ended = new AtomicBoolean();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> reportEarlyExit(console, ended)));
         int status = run(console, arguments);
-        ended.set(true);
-        System.exit(status);
+        System.setOut(stdout);
+        if (status != Failure.NONE || !JobHost.isUnderFlinkClient()) {
+            System.exit(status);
+        }
     }
 
     /** Runs one command and returns its exit status. Interrupting the thread is Ctrl-C. */
@@ -152,30 +138,5 @@ public final class Main {
         }
         console.tell("See " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return Failure.WRONG_CALL;
-    }
-
-    /** In place of the JVM's own handlers, under which Flink's shutdown hooks would remove a running job's files. */
-    private static void interruptOnSignals(Thread command) {
-        AtomicInteger received = new AtomicInteger();
-        for (String signal : List.of("INT", "TERM", "HUP")) {
-            Signals.register(signal, () -> {
-                if (received.incrementAndGet() >= SIGNALS_TO_HALT) {
-                    Runtime.getRuntime().halt(Failure.INTERRUPTED);
-                }
-                command.interrupt();
-            });
-        }
-    }
-
-    /** Flink ends the process when one of its own threads dies, and would leave no word of it. */
-    private static void reportEarlyExit(Console console, AtomicBoolean ended) {
-        if (!ended.get()) {
-            try {
-                console.tell(
-                        "error: Flink has ended the process, most likely for lack of memory. " + Failure.MORE_MEMORY);
-            } finally {
-                Runtime.getRuntime().halt(Failure.WHILE_RUNNING);
-            }
-        }
     }
 }

@@ -127,7 +127,7 @@ final class OutputOptions {
                 && request.alert().isEmpty()
                 && request.resumedCheckpoint().isEmpty()) {
             console.endProgress();
-            return host.feeding(new LiveView(console.openTerminal(), layouts, host::activity));
+            return host.feeding(new LiveView(console.openTerminal(false), layouts, host::activity));
         }
         return host.feeding(new StreamDisplay(console.out(), writer, layouts));
     }

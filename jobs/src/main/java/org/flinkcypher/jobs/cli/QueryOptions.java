@@ -56,10 +56,8 @@ final class QueryOptions {
     @Nullable
     String bindings;
 
-    @Option(
-            names = "--no-fast-operators",
-            description = "Plan with the general operators only. The answers are the same.")
-    boolean generalOperators;
+    @Mixin
+    FastOperatorsOption fastOperators = new FastOperatorsOption();
 
     record Plan(Graph graph, CypherJob job) {
         String jobName(String verb) {
@@ -73,7 +71,7 @@ final class QueryOptions {
     /** Opens the graph and plans the queries, telling the user of any warnings. */
     Plan plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
         Map<String, String> queries = texts();
-        JobOptions all = options.withParameters(parameters.values()).withFastOperators(!generalOperators);
+        JobOptions all = options.withParameters(parameters.values()).withFastOperators(!fastOperators.off);
         GraphInput input = GraphInput.open(graph.path, bindings, List.copyOf(queries.values()));
         input.warnings().forEach(console::warn);
         Graph opened = opener.apply(input);

@@ -1,7 +1,5 @@
 package org.flinkcypher.jobs.host;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +17,7 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.FileUtils;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
@@ -34,6 +33,7 @@ final class EmbeddedHost extends JobHost {
     private final Path scratch = Files.createTempDirectory("flink-cypher-");
     private final Intake intake = new Intake();
     private final FutureTask<EmbeddedCluster> cluster;
+    private final ProcessGuard guard = new ProcessGuard();
     private final boolean webUi;
     private volatile boolean submitted;
     private boolean outOfMemory;
@@ -49,6 +49,12 @@ final class EmbeddedHost extends JobHost {
         Thread starter = new Thread(cluster, "Cluster start");
         starter.setDaemon(true);
         starter.start();
+        if (console.isOfProcess()) {
+            guard.install(() -> {
+                FileUtils.deleteDirectoryQuietly(scratch.toFile());
+                console.tell("error: Flink has ended the process, most likely for lack of memory. " + MORE_MEMORY);
+            });
+        }
         console.showProgress(this::activity);
     }
 
@@ -174,7 +180,8 @@ final class EmbeddedHost extends JobHost {
         } catch (ExecutionException e) {
             throw new IOException("The embedded Flink cluster has failed", e.getCause());
         } finally {
-            MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+            guard.release();
+            FileUtils.deleteDirectoryQuietly(scratch.toFile());
         }
     }
 }

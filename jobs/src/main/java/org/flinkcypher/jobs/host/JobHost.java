@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one job runs. Change its {@link #settings}, build the job on its {@link #environment}, then {@link #run} it. */
 public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHost, ClusterHost {
+    /** What a user can do who has run out of memory. */
+    public static final String MORE_MEMORY = "Give Java more, as with FLINK_CYPHER_OPTS=-Xmx8g, "
+            + "or keep the state of a watch on disk with --state rocksdb.";
+
     final Console console;
     private final Configuration settings;
     private @Nullable StreamExecutionEnvironment environment;

@@ -43,6 +43,11 @@ public final class Console {
         return new Console(in, out, err, false);
     }
 
+    /** False where the command is one of many in its process, as in tests. */
+    public boolean isOfProcess() {
+        return ofProcess;
+    }
+
     public InputStream in() {
         return in;
     }
@@ -96,13 +101,13 @@ public final class Console {
         return isTerminal("out");
     }
 
-    /** The terminal behind standard output. Signals stay with the command. */
-    public Terminal openTerminal() throws IOException {
+    /** The terminal behind standard output. Signals go to it, or stay with the command. */
+    public Terminal openTerminal(boolean takesSignals) throws IOException {
         return TerminalBuilder.builder()
                 .system(true)
                 .systemOutput(TerminalBuilder.SystemOutput.SysOut)
                 .encoding(UTF_8)
-                .nativeSignals(false)
+                .nativeSignals(takesSignals)
                 .graphemeCluster(false)
                 .dumb(true)
                 .build();

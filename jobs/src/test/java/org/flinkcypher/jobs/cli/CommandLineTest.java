@@ -83,7 +83,7 @@ class CommandLineTest {
                 "watch | --resume=examples | no checkpoint or savepoint in examples",
                 "query | --as-of=Tuesday | ISO 8601",
                 "query | --param=limit | NAME=VALUE",
-                "query | --parallelism=0 | at least 1",
+                "query | --parallelism=0 | from 1",
                 "query | --format=xml | table",
                 "query | --fromat=csv | --fromat",
                 "query | --out=pom.xml | Cannot write to pom.xml",

@@ -1,0 +1,70 @@
+package org.flinkcypher.api;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.local.ResidentGraph;
+import org.flinkcypher.state.column.Batch;
+
+/**
+ * One snapshot of a graph in this process's memory, which answers query after query without a Flink cluster. Tables and
+ * indexes are loaded when a query first needs them. Interrupting the calling thread cancels its query.
+ */
+public final class LocalGraph implements AutoCloseable {
+    private final Graph graph;
+    private final long asOf;
+    private final ResidentGraph resident;
+
+    /**
+     * @param rows in order if the query has one; a row's weight says how often it occurs
+     * @param profile gives the plan with each operator's rows and time
+     */
+    public record Result(ResultSchema schema, List<Batch> rows, List<String> warnings, Supplier<String> profile) {}
+
+    /** @param asOf epoch milliseconds, or {@link JobOptions#LATEST} */
+    public LocalGraph(Graph graph, long asOf, int parallelism, boolean fastOperators) {
+        this.graph = graph;
+        this.asOf = asOf;
+        this.resident = new ResidentGraph(graph.schema(), this::read, parallelism, fastOperators);
+    }
+
+    public Result execute(String query, Map<String, Object> parameters) {
+        ResidentGraph.Answer answer = resident.execute(query, parameters, now());
+        ResultSpec result = answer.result();
+        return new Result(
+                new ResultSchema(result.name(), result.columns(), result.types(), result.ordered(), false),
+                answer.rows(),
+                answer.warnings(),
+                answer.profile());
+    }
+
+    public String explain(String query, Map<String, Object> parameters) {
+        return resident.plan(query, parameters, now()).explain();
+    }
+
+    @Override
+    public void close() {
+        resident.close();
+    }
+
+    private long now() {
+        return asOf == JobOptions.LATEST ? System.currentTimeMillis() : asOf;
+    }
+
+    private void read(List<TableProjection> tables, BiConsumer<Integer, Batch> out) {
+        List<int[]> columns = tables.stream()
+                .map(table -> ChangeBatch.columnsOf(table.fields(), ChangeBatch.valueFields(table.fields())))
+                .toList();
+        graph.read(tables, asOf, changes -> {
+            Batch rows = changes.rows().select(columns.get(changes.table()));
+            long[] once = new long[rows.size()];
+            Arrays.fill(once, 1);
+            out.accept(changes.table(), new Batch(rows.columns(), once, rows.size()));
+        });
+    }
+}
