@@ -3,8 +3,8 @@ package org.flinkcypher.flink;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.function.RunnableWithException;
 import org.flinkcypher.error.EvaluationException;
-import org.flinkcypher.store.IdCollisionException;
-import org.flinkcypher.store.RestoreException;
+import org.flinkcypher.error.IdCollisionException;
+import org.flinkcypher.error.RestoreException;
 
 /** Tells Flink which failures a restart would only repeat. */
 final class Failures {

@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.error.RestoreException;
 import static org.flinkcypher.graph.Snapshots.INITIAL;
 
 import java.io.DataInput;

@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;

@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.error.IdCollisionException;
 import static org.flinkcypher.graph.change.ChangeBatch.CHECK;
 import static org.flinkcypher.graph.change.ChangeBatch.END;
 import static org.flinkcypher.graph.change.ChangeBatch.FIRST_VALUE;

@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.error.RestoreException;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.io.DataInput;

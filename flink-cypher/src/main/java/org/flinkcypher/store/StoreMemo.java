@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.error.RestoreException;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;

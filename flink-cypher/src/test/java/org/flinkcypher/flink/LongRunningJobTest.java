@@ -22,7 +22,7 @@ import org.flinkcypher.graph.TableSchema.Kind;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.store.RestoreException;
+import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.error.IdCollisionException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.flinkcypher.graph.Snapshots.INITIAL;

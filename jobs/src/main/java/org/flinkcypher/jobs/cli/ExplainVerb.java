@@ -31,7 +31,7 @@ final class ExplainVerb extends Verb {
     void run(Console console) throws IOException {
         console.showProgress(() -> "opening the graph");
         JobOptions options = watch ? JobOptions.continuous(Duration.ofSeconds(1)) : JobOptions.batch();
-        CypherJob job = queries.plan(console, options, GraphInput::graph).job();
+        CypherJob job = queries.plan(console, options, GraphInput::graph);
         console.print(mermaid ? job.mermaid() : job.explain());
     }
 }

@@ -12,7 +12,9 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.runtime.client.JobCancellationException;
 import org.apache.flink.util.SerializedThrowable;
 import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.host.JobHost;
@@ -43,12 +45,11 @@ record Failure(int status, String message, Throwable thrown) {
         String message = "error: " + cause.getMessage();
         if (cause instanceof UsageException
                 || cause instanceof QueryException
+|| cause instanceof RestoreException
                 || cause instanceof DefinitionException
                 || cause instanceof IllegalConfigurationException) {
             return Optional.of(new Failure(WRONG_CALL, message, thrown));
-        } else if (cause instanceof BadDataException
-                || cause instanceof TopicException
-                || cause instanceof EvaluationException) {
+        } else if (cause instanceof BadDataException || cause instanceof TopicException || cause instanceof EvaluationException || cause instanceof IdCollisionException) {
             return Optional.of(new Failure(WHILE_RUNNING, message, thrown));
         } else if (cause instanceof ClosedOutputException) {
             return Optional.of(new Failure(NONE, "", thrown));

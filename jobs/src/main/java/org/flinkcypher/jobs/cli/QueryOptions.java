@@ -14,9 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.GraphInput;
@@ -59,25 +61,20 @@ final class QueryOptions {
     @Mixin
     FastOperatorsOption fastOperators = new FastOperatorsOption();
 
-    record Plan(Graph graph, CypherJob job) {
-        String jobName(String verb) {
-            return "flink-cypher " + verb + " "
-                    + String.join(
-                            ", ",
-                            job.results().stream().map(result -> result.name()).toList());
-        }
+    /** What Flink calls the job. */
+    static String jobName(String verb, CypherJob job) {
+        return "flink-cypher " + verb + " " + job.results().stream().map(ResultSchema::name).collect(Collectors.joining(", "));
     }
 
     /** Opens the graph and plans the queries, telling the user of any warnings. */
-    Plan plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
+    CypherJob plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
         Map<String, String> queries = texts();
         JobOptions all = options.withParameters(parameters.values()).withFastOperators(!fastOperators.off);
         GraphInput input = GraphInput.open(graph.path, bindings, List.copyOf(queries.values()));
         input.warnings().forEach(console::warn);
-        Graph opened = opener.apply(input);
-        CypherJob job = CypherJob.plan(opened, queries, all);
+        CypherJob job = CypherJob.plan(opener.apply(input), queries, all);
         job.warnings().forEach(console::warn);
-        return new Plan(opened, job);
+        return job;
     }
 
     private Map<String, String> texts() {

@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.cli;
 
+import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
@@ -31,8 +32,8 @@ final class QueryVerb extends Verb {
     @Override
     void run(Console console) throws Exception {
         try (JobHost host = flink.batchHost(console)) {
-            QueryOptions.Plan plan = queries.plan(console, JobOptions.batch(asOf.time), output::graph);
-            host.run(plan.jobName("query"), output.attach(plan.job(), OutputOptions.Request.ONE_ANSWER, host, console));
+            CypherJob job = queries.plan(console, JobOptions.batch(asOf.time), output::graph);
+            host.run(QueryOptions.jobName("query", job), output.attach(job, OutputOptions.Request.ONE_ANSWER, host, console));
         }
     }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.host.JobHost;
@@ -66,13 +67,11 @@ final class WatchVerb extends Verb {
     @Override
     void run(Console console) throws Exception {
         try (JobHost host = flink.host(console)) {
-            QueryOptions.Plan plan = queries.plan(
+            CypherJob job = queries.plan(
                     console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), output::graph);
-            boolean endless = plan.graph().sources().stream()
-                    .anyMatch(source -> source.timing().live());
-            OptionalLong resumed = checkpoints.applyTo(host, endless);
+            OptionalLong resumed = checkpoints.applyTo(host, job.isUnbounded());
             OutputOptions.Request request = new OutputOptions.Request(true, marks, alert, resumed);
-            host.run(plan.jobName("watch"), output.attach(plan.job(), request, host, console));
+            host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
         }
     }
 }

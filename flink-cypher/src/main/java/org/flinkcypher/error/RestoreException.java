@@ -1,4 +1,4 @@
-package org.flinkcypher.store;
+package org.flinkcypher.error;
 
 /** A savepoint or checkpoint from which this job cannot go on. The message says what is missing. */
 public final class RestoreException extends RuntimeException {
