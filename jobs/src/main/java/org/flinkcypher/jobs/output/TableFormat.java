@@ -20,7 +20,7 @@ public record TableFormat() implements ResultFormat {
     private static final int PAGE_ROWS = 10_000;
 
     /** Room that the columns of changes start with, since the first snapshot is shown before the next is known. */
-    private static final int CHANGE_COLUMN_WIDTH = 8;
+    private static final int CHANGE_COLUMN_WIDTH = 10;
 
     @Override
     public String extension() {

@@ -84,7 +84,7 @@ class CommandLineTest {
                 "query | --as-of=Tuesday | ISO 8601",
                 "query | --param=limit | NAME=VALUE",
                 "query | --parallelism=0 | from 1",
-                "query | --format=xml | table",
+                "query | --format=xml | JSONL",
                 "query | --fromat=csv | --fromat",
                 "query | --out=pom.xml | Cannot write to pom.xml",
                 "query | -Dparallelism.default=many | parallelism.default",
