@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import org.flinkcypher.error.RestoreException;
 import static org.flinkcypher.graph.Snapshots.INITIAL;
 
 import java.io.DataInput;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.csr.Csr;

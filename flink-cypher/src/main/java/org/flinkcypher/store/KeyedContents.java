@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import org.flinkcypher.error.IdCollisionException;
 import static org.flinkcypher.graph.change.ChangeBatch.CHECK;
 import static org.flinkcypher.graph.change.ChangeBatch.END;
 import static org.flinkcypher.graph.change.ChangeBatch.FIRST_VALUE;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.TableSettings;

@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import org.flinkcypher.error.RestoreException;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.io.DataInput;
@@ -10,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.value.ValueCodec;
 
 /** Encodes the small records that checkpoints hold beside the rows. Each starts with the version of all our state. */

@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import org.flinkcypher.error.RestoreException;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Snapshots;
 
 /** What a checkpoint says of the store, besides its rows. */

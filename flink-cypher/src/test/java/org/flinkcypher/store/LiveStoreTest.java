@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import org.flinkcypher.error.IdCollisionException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.flinkcypher.graph.Snapshots.INITIAL;
@@ -11,6 +10,7 @@ import static org.flinkcypher.graph.change.Progress.State.READING;
 
 import java.util.List;
 import java.util.Random;
+import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;

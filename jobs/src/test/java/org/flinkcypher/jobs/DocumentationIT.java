@@ -53,8 +53,10 @@ class DocumentationIT {
         for (Step step : steps(Files.readString(page))) {
             Script run = Script.run(
                     ROOT, Map.of("TMPDIR", scratch.toString(), "XDG_STATE_HOME", scratch.toString()), step.command());
-            String printed =
-                    run.output().lines().map(line -> line.stripTrailing() + "\n").collect(Collectors.joining());
+            String printed = run.output()
+                    .lines()
+                    .map(line -> line.stripTrailing() + "\n")
+                    .collect(Collectors.joining());
             String shown = step.shown().stream()
                     .map(line -> line.equals("...") ? "(?s:.*?)" : Pattern.quote(line.stripTrailing() + "\n"))
                     .collect(Collectors.joining());

@@ -16,8 +16,8 @@ import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.jobs.definition.DefinitionException;
-import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.output.ClosedOutputException;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
@@ -45,11 +45,14 @@ record Failure(int status, String message, Throwable thrown) {
         String message = "error: " + cause.getMessage();
         if (cause instanceof UsageException
                 || cause instanceof QueryException
-|| cause instanceof RestoreException
+                || cause instanceof RestoreException
                 || cause instanceof DefinitionException
                 || cause instanceof IllegalConfigurationException) {
             return Optional.of(new Failure(WRONG_CALL, message, thrown));
-        } else if (cause instanceof BadDataException || cause instanceof TopicException || cause instanceof EvaluationException || cause instanceof IdCollisionException) {
+        } else if (cause instanceof BadDataException
+                || cause instanceof TopicException
+                || cause instanceof EvaluationException
+                || cause instanceof IdCollisionException) {
             return Optional.of(new Failure(WHILE_RUNNING, message, thrown));
         } else if (cause instanceof ClosedOutputException) {
             return Optional.of(new Failure(NONE, "", thrown));
@@ -69,7 +72,7 @@ record Failure(int status, String message, Throwable thrown) {
         if (!inJob
                 && (root instanceof InterruptedException
                         || root instanceof CancellationException
-|| root instanceof ClosedByInterruptException
+                        || root instanceof ClosedByInterruptException
                         || Thread.interrupted())) {
             return new Failure(INTERRUPTED, "Stopped before the end.", thrown);
         }

@@ -63,7 +63,8 @@ final class QueryOptions {
 
     /** What Flink calls the job. */
     static String jobName(String verb, CypherJob job) {
-        return "flink-cypher " + verb + " " + job.results().stream().map(ResultSchema::name).collect(Collectors.joining(", "));
+        return "flink-cypher " + verb + " "
+                + job.results().stream().map(ResultSchema::name).collect(Collectors.joining(", "));
     }
 
     /** Opens the graph and plans the queries, telling the user of any warnings. */

@@ -33,7 +33,9 @@ final class QueryVerb extends Verb {
     void run(Console console) throws Exception {
         try (JobHost host = flink.batchHost(console)) {
             CypherJob job = queries.plan(console, JobOptions.batch(asOf.time), output::graph);
-            host.run(QueryOptions.jobName("query", job), output.attach(job, OutputOptions.Request.ONE_ANSWER, host, console));
+            host.run(
+                    QueryOptions.jobName("query", job),
+                    output.attach(job, OutputOptions.Request.ONE_ANSWER, host, console));
         }
     }
 }

@@ -20,7 +20,8 @@ final class StateFolder {
             return Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } catch (IOException e) {
-            throw new UsageException("Cannot create " + folder + ". Set XDG_STATE_HOME to a folder that can be written to.");
+            throw new UsageException(
+                    "Cannot create " + folder + ". Set XDG_STATE_HOME to a folder that can be written to.");
         }
     }
 }

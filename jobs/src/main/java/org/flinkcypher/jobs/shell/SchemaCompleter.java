@@ -12,9 +12,39 @@ import org.jline.reader.ParsedLine;
 /** Completes labels, relationship types, properties, parameters, commands and keywords, by what stands before them. */
 final class SchemaCompleter implements Completer {
     private static final List<String> KEYWORDS = List.of(
-            "AND", "AS", "ASC", "BY", "CALL", "CASE", "CONTAINS", "DESC", "DISTINCT", "ELSE", "END", "ENDS", "EXISTS",
-            "EXPLAIN", "IN", "IS", "LIMIT", "MATCH", "NOT", "NULL", "OPTIONAL", "OR", "ORDER", "PROFILE", "RETURN",
-            "SKIP", "STARTS", "THEN", "UNION", "UNWIND", "WHEN", "WHERE", "WITH");
+            "AND",
+            "AS",
+            "ASC",
+            "BY",
+            "CALL",
+            "CASE",
+            "CONTAINS",
+            "DESC",
+            "DISTINCT",
+            "ELSE",
+            "END",
+            "ENDS",
+            "EXISTS",
+            "EXPLAIN",
+            "IN",
+            "IS",
+            "LIMIT",
+            "MATCH",
+            "NOT",
+            "NULL",
+            "OPTIONAL",
+            "OR",
+            "ORDER",
+            "PROFILE",
+            "RETURN",
+            "SKIP",
+            "STARTS",
+            "THEN",
+            "UNION",
+            "UNWIND",
+            "WHEN",
+            "WHERE",
+            "WITH");
 
     private final Supplier<Vocabulary> vocabulary;
     private final Supplier<Set<String>> parameters;
@@ -45,7 +75,8 @@ final class SchemaCompleter implements Completer {
         } else if (last == '$') {
             return quoted(parameters.get());
         } else if (bracket != '{' && (last == ':' || last == '|' || last == '&' || last == '!')) {
-            return quoted(bracket == '[' ? vocabulary.get().types() : vocabulary.get().labels());
+            return quoted(
+                    bracket == '[' ? vocabulary.get().types() : vocabulary.get().labels());
         }
         return KEYWORDS;
     }

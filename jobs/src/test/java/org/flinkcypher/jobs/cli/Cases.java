@@ -113,9 +113,12 @@ record Cases(String graph, long every, List<Question> queries) {
         } else if (value.isObject()) {
             boolean isElement = value.has("properties") && (value.has("labels") || value.has("type"));
             return value.properties().stream()
-                    .filter(field -> !isElement || !List.of("id", "start", "end").contains(field.getKey()))
+                    .filter(field ->
+                            !isElement || !List.of("id", "start", "end").contains(field.getKey()))
                     .map(field -> field.getKey() + ":"
-                            + canonical(field.getValue(), unorderedLists || field.getKey().equals("labels")))
+                            + canonical(
+                                    field.getValue(),
+                                    unorderedLists || field.getKey().equals("labels")))
                     .sorted()
                     .collect(Collectors.joining(",", "{", "}"));
         }

@@ -58,13 +58,17 @@ class LdbcBindingsTest {
             List<JsonNode> rows = answered.getOrDefault(id, List.of()).stream()
                     .map(line -> line.get("row"))
                     .toList();
-            assertThat(question.comparable(rows)).as("query for %s", id).isEqualTo(question.comparable(oneByOne.get(i)));
+            assertThat(question.comparable(rows))
+                    .as("query for %s", id)
+                    .isEqualTo(question.comparable(oneByOne.get(i)));
 
             Map<String, Long> difference = new HashMap<>();
             oneByOne.get(i).forEach(row -> difference.merge(Cases.canonical(row, false), -1L, Long::sum));
             watched.getOrDefault(id, List.of())
                     .forEach(change -> difference.merge(
-                            Cases.canonical(change.get("row"), false), change.get("diff").asLong(), Long::sum));
+                            Cases.canonical(change.get("row"), false),
+                            change.get("diff").asLong(),
+                            Long::sum));
             difference.values().removeIf(weight -> weight == 0);
             assertThat(difference).as("watch for %s", id).isEmpty();
         }
