@@ -173,8 +173,8 @@ public final class DefinitionReader {
                 .isPresent();
         List<String> key =
                 keyless ? List.of() : entry.find("key").map(Setting::texts).orElse(List.of());
-        List<Source> sources =
-                sources(entry.get("source"), entry.find("csv").map(csv::with).orElse(csv));
+        CsvOptions options = entry.find("csv").map(csv::with).orElse(csv);
+        List<Source> sources = sources(entry.get("source"), options);
         boolean streamed = sources.stream().anyMatch(source -> !(source instanceof FileSet));
         if (streamed && key.isEmpty() && !keyless && kind != Kind.NODES) {
             throw entry.wrong("A topic may deliver a row twice, so this table needs a 'key'."
@@ -197,6 +197,7 @@ public final class DefinitionReader {
                 ends,
                 entry.find("types").map(DefinitionReader::types).orElse(Map.of()),
                 entry.find("ignore").map(Setting::texts).orElse(List.of()),
+                options,
                 timing,
                 entry.at());
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param labelColumn holds a node's further labels, or a relationship's type
  * @param ends the start and the end of a relationship; empty for other kinds
  * @param ignored columns that are not properties
+ * @param csv says how text is read as a number or a date in sources of other formats too
  */
 public record TableDefinition(
         String name,
@@ -28,6 +29,7 @@ public record TableDefinition(
         List<Endpoint> ends,
         Map<String, ColumnType> types,
         List<String> ignored,
+        CsvOptions csv,
         Timing timing,
         Location at)
         implements Serializable {
@@ -50,7 +52,7 @@ public record TableDefinition(
     }
 
     public TableDefinition withSources(List<Source> others) {
-        return new TableDefinition(name, kind, labels, others, key, labelColumn, ends, types, ignored, timing, at);
+        return new TableDefinition(name, kind, labels, others, key, labelColumn, ends, types, ignored, csv, timing, at);
     }
 
     /** The columns without which no row can be inserted. */

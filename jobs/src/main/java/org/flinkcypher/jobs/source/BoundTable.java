@@ -38,7 +38,7 @@ final class BoundTable {
         this.files = files;
         live = SourceFiles.isLive(definition.sources());
         names.addAll(definition.namedColumns());
-        if (files.stream().allMatch(CsvFile.class::isInstance) && !live) {
+        if (files.stream().allMatch(file -> file instanceof CsvFile || file instanceof Neo4jFile) && !live) {
             names.addAll(asked);
         }
         for (TableFile file : files) {
@@ -55,7 +55,11 @@ final class BoundTable {
         }
         typer = new ColumnTyper(
                 files,
-                (file, name) -> Stream.ofNullable(columns(file).find(name)).toList());
+                (file, name) -> Stream.ofNullable(
+                                properties.contains(name)
+                                        ? columns(file).findProperty(name)
+                                        : columns(file).find(name))
+                        .toList());
     }
 
     TableDefinition definition() {
@@ -72,6 +76,24 @@ final class BoundTable {
 
     Set<String> properties() {
         return properties;
+    }
+
+    /** A warning for each property that only a query spells so. */
+    List<String> respellings() {
+        List<String> warnings = new ArrayList<>();
+        for (String name : properties) {
+            List<String> found = files.stream()
+                    .map(file -> columns(file).findProperty(name))
+                    .filter(Objects::nonNull)
+                    .toList();
+            if (!found.isEmpty()
+                    && !found.contains(name)
+                    && !definition.namedColumns().contains(name)) {
+                warnings.add("The property '" + name + "' of " + definition.name() + " is read from the column "
+                        + BadDataException.quote(found.get(0)));
+            }
+        }
+        return warnings;
     }
 
     /** Whether a file may hold rows with a time. */

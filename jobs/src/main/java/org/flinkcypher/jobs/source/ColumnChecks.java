@@ -17,7 +17,7 @@ record ColumnChecks(TableDefinition table, List<TableFile> files, Function<Table
                 files.stream().filter(file -> !file.columns().isEmpty()).toList();
         if (!SourceFiles.isLive(table.sources())) {
             if (filled.isEmpty() && !files.stream().allMatch(JsonFile.class::isInstance)) {
-                throw new DefinitionException(table.at(), files.get(0).file().shown() + " is empty: it has no header");
+                throw new DefinitionException(files.get(0).file().shown() + " is empty");
             }
             for (String name : filled.size() < files.size() ? table.requiredColumns() : table.namedColumns()) {
                 if (!filled.isEmpty() && filled.stream().noneMatch(file -> has(file, name))) {

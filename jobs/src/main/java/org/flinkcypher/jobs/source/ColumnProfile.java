@@ -5,7 +5,6 @@ import java.time.temporal.Temporal;
 import java.util.function.Supplier;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.ColumnType.Scalar;
-import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.definition.CsvOptions.DateOrder;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ final class ColumnProfile {
         seen |= ANY_VALUE | FINITE_NUMBER | (integer > 1L << 53 || integer < -(1L << 53) ? TOO_WIDE_FOR_FLOAT : 0);
     }
 
-    void add(String cell, CsvOptions options, Supplier<String> place) {
+    void add(String cell, CsvFile file, Supplier<String> place) {
         String text = cell.strip();
         if (text.isEmpty()) {
             return;
@@ -56,8 +55,9 @@ final class ColumnProfile {
         if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
             readings &= ~BOOLEANS;
         }
-        boolean differs = (readings & NUMBERS) != 0 && addNumber(text, options.decimal());
-        differs |= (readings & DATES) != 0 && addDate(text, options.dates());
+        boolean differs =
+                (readings & NUMBERS) != 0 && addNumber(text, file.options().decimal(), file.showsDecimalCommas());
+        differs |= (readings & DATES) != 0 && addDate(text, file.options().dates());
         if (differs && doubtful == null) {
             doubtful = place.get() + ": " + BadDataException.quote(text);
         }
@@ -114,7 +114,10 @@ final class ColumnProfile {
         return (seen & what) != 0;
     }
 
-    private boolean addNumber(String text, @Nullable Character decimal) {
+    /** Returns whether the two readings differ in a way that calls for a choice. */
+    private boolean addNumber(String cell, @Nullable Character decimal, boolean amongDecimalCommas) {
+        // Those who write decimal commas also put plain spaces between thousands.
+        String text = amongDecimalCommas ? cell.replace(' ', '\u00A0') : cell;
         Number point =
                 (readings & POINT_NUMBERS) == 0 ? null : Numbers.parse(text, decimal == null ? '.' : decimal, false);
         Number comma =
@@ -123,12 +126,12 @@ final class ColumnProfile {
         if ((point == null ? comma : point) instanceof Long whole) {
             add(whole);
         }
-        boolean hasComma = decimal == null && text.indexOf(',') >= 0;
+        boolean hasComma = decimal == null && (amongDecimalCommas || text.indexOf(',') >= 0);
         seen |= (point instanceof Double ? POINT_FRACTION : 0)
                 | (comma instanceof Double ? COMMA_FRACTION : 0)
                 | (hasComma ? COMMA : 0)
                 | (Numbers.isNotFinite(text) ? 0 : FINITE_NUMBER);
-        return hasComma && point != null && comma != null;
+        return hasComma && point != null && comma != null && !point.equals(comma);
     }
 
     private boolean addDate(String text, @Nullable DateOrder order) {

@@ -82,7 +82,7 @@ final class ColumnTyper {
                 if (row.isLong(cell)) {
                     cells[cell].add(row.longAt(cell));
                 } else if (!cells[cell].isText() && row.get(cell) instanceof String text) {
-                    cells[cell].add(text, part.file().options(), place(part, reader, columns.get(cell)));
+                    cells[cell].add(text, part.file(), place(part, reader, columns.get(cell)));
                 }
                 open |= !cells[cell].isText();
             }

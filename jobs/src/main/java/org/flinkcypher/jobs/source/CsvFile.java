@@ -16,12 +16,19 @@ final class CsvFile implements TableFile {
     private final CsvOptions options;
     private final CsvLayout layout;
     private final long rows;
+    private final boolean decimalCommas;
     private transient @Nullable List<Chunk> chunks;
 
     private CsvFile(DataFile file, CsvOptions options, List<String> wanted, CsvSample sample) {
         this.file = file;
         this.options = options;
         layout = new CsvLayoutFinder(file, options, wanted, sample).find(sample);
+        decimalCommas = sample.lines(layout.delimiter(), layout.comment()).stream()
+                .filter(line -> line.number() >= layout.firstDataLine())
+                .flatMap(line -> line.fields().stream())
+                .anyMatch(cell -> cell.indexOf(',') > 0
+                        && Numbers.parse(cell.strip(), ',', false) != null
+                        && !Numbers.isNumber(cell.strip()));
         List<String> lines = new ArrayList<>(
                 sample.text().lines().skip(layout.firstDataLine() - 1).toList());
         lines.removeIf(line -> line.isBlank() || (!layout.comment().isEmpty() && line.startsWith(layout.comment())));
@@ -46,6 +53,11 @@ final class CsvFile implements TableFile {
 
     CsvOptions options() {
         return options;
+    }
+
+    /** Whether some column starts with such as {@code 2,5}, so that {@code 1.200} in another may be a whole number. */
+    boolean showsDecimalCommas() {
+        return decimalCommas;
     }
 
     /** The options for a file that has this one's columns, and no header. */

@@ -4,6 +4,7 @@ import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.Locale;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.flink.core.fs.FSDataInputStream;
@@ -63,7 +64,22 @@ public record DataFile(Path path, long size) implements Serializable {
 
     public BadDataException unreadable(IOException cause) {
         String reason = cause.getMessage() == null ? "The file ends too early" : cause.getMessage();
-        return new BadDataException(shown() + (reason.startsWith("line ") ? ", " : ": ") + reason);
+        return new BadDataException(shown() + (isAtALine(cause) ? ", " : ": ") + reason);
+    }
+
+    /** The same for a running job, which restarts where a remote store may only have faltered. */
+    RuntimeException failure(IOException cause) {
+        return isLocal() || isAtALine(cause)
+                ? unreadable(cause)
+                : new UncheckedIOException(unreadable(cause).getMessage(), cause);
+    }
+
+    boolean isLocal() {
+        return "file".equals(path.toUri().getScheme());
+    }
+
+    private static boolean isAtALine(IOException cause) {
+        return String.valueOf(cause.getMessage()).startsWith("line ");
     }
 
     private String plainName() {

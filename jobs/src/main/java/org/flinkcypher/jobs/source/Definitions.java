@@ -116,6 +116,7 @@ final class Definitions {
                 ends,
                 Map.of(),
                 List.of(),
+                CsvOptions.DEFAULT,
                 TableDefinition.Timing.NONE,
                 at);
     }

@@ -50,7 +50,10 @@ final class FileColumns {
                     ? file.columns().get(index)
                     : null;
         }
-        return file.isOpen() ? name : null;
+        return file.columns().stream()
+                .filter(column -> !column.isEmpty() && Names.loose(column).equals(Names.loose(name)))
+                .findFirst()
+                .orElse(file.isOpen() ? name : null);
     }
 
     /** The file's column for a property, or null if no row can have it. */

@@ -27,7 +27,7 @@ final class FileCursor implements Closeable {
         try {
             reader = file.read(chunk, mapper.row());
         } catch (IOException failed) {
-            throw file.file().unreadable(failed);
+            throw file.file().failure(failed);
         }
     }
 
@@ -47,7 +47,7 @@ final class FileCursor implements Closeable {
                     badRecords.reject(file.file().shown() + ", " + reader.place(), bad, null, null, out);
                 }
             } catch (IOException failed) {
-                throw file.file().unreadable(failed);
+                throw file.file().failure(failed);
             }
         }
         position = Math.max(position, reader.position());
@@ -69,7 +69,7 @@ final class FileCursor implements Closeable {
         try {
             reader.close();
         } catch (IOException failed) {
-            throw file.file().unreadable(failed);
+            throw file.file().failure(failed);
         }
     }
 }

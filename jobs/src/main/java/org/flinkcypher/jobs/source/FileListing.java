@@ -32,11 +32,15 @@ public final class FileListing {
         List<DataFile> found = new ArrayList<>();
         if (files.exists(path)) {
             add(files, files.getFileStatus(path), 0, found);
-        } else if (GLOB.matcher(path.getPath()).find()) {
+        } else if (isGlob(path)) {
             addMatches(files, path, found);
         }
         found.sort(Comparator.comparing(file -> file.path().getPath()));
         return found.stream().distinct().toList();
+    }
+
+    static boolean isGlob(Path path) {
+        return GLOB.matcher(path.getPath()).find();
     }
 
     private static void addMatches(FileSystem files, Path glob, List<DataFile> found) throws IOException {
@@ -83,12 +87,23 @@ public final class FileListing {
 
     private static void add(FileSystem files, FileStatus status, int depth, List<DataFile> found) throws IOException {
         if (!status.isDir()) {
-            found.add(new DataFile(status.getPath(), status.getLen()));
+            DataFile file = new DataFile(status.getPath(), status.getLen());
+            if (file.isLocal()
+                    && file.size() == 0
+                    && isPipe(new File(file.path().getPath()))) {
+                throw new IOException(
+                        file.shown() + " is a pipe or a device, which cannot be read twice. Save it as a file");
+            }
+            found.add(file);
             return;
         }
         for (FileStatus child : children(files, status.getPath(), depth)) {
             add(files, child, depth + 1, found);
         }
+    }
+
+    private static boolean isPipe(File file) {
+        return !file.isFile() && file.exists();
     }
 
     private static List<FileStatus> children(FileSystem files, Path folder, int depth) throws IOException {

@@ -32,6 +32,7 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
     private final Deque<DataFile> ready = new ArrayDeque<>();
     private Map<String, Long> growing = Map.of();
     private long nextListing = System.nanoTime();
+    private long listings;
     private boolean hasSplit;
     private int files;
     private String current = "";
@@ -69,8 +70,11 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
         if (cursor != null) {
             advance(cursor, output);
         }
-        boolean caughtUp = !reads && growing.values().stream().allMatch(size -> size == 0);
-        if (caughtUp) {
+        boolean nothingGrows = growing.values().stream().allMatch(size -> size == 0);
+        boolean caughtUp = !reads && nothingGrows;
+        // The files that stood there at the start are ready from the second listing on. Later ones may never stop
+        // coming.
+        if (cursor == null && ready.isEmpty() && (nothingGrows || listings > 1)) {
             loaded = true;
             caughtUpAt = newest;
         }
@@ -105,6 +109,7 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
         }
         begun.keySet().retainAll(present.keySet());
         growing = unsettled;
+        listings++;
         nextListing = System.nanoTime() + LIST_NANOS;
     }
 

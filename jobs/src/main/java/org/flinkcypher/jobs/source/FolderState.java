@@ -16,7 +16,7 @@ import org.flinkcypher.graph.change.Progress;
  * @param files how many files were ever begun
  * @param current the file under way, or empty
  * @param position of its last record that was emitted
- * @param caughtUpAt the newest event time when no file was last waiting
+ * @param caughtUpAt the newest event time when no settled file was last waiting
  * @param loaded whether that has happened, so that the initial graph is complete
  */
 record FolderState(

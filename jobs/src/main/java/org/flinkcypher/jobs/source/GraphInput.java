@@ -36,7 +36,7 @@ public final class GraphInput {
             Map<String, Set<String>> asked = PropertyNames.byTable(queries, untyped);
             bound = new BoundGraph(definition, files, start, asked);
             schema = start.schema(bound.schemas(table -> asked.getOrDefault(table, Set.of())));
-            warnOfRespelling(untyped);
+            bound.tables().forEach(table -> warnings.addAll(table.respellings()));
         }
         warnOfImpliedLabels(definition);
     }
@@ -69,20 +69,6 @@ public final class GraphInput {
     /** What may not be as the user meant it. */
     public List<String> warnings() {
         return List.copyOf(warnings);
-    }
-
-    private void warnOfRespelling(GraphSchema asWritten) {
-        for (TableSchema table : schema.tables()) {
-            Set<String> written = asWritten.table(table.name()).properties().keySet();
-            for (String name : table.properties().keySet()) {
-                written.stream()
-                        .filter(column ->
-                                !written.contains(name) && Names.loose(column).equals(Names.loose(name)))
-                        .limit(1)
-                        .forEach(column -> warnings.add("The property '" + name + "' of " + table.name()
-                                + " is read from the column " + BadDataException.quote(column)));
-            }
-        }
     }
 
     private void warnOfImpliedLabels(GraphDefinition definition) {

@@ -20,6 +20,7 @@ final class KeyColumns implements Serializable {
     private boolean declaredIntegers;
     private @Nullable Boolean text;
     private @Nullable Boolean wholeNumbers;
+    private @Nullable Boolean otherwiseIntegers;
 
     private record Member(TableFile file, String column) implements Serializable {
         boolean all(Predicate<Object> test) {
@@ -42,6 +43,7 @@ final class KeyColumns implements Serializable {
 
     void declareText(boolean isText) {
         text = isText;
+        otherwiseIntegers = false;
     }
 
     /** The key that a text cell stands for. */
@@ -54,6 +56,10 @@ final class KeyColumns implements Serializable {
             if (!POINT_ZERO.matcher(trimmed).matches()) {
                 throw new BadDataException(BadDataException.quote(cell) + " is not of the type integer");
             }
+        } else if (fromCsv && isTotal(trimmed) && areOtherwiseIntegers()) {
+            throw new BadDataException(
+                    BadDataException.quote(cell)
+                            + " looks like a row of totals, since every other key is a number. Remove it, or give the column the type string under 'types'");
         } else if (!fromCsv || !Character.isDigit(trimmed.charAt(trimmed.length() - 1))) {
             return cell;
         }
@@ -78,7 +84,23 @@ final class KeyColumns implements Serializable {
             return Ids.canonical(cell) instanceof Long;
         }
         return written.isBlank()
-                || (member.file() instanceof CsvFile && Ids.canonical(key(written, true)) instanceof Long);
+                || (member.file() instanceof CsvFile
+                        && !isTotal(written.strip())
+                        && Ids.canonical(key(written, true)) instanceof Long);
+    }
+
+    private static boolean isTotal(String key) {
+        return key.equalsIgnoreCase("total") || key.equalsIgnoreCase("grand total") || key.equalsIgnoreCase("sum");
+    }
+
+    private boolean areOtherwiseIntegers() {
+        if (otherwiseIntegers == null) {
+            otherwiseIntegers = members.stream()
+                            .allMatch(member -> member.all(cell -> cell instanceof Long
+                                    || isTotal(cell.toString().strip())))
+                    && !members.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
+        }
+        return otherwiseIntegers;
     }
 
     /** Data frames write whole numbers as {@code 7.0} in a column with gaps. Beside {@code 7} or {@code 7.1}, that is text. */

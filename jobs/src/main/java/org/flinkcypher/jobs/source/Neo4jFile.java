@@ -127,7 +127,7 @@ final class Neo4jFile implements TableFile {
                 .toArray(int[][]::new);
         Conversion[] conversions = row.columns().stream()
                 .map(column -> cell(column).type())
-                .map(type -> type == null ? null : Conversion.declared(type))
+                .map(type -> type == null ? null : Conversion.declared(type).under(csv.options()))
                 .toArray(Conversion[]::new);
         Row text = shape.newRow();
         RowReader reader = csv.read(chunk, text);

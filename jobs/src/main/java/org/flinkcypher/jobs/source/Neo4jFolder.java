@@ -88,6 +88,7 @@ final class Neo4jFolder {
                     List.of(),
                     Map.of(),
                     List.of(Neo4jFile.ID),
+                    CsvOptions.DEFAULT,
                     TableDefinition.Timing.NONE,
                     at));
             return;
@@ -108,6 +109,7 @@ final class Neo4jFolder {
                 ends,
                 Map.of(),
                 List.of(),
+                CsvOptions.DEFAULT,
                 TableDefinition.Timing.NONE,
                 at));
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** How a column writes numbers and dates. Where that is not known, a value that could be read two ways is refused. */
 record Notation(@Nullable Character decimal, @Nullable DateOrder dates) implements Serializable {
     static final Notation UNKNOWN = new Notation(null, null);
-    static final String DECIMAL_DOUBT = "may have a decimal comma or a comma between thousands."
+    static final String DECIMAL_DOUBT = "may have a decimal mark or a mark between thousands."
             + " Say csv: {decimal: \",\"} or csv: {decimal: \".\"}, or give the column the type string under 'types'";
     static final String DATE_DOUBT = "may have the day or the month first."
             + " Say csv: {dates: day-first} or csv: {dates: month-first}, or give the column the type string under 'types'";

@@ -48,7 +48,7 @@ final class Numbers {
             }
         }
         if (at == text.length() && leading > 0) {
-            Long whole = spaced && !declared ? null : Longs.tryParse(plain.toString());
+            Long whole = group == ' ' && !declared ? null : Longs.tryParse(plain.toString());
             if (whole != null || !declared) {
                 return whole;
             }

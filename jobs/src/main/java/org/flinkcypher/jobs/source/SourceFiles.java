@@ -73,8 +73,9 @@ final class SourceFiles {
         Path path = new Path(set.path());
         try {
             List<DataFile> files = FileListing.list(path);
-            if (files.isEmpty() && !set.follow()) {
-                String reason = path.getFileSystem().exists(path) ? "' holds no file: " : "' does not exist: ";
+            boolean exists = !files.isEmpty() || path.getFileSystem().exists(path);
+            if (files.isEmpty() && !(set.follow() && (exists || FileListing.isGlob(path)))) {
+                String reason = exists ? "' holds no file: " : "' does not exist: ";
                 throw new DefinitionException(at, "The source '" + set.name() + reason + Paths.shown(path));
             }
             return files.stream()

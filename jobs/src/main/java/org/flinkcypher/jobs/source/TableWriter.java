@@ -7,6 +7,7 @@ import java.util.Map;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,11 @@ final class TableWriter extends ChangeWriter {
         table = mapping.definition();
         columns = new FileColumns(table, mapping.names(), file);
         csv = file instanceof CsvFile text ? text : null;
+        CsvOptions options = csv == null ? table.csv() : csv.options();
         sparse = file == null || file instanceof JsonFile;
-        table.types().forEach((name, type) -> declared.put(columns.find(name), Conversion.declared(type)));
+        table.types()
+                .forEach((name, type) -> declared.put(
+                        columns.find(name), Conversion.declared(type).under(options)));
         key = table.key().isEmpty() ? null : keyReader(table.key(), mapping.key(), false, shape);
         List<Field> read = request.table(table.name()).projection().fields();
         ends = new KeyReader[table.ends().size()];
@@ -48,7 +52,7 @@ final class TableWriter extends ChangeWriter {
             ends[end] =
                     keyReader(table.ends().get(end).columns(), mapping.ends().get(end), shown, shape);
         }
-        times = csv == null ? mapping.times() : mapping.times().under(csv.options());
+        times = mapping.times().under(options);
         timeCell = shape.cell(columns.find(table.timing().time()));
         opCell = shape.cell(columns.find(table.timing().op()));
         labels = new LabelLists(table.labels());

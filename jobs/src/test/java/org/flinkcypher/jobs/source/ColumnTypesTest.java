@@ -124,11 +124,32 @@ class ColumnTypesTest {
         assertThat(read(List.of("02/01/2024"), ", csv: {dates: month-first}")).containsExactly(FEBRUARY_1);
 
         assertThatThrownBy(() -> read(List.of("5", "1,234"), ""))
-                .hasMessageContaining("'1,234' may have a decimal comma");
+                .hasMessageContaining("'1,234' may have a decimal mark");
         assertThatThrownBy(() -> read(List.of("1,234"), ", types: {v: float}"))
                 .hasMessageContaining("csv: {decimal: \",\"}");
         assertThat(read(List.of("1,234", "1.234"), ", csv: {decimal: ','}")).containsExactly(1.234, 1234.0);
         assertThat(read(List.of("1,234"), ", csv: {decimal: '.'}")).containsExactly(1234L);
+    }
+
+    @Test
+    void decimalCommasInOneColumnBearOnTheOthers() {
+        Folder folder = new Folder(path).with("p.csv", "id;price;spaced;pointed\n1;2,5;1 200;1.200\n");
+        String nodes = "nodes: [{label: P, source: p.csv, key: id}]";
+
+        assertThat(Folder.column(folder.define(nodes), "P", "spaced")).containsExactly(1200L);
+        assertThatThrownBy(() -> Folder.column(folder.define(nodes), "P", "pointed"))
+                .hasMessageContaining("'1.200' may have a decimal mark");
+        assertThat(Folder.column(folder.define("csv: {decimal: ','}\n" + nodes), "P", "pointed"))
+                .containsExactly(1200L);
+    }
+
+    @Test
+    void aSettingAlsoSettlesDeclaredTypesInJson() {
+        GraphInput input = new Folder(path)
+                .with("p.jsonl", "{\"id\":1,\"v\":\"01/02/2024\"}")
+                .define("nodes: [{label: P, source: p.jsonl, key: id, types: {v: date}, csv: {dates: day-first}}]");
+
+        assertThat(Folder.column(input, "P", "v")).containsExactly(FEBRUARY_1);
     }
 
     @Test

@@ -68,6 +68,22 @@ class CsvLayoutTest {
     }
 
     @Test
+    void aDefinitionAndAQueryMaySpellTheKeyDifferently() {
+        Folder folder = new Folder(path).with("p.csv", "ID\n1\n").with("graph.yaml", PEOPLE);
+        GraphInput input = GraphInput.open(folder.file("graph.yaml"), null, List.of("MATCH (p) RETURN p.ID"));
+
+        assertThat(Folder.properties(input, "P")).containsExactly(Map.of("ID", 1L));
+        assertThat(input.warnings()).isEmpty();
+    }
+
+    @Test
+    void refusesARowOfTotalsBelowNumberedRows() {
+        assertThatThrownBy(() -> read("id,n\n1,5\n2,6\nTotal,11\n", PEOPLE))
+                .hasMessageContaining("line 4, column 'id': 'Total' looks like a row of totals");
+        assertThat(read("id\nShell\nTotal\n", PEOPLE)).containsExactly(Map.of("id", "Shell"), Map.of("id", "Total"));
+    }
+
+    @Test
     void keepsApartColumnsThatDifferOnlyInCase() {
         assertThat(read("id,ID,name,Name\n1,2,a,b\n", PEOPLE))
                 .containsExactly(Map.of("id", 1L, "ID", 2L, "name", "a", "Name", "b"));

@@ -97,9 +97,9 @@ class SourceRecoveryTest {
     void aFollowedFolderHoldsTheClockBehindItsBacklogAndRestores() throws Exception {
         Folder folder = new Folder(path).with("in/1.csv", "id,t\n1,500\n").with("in/2.csv", "id,t\n2,100\n");
         FolderReader reader = follow(folder, List.of(FolderState.FRESH));
-        pollUntil(reader, () -> !out.marks().isEmpty());
+        pollUntil(reader, () -> out.marks().contains("CAUGHT_UP 500"));
         assertThat(out.ids()).containsExactly(1L, 2L);
-        assertThat(out.marks()).containsExactly("CAUGHT_UP 500");
+        assertThat(out.marks()).containsExactly("READING 500", "CAUGHT_UP 500");
 
         folder.with(
                 "in/0.csv",
@@ -108,6 +108,7 @@ class SourceRecoveryTest {
                                 .mapToObj(id -> "900," + id + "\n")
                                 .collect(Collectors.joining()));
         pollUntil(reader, () -> out.ids().size() > 2);
+        assertThat(out.marks()).doesNotContain("READING 900");
         FolderState saved = FolderState.FORMAT.deserialize(
                 1, FolderState.FORMAT.serialize(reader.snapshotState(1).get(0)));
         reader.close();
@@ -115,11 +116,25 @@ class SourceRecoveryTest {
         FolderReader restored = follow(folder, List.of(saved));
         pollUntil(restored, () -> out.marks().contains("CAUGHT_UP 900"));
         assertThat(out.ids()).isEqualTo(LongStream.range(1, 9000).boxed().toList());
-        assertThat(out.marks()).containsExactly("CAUGHT_UP 500", "READING 500", "CAUGHT_UP 900");
+        assertThat(out.marks()).endsWith("READING 900", "CAUGHT_UP 900");
 
         folder.with("in/1.csv", "id,t\n1,500\n9001,1000\n");
         assertThatThrownBy(() -> pollUntil(restored, () -> false))
                 .hasMessageContaining("1.csv: The file has changed since it was read");
+    }
+
+    @Test
+    void filesThatKeepComingDoNotStallTheClock() throws Exception {
+        Folder folder = new Folder(path).with("in/0.csv", "id,t\n0,0\n");
+        FolderReader reader = follow(folder, List.of(FolderState.FRESH));
+        int[] files = {0};
+        pollUntil(reader, () -> {
+            files[0]++;
+            folder.with("in/" + files[0] + ".csv", "id,t\n" + files[0] + "," + files[0] + "\n");
+            return out.marks().size() > 1;
+        });
+
+        assertThat(out.marks()).allMatch(mark -> mark.startsWith("READING"));
     }
 
     private FolderReader follow(Folder folder, List<FolderState> state) {
