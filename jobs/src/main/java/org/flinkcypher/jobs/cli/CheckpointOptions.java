@@ -21,7 +21,7 @@ final class CheckpointOptions {
             names = "--checkpoints",
             paramLabel = "DIR",
             description = "Take checkpoints into this folder. A job whose sources do not end always takes them, "
-                    + "by default into ~/.local/state/flink-cypher.")
+                    + "by default into%n~/.local/state/flink-cypher.")
     @Nullable
     String folder;
 

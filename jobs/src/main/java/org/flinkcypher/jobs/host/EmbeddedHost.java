@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.host;
 
+import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,6 +83,11 @@ final class EmbeddedHost extends JobHost {
     StreamExecutionEnvironment createEnvironment() {
         // One process has no other machine to move to, and a restart would print rows twice.
         setDefault(RestartStrategyOptions.RESTART_STRATEGY, "none");
+        if (webUi) {
+            // Said now, before a live view takes over the terminal.
+            console.tell("Flink's dashboard is at "
+                    + Futures.getUnchecked(cluster).getRestAddress().join());
+        }
         return new StreamExecutionEnvironment(settings());
     }
 
@@ -90,10 +96,6 @@ final class EmbeddedHost extends JobHost {
         StreamGraph graph = environment().getStreamGraph();
         graph.setJobName(name);
         JobClient job = cluster.get().submit(graph);
-        if (webUi) {
-            console.tell(
-                    "Flink's dashboard is at " + cluster.get().getRestAddress().get());
-        }
         submitted = true;
         return job;
     }

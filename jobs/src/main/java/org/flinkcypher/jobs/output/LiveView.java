@@ -33,6 +33,8 @@ public final class LiveView implements Display {
         this.terminal = terminal;
         this.answers = layouts.stream().map(Answer::new).toList();
         this.status = status;
+        // Typed keys would move the cursor. Closing the terminal restores its echo.
+        terminal.echo(false);
         this.redrawing =
                 timer.scheduleWithFixedDelay(this::redraw, REDRAW_MILLIS, REDRAW_MILLIS, TimeUnit.MILLISECONDS);
     }
