@@ -113,6 +113,10 @@ public record Scenario(
         return rows;
     }
 
+    public boolean readsClock() {
+        return query.contains("timestamp()") || query.contains("datetime()");
+    }
+
     public GraphSchema schema() {
         return snapshots.get(0).graph.schema();
     }

@@ -1,0 +1,21 @@
+package org.flinkcypher.differential;
+
+import java.util.stream.LongStream;
+import org.flinkcypher.testing.RecordedCases;
+import org.flinkcypher.testing.Scenario;
+import org.junit.jupiter.api.Test;
+
+/** {@code -Dseeds=N} runs more random scenarios, and {@code -DfirstSeed=N} starts elsewhere. */
+class DifferentialTest {
+    @Test
+    void randomQueriesAgreeWithTheNaiveEvaluator() {
+        long first = Long.getLong("firstSeed", 0);
+
+        Faults.requireNone(LongStream.range(first, first + Long.getLong("seeds", 1000)).mapToObj(Scenario::random));
+    }
+
+    @Test
+    void recordedQueriesAgreeWithNeo4j() {
+        Faults.requireNone(RecordedCases.all().stream());
+    }
+}

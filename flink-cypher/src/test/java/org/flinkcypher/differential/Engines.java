@@ -1,0 +1,205 @@
+package org.flinkcypher.differential;
+
+import org.flinkcypher.local.TableReader;
+import org.flinkcypher.local.ResidentGraph;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.ResultCollector;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.local.LocalJob;
+import org.flinkcypher.plan.NamedQuery;
+import org.flinkcypher.plan.PlanOptions;
+import org.flinkcypher.plan.PlanOptions.Mode;
+import org.flinkcypher.plan.Planner;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.testing.Dice;
+import org.flinkcypher.testing.Scenario;
+import org.flinkcypher.testing.Scenario.Snapshot;
+import org.flinkcypher.testing.TestGraph;
+
+/** Runs a scenario in every mode, with and without the fast operators, and compares every snapshot. */
+final class Engines {
+    private final Scenario scenario;
+    private final Dice dice;
+    private String setting = "";
+    private Snapshot current;
+
+    private Engines(Scenario scenario) {
+        this.scenario = scenario;
+        this.dice = new Dice(scenario.name().hashCode());
+        this.current = scenario.snapshots().get(0);
+    }
+
+    /** All that is needed to see the first fault again, if there is one. */
+    static Optional<String> fault(Scenario scenario) {
+        Engines engines = new Engines(scenario);
+        try {
+            for (boolean fast : List.of(false, true)) {
+                engines.runBatch(fast);
+                engines.runContinuous(fast, 1);
+                engines.runContinuous(fast, 3);
+                engines.runResident(fast);
+            }
+            return Optional.empty();
+        } catch (RuntimeException | AssertionError e) {
+            return Optional.of(engines.report(e));
+        }
+    }
+
+    private String report(Throwable fault) {
+        int index = scenario.snapshots().indexOf(current);
+        String before = index == 0 ? "" : "\nbefore:\n" + scenario.snapshots().get(index - 1).graph();
+        List<StackTraceElement> trace = List.of(fault.getStackTrace());
+        return scenario + "\n" + setting + ", snapshot " + index + ": " + fault + " at " + trace.subList(0, Math.min(6, trace.size()))
+                + "\ngraph:\n" + current.graph() + before;
+    }
+
+    private Dataflow plan(Mode mode, boolean fast, long now) {
+        PlanOptions options = new PlanOptions(mode, scenario.parameters(), now, Scenario.EVERY, fast);
+        return Planner.plan(List.of(new NamedQuery("query", scenario.query())), scenario.schema(), options);
+    }
+
+    private void runBatch(boolean fast) {
+        Dataflow dataflow = null;
+        for (Snapshot snapshot : scenario.snapshots()) {
+            int parallelism = dice.pick(1, 3);
+            begin(snapshot, Mode.BATCH, fast, parallelism);
+            dataflow = (dataflow == null || scenario.readsClock()) ? plan(Mode.BATCH, fast, snapshot.time()) : dataflow;
+            Output output = new Output();
+            LocalJob job = new LocalJob(dataflow, parallelism, output);
+            Dataflow planned = dataflow;
+            if (completes(() -> {
+                feed(job, planned, Snapshots.INITIAL, new TestGraph(scenario.schema()), snapshot.graph());
+                job.closeThrough(Snapshots.INITIAL);
+            })) {
+                compare(output, Snapshots.INITIAL, scenario.ordered());
+            }
+        }
+    }
+
+    /** Where nothing fails, snapshots are often closed several at a time. */
+    private void runContinuous(boolean fast, int parallelism) {
+        begin(scenario.snapshots().get(0), Mode.CONTINUOUS, fast, parallelism);
+        Dataflow dataflow = plan(Mode.CONTINUOUS, fast, 0);
+        Output output = new Output();
+        LocalJob job = new LocalJob(dataflow, parallelism, output);
+        boolean pipelined = dice.percent(40) && scenario.snapshots().stream().allMatch(snapshot -> snapshot.rows().isPresent());
+        TestGraph before = new TestGraph(scenario.schema());
+        for (Snapshot snapshot : scenario.snapshots()) {
+            current = snapshot;
+            feed(job, dataflow, snapshot.time(), before, snapshot.graph());
+            before = snapshot.graph();
+            if (!pipelined) {
+                if (!completes(() -> job.closeThrough(snapshot.time()))) {
+                    return;
+                }
+                compare(output, snapshot.time(), false);
+            }
+        }
+        job.closeThrough(current.time());
+        for (Snapshot snapshot : scenario.snapshots()) {
+            current = snapshot;
+            compare(output, snapshot.time(), false);
+        }
+    }
+
+    private void runResident(boolean fast) {
+        int parallelism = dice.pick(1, 3);
+        begin(dice.of(scenario.snapshots()), Mode.RESIDENT, fast, parallelism);
+        TestGraph graph = current.graph();
+        TableReader reader = (tables, rows) ->
+                IntStream.range(0, tables.size()).forEach(table -> rows.accept(table, graph.batch(tables.get(table))));
+        Output output = new Output();
+        try (ResidentGraph resident = new ResidentGraph(scenario.schema(), reader, parallelism, fast)) {
+            if (completes(() -> resident.execute(scenario.query(), scenario.parameters(), current.time())
+                    .rows()
+                    .forEach(rows -> output.rows(0, Snapshots.INITIAL, rows)))) {
+                compare(output, Snapshots.INITIAL, scenario.ordered());
+            }
+        }
+    }
+
+    private void begin(Snapshot snapshot, Mode mode, boolean fast, int parallelism) {
+        current = snapshot;
+        setting = mode + (fast ? ", fast" : ", general") + ", parallelism " + parallelism;
+    }
+
+    /** In any order of tables, whole or a row at a time. */
+    private void feed(LocalJob job, Dataflow dataflow, long time, TestGraph before, TestGraph after) {
+        int tables = dataflow.tables().size();
+        int first = dice.below(Math.max(1, tables));
+        for (int i = 0; i < tables; i++) {
+            int table = (first + i) % tables;
+            Batch changes = after.changesSince(before, dataflow.tables().get(table));
+            if (dice.percent(25)) {
+                IntStream.range(0, changes.size()).forEach(row -> job.change(time, table, changes.gather(new int[] {row}, 1)));
+            } else if (!changes.isEmpty()) {
+                job.change(time, table, changes);
+            }
+        }
+    }
+
+    private boolean completes(Runnable run) {
+        try {
+            run.run();
+        } catch (EvaluationException e) {
+            if (current.rows().isPresent()) {
+                throw e;
+            }
+            return false;
+        }
+        if (current.rows().isEmpty() && scenario.mustFail()) {
+            throw new AssertionError("The query should have failed");
+        }
+        return true;
+    }
+
+    private void compare(Output output, long through, boolean inOrder) {
+        if (current.rows().isEmpty()) {
+            return;
+        }
+        List<List<Object>> expected = current.rows().get();
+        Map<String, Long> got = new TreeMap<>();
+        List<String> sequence = new ArrayList<>();
+        for (Change change : output.changes) {
+            if (change.time <= through) {
+                String row = scenario.answers().row(change.row);
+                got.merge(row, change.weight, (a, b) -> a + b == 0 ? null : a + b);
+                IntStream.range(0, inOrder ? (int) change.weight : 0).forEach(copy -> sequence.add(row));
+            }
+        }
+        require(got, scenario.answers().bag(expected));
+        if (inOrder) {
+            require(sequence, expected.stream().map(scenario.answers()::row).toList());
+        }
+    }
+
+    private static void require(Object got, Object expected) {
+        if (!got.equals(expected)) {
+            throw new AssertionError("\n     got " + got + "\nexpected " + expected + "\n");
+        }
+    }
+
+    private record Change(long time, List<Object> row, long weight) {}
+
+    private static final class Output implements ResultCollector.Listener {
+        final List<Change> changes = new ArrayList<>();
+
+        @Override
+        public void rows(int query, long time, Batch rows) {
+            if (time != Snapshots.INITIAL && time % Scenario.EVERY != 0) {
+                throw new AssertionError("There is no snapshot at " + time);
+            }
+            IntStream.range(0, rows.size()).forEach(row -> changes.add(new Change(time, rows.row(row), rows.weight(row))));
+        }
+
+        @Override
+        public void closedThrough(long time) {}
+    }
+}

@@ -1,0 +1,77 @@
+package org.flinkcypher.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.TableSchema.Kind;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.plan.NamedQuery;
+import org.flinkcypher.plan.PlanOptions;
+import org.flinkcypher.plan.PlanOptions.Mode;
+import org.flinkcypher.plan.Planner;
+import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which operator answers each shape, and that the answer is right with it and without it. */
+class OperatorChoiceTest {
+    private static final String FAST_OPERATORS = "(?s).*(Expand[^\\n]*(outer|degree)|PathExists).*";
+    private static final GraphSchema TYPED = new GraphSchema(List.of(
+            table("a", Kind.NODES, "A", "", ""),
+            table("b", Kind.NODES, "B", "", ""),
+            table("r", Kind.RELATIONSHIPS, "R", "a", "a"),
+            table("s", Kind.RELATIONSHIPS, "S", "a", "b")));
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            Expand.*outer => MATCH (a:A) OPTIONAL MATCH (a)-[:R]->(b:A) RETURN a.v, b.v, count(*)
+            Expand.*outer => MATCH (a:A) OPTIONAL MATCH (a)-[r:R]-(b) WHERE r.v > a.v RETURN a.id, b.id
+            Expand.*outer => MATCH (a:A) OPTIONAL MATCH (a)-[:S]->(b) WITH * WHERE b.v IS NULL RETURN a.id, b.id
+            PathExists => MATCH (a)-[:R]->(b) WHERE NOT (b)-[:R]->(a) RETURN count(*)
+            PathExists => MATCH (a)-[:R]->(b) WHERE (a)-[:S]->()<-[:S]-(b) RETURN count(*)
+            PathExists => MATCH (a:A) WHERE (a)-[:R]->()-[:S]->(:B) RETURN a.id
+            PathExists => MATCH (a:A) RETURN a.id, CASE WHEN a.v = 1 OR (a)-[:R]-() THEN 1 END
+            PathExists => MATCH (a:A)-[:R]->(b) WITH a, collect(b) AS l RETURN a.id, [x IN l WHERE (x)-[:S]->() | x.id]
+            NodeLookup => MATCH (a:A)-[:R]->(b) WITH a, collect(b) AS l RETURN a.id, [x IN l WHERE (x)-[:S]->() | x.id]
+            Expand.*degree => MATCH (a:A)-[:R]->(b:A)-[:R]->(c:A) RETURN count(*)
+            Expand.*degree => MATCH (a)-[:R]->(b)<-[:R]-(c) RETURN count(*)
+            Expand.*degree => MATCH (a)-[:R]-(b)-[:R]-(c) RETURN count(*)
+            Expand.*degree => MATCH (a)-[:R]->(b)-[:R]->(c)-[:S]->(d) RETURN a.v, count(*)
+            Expand.*degree => MATCH (a)-[:R]->(b) OPTIONAL MATCH (b)-[:S]->(c) RETURN count(*)
+            Expand.*degree => MATCH (a)-[:R]->(b) OPTIONAL MATCH (b)-[:R]->(c) RETURN count(c)
+            Expand.*degree => MATCH (a)-[:R]->(b) OPTIONAL MATCH (b)-[r:R]->(c) WHERE b.v > 1 RETURN count(a), count(r)
+            """)
+    void usesItsOperatorUnlessThatIsTurnedOff(String operator, String query) {
+        for (GraphSchema schema : List.of(TYPED, TestGraph.OPEN)) {
+            for (Mode mode : Mode.values()) {
+                assertThat(explain(query, schema, mode, true)).containsPattern(operator).doesNotContain("Apply");
+                assertThat(explain(query, schema, mode, false)).doesNotMatch(FAST_OPERATORS);
+            }
+        }
+        Faults.requireNone(Templates.scenarios(query, 8));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "MATCH (a:A) OPTIONAL MATCH (a)-[:R]->(b)-[:S]->(c) WHERE c.v > a.v RETURN a.id, b.id, c.id",
+        "MATCH (a:A) CALL (a) { MATCH (a)-[:R]->(b) RETURN b ORDER BY b.v, b.id LIMIT 1 } RETURN a.id, b.id"
+    })
+    void otherCorrelatedPartsUseApply(String query) {
+        assertThat(explain(query, TYPED, Mode.CONTINUOUS, true)).contains("Apply");
+        Faults.requireNone(Templates.scenarios(query, 8));
+    }
+
+    private static String explain(String query, GraphSchema schema, Mode mode, boolean fast) {
+        return Planner.plan(List.of(new NamedQuery("query", query)), schema, new PlanOptions(mode, Map.of(), 0, 1000, fast))
+                .explain();
+    }
+
+    private static TableSchema table(String name, Kind kind, String label, String from, String to) {
+        Map<String, Type> properties = Map.of("id", Type.INTEGER, "v", Type.INTEGER);
+        return new TableSchema(name, kind, List.of(label), false, properties, false, from, to, true, -1);
+    }
+}
