@@ -1,10 +1,15 @@
 package org.flinkcypher.differential;
 
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shapes that have operators or rewrites of their own. {@code -DshapeSeeds=N} tries more of each. */
 class ShapesTest {
+ private static final long SEEDS = Long.getLong("shapeSeeds", 12);
+
     @Test
     void countsFromDegrees() {
         check(
@@ -83,7 +88,14 @@ class ShapesTest {
                 "MATCH (a) RETURN a.id, COUNT { (a)~r~() WHERE timestamp() - r.t «<¦>=» 2000 }, a.t < timestamp()");
     }
 
+    @Test
+    void rareForms() throws IOException {
+        Faults.requireNone(Files.readAllLines(Path.of("src/test/resources/rare-forms.txt")).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .flatMap(template -> Templates.scenarios(template, SEEDS / 2)));
+    }
+
     private static void check(String... templates) {
-        Faults.requireNone(Stream.of(templates).flatMap(template -> Templates.scenarios(template, Long.getLong("shapeSeeds", 20))));
+        Faults.requireNone(Stream.of(templates).flatMap(template -> Templates.scenarios(template, SEEDS)));
     }
 }

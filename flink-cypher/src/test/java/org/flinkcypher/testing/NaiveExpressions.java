@@ -1,5 +1,6 @@
 package org.flinkcypher.testing;
 
+import org.flinkcypher.ir.Expressions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -85,22 +86,35 @@ final class NaiveExpressions {
             return Operations.of(e.operation())
                     .apply(evaluateAll(e.operands(), row).toArray());
         }
-        List<Boolean> truths = new ArrayList<>();
+        boolean deciding = e.operation() == Operation.OR;
+List<Boolean> truths = new ArrayList<>();
         List<EvaluationException> failures = new ArrayList<>();
         for (Expression operand : e.operands()) {
             try {
                 truths.add(Operations.truth(evaluate(operand, row)));
             } catch (EvaluationException failure) {
+                if (!truths.contains(deciding) && takesOperators(e)) {
+                    throw failure;
+                }
                 failures.add(failure);
             }
         }
-        boolean deciding = e.operation() == Operation.OR;
+        
         if (truths.contains(deciding)) {
             return deciding;
         } else if (!failures.isEmpty()) {
             throw failures.get(0);
         }
         return truths.contains(null) ? null : !deciding;
+    }
+
+    /** Among such operands only an earlier one is sure to hide a failure. */
+    private static boolean takesOperators(Expression expression) {
+        return Expressions.contains(
+                expression,
+                part -> part instanceof Expression.Subquery
+                        || (part instanceof Expression.Call call && call.function().endsWith("node"))
+                        || (part instanceof Expression.Operate operate && operate.operation() == Operation.NOW));
     }
 
     private Object call(Expression.Call e, Assignment row) {

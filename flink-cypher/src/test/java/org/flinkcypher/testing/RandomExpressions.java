@@ -92,9 +92,11 @@ final class RandomExpressions {
                         "all(%2$s IN nodes(%1$s) WHERE %2$s.v <> 2)",
                         "any(%2$s IN nodes(%1$s) WHERE %2$s:B)",
                         "length(%1$s) > 1",
+                        "all(%2$s IN relationships(%1$s) WHERE %2$s.v >= %3$s)",
+                        "length(%1$s) <= %3$s",
                         "all(%2$s IN range(0, length(%1$s) - 2)"
                                 + " WHERE relationships(%1$s)[%2$s].t < relationships(%1$s)[%2$s + 1].t)")
-                .formatted(path, item);
+                .formatted(path, item, names.of(Sort.NODE).isEmpty() ? "1" : dice.of(names.of(Sort.NODE)) + ".v");
     }
 
     private String quantified(Names names, int depth) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.rule;
 
+import org.flinkcypher.plan.logical.Safety;
 import java.util.List;
 import java.util.Optional;
 import org.flinkcypher.ir.Clause;
@@ -15,7 +16,8 @@ import org.flinkcypher.ir.Pattern;
  * After:  MATCH pattern WHERE p AND q
  * </pre>
  *
- * <p>Not for {@code OPTIONAL MATCH} or shortest paths, where a clause's own condition means something else.
+ * <p>Not for {@code OPTIONAL MATCH} or shortest paths, where a clause's own condition means something else. Nor where
+ * both conditions can fail: a null {@code p} drops a row, but would not hide its error in {@code q}.
  */
 final class MergeFilterIntoMatch implements Rule {
     @Override
@@ -23,7 +25,7 @@ final class MergeFilterIntoMatch implements Rule {
         if (index + 1 < clauses.size()
                 && clauses.get(index) instanceof Clause.Match match
                 && clauses.get(index + 1) instanceof Clause.Filter filter
-                && !match.optional()
+                && !match.optional() && (Safety.isSafePredicate(match.where()) || Safety.isSafePredicate(filter.predicate()))
                 && match.patterns().stream().allMatch(pattern -> pattern.selector() == Pattern.Selector.ALL)) {
             Expression where = Expressions.and(List.of(match.where(), filter.predicate()));
             return Rule.splice(

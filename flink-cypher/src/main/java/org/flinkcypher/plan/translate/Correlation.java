@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.translate;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -50,6 +51,7 @@ final class Correlation {
         keys = ids.stream().sorted(Comparator.comparing(key -> !isId(key))).toList();
         if (keys.isEmpty()) {
             inner = Frame.unit(catalog);
+            inner.callers = outer.isUnit() ? outer.callers : Stream.concat(outer.callers.stream(), Stream.of(outer.plan)).toList();
             return;
         }
         List<Variable> carried = outer.plan.outputs().stream()
@@ -57,6 +59,7 @@ final class Correlation {
                 .toList();
         inner = new Frame(catalog, outer.plan.distinct(keys, carried));
         inner.keys = keys;
+ inner.callers = outer.awaitsCallers ? List.of() : outer.callers;
         inner.singleRow = true;
         inner.anchored = outer.anchored;
         inner.tables.putAll(outer.tables);

@@ -48,6 +48,15 @@ final class Frame {
     /** For an optional variable, a constant that is null exactly where it is. Counting that keeps a hop a degree. */
     final Map<Variable, Variable> presence = new HashMap<>();
 
+    /**
+     * A subquery that reads nothing of the outer rows runs once, apart from them. These are such rows: while one of
+     * these plans has none, nothing here may fail.
+     */
+    List<Plan> callers = List.of();
+
+    /** Whether the rows are already dropped unless there are callers. */
+    boolean awaitsCallers;
+
     Frame(Catalog catalog, Plan plan) {
         this.catalog = catalog;
         this.plan = plan;
@@ -71,6 +80,8 @@ final class Frame {
         fork.looselyOrdered = looselyOrdered;
         fork.singleRow = singleRow;
         fork.anchored = anchored;
+ fork.callers = callers;
+ fork.awaitsCallers = awaitsCallers;
         fork.tables.putAll(tables);
         fork.nonNull.addAll(nonNull);
         fork.presence.putAll(presence);
@@ -102,6 +113,15 @@ final class Frame {
         Variable column = catalog.fresh(name, Type.ANY);
         plan = plan.let(column, lowered);
         return column;
+    }
+
+    /** Readies the rows for an expression that might fail. */
+    void awaitCallers() {
+        for (Plan caller : awaitsCallers ? List.<Plan>of() : callers) {
+            Variable called = catalog.fresh("called", Type.BOOLEAN);
+            plan = new Joining(Node.Role.JOIN, "outer rows").exists(called).of(plan, caller).filter(new Read(called));
+        }
+        awaitsCallers = true;
     }
 
     void requireNonNull(Variable variable) {

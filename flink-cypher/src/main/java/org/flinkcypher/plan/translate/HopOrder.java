@@ -1,5 +1,8 @@
 package org.flinkcypher.plan.translate;
 
+import org.flinkcypher.plan.logical.PathConditions;
+import org.flinkcypher.ir.Expressions;
+import java.util.Objects;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -110,9 +113,18 @@ final class HopOrder {
             return frame.has(edge.left());
         }
         Variable far = edge.far(near(edge));
-        return !VariableLength.isSearched(edge)
-                || Seek.find(far, conditions, frame).stream()
+        if (edge.isShortest() && pathConditionReads(edge, far)) {
+            return false;
+        }
+        return !VariableLength.isSearched(edge) || Seek.find(far, conditions, frame).stream()
                         .noneMatch(seek -> edge.isShortest() || seek.rows(graph) <= 1);
+    }
+
+    /** Such a condition decides which path is the shortest, so the search must know the node. */
+    private boolean pathConditionReads(Edge edge, Variable node) {
+        PathConditions path = Objects.requireNonNull(edge.trail()).conditions();
+        return conditions.pending().stream()
+                .anyMatch(condition -> path.isReadBy(condition) && Expressions.variables(condition).contains(node));
     }
 
     private Variable near(Edge edge) {

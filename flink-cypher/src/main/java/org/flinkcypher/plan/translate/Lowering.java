@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.translate;
 
+import java.util.Comparator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class Lowering {
     }
 
     static Expression lower(Frame frame, Expression expression) {
+        if (!Safety.isSafe(expression)) {
+            frame.awaitCallers();
+        }
         return Entities.lower(frame, new Lowering(frame).hoist(expression, Expression.TRUE));
     }
 
@@ -48,18 +52,29 @@ final class Lowering {
         }
     }
 
-    /** Applies conjuncts. One that is false hides the errors of the others, so those that cannot fail go first. */
+    /**
+     * Applies conjuncts. One that is false hides the errors of those after it, so they keep their order, except that
+     * those that cannot fail go first.
+     */
     static void filter(Frame frame, List<Expression> all) {
         List<Expression> conjuncts = all.stream()
                 .map(conjunct -> CollectedList.asSemiJoin(frame, conjunct))
                 .toList();
-        for (boolean safe : new boolean[] {true, false}) {
-            Map<Boolean, List<Expression>> byGraphAccess = conjuncts.stream()
-                    .filter(conjunct -> Safety.isSafePredicate(conjunct) == safe)
-                    .collect(Collectors.partitioningBy(GraphAccess::occursIn));
-            filter(frame, Expressions.and(byGraphAccess.getOrDefault(false, List.of())));
-            byGraphAccess.getOrDefault(true, List.of()).forEach(conjunct -> filter(frame, conjunct));
+        List<Expression> plain = new ArrayList<>();
+        List<Expression> ordered = new ArrayList<>(conjuncts);
+        ordered.removeIf(Conditions::isMovable);
+        ordered.sort(Comparator.comparing(conjunct -> !Safety.isSafePredicate(conjunct)));
+        filter(frame, Expressions.and(conjuncts.stream().filter(Conditions::isMovable).toList()));
+        for (Expression conjunct : ordered) {
+            if (GraphAccess.occursIn(conjunct)) {
+                filter(frame, Expressions.and(plain));
+                plain.clear();
+                filter(frame, conjunct);
+            } else {
+                plain.add(conjunct);
+            }
         }
+        filter(frame, Expressions.and(plain));
     }
 
     private static void filter(Frame frame, Expression predicate) {
@@ -95,6 +110,8 @@ final class Lowering {
         } else if (expression instanceof Operate e
                 && (e.operation() == Operation.AND || e.operation() == Operation.OR)) {
             return hoistLogic(e, guard);
+        } else if (expression instanceof Expression.Call call && call.function().equals("coalesce")) {
+            return hoistCoalesce(call, guard);
         } else if (expression instanceof Expression.Call call && call.function().equals("size")) {
             return ListItems.size(frame, call.arguments().get(0), list -> onlyIf(guard, hoist(list, guard)))
                     .or(() -> Subqueries.size(call.arguments().get(0)).map(count -> hoist(count, guard)))
@@ -118,6 +135,17 @@ final class Lowering {
             reached = unless(reached, condition);
         }
         return new Case(conditions, results, hoist(choice.otherwise(), reached));
+    }
+
+    private Expression hoistCoalesce(Expression.Call call, Expression guard) {
+        List<Expression> choices = new ArrayList<>();
+        Expression reached = guard;
+        for (Expression choice : call.arguments()) {
+            Expression hoisted = hoist(choice, reached);
+            choices.add(hoisted);
+            reached = onlyIf(reached, new Operate(Operation.IS_NULL, hoisted));
+        }
+        return new Expression.Call(call.function(), choices);
     }
 
     private Expression hoistLogic(Operate logic, Expression guard) {

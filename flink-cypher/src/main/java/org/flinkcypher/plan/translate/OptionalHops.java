@@ -22,6 +22,9 @@ final class OptionalHops {
         if (shape.isEmpty() || GraphAccess.occursIn(match.where()) || Safety.isRandom(match.where())) {
             return false;
         }
+        if (!Safety.isSafePredicate(match.where())) {
+            frame.awaitCallers();
+        }
         SimplePath path = shape.get();
         Edge edge = path.edges().get(0);
         Conditions conditions = new Conditions(Expressions.conjuncts(match.where()));

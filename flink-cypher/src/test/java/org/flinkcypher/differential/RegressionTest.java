@@ -1,0 +1,23 @@
+package org.flinkcypher.differential;
+
+import java.util.stream.Stream;
+import org.flinkcypher.testing.Scenario;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Queries that were once answered wrongly, each with the seed of a graph that showed it. */
+class RegressionTest {
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '"', textBlock = """
+            8245 => MATCH p = shortestPath((a)-[l:R|S*]-(b)) WHERE a <> b AND all(r IN l WHERE r.v >= b.v) RETURN a.id, b.id, length(p)
+            283 => MATCH (a:Z) RETURN COUNT { MATCH (b) WHERE 1 / (b.v - b.v) > 0 }
+            104 => MATCH (a:Z) OPTIONAL MATCH (b) WHERE 1 / (b.v - b.v) > 0 RETURN *
+            933 => MATCH (a) RETURN a.id, coalesce(a.id, COUNT { (a)<-[]-(b) WHERE 1 / b.v > 0 })
+            1618 => MATCH (a)-[:R|S]-(b) WHERE b.v + 0 = 1 WITH * WHERE 6 / coalesce(b.v, 0) > 2 RETURN a.id
+            420 => MATCH (a)-[:S]->(b) WHERE EXISTS { (b)-[:R]->(c) WHERE b.v + 0 <> 0 } AND 6 / b.v > 2 RETURN a.id
+            3934 => MATCH (a) CALL (a) { MATCH (a)-[:S]->(x) RETURN x UNION RETURN a AS x } RETURN a.id, x
+            """)
+    void agreesWithTheNaiveEvaluator(long seed, String query) {
+        Faults.requireNone(Stream.of(Scenario.random(seed, query).orElseThrow()));
+    }
+}
