@@ -10,6 +10,7 @@ class RegressionTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '"', textBlock = """
             8245 => MATCH p = shortestPath((a)-[l:R|S*]-(b)) WHERE a <> b AND all(r IN l WHERE r.v >= b.v) RETURN a.id, b.id, length(p)
+            1 => MATCH (a)-[q]->(b)-[r]->(c) WHERE r <> r RETURN count(*)
             283 => MATCH (a:Z) RETURN COUNT { MATCH (b) WHERE 1 / (b.v - b.v) > 0 }
             104 => MATCH (a:Z) OPTIONAL MATCH (b) WHERE 1 / (b.v - b.v) > 0 RETURN *
             933 => MATCH (a) RETURN a.id, coalesce(a.id, COUNT { (a)<-[]-(b) WHERE 1 / b.v > 0 })
