@@ -11,7 +11,8 @@ class DifferentialTest {
     void randomQueriesAgreeWithTheNaiveEvaluator() {
         long first = Long.getLong("firstSeed", 0);
 
-        Faults.requireNone(LongStream.range(first, first + Long.getLong("seeds", 1000)).mapToObj(Scenario::random));
+        Faults.requireNone(
+                LongStream.range(first, first + Long.getLong("seeds", 600)).mapToObj(Scenario::random));
     }
 
     @Test

@@ -1,7 +1,5 @@
 package org.flinkcypher.differential;
 
-import org.flinkcypher.local.TableReader;
-import org.flinkcypher.local.ResidentGraph;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +11,8 @@ import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.local.LocalJob;
+import org.flinkcypher.local.ResidentGraph;
+import org.flinkcypher.local.TableReader;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.PlanOptions.Mode;
@@ -26,19 +26,24 @@ import org.flinkcypher.testing.TestGraph;
 /** Runs a scenario in every mode, with and without the fast operators, and compares every snapshot. */
 final class Engines {
     private final Scenario scenario;
+
+    /** Planned into the same job before the query, or asked of the same resident graph, to share operators with it. */
+    private final List<String> companions;
+
     private final Dice dice;
     private String setting = "";
     private Snapshot current;
 
-    private Engines(Scenario scenario) {
+    private Engines(Scenario scenario, List<String> companions) {
+        this.companions = companions;
         this.scenario = scenario;
         this.dice = new Dice(scenario.name().hashCode());
         this.current = scenario.snapshots().get(0);
     }
 
     /** All that is needed to see the first fault again, if there is one. */
-    static Optional<String> fault(Scenario scenario) {
-        Engines engines = new Engines(scenario);
+    static Optional<String> fault(Scenario scenario, List<String> companions) {
+        Engines engines = new Engines(scenario, companions);
         try {
             for (boolean fast : List.of(false, true)) {
                 engines.runBatch(fast);
@@ -54,15 +59,21 @@ final class Engines {
 
     private String report(Throwable fault) {
         int index = scenario.snapshots().indexOf(current);
-        String before = index == 0 ? "" : "\nbefore:\n" + scenario.snapshots().get(index - 1).graph();
+        String before = index == 0
+                ? ""
+                : "\nbefore:\n" + scenario.snapshots().get(index - 1).graph();
         List<StackTraceElement> trace = List.of(fault.getStackTrace());
-        return scenario + "\n" + setting + ", snapshot " + index + ": " + fault + " at " + trace.subList(0, Math.min(6, trace.size()))
-                + "\ngraph:\n" + current.graph() + before;
+        return scenario + "\n" + setting + ", snapshot " + index + ": " + fault + " at "
+                + trace.subList(0, Math.min(6, trace.size())) + "\ngraph:\n" + current.graph() + before
+                + (companions.isEmpty() ? "" : "\nrun with: " + companions);
     }
 
     private Dataflow plan(Mode mode, boolean fast, long now) {
         PlanOptions options = new PlanOptions(mode, scenario.parameters(), now, Scenario.EVERY, fast);
-        return Planner.plan(List.of(new NamedQuery("query", scenario.query())), scenario.schema(), options);
+        List<NamedQuery> queries = new ArrayList<>();
+        companions.forEach(text -> queries.add(new NamedQuery("companion" + queries.size(), text)));
+        queries.add(new NamedQuery("query", scenario.query()));
+        return Planner.plan(queries, scenario.schema(), options);
     }
 
     private void runBatch(boolean fast) {
@@ -71,8 +82,8 @@ final class Engines {
             int parallelism = dice.pick(1, 3);
             begin(snapshot, Mode.BATCH, fast, parallelism);
             dataflow = (dataflow == null || scenario.readsClock()) ? plan(Mode.BATCH, fast, snapshot.time()) : dataflow;
-            Output output = new Output();
-            LocalJob job = new LocalJob(dataflow, parallelism, output);
+            Output output = new Output(companions.size());
+            Job job = start(dataflow, parallelism, output);
             Dataflow planned = dataflow;
             if (completes(() -> {
                 feed(job, planned, Snapshots.INITIAL, new TestGraph(scenario.schema()), snapshot.graph());
@@ -87,9 +98,11 @@ final class Engines {
     private void runContinuous(boolean fast, int parallelism) {
         begin(scenario.snapshots().get(0), Mode.CONTINUOUS, fast, parallelism);
         Dataflow dataflow = plan(Mode.CONTINUOUS, fast, 0);
-        Output output = new Output();
-        LocalJob job = new LocalJob(dataflow, parallelism, output);
-        boolean pipelined = dice.percent(40) && scenario.snapshots().stream().allMatch(snapshot -> snapshot.rows().isPresent());
+        Output output = new Output(companions.size());
+        Job job = start(dataflow, parallelism, output);
+        boolean pipelined = dice.percent(40)
+                && scenario.snapshots().stream()
+                        .allMatch(snapshot -> snapshot.rows().isPresent());
         TestGraph before = new TestGraph(scenario.schema());
         for (Snapshot snapshot : scenario.snapshots()) {
             current = snapshot;
@@ -115,14 +128,36 @@ final class Engines {
         TestGraph graph = current.graph();
         TableReader reader = (tables, rows) ->
                 IntStream.range(0, tables.size()).forEach(table -> rows.accept(table, graph.batch(tables.get(table))));
-        Output output = new Output();
+        Output output = new Output(companions.size());
         try (ResidentGraph resident = new ResidentGraph(scenario.schema(), reader, parallelism, fast)) {
+            companions.forEach(text -> resident.execute(text, scenario.parameters(), current.time()));
             if (completes(() -> resident.execute(scenario.query(), scenario.parameters(), current.time())
                     .rows()
-                    .forEach(rows -> output.rows(0, Snapshots.INITIAL, rows)))) {
+                    .forEach(rows -> output.rows(companions.size(), Snapshots.INITIAL, rows)))) {
                 compare(output, Snapshots.INITIAL, scenario.ordered());
             }
         }
+    }
+
+    private Job start(Dataflow dataflow, int parallelism, Output output) {
+        if (dice.percent(60)) {
+            return new UnrulyJob(dataflow, parallelism, dice, output);
+        }
+        LocalJob job = new LocalJob(dataflow, parallelism, output);
+        return new Job() {
+            @Override
+            public void change(long time, int table, Batch changes) {
+                job.change(time, table, changes);
+            }
+
+            @Override
+            public void endTable(int table) {}
+
+            @Override
+            public void closeThrough(long time) {
+                job.closeThrough(time);
+            }
+        };
     }
 
     private void begin(Snapshot snapshot, Mode mode, boolean fast, int parallelism) {
@@ -131,16 +166,20 @@ final class Engines {
     }
 
     /** In any order of tables, whole or a row at a time. */
-    private void feed(LocalJob job, Dataflow dataflow, long time, TestGraph before, TestGraph after) {
+    private void feed(Job job, Dataflow dataflow, long time, TestGraph before, TestGraph after) {
         int tables = dataflow.tables().size();
         int first = dice.below(Math.max(1, tables));
         for (int i = 0; i < tables; i++) {
             int table = (first + i) % tables;
             Batch changes = after.changesSince(before, dataflow.tables().get(table));
             if (dice.percent(25)) {
-                IntStream.range(0, changes.size()).forEach(row -> job.change(time, table, changes.gather(new int[] {row}, 1)));
+                IntStream.range(0, changes.size())
+                        .forEach(row -> job.change(time, table, changes.gather(new int[] {row}, 1)));
             } else if (!changes.isEmpty()) {
                 job.change(time, table, changes);
+            }
+            if (time == Snapshots.INITIAL) {
+                job.endTable(table);
             }
         }
     }
@@ -190,13 +229,19 @@ final class Engines {
 
     private static final class Output implements ResultCollector.Listener {
         final List<Change> changes = new ArrayList<>();
+        private final int wanted;
+
+        Output(int wanted) {
+            this.wanted = wanted;
+        }
 
         @Override
         public void rows(int query, long time, Batch rows) {
             if (time != Snapshots.INITIAL && time % Scenario.EVERY != 0) {
                 throw new AssertionError("There is no snapshot at " + time);
             }
-            IntStream.range(0, rows.size()).forEach(row -> changes.add(new Change(time, rows.row(row), rows.weight(row))));
+            IntStream.range(0, query == wanted ? rows.size() : 0)
+                    .forEach(row -> changes.add(new Change(time, rows.row(row), rows.weight(row))));
         }
 
         @Override

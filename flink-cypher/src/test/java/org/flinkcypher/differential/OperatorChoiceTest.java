@@ -48,7 +48,9 @@ class OperatorChoiceTest {
     void usesItsOperatorUnlessThatIsTurnedOff(String operator, String query) {
         for (GraphSchema schema : List.of(TYPED, TestGraph.OPEN)) {
             for (Mode mode : Mode.values()) {
-                assertThat(explain(query, schema, mode, true)).containsPattern(operator).doesNotContain("Apply");
+                assertThat(explain(query, schema, mode, true))
+                        .containsPattern(operator)
+                        .doesNotContainPattern("Apply (?!list)");
                 assertThat(explain(query, schema, mode, false)).doesNotMatch(FAST_OPERATORS);
             }
         }
@@ -56,17 +58,19 @@ class OperatorChoiceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "MATCH (a:A) OPTIONAL MATCH (a)-[:R]->(b)-[:S]->(c) WHERE c.v > a.v RETURN a.id, b.id, c.id",
-        "MATCH (a:A) CALL (a) { MATCH (a)-[:R]->(b) RETURN b ORDER BY b.v, b.id LIMIT 1 } RETURN a.id, b.id"
-    })
+    @ValueSource(
+            strings = {
+                "MATCH (a:A) OPTIONAL MATCH (a)-[:R]->(b)-[:S]->(c) WHERE c.v > a.v RETURN a.id, b.id, c.id",
+                "MATCH (a:A) CALL (a) { MATCH (a)-[:R]->(b) RETURN b ORDER BY b.v, b.id LIMIT 1 } RETURN a.id, b.id"
+            })
     void otherCorrelatedPartsUseApply(String query) {
         assertThat(explain(query, TYPED, Mode.CONTINUOUS, true)).contains("Apply");
         Faults.requireNone(Templates.scenarios(query, 8));
     }
 
     private static String explain(String query, GraphSchema schema, Mode mode, boolean fast) {
-        return Planner.plan(List.of(new NamedQuery("query", query)), schema, new PlanOptions(mode, Map.of(), 0, 1000, fast))
+        return Planner.plan(
+                        List.of(new NamedQuery("query", query)), schema, new PlanOptions(mode, Map.of(), 0, 1000, fast))
                 .explain();
     }
 

@@ -1,14 +1,14 @@
 package org.flinkcypher.differential;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shapes that have operators or rewrites of their own. {@code -DshapeSeeds=N} tries more of each. */
 class ShapesTest {
- private static final long SEEDS = Long.getLong("shapeSeeds", 12);
+    private static final long SEEDS = Long.getLong("shapeSeeds", 12);
 
     @Test
     void countsFromDegrees() {
@@ -56,6 +56,9 @@ class ShapesTest {
         check(
                 "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, size(«l¦[x IN l WHERE «?x¦(x)~(a)¦(x)~()~(a)»]»)",
                 "MATCH (a) OPTIONAL MATCH (a)~(b) WITH «a,¦a.v AS k,¦» collect(«¦DISTINCT »b) AS l UNWIND l AS x «¦MATCH (x)~()» RETURN x.id",
+                "MATCH (a)~(b) WITH «a,¦a,¦a.v AS a,» collect(«b.v¦b.m¦DISTINCT b.m») AS l «¦WITH * SKIP 0» MATCH (c) WHERE «¦NOT »c.«v¦m» IN l RETURN c.id, size(l)",
+                "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(b) AS l «¦OPTIONAL »MATCH (a)~(c) «¦WITH * »WHERE «¦NOT »c IN l «¦AND COUNT { (c)~(d) WHERE d IN l } > 0» RETURN a.id, c.id",
+                "MATCH (a§) «¦OPTIONAL »CALL (a) { MATCH (a)~(b) RETURN «b.v AS k,¦» collect(b) AS l } MATCH (c) WHERE «¦NOT »c IN l RETURN a.id, c.id",
                 "MATCH (a§)~(b) WITH «a,¦» collect(«¦DISTINCT »b) AS l MATCH (c)~(d) WHERE «¦NOT »d IN l RETURN c.id, count(*)",
                 "MATCH (a)~(b) WITH a, b ORDER BY b.id WITH a, collect(b) «¦+ [null]» AS l"
                         + " RETURN a.id, reduce(t = 0, y IN [x IN l WHERE «¦NOT »(x)~(§) | coalesce(x.id, 7)] | t * 3 % 1009 + y)",

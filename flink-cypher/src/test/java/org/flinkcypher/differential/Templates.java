@@ -31,13 +31,17 @@ final class Templates {
     }
 
     private static String fill(String template, Dice dice) {
-        String text = HOP.matcher(template).replaceAll(hop -> dice.pick("-[%s]->", "-[%s]->", "<-[%s]-", "-[%s]-")
-                .formatted(orEmpty(hop.group(1)) + dice.pick(":R", ":R", ":S", ":R|S", "") + orEmpty(hop.group(2))));
+        String text = HOP.matcher(template)
+                .replaceAll(hop -> dice.pick("-[%s]->", "-[%s]->", "<-[%s]-", "-[%s]-")
+                        .formatted(orEmpty(hop.group(1))
+                                + dice.pick(":R", ":R", ":S", ":R|S", "")
+                                + orEmpty(hop.group(2))));
         for (Map.Entry<Pattern, String> shorthand : SHORTHANDS.entrySet()) {
             text = shorthand.getKey().matcher(text).replaceAll(shorthand.getValue());
         }
         for (Matcher choice = CHOICE.matcher(text); choice.find(); choice = CHOICE.matcher(text)) {
-            text = choice.replaceFirst(Matcher.quoteReplacement(dice.of(List.of(choice.group(1).split("¦", -1)))));
+            text = choice.replaceFirst(
+                    Matcher.quoteReplacement(dice.of(List.of(choice.group(1).split("¦", -1)))));
         }
         return text;
     }

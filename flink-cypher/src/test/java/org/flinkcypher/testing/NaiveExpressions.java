@@ -1,6 +1,5 @@
 package org.flinkcypher.testing;
 
-import org.flinkcypher.ir.Expressions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.flinkcypher.function.Containers;
 import org.flinkcypher.function.Functions;
 import org.flinkcypher.function.Operations;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.RelationshipValue;
@@ -87,7 +87,7 @@ final class NaiveExpressions {
                     .apply(evaluateAll(e.operands(), row).toArray());
         }
         boolean deciding = e.operation() == Operation.OR;
-List<Boolean> truths = new ArrayList<>();
+        List<Boolean> truths = new ArrayList<>();
         List<EvaluationException> failures = new ArrayList<>();
         for (Expression operand : e.operands()) {
             try {
@@ -99,7 +99,7 @@ List<Boolean> truths = new ArrayList<>();
                 failures.add(failure);
             }
         }
-        
+
         if (truths.contains(deciding)) {
             return deciding;
         } else if (!failures.isEmpty()) {
@@ -113,7 +113,8 @@ List<Boolean> truths = new ArrayList<>();
         return Expressions.contains(
                 expression,
                 part -> part instanceof Expression.Subquery
-                        || (part instanceof Expression.Call call && call.function().endsWith("node"))
+                        || (part instanceof Expression.Call call
+                                && call.function().endsWith("node"))
                         || (part instanceof Expression.Operate operate && operate.operation() == Operation.NOW));
     }
 

@@ -1,11 +1,14 @@
 package org.flinkcypher.testing;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Pattern;
@@ -14,10 +17,11 @@ import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
 import org.flinkcypher.value.RelationshipValue;
 
-/** Finds matches by trying every node and every relationship, from left to right. */
+/** Finds matches by trying every node and every relationship at it, from left to right. */
 final class NaiveMatcher {
     private final Map<Long, NodeValue> nodes;
     private final List<RelationshipValue> relationships;
+    private final ListMultimap<Long, RelationshipValue> touching = ArrayListMultimap.create();
     private final NaiveExpressions expressions;
     private final Effort effort;
 
@@ -26,6 +30,11 @@ final class NaiveMatcher {
         this.relationships = graph.relationships();
         this.expressions = expressions;
         this.effort = effort;
+        for (RelationshipValue relationship : relationships) {
+            LongStream.of(relationship.start(), relationship.end())
+                    .distinct()
+                    .forEach(end -> touching.put(end, relationship));
+        }
     }
 
     List<Assignment> match(Clause.Match match, Assignment row) {
@@ -114,7 +123,9 @@ final class NaiveMatcher {
             }
             Pattern pattern = patterns.get(index);
             int usedBefore = used.size();
-            for (NodeValue start : nodes.values()) {
+            Variable first = pattern.nodes().get(0).variable();
+            for (NodeValue start :
+                    row.has(first) && row.get(first) instanceof NodeValue bound ? List.of(bound) : nodes.values()) {
                 Consumer<Assignment> next = matched -> from(index + 1, withPath(pattern, start, usedBefore, matched));
                 bind(pattern.nodes().get(0), start, row, started -> {
                     if (pattern.selector() == Pattern.Selector.ALL) {
@@ -179,7 +190,7 @@ final class NaiveMatcher {
             if (min <= 0) {
                 arrive.accept(at);
             }
-            for (RelationshipValue relationship : max > 0 ? relationships : List.<RelationshipValue>of()) {
+            for (RelationshipValue relationship : max > 0 ? touching.get(at.id()) : List.<RelationshipValue>of()) {
                 NodeValue next = across(hop, at, relationship);
                 if (next != null && !used.contains(relationship)) {
                     used.add(relationship);

@@ -66,6 +66,12 @@ public record Scenario(
                         "seed " + seed, query, Map.of(), snapshots, new Answers(true, true), false, false));
     }
 
+    public static Scenario of(String query, List<TestGraph> history) {
+        List<Snapshot> snapshots =
+                evaluate(query, Map.of(), history, Effort.unlimited()).orElseThrow();
+        return new Scenario("given graph", query, Map.of(), snapshots, new Answers(false, false), false, true);
+    }
+
     private static boolean hasRows(List<Snapshot> snapshots) {
         return snapshots.stream()
                 .anyMatch(snapshot -> !snapshot.rows.orElse(List.of()).isEmpty());
@@ -73,8 +79,12 @@ public record Scenario(
 
     private static Optional<List<Snapshot>> evaluate(
             String text, Map<String, Object> parameters, List<TestGraph> history) {
+        return evaluate(text, parameters, history, new Effort(MAX_STEPS));
+    }
+
+    private static Optional<List<Snapshot>> evaluate(
+            String text, Map<String, Object> parameters, List<TestGraph> history, Effort effort) {
         Query query = bind(text);
-        Effort effort = new Effort(MAX_STEPS);
         List<Snapshot> snapshots = new ArrayList<>();
         for (TestGraph graph : history) {
             long time = snapshots.isEmpty() ? Snapshots.INITIAL : snapshots.size() * EVERY;
@@ -111,6 +121,18 @@ public record Scenario(
             }
         }
         return rows;
+    }
+
+    /** Whether another query is sure to run through this scenario's snapshots, at any time. */
+    public boolean neverFails(String other) {
+        return !other.contains("$")
+                && !other.contains("time")
+                && evaluate(
+                                other,
+                                parameters,
+                                snapshots.stream().map(Snapshot::graph).toList())
+                        .filter(answered -> answered.stream().allMatch(snapshot -> snapshot.rows.isPresent()))
+                        .isPresent();
     }
 
     public boolean readsClock() {

@@ -1,12 +1,12 @@
 package org.flinkcypher.plan.rule;
 
-import org.flinkcypher.plan.logical.Safety;
 import java.util.List;
 import java.util.Optional;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.plan.logical.Safety;
 
 /**
  * Lets a later {@code WHERE} choose where a pattern starts, and filter its hops.
@@ -25,7 +25,8 @@ final class MergeFilterIntoMatch implements Rule {
         if (index + 1 < clauses.size()
                 && clauses.get(index) instanceof Clause.Match match
                 && clauses.get(index + 1) instanceof Clause.Filter filter
-                && !match.optional() && (Safety.isSafePredicate(match.where()) || Safety.isSafePredicate(filter.predicate()))
+                && !match.optional()
+                && (Safety.isSafePredicate(match.where()) || Safety.isSafePredicate(filter.predicate()))
                 && match.patterns().stream().allMatch(pattern -> pattern.selector() == Pattern.Selector.ALL)) {
             Expression where = Expressions.and(List.of(match.where(), filter.predicate()));
             return Rule.splice(

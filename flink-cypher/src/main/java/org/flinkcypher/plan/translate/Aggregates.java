@@ -44,7 +44,7 @@ final class Aggregates {
         frame.order = order;
         frame.looselyOrdered = false;
         frame.singleRow |= clause.keys().isEmpty();
- frame.awaitsCallers &= !clause.keys().isEmpty();
+        frame.awaitsCallers &= !clause.keys().isEmpty();
         frame.anchored |= keys.isEmpty();
     }
 

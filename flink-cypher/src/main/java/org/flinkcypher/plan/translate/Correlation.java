@@ -1,6 +1,5 @@
 package org.flinkcypher.plan.translate;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -8,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
@@ -51,7 +51,10 @@ final class Correlation {
         keys = ids.stream().sorted(Comparator.comparing(key -> !isId(key))).toList();
         if (keys.isEmpty()) {
             inner = Frame.unit(catalog);
-            inner.callers = outer.isUnit() ? outer.callers : Stream.concat(outer.callers.stream(), Stream.of(outer.plan)).toList();
+            inner.callers = outer.isUnit()
+                    ? outer.callers
+                    : Stream.concat(outer.callers.stream(), Stream.of(outer.plan))
+                            .toList();
             return;
         }
         List<Variable> carried = outer.plan.outputs().stream()
@@ -59,7 +62,7 @@ final class Correlation {
                 .toList();
         inner = new Frame(catalog, outer.plan.distinct(keys, carried));
         inner.keys = keys;
- inner.callers = outer.awaitsCallers ? List.of() : outer.callers;
+        inner.callers = outer.awaitsCallers ? List.of() : outer.callers;
         inner.singleRow = true;
         inner.anchored = outer.anchored;
         inner.tables.putAll(outer.tables);

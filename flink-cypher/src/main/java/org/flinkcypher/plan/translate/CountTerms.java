@@ -138,7 +138,9 @@ final class CountTerms {
         List<Variable> elements =
                 Stream.concat(graph.nodes().stream(), relationships.stream()).toList();
         for (Edge first : graph.edges()) {
-            graph.edges().stream().filter(second -> second != first).forEach(second -> conditions.remove(Matches.different(catalog, first, second)));
+            graph.edges().stream()
+                    .filter(second -> second != first)
+                    .forEach(second -> conditions.remove(Matches.different(catalog, first, second)));
         }
         List<Expression> inside = conditions.take(
                 condition -> elements.containsAll(Expressions.variables(condition)) && Conditions.isMovable(condition));

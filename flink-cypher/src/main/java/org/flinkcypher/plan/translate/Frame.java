@@ -80,8 +80,8 @@ final class Frame {
         fork.looselyOrdered = looselyOrdered;
         fork.singleRow = singleRow;
         fork.anchored = anchored;
- fork.callers = callers;
- fork.awaitsCallers = awaitsCallers;
+        fork.callers = callers;
+        fork.awaitsCallers = awaitsCallers;
         fork.tables.putAll(tables);
         fork.nonNull.addAll(nonNull);
         fork.presence.putAll(presence);
@@ -119,7 +119,10 @@ final class Frame {
     void awaitCallers() {
         for (Plan caller : awaitsCallers ? List.<Plan>of() : callers) {
             Variable called = catalog.fresh("called", Type.BOOLEAN);
-            plan = new Joining(Node.Role.JOIN, "outer rows").exists(called).of(plan, caller).filter(new Read(called));
+            plan = new Joining(Node.Role.JOIN, "outer rows")
+                    .exists(called)
+                    .of(plan, caller)
+                    .filter(new Read(called));
         }
         awaitsCallers = true;
     }

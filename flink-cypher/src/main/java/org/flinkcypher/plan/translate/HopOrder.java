@@ -1,16 +1,16 @@
 package org.flinkcypher.plan.translate;
 
-import org.flinkcypher.plan.logical.PathConditions;
-import org.flinkcypher.ir.Expressions;
-import java.util.Objects;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.PathConditions;
 
 /** Matches a pattern greedily: from bound or selective nodes, always along the hop that makes the fewest rows. */
 final class HopOrder {
@@ -116,7 +116,8 @@ final class HopOrder {
         if (edge.isShortest() && pathConditionReads(edge, far)) {
             return false;
         }
-        return !VariableLength.isSearched(edge) || Seek.find(far, conditions, frame).stream()
+        return !VariableLength.isSearched(edge)
+                || Seek.find(far, conditions, frame).stream()
                         .noneMatch(seek -> edge.isShortest() || seek.rows(graph) <= 1);
     }
 
@@ -124,7 +125,8 @@ final class HopOrder {
     private boolean pathConditionReads(Edge edge, Variable node) {
         PathConditions path = Objects.requireNonNull(edge.trail()).conditions();
         return conditions.pending().stream()
-                .anyMatch(condition -> path.isReadBy(condition) && Expressions.variables(condition).contains(node));
+                .anyMatch(condition -> path.isReadBy(condition)
+                        && Expressions.variables(condition).contains(node));
     }
 
     private Variable near(Edge edge) {

@@ -109,7 +109,12 @@ final class Hops {
         Variable far = edge.far(near);
         boolean into = frame.has(far);
         Side side = side(edge, near, !into && !frame.anchored, filtersEdgesFor(frame));
-        frame.join(expansion(edge, near, into).sharedIf(side.shared()), side.rows());
+        Joining expansion = expansion(edge, near, into).sharedIf(side.shared());
+        if (!catalog.target().fast()) {
+            // Reading each relationship keeps the hop from shrinking to a degree.
+            expansion.where(new Operate(Operation.IS_NOT_NULL, new Read(edge.variable())));
+        }
+        frame.join(expansion, side.rows());
         if (!into && frame.anchored) {
             lookUp(frame, far);
         }

@@ -1,11 +1,9 @@
 package org.flinkcypher.plan.translate;
 
-import java.util.Comparator;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
@@ -64,7 +62,9 @@ final class Lowering {
         List<Expression> ordered = new ArrayList<>(conjuncts);
         ordered.removeIf(Conditions::isMovable);
         ordered.sort(Comparator.comparing(conjunct -> !Safety.isSafePredicate(conjunct)));
-        filter(frame, Expressions.and(conjuncts.stream().filter(Conditions::isMovable).toList()));
+        filter(
+                frame,
+                Expressions.and(conjuncts.stream().filter(Conditions::isMovable).toList()));
         for (Expression conjunct : ordered) {
             if (GraphAccess.occursIn(conjunct)) {
                 filter(frame, Expressions.and(plain));
