@@ -152,6 +152,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>jobs/benchmark</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,33 @@
+package org.flinkcypher.benchmark.suite;
+
+import java.util.List;
+import org.flinkcypher.benchmark.data.Follows;
+import org.flinkcypher.benchmark.process.Watched;
+import org.flinkcypher.benchmark.report.Sample;
+import org.flinkcypher.benchmark.report.Unit;
+
+/** A graph that does not fit the heap. */
+record BeyondHeapSuite() implements Suite {
+    private static final String QUERY = "optional-count";
+    private static final int HEAP_MEGABYTES = 512;
+
+    @Override
+    public String target() {
+        return "`" + QUERY + "` in `watch` on ten times the graph, on RocksDB with checkpoints. Target: the right"
+                + " answers in a 512 MB heap.";
+    }
+
+    @Override
+    public Bench.Action prepare(Bench bench) throws Exception {
+        Follows follows = bench.follows(10, 4);
+        follows.computeAnswers(List.of(QUERY));
+        Watches watches = Watches.onRocksDb(bench.launcher().withHeap(HEAP_MEGABYTES));
+        String load = "load, and reading the changes";
+        return () -> bench.attempt(load, Sample.OURS, () -> {
+            Watched watched = watches.run(follows.replay().stream(), Follows.cypher(QUERY))
+                    .check(follows.initialAnswer(QUERY), follows.finalAnswer(QUERY));
+            bench.record(load, Sample.OURS, Unit.SECONDS, watched.loaded());
+            bench.record("changes", Sample.OURS, Unit.CHANGES_A_SECOND, follows.changes() / watched.changeSeconds());
+        });
+    }
+}

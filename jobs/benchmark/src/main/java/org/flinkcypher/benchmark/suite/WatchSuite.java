@@ -1,0 +1,53 @@
+package org.flinkcypher.benchmark.suite;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.flinkcypher.benchmark.data.Follows;
+import org.flinkcypher.benchmark.data.Resources;
+import org.flinkcypher.benchmark.peer.FlinkSqlPeer;
+import org.flinkcypher.benchmark.process.Launcher;
+import org.flinkcypher.benchmark.process.Watched;
+import org.flinkcypher.benchmark.report.Sample;
+import org.flinkcypher.benchmark.report.Unit;
+
+/** The rate of changes, against Flink SQL. RocksDB gets a quarter of the changes. */
+record WatchSuite(boolean rocksDb) implements Suite {
+    @Override
+    public String target() {
+        return rocksDb
+                ? "`watch` on RocksDB, both sides checkpointing. Target: 5× Flink SQL, geometric mean."
+                : "`watch` on the heap, 1,000 changes a snapshot. Target: 4× Flink SQL, geometric mean; none under 1.5×;"
+                        + " ahead of the hand-tuned SQL.";
+    }
+
+    @Override
+    public Bench.Action prepare(Bench bench) throws Exception {
+        Follows follows = bench.follows(1, rocksDb ? 4 : 1);
+        List<String> queries = bench.selected(Follows.QUERIES);
+        follows.computeAnswers(queries);
+        Launcher launcher = bench.launcher();
+        Watches watches = rocksDb ? Watches.onRocksDb(launcher) : Watches.onHeap(launcher);
+        return () -> {
+            for (String query : queries) {
+                bench.measure(query, Sample.OURS, Unit.CHANGES_A_SECOND, () -> watches.time(follows, query).changesASecond());
+                bench.measure(query, "flink-sql", Unit.CHANGES_A_SECOND, () -> sqlRate(launcher, follows, query, Follows.sql(query)));
+                Optional<String> tuned = Resources.find("follows/" + query + ".tuned.sql");
+                if (tuned.isPresent()) {
+                    bench.measure(query, "flink-sql-tuned", Unit.CHANGES_A_SECOND, () -> sqlRate(launcher, follows, query, tuned.get()));
+                }
+            }
+        };
+    }
+
+    private double sqlRate(Launcher launcher, Follows follows, String query, String sql) throws Exception {
+        List<Object> arguments = new ArrayList<>(
+                List.of(follows.folder(), sql, follows.initialAnswer(query), "parallelism.default=" + launcher.cores()));
+        if (rocksDb) {
+            arguments.addAll(Watches.rocksDb(launcher));
+        }
+        Watched watched = Watched.of(launcher.java(FlinkSqlPeer.class, arguments.toArray()).output())
+                .check(follows.initialAnswer(query), follows.finalAnswer(query));
+        return follows.changes() / watched.changeSeconds();
+    }
+}

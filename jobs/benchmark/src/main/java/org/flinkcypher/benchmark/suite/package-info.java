@@ -1,0 +1,2 @@
+/** One class for each kind of measurement. */
+package org.flinkcypher.benchmark.suite;
