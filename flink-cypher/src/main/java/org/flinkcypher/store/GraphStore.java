@@ -23,6 +23,9 @@ import org.flinkcypher.state.column.Batch;
  * emits nothing before its first close, so that no checkpoint falls inside the initial snapshot.
  */
 public final class GraphStore {
+    /** A long close announces its progress after so many rows, or later stages would hold all its snapshots. */
+    private static final int ROWS_BETWEEN_ANNOUNCEMENTS = 4 * Batch.MAX_ROWS;
+
     private final StoreSpec spec;
     private final Storage storage;
     private final Output output;
@@ -39,6 +42,7 @@ public final class GraphStore {
     private long frontier;
     private long lastChange;
     private long emitting = Snapshots.INITIAL;
+    private long rowsUnannounced;
 
     /** Snapshots come in order. A table's number is its place in the spec. */
     public interface Output {
@@ -144,6 +148,7 @@ public final class GraphStore {
         int index = spec.tables().indexOf(table);
         tables.put(index, new StoredTable(spec, table, memo, loaded, storage, counters, rows -> {
             if (table.use() == TableSpec.Use.READ) {
+                rowsUnannounced += rows.size();
                 output.changes(emitting, index, Batches.picking(rows, table.picks()));
             }
         }));
@@ -213,12 +218,19 @@ public final class GraphStore {
                 table.advance(next);
             }
             frontier = next;
-            guard.release(next);
             keepWithinBudget();
+            if (rowsUnannounced >= ROWS_BETWEEN_ANNOUNCEMENTS) {
+                announce();
+            }
         }
         frontier = through;
-        guard.release(through);
-        output.closeThrough(through);
+        announce();
+    }
+
+    private void announce() {
+        rowsUnannounced = 0;
+        output.closeThrough(frontier);
+        guard.release(frontier);
     }
 
     /** A late change is due in the first open snapshot. Right after the initial one, that is whichever closes first. */

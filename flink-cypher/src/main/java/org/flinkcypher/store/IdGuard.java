@@ -25,6 +25,7 @@ final class IdGuard {
         }
         BatchBuilder extended = new BatchBuilder(2);
         for (int i = 0; i < claims.size(); i++) {
+            claimed.lookAhead(claims.column(0).bits(), i, claims.size());
             long id = claims.column(0).bits(i);
             long check = claims.column(1).bits(i);
             long until = claims.column(2).bits(i);

@@ -135,6 +135,7 @@ final class KeyedContents implements Contents {
     public void expire(long through) {
         expiries.take(through, due -> {
             for (int i = 0; i < due.size(); i++) {
+                rows.lookAhead(due.column(1).bits(), i, due.size());
                 RowTable.Row row = rows.find(due.column(1).bits(i));
                 if (row != null && row.getLong(TIME_CELL) == due.column(0).bits(i)) {
                     remove(row, true);
@@ -168,6 +169,7 @@ final class KeyedContents implements Contents {
     private void write(Batch changes, boolean emits, boolean leavesTombstones) {
         long[] ids = changes.column(ID).bits();
         for (int i = 0; i < changes.size(); i++) {
+            rows.lookAhead(ids, i, changes.size());
             boolean deletes = changes.weight(i) == ChangeBatch.DELETE;
             RowTable.Row row = deletes && !leavesTombstones ? rows.find(ids[i]) : rows.findOrInsert(ids[i]);
             if (row == null) {

@@ -8,7 +8,8 @@ import org.flinkcypher.state.column.Batch;
 
 /**
  * Gathers the rows of the first snapshot and gives them back shard by shard. A table larger than the cache is then
- * written in one pass, where rows in their own order would each touch another page.
+ * written in one pass, where rows in their own order would each touch another page. A table on the heap takes rows in any
+ * order, so there they pass straight through.
  */
 final class LoadBuffer implements Spillable {
     /** So many rows are split at once, to keep the parts from being tiny. */
@@ -16,7 +17,7 @@ final class LoadBuffer implements Spillable {
 
     private final Chunks chunks;
     private final Consumer<Batch> out;
-    private final boolean spillsToDisk;
+    private final boolean isOnDisk;
     private final List<Batch> unsplit = new ArrayList<>();
     private final List<List<Batch>> parts = new ArrayList<>();
     private int unsplitRows;
@@ -24,7 +25,7 @@ final class LoadBuffer implements Spillable {
 
     LoadBuffer(Storage storage, String name, Consumer<Batch> out) {
         this.out = out;
-        spillsToDisk = storage.shelf().isOnDisk();
+        isOnDisk = storage.shelf().isOnDisk();
         chunks = new Chunks(storage, name, ChangeBatch.ID);
         for (int part = 0; part < storage.shelf().shardCount(); part++) {
             parts.add(new ArrayList<>());
@@ -32,6 +33,10 @@ final class LoadBuffer implements Spillable {
     }
 
     void add(Batch rows) {
+        if (!isOnDisk) {
+            out.accept(rows);
+            return;
+        }
         unsplit.add(rows);
         unsplitRows += rows.size();
         bytesOnHeap += Batches.footprint(rows);
@@ -62,14 +67,9 @@ final class LoadBuffer implements Spillable {
         return bytesOnHeap;
     }
 
-    /** A shelf on the heap would save nothing, and the table on the heap takes rows in any order. */
     @Override
     public void spill() {
         if (bytesOnHeap == 0) {
-            return;
-        }
-        if (!spillsToDisk) {
-            drain();
             return;
         }
         split();
