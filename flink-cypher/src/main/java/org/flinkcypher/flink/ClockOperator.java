@@ -44,7 +44,7 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
 
     @Override
     public void endInput() {
-        broadcast(clock.end());
+        broadcast(clock.end(System.currentTimeMillis()));
     }
 
     @Override

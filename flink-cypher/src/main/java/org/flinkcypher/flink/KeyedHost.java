@@ -2,11 +2,16 @@ package org.flinkcypher.flink;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Outbox;
+import org.flinkcypher.dataflow.StageRunner;
+import org.flinkcypher.dataflow.Supervisor;
 import org.flinkcypher.state.flink.KeyedStateSpace;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.value.ValueCodec;
@@ -64,8 +69,19 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
         return spaces.stream().mapToLong(StateSpace::sizeInBytes).sum();
     }
 
-    final int subtask() {
-        return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+    /** A runner whose long loops end when the task is cancelled. Flink would otherwise kill the whole TaskManager. */
+    final StageRunner runner(Dataflow dataflow, int stage, StateSpace state, boolean loaded, Outbox outbox) {
+        Supervisor supervisor = new Supervisor() {
+            @Override
+            public void checkCancelled() {
+                if (getContainingTask().isCanceled()) {
+                    throw new CancelTaskException();
+                }
+            }
+        };
+        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+        return new StageRunner(
+                dataflow, stage, subtask, placement.parallelism(), placement.shards(), state, loaded, outbox, supervisor);
     }
 
     final Placement placement() {

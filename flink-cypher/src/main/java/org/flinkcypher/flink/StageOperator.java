@@ -37,7 +37,7 @@ final class StageOperator extends KeyedHost<Packet, Packet> {
         } else {
             loaded = memo.restored().stream().anyMatch(bytes -> Memos.decode(bytes, DataInput::readBoolean));
         }
-        stage = job.runner(index, subtask(), state, loaded, new PacketOutbox(output));
+        stage = runner(job.dataflow(), index, state, loaded, new PacketOutbox(output));
     }
 
     @Override

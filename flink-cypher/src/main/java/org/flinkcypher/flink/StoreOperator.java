@@ -31,7 +31,7 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
         if (rebuilds) {
             derived.clear();
         }
-        stage = job.runner(0, subtask(), derived, isLoaded() && !rebuilds, new PacketOutbox(output));
+        stage = runner(job.dataflow(), 0, derived, isLoaded() && !rebuilds, new PacketOutbox(output));
     }
 
     @Override

@@ -79,9 +79,14 @@ public final class Clock {
         return !loaded || through > frontier ? Optional.of(close(through)) : Optional.empty();
     }
 
-    /** Ends the input: closes through the last change's snapshot, or through {@code until} if that is later. */
-    public Close end() {
-        long through = Math.max(showing(seen.last()), snapshotAtOrBefore(until));
+    /**
+     * Ends the input: closes through the last change's snapshot, or through {@code until} if that is later. Only a replay
+     * of finite sources goes on into the future.
+     */
+    public Close end(long wallTime) {
+        boolean isReplay = spec.sources().stream().noneMatch(source -> source.timing().live());
+        long last = isReplay || seen.last() <= wallTime ? seen.last() : seen.newest();
+        long through = Math.max(showing(last), snapshotAtOrBefore(until));
         if (owesSnapshot && through <= frontier) {
             through = frontier == INITIAL ? 0 : showing(frontier + 1);
         }
@@ -140,7 +145,7 @@ public final class Clock {
                 }
             }
         }
-        return least == NEVER ? showing(seen.last()) : least;
+        return least == NEVER ? showing(seen.newest()) : least;
     }
 
     private long needed() {

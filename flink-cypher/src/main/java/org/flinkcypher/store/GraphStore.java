@@ -66,7 +66,7 @@ public final class GraphStore {
         spec.tables().stream()
                 .filter(table -> table.use() != TableSpec.Use.TIMES)
                 .sorted(Comparator.comparing(TableSpec::relationships))
-                .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(table))));
+                .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(spec, table))));
         memo.tables().forEach(this::dropIfUnused);
         guard = new IdGuard(storage);
         tables.values().forEach(table -> buffers.addAll(table.buffers()));

@@ -46,7 +46,7 @@ record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastCha
         for (TableSpec table : spec.tables()) {
             if (table.use() != TableSpec.Use.TIMES) {
                 missing.addAll(table(table.name())
-                        .map(stored -> stored.shortfalls(table))
+                        .map(stored -> stored.shortfalls(spec, table))
                         .orElse(List.of("the table " + table.name())));
             }
         }

@@ -20,6 +20,10 @@ public record StoreSpec(List<TableSpec> tables, List<Source> sources, long every
         return every > 0;
     }
 
+    List<String> sourceNames(TableSpec table) {
+        return table.sources().stream().map(source -> sources.get(source).name()).toList();
+    }
+
     boolean isLive(TableSpec table) {
         return table.sources().stream()
                 .anyMatch(source -> sources.get(source).timing().live());

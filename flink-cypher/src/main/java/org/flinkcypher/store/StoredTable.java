@@ -131,8 +131,8 @@ final class StoredTable {
         if (takeTruncations(snapshot)) {
             contents.truncate(truncated);
         }
-        undated.takeInVersionOrder(snapshot, this::apply);
-        pending.takeInVersionOrder(snapshot, this::apply);
+        undated.takeInVersionOrder(snapshot, changes -> apply(changes, snapshot));
+        pending.takeInVersionOrder(snapshot, changes -> apply(changes, snapshot));
         if (table.settings().expiry(contents.oldest()) <= snapshot) {
             contents.expire(snapshot - table.settings().retain());
         }
@@ -152,7 +152,7 @@ final class StoredTable {
     }
 
     TableMemo memo() {
-        return TableMemo.of(table, layout.slots(), truncated, truncations);
+        return TableMemo.of(spec, table, layout.slots(), truncated, truncations);
     }
 
     private void load(Batch changes) {
@@ -175,10 +175,14 @@ final class StoredTable {
         return expiry == Snapshots.NEVER || expiry > asOf;
     }
 
-    private void apply(Batch changes) {
-        Batch current = truncated.equals(Version.LEAST) ? changes : Batches.whereBefore(changes, truncated, false);
-        counters.superseded += changes.size() - current.size();
-        contents.apply(current);
+    private void apply(Batch changes, long snapshot) {
+        if (truncated.equals(Version.LEAST)) {
+            contents.apply(changes);
+            return;
+        }
+        Batch older = Batches.whereBefore(changes, truncated, true);
+        counters.superseded += Batches.whereTime(older, time -> time <= snapshot - spec.every()).size();
+        contents.apply(Batches.whereBefore(changes, truncated, false));
     }
 
     private boolean takeTruncations(long through) {

@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,25 +25,27 @@ record TableMemo(
         boolean relationships,
         TableSettings settings,
         String idScheme,
+        List<String> sources,
         List<Field> slots,
         List<Field> kept,
         Version truncated,
         List<Version> truncations) {
 
-    static TableMemo of(TableSpec table, List<Field> slots, Version truncated, List<Version> truncations) {
+    static TableMemo of(StoreSpec store, TableSpec table, List<Field> slots, Version truncated, List<Version> truncations) {
         return new TableMemo(
                 table.name(),
                 table.relationships(),
                 table.settings(),
                 table.idScheme(),
+                store.sourceNames(table),
                 slots,
                 table.values(),
                 truncated,
                 List.copyOf(truncations));
     }
 
-    static TableMemo fresh(TableSpec table) {
-        return of(table, table.values(), Version.LEAST, List.of());
+    static TableMemo fresh(StoreSpec store, TableSpec table) {
+        return of(store, table, table.values(), Version.LEAST, List.of());
     }
 
     /** The table as the job that stored it saw it. */
@@ -65,11 +68,11 @@ record TableMemo(
         List<Version> all = Stream.concat(truncations.stream(), other.truncations.stream())
                 .distinct()
                 .toList();
-        return new TableMemo(name, relationships, settings, idScheme, slots, kept, truncated, all);
+        return new TableMemo(name, relationships, settings, idScheme, sources, slots, kept, truncated, all);
     }
 
     /** What the stored table lacks to serve as the given one. */
-    List<String> shortfalls(TableSpec table) {
+    List<String> shortfalls(StoreSpec store, TableSpec table) {
         List<String> missing = new ArrayList<>();
         for (Field field : table.values()) {
             if (!kept.contains(field)) {
@@ -80,6 +83,10 @@ record TableMemo(
                 || table.relationships() != relationships
                 || !table.idScheme().equals(idScheme)) {
             missing.add(name + " with its present key and endpoints");
+        }
+        // A row without a key is known by its source's place, and one read again under another name would count twice.
+        if (!settings.keyed() && Collections.indexOfSubList(store.sourceNames(table), sources) != 0) {
+            missing.add(name + " from sources other than " + sources + " and those added after them");
         }
         if (table.settings().retain() > settings.retain()) {
             missing.add("rows of " + name + " older than " + settings.retain() + " ms");
@@ -103,6 +110,7 @@ record TableMemo(
         out.writeBoolean(settings.keyed());
         out.writeLong(settings.retain());
         out.writeUTF(idScheme);
+        Memos.writeList(sources, Memos::writeText, out);
         Memos.writeList(slots, TableMemo::writeField, out);
         Memos.writeList(kept, TableMemo::writeField, out);
         writeVersion(truncated, out);
@@ -115,6 +123,7 @@ record TableMemo(
                 in.readBoolean(),
                 new TableSettings(in.readBoolean(), in.readLong()),
                 in.readUTF(),
+                Memos.readList(Memos::readText, in),
                 Memos.readList(TableMemo::readField, in),
                 Memos.readList(TableMemo::readField, in),
                 readVersion(in),

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
@@ -74,7 +75,8 @@ class RandomJobsTest {
         Snapshot middle = scenario.snapshots().get(2);
         Transcript asked = new Transcript();
         JobOptions batch = JobOptions.batch(middle.time()).withParameters(scenario.parameters());
-        CLUSTER.start(CLUSTER.plain(parallelism, backend), files.graph(), scenario.query(), batch, asked)
+        Configuration settings = parallelism == 1 ? CLUSTER.durable(1, backend) : CLUSTER.plain(parallelism, backend);
+        CLUSTER.start(settings, files.graph(), scenario.query(), batch, asked)
                 .awaitEnd();
         assertThat(asked.at(Snapshots.INITIAL, scenario.answers()::row))
                 .isEqualTo(scenario.answers().bag(middle.rows().orElseThrow()));

@@ -175,6 +175,7 @@ class LiveStoreTest {
         quietFor(0, now + 1_000_000);
         quietFor(500, now + 1_000_000);
         assertThat(rig.frontier()).isEqualTo(now + 490);
+        rig.end();
         assertThat(valuesAt(NEVER)).containsOnly("x");
     }
 

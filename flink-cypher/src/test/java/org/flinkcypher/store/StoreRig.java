@@ -110,7 +110,7 @@ final class StoreRig {
         routers.forEach(Router::end);
         drain();
         if (spec.isContinuous()) {
-            broadcast(clock.end());
+            broadcast(clock.end(wall));
             drain();
         }
         stores.forEach(GraphStore::end);
