@@ -1,6 +1,8 @@
 package org.flinkcypher.flink;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
+import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -18,6 +20,14 @@ public final class JobSettings {
     /** A barrier waits for the whole initial snapshot, or a rebuild, and Flink fails a job whose checkpoint expires. */
     private static final Duration DEFAULT_CHECKPOINT_TIMEOUT = Duration.ofHours(24);
 
+    /**
+     * Our values are pages of many rows. Without a filter, each read would unpack a page from every file of level 0. The keys
+     * are spelt out because RocksDB need not be on the class path.
+     */
+    private static final Map<String, String> ROCKSDB_DEFAULTS = Map.of(
+            "state.backend.rocksdb.use-bloom-filter", "true",
+            "state.backend.rocksdb.compression.per.level", "LZ4_COMPRESSION");
+
     private JobSettings() {}
 
     /** Whether the job takes checkpoints or starts from one. */
@@ -34,6 +44,7 @@ public final class JobSettings {
         if (given.getOptional(CheckpointingOptions.CHECKPOINTING_TIMEOUT).isEmpty()) {
             required.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, DEFAULT_CHECKPOINT_TIMEOUT);
         }
+        Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key)).forEach(required::setString);
         if (isRestored(environment)) {
             // The stages of an earlier plan have other uids.
             required.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);

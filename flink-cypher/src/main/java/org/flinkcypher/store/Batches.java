@@ -94,7 +94,31 @@ final class Batches {
 
     static Batch inTimeOrder(Batch rows) {
         long[] times = rows.column(ChangeBatch.TIME).bits();
-        return sorted(rows, (left, right) -> Long.compare(times[left], times[right]));
+        int size = rows.size();
+        long least = Long.MAX_VALUE;
+        long greatest = Long.MIN_VALUE;
+        boolean ascending = true;
+        for (int row = 0; row < size; row++) {
+            ascending &= times[row] >= greatest;
+            least = Math.min(least, times[row]);
+            greatest = Math.max(greatest, times[row]);
+        }
+        if (ascending) {
+            return rows;
+        }
+        int rowBits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
+        if (Long.numberOfLeadingZeros(greatest - least) <= rowBits) {
+            return sorted(rows, (left, right) -> Long.compare(times[left], times[right]));
+        }
+        // Plain longs that hold a row's time above its number sort several times faster.
+        long[] packed = new long[size];
+        for (int row = 0; row < size; row++) {
+            packed[row] = (times[row] - least) << rowBits | row;
+        }
+        Arrays.sort(packed);
+        int[] order = new int[size];
+        Arrays.setAll(order, place -> (int) (packed[place] & ((1L << rowBits) - 1)));
+        return rows.gather(order, size);
     }
 
     static Batch inVersionOrder(Batch rows) {
