@@ -1,6 +1,8 @@
 package org.flinkcypher.api;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -19,7 +21,6 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a changelog of rows into batches of changes and, if it is unbounded, its watermarks into marks. Each subtask is
@@ -40,10 +41,14 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
     private transient long eventTime;
     private transient boolean idle;
 
-    /** The first half of an update. It waits for the second, so that both fall into one snapshot. */
-    private transient @Nullable Row before;
+    private transient long stamp;
+    private transient boolean followsFirstHalf;
 
-    private transient boolean beforeHasWaited;
+    /**
+     * By key, the times of updates' first halves. Such a row has the old time, so it is dropped if its key gets a new row
+     * soon. Otherwise a filter has dropped the second half, or the key has changed, and it counts as a delete.
+     */
+    private transient Map<List<Object>, Long> firstHalves;
 
     RowReader(RowColumns columns, SourceRequest request, boolean live) {
         this.columns = columns;
@@ -65,6 +70,7 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
         writer = new RowWriter(
                 columns, request, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
         eventTime = Progress.NO_TIME;
+        firstHalves = new LinkedHashMap<>();
         if (live) {
             getProcessingTimeService().scheduleWithFixedDelay(now -> mark(), 0, MARK_EVERY_MILLIS);
         }
@@ -74,20 +80,16 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
     public void processElement(StreamRecord<Row> element) {
         Row row = element.getValue();
         long time = timeOf(row);
-        if (before != null && row.getKind() == RowKind.UPDATE_AFTER) {
-            if (!writer.key(before).equals(writer.key(row))) {
-                writer.delete(before, time, offset++);
-            }
-            before = null;
+        followsFirstHalf = row.getKind() == RowKind.UPDATE_BEFORE;
+        if (!firstHalves.isEmpty()) {
+            firstHalves.remove(writer.key(row));
         }
-        deleteBefore();
-        switch (row.getKind()) {
-            case INSERT, UPDATE_AFTER -> writer.upsert(row, time, offset++);
-            case DELETE -> writer.delete(row, time, offset++);
-            case UPDATE_BEFORE -> {
-                before = Row.copy(row);
-                beforeHasWaited = false;
-            }
+        if (followsFirstHalf && columns.time() != null) {
+            firstHalves.put(writer.key(row), time);
+        } else if (followsFirstHalf || row.getKind() == RowKind.DELETE) {
+            writer.delete(writer.key(row), time, offset++);
+        } else {
+            writer.upsert(row, time, offset++);
         }
         if (writer.changes().isFull()) {
             flush();
@@ -118,15 +120,15 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
 
     @Override
     public void endInput() {
-        deleteBefore();
+        deleteUnmatched();
         flush();
     }
 
     private void mark() {
-        if (beforeHasWaited) {
-            deleteBefore();
+        if (!followsFirstHalf) {
+            deleteUnmatched();
         }
-        beforeHasWaited = true;
+        followsFirstHalf = false;
         flush();
         TaskInfo task = getRuntimeContext().getTaskInfo();
         long now = System.currentTimeMillis();
@@ -139,20 +141,21 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
                 now)));
     }
 
-    /** A filter may have dropped the second half of an update, which makes the first a delete. */
-    private void deleteBefore() {
-        if (before != null) {
-            writer.delete(before, timeOf(before), offset++);
-            before = null;
-        }
+    private void deleteUnmatched() {
+        firstHalves.forEach((key, time) -> writer.delete(key, time, offset++));
+        firstHalves.clear();
     }
 
+    /** Both halves of an update get one stamp, so that they fall into one snapshot. */
     private long timeOf(Row row) {
         String column = columns.time();
         if (column != null) {
             return writer.time(row, column);
         }
-        return live ? System.currentTimeMillis() : Snapshots.INITIAL;
+        if (!followsFirstHalf) {
+            stamp = live ? Math.max(stamp, System.currentTimeMillis()) : Snapshots.INITIAL;
+        }
+        return stamp;
     }
 
     private void flush() {

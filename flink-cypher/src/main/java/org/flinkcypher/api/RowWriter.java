@@ -35,7 +35,7 @@ final class RowWriter {
             List<Object> end = values(row, columns.end());
             if (start.contains(null) || end.contains(null)) {
                 if (!columns.key().isEmpty()) {
-                    delete(row, time, offset);
+                    delete(key(row), time, offset);
                 }
                 return;
             }
@@ -51,8 +51,8 @@ final class RowWriter {
         changes.upsert(time, partition, offset);
     }
 
-    void delete(Row row, long time, long offset) {
-        changes.key().set(key(row));
+    void delete(List<Object> key, long time, long offset) {
+        changes.key().set(key);
         changes.delete(time, partition, offset);
     }
 

@@ -44,7 +44,8 @@ public final class JobSettings {
         if (given.getOptional(CheckpointingOptions.CHECKPOINTING_TIMEOUT).isEmpty()) {
             required.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, DEFAULT_CHECKPOINT_TIMEOUT);
         }
-        Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key)).forEach(required::setString);
+        Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key))
+                .forEach(required::setString);
         if (isRestored(environment)) {
             // The stages of an earlier plan have other uids.
             required.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);

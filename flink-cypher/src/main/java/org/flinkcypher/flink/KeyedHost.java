@@ -81,7 +81,15 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
         };
         int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
         return new StageRunner(
-                dataflow, stage, subtask, placement.parallelism(), placement.shards(), state, loaded, outbox, supervisor);
+                dataflow,
+                stage,
+                subtask,
+                placement.parallelism(),
+                placement.shards(),
+                state,
+                loaded,
+                outbox,
+                supervisor);
     }
 
     final Placement placement() {

@@ -84,7 +84,8 @@ public final class Clock {
      * of finite sources goes on into the future.
      */
     public Close end(long wallTime) {
-        boolean isReplay = spec.sources().stream().noneMatch(source -> source.timing().live());
+        boolean isReplay =
+                spec.sources().stream().noneMatch(source -> source.timing().live());
         long last = isReplay || seen.last() <= wallTime ? seen.last() : seen.newest();
         long through = Math.max(showing(last), snapshotAtOrBefore(until));
         if (owesSnapshot && through <= frontier) {

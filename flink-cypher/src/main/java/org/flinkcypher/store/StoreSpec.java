@@ -21,7 +21,9 @@ public record StoreSpec(List<TableSpec> tables, List<Source> sources, long every
     }
 
     List<String> sourceNames(TableSpec table) {
-        return table.sources().stream().map(source -> sources.get(source).name()).toList();
+        return table.sources().stream()
+                .map(source -> sources.get(source).name())
+                .toList();
     }
 
     boolean isLive(TableSpec table) {

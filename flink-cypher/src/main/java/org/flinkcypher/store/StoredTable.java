@@ -181,7 +181,8 @@ final class StoredTable {
             return;
         }
         Batch older = Batches.whereBefore(changes, truncated, true);
-        counters.superseded += Batches.whereTime(older, time -> time <= snapshot - spec.every()).size();
+        counters.superseded += Batches.whereTime(older, time -> time <= snapshot - spec.every())
+                .size();
         contents.apply(Batches.whereBefore(changes, truncated, false));
     }
 

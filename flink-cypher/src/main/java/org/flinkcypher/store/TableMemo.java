@@ -31,7 +31,8 @@ record TableMemo(
         Version truncated,
         List<Version> truncations) {
 
-    static TableMemo of(StoreSpec store, TableSpec table, List<Field> slots, Version truncated, List<Version> truncations) {
+    static TableMemo of(
+            StoreSpec store, TableSpec table, List<Field> slots, Version truncated, List<Version> truncations) {
         return new TableMemo(
                 table.name(),
                 table.relationships(),

@@ -33,21 +33,21 @@ class CypherGraphTest {
     }
 
     @Test
-    void updatesReplaceElementsAndMayChangeTheirKeys() throws Exception {
+    void updatesReplaceElementsEvenIfTheirHalvesInterleave() throws Exception {
         DataStream<Row> people = env.fromData(
                 PERSON,
                 person(RowKind.INSERT, "ada", 1, 10),
+                person(RowKind.INSERT, "filtered", 1, 10),
                 person(RowKind.UPDATE_BEFORE, "ada", 1, 10),
+                person(RowKind.UPDATE_AFTER, "eve", 3, 30),
                 person(RowKind.UPDATE_AFTER, "ada", 2, 20),
-                person(RowKind.UPDATE_BEFORE, "ada", 2, 20),
-                person(RowKind.UPDATE_AFTER, "eve", 2, 30),
-                person(RowKind.DELETE, "eve", 2, 40));
+                person(RowKind.UPDATE_BEFORE, "filtered", 1, 10),
+                person(RowKind.DELETE, "eve", 3, 40));
         CypherGraph graph =
                 CypherGraph.of(Elements.nodes("Person", people).key("id").time("at"));
         assertThat(graph.run("people", PEOPLE, WATCH).executeAndCollect(100))
                 .map(Row::toString)
-                .containsExactly(
-                        "+I[ada, [1]]", "-D[ada, [1]]", "+I[ada, [2]]", "-D[ada, [2]]", "+I[eve, [2]]", "-D[eve, [2]]");
+                .containsExactly("+I[ada, [1]]", "-D[ada, [1]]", "+I[ada, [2]]", "+I[eve, [3]]", "-D[eve, [3]]");
     }
 
     @Test

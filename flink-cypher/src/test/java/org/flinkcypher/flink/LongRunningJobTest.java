@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
@@ -104,6 +105,11 @@ class LongRunningJobTest {
             pay(25, 2, 2, 7);
             topic.pass(90);
             job.awaitSnapshot(90);
+            assertThat(Stream.of("changesIn", "lateChanges", "supersededChanges", "rowsOut")
+                            .map(job::metric))
+                    .containsExactly(6L, 3L, 1L, 2L);
+            assertThat(job.metric("stateBytes")).isPositive();
+            assertThat(job.metric("snapshotTime")).isEqualTo(3 * 90);
         }
         assertThat(out.changesAt(60)).containsOnly("1 [noor, 7]");
         assertThat(out.at(90)).containsOnlyKeys("[ada, 100]", "[noor, 7]");
@@ -150,6 +156,67 @@ class LongRunningJobTest {
         String savepoint = savepointAt20(topic.graph(), TOTALS, options);
         resumeToEnd(savepoint, "MATCH (a:Account)-[:KNOWS]->() RETURN a.city AS name, count(*) AS total", options);
         assertThat(out.at(NEVER)).containsOnlyKeys("[Oslo, 1]");
+    }
+
+    @Test
+    void aStoreThatKeepsAllServesAnyPropertyOfAnOpenTable() throws Exception {
+        JobOptions options = WATCH.withKeepAll(true);
+        topic = new Topic(TestGraph.OPEN, SourceTiming.live(0, true));
+        TestGraph graph = TestGraph.open();
+        graph.addNode(List.of("Account"), Map.of("name", "ada", "city", "Oslo"));
+        topic.write(INITIAL, graph);
+        topic.pass(20);
+        String savepoint;
+        try (var job =
+                CLUSTER.start(CLUSTER.durable(1, HEAP), topic.graph(), "MATCH (a) RETURN a.name AS x", options, out)) {
+            job.awaitSnapshot(20);
+            savepoint = job.stopWithSavepoint();
+        }
+        resumeToEnd(savepoint, "MATCH (a:Account) RETURN a.city AS x", options);
+        assertThat(out.changesAt(30)).containsOnly("-1 [ada]", "1 [Oslo]");
+    }
+
+    @Test
+    void filesThatHaveFinishedStayFinishedAcrossAFailureAndAnEdit() throws Exception {
+        Topic files = accounts(SourceTiming.FINITE);
+        files.end();
+        topic = new Topic(SCHEMA, SourceTiming.live(0, true));
+        Graph graph = new Graph(SCHEMA, topic.graph().settings(), List.of(files, topic));
+        pay(5, 1, 1, 100);
+        topic.pass(10);
+        String savepoint;
+        try (var job = CLUSTER.start(CLUSTER.durable(2, ROCKSDB), graph, TOTALS, WATCH, out)) {
+            job.awaitSnapshot(10);
+            job.awaitFinishedSources(2);
+            job.checkpoint();
+            topic.failOnce();
+            job.await(() -> out.starts() == 2);
+            pay(15, 2, 2, 7);
+            topic.pass(20);
+            job.awaitSnapshot(20);
+            job.awaitFinishedSources(2);
+            savepoint = job.stopWithSavepoint();
+        }
+        topic.pass(30);
+        String edited = TOTALS.replace("sum(", "-sum(");
+        try (var job = CLUSTER.start(CLUSTER.resuming(savepoint, 3, ROCKSDB), graph, edited, WATCH, out)) {
+            job.awaitSnapshot(30);
+        }
+        assertThat(out.at(20)).containsOnlyKeys("[ada, 100]", "[noor, 7]");
+        assertThat(out.at(30)).containsOnlyKeys("[ada, -100]", "[noor, -7]");
+    }
+
+    @Test
+    void theLastChangeOfAnUnreadTableStillEndsWindows() throws Exception {
+        topic = accounts(SourceTiming.FINITE);
+        pay(5, 1, 1, 100);
+        pay(150, 2, 2, 7);
+        topic.put(200, "KNOWS", new TestGraph.Row(9, List.of("KNOWS"), 1, 2, Map.of()));
+        topic.end();
+        Graph graph = topic.graph(Map.of("PAID", new TableSettings(false, 180)));
+        CLUSTER.start(CLUSTER.plain(2, HEAP), graph, TOTALS, JobOptions.batch(), out)
+                .awaitEnd();
+        assertThat(out.at(INITIAL)).containsOnlyKeys("[noor, 7]");
     }
 
     @Test

@@ -76,8 +76,7 @@ class RandomJobsTest {
         Transcript asked = new Transcript();
         JobOptions batch = JobOptions.batch(middle.time()).withParameters(scenario.parameters());
         Configuration settings = parallelism == 1 ? CLUSTER.durable(1, backend) : CLUSTER.plain(parallelism, backend);
-        CLUSTER.start(settings, files.graph(), scenario.query(), batch, asked)
-                .awaitEnd();
+        CLUSTER.start(settings, files.graph(), scenario.query(), batch, asked).awaitEnd();
         assertThat(asked.at(Snapshots.INITIAL, scenario.answers()::row))
                 .isEqualTo(scenario.answers().bag(middle.rows().orElseThrow()));
     }

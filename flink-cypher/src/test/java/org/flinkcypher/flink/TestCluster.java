@@ -1,11 +1,18 @@
 package org.flinkcypher.flink;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -19,10 +26,17 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
 import org.apache.flink.runtime.checkpoint.CompletedCheckpointStats;
 import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
+import org.apache.flink.runtime.metrics.MetricRegistryImpl;
+import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -40,6 +54,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
 
     private static final long PATIENCE_SECONDS = 120;
 
+    private final Multimap<String, Metric> metrics = Multimaps.synchronizedMultimap(ArrayListMultimap.create());
     private MiniCluster cluster;
     private Path folder;
 
@@ -52,10 +67,22 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         configuration.setString("taskmanager.bind-host", "127.0.0.1");
         configuration.setString("taskmanager.memory.network.min", "256m");
         configuration.setString("taskmanager.memory.network.max", "256m");
-        cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
-                .setConfiguration(configuration)
-                .setNumSlotsPerTaskManager(4)
-                .build());
+        cluster =
+                new MiniCluster(new MiniClusterConfiguration.Builder()
+                        .setConfiguration(configuration)
+                        .setNumSlotsPerTaskManager(4)
+                        .build()) {
+                    @Override
+                    protected MetricRegistryImpl createMetricRegistry(Configuration settings, long largestMessage) {
+                        return new MetricRegistryImpl(
+                                MetricRegistryConfiguration.fromConfiguration(settings, largestMessage)) {
+                            @Override
+                            public void register(Metric metric, String name, AbstractMetricGroup<?> group) {
+                                metrics.put(name, metric);
+                            }
+                        };
+                    }
+                };
         cluster.start();
     }
 
@@ -94,6 +121,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
                 .addTo(environment)
                 .get(0));
         JobGraph job = environment.getStreamGraph().getJobGraph();
+        metrics.clear();
         cluster.submitJob(job).get();
         return new Job(job.getJobID(), transcript);
     }
@@ -132,6 +160,15 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
                     .toJobExecutionResult(getClass().getClassLoader());
         }
 
+        /** A counter or gauge, summed over all subtasks. */
+        long metric(String name) {
+            return List.copyOf(metrics.get(name)).stream()
+                    .mapToLong(metric -> metric instanceof Counter counter
+                            ? counter.getCount()
+                            : (Long) ((Gauge<?>) metric).getValue())
+                    .sum();
+        }
+
         /** Returns how many bytes it wrote. */
         long checkpoint() throws Exception {
             await(this::isRunning);
@@ -158,12 +195,22 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         }
 
         private boolean isRunning() {
-            for (var task : cluster.getArchivedExecutionGraph(id).join().getAllExecutionVertices()) {
-                if (task.getExecutionState() != ExecutionState.RUNNING) {
-                    return false;
-                }
+            return Set.of(ExecutionState.RUNNING, ExecutionState.FINISHED).containsAll(taskStates())
+                    && cluster.getJobStatus(id).join() == JobStatus.RUNNING;
+        }
+
+        private List<ExecutionState> taskStates() {
+            return Streams.stream(cluster.getArchivedExecutionGraph(id).join().getAllExecutionVertices())
+                    .map(AccessExecutionVertex::getExecutionState)
+                    .toList();
+        }
+
+        /** Checkpoints until the sources that have ended are gone, which they are only after a checkpoint. */
+        void awaitFinishedSources(int tasks) throws Exception {
+            await(this::isRunning);
+            while (Collections.frequency(taskStates(), ExecutionState.FINISHED) < tasks) {
+                cluster.triggerCheckpoint(id).exceptionally(declined -> "").get();
             }
-            return cluster.getJobStatus(id).join() == JobStatus.RUNNING;
         }
 
         @Override

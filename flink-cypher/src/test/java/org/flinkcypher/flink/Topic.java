@@ -104,7 +104,7 @@ public final class Topic implements GraphSource {
 
     @Override
     public String name() {
-        return "topic";
+        return timing.live() ? "topic" : "files";
     }
 
     @Override
@@ -122,7 +122,7 @@ public final class Topic implements GraphSource {
 
     @Override
     public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
-        return environment.addSource(new Reader(id, request), "Topic", MESSAGES).uid("topic");
+        return environment.addSource(new Reader(id, request), "Topic", MESSAGES).uid(name());
     }
 
     private void append(Entry entry) {

@@ -11,9 +11,11 @@ import static org.flinkcypher.graph.change.Progress.State.READING;
 import java.util.List;
 import java.util.Random;
 import org.flinkcypher.error.IdCollisionException;
+import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
+import org.flinkcypher.state.column.BatchBuilder;
 import org.junit.jupiter.api.Test;
 
 /** The rules of time on a live source, with a snapshot every 10 ms and no disorder. */
@@ -186,6 +188,27 @@ class LiveStoreTest {
         quietFor(0, 25);
         quietFor(60_000, 25);
         assertThat(rig.frontier()).isEqualTo(20);
+    }
+
+    @Test
+    void twoEndpointsWithOneIdFailTheJobThoughNeitherNodeExists() {
+        start(1, TableSettings.FOREVER, false);
+        BatchBuilder claims = new BatchBuilder(ChangeBatch.CLAIM_WIDTH);
+        claims.addValues(List.of(-42L, 1L, NEVER), 1);
+        claims.addValues(List.of(-42L, 3L, NEVER), 1);
+        ChangeBatch changes = new ChangeBatch(0, rig.builder().build().rows(), claims.build());
+        assertThatThrownBy(() -> {
+                    rig.send(0, changes);
+                    rig.drain();
+                })
+                .isInstanceOf(IdCollisionException.class);
+    }
+
+    @Test
+    void aSavepointOfANewerFormatIsRefused() {
+        byte[] memo = Memos.encode("", Memos::writeText);
+        memo[Integer.BYTES - 1]++;
+        assertThatThrownBy(() -> Memos.decode(memo, Memos::readText)).hasMessageContaining("format version 2");
     }
 
     @Test
