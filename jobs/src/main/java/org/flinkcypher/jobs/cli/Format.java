@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.cli;
 
 import java.util.Locale;
+import org.flinkcypher.jobs.columnar.ColumnarFormat;
 import org.flinkcypher.jobs.output.CsvFormat;
 import org.flinkcypher.jobs.output.JsonLinesFormat;
 import org.flinkcypher.jobs.output.ResultFormat;
@@ -10,13 +11,17 @@ import org.flinkcypher.jobs.output.TableFormat;
 enum Format {
     TABLE,
     CSV,
-    JSONL;
+    JSONL,
+    ARROW,
+    PARQUET;
 
     ResultFormat create() {
         return switch (this) {
             case TABLE -> new TableFormat();
             case CSV -> new CsvFormat();
             case JSONL -> new JsonLinesFormat();
+            case ARROW -> ColumnarFormat.ARROW;
+            case PARQUET -> ColumnarFormat.PARQUET;
         };
     }
 

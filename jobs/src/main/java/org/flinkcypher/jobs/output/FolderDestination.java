@@ -53,7 +53,7 @@ public final class FolderDestination implements Destination {
             if (!replaces) {
                 requireNothingNewer(folder);
             }
-            boolean inOneFile = layout.marks() || format instanceof TableFormat;
+            boolean inOneFile = layout.marks() || format instanceof TableFormat || format.needsAllRows(layout);
             DataStream<ResultMessage> rows = inOneFile
                     ? outputs.get(query).gathered()
                     : outputs.get(query).parallel();

@@ -12,6 +12,11 @@ public interface ResultFormat extends Serializable {
     /** Whether it may go to a terminal, and share a stream with the results of other queries. */
     boolean isText();
 
+    /** Whether the layout of a file depends on all its rows, so that files written in parallel might not agree. */
+    default boolean needsAllRows(ResultLayout layout) {
+        return false;
+    }
+
     /** Starts one file, or one query's part of standard output. The writer never closes {@code out}. */
     ResultWriter open(OutputStream out, ResultLayout layout) throws IOException;
 }

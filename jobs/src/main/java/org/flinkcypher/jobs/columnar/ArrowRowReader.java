@@ -1,0 +1,80 @@
+package org.flinkcypher.jobs.columnar;
+
+import java.io.IOException;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.flinkcypher.jobs.source.BadDataException;
+import org.flinkcypher.jobs.source.Chunk;
+import org.flinkcypher.jobs.source.Row;
+import org.flinkcypher.jobs.source.RowReader;
+
+/** Reads record batches row by row. */
+final class ArrowRowReader implements RowReader {
+    private final ArrowBatches batches;
+    private final Row row;
+    private final FieldVector[] vectors;
+    private final ArrowCells.Reader[] readers;
+    private int index;
+    private int size;
+    private long position;
+
+    ArrowRowReader(ArrowBatches batches, Chunk chunk, Row row) {
+        this.batches = batches;
+        this.row = row;
+        vectors = new FieldVector[row.columns().size()];
+        readers = new ArrowCells.Reader[vectors.length];
+        position = chunk.first() - 1;
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        int cell = 0;
+        try {
+            for (index++; index >= size; index = 0) {
+                if (!loadBatch()) {
+                    return false;
+                }
+            }
+            position++;
+            for (; cell < vectors.length; cell++) {
+                if (vectors[cell] instanceof BigIntVector longs
+                        && longs.getField().getDictionary() == null
+                        && !longs.isNull(index)) {
+                    row.setLong(cell, longs.get(index));
+                } else {
+                    row.set(cell, readers[cell].read(index));
+                }
+            }
+            return true;
+        } catch (BadDataException bad) {
+            throw bad.in(row.columns().get(cell));
+        } catch (RuntimeException e) {
+            throw FileBytes.damaged("Arrow", e);
+        }
+    }
+
+    @Override
+    public long position() {
+        return position;
+    }
+
+    @Override
+    public void close() throws IOException {
+        batches.close();
+    }
+
+    private boolean loadBatch() throws IOException {
+        size = 0;
+        if (!batches.loadNextBatch()) {
+            return false;
+        }
+        VectorSchemaRoot batch = batches.getVectorSchemaRoot();
+        for (int cell = 0; cell < vectors.length; cell++) {
+            vectors[cell] = batch.getVector(row.columns().get(cell));
+            readers[cell] = ArrowCells.reader(vectors[cell], batches);
+        }
+        size = batch.getRowCount();
+        return true;
+    }
+}
