@@ -1,6 +1,8 @@
 package org.flinkcypher.state;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -12,7 +14,7 @@ import org.flinkcypher.state.page.StateSpace;
 
 /** A store that keeps bytes, as RocksDB does, and counts its traffic. */
 public final class MapPageStore implements PageStore {
-    public final Map<String, byte[]> pages = new TreeMap<>();
+    public final Map<String, List<StoredPage>> pages = new TreeMap<>();
     public long bytesWritten;
     public long pagesRead;
 
@@ -39,16 +41,22 @@ public final class MapPageStore implements PageStore {
     }
 
     @Override
-    public void writePage(int shard, String key, StoredPage page) {
-        byte[] bytes = page.bytes();
-        bytesWritten += bytes.length;
-        pages.put(shard + " " + key, bytes);
+    public void writePage(int shard, String key, StoredPage base) {
+        pages.put(shard + " " + key, new ArrayList<>());
+        appendDelta(shard, key, base);
     }
 
     @Override
-    public StoredPage readPage(int shard, String key) {
+    public void appendDelta(int shard, String key, StoredPage delta) {
+        byte[] bytes = delta.bytes();
+        bytesWritten += bytes.length;
+        pages.get(shard + " " + key).add(new StoredPage.Bytes(bytes));
+    }
+
+    @Override
+    public List<StoredPage> readPage(int shard, String key) {
         pagesRead++;
-        return new StoredPage.Bytes(Objects.requireNonNull(pages.get(shard + " " + key)));
+        return List.copyOf(pages.get(shard + " " + key));
     }
 
     @Override

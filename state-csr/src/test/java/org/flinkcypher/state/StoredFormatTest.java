@@ -57,7 +57,7 @@ class StoredFormatTest {
         return rows;
     }
 
-    /** Each line is "page", a shard, a key and Base64, or "header", a shard, a key and numbers. */
+    /** Each line is "page", a shard, a key and its parts in Base64, or "header", a shard, a key and numbers. */
     private static MapPageStore load(String fixture) throws IOException {
         MapPageStore store = new MapPageStore(2);
         try (InputStream in = StoredFormatTest.class.getResourceAsStream(fixture)) {
@@ -65,10 +65,12 @@ class StoredFormatTest {
                 String[] words = line.split(" ");
                 int shard = Integer.parseInt(words[1]);
                 if (words[0].equals("page")) {
-                    store.writePage(
-                            shard,
-                            words[2],
-                            new StoredPage.Bytes(Base64.getDecoder().decode(words[3])));
+                    store.pages.put(
+                            shard + " " + words[2],
+                            Arrays.stream(words)
+                                    .skip(3)
+                                    .<StoredPage>map(part -> new StoredPage.Bytes(Base64.getDecoder().decode(part)))
+                                    .toList());
                 } else {
                     store.writeHeader(
                             shard,

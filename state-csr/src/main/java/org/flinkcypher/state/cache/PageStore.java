@@ -1,5 +1,6 @@
 package org.flinkcypher.state.cache;
 
+import java.util.List;
 import java.util.Map;
 import org.flinkcypher.state.column.Shards;
 
@@ -10,10 +11,14 @@ public interface PageStore {
     /** Whether pages stay on the heap as the objects that were written, so that evicting them would free nothing. */
     boolean keepsObjects();
 
-    void writePage(int shard, String key, StoredPage page);
+    /** Replaces a page and all its deltas. */
+    void writePage(int shard, String key, StoredPage base);
 
-    /** A page that is known to exist. */
-    StoredPage readPage(int shard, String key);
+    /** Adds a delta to a page without reading it. */
+    void appendDelta(int shard, String key, StoredPage delta);
+
+    /** The base, and then the deltas, of a page that is known to exist. */
+    List<StoredPage> readPage(int shard, String key);
 
     void deletePage(int shard, String key);
 

@@ -11,12 +11,11 @@ import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.ObjectCodec;
 
 /**
- * The pages of one named CSR in a {@link PageStore}. Page {@code id} has the header {@code name/id}, the base
- * {@code name/id/0}, and the deltas {@code name/id/1} and up.
+ * The pages of one named CSR in a {@link PageStore}, each under the key {@code name/id}.
  */
 public final class CsrStorage {
     private static final int VERSION = 1;
-    private static final int MAX_DELTAS = 8;
+    private static final int MAX_DELTAS = 16;
     private static final int FIXED_HEADER_FIELDS = 8;
 
     /** A page's header, as found in the store. */
@@ -79,61 +78,61 @@ public final class CsrStorage {
 
     /** Writes the base if it is new, and what has changed in the overlay since the last time. */
     void save(Page page) {
-        if (!page.baseStored) {
-            write(page, 0, Objects.requireNonNull(page.segment));
-            page.baseStored = true;
+        Overlay overlay = page.overlay;
+        SortedRows changes = overlay == null ? null : overlay.takeUnsaved();
+        if (page.segment != null && (!page.baseStored || page.deltas >= MAX_DELTAS)) {
+            writeBase(page, page.segment);
+            changes = overlay == null ? null : overlay.toRows();
         }
-        if (page.overlay != null) {
-            SortedRows unsaved = page.overlay.takeUnsaved();
-            if (unsaved.size() > 0) {
-                writeDelta(page, Segment.of(unsaved));
-            }
+        if (changes != null && changes.size() > 0) {
+            writeDelta(page, Segment.of(changes));
         }
         writeHeader(page);
         page.dirty = false;
     }
 
-    /** Adds changes to an evicted page without reading it. The header follows when the page is next saved. */
+    /** Adds changes to a stored page, as a rule without reading it. The header follows when the page is next saved. */
     void writeDelta(Page page, Segment changes) {
-        Segment delta = changes;
-        if (page.deltas == MAX_DELTAS) {
-            delta = Segment.of(readDeltas(page).plus(changes.toRows()));
-            deleteDeltas(page);
+        if (page.deltas >= MAX_DELTAS) {
+            writeBase(page, read(page));
         }
-        write(page, ++page.deltas, delta);
-        page.deltaRows += delta.size;
+        store.appendDelta(page.shard, key(page), new SegmentPage(changes, objects));
+        page.deltas++;
+        page.deltaRows += changes.size;
         page.dirty = true;
     }
 
     /** The sum of the stored base and deltas. */
     Segment read(Page page) {
-        Segment base = read(page, 0);
-        return page.deltas == 0 ? base : Segment.of(base.toRows().plus(readDeltas(page)));
+        List<StoredPage> parts = store.readPage(page.shard, key(page));
+        return parts.size() == 1
+                ? decode(parts.get(0))
+                : Segment.of(decode(parts.get(0)).toRows().plus(sum(parts.subList(1, parts.size()))));
     }
 
     void delete(Page page) {
         if (page.baseStored) {
-            store.deleteHeader(page.shard, headerKey(page));
-            store.deletePage(page.shard, pageKey(page, 0));
-            deleteDeltas(page);
+            store.deleteHeader(page.shard, key(page));
+            store.deletePage(page.shard, key(page));
             page.baseStored = false;
+            page.deltas = 0;
+            page.deltaRows = 0;
         }
     }
 
-    private SortedRows readDeltas(Page page) {
-        // The first delta may be the sum of many, so it is merged last.
-        SortedRows sum = read(page, page.deltas).toRows();
-        for (int part = page.deltas - 1; part >= 1; part--) {
-            sum = read(page, part).toRows().plus(sum);
-        }
-        return sum;
+    private SortedRows sum(List<StoredPage> parts) {
+        int half = parts.size() / 2;
+        return half == 0
+                ? decode(parts.get(0)).toRows()
+                : sum(parts.subList(0, half)).plus(sum(parts.subList(half, parts.size())));
     }
 
-    private void deleteDeltas(Page page) {
-        for (; page.deltas > 0; page.deltas--) {
-            store.deletePage(page.shard, pageKey(page, page.deltas));
-        }
-        page.deltaRows = 0;
+    private void writeBase(Page page, Segment base) {
+        store.writePage(page.shard, key(page), new SegmentPage(base, objects));
+        page.baseStored = true;
+        page.deltas = 0;
+        // What the base has gained still counts towards the merge that may split the page.
+        page.deltaRows = Math.abs(base.size - page.baseRows);
     }
 
     private void writeHeader(Page page) {
@@ -142,23 +141,14 @@ public final class CsrStorage {
         };
         long[] fields = Arrays.copyOf(fixed, FIXED_HEADER_FIELDS + page.fenceRow.length);
         System.arraycopy(page.fenceRow, 0, fields, FIXED_HEADER_FIELDS, page.fenceRow.length);
-        store.writeHeader(page.shard, headerKey(page), fields);
+        store.writeHeader(page.shard, key(page), fields);
     }
 
-    private void write(Page page, int part, Segment segment) {
-        store.writePage(page.shard, pageKey(page, part), new SegmentPage(segment, objects));
-    }
-
-    private Segment read(Page page, int part) {
-        StoredPage stored = store.readPage(page.shard, pageKey(page, part));
+    private Segment decode(StoredPage stored) {
         return stored instanceof SegmentPage kept ? kept.segment() : SegmentPage.decode(stored.bytes(), width, objects);
     }
 
-    private String headerKey(Page page) {
+    private String key(Page page) {
         return name + '/' + page.id;
-    }
-
-    private String pageKey(Page page, int part) {
-        return name + '/' + page.id + '/' + part;
     }
 }

@@ -1,6 +1,11 @@
 package org.flinkcypher.state.flink;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.flink.api.common.state.MapState;
@@ -20,13 +25,16 @@ import org.flinkcypher.state.cache.PageStore;
 import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.Shards;
 
-/** Keeps pages and headers in two map states. It leaves the backend's current key as it found it. */
+/**
+ * Keeps headers in a map state, and each page in a list state with the page's key as its namespace. RocksDB appends to a
+ * list without reading it, and gives all of it back in one lookup. The backend's current key is left as it was found.
+ */
 final class KeyedPageStore implements PageStore {
     private final KeyedStateBackend<Integer> backend;
     private final Shards shards;
     private final ShardKeys keys;
     private final KeyGroupRange owned;
-    private final MapState<String, StoredPage> pages;
+    private final ListStateDescriptor<StoredPage> pages;
     private final MapState<String, long[]> headers;
 
     KeyedPageStore(KeyedStateBackend<Integer> backend, String name) {
@@ -39,8 +47,18 @@ final class KeyedPageStore implements PageStore {
         shards = new Shards(grouped.getNumberOfKeyGroups());
         keys = new ShardKeys(shards.count());
         owned = grouped.getKeyGroupRange();
-        pages = mapState(backend, name + "-pages", new StoredPageSerializer());
-        headers = mapState(backend, name + "-headers", LongPrimitiveArraySerializer.INSTANCE);
+        pages = new ListStateDescriptor<>(name + "-pages", new StoredPageSerializer());
+        try {
+            // Registered now, so that a restored state has its serializer before the next checkpoint.
+            parts("");
+            headers = backend.getPartitionedState(
+                    VoidNamespace.INSTANCE,
+                    VoidNamespaceSerializer.INSTANCE,
+                    new MapStateDescriptor<>(
+                            name + "-headers", StringSerializer.INSTANCE, LongPrimitiveArraySerializer.INSTANCE));
+        } catch (Exception e) {
+            throw new FlinkRuntimeException("Could not open the state " + name, e);
+        }
     }
 
     @Override
@@ -54,24 +72,28 @@ final class KeyedPageStore implements PageStore {
     }
 
     @Override
-    public void writePage(int shard, String key, StoredPage page) {
-        change(shard, () -> pages.put(key, page));
+    public void writePage(int shard, String key, StoredPage base) {
+        change(shard, () -> parts(key).update(List.of(base)));
     }
 
     @Override
-    public StoredPage readPage(int shard, String key) {
+    public void appendDelta(int shard, String key, StoredPage delta) {
+        change(shard, () -> parts(key).add(delta));
+    }
+
+    @Override
+    public List<StoredPage> readPage(int shard, String key) {
         return inShard(shard, () -> {
-            StoredPage page = pages.get(key);
-            if (page == null) {
-                throw new IllegalStateException("The page " + key + " is missing");
-            }
-            return page;
+            List<StoredPage> parts = new ArrayList<>();
+            Objects.requireNonNull(parts(key).get(), () -> "The page " + key + " is missing")
+                    .forEach(parts::add);
+            return parts;
         });
     }
 
     @Override
     public void deletePage(int shard, String key) {
-        change(shard, () -> pages.remove(key));
+        change(shard, () -> parts(key).clear());
     }
 
     @Override
@@ -114,15 +136,7 @@ final class KeyedPageStore implements PageStore {
         }
     }
 
-    private static <V> MapState<String, V> mapState(
-            KeyedStateBackend<Integer> backend, String name, TypeSerializer<V> values) {
-        try {
-            return backend.getPartitionedState(
-                    VoidNamespace.INSTANCE,
-                    VoidNamespaceSerializer.INSTANCE,
-                    new MapStateDescriptor<>(name, StringSerializer.INSTANCE, values));
-        } catch (Exception e) {
-            throw new FlinkRuntimeException("Could not open the state " + name, e);
-        }
+    private ListState<StoredPage> parts(String key) throws Exception {
+        return backend.getPartitionedState(key, StringSerializer.INSTANCE, pages);
     }
 }

@@ -3,6 +3,7 @@ package org.flinkcypher.state.csr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -90,6 +91,29 @@ class CsrTest {
             addEdges(csr, vertices, 300_000, 20, 1);
             space.flush();
             assertThat(store.bytesWritten).isBetween(1L, 20 * 1200L);
+        }
+    }
+
+    @Test
+    void manySmallCheckpointsLeaveFewDeltas() {
+        for (long budget : new long[] {1, 1 << 30}) {
+            MapPageStore store = new MapPageStore(1);
+            StateSpace space = store.open(new CacheBudget(budget));
+            Csr csr = space.csr("edges", 2);
+            addEdges(csr, 100, 0, 1000, 1);
+            for (int id = 1000; id < 1060; id++) {
+                space.flush();
+                addEdges(csr, 100, id, 1, 1);
+            }
+            space.flush();
+            assertThat(store.pages.values()).allSatisfy(parts -> assertThat(parts).hasSizeLessThan(20));
+            List<Long> ids = new ArrayList<>();
+            store.open(new CacheBudget(budget)).csr("edges", 2).scan((keys, rows) -> {
+                for (int row = 0; row < rows.size(); row++) {
+                    ids.add(rows.weight(row) * rows.column(1).bits(row));
+                }
+            });
+            assertThat(ids.stream().sorted()).isEqualTo(LongStream.range(0, 1060).boxed().toList());
         }
     }
 

@@ -68,7 +68,7 @@ class RowTableTest {
             mostUsed = Math.max(mostUsed, budget.used());
         }
         assertThat(mostUsed).isLessThan(budget.limit() * 5 / 4);
-        assertThat(store.pagesRead).isLessThan(400_000 / 10);
+        assertThat(store.pagesRead).isLessThan(400_000 / 25);
         for (long id = 0; id < 400_000; id += 997) {
             assertThat(table.find(id).getLong(0)).isEqualTo(-id);
         }
