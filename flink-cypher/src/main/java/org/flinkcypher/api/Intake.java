@@ -1,5 +1,6 @@
 package org.flinkcypher.api;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,6 +46,12 @@ final class Intake {
         this.graph = graph;
         this.options = options;
         tables.addAll(read);
+        for (TableSettings table : graph.settings().values()) {
+            if (!options.isContinuous() && options.asOf() < table.initialThrough()) {
+                throw new IllegalArgumentException("The graph starts from a snapshot as of "
+                        + Instant.ofEpochMilli(table.initialThrough()) + ", so it cannot be read as of an earlier time.");
+            }
+        }
         // Where time alone changes the answer, it depends on the last change of any table.
         boolean timeMatters = (options.isContinuous() || options.asOf() == JobOptions.LATEST)
                 && (readsClock

@@ -73,10 +73,11 @@ final class StoredTable {
             load(changes);
             return;
         }
-        Batch initial = Batches.whereTime(changes, time -> time == Snapshots.INITIAL);
+        long initialThrough = table.settings().initialThrough();
+        Batch initial = Batches.whereTime(changes, time -> time <= initialThrough);
         if (initial.size() < changes.size()) {
             requireChanging();
-            pending.add(Batches.whereTime(changes, time -> time != Snapshots.INITIAL));
+            pending.add(Batches.whereTime(changes, time -> time > initialThrough));
         }
         if (!initial.isEmpty() && loaded) {
             requireChanging();

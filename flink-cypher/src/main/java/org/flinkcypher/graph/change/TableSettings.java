@@ -7,8 +7,9 @@ import java.io.Serializable;
  *
  * @param keyed whether a change replaces the element with its key; if not, each row is an element of its own
  * @param retain for how many milliseconds after its time an element is present, or {@link #FOREVER}
+ * @param initialThrough changes up to this time belong to the initial graph, though they expire by their own times
  */
-public record TableSettings(boolean keyed, long retain) implements Serializable {
+public record TableSettings(boolean keyed, long retain, long initialThrough) implements Serializable {
     public static final long FOREVER = Long.MAX_VALUE;
     public static final TableSettings KEYED = new TableSettings(true, FOREVER);
     public static final TableSettings GROW_ONLY = new TableSettings(false, FOREVER);
@@ -17,6 +18,10 @@ public record TableSettings(boolean keyed, long retain) implements Serializable 
         if (retain <= 0) {
             throw new IllegalArgumentException("retain must be at least a millisecond");
         }
+    }
+
+    public TableSettings(boolean keyed, long retain) {
+        this(keyed, retain, Long.MIN_VALUE);
     }
 
     public boolean expires() {
