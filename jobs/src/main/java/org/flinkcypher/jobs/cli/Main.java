@@ -23,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             QueryVerb.class,
             WatchVerb.class,
             ExplainVerb.class,
+            SnapshotVerb.class,
             SchemaVerb.class,
             InitVerb.class,
             ShellVerb.class,

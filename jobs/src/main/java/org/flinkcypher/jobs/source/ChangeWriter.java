@@ -17,7 +17,7 @@ abstract class ChangeWriter {
     private Outcome outcome = Outcome.NOTHING;
     private long time;
 
-    /** @param skipThrough changes up to this time are in the snapshot from which the graph starts */
+    /** @param skipThrough the initial graph and the changes up to this time are in the start, if there is one */
     ChangeWriter(ChangeBuilder builder, long skipThrough) {
         this.builder = builder;
         this.skipThrough = skipThrough;
@@ -37,7 +37,7 @@ abstract class ChangeWriter {
 
     /** Returns the change's time. */
     final long commit(Change change, int partition, long offset) {
-        if (outcome == Outcome.NOTHING || (time <= skipThrough && time != Snapshots.INITIAL)) {
+        if (outcome == Outcome.NOTHING || (time <= skipThrough && skipThrough != Snapshots.INITIAL)) {
             builder.discard();
         } else if (outcome == Outcome.DELETE) {
             builder.delete(time, partition, offset);

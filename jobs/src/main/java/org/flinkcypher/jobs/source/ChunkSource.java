@@ -12,8 +12,8 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.flinkcypher.graph.change.SourceMessage;
 
-/** The Flink source of a {@link FilePlan}. */
-record ChunkSource(FilePlan plan) implements Source<SourceMessage, ChunkSplit, List<ChunkSplit>> {
+/** The Flink source of some {@link Parts}. */
+record ChunkSource(Parts plan) implements Source<SourceMessage, ChunkSplit, List<ChunkSplit>> {
 
     @Override
     public Boundedness getBoundedness() {

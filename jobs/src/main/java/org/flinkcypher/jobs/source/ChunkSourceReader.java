@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the chunks that it was restored with, and then asks for one at a time. */
 final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit> {
-    private final FilePlan plan;
+    private final Parts plan;
     private final long fingerprint;
     private final Runnable askForSplit;
     private final Deque<ChunkSplit> splits = new ArrayDeque<>();
     private final Set<Integer> loaded = new HashSet<>();
     private CompletableFuture<Void> available = new CompletableFuture<>();
-    private @Nullable FileCursor cursor;
+    private Parts.@Nullable Cursor cursor;
     private boolean hasAsked;
     private boolean waits;
     private boolean noMoreSplits;
 
-    ChunkSourceReader(FilePlan plan, Runnable askForSplit) {
+    ChunkSourceReader(Parts plan, Runnable askForSplit) {
         this.plan = plan;
         this.askForSplit = askForSplit;
         fingerprint = plan.fingerprint();
@@ -41,7 +41,7 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
         if (cursor == null) {
             cursor = open(splits.element(), output);
         }
-        if (!cursor.advance(Change.INITIAL, 0, output::collect)) {
+        if (!cursor.advance(output::collect)) {
             close();
             splits.remove();
         }
@@ -58,7 +58,7 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
         return InputStatus.NOTHING_AVAILABLE;
     }
 
-    private FileCursor open(ChunkSplit split, ReaderOutput<SourceMessage> output) {
+    private Parts.Cursor open(ChunkSplit split, ReaderOutput<SourceMessage> output) {
         if (split.plan() != fingerprint) {
             throw new BadDataException(
                     "The job was stopped while it read its files, and it now has other files to read."

@@ -8,7 +8,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * One part of a {@link FilePlan}.
+ * One part of some {@link Parts}.
  *
  * @param plan the plan's fingerprint
  * @param position of the last record that was emitted, or 0

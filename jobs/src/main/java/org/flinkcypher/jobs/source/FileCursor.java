@@ -1,6 +1,5 @@
 package org.flinkcypher.jobs.source;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.flinkcypher.graph.change.Progress;
@@ -8,7 +7,7 @@ import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.state.column.Batch;
 
 /** Reads one chunk as changes, a batch at a time. Between batches nothing is held back, so its position can be saved. */
-final class FileCursor implements Closeable {
+final class FileCursor implements Parts.Cursor {
     private final TableFile file;
     private final RecordMapper mapper;
     private final RowReader reader;
@@ -29,6 +28,11 @@ final class FileCursor implements Closeable {
         } catch (IOException failed) {
             throw file.file().failure(failed);
         }
+    }
+
+    @Override
+    public boolean advance(Consumer<SourceMessage> out) {
+        return advance(Change.INITIAL, 0, out);
     }
 
     /** Emits the next records, and returns false if they were the last. */
@@ -55,7 +59,8 @@ final class FileCursor implements Closeable {
         return more;
     }
 
-    long position() {
+    @Override
+    public long position() {
         return position;
     }
 

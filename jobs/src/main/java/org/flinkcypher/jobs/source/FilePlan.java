@@ -16,7 +16,7 @@ import org.flinkcypher.graph.change.SourceRequest;
  * The chunks that a job reads of its files, in the order in which they are handed out: the initial graph before later
  * changes, and nodes before relationships, which can then stream through the plan.
  */
-final class FilePlan implements Serializable {
+final class FilePlan implements Parts {
     private static final long serialVersionUID = 1L;
 
     private final SourceRequest request;
@@ -65,12 +65,13 @@ final class FilePlan implements Serializable {
         }
     }
 
-    int size() {
+    @Override
+    public int size() {
         return parts.size();
     }
 
-    /** The tables that have no row of the first snapshot in this part or a later one. */
-    List<Integer> loadedBefore(int part) {
+    @Override
+    public List<Integer> loadedBefore(int part) {
         return lastInitialPart.entrySet().stream()
                 .filter(entry -> entry.getValue() < part)
                 .map(Map.Entry::getKey)
@@ -78,7 +79,8 @@ final class FilePlan implements Serializable {
                 .toList();
     }
 
-    FileCursor open(int index, long position) {
+    @Override
+    public FileCursor open(int index, long position) {
         Part part = parts.get(index);
         RecordMapper mapper = new RecordMapper(
                 request,
@@ -88,8 +90,8 @@ final class FilePlan implements Serializable {
         return new FileCursor(part.file(), part.chunk(), position, mapper, badRecords);
     }
 
-    /** The same for the same chunks in the same order, wherever the files have moved. */
-    long fingerprint() {
+    @Override
+    public long fingerprint() {
         Hasher hasher = Hashing.murmur3_128().newHasher();
         for (Part part : parts) {
             DataFile file = part.file().file();

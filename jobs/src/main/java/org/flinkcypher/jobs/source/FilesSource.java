@@ -4,11 +4,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.GraphSource;
@@ -31,23 +28,11 @@ record FilesSource(String name, Map<Target, List<TableFile>> files, BadRecords b
 
     @Override
     public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
-        ChunkSource source = new ChunkSource(new FilePlan(request, files, badRecords));
-        return environment
-                .fromSource(source, WatermarkStrategy.noWatermarks(), name, MESSAGES)
-                .uid("source " + name);
+        return new FilePlan(request, files, badRecords).addTo(environment, name);
     }
 
     @Override
     public void read(SourceRequest request, Consumer<SourceMessage> out) {
-        FilePlan plan = new FilePlan(request, files, badRecords);
-        AtomicInteger next = new AtomicInteger();
-        IntStream.range(0, plan.size()).parallel().forEach(unused -> {
-            try (FileCursor cursor = plan.open(next.getAndIncrement(), 0)) {
-                boolean more = true;
-                while (more) {
-                    more = cursor.advance(Change.INITIAL, 0, out);
-                }
-            }
-        });
+        new FilePlan(request, files, badRecords).read(out);
     }
 }

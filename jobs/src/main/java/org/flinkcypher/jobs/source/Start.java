@@ -31,12 +31,13 @@ record Start(@Nullable StoredGraph stored, Location at) {
             return new Start(null, definition.at());
         }
         Path folder = new Path(definition.start());
-        return new Start(
-                find(folder)
-                        .orElseThrow(() -> new DefinitionException(
-                                definition.at(),
-                                "The start " + Paths.shown(folder) + " is not a folder that 'snapshot' has written")),
-                definition.at());
+        StoredGraph stored = find(folder)
+                .orElseThrow(() -> new DefinitionException(
+                        definition.at(),
+                        "The start " + Paths.shown(folder) + " is not a folder that 'snapshot' has written"));
+        boolean standsAlone = definition.elements().isEmpty()
+                && definition.tables().stream().allMatch(table -> table.kind() == TableSchema.Kind.BINDINGS);
+        return new Start(standsAlone ? stored : stored.continued(), definition.at());
     }
 
     static Optional<StoredGraph> find(Path folder) {
@@ -76,7 +77,8 @@ record Start(@Nullable StoredGraph stored, Location at) {
         }
         Map<String, TableSettings> settings = new HashMap<>(stored.settings());
         defined.forEach((table, given) -> {
-            TableSettings before = settings.put(table, given);
+            TableSettings before =
+                    settings.put(table, new TableSettings(given.keyed(), given.retain(), completeThrough(table)));
             if (before != null && before.keyed() != given.keyed()) {
                 throw differs(table, "whether it has a key");
             }
@@ -97,6 +99,9 @@ record Start(@Nullable StoredGraph stored, Location at) {
         }
         if (before.kind() != table.kind() || !Set.copyOf(before.labels()).equals(Set.copyOf(table.labels()))) {
             throw differs(table.name(), before.kind() == table.kind() ? "its labels" : "whether its nodes are implied");
+        }
+        if (!before.from().equals(table.from()) || !before.to().equals(table.to())) {
+            throw differs(table.name(), "its endpoints");
         }
         Map<String, Type> properties = new LinkedHashMap<>(before.properties());
         table.properties().forEach((name, type) -> properties.merge(name, type, Type::either));

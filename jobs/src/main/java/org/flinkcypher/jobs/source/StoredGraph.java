@@ -24,6 +24,9 @@ public interface StoredGraph {
      */
     long completeThrough();
 
+    /** The same graph as the start of later changes. Until then it is a graph in which nothing changes or expires. */
+    StoredGraph continued();
+
     /** Found by {@link java.util.ServiceLoader}. */
     interface Opener {
         /** Empty if the folder is of another kind. One that is damaged or too new is refused. */

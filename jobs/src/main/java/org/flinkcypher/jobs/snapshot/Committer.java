@@ -1,0 +1,102 @@
+package org.flinkcypher.jobs.snapshot;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.InstantiationUtil;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.jobs.definition.Paths;
+
+/** Gathers the entries of all files, writes the manifest, and gives the folder its name. */
+final class Committer extends AbstractStreamOperator<Void>
+        implements OneInputStreamOperator<byte[], Void>, BoundedOneInput {
+    private static final long serialVersionUID = 1L;
+
+    private final Path staging;
+    private final Path target;
+    private final List<StoredTable> tables;
+    private final long leastTime;
+    private final boolean settled;
+    private final List<StoredFile> files = new ArrayList<>();
+
+    /** The snapshot's time is the given one, or that of its newest row if that is later. */
+    Committer(Path staging, Path target, List<StoredTable> tables, long leastTime, boolean settled) {
+        this.staging = staging;
+        this.target = target;
+        this.tables = tables;
+        this.leastTime = leastTime;
+        this.settled = settled;
+    }
+
+    @Override
+    public void processElement(StreamRecord<byte[]> entry) throws IOException, ClassNotFoundException {
+        files.add(InstantiationUtil.deserializeObject(entry.getValue(), getUserCodeClassloader()));
+    }
+
+    @Override
+    public void endInput() throws IOException {
+        FileSystem system = staging.getFileSystem();
+        // An attempt that failed may have left files.
+        Set<String> strays = new HashSet<>(Snapshot.sizes(staging).keySet());
+        for (StoredFile file : files) {
+            if (!strays.remove(file.name())) {
+                throw new IOException("Cannot find " + file.name() + " in " + Paths.shown(staging)
+                        + ". On a cluster, --out must be on a file system that all machines share.");
+            }
+        }
+        for (String name : strays) {
+            system.delete(new Path(staging, name), false);
+        }
+        manifest().write(staging);
+        // Some file systems move a folder into one that exists, rather than in its place.
+        boolean isFree = !system.exists(target) || (Snapshot.sizes(target).isEmpty() && system.delete(target, false));
+        if (!isFree || !system.rename(staging, target)) {
+            throw new IOException("Cannot rename " + Paths.shown(staging) + " to " + Paths.shown(target));
+        }
+    }
+
+    private Manifest manifest() {
+        files.sort(Comparator.comparing(StoredFile::name));
+        long time = files.stream()
+                .mapToLong(file -> Objects.requireNonNullElse(file.newest(), Snapshots.INITIAL))
+                .reduce(leastTime, Math::max);
+        List<StoredTable> counted =
+                tables.stream().map(table -> table.withRows(rows(table))).toList();
+        return new Manifest(Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files);
+    }
+
+    private long rows(StoredTable table) {
+        if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
+            return filesOf(table, table.hasRelationships() ? Role.OUT : Role.NODES)
+                    .mapToLong(StoredFile::rows)
+                    .sum();
+        }
+        long most = 0;
+        for (StoredTable edges : tables) {
+            for (Role role : List.of(Role.OUT, Role.IN)) {
+                if (table.name().equals(role == Role.OUT ? edges.from() : edges.to())) {
+                    most = Math.max(
+                            most,
+                            filesOf(edges, role).mapToLong(StoredFile::keys).sum());
+                }
+            }
+        }
+        return most;
+    }
+
+    private Stream<StoredFile> filesOf(StoredTable table, Role role) {
+        return files.stream().filter(file -> file.table().equals(table.name()) && file.role() == role);
+    }
+}

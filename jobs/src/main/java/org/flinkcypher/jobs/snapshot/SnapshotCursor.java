@@ -1,0 +1,124 @@
+package org.flinkcypher.jobs.snapshot;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.ChangeBuilder;
+import org.flinkcypher.graph.change.KeySlot;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.jobs.source.Parts;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits the rows of one file. For a snapshot that stands alone they are slices of its columns. For one that changes go
+ * on from, they pass through a builder like any source's, and so keep their times and claim their hashed ids.
+ */
+final class SnapshotCursor implements Parts.Cursor {
+    private final StoredColumns columns;
+    private final int table;
+    private final @Nullable ChangeBuilder builder;
+    private final List<Column> values;
+    private final long firstRow;
+    private int position;
+
+    SnapshotCursor(
+            StoredColumns columns,
+            SourceRequest.Table request,
+            @Nullable ChangeBuilder builder,
+            long firstRow,
+            long position) {
+        this.columns = columns;
+        this.builder = builder;
+        this.firstRow = firstRow;
+        this.position = Math.toIntExact(position);
+        table = request.index();
+        List<Field> fields = builder != null
+                ? builder.fields()
+                : ChangeBatch.valueFields(request.projection().fields());
+        values = fields.stream().map(columns::get).toList();
+    }
+
+    @Override
+    public boolean advance(Consumer<SourceMessage> out) {
+        int end = Math.min(columns.size(), position + Batch.MAX_ROWS);
+        out.accept(builder == null ? slice(position, end) : rebuild(builder, position, end));
+        position = end;
+        return position < columns.size();
+    }
+
+    @Override
+    public long position() {
+        return position;
+    }
+
+    @Override
+    public void close() {}
+
+    private ChangeBatch slice(int from, int to) {
+        int size = to - from;
+        Column[] batch = new Column[ChangeBatch.FIRST_VALUE + values.size()];
+        Arrays.fill(batch, Column.constant(0L, size));
+        batch[ChangeBatch.TIME] = Column.constant(Snapshots.INITIAL, size);
+        batch[ChangeBatch.NAMES] = Column.constant(null, size);
+        batch[ChangeBatch.ID] = columns.get(StoredTable.ID).copyRange(from, to);
+        if (columns.table().hasRelationships()) {
+            batch[ChangeBatch.START] = columns.get(StoredTable.START).copyRange(from, to);
+            batch[ChangeBatch.END] = columns.get(StoredTable.END).copyRange(from, to);
+        }
+        for (int value = 0; value < values.size(); value++) {
+            batch[ChangeBatch.FIRST_VALUE + value] = values.get(value).copyRange(from, to);
+        }
+        long[] operations = new long[size];
+        Arrays.fill(operations, ChangeBatch.UPSERT);
+        return new ChangeBatch(table, new Batch(batch, operations, size), ChangeBatch.NO_CLAIMS);
+    }
+
+    private ChangeBatch rebuild(ChangeBuilder changes, int from, int to) {
+        Column ids = columns.get(StoredTable.ID);
+        Column checks = columns.get(StoredTable.CHECK);
+        Column times = columns.get(StoredTable.TIME);
+        Endpoint start = endpoint(StoredTable.START, Field.START_KEY);
+        Endpoint end = endpoint(StoredTable.END, Field.END_KEY);
+        for (int row = from; row < to; row++) {
+            // A row without a key gets a new id from its place here, since a later source may give its old one again.
+            if (columns.table().keyed()) {
+                changes.key().setId(ids.bits(row), checks.bits(row));
+            }
+            if (start != null && end != null) {
+                start.copy(row, changes.start());
+                end.copy(row, changes.end());
+            }
+            for (int field = 0; field < values.size(); field++) {
+                changes.set(field, values.get(field).get(row));
+            }
+            changes.upsert(times.isNull(row) ? Snapshots.INITIAL : times.bits(row), 0, firstRow + row);
+        }
+        return changes.build();
+    }
+
+    private @Nullable Endpoint endpoint(String id, Field impliedKey) {
+        if (!columns.table().hasRelationships()) {
+            return null;
+        }
+        return columns.has(impliedKey)
+                ? new Endpoint(columns.get(impliedKey), true)
+                : new Endpoint(columns.get(id), false);
+    }
+
+    private record Endpoint(Column column, boolean holdsKeys) {
+        void copy(int row, KeySlot slot) {
+            if (holdsKeys) {
+                slot.setAsWritten(Objects.requireNonNull(column.get(row)));
+            } else {
+                slot.setId(column.bits(row), 0);
+            }
+        }
+    }
+}
