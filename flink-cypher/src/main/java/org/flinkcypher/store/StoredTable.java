@@ -44,7 +44,10 @@ final class StoredTable {
         truncations = new ArrayList<>(memo.truncations());
         boolean keyed = table.settings().keyed();
         boolean keepsAll = spec.durable() || spec.isLive(table);
-        passesThrough = !keyed && !keepsAll && !waitsForLastChange();
+        boolean loadExpires = spec.isContinuous()
+                && table.settings().expires()
+                && table.settings().initialThrough() != Snapshots.INITIAL;
+        passesThrough = !keyed && !keepsAll && !loadExpires && !waitsForLastChange();
         contents = keyed
                 ? new KeyedContents(spec, table, layout, storage, counters, out)
                 : new GrowingContents(table, layout, keepsAll, storage, out);

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ParquetTableWriter implements TableWriter {
     private static final byte[] MAGIC = ParquetFile.MAGIC.getBytes(StandardCharsets.US_ASCII);
     private static final long ROW_GROUP_BYTES = 32 << 20;
+    private static final int ROW_GROUP_ROWS = 1 << 17;
     private static final int ROWS_BETWEEN_SIZE_CHECKS = 128;
 
     private final List<String> names;
@@ -65,7 +66,8 @@ final class ParquetTableWriter implements TableWriter {
             writeField(records, names.get(c), c, shapes.get(c), columns[c].get(row));
         }
         records.endMessage();
-        if (++group.rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && group.columns.getBufferedSize() > ROW_GROUP_BYTES) {
+        if (++group.rows % ROWS_BETWEEN_SIZE_CHECKS == 0
+                && (group.rows >= ROW_GROUP_ROWS || group.columns.getBufferedSize() > ROW_GROUP_BYTES)) {
             endRowGroup();
         }
     }

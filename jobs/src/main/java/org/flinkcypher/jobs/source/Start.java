@@ -100,9 +100,6 @@ record Start(@Nullable StoredGraph stored, Location at) {
         if (before.kind() != table.kind() || !Set.copyOf(before.labels()).equals(Set.copyOf(table.labels()))) {
             throw differs(table.name(), before.kind() == table.kind() ? "its labels" : "whether its nodes are implied");
         }
-        if (!before.from().equals(table.from()) || !before.to().equals(table.to())) {
-            throw differs(table.name(), "its endpoints");
-        }
         Map<String, Type> properties = new LinkedHashMap<>(before.properties());
         table.properties().forEach((name, type) -> properties.merge(name, type, Type::either));
         properties.replaceAll(

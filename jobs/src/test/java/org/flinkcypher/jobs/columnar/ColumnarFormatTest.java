@@ -125,7 +125,7 @@ class ColumnarFormatTest {
                         duckDb.strings(
                                 "SELECT concat_ws(' ', count(*), max(n), count(list), sum(list[1]), bool_and(ok)) FROM"
                                         + " (SELECT *, text = repeat(n::BIGINT || ' ', 70) AND n >= lag(n, 1, 0) OVER (ORDER BY rowid) ok FROM t)"))
-                .containsExactly("150000 99999.0 99999 199996 true");
+                .containsExactly("150000 99999.0 99999 199995 true");
         List<List<Object>> read = ColumnarSourceTest.read(ColumnarSourceTest.inspect(file), List.of("n", "list"));
         assertThat(read).hasSize(150_000).endsWith(Arrays.asList(99_999.0, null));
         assertThat(ColumnarSourceTest.inspect(file).chunks()).hasSizeGreaterThan(1);

@@ -14,9 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
-import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.compression.CompressionCodec;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
@@ -62,7 +62,7 @@ public final class DuckDb implements AutoCloseable {
             boolean more = batches.loadNextBatch();
             var out = Channels.newChannel(Files.newOutputStream(file));
             var root = batches.getVectorSchemaRoot();
-            var codecs = CommonsCompressionFactory.INSTANCE;
+            var codecs = CompressionCodec.Factory.INSTANCE;
             try (ArrowWriter writer = file.toString().endsWith("s")
                     ? new ArrowStreamWriter(root, batches, out, IpcOption.DEFAULT, codecs, codec)
                     : new ArrowFileWriter(root, batches, out, null, IpcOption.DEFAULT, codecs, codec)) {

@@ -56,7 +56,8 @@ class SnapshotTest {
                 .hasSize(10);
         assertThat(GraphInput.open(written.toString()).schema().tables())
                 .extracting(table -> table.name() + " " + table.rows())
-                .containsExactlyInAnyOrder("Account 2", "PAID 5", "USED 5", "Device 3");
+                .containsExactlyInAnyOrder(
+                        "Account 2", "Account-PAID->Account 5", "Account-USED->Device 5", "Device 3");
     }
 
     /** The start holds an edge whose end comes later, rows that expire, and rows that are updated and deleted. */
@@ -165,7 +166,7 @@ class SnapshotTest {
 
     @Test
     void aDamagedFolderIsRefused() throws IOException {
-        Path file = files(snapshot, "PAID-out").get(0);
+        Path file = files(snapshot, "Account-out").get(0);
         byte[] bytes = Files.readAllBytes(file);
         bytes[bytes.length / 2] ^= 1;
         Files.write(file, bytes);
@@ -189,12 +190,8 @@ class SnapshotTest {
     }
 
     @Test
-    void aStartMustFitTheDefinition() throws IOException {
+    void aFolderWhoseStreamsHadNotPassedItsTimeIsNoStart() throws IOException {
         Path continued = withStart(snapshot);
-        String definition = Files.readString(continued);
-        Files.writeString(continued, definition.replace("label: Device", "label: Account"));
-        assertThat(refusal(continued, 2)).contains("USED differs from that of the start in its endpoints");
-        Files.writeString(continued, definition);
         editManifest("\"settled\" : true", "\"settled\" : false");
         assertThat(refusal(continued, 2)).contains("an --as-of that the stream has passed");
     }

@@ -1,8 +1,8 @@
 nodes:
-  - {label: [Account, Party], source: accounts.csv, key: id, time: at, op: op, labelColumn: kind, types: {tags: list<string>}}
+  - {label: [Account, Party], source: [accounts.csv, account-changes.csv], key: id, time: at, op: op, labelColumn: kind, types: {tags: list<string>}}
 relationships:
   - type: PAID
-    source: payments.csv
+    source: [first-payments.csv, payments.csv]
     from: {label: Account, column: payer}
     to: {label: Account, column: payee}
     key: id
@@ -10,7 +10,7 @@ relationships:
     op: op
     retain: 5s
   - type: USED
-    source: logins.csv
+    source: [first-logins.csv, logins.csv]
     from: {label: Account, column: account}
     to: {label: Device, column: device}
     time: at
