@@ -156,7 +156,7 @@ final class ArrowCells {
         Duration time = stored instanceof PeriodDuration both
                 ? both.getDuration()
                 : stored instanceof Duration exact ? exact : Duration.ZERO;
-        return DurationValue.of(days.toTotalMonths(), days.getDays(), time.getSeconds(), time.getNano());
+        return DurationValue.of(days.toTotalMonths(), days.get(ChronoUnit.DAYS), time.getSeconds(), time.getNano());
     }
 
     private static Reader listReader(FieldVector vector, DictionaryProvider dictionaries) {

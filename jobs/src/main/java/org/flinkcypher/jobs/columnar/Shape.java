@@ -102,7 +102,7 @@ final class Shape {
         if (value instanceof Long integer) {
             hasIntegerBeyondFloat |= integer > 1L << 53 || integer < -(1L << 53);
         } else if (value instanceof LocalTime time) {
-            hasNanos |= time.getNano() % 1000 != 0;
+            hasNanos |= time.toNanoOfDay() % 1000 != 0;
         } else if (value instanceof LocalDate || value instanceof LocalDateTime || value instanceof ZonedDateTime) {
             Instant instant = instant(value);
             hasNanos |= instant.getNano() % 1000 != 0;
