@@ -48,8 +48,9 @@ final class Intake {
         tables.addAll(read);
         for (TableSettings table : graph.settings().values()) {
             if (!options.isContinuous() && options.asOf() < table.initialThrough()) {
-                throw new IllegalArgumentException("The graph starts from a snapshot as of "
-                        + Instant.ofEpochMilli(table.initialThrough()) + ", so it cannot be read as of an earlier time.");
+                throw new IllegalArgumentException(
+                        "The graph starts from a snapshot as of " + Instant.ofEpochMilli(table.initialThrough())
+                                + ", so it cannot be read as of an earlier time.");
             }
         }
         // Where time alone changes the answer, it depends on the last change of any table.

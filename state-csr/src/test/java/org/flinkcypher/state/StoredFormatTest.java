@@ -69,7 +69,8 @@ class StoredFormatTest {
                             shard + " " + words[2],
                             Arrays.stream(words)
                                     .skip(3)
-                                    .<StoredPage>map(part -> new StoredPage.Bytes(Base64.getDecoder().decode(part)))
+                                    .<StoredPage>map(part -> new StoredPage.Bytes(
+                                            Base64.getDecoder().decode(part)))
                                     .toList());
                 } else {
                     store.writeHeader(

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.flinkcypher.state.cache.PageStore;
 import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.ObjectCodec;

@@ -106,14 +106,16 @@ class CsrTest {
                 addEdges(csr, 100, id, 1, 1);
             }
             space.flush();
-            assertThat(store.pages.values()).allSatisfy(parts -> assertThat(parts).hasSizeLessThan(20));
+            assertThat(store.pages.values())
+                    .allSatisfy(parts -> assertThat(parts).hasSizeLessThan(20));
             List<Long> ids = new ArrayList<>();
             store.open(new CacheBudget(budget)).csr("edges", 2).scan((keys, rows) -> {
                 for (int row = 0; row < rows.size(); row++) {
                     ids.add(rows.weight(row) * rows.column(1).bits(row));
                 }
             });
-            assertThat(ids.stream().sorted()).isEqualTo(LongStream.range(0, 1060).boxed().toList());
+            assertThat(ids.stream().sorted())
+                    .isEqualTo(LongStream.range(0, 1060).boxed().toList());
         }
     }
 
