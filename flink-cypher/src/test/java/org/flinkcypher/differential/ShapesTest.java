@@ -36,6 +36,7 @@ class ShapesTest {
     void patternPredicates() {
         check(
                 "MATCH (a)~(b) WHERE «¦NOT »(a§)~(§)~(b§) RETURN «count(*)¦a.id, b.id»",
+                "MATCH (a§), (b) WHERE «¦NOT »(a)~«¦(§)~»(b§) RETURN a.id, b.id",
                 "MATCH (a)~(b) WHERE «¦NOT »(b)~(«a¦b¦§») «¦OR ?a¦XOR (a)~(§)» RETURN a.id, b.id",
                 "MATCH (a§) WHERE «¦NOT »(a)~(§)~(§)«¦~(§)¦~(a)¦~()~()» RETURN a.id",
                 "MATCH (a§), (b) WHERE «¦NOT »«(a)~(§)~()~(b)¦()~(a)~(b)¦()~(a)~()¦(a)~(b)~(a)» RETURN a.id, b.id",

@@ -35,7 +35,7 @@ final class RandomExpressions {
             return simpleCondition(names);
         }
         return switch (dice.below(18)) {
-            case 0, 1, 2 -> dice.pick("", "NOT ") + patterns.predicate(names);
+            case 0, 1, 2, 13, 14 -> dice.pick("", "NOT ") + patterns.predicate(names);
             case 3 -> dice.pick("", "NOT ") + "EXISTS { " + queries.subquery(names, depth - 1, false) + " }";
             case 4, 5 -> "(" + condition(names, depth - 1) + " AND " + condition(names, depth) + ")";
             case 6 ->

@@ -41,7 +41,7 @@ final class RandomPatterns {
             String name = "";
             if (i == anchor && !earlier.isEmpty()) {
                 name = dice.of(earlier).text();
-            } else if (!names.of(Sort.NODE).isEmpty() && dice.percent(i == hops ? 22 : 6)) {
+            } else if (!names.of(Sort.NODE).isEmpty() && dice.percent(i < hops ? 6 : declares ? 22 : 50)) {
                 name = dice.of(names.of(Sort.NODE)).text();
             } else if (declares && (names.of(Sort.NODE).isEmpty() || dice.percent(80))) {
                 name = names.declare(Sort.NODE).text();
