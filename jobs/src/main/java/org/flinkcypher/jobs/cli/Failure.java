@@ -21,7 +21,7 @@ import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.output.ClosedOutputException;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.source.BadDataException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** What a command's end by an exception means to its user: an exit status and a message with no stack trace. */
 record Failure(int status, String message, Throwable thrown) {

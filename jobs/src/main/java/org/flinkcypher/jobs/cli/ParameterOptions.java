@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.source.JsonValues;
+import org.flinkcypher.jobs.source.file.JsonValues;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

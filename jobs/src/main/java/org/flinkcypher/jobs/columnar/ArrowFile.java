@@ -15,13 +15,13 @@ import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.Chunk;
-import org.flinkcypher.jobs.source.DataFile;
-import org.flinkcypher.jobs.source.FileFormat;
-import org.flinkcypher.jobs.source.Row;
-import org.flinkcypher.jobs.source.RowReader;
-import org.flinkcypher.jobs.source.TableFile;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.Chunk;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormat;
+import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.jobs.source.file.RowReader;
+import org.flinkcypher.jobs.source.file.TableFile;
 
 /**
  * An Arrow IPC file or stream as a table. Its chunks are ranges of messages.

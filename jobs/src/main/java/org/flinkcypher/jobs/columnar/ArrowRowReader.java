@@ -4,10 +4,10 @@ import java.io.IOException;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.Chunk;
-import org.flinkcypher.jobs.source.Row;
-import org.flinkcypher.jobs.source.RowReader;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.Chunk;
+import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.jobs.source.file.RowReader;
 
 /** Reads record batches row by row. */
 final class ArrowRowReader implements RowReader {

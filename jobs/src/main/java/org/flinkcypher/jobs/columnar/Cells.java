@@ -13,7 +13,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.jobs.source.BadDataException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** Turns the values of both formats into Cypher's. One that has no counterpart is bad data. */
 final class Cells {

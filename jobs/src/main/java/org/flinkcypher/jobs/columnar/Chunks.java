@@ -2,7 +2,7 @@ package org.flinkcypher.jobs.columnar;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.flinkcypher.jobs.source.Chunk;
+import org.flinkcypher.jobs.source.file.Chunk;
 
 /** Groups a file's row groups or record batches into chunks, each a range of their numbers. */
 final class Chunks {

@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.apache.flink.core.fs.FSDataInputStream;
-import org.flinkcypher.jobs.source.DataFile;
+import org.flinkcypher.jobs.source.file.DataFile;
 
 /** Reads ranges of a file, which its own, possibly damaged, metadata names. */
 final class FileBytes implements Closeable {

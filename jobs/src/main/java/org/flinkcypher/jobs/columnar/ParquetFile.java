@@ -9,13 +9,13 @@ import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.Chunk;
-import org.flinkcypher.jobs.source.DataFile;
-import org.flinkcypher.jobs.source.FileFormat;
-import org.flinkcypher.jobs.source.Row;
-import org.flinkcypher.jobs.source.RowReader;
-import org.flinkcypher.jobs.source.TableFile;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.Chunk;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormat;
+import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.jobs.source.file.RowReader;
+import org.flinkcypher.jobs.source.file.TableFile;
 
 /** A Parquet file as a table. Its chunks are ranges of row groups. */
 public record ParquetFile(DataFile file, Map<String, Type> types, long rows, List<Chunk> chunks) implements TableFile {

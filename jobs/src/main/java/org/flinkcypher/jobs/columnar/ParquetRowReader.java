@@ -23,10 +23,10 @@ import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.Chunk;
-import org.flinkcypher.jobs.source.Row;
-import org.flinkcypher.jobs.source.RowReader;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.Chunk;
+import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.jobs.source.file.RowReader;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the wanted columns of some row groups, and no other bytes of them. */

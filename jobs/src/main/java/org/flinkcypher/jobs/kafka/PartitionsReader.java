@@ -20,7 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.flinkcypher.graph.change.SourceMessage;
-import org.flinkcypher.jobs.source.BadDataException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.state.column.Batch;
 
 /** Reads some partitions of one topic, in its caller's thread, and never blocks for long. */

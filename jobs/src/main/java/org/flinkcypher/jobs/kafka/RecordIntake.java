@@ -9,10 +9,10 @@ import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.jobs.kafka.format.Decoded;
 import org.flinkcypher.jobs.kafka.format.Decoder;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.BadRecords;
-import org.flinkcypher.jobs.source.Feed;
-import org.flinkcypher.jobs.source.RecordMapper;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.RecordMapper;
 
 /** Decodes records into the column batches of the tables that their topic feeds. */
 final class RecordIntake {

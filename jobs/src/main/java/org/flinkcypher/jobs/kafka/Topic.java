@@ -10,9 +10,9 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.change.SourceTiming;
-import org.flinkcypher.jobs.source.BadRecords;
-import org.flinkcypher.jobs.source.Feed;
 import org.flinkcypher.jobs.source.StreamSource;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.Feed;
 
 /**
  * A topic as a graph definition gives it.

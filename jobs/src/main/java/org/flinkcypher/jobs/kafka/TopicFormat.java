@@ -9,7 +9,7 @@ import org.flinkcypher.jobs.kafka.format.DebeziumDecoder;
 import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.kafka.format.JsonDecoder;
 import org.flinkcypher.jobs.kafka.format.Neo4jDecoder;
-import org.flinkcypher.jobs.source.Feed;
+import org.flinkcypher.jobs.source.mapping.Feed;
 import org.jspecify.annotations.Nullable;
 
 /** What a definition says about a topic's records. */

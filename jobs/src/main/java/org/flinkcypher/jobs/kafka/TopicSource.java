@@ -21,8 +21,8 @@ import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.kafka.format.Decoder;
-import org.flinkcypher.jobs.source.BadRecords;
-import org.flinkcypher.jobs.source.Feed;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.Feed;
 
 /**
  * A topic as a source of a graph. Flink's own Kafka source cannot serve: it emits record by record, and cannot say that a

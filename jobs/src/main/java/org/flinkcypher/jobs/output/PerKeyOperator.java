@@ -17,7 +17,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.jobs.source.BadDataException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.state.column.Batch;
 
 /**

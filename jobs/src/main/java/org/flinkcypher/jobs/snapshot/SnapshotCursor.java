@@ -11,7 +11,7 @@ import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.KeySlot;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
-import org.flinkcypher.jobs.source.Parts;
+import org.flinkcypher.jobs.source.reader.Parts;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.graph.change.SourceRequest;
-import org.flinkcypher.jobs.source.DataFile;
-import org.flinkcypher.jobs.source.Parts;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.reader.Parts;
 import org.flinkcypher.state.arrow.ArrowReader;
 import org.flinkcypher.value.ValueCodec;
 

@@ -19,6 +19,17 @@ import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.definition.GraphDefinition;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.source.file.TableFile;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.ColumnChecks;
+import org.flinkcypher.jobs.source.mapping.ElementMapping;
+import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.KeyColumns;
+import org.flinkcypher.jobs.source.mapping.Mapping;
+import org.flinkcypher.jobs.source.mapping.TableMapping;
+import org.flinkcypher.jobs.source.reader.FilesSource;
+import org.flinkcypher.jobs.source.reader.FolderSource;
+import org.flinkcypher.jobs.source.reader.Target;
 import org.jspecify.annotations.Nullable;
 
 /** A definition together with its files. */

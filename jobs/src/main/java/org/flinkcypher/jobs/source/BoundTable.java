@@ -19,6 +19,19 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.Conversion;
+import org.flinkcypher.jobs.source.cell.Names;
+import org.flinkcypher.jobs.source.cell.Notation;
+import org.flinkcypher.jobs.source.cell.Numbers;
+import org.flinkcypher.jobs.source.file.ColumnProfile;
+import org.flinkcypher.jobs.source.file.ColumnTyper;
+import org.flinkcypher.jobs.source.file.CsvFile;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
+import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.TableFile;
+import org.flinkcypher.jobs.source.mapping.EventTimes;
+import org.flinkcypher.jobs.source.mapping.FileColumns;
 import org.jspecify.annotations.Nullable;
 
 /** A table's definition together with its files: its properties, and their types as far as someone asks. */

@@ -24,6 +24,7 @@ import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
 
 /**
  * Takes the reports of bad records out of a graph's sources, counts them, and writes each exactly once.

@@ -17,6 +17,10 @@ import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
+import org.flinkcypher.jobs.source.file.CsvFile;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.FileListing;
 import org.jspecify.annotations.Nullable;
 
 /** Gives whatever {@code --graph} and {@code --bindings} name a definition. */

@@ -11,6 +11,7 @@ import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.GraphDefinition;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.jspecify.annotations.Nullable;
 
 /**

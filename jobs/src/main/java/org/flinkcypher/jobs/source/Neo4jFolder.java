@@ -15,6 +15,10 @@ import org.flinkcypher.jobs.definition.Location;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
+import org.flinkcypher.jobs.source.file.CsvFile;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
 
 /**
  * The tables of a folder of neo4j-admin import files: one of nodes for each id space, and one of relationships for

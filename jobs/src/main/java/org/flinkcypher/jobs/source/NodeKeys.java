@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
+import org.flinkcypher.jobs.source.file.TableFile;
+import org.flinkcypher.jobs.source.mapping.KeyColumns;
 
 /** The {@link KeyColumns} of each kind of node: a node table's key, or all the endpoints that imply a label. */
 final class NodeKeys {

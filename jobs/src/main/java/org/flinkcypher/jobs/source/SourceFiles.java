@@ -14,10 +14,14 @@ import org.flinkcypher.jobs.definition.Location;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.FileListing;
+import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a definition's sources. A file that several tables name is one object here, and is read once. */
-final class SourceFiles {
+public final class SourceFiles {
     private final Map<FileSet, List<Reading>> listings = new HashMap<>();
     private final Map<Reading, List<String>> wanted = new HashMap<>();
     private final Map<Reading, TableFile> inspected = new HashMap<>();
@@ -54,7 +58,7 @@ final class SourceFiles {
         return wantedOfSet.getOrDefault(set, List.of());
     }
 
-    static boolean isLive(List<Source> sources) {
+    public static boolean isLive(List<Source> sources) {
         return sources.stream().anyMatch(source -> !(source instanceof FileSet set) || set.follow());
     }
 

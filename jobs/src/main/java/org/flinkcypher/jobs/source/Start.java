@@ -21,6 +21,7 @@ import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.GraphDefinition;
 import org.flinkcypher.jobs.definition.Location;
 import org.flinkcypher.jobs.definition.Paths;
+import org.flinkcypher.jobs.source.file.DataFile;
 import org.jspecify.annotations.Nullable;
 
 /** The snapshot from which a definition's tables go on, if it names one. */

@@ -2,6 +2,8 @@ package org.flinkcypher.jobs.source;
 
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.jobs.definition.Source;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.Feed;
 
 /** A source whose records name their own fields and are not known before the job runs, such as a topic. */
 public interface StreamSource extends Source {

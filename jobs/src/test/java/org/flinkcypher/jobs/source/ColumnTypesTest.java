@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.value.DurationValue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -16,6 +16,7 @@ import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

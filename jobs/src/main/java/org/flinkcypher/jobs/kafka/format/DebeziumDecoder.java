@@ -16,8 +16,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.Change;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.mapping.Change;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's change events as Kafka Connect's JSON converter writes them, with or without their schema. */

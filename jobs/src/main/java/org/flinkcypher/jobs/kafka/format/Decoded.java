@@ -1,7 +1,7 @@
 package org.flinkcypher.jobs.kafka.format;
 
 import java.util.Map;
-import org.flinkcypher.jobs.source.Change;
+import org.flinkcypher.jobs.source.mapping.Change;
 
 /**
  * What one record says.

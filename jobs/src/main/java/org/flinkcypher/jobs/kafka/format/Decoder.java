@@ -2,7 +2,7 @@ package org.flinkcypher.jobs.kafka.format;
 
 import java.io.Serializable;
 import java.util.Optional;
-import org.flinkcypher.jobs.source.BadDataException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
 
 /** One format of records. Both methods throw {@link BadDataException} for a record that is not of this format. */

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.Change;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.mapping.Change;
 import org.jspecify.annotations.Nullable;
 
 /**

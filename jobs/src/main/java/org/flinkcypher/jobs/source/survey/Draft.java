@@ -16,10 +16,10 @@ import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.Location;
 import org.flinkcypher.jobs.definition.Paths;
-import org.flinkcypher.jobs.source.DataFile;
-import org.flinkcypher.jobs.source.FileFormats;
-import org.flinkcypher.jobs.source.FileListing;
-import org.flinkcypher.jobs.source.Names;
+import org.flinkcypher.jobs.source.cell.Names;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.FileListing;
 
 /** Drafts a definition from the names of files and columns and, where those do not tell, from the values. */
 public final class Draft {

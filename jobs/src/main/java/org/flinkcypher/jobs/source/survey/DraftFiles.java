@@ -7,11 +7,11 @@ import java.util.Map;
 import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.FileSet;
-import org.flinkcypher.jobs.source.BadDataException;
-import org.flinkcypher.jobs.source.DataFile;
-import org.flinkcypher.jobs.source.FileFormats;
-import org.flinkcypher.jobs.source.Rows;
-import org.flinkcypher.jobs.source.TableFile;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a folder's files into tables, element logs, and those that cannot be read. */

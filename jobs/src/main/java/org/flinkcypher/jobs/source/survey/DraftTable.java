@@ -9,9 +9,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.graph.Ids;
-import org.flinkcypher.jobs.source.Names;
-import org.flinkcypher.jobs.source.Rows;
-import org.flinkcypher.jobs.source.TableFile;
+import org.flinkcypher.jobs.source.cell.Names;
+import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.TableFile;
 
 /** Files of one name and one set of columns, which will be one table. */
 final class DraftTable {

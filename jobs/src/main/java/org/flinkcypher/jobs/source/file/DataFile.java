@@ -1,0 +1,90 @@
+package org.flinkcypher.jobs.source.file;
+
+import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.core.fs.Path;
+import org.flinkcypher.jobs.definition.Paths;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+
+/** A file in one of Flink's file systems, and its size in bytes. */
+public record DataFile(Path path, long size) implements Serializable {
+    private static final int USUAL_GZIP_RATIO = 4;
+
+    /** The name for messages. */
+    public String shown() {
+        return Paths.shown(path);
+    }
+
+    /** In lower case, without the dot, and looking past {@code .gz}. */
+    public String extension() {
+        String name = plainName();
+        return name.substring(Math.min(stem().length() + 1, name.length())).toLowerCase(Locale.ROOT);
+    }
+
+    /** The name without its extensions. */
+    public String stem() {
+        String name = plainName();
+        return name.contains(".") ? name.substring(0, name.lastIndexOf('.')) : name;
+    }
+
+    /** The bytes as they are stored. */
+    public FSDataInputStream open() throws IOException {
+        return path.getFileSystem().open(path);
+    }
+
+    /** The bytes of a text file from {@code chunk.start()} to {@code chunk.end()}, unzipped. */
+    InputStream open(Chunk chunk) throws IOException {
+        FSDataInputStream in = open();
+        try {
+            if (isGzipped()) {
+                return new GzipCompressorInputStream(in, true);
+            }
+            in.seek(chunk.start());
+            return ByteStreams.limit(in, chunk.end() - chunk.start());
+        } catch (IOException failed) {
+            in.close();
+            throw failed;
+        }
+    }
+
+    boolean isGzipped() {
+        return path.getName().toLowerCase(Locale.ROOT).endsWith(".gz");
+    }
+
+    /** About how many records the file has, if its first {@code bytes} hold {@code records}. */
+    long estimateRows(long records, long bytes) {
+        return Math.max(
+                records, (long) ((double) size * (isGzipped() ? USUAL_GZIP_RATIO : 1) * records / Math.max(bytes, 1)));
+    }
+
+    public BadDataException unreadable(IOException cause) {
+        String reason = cause.getMessage() == null ? "The file ends too early" : cause.getMessage();
+        return new BadDataException(shown() + (isAtALine(cause) ? ", " : ": ") + reason);
+    }
+
+    /** The same for a running job, which restarts where a remote store may only have faltered. */
+    public RuntimeException failure(IOException cause) {
+        return isLocal() || isAtALine(cause)
+                ? unreadable(cause)
+                : new UncheckedIOException(unreadable(cause).getMessage(), cause);
+    }
+
+    boolean isLocal() {
+        return "file".equals(path.toUri().getScheme());
+    }
+
+    private static boolean isAtALine(IOException cause) {
+        return String.valueOf(cause.getMessage()).startsWith("line ");
+    }
+
+    private String plainName() {
+        String name = path.getName();
+        return isGzipped() ? name.substring(0, name.length() - ".gz".length()) : name;
+    }
+}

@@ -1,0 +1,72 @@
+package org.flinkcypher.jobs.source.file;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON as Cypher values. A whole number beyond 64 bits becomes text, which keeps it exact. */
+public final class JsonValues {
+    private static final int MAX_DEPTH = 64;
+
+    static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxStringLength(RowReader.MAX_RECORD_SIZE)
+                    .build())
+            .build();
+
+    private JsonValues() {}
+
+    /** The value that starts at the parser's current token. */
+    public static @Nullable Object value(JsonParser parser) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> object(parser);
+            case START_ARRAY -> list(parser);
+            case VALUE_NUMBER_INT ->
+                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                        ? parser.getText()
+                        : (Object) parser.getLongValue();
+            case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+            case VALUE_TRUE -> true;
+            case VALUE_FALSE -> false;
+            case VALUE_NULL -> null;
+            default -> parser.getText();
+        };
+    }
+
+    static Map<String, Object> object(JsonParser parser) throws IOException {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        for (String name; (name = parser.nextFieldName()) != null; ) {
+            parser.nextToken();
+            fields.put(name, value(parser));
+        }
+        return fields;
+    }
+
+    private static List<Object> list(JsonParser parser) throws IOException {
+        List<Object> items = new ArrayList<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            items.add(value(parser));
+        }
+        return items;
+    }
+
+    static String describe(JsonProcessingException wrong) {
+        String reason = wrong.getOriginalMessage()
+                .replaceAll(
+                        "(?s) \\(start marker at .*|: enable `.*|, from `[^`]*`| \\(not recognized as one since .*", "")
+                .replaceAll("\\p{Cc}", "?");
+        return "This is not valid JSON: " + reason
+                + (reason.contains("UTF-8") ? ". JSON must be in the encoding UTF-8" : "");
+    }
+}

@@ -1,0 +1,92 @@
+package org.flinkcypher.jobs.source.file;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.jspecify.annotations.Nullable;
+
+/** The wanted cells of one record. A reader fills the same row again and again, and integers are not boxed. */
+public final class Row {
+    private static final Object UNBOXED = new Object();
+
+    private final List<String> columns;
+    private final boolean wantsAll;
+    private final @Nullable Object[] values;
+    private final long[] longs;
+    private Map<String, Object> all = Map.of();
+    private @Nullable BadDataException shortfall;
+
+    public Row(List<String> columns) {
+        this(columns, false);
+    }
+
+    Row(List<String> columns, boolean wantsAll) {
+        this.columns = columns;
+        this.wantsAll = wantsAll;
+        values = new Object[columns.size()];
+        longs = new long[columns.size()];
+    }
+
+    /** The name of each cell. */
+    public List<String> columns() {
+        return columns;
+    }
+
+    public void setLong(int cell, long value) {
+        values[cell] = UNBOXED;
+        longs[cell] = value;
+    }
+
+    /** Takes a Cypher value, or null for an empty cell. */
+    public void set(int cell, @Nullable Object value) {
+        if (value instanceof Long integer) {
+            setLong(cell, integer);
+        } else {
+            values[cell] = value;
+        }
+    }
+
+    public void clear() {
+        Arrays.fill(values, null);
+    }
+
+    public @Nullable Object get(int cell) {
+        return isLong(cell) ? (Object) longs[cell] : values[cell];
+    }
+
+    public boolean isLong(int cell) {
+        return values[cell] == UNBOXED;
+    }
+
+    public long longAt(int cell) {
+        return longs[cell];
+    }
+
+    /** Whether a record that names its own fields must be given whole, to {@link #setAll}. */
+    boolean wantsAll() {
+        return wantsAll;
+    }
+
+    public void setAll(Map<String, Object> fields) {
+        all = fields;
+        for (int cell = 0; cell < values.length; cell++) {
+            set(cell, fields.get(columns.get(cell)));
+        }
+    }
+
+    public Map<String, Object> all() {
+        return all;
+    }
+
+    /** Says what is wrong with a record that ends early. That is no fault in a delete, which needs only its key. */
+    void setShortfall(@Nullable BadDataException fault) {
+        shortfall = fault;
+    }
+
+    public void requireWhole() {
+        if (shortfall != null) {
+            throw shortfall;
+        }
+    }
+}

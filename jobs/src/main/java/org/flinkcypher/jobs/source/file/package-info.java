@@ -1,0 +1,2 @@
+/** Finds files, tells their formats and columns, and reads their rows. */
+package org.flinkcypher.jobs.source.file;

@@ -1,0 +1,128 @@
+package org.flinkcypher.jobs.source.mapping;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.change.ChangeBuilder;
+import org.flinkcypher.graph.change.KeySlot;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.jobs.source.file.RowShape;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the nodes, or the relationships, of an element log. */
+final class ElementWriter extends ChangeWriter {
+    private final boolean writesNodes;
+    private final LabelLists labelLists = new LabelLists(List.of());
+    private final int type;
+    private final int id;
+    private final int time;
+    private final int op;
+    private final int labels;
+    private final int start;
+    private final int end;
+    private final int properties;
+
+    ElementWriter(ChangeBuilder builder, boolean writesNodes, long skipThrough, RowShape shape) {
+        super(builder, skipThrough);
+        this.writesNodes = writesNodes;
+        type = shape.cell("type");
+        id = shape.cell("id");
+        time = shape.cell(ElementMapping.TIME);
+        op = shape.cell("op");
+        labels = shape.cell(writesNodes ? "labels" : "label");
+        start = shape.cell(writesNodes ? null : "start");
+        end = shape.cell(writesNodes ? null : "end");
+        properties = shape.cell(builder.fields().stream().allMatch(Field.LABELS::equals) ? null : "properties");
+    }
+
+    @Override
+    long time(Row row, Change change) {
+        try {
+            return row.get(time) == null ? change.time() : EventTimes.MILLISECONDS.millis(row, time);
+        } catch (BadDataException bad) {
+            throw bad.in(ElementMapping.TIME);
+        }
+    }
+
+    @Override
+    Outcome fill(Row row, Change change) {
+        int cell = type;
+        try {
+            if (isNode(row.get(cell)) != writesNodes) {
+                return Outcome.NOTHING;
+            }
+            setKey(builder.key(), row.get(cell = id));
+            if (change.deletes(row.get(cell = op))) {
+                return Outcome.DELETE;
+            }
+            if (!writesNodes) {
+                setEnd(builder.start(), row.get(cell = start));
+                setEnd(builder.end(), row.get(cell = end));
+            }
+            Object names = names(row.get(cell = labels), change);
+            setFields(names, properties < 0 ? Map.of() : properties(row.get(cell = properties)));
+            return Outcome.WRITE;
+        } catch (BadDataException bad) {
+            throw bad.in(row.columns().get(cell));
+        }
+    }
+
+    private void setFields(@Nullable Object names, Map<?, ?> values) {
+        List<Field> fields = builder.fields();
+        for (int field = 0; field < fields.size(); field++) {
+            builder.set(
+                    field,
+                    switch (fields.get(field).kind()) {
+                        case LABELS -> names;
+                        case PROPERTIES -> withoutNulls(values);
+                        default -> values.get(fields.get(field).property());
+                    });
+        }
+    }
+
+    /** Null keeps the stored labels. */
+    private @Nullable Object names(@Nullable Object cell, Change change) {
+        if (cell == null && change.kind() == Change.Kind.PATCH) {
+            return null;
+        }
+        return writesNodes ? labelLists.of(cell) : LabelLists.type(cell);
+    }
+
+    private static boolean isNode(@Nullable Object type) {
+        if (!"node".equals(type) && !"relationship".equals(type)) {
+            throw new BadDataException((type == null ? "It is missing" : "It is " + BadDataException.quote(type))
+                    + ", but in an element log it is 'node' or 'relationship'. A table needs a graph definition");
+        }
+        return "node".equals(type);
+    }
+
+    private static void setEnd(KeySlot slot, @Nullable Object node) {
+        setKey(slot, node instanceof Map<?, ?> fields ? fields.get("id") : node);
+    }
+
+    private static void setKey(KeySlot slot, @Nullable Object key) {
+        if (!(key instanceof String || key instanceof Number)) {
+            throw new BadDataException(
+                    key == null
+                            ? "The id is missing"
+                            : BadDataException.quote(key) + " is not an id, which is an integer or text");
+        }
+        slot.set(key);
+    }
+
+    private static Map<?, ?> properties(@Nullable Object cell) {
+        if (cell != null && !(cell instanceof Map<?, ?>)) {
+            throw new BadDataException(BadDataException.quote(cell) + " is not a JSON object");
+        }
+        return cell == null ? Map.of() : (Map<?, ?>) cell;
+    }
+
+    private static Map<?, ?> withoutNulls(Map<?, ?> values) {
+        Map<Object, Object> present = new LinkedHashMap<>(values);
+        present.values().removeIf(Objects::isNull);
+        return present;
+    }
+}

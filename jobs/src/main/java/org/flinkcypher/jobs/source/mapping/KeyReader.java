@@ -1,0 +1,88 @@
+package org.flinkcypher.jobs.source.mapping;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.graph.Ids;
+import org.flinkcypher.graph.change.KeySlot;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an element's key, or an endpoint's, from one or more cells. */
+final class KeyReader {
+    private final List<String> names;
+    private final int[] cells;
+    private final List<KeyColumns> kinds;
+    private final boolean fromCsv;
+    private final boolean[] asText;
+    private final boolean anyAsText;
+
+    /**
+     * @param cells -1 for a column that the file lacks
+     * @param shown whether the key is also the property of an implied node
+     */
+    KeyReader(List<String> names, int[] cells, List<KeyColumns> kinds, boolean fromCsv, boolean shown) {
+        this.names = names;
+        this.cells = cells;
+        this.kinds = kinds;
+        this.fromCsv = fromCsv;
+        asText = new boolean[cells.length];
+        boolean any = false;
+        for (int part = 0; part < cells.length; part++) {
+            asText[part] = shown && kinds.get(part).areText();
+            any |= asText[part];
+        }
+        anyAsText = any;
+    }
+
+    /** False if a cell is empty. */
+    boolean read(Row row, KeySlot slot) {
+        if (!anyAsText && cells.length <= 2 && isLong(row, 0) && isLong(row, cells.length - 1)) {
+            if (cells.length == 1) {
+                slot.set(row.longAt(cells[0]));
+            } else {
+                slot.set(row.longAt(cells[0]), row.longAt(cells[1]));
+            }
+            return true;
+        }
+        List<Object> parts = new ArrayList<>(cells.length);
+        for (int part = 0; part < cells.length; part++) {
+            Object key = part(row, part);
+            if (key == null) {
+                return false;
+            }
+            parts.add(asText[part] ? Ids.canonical(key).toString() : Ids.canonical(key));
+        }
+        slot.setAsWritten(parts.size() == 1 ? parts.get(0) : parts);
+        return true;
+    }
+
+    BadDataException missing(Row row) {
+        int part = 0;
+        while (part < cells.length - 1 && part(row, part) != null) {
+            part++;
+        }
+        return new BadDataException("The key is empty").in(names.get(part));
+    }
+
+    private boolean isLong(Row row, int part) {
+        return cells[part] >= 0 && row.isLong(cells[part]);
+    }
+
+    private @Nullable Object part(Row row, int part) {
+        Object cell = cells[part] < 0 ? null : row.get(cells[part]);
+        try {
+            if (cell instanceof String text) {
+                return text.isBlank() ? null : kinds.get(part).key(text, fromCsv);
+            }
+            if (cell instanceof List<?> || cell instanceof Map<?, ?>) {
+                throw new BadDataException(
+                        BadDataException.quote(cell) + " cannot be a key, which is an integer or text");
+            }
+            return cell;
+        } catch (BadDataException bad) {
+            throw bad.in(names.get(part));
+        }
+    }
+}

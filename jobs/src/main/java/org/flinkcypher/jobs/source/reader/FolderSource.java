@@ -1,0 +1,73 @@
+package org.flinkcypher.jobs.source.reader;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.graph.change.SourceTiming;
+import org.flinkcypher.jobs.definition.FileSet;
+import org.flinkcypher.jobs.source.file.TableFile;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.Feed;
+
+/**
+ * A folder or glob that {@code watch} follows. A batch job reads the files that stand there.
+ *
+ * @param wanted the columns that the targets name
+ */
+public record FolderSource(
+        FileSet set, List<TableFile> present, List<String> wanted, List<Target> targets, BadRecords badRecords)
+        implements GraphSource {
+
+    @Override
+    public String name() {
+        return "folder " + set.name();
+    }
+
+    @Override
+    public Set<String> tables() {
+        return asItStands().tables();
+    }
+
+    @Override
+    public SourceTiming timing() {
+        return SourceTiming.live(set.disorder(), false);
+    }
+
+    @Override
+    public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
+        if (request.bounded()) {
+            return asItStands().open(environment, request);
+        }
+        return environment
+                .fromSource(followed(request), WatermarkStrategy.noWatermarks(), name(), MESSAGES)
+                .uid("source " + name())
+                .setParallelism(1);
+    }
+
+    @Override
+    public void read(SourceRequest request, Consumer<SourceMessage> out) {
+        asItStands().read(request, out);
+    }
+
+    FollowedFolder followed(SourceRequest request) {
+        Feed feed = new Feed(targets.stream()
+                .filter(target -> request.reads(target.table()))
+                .map(target -> target.mapping(request))
+                .toList());
+        return new FollowedFolder(set, wanted, feed, request, badRecords);
+    }
+
+    private FilesSource asItStands() {
+        Map<Target, List<TableFile>> files = new LinkedHashMap<>();
+        targets.forEach(target -> files.put(target, present));
+        return new FilesSource(name(), files, badRecords);
+    }
+}
