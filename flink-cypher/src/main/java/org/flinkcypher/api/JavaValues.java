@@ -13,6 +13,7 @@ import java.time.OffsetTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -160,7 +161,7 @@ final class JavaValues {
             return DurationValue.of(0, 0, duration.toSeconds(), duration.toNanosPart());
         }
         if (value instanceof Period period) {
-            return DurationValue.of(period.toTotalMonths(), period.getDays(), 0, 0);
+            return DurationValue.of(period.toTotalMonths(), period.get(ChronoUnit.DAYS), 0, 0);
         }
         throw new IllegalArgumentException("Cypher has no value for a "
                 + value.getClass().getName() + ". Use numbers, text, java.time values, arrays, lists or maps.");

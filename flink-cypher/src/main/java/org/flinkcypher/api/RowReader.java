@@ -72,7 +72,8 @@ final class RowReader extends AbstractStreamOperator<SourceMessage>
         eventTime = Progress.NO_TIME;
         firstHalves = new LinkedHashMap<>();
         if (live) {
-            getProcessingTimeService().scheduleWithFixedDelay(now -> mark(), 0, MARK_EVERY_MILLIS);
+            // The task ends the timer, and fails if it throws.
+            var unused = getProcessingTimeService().scheduleWithFixedDelay(now -> mark(), 0, MARK_EVERY_MILLIS);
         }
     }
 

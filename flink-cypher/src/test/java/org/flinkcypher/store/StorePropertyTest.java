@@ -40,7 +40,7 @@ class StorePropertyTest {
         for (int seed = 0; seed < SEEDS; seed++) {
             Random random = new Random(seed);
             TableSettings settings = settings(random);
-            long every = 1 + random.nextInt(20);
+            long every = 1L + random.nextInt(20);
             boolean durable = random.nextBoolean();
             List<Change> changes = changes(random, settings, settings.keyed() || durable);
             StoreRig rig = rig(StoreRig.spec(settings, SourceTiming.FINITE, every, NEVER, durable), random);
@@ -73,7 +73,7 @@ class StorePropertyTest {
         for (int seed = 0; seed < SEEDS; seed++) {
             Random random = new Random(seed);
             TableSettings settings = settings(random);
-            long every = 1 + random.nextInt(20);
+            long every = 1L + random.nextInt(20);
             List<Change> changes = changes(random, settings, true);
             StoreRig rig = rig(StoreRig.spec(settings, SourceTiming.live(DISORDER, false), every, NEVER, true), random);
             List<List<Change>> partitions = disordered(changes, random);
