@@ -71,10 +71,16 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
     }
 
     public List<Integer> predecessors(int stage) {
-        return IntStream.range(0, stage)
-                .filter(earlier -> successors(earlier).contains(stage))
-                .boxed()
-                .toList();
+        Set<Integer> predecessors = new TreeSet<>(List.of(stage - 1));
+        for (Step step : steps) {
+            if (step.stage() == stage) {
+                step.inputs().forEach(input -> predecessors.add(steps.get(input.step()).stage()));
+            }
+        }
+        if (stage == stageCount()) {
+            results.forEach(result -> predecessors.add(steps.get(result.step()).stage()));
+        }
+        return predecessors.stream().filter(earlier -> earlier >= 0 && earlier < stage).toList();
     }
 
     public String stageName(int stage) {

@@ -22,6 +22,8 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
     public static final Type RELATIONSHIP = new Type(Kind.RELATIONSHIP, null);
     public static final Type PATH = new Type(Kind.PATH, null);
 
+    private static final int MOST_NESTED_LISTS = 8;
+
     public enum Kind {
         ANY,
         NULL,
@@ -41,8 +43,13 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
         PATH
     }
 
+    /** Forgets what lies deeper than a few lists, so that a type stays small however its value was built. */
     public static Type listOf(Type element) {
-        return new Type(Kind.LIST, element);
+        int depth = 1;
+        for (Type inner = element.element(); inner != null; inner = inner.element()) {
+            depth++;
+        }
+        return new Type(Kind.LIST, depth <= MOST_NESTED_LISTS ? element : element.mayHoldEntity() ? ANY : STORED);
     }
 
     /** The type of an item, where a value of this type is read as a list. */

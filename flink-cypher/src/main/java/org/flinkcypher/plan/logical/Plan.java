@@ -1,5 +1,7 @@
 package org.flinkcypher.plan.logical;
 
+import com.google.common.collect.ImmutableSet;
+import org.flinkcypher.error.QueryException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -13,16 +15,24 @@ import org.flinkcypher.ir.Variable;
 
 /** An operator over its inputs. Plans compare by identity: one that two others read is computed once. */
 public final class Plan {
+    /** Bounds the planner's memory, which grows with operators times the variables that pass through each. */
+    private static final int MOST_CELLS = 4_000_000;
+
     private final Node node;
     private final List<Plan> inputs;
-    private final Set<Variable> outputs;
+    private final ImmutableSet<Variable> outputs;
+    private final int cells;
 
     private Plan(Node node, List<Plan> inputs, Collection<Variable> kept, Collection<Variable> added) {
         this.node = node;
         this.inputs = inputs;
-        Set<Variable> all = new LinkedHashSet<>(kept);
-        all.addAll(added);
-        outputs = Collections.unmodifiableSet(all);
+        outputs = added.isEmpty()
+                ? ImmutableSet.copyOf(kept)
+                : ImmutableSet.<Variable>builderWithExpectedSize(kept.size() + added.size()).addAll(kept).addAll(added).build();
+        cells = outputs.size() + inputs.stream().mapToInt(input -> input.cells).max().orElse(0);
+        if (cells > MOST_CELLS) {
+            throw new QueryException("The query computes too many different values to be planned. Split it up", null);
+        }
     }
 
     public static Plan unit() {

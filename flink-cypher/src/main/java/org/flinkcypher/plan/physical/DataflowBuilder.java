@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
@@ -13,6 +14,9 @@ import org.flinkcypher.plan.logical.QueryPlan;
 
 /** Gathers the plans of a job's queries into one dataflow. */
 public final class DataflowBuilder {
+    /** Each stage is a Flink operator with network buffers of its own. */
+    private static final int MOST_STAGES = 250;
+
     private final GraphSchema schema;
     private final boolean continuous;
     private final StepList steps = new StepList();
@@ -35,6 +39,9 @@ public final class DataflowBuilder {
             columns.add(key.variable());
         }
         Flow flow = new PlanCompiler(schema, continuous, steps, query.plan(), columns).compile();
+        if (steps.steps().get(flow.step()).stage() > MOST_STAGES) {
+            throw new QueryException("The query needs more than " + MOST_STAGES + " shuffles one after another", null);
+        }
         results.add(new ResultSpec(
                 name,
                 query.columns().stream().map(Query.Column::name).toList(),

@@ -2,6 +2,7 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
@@ -31,7 +32,7 @@ final class Conditions {
 
     List<Expression> take(Predicate<Expression> test) {
         List<Expression> taken = pending.stream().filter(test).toList();
-        pending.removeAll(taken);
+        pending.removeAll(Set.copyOf(taken));
         return taken;
     }
 

@@ -1,6 +1,7 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -127,37 +128,39 @@ final class Lowering {
     private Expression hoistCase(Case choice, Expression guard) {
         List<Expression> conditions = new ArrayList<>();
         List<Expression> results = new ArrayList<>();
-        Expression reached = guard;
         for (int i = 0; i < choice.conditions().size(); i++) {
-            Expression condition = hoist(choice.conditions().get(i), reached);
+            Expression condition = hoistUnless(choice.conditions().get(i), guard, conditions);
+            Expression result = choice.results().get(i);
+            results.add(GraphAccess.occursIn(result) ? hoist(result, onlyIf(unless(guard, conditions), condition)) : result);
             conditions.add(condition);
-            results.add(hoist(choice.results().get(i), onlyIf(reached, condition)));
-            reached = unless(reached, condition);
         }
-        return new Case(conditions, results, hoist(choice.otherwise(), reached));
+        return new Case(conditions, results, hoistUnless(choice.otherwise(), guard, conditions));
     }
 
     private Expression hoistCoalesce(Expression.Call call, Expression guard) {
         List<Expression> choices = new ArrayList<>();
-        Expression reached = guard;
+        List<Expression> deciding = new ArrayList<>();
         for (Expression choice : call.arguments()) {
-            Expression hoisted = hoist(choice, reached);
+            Expression hoisted = hoistUnless(choice, guard, deciding);
             choices.add(hoisted);
-            reached = onlyIf(reached, new Operate(Operation.IS_NULL, hoisted));
+            deciding.add(new Operate(Operation.IS_NOT_NULL, hoisted));
         }
         return new Expression.Call(call.function(), choices);
     }
 
     private Expression hoistLogic(Operate logic, Expression guard) {
         List<Expression> operands = new ArrayList<>();
-        Expression reached = guard;
+        List<Expression> deciding = new ArrayList<>();
         for (Expression operand : logic.operands()) {
-            Expression hoisted = hoist(operand, reached);
+            Expression hoisted = hoistUnless(operand, guard, deciding);
             operands.add(hoisted);
-            reached =
-                    unless(reached, logic.operation() == Operation.OR ? hoisted : new Operate(Operation.NOT, hoisted));
+            deciding.add(logic.operation() == Operation.OR ? hoisted : new Operate(Operation.NOT, hoisted));
         }
         return new Operate(logic.operation(), operands);
+    }
+
+    private Expression hoistUnless(Expression expression, Expression guard, List<Expression> deciding) {
+        return GraphAccess.occursIn(expression) ? hoist(expression, unless(guard, deciding)) : expression;
     }
 
     private Expression endpoint(Expression.Call call, Expression guard) {
@@ -183,7 +186,13 @@ final class Lowering {
         return guard.equals(Expression.TRUE) ? value : new Case(List.of(guard), List.of(value), Expression.NULL);
     }
 
-    private static Expression unless(Expression guard, Expression decided) {
-        return onlyIf(guard, new Case(List.of(decided), List.of(Expression.FALSE), Expression.TRUE));
+    /** One flat choice, so that a long {@code CASE} or {@code OR} does not make a deep guard. */
+    private static Expression unless(Expression guard, List<Expression> deciding) {
+        if (deciding.isEmpty()) {
+            return guard;
+        }
+        return onlyIf(
+                guard,
+                new Case(List.copyOf(deciding), Collections.nCopies(deciding.size(), Expression.FALSE), Expression.TRUE));
     }
 }
