@@ -8,12 +8,19 @@ import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.flinkcypher.error.QueryException;
+import java.util.Map;
+import org.flinkcypher.plan.NamedQuery;
+import org.flinkcypher.plan.PlanOptions;
+import org.flinkcypher.plan.PlanOptions.Mode;
+import org.flinkcypher.plan.Planner;
+import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Damages good queries at random. Each must bind, or be refused with a {@link QueryException}. */
+/** Damages good queries at random. Each must be planned, or be refused with a {@link QueryException}. */
 class QueryFuzzTest {
     private static final int ROUNDS = 4_000;
+    private static final Map<String, Object> PARAMETERS = Map.of("k", 1L, "l", List.of(true));
     private static final Pattern PIECE = Pattern.compile("\\w+ ?|\\W ?");
     private static final List<String> QUERIES = List.of(
             "MATCH p = (a:A&!B {k: $k})-[r:R|S*1..3 {w: 1}]->(b WHERE b.x > 0) RETURN DISTINCT a, length(p) AS n",
@@ -32,19 +39,20 @@ class QueryFuzzTest {
     @ValueSource(longs = {1, 2, 3})
     void onlyQueryExceptionsComeOut(long seed) {
         Random random = new Random(seed);
-        int bound = 0;
+        int planned = 0;
         for (int round = 0; round < ROUNDS; round++) {
             String text = damaged(random);
             try {
-                Binder.bind(text);
-                bound++;
+                Mode mode = round % 2 == 0 ? Mode.BATCH : Mode.CONTINUOUS;
+                Planner.plan(List.of(new NamedQuery("fuzz", text)), TestGraph.OPEN, new PlanOptions(mode, PARAMETERS, 0, 1000, true));
+                planned++;
             } catch (QueryException refusal) {
-                assertThat(refusal.locatedIn("fuzz", text)).hasMessageStartingWith("fuzz");
+                assertThat(refusal).hasMessageStartingWith("fuzz");
             } catch (RuntimeException crash) {
                 throw new AssertionError("Seed " + seed + ": " + text, crash);
             }
         }
-        assertThat(bound).isBetween(ROUNDS / 50, ROUNDS / 2);
+        assertThat(planned).isBetween(ROUNDS / 50, ROUNDS / 2);
     }
 
     private static String damaged(Random random) {

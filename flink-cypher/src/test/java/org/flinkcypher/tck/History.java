@@ -47,7 +47,7 @@ final class History {
             return false;
         }
         try {
-            NaiveEvaluator.answer(Binder.bind(scenario.query()), graph, scenario.parameters(), 0, Effort.unlimited());
+            NaiveEvaluator.answer(Binder.bind(scenario.query()), graph, scenario.parameters(), TckTest.NOW, Effort.unlimited());
             return true;
         } catch (EvaluationException | QueryException e) {
             return false;

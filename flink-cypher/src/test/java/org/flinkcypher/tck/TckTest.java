@@ -19,6 +19,7 @@ import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every read-only scenario in process: as one snapshot, and with its graph arriving over several. */
 class TckTest {
@@ -26,7 +27,7 @@ class TckTest {
     private static final long SEED = Long.getLong("tck.seed", 0);
 
     private static final long EVERY = 1000;
-    private static final long NOW = 1_700_000_000_000L;
+    static final long NOW = 1_700_000_000_000L;
 
     private static List<Scenario> scenarios;
 
@@ -49,6 +50,14 @@ class TckTest {
         assertThat(String.join("\n\n", surprises))
                 .as("%d surprises", surprises.size())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("org.flinkcypher.tck.Features#extensions")
+    void anExtensionPassesInBothModes(Scenario scenario) {
+        for (Mode mode : List.of(Mode.BATCH, Mode.CONTINUOUS)) {
+            assertThat(surprise(scenario, mode, false)).as("%s %s", scenario, mode).isEmpty();
+        }
     }
 
     private static Optional<String> surprise(Scenario scenario, Mode mode, boolean listed) {
