@@ -74,13 +74,17 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
         Set<Integer> predecessors = new TreeSet<>(List.of(stage - 1));
         for (Step step : steps) {
             if (step.stage() == stage) {
-                step.inputs().forEach(input -> predecessors.add(steps.get(input.step()).stage()));
+                step.inputs()
+                        .forEach(input ->
+                                predecessors.add(steps.get(input.step()).stage()));
             }
         }
         if (stage == stageCount()) {
             results.forEach(result -> predecessors.add(steps.get(result.step()).stage()));
         }
-        return predecessors.stream().filter(earlier -> earlier >= 0 && earlier < stage).toList();
+        return predecessors.stream()
+                .filter(earlier -> earlier >= 0 && earlier < stage)
+                .toList();
     }
 
     public String stageName(int stage) {

@@ -27,8 +27,8 @@ final class Ledger {
     static final int MAX_VARIABLES = 1000;
 
     private final Map<String, Position> parameters = new LinkedHashMap<>();
-    private final Map<Expression, Position> positions = new IdentityHashMap<>();
-    private final Map<Expression, Position> patternsAsValues = new IdentityHashMap<>();
+    private final IdentityHashMap<Expression, Position> positions = new IdentityHashMap<>();
+    private final IdentityHashMap<Expression, Position> patternsAsValues = new IdentityHashMap<>();
     private int variables;
     private int clauses;
     private int depth;

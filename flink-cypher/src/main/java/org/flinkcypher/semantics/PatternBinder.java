@@ -119,7 +119,9 @@ final class PatternBinder {
 
     private List<Expression> properties(Inline inline, PropertiesContext properties, ExpressionBinder expressions) {
         if (properties.map() == null) {
-            throw Faults.at(properties, "A parameter cannot stand for a pattern's length or properties. Write a number, or {key: $name.key}");
+            throw Faults.at(
+                    properties,
+                    "A parameter cannot stand for a pattern's length or properties. Write a number, or {key: $name.key}");
         }
         Variable element = inline.isList() ? ledger.variable("", Type.RELATIONSHIP, properties) : inline.element();
         List<Expression> equalities = new ArrayList<>();

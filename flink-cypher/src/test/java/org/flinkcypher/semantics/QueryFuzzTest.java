@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.flinkcypher.error.QueryException;
-import java.util.Map;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.PlanOptions.Mode;
@@ -44,7 +44,10 @@ class QueryFuzzTest {
             String text = damaged(random);
             try {
                 Mode mode = round % 2 == 0 ? Mode.BATCH : Mode.CONTINUOUS;
-                Planner.plan(List.of(new NamedQuery("fuzz", text)), TestGraph.OPEN, new PlanOptions(mode, PARAMETERS, 0, 1000, true));
+                Planner.plan(
+                        List.of(new NamedQuery("fuzz", text)),
+                        TestGraph.OPEN,
+                        new PlanOptions(mode, PARAMETERS, 0, 1000, true));
                 planned++;
             } catch (QueryException refusal) {
                 assertThat(refusal).hasMessageStartingWith("fuzz");

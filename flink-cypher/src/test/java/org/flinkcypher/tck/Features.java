@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 
 /** Reads the scenarios from the kit's jar, leaving out those whose query writes or calls a procedure. */
 final class Features {
-    private static final Pattern NOT_READ_ONLY = Pattern.compile("(?i)\\b(CREATE|MERGE|SET|REMOVE|DELETE)\\s|\\bCALL\\s+\\w");
+    private static final Pattern NOT_READ_ONLY =
+            Pattern.compile("(?i)\\b(CREATE|MERGE|SET|REMOVE|DELETE)\\s|\\bCALL\\s+\\w");
     private static final Pattern NUMBERED = Pattern.compile("(\\[\\d+]) (.*)");
     private static final Pattern NAMED_GRAPH = Pattern.compile("the (\\S+) graph");
     private static final Pattern RAISED = Pattern.compile("an? \\w+ should be raised at ([a-z ]+):.*");
@@ -55,7 +56,8 @@ final class Features {
 
     /** This project's own scenarios, in the kit's form. */
     static List<Scenario> extensions() throws IOException {
-        Path file = Path.of(URI.create(Resources.getResource(Features.class, "Extensions.feature").toString()));
+        Path file = Path.of(URI.create(
+                Resources.getResource(Features.class, "Extensions.feature").toString()));
         Features features = new Features(file.getParent());
         features.read(file);
         return features.scenarios;

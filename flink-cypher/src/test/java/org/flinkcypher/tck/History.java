@@ -47,7 +47,8 @@ final class History {
             return false;
         }
         try {
-            NaiveEvaluator.answer(Binder.bind(scenario.query()), graph, scenario.parameters(), TckTest.NOW, Effort.unlimited());
+            NaiveEvaluator.answer(
+                    Binder.bind(scenario.query()), graph, scenario.parameters(), TckTest.NOW, Effort.unlimited());
             return true;
         } catch (EvaluationException | QueryException e) {
             return false;

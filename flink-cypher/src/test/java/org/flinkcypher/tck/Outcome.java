@@ -48,7 +48,7 @@ sealed interface Outcome {
         }
         List<List<Object>> wanted = comparable(expected.rows(), expected.columns(), expected);
         List<List<Object>> got = comparable(answer.rows(), answer.columns(), expected);
-        return expected.ordered() && answer.inOrder()
+        return (expected.ordered() && answer.inOrder())
                 ? wanted.equals(got)
                 : HashMultiset.create(wanted).equals(HashMultiset.create(got));
     }

@@ -56,7 +56,9 @@ class TckTest {
     @MethodSource("org.flinkcypher.tck.Features#extensions")
     void anExtensionPassesInBothModes(Scenario scenario) {
         for (Mode mode : List.of(Mode.BATCH, Mode.CONTINUOUS)) {
-            assertThat(surprise(scenario, mode, false)).as("%s %s", scenario, mode).isEmpty();
+            assertThat(surprise(scenario, mode, false))
+                    .as("%s %s", scenario, mode)
+                    .isEmpty();
         }
     }
 

@@ -1,7 +1,6 @@
 package org.flinkcypher.plan.logical;
 
 import com.google.common.collect.ImmutableSet;
-import org.flinkcypher.error.QueryException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -9,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Variable;
@@ -28,8 +28,12 @@ public final class Plan {
         this.inputs = inputs;
         outputs = added.isEmpty()
                 ? ImmutableSet.copyOf(kept)
-                : ImmutableSet.<Variable>builderWithExpectedSize(kept.size() + added.size()).addAll(kept).addAll(added).build();
-        cells = outputs.size() + inputs.stream().mapToInt(input -> input.cells).max().orElse(0);
+                : ImmutableSet.<Variable>builderWithExpectedSize(kept.size() + added.size())
+                        .addAll(kept)
+                        .addAll(added)
+                        .build();
+        cells = outputs.size()
+                + inputs.stream().mapToInt(input -> input.cells).max().orElse(0);
         if (cells > MOST_CELLS) {
             throw new QueryException("The query computes too many different values to be planned. Split it up", null);
         }

@@ -53,7 +53,8 @@ public final class Constants {
         }
         List<Clause> clauses = Clauses.mapExpressions(
                 query.clauses(), expression -> Expressions.rewrite(expression, part -> fill(part, query)));
-        Query filled = new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
+        Query filled =
+                new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
         return now == null ? NamedClocks.inline(filled) : filled;
     }
 

@@ -5,11 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.GraphAccess;
@@ -29,7 +29,8 @@ final class NamedClocks {
     /** Keeps a chain of names that each use the last one twice from doubling the query. */
     private static final int LARGEST_READING = 16;
 
-    private static final Set<Operation> ARITHMETIC = Set.of(Operation.NOW, Operation.MAP, Operation.ADD, Operation.SUBTRACT);
+    private static final Set<Operation> ARITHMETIC =
+            Set.of(Operation.NOW, Operation.MAP, Operation.ADD, Operation.SUBTRACT);
 
     private NamedClocks() {}
 
@@ -51,11 +52,14 @@ final class NamedClocks {
     }
 
     private static Clause withReadings(Clause clause, Map<Variable, Expression> readings) {
-        Clause changed = Clauses.mapExpressions(List.of(clause), expression -> Expressions.substitute(expression, readings))
+        Clause changed = Clauses.mapExpressions(
+                        List.of(clause), expression -> Expressions.substitute(expression, readings))
                 .get(0);
         if (changed instanceof Clause.Aggregate aggregate) {
             // The clock is the same in all rows, so it splits no group. Without any key, no rows would make one.
-            List<Variable> keys = aggregate.keys().stream().filter(key -> !readings.containsKey(key)).toList();
+            List<Variable> keys = aggregate.keys().stream()
+                    .filter(key -> !readings.containsKey(key))
+                    .toList();
             return keys.isEmpty() ? aggregate : new Clause.Aggregate(keys, aggregate.aggregations());
         }
         return changed;
@@ -77,6 +81,7 @@ final class NamedClocks {
     }
 
     private static Query withClauses(Query query, List<Clause> clauses) {
-        return new Query(List.copyOf(clauses), query.columns(), query.variableCount(), query.parameters(), query.positions());
+        return new Query(
+                List.copyOf(clauses), query.columns(), query.variableCount(), query.parameters(), query.positions());
     }
 }

@@ -131,7 +131,10 @@ final class Lowering {
         for (int i = 0; i < choice.conditions().size(); i++) {
             Expression condition = hoistUnless(choice.conditions().get(i), guard, conditions);
             Expression result = choice.results().get(i);
-            results.add(GraphAccess.occursIn(result) ? hoist(result, onlyIf(unless(guard, conditions), condition)) : result);
+            results.add(
+                    GraphAccess.occursIn(result)
+                            ? hoist(result, onlyIf(unless(guard, conditions), condition))
+                            : result);
             conditions.add(condition);
         }
         return new Case(conditions, results, hoistUnless(choice.otherwise(), guard, conditions));
@@ -193,6 +196,9 @@ final class Lowering {
         }
         return onlyIf(
                 guard,
-                new Case(List.copyOf(deciding), Collections.nCopies(deciding.size(), Expression.FALSE), Expression.TRUE));
+                new Case(
+                        List.copyOf(deciding),
+                        Collections.nCopies(deciding.size(), Expression.FALSE),
+                        Expression.TRUE));
     }
 }
