@@ -119,6 +119,28 @@ class ColumnarSourceTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"pages-v2.parquet, 1969-07-20T20:17:40Z", "lz4.feather, 1969-07-20T21:17:40+01:00[Europe/Oslo]"})
+    void whatPyArrowWritesIsRead(String name, ZonedDateTime moment) throws Exception {
+        List<String> tags =
+                IntStream.range(0, 80).mapToObj(i -> i % 2 == 0 ? "a" : null).toList();
+        assertThat(read(fixture(name), List.of("at", "day", "clock", "half", "nothing", "tags", "kind")))
+                .containsExactly(
+                        Arrays.asList(moment, LocalDate.of(1969, 7, 20), LocalTime.of(1, 2, 3), 1.5, null, tags, "x"),
+                        Arrays.asList(new Object[7]));
+    }
+
+    @Test
+    void arrowsRarerFormsAreReadOrRefused() throws Exception {
+        assertThat(read(fixture("lz4.feather"), List.of("runs", "span")))
+                .containsExactly(List.of("r", DurationValue.of(0, 0, 90, 0)), Arrays.asList("r", null));
+        assertThat(read(fixture("lz4.feather"), List.of("either")).get(0).get(0))
+                .asString()
+                .startsWith("column 'either': Cypher has no counterpart for the type Union");
+        assertThat(read(fixture("dictionaries.arrows"), List.of("kind")))
+                .containsExactly(List.of("a"), List.of("b"), List.of("c"));
+    }
+
     @Test
     void arrowViewsAndLargeTypesAreRead() throws Exception {
         String query = "SELECT repeat('skipped ', 9) a, repeat('x', 20) b, [repeat('y', 20)] c, 7 d";
@@ -241,6 +263,10 @@ class ColumnarSourceTest {
         }
         assertThat(duckDb.strings("SELECT concat_ws(' ', typeof(born), born, typeof(id), id) FROM answer"))
                 .containsExactly("DATE 1815-12-10 BIGINT 2");
+    }
+
+    private TableFile fixture(String name) throws Exception {
+        return inspect(Path.of(getClass().getResource(name).toURI()));
     }
 
     private TableFile write(String name, String option, String query) throws Exception {

@@ -32,7 +32,7 @@ public record Shards(int count) implements Serializable {
         return (int) ((((position ^ Long.MIN_VALUE) >>> 32) * count) >>> 32);
     }
 
-    public long firstPosition(int shard) {
+    private long firstPosition(int shard) {
         return (((((long) shard << 32) + count - 1) / count) << 32) ^ Long.MIN_VALUE;
     }
 
@@ -41,12 +41,8 @@ public record Shards(int count) implements Serializable {
         return keyAt(firstPosition(shard));
     }
 
+    /** The subtask to which Flink assigns the key group of this key. */
     public int subtask(long key, int parallelism) {
-        return subtaskOfShard(of(key), parallelism);
-    }
-
-    /** The subtask to which Flink assigns this key group. */
-    public int subtaskOfShard(int shard, int parallelism) {
-        return shard * parallelism / count;
+        return of(key) * parallelism / count;
     }
 }

@@ -113,13 +113,16 @@ public final class Csr {
 
     /** Like {@link #scan(BiConsumer)} for one shard. */
     public void scan(int shard, BiConsumer<long[], Batch> consumer) {
-        scan(shard, 0, 1, consumer);
-    }
-
-    /** Scans one of several parts of about equal size, which threads may do at once if the CSR is frozen. */
-    public void scanPart(int part, int parts, BiConsumer<long[], Batch> consumer) {
-        for (int shard = 0; shard < shardCount(); shard++) {
-            scan(shard, part, parts, consumer);
+        settle();
+        PageList list = pages.list(shard);
+        for (int number = 0; list != null && number < list.size(); number++) {
+            pages.cache.relieve();
+            SortedRows rows = pages.contents(list.get(number));
+            if (rows.size() > 0) {
+                long[] keys = new long[rows.size()];
+                Arrays.setAll(keys, row -> Shards.keyAt(rows.positions()[row]));
+                consumer.accept(keys, new Batch(rows.columns(), rows.weights(), rows.size()));
+            }
         }
     }
 
@@ -148,20 +151,6 @@ public final class Csr {
 
     public Cursor cursor() {
         return new Cursor();
-    }
-
-    private void scan(int shard, int part, int parts, BiConsumer<long[], Batch> consumer) {
-        settle();
-        PageList list = pages.list(shard);
-        for (int number = part; list != null && number < list.size(); number += parts) {
-            pages.cache.relieve();
-            SortedRows rows = pages.contents(list.get(number));
-            if (rows.size() > 0) {
-                long[] keys = new long[rows.size()];
-                Arrays.setAll(keys, row -> Shards.keyAt(rows.positions()[row]));
-                consumer.accept(keys, new Batch(rows.columns(), rows.weights(), rows.size()));
-            }
-        }
     }
 
     /**

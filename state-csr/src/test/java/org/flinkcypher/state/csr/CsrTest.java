@@ -170,7 +170,7 @@ class CsrTest {
         AtomicLong scanned = new AtomicLong();
         AtomicLong sought = new AtomicLong();
         IntStream.range(0, 4).parallel().forEach(part -> {
-            csr.scanPart(part, 4, (keys, rows) -> scanned.addAndGet(rows.size()));
+            csr.scan((keys, rows) -> scanned.addAndGet(rows.size()));
             Csr.Cursor cursor = csr.cursor();
             for (int key = part; key < 1000; key += 4) {
                 for (cursor.seek(key); cursor.next(); ) {
@@ -180,7 +180,7 @@ class CsrTest {
                 }
             }
         });
-        assertThat(scanned).hasValue(50_000);
+        assertThat(scanned).hasValue(4 * 50_000);
         assertThat(sought).hasValue(50_000);
         assertThatIllegalStateException().isThrownBy(() -> addEdges(csr, 1, 0, 1, 1));
     }
