@@ -277,6 +277,7 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.directory}/flink-cypher-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <artifactSet>
                     <excludes>
                       <exclude>org.slf4j:*</exclude>

@@ -28,9 +28,9 @@ public final class Console {
 
     private Console(InputStream in, OutputStream out, OutputStream err, boolean ofProcess) {
         this.in = in;
-        this.out = new BufferedOutputStream(new Results(out), BUFFER_BYTES);
         this.err = new PrintStream(err, true, UTF_8);
         this.ofProcess = ofProcess;
+        this.out = new BufferedOutputStream(new Results(writesTerminal() ? new PrintableLines(out) : out), BUFFER_BYTES);
     }
 
     /** The streams of this process. The launcher says which are terminals, since Java cannot tell them apart. */

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One job with a binding for every person answers each LDBC complex query as the query does for one at a time. */
 class LdbcBindingsTest {
-    static final Path LDBC = Path.of(System.getProperty("ldbc", "../../shared/ldbc"));
+    static final Path LDBC = Path.of(System.getProperty("ldbc", "../ldbc"));
     static final String ABSENT = "The LDBC test data is not here; name its folder with -Dldbc=DIR";
 
     @TempDir

@@ -113,6 +113,16 @@ class FormatsTest {
     }
 
     @Test
+    void noFormatBringsEscapesToATerminal() throws IOException {
+        PrintableLines terminal = new PrintableLines(out);
+        for (byte piece : "é,\033[2J\n\u009b\n".getBytes(UTF_8)) {
+            terminal.write(piece);
+        }
+
+        assertThat(out.toString(UTF_8)).isEqualTo("é,\\u001b[2J\n\\u009b\n");
+    }
+
+    @Test
     void queriesThatShareAStreamComeOneAfterTheOther() throws IOException {
         Display display = new StreamDisplay(
                 out,
