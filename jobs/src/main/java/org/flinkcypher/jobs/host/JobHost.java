@@ -1,9 +1,7 @@
 package org.flinkcypher.jobs.host;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -105,10 +103,8 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
     }
 
     /** Cancels a job and waits until it has let go of its files. */
-    static void cancel(JobClient job, CompletableFuture<?> end) throws ExecutionException {
-        Uninterruptibles.getUninterruptibly(job.cancel()
-                .handle((done, failure) -> end)
-                .thenCompose(ending -> ending.handle((result, failure) -> true)));
+    static void cancel(JobClient job, CompletableFuture<?> end) {
+        CompletableFuture.allOf(job.cancel(), end).exceptionally(cancelled -> null).join();
     }
 
     public abstract boolean isEmbedded();
