@@ -1,10 +1,10 @@
 package org.flinkcypher.jobs.host;
 
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -59,6 +59,10 @@ final class EmbeddedHost extends JobHost {
         console.showProgress(this::activity);
     }
 
+    private EmbeddedCluster startedCluster() {
+        return Objects.requireNonNull(Futures.getUnchecked(cluster));
+    }
+
     @Override
     public boolean isEmbedded() {
         return true;
@@ -86,7 +90,7 @@ final class EmbeddedHost extends JobHost {
         if (webUi) {
             // Said now, before a live view takes over the terminal.
             console.tell("Flink's dashboard is at "
-                    + Futures.getUnchecked(cluster).getRestAddress().join());
+                    + startedCluster().getRestAddress().join());
         }
         return new StreamExecutionEnvironment(settings());
     }
@@ -95,7 +99,7 @@ final class EmbeddedHost extends JobHost {
     JobClient submit(String name) throws Exception {
         StreamGraph graph = environment().getStreamGraph();
         graph.setJobName(name);
-        JobClient job = cluster.get().submit(graph);
+        JobClient job = startedCluster().submit(graph);
         submitted = true;
         return job;
     }
@@ -165,7 +169,7 @@ final class EmbeddedHost extends JobHost {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         console.endProgress();
         if (intake.deadLetters() > 0) {
             console.warn("Bad records set aside as dead letters: " + intake.deadLetters());
@@ -176,11 +180,8 @@ final class EmbeddedHost extends JobHost {
         try {
             // With no heap left the cluster would take minutes to close.
             if (!outOfMemory) {
-                Uninterruptibles.getUninterruptibly(
-                        Uninterruptibles.getUninterruptibly(cluster).closeAsync());
+                startedCluster().closeAsync().join();
             }
-        } catch (ExecutionException e) {
-            throw new IOException("The embedded Flink cluster has failed", e.getCause());
         } finally {
             guard.release();
             FileUtils.deleteDirectoryQuietly(scratch.toFile());

@@ -104,7 +104,9 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
 
     /** Cancels a job and waits until it has let go of its files. */
     static void cancel(JobClient job, CompletableFuture<?> end) {
-        CompletableFuture.allOf(job.cancel(), end).exceptionally(cancelled -> null).join();
+        CompletableFuture.allOf(job.cancel(), end)
+                .exceptionally(cancelled -> null)
+                .join();
     }
 
     public abstract boolean isEmbedded();
@@ -125,5 +127,5 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
     abstract void await(JobClient job) throws Exception;
 
     @Override
-    public abstract void close() throws IOException;
+    public abstract void close();
 }

@@ -30,7 +30,8 @@ public final class Console {
         this.in = in;
         this.err = new PrintStream(err, true, UTF_8);
         this.ofProcess = ofProcess;
-        this.out = new BufferedOutputStream(new Results(writesTerminal() ? new PrintableLines(out) : out), BUFFER_BYTES);
+        this.out =
+                new BufferedOutputStream(new Results(writesTerminal() ? new PrintableLines(out) : out), BUFFER_BYTES);
     }
 
     /** The streams of this process. The launcher says which are terminals, since Java cannot tell them apart. */
