@@ -126,6 +126,9 @@ final class AggregateOperator implements Operator {
             accumulators.reserve(groups.size());
             long[] keyOfRow = new Batch(keys, rows.weights(), rows.size()).keys(route);
             for (int row = 0; routingKeys.size() < groups.size(); row++) {
+                if (table != null) {
+                    table.lookAhead(keyOfRow, keys, row, rows.size());
+                }
                 if (numbers[row] == routingKeys.size()) {
                     routingKeys.add(keyOfRow[row]);
                     load(numbers[row]);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Footprint;
 import org.flinkcypher.state.column.ObjectCodec;
 import org.flinkcypher.value.ValueCodec;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * A node of a {@link SortedBags} tree. An entry of a leaf is a row and its weight. An entry of an inner page is a
  * child, the child's total weight, and a row that is not above any of the child's; the first entry's row is unused.
  */
-final class SortedPage {
+final class SortedPage implements Footprint {
     static final ObjectCodec CODEC = new Codec();
 
+    private static final int OVERHEAD_BYTES = 128;
     private static final long[] NO_LONGS = {};
     private static final Object[] NO_OBJECTS = {};
 
@@ -152,6 +154,17 @@ final class SortedPage {
     void makeInner() {
         leaf = false;
         children = new long[weights.length];
+    }
+
+    /** Takes the first row's objects as typical, so that it costs the same for any page. */
+    @Override
+    public long retainedBytes() {
+        long objectBytes = 0;
+        for (int c = 0; size > 0 && c < width; c++) {
+            objectBytes += Footprint.of(object(c));
+        }
+        long longs = (long) bits.length + weights.length + children.length;
+        return OVERHEAD_BYTES + tags.length + Long.BYTES * longs + 4L * objects.length + objectBytes * size;
     }
 
     private @Nullable Object object(int cell) {

@@ -16,7 +16,7 @@ public record Sample(String row, String engine, Unit unit, double value, String 
 
     /** Three significant digits. */
     public static String format(double value) {
-        BigDecimal rounded = new BigDecimal(value, new MathContext(3));
+        BigDecimal rounded = new BigDecimal(value, new MathContext(3)).stripTrailingZeros();
         return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f", rounded);
     }
 }

@@ -19,7 +19,7 @@ record BeyondHeapSuite() implements Suite {
 
     @Override
     public Bench.Action prepare(Bench bench) throws Exception {
-        Follows follows = bench.follows(10, 4);
+        Follows follows = bench.follows(10, 1);
         follows.computeAnswers(List.of(QUERY));
         Watches watches = Watches.onRocksDb(bench.launcher().withHeap(HEAP_MEGABYTES));
         String load = "load, and reading the changes";
