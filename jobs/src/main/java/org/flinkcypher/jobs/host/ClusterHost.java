@@ -1,5 +1,7 @@
 package org.flinkcypher.jobs.host;
 
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
@@ -60,7 +62,16 @@ final class ClusterHost extends JobHost {
 
     @Override
     JobClient submit(String name) throws Exception {
-        return environment().executeAsync(name);
+        PrintStream before = System.out;
+        if (isDetached()) {
+            // Scripts read the job's id from the line that Flink prints, and here no results share the stream.
+            System.setOut(new PrintStream(console.out(), true, StandardCharsets.UTF_8));
+        }
+        try {
+            return environment().executeAsync(name);
+        } finally {
+            System.setOut(before);
+        }
     }
 
     @Override

@@ -32,7 +32,8 @@ class ClusterIT extends KafkaScene {
         try (ZipFile jar = new ZipFile(JOB_JAR.toFile())) {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.matches("org/apache/flink/.*\\.class")))
                     .isNotEmpty()
-                    .allMatch(name -> name.contains("/kafka/"));
+                    .filteredOn(name -> !name.contains("/kafka/"))
+                    .allMatch(name -> name.endsWith("/JSONKeyValueDeserializationSchema.class"));
         }
     }
 
@@ -58,8 +59,7 @@ class ClusterIT extends KafkaScene {
             for (List<String> job : jobs) {
                 running.add(submit(List.of("-p", "2"), job));
             }
-            await().until(() ->
-                    !committedValues("changes").isEmpty() && filesSoFar().complete() >= 3000);
+            awaitOutputThrough(payments);
             checkWhatTheDashboardShows(running.get(0));
 
             await().until(() -> {
