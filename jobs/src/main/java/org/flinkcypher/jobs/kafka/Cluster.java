@@ -95,7 +95,7 @@ record Cluster(String servers, Map<String, String> properties, Map<String, Strin
 
     private String reason(KafkaException failed) {
         Throwable cause = Throwables.getRootCause(failed);
-        if (cause instanceof TimeoutException) {
+        if (Throwables.getCausalChain(failed).stream().anyMatch(TimeoutException.class::isInstance)) {
             return "No broker answered in time. Check the address, and that security.protocol is the one it expects";
         }
         if (cause instanceof UnknownTopicOrPartitionException) {

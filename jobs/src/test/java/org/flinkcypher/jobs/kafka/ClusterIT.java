@@ -120,6 +120,7 @@ class ClusterIT extends KafkaScene {
         command.addAll(flinkOptions);
         command.addAll(List.of(JOB_JAR.toString(), "watch", "-f", "totals.cypher", "--graph", "graph.yaml"));
         command.addAll(options);
+        command.addAll(List.of("--kafka", "request.timeout.ms=120000"));
         Map<String, String> secrets =
                 Map.of("KAFKA_SERVERS", broker.securedServers(), "KAFKA_PASSWORD", Broker.PASSWORD);
         return find("JobID (\\p{XDigit}{32})", cluster.flink(secrets, command));

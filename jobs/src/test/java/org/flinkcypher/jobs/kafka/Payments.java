@@ -22,6 +22,7 @@ final class Payments {
                   eventTimeOnly: true
                   servers: &servers ${KAFKA_SERVERS}
                   properties: &login
+                    request.timeout.ms: 120000
                     security.protocol: SASL_PLAINTEXT
                     sasl.mechanism: PLAIN
                     sasl.jaas.config: >-

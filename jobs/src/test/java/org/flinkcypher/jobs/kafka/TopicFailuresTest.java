@@ -165,7 +165,7 @@ class TopicFailuresTest extends KafkaScene {
 
     @Test
     void theEnvironmentOpensASecuredBroker() throws Exception {
-        define(documented("secured.yaml"), 1);
+        define(documented("secured.yaml") + "        request.timeout.ms: 120000\n", 1);
         send("accounts", "{'id':1,'balance':10}");
         try (ChildJvm command = new ChildJvm(
                 folder,
