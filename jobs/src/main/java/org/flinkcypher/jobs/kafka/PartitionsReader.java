@@ -26,7 +26,7 @@ import org.flinkcypher.state.column.Batch;
 /** Reads some partitions of one topic, in its caller's thread, and never blocks for long. */
 final class PartitionsReader implements AutoCloseable {
     private static final Duration WAIT_FOR_BACKLOG = Duration.ofMillis(20);
-    private static final long MARKS_EVERY_MILLIS = 40;
+    private static final long MARKS_EVERY_MILLIS = 150;
 
     private final Topic topic;
     private final RecordIntake intake;
@@ -60,7 +60,7 @@ final class PartitionsReader implements AutoCloseable {
                 ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
                 ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Integer.toString(Batch.MAX_ROWS),
                 // A partition that has just been drained is not fetched again while a request for idle ones waits.
-                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "50",
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "100",
                 ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class.getName(),
                 ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class.getName()));
     }
@@ -92,7 +92,7 @@ final class PartitionsReader implements AutoCloseable {
         }
     }
 
-    /** Emits a mark for each partition, unless it has just done so. */
+    /** Emits a mark for each partition if the broker has named their ends anew, or if the last marks are old. */
     void mark(Consumer<SourceMessage> out) {
         long now = System.currentTimeMillis();
         if (partitions > 0 && EndWatcher.isDue(markedAt, MARKS_EVERY_MILLIS, now)) {
@@ -139,6 +139,7 @@ final class PartitionsReader implements AutoCloseable {
         cursors.forEach((partition, cursor) -> {
             if (ends.containsKey(partition)) {
                 cursor.endsAt(ends.get(partition));
+                markedAt = 0;
             }
         });
     }

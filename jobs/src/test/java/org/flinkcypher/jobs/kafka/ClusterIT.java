@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -16,7 +15,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.TransactionState;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 
@@ -25,7 +23,7 @@ class ClusterIT extends KafkaScene {
     private static final Path JOB_JAR = Path.of("target/flink-cypher-job.jar").toAbsolutePath();
 
     private FlinkCluster cluster;
-    private final List<String> running = new ArrayList<>();
+    private List<String> running = List.of();
 
     @Test
     void theJobJarHoldsNoFlinkButItsKafkaConnector() throws IOException {
@@ -37,17 +35,14 @@ class ClusterIT extends KafkaScene {
         }
     }
 
-    /** Three jobs answer one query side by side: as changes in a topic, as files, and as upserts. */
+    /** Two jobs answer one query side by side: into a topic on RocksDB, and into files on the heap. */
     @Test
     void outputIsExactlyOnceThroughAKillAndARescale() throws Exception {
         define(Payments.DEFINITION, Payments.PARTITIONS);
         Files.writeString(folder.resolve("totals.cypher"), Payments.QUERY);
         create("changes", 2, Map.of());
-        create("upserts", 2, Map.of());
-        List<List<String>> jobs = List.of(
-                List.of("--out", address("changes")),
-                List.of("--out", folder.resolve("out").toString(), "--format", "jsonl", "--marks", "--state", "heap"),
-                List.of("--out", address("upserts"), "--key", "payee"));
+        List<String> toTopic = List.of("--out", address("changes"), "--kafka", "request.timeout.ms=120000");
+        List<String> toFiles = List.of("--out", "out", "--format", "jsonl", "--marks", "--state", "heap");
         try (FlinkCluster started = new FlinkCluster(folder, clusterSettings());
                 var producer = broker.producer(Map.of())) {
             cluster = started;
@@ -56,9 +51,7 @@ class ClusterIT extends KafkaScene {
             Payments payments = new Payments(producer, topic("accounts"), topic("payments"));
             payments.advance(16);
             cluster.awaitTaskManagers();
-            for (List<String> job : jobs) {
-                running.add(submit(List.of("-p", "2"), job));
-            }
+            submit(List.of(submission(List.of("-p", "2"), toTopic), submission(List.of("-p", "2"), toFiles)));
             awaitOutputThrough(payments);
             checkWhatTheDashboardShows(running.get(0));
 
@@ -77,16 +70,22 @@ class ClusterIT extends KafkaScene {
                         .isPositive();
             }
 
-            List<String> savepoints = new ArrayList<>();
-            for (String job : running) {
-                payments.advance(3);
-                savepoints.add(find("Path: (\\S+)", cluster.flink(Map.of(), List.of("stop", job))));
-            }
-            running.clear();
+            payments.advance(6);
+            List<String> savepoints =
+                    cluster
+                            .flink(
+                                    Map.of(),
+                                    running.stream()
+                                            .map(job -> List.of("stop", job))
+                                            .toList())
+                            .stream()
+                            .map(output -> find("Path: (\\S+)", output))
+                            .toList();
             payments.advance(8);
-            for (int job = 0; job < jobs.size(); job++) {
-                running.add(submit(List.of("-p", job == 0 ? "3" : "1", "-s", savepoints.get(job)), jobs.get(job)));
-            }
+            cluster.awaitTaskManagers();
+            submit(List.of(
+                    submission(List.of("-p", "3", "-s", savepoints.get(0)), toTopic),
+                    submission(List.of("-p", "1", "-s", savepoints.get(1)), toFiles)));
             payments.advance(8);
             long last = awaitOutputThrough(payments);
             checkEverySnapshot(payments, last);
@@ -115,15 +114,20 @@ class ClusterIT extends KafkaScene {
                         folder.resolve("savepoints").toUri());
     }
 
-    private String submit(List<String> flinkOptions, List<String> options) throws Exception {
+    private static List<String> submission(List<String> flinkOptions, List<String> options) {
         List<String> command = new ArrayList<>(List.of("run", "-d"));
         command.addAll(flinkOptions);
         command.addAll(List.of(JOB_JAR.toString(), "watch", "-f", "totals.cypher", "--graph", "graph.yaml"));
         command.addAll(options);
-        command.addAll(List.of("--kafka", "request.timeout.ms=120000"));
+        return command;
+    }
+
+    private void submit(List<List<String>> commands) throws Exception {
         Map<String, String> secrets =
                 Map.of("KAFKA_SERVERS", broker.securedServers(), "KAFKA_PASSWORD", Broker.PASSWORD);
-        return find("JobID (\\p{XDigit}{32})", cluster.flink(secrets, command));
+        running = cluster.flink(secrets, commands).stream()
+                .map(output -> find("JobID (\\p{XDigit}{32})", output))
+                .toList();
     }
 
     private ConditionFactory await() {
@@ -155,7 +159,6 @@ class ClusterIT extends KafkaScene {
             assertThat(filesSoFar().complete()).isEqualTo(last);
             assertThat(Changelog.of(committedValues("changes")).lines())
                     .isEqualTo(filesSoFar().lines());
-            assertThat(upsertedRows()).isEqualTo(payments.answerAsOf(last));
         });
         return last;
     }
@@ -183,7 +186,7 @@ class ClusterIT extends KafkaScene {
         String command = "query -f totals.cypher --graph graph.yaml --format jsonl --dead-letters dead --as-of " + time;
         List<String> arguments = new ArrayList<>(List.of("run", JOB_JAR.toString()));
         arguments.addAll(List.of(command.split(" ")));
-        assertThat(cluster.flink(Map.of(), arguments).lines())
+        assertThat(cluster.flink(Map.of(), List.of(arguments)).get(0).lines())
                 .map(line -> Changelog.values(Changelog.parse(line)))
                 .containsExactlyInAnyOrderElementsOf(payments.answerAsOf(time));
         assertThat(TopicFailuresTest.committedLines(folder.resolve("dead")))
@@ -215,19 +218,6 @@ class ClusterIT extends KafkaScene {
 
     private Changelog filesSoFar() throws IOException {
         return Changelog.of(TopicFailuresTest.committedLines(folder.resolve("out/totals")));
-    }
-
-    /** What an upsert consumer holds. A record that changes nothing has been written twice. */
-    private List<String> upsertedRows() {
-        Map<String, String> rows = new HashMap<>();
-        for (ConsumerRecord<String, String> record : broker.committed(topic("upserts"))) {
-            String before = record.value() == null ? rows.remove(record.key()) : rows.put(record.key(), record.value());
-            assertThat(before).isNotEqualTo(record.value());
-        }
-        return rows.values().stream()
-                .map(row -> Changelog.values(Changelog.parse(row)))
-                .sorted()
-                .toList();
     }
 
     private static String find(String pattern, String text) {

@@ -59,7 +59,7 @@ final class FlinkCluster implements AutoCloseable {
                 rest.port: %d
                 taskmanager.host: 127.0.0.1
                 taskmanager.bind-host: 127.0.0.1
-                taskmanager.numberOfTaskSlots: 3
+                taskmanager.numberOfTaskSlots: 4
                 taskmanager.cpu.cores: 1
                 taskmanager.memory.task.heap.size: 512m
                 taskmanager.memory.task.off-heap.size: 0m
@@ -98,17 +98,26 @@ final class FlinkCluster implements AutoCloseable {
         taskManagers.remove(0).close();
     }
 
-    /** Runs {@code flink} with these arguments, expects it to succeed, and returns its standard output. */
-    String flink(Map<String, String> environment, List<String> arguments) throws IOException, InterruptedException {
-        try (ChildJvm client = client(environment, arguments)) {
-            assertThat(client.exitStatus())
-                    .withFailMessage(() -> client.output() + client.errors())
-                    .isZero();
-            return client.output();
+    /** Runs {@code flink} with each list of arguments, all at once, expects success, and returns their standard output. */
+    List<String> flink(Map<String, String> environment, List<List<String>> commands)
+            throws IOException, InterruptedException {
+        List<ChildJvm> clients = new ArrayList<>();
+        try {
+            for (List<String> arguments : commands) {
+                clients.add(client(environment, arguments));
+            }
+            for (ChildJvm client : clients) {
+                assertThat(client.exitStatus())
+                        .withFailMessage(() -> client.output() + client.errors())
+                        .isZero();
+            }
+            return clients.stream().map(ChildJvm::output).toList();
+        } finally {
+            clients.forEach(ChildJvm::close);
         }
     }
 
-    ChildJvm client(Map<String, String> environment, List<String> arguments) throws IOException {
+    private ChildJvm client(Map<String, String> environment, List<String> arguments) throws IOException {
         Map<String, String> variables = new HashMap<>(environment);
         variables.put("FLINK_CONF_DIR", configuration.toString());
         return new ChildJvm(

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -89,6 +90,28 @@ class TopicOutputTest extends KafkaScene {
         try (Watch watch = watch(ITEMS, "--alert", "owner", "--resume", state)) {
             watch.awaitRows("noor 7");
         }
+    }
+
+    @Test
+    void aResumedJobKnowsWhichRowStepsIn() throws Exception {
+        define("nodes: [{label: Item, source: {topic: items, servers: localhost:9092}, key: id}]", 1);
+        create("out", 1, Map.of());
+        List<String> options =
+                new ArrayList<>(List.of("--key", "owner", "--out", address("out"), "--checkpoint-every", "300ms"));
+        send("items", 0, 1000L, null, "{'id':1,'owner':'ada','price':5}");
+        send("items", 0, 1000L, null, "{'id':2,'owner':'ada','price':6}");
+        try (Watch watch = watch(ITEMS, options.toArray(String[]::new))) {
+            watch.await().until(() -> !committedValues("out").isEmpty());
+            watch.stop();
+        }
+        send("items", 0, null, "1", null);
+        options.addAll(List.of("--resume", folder.resolve("state").toString(), "-p", "3"));
+        try (Watch watch = watch(ITEMS, options.toArray(String[]::new))) {
+            watch.await().until(() -> committedValues("out").size() > 1);
+        }
+        assertThat(committedValues("out"))
+                .map(line -> Changelog.values(Changelog.parse(line)))
+                .containsExactly("ada 5", "ada 6");
     }
 
     @Test
