@@ -68,7 +68,7 @@ final class Conversions {
             return plain;
         }
         Double real = toFloat(value);
-        if (real == null || real.isNaN() || (real.isInfinite() && value instanceof String text && text.endsWith("y"))) {
+        if (real == null || real.isNaN() || (real.isInfinite() && value instanceof String)) {
             return null;
         } else if (Math.abs(real) < 1) {
             return 0L;

@@ -41,13 +41,12 @@ final class TemporalFields {
         TemporalFields fields = new TemporalFields(given);
         ZoneId zone = fields.takeZone();
         TemporalParts base = fields.takeBase(kind);
-        Temporal value;
-        if (zone == null || base.zone() == null) {
-            value = fields.over(kind, zone == null ? base : new TemporalParts(base.date(), base.time(), zone, null));
-        } else {
-            value = atSameInstant(fields.over(kind, base), zone);
+        if (zone == null) {
+            return fields.over(kind, base);
         }
-        return value;
+        return base.zone() == null
+                ? fields.over(kind, new TemporalParts(base.date(), base.time(), zone, null))
+                : atSameInstant(fields.over(kind, base), zone);
     }
 
     private static Temporal atSameInstant(Temporal value, ZoneId zone) {

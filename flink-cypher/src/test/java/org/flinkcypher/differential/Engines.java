@@ -1,6 +1,7 @@
 package org.flinkcypher.differential;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.PlanOptions.Mode;
 import org.flinkcypher.plan.Planner;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.testing.Answers;
 import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.Scenario;
 import org.flinkcypher.testing.Scenario.Snapshot;
@@ -57,6 +59,28 @@ final class Engines {
         }
     }
 
+    /** The scenario with a batch query's exact answers, list order and all, in place of its own. */
+    static Scenario withBatchAnswers(Scenario scenario) {
+        Engines engines = new Engines(scenario, List.of());
+        List<Snapshot> snapshots = new ArrayList<>();
+        for (Snapshot snapshot : scenario.snapshots()) {
+            Output output = new Output(0);
+            engines.runOnce(engines.plan(Mode.BATCH, true, snapshot.time()), 1, snapshot.graph(), output);
+            List<List<Object>> rows = output.changes.stream()
+                    .flatMap(change -> Collections.nCopies((int) change.weight, change.row).stream())
+                    .toList();
+            snapshots.add(new Snapshot(snapshot.time(), snapshot.graph(), Optional.of(rows)));
+        }
+        return new Scenario(
+                scenario.name(),
+                scenario.query(),
+                scenario.parameters(),
+                snapshots,
+                new Answers(false, false),
+                scenario.ordered(),
+                true);
+    }
+
     private String report(Throwable fault) {
         int index = scenario.snapshots().indexOf(current);
         String before = index == 0
@@ -83,15 +107,17 @@ final class Engines {
             begin(snapshot, Mode.BATCH, fast, parallelism);
             dataflow = (dataflow == null || scenario.readsClock()) ? plan(Mode.BATCH, fast, snapshot.time()) : dataflow;
             Output output = new Output(companions.size());
-            Job job = start(dataflow, parallelism, output);
             Dataflow planned = dataflow;
-            if (completes(() -> {
-                feed(job, planned, Snapshots.INITIAL, new TestGraph(scenario.schema()), snapshot.graph());
-                job.closeThrough(Snapshots.INITIAL);
-            })) {
+            if (completes(() -> runOnce(planned, parallelism, snapshot.graph(), output))) {
                 compare(output, Snapshots.INITIAL, scenario.ordered());
             }
         }
+    }
+
+    private void runOnce(Dataflow dataflow, int parallelism, TestGraph graph, Output output) {
+        Job job = start(dataflow, parallelism, output);
+        feed(job, dataflow, Snapshots.INITIAL, new TestGraph(scenario.schema()), graph);
+        job.closeThrough(Snapshots.INITIAL);
     }
 
     /** Where nothing fails, snapshots are often closed several at a time. */

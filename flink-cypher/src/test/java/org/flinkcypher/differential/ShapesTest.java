@@ -99,6 +99,13 @@ class ShapesTest {
                 .flatMap(template -> Templates.scenarios(template, SEEDS / 2)));
     }
 
+    @Test
+    void integersAndFloatsThatAreEqual() {
+        check(
+                "MATCH (a) WHERE a.m IN [1, [1]] RETURN «DISTINCT a.m¦a.m, count(*)¦min(a.m)¦collect(DISTINCT a.m)¦a.id, max(a.m)»",
+                "MATCH (a)~r~() WITH «DISTINCT r¦r, count(*) AS n¦DISTINCT [r] AS l UNWIND l AS r» RETURN r.id, r.m");
+    }
+
     private static void check(String... templates) {
         Faults.requireNone(Stream.of(templates).flatMap(template -> Templates.scenarios(template, SEEDS)));
     }

@@ -18,6 +18,7 @@ class RunawayTest {
             reduce(l = [1], i IN range(1, 99) | l + l) => more than 10,000,000 items
             reduce(l = [1], i IN range(1, 99) | [l, l]) => more than 10,000,000 items
             [i IN range(1, 1000000) | range(i, 1000000)] => more than 10,000,000 items
+            [i IN range(1, 1000000) | [j IN range(1, 1000000) | i + j]] => more than 10,000,000 items
             reduce(l = [], i IN range(1, 1000000) | [l]) => nested more than 500 deep
             reduce(s = 'ab', i IN range(1, 99) | s + s) => longer than 50,000,000 characters
             reduce(s = 'aa', i IN range(1, 99) | replace(s, 'a', s)) => longer than 50,000,000 characters

@@ -3,10 +3,13 @@ package org.flinkcypher.testing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.function.Containers;
 import org.flinkcypher.ir.Clause;
@@ -100,6 +103,7 @@ public final class NaiveEvaluator {
         }
         for (Assignment row : rows) {
             List<Object> key = firstOfEquals.computeIfAbsent(row.values(aggregate.keys()), first -> first);
+            effort.mergedEquivalents |= !key.equals(row.values(aggregate.keys()));
             groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(row);
         }
         List<Assignment> results = new ArrayList<>();
@@ -109,6 +113,9 @@ public final class NaiveEvaluator {
                 List<List<Object>> arguments = members.stream()
                         .map(member -> expressions.evaluateAll(aggregation.arguments(), member))
                         .toList();
+                Set<List<Object>> apart = new TreeSet<>(Ordering.ORDER);
+                apart.addAll(arguments);
+                effort.mergedEquivalents |= apart.size() < new HashSet<>(arguments).size();
                 result = result.with(aggregation.result(), NaiveAggregates.apply(aggregation, arguments));
             }
             results.add(result);

@@ -65,8 +65,8 @@ final class RandomPatterns {
         return arrow(name + types() + length + properties());
     }
 
-    /** Between two different nodes. A single shortest path shows only its length, as Cypher leaves the choice open. */
-    String shortest(Names names, RandomExpressions expressions) {
+    /** Between two different nodes. Cypher leaves the choice of a single path open, so as a rule only its length shows. */
+    String shortest(Names names, RandomExpressions expressions, boolean showsAnyPath) {
         List<Name> bound = names.of(Sort.NODE);
         Name start = bound.isEmpty() || dice.percent(20) ? names.declare(Sort.NODE) : dice.of(bound);
         List<Name> others = bound.stream().filter(name -> !name.equals(start)).toList();
@@ -79,7 +79,7 @@ final class RandomPatterns {
         String condition = dice.percent(25) ? " WHERE " + expressions.alongPath(path, names) : "";
         String match = dice.pick(" MATCH ", " OPTIONAL MATCH ") + path
                 + (all ? " = allShortestPaths(" : " = shortestPath(") + pattern + ")" + condition;
-        if (all) {
+        if (all || showsAnyPath) {
             names.add(path);
             return ends + match;
         }

@@ -10,7 +10,7 @@ import org.flinkcypher.testing.Names.Sort;
 import org.flinkcypher.testing.RandomExpressions.Feature;
 import org.flinkcypher.testing.RandomExpressions.Text;
 
-/** Random queries over {@link RandomGraphs}, each with one right answer. */
+/** Random queries over {@link RandomGraphs}, each with one right answer unless open choices are asked for. */
 final class RandomQueries {
     final Set<Feature> features = EnumSet.noneOf(Feature.class);
 
@@ -21,13 +21,15 @@ final class RandomQueries {
     boolean failsOnlyInResult;
 
     private final Dice dice;
+    private final boolean openChoices;
     private final RandomPatterns patterns;
     private final RandomExpressions expressions;
 
-    RandomQueries(Dice dice) {
+    RandomQueries(Dice dice, boolean openChoices) {
+        this.openChoices = openChoices;
         this.dice = dice;
         for (Feature feature : Feature.values()) {
-            if (dice.percent(12)) {
+            if (dice.percent(12) && !(openChoices && feature == Feature.FAILING)) {
                 features.add(feature);
             }
         }
@@ -89,7 +91,7 @@ final class RandomQueries {
         } else if (choice < 62) {
             return call(names, Math.max(0, depth - 1));
         } else if (choice < 66) {
-            return patterns.shortest(names, expressions);
+            return patterns.shortest(names, expressions, openChoices);
         } else if (choice < 74 || names.own().isEmpty()) {
             Text value = expressions.any(names, depth);
             return "WITH *, " + value.text() + " AS " + names.add(names.fresh(value.sort(), value.settled()))
@@ -129,7 +131,7 @@ final class RandomQueries {
         List<Name> kept = new ArrayList<>();
         List<String> items = new ArrayList<>();
         for (Name name : names.own()) {
-            if (name.settled() && dice.percent(aggregating ? 30 : 55)) {
+            if ((openChoices || name.settled()) && dice.percent(aggregating ? 30 : 55)) {
                 kept.add(name);
                 items.add(name.text());
             }
@@ -155,7 +157,12 @@ final class RandomQueries {
             items.add(aggregate.text() + " AS " + kept.get(kept.size() - 1));
         }
         names.replaceOwn(kept);
-        String order = dice.percent(25) && kept.stream().allMatch(Name::settled) ? orderBy(kept) + page(100) : "";
+        String order = "";
+        if (openChoices) {
+            order = (dice.percent(50) ? orderBy(List.of(dice.of(kept))) : "") + page(70);
+        } else if (dice.percent(25) && kept.stream().allMatch(Name::settled)) {
+            order = orderBy(kept) + page(100);
+        }
         return before + keyword + (distinct ? " DISTINCT " : " ") + join(items) + order;
     }
 
@@ -211,7 +218,7 @@ final class RandomQueries {
         if (dice.percent(30)) {
             items.add(expressions.display(names));
         }
-        failsOnlyInResult = !features.contains(Feature.FAILING) && dice.percent(12);
+        failsOnlyInResult = !openChoices && !features.contains(Feature.FAILING) && dice.percent(12);
         if (failsOnlyInResult) {
             items.add(expressions.failing(expressions.integer(names, 0)));
         }

@@ -36,34 +36,50 @@ public record Scenario(
 
     /** The same for the same seed. */
     public static Scenario random(long seed) {
+        return random(seed, false);
+    }
+
+    /** With ties under {@code LIMIT} and single shortest paths, so that its rows are just one right answer of several. */
+    public static Scenario randomWithOpenChoices(long seed) {
+        return random(seed, true);
+    }
+
+    private static Scenario random(long seed, boolean openChoices) {
         Dice dice = new Dice(seed);
         while (true) {
-            RandomQueries queries = new RandomQueries(dice);
+            RandomQueries queries = new RandomQueries(dice, openChoices);
             String query = queries.query();
             boolean withBindings = queries.features.contains(Feature.PARAMETER) && dice.percent(75);
             List<TestGraph> history = new RandomGraphs(dice, withBindings).history(ROUNDS);
             Map<String, Object> parameters = withBindings ? Map.of() : Map.of("p", 1L);
-            Optional<List<Snapshot>> snapshots = evaluate(query, parameters, history);
+            Effort effort = new Effort(MAX_STEPS);
+            Optional<List<Snapshot>> snapshots = evaluate(query, parameters, history, effort);
             if (snapshots.isPresent() && (hasRows(snapshots.get()) || dice.percent(15))) {
-                Answers answers = new Answers(queries.unorderedLists, queries.features.contains(Feature.MIXED_VALUES));
                 return new Scenario(
                         "seed " + seed,
                         query,
                         parameters,
                         snapshots.get(),
-                        answers,
+                        new Answers(queries.unorderedLists, effort.mergedEquivalents),
                         queries.ordered && !withBindings,
                         queries.failsOnlyInResult);
             }
         }
     }
 
-    /** A given query on a random graph. Absent where that is too much work for the naive evaluator. */
+    /** A given query on a random graph, with lists as bags. Absent where that is too much work for the naive evaluator. */
     public static Optional<Scenario> random(long seed, String query) {
         List<TestGraph> history = new RandomGraphs(new Dice(seed), query.contains("$p")).history(ROUNDS);
-        return evaluate(query, Map.of(), history)
+        Effort effort = new Effort(MAX_STEPS);
+        return evaluate(query, Map.of(), history, effort)
                 .map(snapshots -> new Scenario(
-                        "seed " + seed, query, Map.of(), snapshots, new Answers(true, true), false, false));
+                        "seed " + seed,
+                        query,
+                        Map.of(),
+                        snapshots,
+                        new Answers(true, effort.mergedEquivalents),
+                        false,
+                        false));
     }
 
     public static Scenario of(String query, List<TestGraph> history) {
@@ -75,11 +91,6 @@ public record Scenario(
     private static boolean hasRows(List<Snapshot> snapshots) {
         return snapshots.stream()
                 .anyMatch(snapshot -> !snapshot.rows.orElse(List.of()).isEmpty());
-    }
-
-    private static Optional<List<Snapshot>> evaluate(
-            String text, Map<String, Object> parameters, List<TestGraph> history) {
-        return evaluate(text, parameters, history, new Effort(MAX_STEPS));
     }
 
     private static Optional<List<Snapshot>> evaluate(
@@ -130,7 +141,8 @@ public record Scenario(
                 && evaluate(
                                 other,
                                 parameters,
-                                snapshots.stream().map(Snapshot::graph).toList())
+                                snapshots.stream().map(Snapshot::graph).toList(),
+                                new Effort(MAX_STEPS))
                         .filter(answered -> answered.stream().allMatch(snapshot -> snapshot.rows.isPresent()))
                         .isPresent();
     }
