@@ -27,7 +27,8 @@ public final class Paths {
     /** The path as a user would write it. */
     public static String shown(Path path) {
         if (!"file".equals(path.toUri().getScheme())) {
-            return path.toString();
+            // A password may stand before the host.
+            return path.toString().replaceFirst("(?<=://)([^/:@]*):[^/]*@", "$1@");
         }
         String here = new File("").getAbsolutePath() + "/";
         return path.getPath().startsWith(here) ? path.getPath().substring(here.length()) : path.getPath();

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.source;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.definition.GraphDefinition;
 import org.flinkcypher.jobs.definition.Source;
@@ -121,6 +123,14 @@ final class BoundGraph {
                     .filter(source -> SourceFiles.isLive(List.of(source)))
                     .forEach(source -> streams.computeIfAbsent(source, unused -> new ArrayList<>())
                             .add(target));
+        }
+        Set<String> names = new HashSet<>();
+        for (Source stream : streams.keySet()) {
+            if (stream instanceof FileSet && !names.add(stream.name())) {
+                throw new DefinitionException(
+                        definition.at(),
+                        "The tables that follow '" + stream.name() + "' must give it the same settings");
+            }
         }
         if (!finite.isEmpty()) {
             sources.add(new FilesSource("files", finite, badRecords));

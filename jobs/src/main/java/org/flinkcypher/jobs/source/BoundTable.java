@@ -3,7 +3,6 @@ package org.flinkcypher.jobs.source;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,7 +39,7 @@ final class BoundTable {
     private final List<TableFile> files;
     private final boolean live;
     private final List<String> names = new ArrayList<>();
-    private final Map<TableFile, FileColumns> columns = new IdentityHashMap<>();
+    private final Map<TableFile, FileColumns> columns = new HashMap<>();
     private final Set<String> properties = new LinkedHashSet<>();
     private final Map<String, ColumnType> declared = new HashMap<>();
     private final ColumnTyper typer;

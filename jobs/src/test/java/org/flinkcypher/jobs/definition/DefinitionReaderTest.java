@@ -123,6 +123,11 @@ class DefinitionReaderTest {
     }
 
     @Test
+    void aMessageShowsNoPassword() {
+        assertThat(Paths.shown(Paths.of("s3://me:secret@bucket/a.csv"))).isEqualTo("s3://me@bucket/a.csv");
+    }
+
+    @Test
     void refusesWhatIsPastTheLimits() throws IOException {
         assertThatThrownBy(() -> read("a: &a [x]\nb: [" + "*a,".repeat(201) + "]"))
                 .hasMessageContaining("at most 200 YAML aliases");

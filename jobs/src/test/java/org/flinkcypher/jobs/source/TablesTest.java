@@ -209,6 +209,20 @@ class TablesTest {
     }
 
     @Test
+    void aFollowedFolderMustExistAndBeReadOneWay() {
+        String tables = """
+nodes:
+  - {label: A, key: id, source: {path: in, follow: true}}
+  - {label: B, key: id, source: {path: in, follow: true, format: csv}}
+""";
+
+        assertThatThrownBy(() -> new Folder(path).define(tables)).hasMessageContaining("'in' does not exist");
+        assertThatThrownBy(() ->
+                        new Folder(path).with("in/.keep", "").define(tables).graph())
+                .hasMessageContaining("the same settings");
+    }
+
+    @Test
     void bindingsAreATable() {
         Folder folder =
                 new Folder(path).with("e.txt", "1 2\n").with("b", "{\"who\":1,\"tags\":[\"a\"]}\n{\"who\":\"x\"}\n");

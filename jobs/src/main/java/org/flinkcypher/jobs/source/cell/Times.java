@@ -82,6 +82,7 @@ public final class Times {
         }
     }
 
+    @SuppressWarnings("JavaPeriodGetDays") // The months are taken too.
     static @Nullable DurationValue duration(String text) {
         String[] parts = text.toUpperCase(Locale.ROOT).split("T", 2);
         try {

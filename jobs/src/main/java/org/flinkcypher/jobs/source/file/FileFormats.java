@@ -17,7 +17,7 @@ public final class FileFormats {
     private static final List<String> JSON_EXTENSIONS = List.of(JSON, "json", "ndjson");
     private static final List<String> TEXT_EXTENSIONS = List.of("csv", "tsv", "txt");
     private static final List<String> UNREAD_EXTENSIONS =
-            List.of("xlsx", "xls", "ods", "zip", "tar", "tgz", "bz2", "xz", "zst", "7z", "avro", "orc", "pdf");
+            List.of("xlsx", "xls", "ods", "zip", "tar", "tgz", "bz2", "xz", "zst", "7z", "avro", "orc", "pdf", "mtx");
     private static final List<FileFormat> TYPED =
             ServiceLoader.load(FileFormat.class, FileFormat.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)

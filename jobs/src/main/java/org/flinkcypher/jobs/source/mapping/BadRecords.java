@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What becomes of a record that cannot be read. */
 public enum BadRecords {
     FAIL,
-    /** It is reported to {@link DeadLetters}, and reading goes on. */
+    /** It is reported to the dead letters, and reading goes on. */
     SET_ASIDE;
 
     /** Even with every byte escaped, the report then fits into a record of Kafka's default size. */

@@ -4,9 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.change.ChangeBuilder;
-import org.flinkcypher.graph.change.KeySlot;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.file.Row;
 import org.flinkcypher.jobs.source.file.RowShape;
@@ -49,22 +49,27 @@ final class ElementWriter extends ChangeWriter {
 
     @Override
     Outcome fill(Row row, Change change) {
-        int cell = type;
+        if (read(row, type, ElementWriter::isNode) != writesNodes) {
+            return Outcome.NOTHING;
+        }
+        builder.key().set(read(row, id, ElementWriter::key));
+        if (read(row, op, change::deletes)) {
+            return Outcome.DELETE;
+        }
+        if (!writesNodes) {
+            builder.start().set(read(row, start, ElementWriter::endpoint));
+            builder.end().set(read(row, end, ElementWriter::endpoint));
+        }
+        boolean keepsLabels = change.kind() == Change.Kind.PATCH && row.get(labels) == null;
+        setFields(
+                keepsLabels ? null : read(row, labels, this::names),
+                properties < 0 ? Map.of() : read(row, properties, ElementWriter::properties));
+        return Outcome.WRITE;
+    }
+
+    private static <T> T read(Row row, int cell, Function<@Nullable Object, T> reader) {
         try {
-            if (isNode(row.get(cell)) != writesNodes) {
-                return Outcome.NOTHING;
-            }
-            setKey(builder.key(), row.get(cell = id));
-            if (change.deletes(row.get(cell = op))) {
-                return Outcome.DELETE;
-            }
-            if (!writesNodes) {
-                setEnd(builder.start(), row.get(cell = start));
-                setEnd(builder.end(), row.get(cell = end));
-            }
-            Object names = names(row.get(cell = labels), change);
-            setFields(names, properties < 0 ? Map.of() : properties(row.get(cell = properties)));
-            return Outcome.WRITE;
+            return reader.apply(row.get(cell));
         } catch (BadDataException bad) {
             throw bad.in(row.columns().get(cell));
         }
@@ -83,11 +88,7 @@ final class ElementWriter extends ChangeWriter {
         }
     }
 
-    /** Null keeps the stored labels. */
-    private @Nullable Object names(@Nullable Object cell, Change change) {
-        if (cell == null && change.kind() == Change.Kind.PATCH) {
-            return null;
-        }
+    private Object names(@Nullable Object cell) {
         return writesNodes ? labelLists.of(cell) : LabelLists.type(cell);
     }
 
@@ -99,18 +100,18 @@ final class ElementWriter extends ChangeWriter {
         return "node".equals(type);
     }
 
-    private static void setEnd(KeySlot slot, @Nullable Object node) {
-        setKey(slot, node instanceof Map<?, ?> fields ? fields.get("id") : node);
+    private static Object endpoint(@Nullable Object node) {
+        return key(node instanceof Map<?, ?> fields ? fields.get("id") : node);
     }
 
-    private static void setKey(KeySlot slot, @Nullable Object key) {
+    private static Object key(@Nullable Object key) {
         if (!(key instanceof String || key instanceof Number)) {
             throw new BadDataException(
                     key == null
                             ? "The id is missing"
                             : BadDataException.quote(key) + " is not an id, which is an integer or text");
         }
-        slot.set(key);
+        return key;
     }
 
     private static Map<?, ?> properties(@Nullable Object cell) {

@@ -59,7 +59,7 @@ public record EventTimes(@Nullable TimeUnit unit, Notation notation) implements 
     }
 
     private long scaled(long number) {
-        refuseOtherUnit(number, number);
+        refuseOtherUnit((double) number, number);
         if (unit == TimeUnit.MICROSECONDS || unit == TimeUnit.NANOSECONDS) {
             return -Math.floorDiv(-inRange(number, number), unit.convert(1, TimeUnit.MILLISECONDS));
         }

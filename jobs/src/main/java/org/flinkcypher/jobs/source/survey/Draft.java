@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -186,7 +187,7 @@ public final class Draft {
         String name = Names.loose(column).replaceFirst("#\\d+$", "").replace(".", "");
         return nodeKeys.keySet().stream()
                 .filter(table -> name.endsWith(table.noun() + "id")
-                        || name.endsWith(table.noun() + Names.loose(nodeKeys.get(table))))
+                        || name.endsWith(table.noun() + Names.loose(Objects.requireNonNull(nodeKeys.get(table)))))
                 .max(Comparator.comparingInt(table -> table.noun().length()));
     }
 

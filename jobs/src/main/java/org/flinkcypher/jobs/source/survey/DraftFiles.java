@@ -40,10 +40,10 @@ final class DraftFiles {
             elementLogs.add(file);
             return;
         }
-        boolean isEdgeList = FileFormats.isText(file)
-                && (List.of("txt", "edges", "el", "edgelist").contains(file.extension())
-                                && table.columns().size() <= 3
-                        || table.columns().stream().anyMatch(column -> column.matches("-?[\\d.]+|[#%].*")));
+        boolean namedSo = List.of("txt", "edges", "el", "edgelist").contains(file.extension())
+                && table.columns().size() <= 3;
+        boolean headless = table.columns().stream().limit(2).allMatch(column -> column.matches("\\d+( #2)?"));
+        boolean isEdgeList = FileFormats.isText(file) && (namedSo || headless);
         table = isEdgeList ? inspect(file, FileFormats.EDGE_LIST) : table;
         if (table.columns().size() < (isEdgeList ? 2 : 1)) {
             leftOut.add(file.shown() + ": It has no columns");
