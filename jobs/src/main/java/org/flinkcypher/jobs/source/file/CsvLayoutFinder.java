@@ -156,7 +156,9 @@ public final class CsvLayoutFinder {
                 .orElse(0);
         int header = 0;
         for (int index = 1; index < Math.min(lines.size(), titleLimit(lines)); index++) {
-            header = rank(lines.get(index), delimiter, reach) > rank(lines.get(header), delimiter, reach) ? index : header;
+            header = rank(lines.get(index), delimiter, reach) > rank(lines.get(header), delimiter, reach)
+                    ? index
+                    : header;
         }
         double evenness = counts.getOrDefault(width, 0) / (double) Math.max(rows.size(), 1);
         return new Cut(delimiter, lines, width, evenness, header, lines.isEmpty() ? 0 : matches(lines.get(header)));
@@ -171,7 +173,7 @@ public final class CsvLayoutFinder {
 
     /** How much a line looks like the header. The first of the best is taken. */
     private int rank(Line line, char delimiter, int reach) {
-boolean isComment = line.field(0).startsWith(delimiter == CsvLayout.WHITESPACE ? "#" : "# ");
+        boolean isComment = line.field(0).startsWith(delimiter == CsvLayout.WHITESPACE ? "#" : "# ");
         boolean isFull = line.reach() >= reach && line.filled() * 2 >= reach;
         return 2 * matches(line) + (isFull && !isComment ? 1 : 0);
     }
