@@ -47,6 +47,10 @@ final class ArrowTableWriter implements TableWriter {
     private long bytes;
 
     ArrowTableWriter(OutputStream out, Map<String, Shape> columns) throws IOException {
+        if (!Object.class.getModule().isOpen("java.nio", RootAllocator.class.getModule())) {
+            throw new IOException("Writing Arrow needs --add-opens=java.base/java.nio=ALL-UNNAMED in this JVM."
+                    + " On a cluster, add it to env.java.opts.all.");
+        }
         this.out = out;
         shapes = List.copyOf(columns.values());
         batch = VectorSchemaRoot.create(new Schema(fields(columns)), allocator);
