@@ -136,6 +136,8 @@ public final class Main {
         if (wrong instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getSuggestions().isEmpty()) {
             console.tell("Did you mean " + unmatched.getSuggestions().get(0) + "?");
+        } else if (wrong instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()) {
+            console.tell("A query is one argument: put it in single quotes.");
         }
         console.tell("See " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return Failure.WRONG_CALL;

@@ -86,6 +86,7 @@ class CommandLineTest {
                 "query | --parallelism=0 | from 1",
                 "query | --format=xml | JSONL",
                 "query | --fromat=csv | --fromat",
+                "query | RETURN | single quotes",
                 "query | --out=pom.xml | Cannot write to pom.xml",
                 "query | -Dparallelism.default=many | parallelism.default",
                 "query | --file=missing.cypher | either a query in quotes or -f",
