@@ -16,6 +16,7 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
 import org.flinkcypher.value.RelationshipValue;
+import org.flinkcypher.value.ValueKind;
 
 /** Finds matches by trying every node and every relationship at it, from left to right. */
 final class NaiveMatcher {
@@ -60,7 +61,7 @@ final class NaiveMatcher {
 
     private static void bind(Variable variable, Object value, Assignment row, Consumer<Assignment> then) {
         Object bound = row.has(variable) ? row.get(variable) : value;
-        if (bound != null && !(bound instanceof List) && bound.getClass() != value.getClass()) {
+        if (bound != null && ValueKind.of(bound) != ValueKind.of(value)) {
             throw new EvaluationException("A pattern cannot match " + bound);
         } else if (value.equals(bound)) {
             then.accept(row.with(variable, value));

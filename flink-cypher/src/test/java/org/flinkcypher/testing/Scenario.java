@@ -103,6 +103,8 @@ public record Scenario(
                 snapshots.add(new Snapshot(time, graph, Optional.of(answer(query, parameters, graph, time, effort))));
             } catch (EvaluationException e) {
                 snapshots.add(new Snapshot(time, graph, Optional.empty()));
+            } catch (AssertionError e) {
+                throw new AssertionError(text, e);
             } catch (Effort.Spent e) {
                 return Optional.empty();
             }
