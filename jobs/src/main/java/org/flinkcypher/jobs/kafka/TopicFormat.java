@@ -1,5 +1,9 @@
 package org.flinkcypher.jobs.kafka;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.kafka.format.Columns;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +45,7 @@ record TopicFormat(
             case JSON -> new JsonDecoder(keyColumns);
             case DEBEZIUM -> {
                 require(!feed.isElementLog(), topic, "holds a table's rows, so it cannot stand under 'elements'");
-                yield new DebeziumDecoder(encodings, placeholder, keyColumns, timestampColumns(feed));
+                yield new DebeziumDecoder(encodings, placeholder, new Columns(keyColumns, timestampColumns(feed), ignoredColumns(feed)));
             }
             case NEO4J -> {
                 require(feed.definitions().isEmpty(), topic, "holds a whole graph, so it must stand under 'elements'");
@@ -62,6 +66,16 @@ record TopicFormat(
                         .contains(column.getValue().scalar()))
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    private static List<String> ignoredColumns(Feed feed) {
+        List<String> ignored = new ArrayList<>(feed.definitions().get(0).ignored());
+        for (TableDefinition table : feed.definitions()) {
+            ignored.retainAll(table.ignored());
+            ignored.removeAll(table.requiredColumns());
+            ignored.removeAll(Arrays.asList(table.timing().time(), table.timing().op(), table.labelColumn()));
+        }
+        return ignored;
     }
 
     private static void require(boolean holds, String topic, String problem) {

@@ -29,19 +29,15 @@ public final class DebeziumDecoder implements Decoder {
 
     private final Map<String, JsonNode> declared = new HashMap<>();
     private final Set<JsonNode> placeholders;
-    private final List<String> keyColumns;
-    private final List<String> timestampColumns;
+    private final Columns columns;
 
     /**
      * @param encodings Debezium's types by column, for records that carry no schema; each is an {@link #isEncoding}
      * @param placeholder what the connector writes for a large value that did not change
-     * @param keyColumns the columns in the keys of the tables that the topic feeds
-     * @param timestampColumns those that the tables declare as timestamps
      */
     public DebeziumDecoder(
-            Map<String, String> encodings, String placeholder, List<String> keyColumns, List<String> timestampColumns) {
-        this.keyColumns = keyColumns;
-        this.timestampColumns = timestampColumns;
+            Map<String, String> encodings, String placeholder, Columns columns) {
+        this.columns = columns;
         encodings.forEach((column, type) -> declared.put(column, schemaOf(type)));
         placeholders = spellings(placeholder);
     }
@@ -55,6 +51,9 @@ public final class DebeziumDecoder implements Decoder {
     public Optional<Decoded> decode(byte @Nullable [] key, byte[] value, long timestamp) {
         ConnectJson event = ConnectJson.parse(value);
         String op = event.value().path("op").asText();
+        if (op.equals("u") && columns.keys().isEmpty()) {
+            throw new BadDataException("Nothing can be updated in a table without a key");
+        }
         return switch (op) {
             case "c", "r", "u" -> Optional.of(write(event));
             case "d" -> Optional.of(delete(key, event));
@@ -72,7 +71,7 @@ public final class DebeziumDecoder implements Decoder {
     @Override
     public Optional<Decoded> tombstone(byte[] key, long timestamp, long previousTime) {
         Map<String, Object> fields = row(ConnectJson.parse(key), "The key", new ArrayList<>());
-        return fields.keySet().containsAll(keyColumns)
+        return fields.keySet().containsAll(columns.keys())
                 ? Optional.of(Decoded.delete(fields, previousTime))
                 : Optional.empty();
     }
@@ -92,11 +91,14 @@ public final class DebeziumDecoder implements Decoder {
     private Map<String, Object> row(ConnectJson image, String what, List<String> unavailable) {
         Map<String, Object> row = new LinkedHashMap<>();
         image.fields(what).forEach((column, field) -> {
+            if (columns.ignored().contains(column)) {
+                return;
+            }
             if (placeholders.contains(field.value())) {
                 unavailable.add(column);
             } else if (!field.hasSchema() && declared.containsKey(column)) {
                 new ConnectJson(field.value(), declared.get(column)).putInto(row, column);
-            } else if (!field.hasSchema() && field.value().isNumber() && timestampColumns.contains(column)) {
+            } else if (!field.hasSchema() && field.value().isNumber() && columns.timestamps().contains(column)) {
                 throw new BadDataException("Without a schema, nothing says in which unit " + field.value()
                                 + " counts. Give the column's Debezium type under 'encodings'")
                         .in(column);

@@ -32,7 +32,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The events with typed values are written by Kafka Connect's own converter. */
 class DebeziumDecoderTest {
     private static final String UNAVAILABLE = DebeziumDecoder.DEFAULT_PLACEHOLDER;
-    private static final Decoder DECODER = new DebeziumDecoder(Map.of(), UNAVAILABLE, List.of("id"), List.of());
+    private static final Columns COLUMNS = new Columns(List.of("id"), List.of("at"), List.of("unwanted"));
+    private static final Decoder DECODER = new DebeziumDecoder(Map.of(), UNAVAILABLE, COLUMNS);
 
     static Stream<Arguments> typedValues() {
         Schema variable = SchemaBuilder.struct()
@@ -145,6 +146,20 @@ class DebeziumDecoderTest {
     }
 
     @Test
+    void anIgnoredColumnIsNotDecoded() {
+        Decoder decoder = new DebeziumDecoder(Map.of("unwanted", "Time"), UNAVAILABLE, COLUMNS);
+        assertThat(decode(decoder, json("{'op':'c','after':{'id':1,'unwanted':-5},'source':{'ts_ms':5}}")))
+                .isEqualTo(Decoded.write(Map.of("id", 1L), 5));
+    }
+
+    @Test
+    void anUpdateOfATableWithoutAKeyIsABadRecord() {
+        Decoder keyless = new DebeziumDecoder(Map.of(), UNAVAILABLE, new Columns(List.of(), List.of(), List.of()));
+        assertThatThrownBy(() -> decode(keyless, json("{'op':'u','after':{'a':1},'source':{'ts_ms':5}}")))
+                .hasMessageContaining("without a key");
+    }
+
+    @Test
     void readsTruncatesAndSkipsMessages() {
         assertThat(decode(DECODER, json("{'op':'t','source':{'ts_ms':5}}"))).isEqualTo(Decoded.truncate(5));
         assertThat(DECODER.decode(null, json("{'op':'m','message':{}}"), 0)).isEmpty();
@@ -170,7 +185,7 @@ class DebeziumDecoderTest {
     }
 
     private static Decoder declaring(String type) {
-        return new DebeziumDecoder(Map.of("x", type), UNAVAILABLE, List.of("id"), List.of("at"));
+        return new DebeziumDecoder(Map.of("x", type), UNAVAILABLE, COLUMNS);
     }
 
     private static SchemaBuilder time(SchemaBuilder literal, String name) {
