@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.function.LongSupplier;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.Truncate;
 import org.flinkcypher.state.column.Batch;
@@ -53,7 +54,7 @@ public final class Router {
             route(changes);
         } else if (message instanceof Truncate truncate) {
             route(truncate);
-        } else {
+        } else if (!(message instanceof Rejected)) {
             mark(message, false);
         }
     }

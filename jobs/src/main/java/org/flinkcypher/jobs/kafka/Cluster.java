@@ -1,12 +1,12 @@
 package org.flinkcypher.jobs.kafka;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
@@ -73,8 +73,8 @@ record Cluster(String servers, Map<String, String> properties, Map<String, Strin
     }
 
     static TopicDescription describe(Admin admin, String topic) {
-        return Iterables.getOnlyElement(
-                await(admin.describeTopics(List.of(topic)).allTopicNames()).values());
+        return Objects.requireNonNull(
+                await(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic));
     }
 
     /** Waits for an answer, and throws the client's own exception if there is none. */

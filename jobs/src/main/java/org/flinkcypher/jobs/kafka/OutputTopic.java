@@ -70,6 +70,7 @@ public final class OutputTopic {
         write(
                 texts.map(text -> new Outgoing(null, null, text), Outgoing.TYPE)
                         .name("Records of " + what)
+                        .uid("records of " + what)
                         .setParallelism(texts.getParallelism()),
                 what);
     }
@@ -81,7 +82,8 @@ public final class OutputTopic {
                 ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName(),
                 ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName()));
         try {
-            var unused = new ProducerConfig(settings);
+            requireCommitsInTime(
+                    records, new ProducerConfig(settings).getInt(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG));
         } catch (KafkaException wrong) {
             throw cluster.failure(name, wrong);
         }
@@ -97,5 +99,15 @@ public final class OutputTopic {
                 .name("Write " + what + " to topic " + name)
                 .uid("topic:" + what)
                 .setParallelism(records.getParallelism());
+    }
+
+    /** The broker would abort a transaction that waits too long for its checkpoint, and Flink would only log that. */
+    private static void requireCommitsInTime(DataStream<Outgoing> records, int timeoutMillis) {
+        long interval = records.getExecutionEnvironment().getCheckpointInterval();
+        if (interval > timeoutMillis / 3) {
+            throw new UsageException(
+                    "Checkpoints every " + interval + " ms are too rare for transactions that time out after "
+                            + timeoutMillis + " ms. Take at least three in that time, or raise transaction.timeout.ms");
+        }
     }
 }

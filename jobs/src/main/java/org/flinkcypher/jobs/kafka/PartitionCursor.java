@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.kafka;
 
 import org.flinkcypher.graph.change.Progress;
+import org.flinkcypher.jobs.kafka.format.Decoded;
 import org.jspecify.annotations.Nullable;
 
 /** A reader's place in one partition, and what it can therefore say about time. */
@@ -11,6 +12,7 @@ final class PartitionCursor {
     private long offset;
     private long newestTime;
     private long previousTime;
+    private long initialReadTime;
     private long soonestFutureTime = NONE;
     private EndWatcher.@Nullable End end;
 
@@ -19,10 +21,12 @@ final class PartitionCursor {
         offset = split.offset();
         newestTime = split.newestTime();
         previousTime = split.previousTime();
+        initialReadTime = split.initialReadTime();
     }
 
     PartitionSplit split() {
-        return new PartitionSplit(split.topicId(), split.partition(), offset, split.end(), newestTime, previousTime);
+        return new PartitionSplit(
+                split.topicId(), split.partition(), offset, split.end(), newestTime, previousTime, initialReadTime);
     }
 
     boolean includes(long recordOffset) {
@@ -40,6 +44,15 @@ final class PartitionCursor {
 
     void endsAt(EndWatcher.End seen) {
         end = seen;
+    }
+
+    /** A commit made while a table was being read comes after its rows, yet may be stamped before them. */
+    Decoded afterInitialReads(Decoded decoded) {
+        Decoded ordered = decoded.notBefore(initialReadTime);
+        if (decoded.kind() == Decoded.Kind.INITIAL_READ) {
+            initialReadTime = ordered.change().time();
+        }
+        return ordered;
     }
 
     long previousTimeOr(long fallback) {

@@ -18,8 +18,10 @@ import org.flinkcypher.graph.change.Progress;
  * @param end the offset at which reading stops, or {@link #ENDLESS}
  * @param newestTime of all changes so far, but those in the future
  * @param previousTime what the decoder made of the last record's time
+ * @param initialReadTime of the newest row of a database's initial read
  */
-record PartitionSplit(String topicId, int partition, long offset, long end, long newestTime, long previousTime)
+record PartitionSplit(
+        String topicId, int partition, long offset, long end, long newestTime, long previousTime, long initialReadTime)
         implements SourceSplit, Serializable {
     static final long BEGINNING = -1;
     static final long ENDLESS = Long.MAX_VALUE;
@@ -27,7 +29,8 @@ record PartitionSplit(String topicId, int partition, long offset, long end, long
     private static final int VERSION = 1;
 
     static PartitionSplit unread(String topicId, int partition, long end) {
-        return new PartitionSplit(topicId, partition, BEGINNING, end, Progress.NO_TIME, Progress.NO_TIME);
+        return new PartitionSplit(
+                topicId, partition, BEGINNING, end, Progress.NO_TIME, Progress.NO_TIME, Progress.NO_TIME);
     }
 
     @Override
@@ -42,11 +45,12 @@ record PartitionSplit(String topicId, int partition, long offset, long end, long
         out.writeLong(end);
         out.writeLong(newestTime);
         out.writeLong(previousTime);
+        out.writeLong(initialReadTime);
     }
 
     private static PartitionSplit read(DataInputDeserializer in) throws IOException {
         return new PartitionSplit(
-                in.readUTF(), in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
+                in.readUTF(), in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
     private static DataInputDeserializer open(int version, byte[] bytes) throws IOException {

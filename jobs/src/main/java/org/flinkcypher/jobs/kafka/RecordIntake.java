@@ -34,6 +34,7 @@ final class RecordIntake {
     void accept(ConsumerRecord<byte[], byte[]> record, PartitionCursor cursor, long now, Consumer<SourceMessage> out) {
         try {
             decode(record, cursor, now)
+                    .map(cursor::afterInitialReads)
                     .ifPresent(decoded -> cursor.note(decoded.change().time(), add(decoded, record, out), now));
         } catch (BadDataException bad) {
             String place =
@@ -61,7 +62,7 @@ final class RecordIntake {
     }
 
     private long add(Decoded decoded, ConsumerRecord<byte[], byte[]> record, Consumer<SourceMessage> out) {
-        if (decoded.truncates()) {
+        if (decoded.kind() == Decoded.Kind.TRUNCATE) {
             mapper.truncate(decoded.change().time(), record.partition(), record.offset(), out);
             return decoded.change().time();
         }

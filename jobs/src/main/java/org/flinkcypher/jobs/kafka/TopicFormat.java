@@ -1,14 +1,14 @@
 package org.flinkcypher.jobs.kafka;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.flinkcypher.jobs.definition.TableDefinition;
-import org.flinkcypher.jobs.kafka.format.Columns;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.kafka.format.Columns;
 import org.flinkcypher.jobs.kafka.format.DebeziumDecoder;
 import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.kafka.format.JsonDecoder;
@@ -45,7 +45,8 @@ record TopicFormat(
             case JSON -> new JsonDecoder(keyColumns);
             case DEBEZIUM -> {
                 require(!feed.isElementLog(), topic, "holds a table's rows, so it cannot stand under 'elements'");
-                yield new DebeziumDecoder(encodings, placeholder, new Columns(keyColumns, timestampColumns(feed), ignoredColumns(feed)));
+                yield new DebeziumDecoder(
+                        encodings, placeholder, new Columns(keyColumns, timestampColumns(feed), ignoredColumns(feed)));
             }
             case NEO4J -> {
                 require(feed.definitions().isEmpty(), topic, "holds a whole graph, so it must stand under 'elements'");
@@ -73,7 +74,8 @@ record TopicFormat(
         for (TableDefinition table : feed.definitions()) {
             ignored.retainAll(table.ignored());
             ignored.removeAll(table.requiredColumns());
-            ignored.removeAll(Arrays.asList(table.timing().time(), table.timing().op(), table.labelColumn()));
+            ignored.removeAll(
+                    Arrays.asList(table.timing().time(), table.timing().op(), table.labelColumn()));
         }
         return ignored;
     }

@@ -22,10 +22,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TopicFailuresTest extends KafkaScene {
     private static final String BALANCES = "MATCH (a:Account) RETURN a.id, a.balance";
+    private static final String FILE_THEN_TOPIC = """
+            nodes:
+              - label: Account
+                source: [accounts.csv, {topic: accounts, servers: localhost:9092}]
+                key: id
+                types: {balance: %s}
+            """;
 
     @Test
     void aBrokenRecordFailsTheJobAndNothingIsLost() throws Exception {
-        define(documented("bank.yaml"), 1);
+        Files.writeString(folder.resolve("accounts.csv"), "id,balance\n0,0\n");
+        define(FILE_THEN_TOPIC.formatted("float"), 1);
         create("out", 1, Map.of());
         create("dead", 1, Map.of());
         List<String> options =
@@ -34,7 +42,7 @@ class TopicFailuresTest extends KafkaScene {
         // Even a strategy that never gives up must not restart for bad data.
         options.addAll(List.of("-D", "restart-strategy.type=exponential-delay"));
         try (Watch watch = watch(BALANCES, options.toArray(String[]::new))) {
-            watch.await().until(() -> committedValues("out").size() == 1);
+            watch.await().until(() -> committedValues("out").size() == 2);
             send("accounts", "{'id':2,'balance':20}");
             send("accounts", "{'id':3,'balance':'lots'}");
             assertThat(watch.exitStatus()).isEqualTo(1);
@@ -47,11 +55,11 @@ class TopicFailuresTest extends KafkaScene {
         send("accounts", "{'id':5,'balance':50}");
         options.addAll(List.of("--resume", folder.resolve("state").toString(), "--dead-letters", address("dead")));
         try (Watch watch = watch(BALANCES, options.toArray(String[]::new))) {
-            watch.await().until(() -> committedValues("out").size() >= 3);
+            watch.await().until(() -> committedValues("out").size() >= 4);
             watch.stop();
             assertThat(watch.errors()).contains("dead letters: 2");
         }
-        assertThat(Changelog.of(committedValues("out")).rows()).containsExactly("1 10.0", "2 20.0", "5 50.0");
+        assertThat(Changelog.of(committedValues("out")).rows()).containsExactly("0 0.0", "1 10.0", "2 20.0", "5 50.0");
         List<JsonNode> letters =
                 committedValues("dead").stream().map(Changelog::parse).toList();
         assertThat(letters).hasSize(2);
@@ -64,13 +72,7 @@ class TopicFailuresTest extends KafkaScene {
     @Test
     void badRowsOfFilesAndTopicsGoToADeadLetterFolder() throws Exception {
         Files.writeString(folder.resolve("accounts.csv"), "id,balance\n1,10\n2,much\n3,30\n");
-        define("""
-                nodes:
-                  - label: Account
-                    source: [accounts.csv, {topic: accounts, servers: localhost:9092}]
-                    key: id
-                    types: {balance: integer}
-                """, 1);
+        define(FILE_THEN_TOPIC.formatted("integer"), 1);
         send("accounts", "{'key':4}");
         send("accounts", "{'id':5,'balance':50}");
         Path dead = folder.resolve("dead");

@@ -67,6 +67,18 @@ class TopicFormatsTest extends KafkaScene {
         assertThat(query(orders)).containsExactly("3 null null null");
     }
 
+    @Test
+    void aCommitDuringDebeziumsInitialReadWinsButARedeliveredOneDoesNot() throws Exception {
+        define(documented("shop.yaml"), 1);
+        debezium("r", 5000, 1, "null", "{'id':1,'note':'read'}");
+        debezium("r", 5000, 2, "null", "{'id':2,'note':'read'}");
+        debezium("u", 4000, 1, "null", "{'id':1,'note':'updated'}");
+        debezium("d", 4500, 2, "{'id':2}", "null");
+        debezium("u", 7000, 3, "null", "{'id':3,'note':'newer'}");
+        debezium("c", 6000, 3, "null", "{'id':3,'note':'redelivered'}");
+        assertThat(query("MATCH (o:Order) RETURN o.id, o.note")).containsExactlyInAnyOrder("1 updated", "3 newer");
+    }
+
     private void debezium(String op, long time, int id, String before, String after) throws Exception {
         String event = "{'before':%s,'after':%s,'source':{'ts_ms':%d},'op':'%s'}".formatted(before, after, time, op);
         send("orders", 0, null, "{'id':" + id + "}", event);

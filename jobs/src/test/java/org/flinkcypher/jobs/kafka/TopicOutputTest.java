@@ -127,7 +127,12 @@ class TopicOutputTest extends KafkaScene {
     }
 
     @Test
-    void wrongOptionsAreRefused() {
+    void wrongOptionsAreRefused() throws Exception {
+        create("out", 1, Map.of());
+        try (Watch watch = watch(ITEMS, "--out", address("out"), "--checkpoint-every", "20m")) {
+            assertThat(watch.exitStatus()).isEqualTo(2);
+            assertThat(watch.errors()).contains("too rare for transactions");
+        }
         assertThat(run("watch", ITEMS, "--alert", "buyer").failure(2)).contains("'buyer'", "returns owner, price");
         assertThat(run("watch", ITEMS, "--key", "owner").failure(2)).contains("--key needs --out kafka://");
         assertThat(run("watch", ITEMS, "--out", "kafka://me:secret@host/t").failure(2))

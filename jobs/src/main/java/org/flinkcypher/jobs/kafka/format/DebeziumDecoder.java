@@ -35,8 +35,7 @@ public final class DebeziumDecoder implements Decoder {
      * @param encodings Debezium's types by column, for records that carry no schema; each is an {@link #isEncoding}
      * @param placeholder what the connector writes for a large value that did not change
      */
-    public DebeziumDecoder(
-            Map<String, String> encodings, String placeholder, Columns columns) {
+    public DebeziumDecoder(Map<String, String> encodings, String placeholder, Columns columns) {
         this.columns = columns;
         encodings.forEach((column, type) -> declared.put(column, schemaOf(type)));
         placeholders = spellings(placeholder);
@@ -55,7 +54,8 @@ public final class DebeziumDecoder implements Decoder {
             throw new BadDataException("Nothing can be updated in a table without a key");
         }
         return switch (op) {
-            case "c", "r", "u" -> Optional.of(write(event));
+            case "c", "u" -> Optional.of(write(event, Decoded.Kind.CHANGE));
+            case "r" -> Optional.of(write(event, Decoded.Kind.INITIAL_READ));
             case "d" -> Optional.of(delete(key, event));
             case "t" -> Optional.of(Decoded.truncate(commitTime(event)));
             case "m" -> Optional.empty();
@@ -76,10 +76,10 @@ public final class DebeziumDecoder implements Decoder {
                 : Optional.empty();
     }
 
-    private Decoded write(ConnectJson event) {
+    private Decoded write(ConnectJson event, Decoded.Kind kind) {
         List<String> unavailable = new ArrayList<>();
         Map<String, Object> after = row(event.field("after"), "'after'", unavailable);
-        return new Decoded(after, new Change(Change.Kind.WRITE, unavailable, commitTime(event)));
+        return new Decoded(after, new Change(Change.Kind.WRITE, unavailable, commitTime(event)), kind);
     }
 
     private Decoded delete(byte @Nullable [] key, ConnectJson event) {
@@ -98,7 +98,9 @@ public final class DebeziumDecoder implements Decoder {
                 unavailable.add(column);
             } else if (!field.hasSchema() && declared.containsKey(column)) {
                 new ConnectJson(field.value(), declared.get(column)).putInto(row, column);
-            } else if (!field.hasSchema() && field.value().isNumber() && columns.timestamps().contains(column)) {
+            } else if (!field.hasSchema()
+                    && field.value().isNumber()
+                    && columns.timestamps().contains(column)) {
                 throw new BadDataException("Without a schema, nothing says in which unit " + field.value()
                                 + " counts. Give the column's Debezium type under 'encodings'")
                         .in(column);

@@ -7,12 +7,25 @@ import org.flinkcypher.jobs.source.mapping.Change;
  * What one record says.
  *
  * @param fields a table's row, or an object of an element log
- * @param truncates whether the change deletes every older row
  */
-public record Decoded(Map<String, Object> fields, Change change, boolean truncates) {
+public record Decoded(Map<String, Object> fields, Change change, Kind kind) {
+
+    public enum Kind {
+        CHANGE,
+        /** A row as the database's initial read found it, stamped with the time of that read. */
+        INITIAL_READ,
+        /** Deletes every older row. */
+        TRUNCATE
+    }
 
     Decoded(Map<String, Object> fields, Change change) {
-        this(fields, change, false);
+        this(fields, change, Kind.CHANGE);
+    }
+
+    public Decoded notBefore(long time) {
+        return change.time() >= time
+                ? this
+                : new Decoded(fields, new Change(change.kind(), change.names(), time), kind);
     }
 
     static Decoded write(Map<String, Object> fields, long time) {
@@ -24,6 +37,6 @@ public record Decoded(Map<String, Object> fields, Change change, boolean truncat
     }
 
     static Decoded truncate(long time) {
-        return new Decoded(Map.of(), Change.delete(time), true);
+        return new Decoded(Map.of(), Change.delete(time), Kind.TRUNCATE);
     }
 }

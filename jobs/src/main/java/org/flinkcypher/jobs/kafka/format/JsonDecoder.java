@@ -34,7 +34,8 @@ public record JsonDecoder(List<String> keyColumns) implements Decoder {
 
     private Map<String, Object> keyFields(byte[] key) {
         if (keyColumns.isEmpty()) {
-            throw new BadDataException("The record is a tombstone, but nothing can be deleted from a table without a key");
+            throw new BadDataException(
+                    "The record is a tombstone, but nothing can be deleted from a table without a key");
         }
         Object value = key.length > 0 && (key[0] == '{' || key[0] == '"')
                 ? ConnectJson.parse(key).toValue()
