@@ -2,7 +2,6 @@ package org.flinkcypher.benchmark.suite;
 
 import java.util.List;
 import org.flinkcypher.benchmark.data.Follows;
-import org.flinkcypher.benchmark.process.Watched;
 import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
@@ -22,12 +21,12 @@ record BeyondHeapSuite() implements Suite {
         Follows follows = bench.follows(10, 1);
         follows.computeAnswers(List.of(QUERY));
         Watches watches = Watches.onRocksDb(bench.launcher().withHeap(HEAP_MEGABYTES));
-        String load = "load, and reading the changes";
-        return () -> bench.attempt(load, Sample.OURS, () -> {
-            Watched watched = watches.run(follows.replay().stream(), Follows.cypher(QUERY))
-                    .check(follows.initialAnswer(QUERY), follows.finalAnswer(QUERY));
-            bench.record(load, Sample.OURS, Unit.SECONDS, watched.loaded());
-            bench.record("changes", Sample.OURS, Unit.CHANGES_A_SECOND, follows.changes() / watched.changeSeconds());
-        });
+        return () -> bench.measure(
+                "load and all changes",
+                Sample.OURS,
+                Unit.SECONDS,
+                () -> watches.run(follows.replay().stream(), Follows.cypher(QUERY))
+                        .check(follows.initialAnswer(QUERY), follows.finalAnswer(QUERY))
+                        .ended());
     }
 }
