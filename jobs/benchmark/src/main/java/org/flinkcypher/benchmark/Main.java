@@ -44,7 +44,11 @@ public final class Main implements Callable<Integer> {
             description = "Any of ${COMPLETION-CANDIDATES}; all if none is named.")
     List<String> suites = new ArrayList<>();
 
-    @Option(names = "--queries", split = ",", paramLabel = "NAME", description = "Only these, such as outer-hop or ic3.")
+    @Option(
+            names = "--queries",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Only these, such as outer-hop or ic3.")
     List<String> queries = new ArrayList<>();
 
     @Option(
@@ -54,7 +58,10 @@ public final class Main implements Callable<Integer> {
             description = "Only these: flink-cypher, flink-sql, flink-sql-tuned, ladybug, duckdb, neo4j.")
     List<String> engines = new ArrayList<>();
 
-    @Option(names = "--repetitions", paramLabel = "N", description = "Runs of each engine, each in a new process. With 0, only the report is written.")
+    @Option(
+            names = "--repetitions",
+            paramLabel = "N",
+            description = "Runs of each engine, each in a new process. With 0, only the report is written.")
     int repetitions = 3;
 
     @Option(names = "--scale", paramLabel = "F", description = "Multiplies the size of every graph and stream.")
@@ -69,7 +76,10 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "For one process, or one query of a session.")
     int timeout = 600;
 
-    @Option(names = "--jvm", paramLabel = "OPTION", description = "A JVM option for our command line, as for a profiler.")
+    @Option(
+            names = "--jvm",
+            paramLabel = "OPTION",
+            description = "A JVM option for our command line, as for a profiler.")
     List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--data", paramLabel = "DIR", description = "Where generated data is kept between runs.")
@@ -96,21 +106,32 @@ public final class Main implements Callable<Integer> {
         Map<String, Suite> all = Suite.all();
         requireKnown(suites, all.keySet());
         requireKnown(engines, ENGINES);
-        requireKnown(queries, Stream.concat(Follows.QUERIES_AND_RINGS.stream(), Social.QUERIES.stream()).toList());
+        requireKnown(
+                queries,
+                Stream.concat(Follows.QUERIES_AND_RINGS.stream(), Social.QUERIES.stream())
+                        .toList());
         if (scale < LEAST_SCALE || changes * scale < 4000) {
             throw usage("--scale must be at least " + LEAST_SCALE + ", and leave 4,000 of the --changes");
         }
         Results results = new Results(resultFolder);
         Path scratch = Files.createTempDirectory(Files.createDirectories(data.toAbsolutePath()), "scratch-");
         int cores = Runtime.getRuntime().availableProcessors();
-        Launcher launcher = new Launcher(ROOT, resultFolder.resolve("logs"), scratch, cores, heap, Duration.ofSeconds(timeout), jvmOptions);
+        Launcher launcher = new Launcher(
+                ROOT, resultFolder.resolve("logs"), scratch, cores, heap, Duration.ofSeconds(timeout), jvmOptions);
         Bench.Settings settings = new Bench.Settings(
-                data.toAbsolutePath(), scale, changes, queries, engines, System.getProperty("benchmark.build", "unknown"));
+                data.toAbsolutePath(),
+                scale,
+                changes,
+                queries,
+                engines,
+                System.getProperty("benchmark.build", "unknown"));
         boolean failed = false;
         try {
             if (!prepareOnly && repetitions > 0 && (engines.isEmpty() || engines.contains(Sample.OURS))) {
                 // The launcher builds what is stale on its first call, which no measurement should include.
-                launcher.withTimeout(Duration.ofHours(1)).ours(List.of("--help")).output();
+                launcher.withTimeout(Duration.ofHours(1))
+                        .ours(List.of("--help"))
+                        .output();
             }
             for (Map.Entry<String, Suite> suite : all.entrySet()) {
                 if ((suites.isEmpty() || suites.contains(suite.getKey())) && repetitions > 0) {

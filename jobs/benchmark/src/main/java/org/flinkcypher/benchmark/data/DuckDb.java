@@ -46,7 +46,9 @@ public final class DuckDb implements AutoCloseable {
                 Map<String, Object> row = new LinkedHashMap<>();
                 for (int c = 1; c <= rows.getMetaData().getColumnCount(); c++) {
                     Object value = rows.getObject(c);
-                    row.put(rows.getMetaData().getColumnLabel(c), value instanceof BigInteger sum ? sum.longValueExact() : value);
+                    row.put(
+                            rows.getMetaData().getColumnLabel(c),
+                            value instanceof BigInteger sum ? sum.longValueExact() : value);
                 }
                 lines.add(Answer.JSON.writeValueAsString(row));
             }

@@ -22,7 +22,8 @@ public record Follows(Path folder, int people, int changes) {
 
     public static Follows in(Path data, int people, int changes) throws Exception {
         Path folder = data.resolve("follows-" + people + "-" + changes);
-        return new Follows(Cached.make(folder, path -> new FollowsGenerator(path, people).write(changes)), people, changes);
+        return new Follows(
+                Cached.make(folder, path -> new FollowsGenerator(path, people).write(changes)), people, changes);
     }
 
     public static String cypher(String query) {

@@ -50,11 +50,20 @@ final class FollowsGenerator {
     }
 
     private void writeNodes() throws IOException {
-        table("person", "id,name,gender,age", people, p -> List.of(p, "Person " + p, pick(2) == 1 ? "female" : "male", 21 + pick(35)));
+        table(
+                "person",
+                "id,name,gender,age",
+                people,
+                p -> List.of(p, "Person " + p, pick(2) == 1 ? "female" : "male", 21 + pick(35)));
         table("interest", "id,interest", INTERESTS, i -> List.of(i, "Interest " + i));
         table("country", "id,country", COUNTRIES, c -> List.of(c, "Country " + c));
         table("state", "id,state,country", STATES, s -> List.of(s, "State " + s, "Country " + (s % COUNTRIES + 1)));
-        table("city", "id,city,state,country", CITIES, c -> List.of(c, "City " + c, "State " + (c % STATES + 1), "Country " + ((c % STATES + 1) % COUNTRIES + 1)));
+        table(
+                "city",
+                "id,city,state,country",
+                CITIES,
+                c -> List.of(
+                        c, "City " + c, "State " + (c % STATES + 1), "Country " + ((c % STATES + 1) % COUNTRIES + 1)));
         table("state_in", "src,dst", STATES, s -> List.of(s, s % COUNTRIES + 1));
         table("city_in", "src,dst", CITIES, c -> List.of(c, c % STATES + 1));
         table("lives_in", "src,dst", people, p -> List.of(p, pick(CITIES)));

@@ -67,7 +67,9 @@ public record Social(Path folder, int people, int changes) {
                 path -> Files.write(
                         path,
                         IntStream.range(0, count)
-                                .mapToObj(draw -> Answer.JSON.valueToTree(ic10Parameters(draw)).toString())
+                                .mapToObj(draw -> Answer.JSON
+                                        .valueToTree(ic10Parameters(draw))
+                                        .toString())
                                 .toList()));
     }
 

@@ -96,7 +96,8 @@ final class SocialGenerator {
         for (int id = 0; id < COMPANIES + UNIVERSITIES; id++) {
             String kind = id < COMPANIES ? "Company" : "University";
             files.insert(SocialTable.ORGANISATION, id, kind + "_" + id, kind);
-            files.insert(SocialTable.ORGANISATION_LOCATED_IN, id, id < COMPANIES ? id % COUNTRIES : COUNTRIES + id % CITIES);
+            files.insert(
+                    SocialTable.ORGANISATION_LOCATED_IN, id, id < COMPANIES ? id % COUNTRIES : COUNTRIES + id % CITIES);
         }
         for (int tagClass = 0; tagClass < TAG_CLASSES; tagClass++) {
             files.insert(SocialTable.TAG_CLASS, tagClass, "Class_" + tagClass);
@@ -125,7 +126,10 @@ final class SocialGenerator {
                 browser(),
                 "en;language_" + country,
                 "person" + person + "@example.org;p" + person + "@example.com");
-        files.insert(SocialTable.PERSON_LOCATED_IN, person, COUNTRIES + country + COUNTRIES * random.nextInt(CITIES / COUNTRIES));
+        files.insert(
+                SocialTable.PERSON_LOCATED_IN,
+                person,
+                COUNTRIES + country + COUNTRIES * random.nextInt(CITIES / COUNTRIES));
         interests.add(List.copyOf(some(1 + count(22.5), () -> skewed(TAGS, 3))));
         for (int tag : interests.get(person)) {
             files.insert(SocialTable.HAS_INTEREST, person, tag);
@@ -172,7 +176,8 @@ final class SocialGenerator {
         for (int tag : topics) {
             files.insert(SocialTable.FORUM_TAG, forum, tag);
         }
-        List<Integer> members = List.copyOf(some(1 + count(20), () -> random.nextInt(4) == 0 ? random.nextInt(people) : friendOf(moderator)));
+        List<Integer> members = List.copyOf(
+                some(1 + count(20), () -> random.nextInt(4) == 0 ? random.nextInt(people) : friendOf(moderator)));
         for (int member : members) {
             files.insert(SocialTable.HAS_MEMBER, forum, member, now + random.nextLong(30 * DAY));
         }
@@ -187,7 +192,8 @@ final class SocialGenerator {
         long sent = now + random.nextLong(30 * DAY);
         boolean photo = random.nextInt(4) > 0;
         String text = photo ? "" : text(80 + random.nextInt(160));
-        files.insert(SocialTable.POST, post, photo ? "photo" + post + ".jpg" : "", sent, browser(), text, text.length());
+        files.insert(
+                SocialTable.POST, post, photo ? "photo" + post + ".jpg" : "", sent, browser(), text, text.length());
         files.insert(SocialTable.CONTAINER_OF, forum, post);
         files.insert(SocialTable.POST_CREATOR, post, author);
         files.insert(SocialTable.POST_LOCATED_IN, post, whereabouts(author));

@@ -11,7 +11,9 @@ public enum SocialTable {
     ORGANISATION("Organisation", "id:long,name,type"),
     TAG_CLASS("TagClass", "id:long,name"),
     TAG("Tag", "id:long,name"),
-    PERSON("Person", "id:long,firstName,lastName,gender,birthday:long,creationDate:long,locationIP,browserUsed,speaks:string[],email:string[]"),
+    PERSON(
+            "Person",
+            "id:long,firstName,lastName,gender,birthday:long,creationDate:long,locationIP,browserUsed,speaks:string[],email:string[]"),
     FORUM("Forum", "id:long,title,creationDate:long"),
     POST("Post:Message", "id:long,imageFile,creationDate:long,browserUsed,content,length:long"),
     COMMENT("Comment:Message", "id:long,creationDate:long,browserUsed,content,length:long"),
@@ -90,7 +92,9 @@ public enum SocialTable {
     }
 
     String header() {
-        return Arrays.stream(columns.split(",")).map(column -> column.split(":")[0]).collect(Collectors.joining(","));
+        return Arrays.stream(columns.split(","))
+                .map(column -> column.split(":")[0])
+                .collect(Collectors.joining(","));
     }
 
     String key() {
@@ -101,7 +105,8 @@ public enum SocialTable {
     String definition(List<String> sources) {
         String entry = holdsNodes()
                 ? "label: [" + labels.replace(":", ", ") + "], key: id"
-                : "type: " + labels + ", from: {label: " + from + ", column: src}, to: {label: " + to + ", column: dst}";
+                : "type: " + labels + ", from: {label: " + from + ", column: src}, to: {label: " + to
+                        + ", column: dst}";
         entry += columns.endsWith(",type") ? ", labelColumn: type" : "";
         entry += this == PERSON ? ", types: {speaks: list<string>, email: list<string>}" : "";
         entry += sources.size() == 1 ? "" : (holdsNodes() ? "" : ", key: [src, dst]") + ", time: time, op: op";

@@ -74,7 +74,8 @@ public final class FlinkSqlPeer {
 
     private static String quoted(Map<String, Object> options) {
         return options.entrySet().stream()
-                .map(option -> "'" + option.getKey() + "' = '" + option.getValue().toString().replace("'", "''") + "'")
+                .map(option -> "'" + option.getKey() + "' = '"
+                        + option.getValue().toString().replace("'", "''") + "'")
                 .collect(Collectors.joining(", "));
     }
 }

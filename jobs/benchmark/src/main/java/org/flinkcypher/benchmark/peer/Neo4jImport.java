@@ -29,7 +29,8 @@ public final class Neo4jImport {
         GraphDatabaseService database = service.database(GraphDatabaseSettings.DEFAULT_DATABASE_NAME);
         for (SocialTable table : SocialTable.values()) {
             if (table.holdsNodes()) {
-                database.executeTransactionally("CREATE CONSTRAINT FOR (n:" + table.firstLabel() + ") REQUIRE n.id IS UNIQUE");
+                database.executeTransactionally(
+                        "CREATE CONSTRAINT FOR (n:" + table.firstLabel() + ") REQUIRE n.id IS UNIQUE");
             }
         }
         NAMED.forEach(label -> database.executeTransactionally("CREATE INDEX FOR (n:" + label + ") ON (n.name)"));
@@ -44,7 +45,12 @@ public final class Neo4jImport {
     private static void importFiles(Path folder, Path home) throws IOException {
         Path copies = Files.createTempDirectory("import");
         List<String> command = new ArrayList<>(List.of(
-                "database", "import", "full", "neo4j", "--id-type=INTEGER", "--report-file=" + copies.resolve("report")));
+                "database",
+                "import",
+                "full",
+                "neo4j",
+                "--id-type=INTEGER",
+                "--report-file=" + copies.resolve("report")));
         for (SocialTable table : SocialTable.values()) {
             Path copy = copies.resolve(table.fileName());
             try (BufferedReader in = Files.newBufferedReader(folder.resolve(table.fileName()));

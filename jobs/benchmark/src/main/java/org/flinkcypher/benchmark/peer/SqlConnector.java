@@ -25,8 +25,10 @@ import org.apache.flink.types.RowKind;
  */
 public final class SqlConnector implements DynamicTableSourceFactory, DynamicTableSinkFactory {
     static final String NAME = "benchmark";
-    static final ConfigOption<String> ROWS = ConfigOptions.key("rows").stringType().defaultValue("");
-    static final ConfigOption<String> CHANGES = ConfigOptions.key("changes").stringType().defaultValue("");
+    static final ConfigOption<String> ROWS =
+            ConfigOptions.key("rows").stringType().defaultValue("");
+    static final ConfigOption<String> CHANGES =
+            ConfigOptions.key("changes").stringType().defaultValue("");
 
     private static final int BYTES_A_CELL = 6;
 
@@ -58,7 +60,8 @@ public final class SqlConnector implements DynamicTableSourceFactory, DynamicTab
     }
 
     private static boolean[] textColumns(Context context) {
-        List<LogicalType> types = context.getPhysicalRowDataType().getLogicalType().getChildren();
+        List<LogicalType> types =
+                context.getPhysicalRowDataType().getLogicalType().getChildren();
         boolean[] text = new boolean[types.size()];
         for (int c = 0; c < text.length; c++) {
             text[c] = types.get(c).is(LogicalTypeRoot.VARCHAR);
@@ -66,7 +69,8 @@ public final class SqlConnector implements DynamicTableSourceFactory, DynamicTab
         return text;
     }
 
-    private record Source(String rows, String changes, boolean[] text) implements ScanTableSource, SupportsStatisticReport {
+    private record Source(String rows, String changes, boolean[] text)
+            implements ScanTableSource, SupportsStatisticReport {
         @Override
         public ChangelogMode getChangelogMode() {
             return changes.isEmpty()

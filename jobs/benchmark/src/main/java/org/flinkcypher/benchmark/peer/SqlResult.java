@@ -69,7 +69,8 @@ final class SqlResult implements Sink<RowData> {
             public void write(RowData row, Context unused) {
                 List<@Nullable Object> values = new ArrayList<>(text.length);
                 for (int c = 0; c < text.length; c++) {
-                    values.add(row.isNullAt(c) ? null : text[c] ? row.getString(c).toString() : (Object) row.getLong(c));
+                    values.add(
+                            row.isNullAt(c) ? null : text[c] ? row.getString(c).toString() : (Object) row.getLong(c));
                 }
                 boolean comes = row.getRowKind() == RowKind.INSERT || row.getRowKind() == RowKind.UPDATE_AFTER;
                 add(values, comes ? 1 : -1);

@@ -58,7 +58,11 @@ final class SqlRows extends RichParallelSourceFunction<RowData> {
         int start = firstCell;
         for (int c = 0; c < text.length; c++) {
             int end = c == text.length - 1 ? line.length() : line.indexOf(',', start);
-            row.setField(c, text[c] ? StringData.fromString(line.substring(start, end)) : (Object) Long.parseLong(line, start, end, 10));
+            row.setField(
+                    c,
+                    text[c]
+                            ? StringData.fromString(line.substring(start, end))
+                            : (Object) Long.parseLong(line, start, end, 10));
             start = end + 1;
         }
         return row;

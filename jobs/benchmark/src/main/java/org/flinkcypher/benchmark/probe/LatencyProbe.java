@@ -26,7 +26,8 @@ public final class LatencyProbe {
     private LatencyProbe() {}
 
     public static void main(String[] arguments) throws Exception {
-        Follows follows = new Follows(Path.of(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
+        Follows follows =
+                new Follows(Path.of(arguments[0]), Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
         Changes script = new Changes(arguments[0], follows.changes());
         LiveJob.start(Follows.cypher(QUERY), TableSettings.KEYED, script, Map.of("parallelism.default", arguments[3]))
                 .getJobExecutionResult()

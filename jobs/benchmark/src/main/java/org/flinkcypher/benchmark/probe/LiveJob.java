@@ -41,8 +41,28 @@ final class LiveJob {
     static JobClient start(String query, TableSettings table, PacedSource.Script script, Map<String, String> settings)
             throws Exception {
         GraphSchema schema = new GraphSchema(List.of(
-                new TableSchema("Person", TableSchema.Kind.IMPLIED_NODES, List.of("Person"), false, Map.of("id", Type.STORED), false, "", "", true, -1),
-                new TableSchema(TABLE, TableSchema.Kind.RELATIONSHIPS, List.of(TABLE), false, Map.of(), false, "Person", "Person", true, -1)));
+                new TableSchema(
+                        "Person",
+                        TableSchema.Kind.IMPLIED_NODES,
+                        List.of("Person"),
+                        false,
+                        Map.of("id", Type.STORED),
+                        false,
+                        "",
+                        "",
+                        true,
+                        -1),
+                new TableSchema(
+                        TABLE,
+                        TableSchema.Kind.RELATIONSHIPS,
+                        List.of(TABLE),
+                        false,
+                        Map.of(),
+                        false,
+                        "Person",
+                        "Person",
+                        true,
+                        -1)));
         Graph graph = new Graph(schema, Map.of(TABLE, table), List.of(new Source(script)));
         Configuration configuration = Configuration.fromMap(settings);
         configuration.setString("restart-strategy.type", "none");
@@ -77,7 +97,9 @@ final class LiveJob {
 
         @Override
         public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
-            return environment.addSource(new PacedSource(script, request), name(), MESSAGES).uid(name());
+            return environment
+                    .addSource(new PacedSource(script, request), name(), MESSAGES)
+                    .uid(name());
         }
     }
 
@@ -91,7 +113,8 @@ final class LiveJob {
                 public void write(ResultMessage message, Context unused) {
                     if (message instanceof ResultMessage.Rows changes) {
                         for (int row = 0; row < changes.rows().size(); row++) {
-                            count += changes.rows().column(0).bits(row) * changes.rows().weight(row);
+                            count += changes.rows().column(0).bits(row)
+                                    * changes.rows().weight(row);
                         }
                         COUNTS.put(message.time(), count);
                     } else {

@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
@@ -26,7 +25,8 @@ public final class RetainProbe {
     private static final int WINDOW_SECONDS = 3;
     private static final long WINDOW = WINDOW_SECONDS * 1000L;
     private static final int WINDOWS = 11;
-    private static final String QUERY = "MATCH (a)-[:FOLLOWS]->(b)-[:FOLLOWS]->(c) WHERE a.id <> c.id RETURN count(*) AS n";
+    private static final String QUERY =
+            "MATCH (a)-[:FOLLOWS]->(b)-[:FOLLOWS]->(c) WHERE a.id <> c.id RETURN count(*) AS n";
 
     private RetainProbe() {}
 
@@ -34,10 +34,14 @@ public final class RetainProbe {
         Chain script = new Chain(Integer.parseInt(arguments[0]));
         Path checkpoints = Files.createTempDirectory("checkpoints");
         Map<String, String> settings = Map.of(
-                "parallelism.default", arguments[1],
-                "execution.checkpointing.interval", "1s",
-                "execution.checkpointing.dir", checkpoints.toUri().toString(),
-                "execution.checkpointing.num-retained", "1000");
+                "parallelism.default",
+                arguments[1],
+                "execution.checkpointing.interval",
+                "1s",
+                "execution.checkpointing.dir",
+                checkpoints.toUri().toString(),
+                "execution.checkpointing.num-retained",
+                "1000");
         JobClient job = LiveJob.start(QUERY, new TableSettings(true, WINDOW), script, settings);
         CompletableFuture.anyOf(PacedSource.START, job.getJobExecutionResult()).get();
         long start = PacedSource.START.get();
@@ -53,7 +57,9 @@ public final class RetainProbe {
                     .filter(age -> age >= 0 && age < WINDOW)
                     .count();
             RunFailure.check(
-                    Answer.ofRow(Map.of("n", count.getValue())), Answer.ofRow(Map.of("n", present - 1)), "at " + count.getKey());
+                    Answer.ofRow(Map.of("n", count.getValue())),
+                    Answer.ofRow(Map.of("n", present - 1)),
+                    "at " + count.getKey());
         }
         for (int window = 2; window <= WINDOWS; window++) {
             new Figure("window " + window, Unit.MEGABYTES, megabytes[window]).print();

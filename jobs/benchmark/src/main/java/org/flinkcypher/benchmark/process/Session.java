@@ -71,7 +71,8 @@ public final class Session implements AutoCloseable {
     }
 
     private Reply exchange(Child running, String statements) throws IOException, InterruptedException, RunFailure {
-        String text = statements + statement(dialect == Dialect.SQL ? "SELECT 1 AS done" : "RETURN 1 AS done", Map.of());
+        String text =
+                statements + statement(dialect == Dialect.SQL ? "SELECT 1 AS done" : "RETURN 1 AS done", Map.of());
         List<String> rows = new ArrayList<>();
         double sent = running.seconds();
         running.send(text);

@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 /** The samples of one suite, by row and engine. */
 public record Comparison(String suite, String target, List<Sample> samples) {
     List<String> peers() {
-        return distinct(Sample::engine).filter(engine -> !engine.equals(Sample.OURS)).toList();
+        return distinct(Sample::engine)
+                .filter(engine -> !engine.equals(Sample.OURS))
+                .toList();
     }
 
     /** How many times better we are than a peer, in the rows where every run of both gave a figure. */
@@ -29,7 +31,8 @@ public record Comparison(String suite, String target, List<Sample> samples) {
     }
 
     static double geometricMean(Map<String, Double> ratios) {
-        return Math.exp(ratios.values().stream().mapToDouble(Math::log).average().orElseThrow());
+        return Math.exp(
+                ratios.values().stream().mapToDouble(Math::log).average().orElseThrow());
     }
 
     public String markdown() {
@@ -49,7 +52,8 @@ public record Comparison(String suite, String target, List<Sample> samples) {
             List<String> cells = new ArrayList<>(List.of("**geometric mean**", ""));
             for (String peer : peers()) {
                 Map<String, Double> ratios = ratios(peer);
-                String mean = ratios.isEmpty() ? "" : "**" + Sample.format(geometricMean(ratios)) + "×** of " + ratios.size();
+                String mean =
+                        ratios.isEmpty() ? "" : "**" + Sample.format(geometricMean(ratios)) + "×** of " + ratios.size();
                 cells.addAll(List.of("", mean));
             }
             text.append(line(cells));
@@ -59,7 +63,13 @@ public record Comparison(String suite, String target, List<Sample> samples) {
 
     private static String summary(List<Sample> cell) {
         if (!isComplete(cell)) {
-            return String.join(", ", cell.stream().map(Sample::failure).filter(text -> !text.isEmpty()).distinct().toList());
+            return String.join(
+                    ", ",
+                    cell.stream()
+                            .map(Sample::failure)
+                            .filter(text -> !text.isEmpty())
+                            .distinct()
+                            .toList());
         }
         String median = Sample.format(median(cell)) + " " + cell.get(0).unit().symbol();
         List<Double> values = cell.stream().map(Sample::value).sorted().toList();
@@ -70,7 +80,8 @@ public record Comparison(String suite, String target, List<Sample> samples) {
     }
 
     private static boolean isComplete(List<Sample> cell) {
-        return !cell.isEmpty() && cell.stream().allMatch(sample -> sample.failure().isEmpty());
+        return !cell.isEmpty()
+                && cell.stream().allMatch(sample -> sample.failure().isEmpty());
     }
 
     private static double median(List<Sample> cell) {

@@ -42,7 +42,8 @@ public record Results(Path folder) {
                 builds.put(sample.row(), sample.build());
             }
         }
-        samples.removeIf(sample -> sample.engine().equals(Sample.OURS) && !sample.build().equals(builds.get(sample.row())));
+        samples.removeIf(
+                sample -> sample.engine().equals(Sample.OURS) && !sample.build().equals(builds.get(sample.row())));
         return samples;
     }
 

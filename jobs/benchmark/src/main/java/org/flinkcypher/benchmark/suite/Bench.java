@@ -76,7 +76,8 @@ public final class Bench {
 
     List<String> selected(List<String> queries) {
         return queries.stream()
-                .filter(query -> settings.queries().isEmpty() || settings.queries().contains(query))
+                .filter(query ->
+                        settings.queries().isEmpty() || settings.queries().contains(query))
                 .toList();
     }
 

@@ -25,22 +25,28 @@ record ColdQuerySuite() implements Suite {
         List<String> queries = bench.selected(Follows.QUERIES_AND_RINGS);
         follows.computeAnswers(queries);
         Launcher launcher = bench.launcher();
-        List<Object> ours = List.of("query", "--graph", follows.graph(), "--format", "jsonl", "--parallelism", launcher.cores());
+        List<Object> ours =
+                List.of("query", "--graph", follows.graph(), "--format", "jsonl", "--parallelism", launcher.cores());
         String parallelism = "parallelism.default=" + launcher.cores();
         return () -> {
             for (String query : queries) {
                 Path answer = follows.initialAnswer(query);
-                List<Object> arguments = ImmutableList.builder().addAll(ours).add(Follows.cypher(query)).build();
+                List<Object> arguments = ImmutableList.builder()
+                        .addAll(ours)
+                        .add(Follows.cypher(query))
+                        .build();
                 bench.measure(query, Sample.OURS, Unit.SECONDS, () -> time(launcher.ours(arguments), answer));
                 Object[] sql = {follows.folder(), Follows.sql(query), FlinkSqlPeer.BATCH, parallelism};
-                bench.measure(query, "flink-sql", Unit.SECONDS, () -> time(launcher.java(FlinkSqlPeer.class, sql), answer));
+                bench.measure(
+                        query, "flink-sql", Unit.SECONDS, () -> time(launcher.java(FlinkSqlPeer.class, sql), answer));
             }
         };
     }
 
     private static double time(Child child, Path answer) throws Exception {
         List<Child.Line> lines = child.output();
-        RunFailure.check(Answer.of(lines.stream().map(Child.Line::text).toList()), Answer.read(answer), "in one snapshot");
+        RunFailure.check(
+                Answer.of(lines.stream().map(Child.Line::text).toList()), Answer.read(answer), "in one snapshot");
         return lines.isEmpty() ? child.seconds() : lines.get(lines.size() - 1).seconds();
     }
 }

@@ -38,13 +38,19 @@ record ComprehensionSuite() implements Suite {
                 long length = follows.people() / divisor;
                 Answer answer = Answer.of(db.query("SELECT " + length + " AS \"last\", max(src) AS lastKept,"
                         + " count(DISTINCT src) AS kept FROM has_interest WHERE src <= " + length));
-                questions.put(String.format(Locale.ROOT, "%,d nodes", length), new Sessions.Question(Map.of("length", length), answer));
+                questions.put(
+                        String.format(Locale.ROOT, "%,d nodes", length),
+                        new Sessions.Question(Map.of("length", length), answer));
             }
         }
         return () -> {
             try (Session shell = Sessions.shell(bench.launcher().withHeap(HEAP_MEGABYTES), follows.graph())) {
                 for (Map.Entry<String, Sessions.Question> row : questions.entrySet()) {
-                    bench.measure(row.getKey(), Sample.OURS, Unit.MILLISECONDS, () -> Sessions.warmMilliseconds(shell, QUERY, List.of(row.getValue())));
+                    bench.measure(
+                            row.getKey(),
+                            Sample.OURS,
+                            Unit.MILLISECONDS,
+                            () -> Sessions.warmMilliseconds(shell, QUERY, List.of(row.getValue())));
                 }
             }
         };

@@ -16,6 +16,13 @@ record LatencySuite() implements Suite {
     public Bench.Action prepare(Bench bench) throws Exception {
         Follows follows = bench.follows();
         follows.computeAnswers(List.of(LatencyProbe.QUERY));
-        return Probes.run(bench, "p50", LatencyProbe.class, follows.folder(), follows.people(), follows.changes(), bench.launcher().cores());
+        return Probes.run(
+                bench,
+                "p50",
+                LatencyProbe.class,
+                follows.folder(),
+                follows.people(),
+                follows.changes(),
+                bench.launcher().cores());
     }
 }

@@ -13,6 +13,11 @@ record RetainSuite() implements Suite {
 
     @Override
     public Bench.Action prepare(Bench bench) {
-        return Probes.run(bench, "window 2", RetainProbe.class, bench.scaled(CHANGES_A_SECOND), bench.launcher().cores());
+        return Probes.run(
+                bench,
+                "window 2",
+                RetainProbe.class,
+                bench.scaled(CHANGES_A_SECOND),
+                bench.launcher().cores());
     }
 }

@@ -20,6 +20,9 @@ record RingsSuite() implements Suite {
         follows.computeAnswers(List.of(Follows.RINGS));
         Watches watches = Watches.onHeap(bench.launcher().withHeap(HEAP_MEGABYTES));
         return () -> bench.measure(
-                Follows.RINGS, Sample.OURS, Unit.CHANGES_A_SECOND, () -> watches.time(follows, Follows.RINGS).changesASecond());
+                Follows.RINGS,
+                Sample.OURS,
+                Unit.CHANGES_A_SECOND,
+                () -> watches.time(follows, Follows.RINGS).changesASecond());
     }
 }

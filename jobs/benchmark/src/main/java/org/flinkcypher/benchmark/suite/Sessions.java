@@ -32,11 +32,13 @@ final class Sessions {
     record Question(Map<String, Object> parameters, Answer answer) {}
 
     static Session shell(Launcher launcher, Path graph) {
-        return new Session(Session.Dialect.SHELL, () -> launcher.ours(List.of("shell", "--graph", graph, "--format", "jsonl")));
+        return new Session(
+                Session.Dialect.SHELL, () -> launcher.ours(List.of("shell", "--graph", graph, "--format", "jsonl")));
     }
 
     static Session duckDb(Launcher launcher, Follows follows) {
-        return new Session(Session.Dialect.SQL, () -> launcher.java(DuckDbPeer.class, follows.folder(), launcher.cores()));
+        return new Session(
+                Session.Dialect.SQL, () -> launcher.java(DuckDbPeer.class, follows.folder(), launcher.cores()));
     }
 
     /** Installs LadybugDB with npm if the data folder lacks it. */
@@ -44,12 +46,15 @@ final class Sessions {
         Launcher launcher = bench.launcher();
         Path folder = bench.data().resolve("ladybug");
         if (bench.runs("ladybug")) {
-            Cached.make(folder, path -> launcher.withTimeout(SET_UP_TIME)
-                    .start("npm", List.of("npm", "install", "--prefix", path, LADYBUG), Map.of())
-                    .output());
+            Cached.make(
+                    folder,
+                    path -> launcher.withTimeout(SET_UP_TIME)
+                            .start("npm", List.of("npm", "install", "--prefix", path, LADYBUG), Map.of())
+                            .output());
             Files.writeString(folder.resolve("ladybug.js"), Resources.text("ladybug.js"));
         }
-        List<Object> command = List.of("node", folder.resolve("ladybug.js"), follows.folder(), launcher.cores(), launcher.heapMegabytes());
+        List<Object> command = List.of(
+                "node", folder.resolve("ladybug.js"), follows.folder(), launcher.cores(), launcher.heapMegabytes());
         return new Session(Session.Dialect.CYPHER, () -> launcher.start("ladybug", command, Map.of()));
     }
 
@@ -57,7 +62,9 @@ final class Sessions {
     static Session neo4j(Launcher launcher, Social social) throws Exception {
         Path home = Cached.make(
                 social.folder().resolve("neo4j"),
-                path -> launcher.withTimeout(SET_UP_TIME).java(Neo4jImport.class, social.folder(), path).output());
+                path -> launcher.withTimeout(SET_UP_TIME)
+                        .java(Neo4jImport.class, social.folder(), path)
+                        .output());
         return new Session(Session.Dialect.CYPHER, () -> launcher.java(Neo4jPeer.class, home));
     }
 

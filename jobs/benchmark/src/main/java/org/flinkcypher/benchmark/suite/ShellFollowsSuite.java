@@ -33,7 +33,11 @@ record ShellFollowsSuite() implements Suite {
         try (session) {
             for (String query : bench.selected(Follows.QUERIES_AND_RINGS)) {
                 var questions = List.of(new Sessions.Question(Map.of(), Answer.read(follows.initialAnswer(query))));
-                bench.measure(query, engine, Unit.MILLISECONDS, () -> Sessions.warmMilliseconds(session, text.apply(query), questions));
+                bench.measure(
+                        query,
+                        engine,
+                        Unit.MILLISECONDS,
+                        () -> Sessions.warmMilliseconds(session, text.apply(query), questions));
             }
         }
     }

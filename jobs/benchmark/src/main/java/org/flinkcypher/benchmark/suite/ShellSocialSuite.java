@@ -44,7 +44,8 @@ record ShellSocialSuite() implements Suite {
         String text = forNeo4j(query);
         List<Sessions.Question> questions = new ArrayList<>();
         for (int draw = 0; draw < DRAWS; draw++) {
-            Map<String, Object> parameters = Maps.filterKeys(social.parameters(draw), name -> text.contains("$" + name));
+            Map<String, Object> parameters =
+                    Maps.filterKeys(social.parameters(draw), name -> text.contains("$" + name));
             Path answer = Cached.make(
                     social.folder().resolve("answers/" + query + "-draw" + draw + ".jsonl"),
                     path -> neo4j.ask(text, parameters).answer().write(path));

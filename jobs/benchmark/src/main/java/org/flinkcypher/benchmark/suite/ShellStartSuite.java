@@ -30,16 +30,17 @@ record ShellStartSuite() implements Suite {
     @Override
     public Bench.Action prepare(Bench bench) throws Exception {
         Follows follows = bench.follows();
-        List<String> answers = Files.readAllLines(Cached.make(follows.folder().resolve("answers/two-hops.jsonl"), path -> {
-            try (DuckDb db = new DuckDb()) {
-                Follows.load(follows.folder(), db);
-                List<String> rows = new ArrayList<>();
-                for (int person = 1; person <= PEOPLE; person++) {
-                    rows.addAll(db.query(TWO_HOPS_SQL + person));
-                }
-                Files.write(path, rows);
-            }
-        }));
+        List<String> answers =
+                Files.readAllLines(Cached.make(follows.folder().resolve("answers/two-hops.jsonl"), path -> {
+                    try (DuckDb db = new DuckDb()) {
+                        Follows.load(follows.folder(), db);
+                        List<String> rows = new ArrayList<>();
+                        for (int person = 1; person <= PEOPLE; person++) {
+                            rows.addAll(db.query(TWO_HOPS_SQL + person));
+                        }
+                        Files.write(path, rows);
+                    }
+                }));
         List<Sessions.Question> questions = new ArrayList<>();
         for (String answer : answers) {
             questions.add(new Sessions.Question(Map.of("id", questions.size() + 1L), Answer.of(List.of(answer))));
@@ -51,7 +52,9 @@ record ShellStartSuite() implements Suite {
         // Not kept between runs, since it is the measured build's own format.
         Path snapshot = follows.folder().resolve("snapshot");
         Cached.delete(snapshot);
-        bench.launcher().ours(List.of("snapshot", "--graph", follows.graph(), "--out", snapshot)).output();
+        bench.launcher()
+                .ours(List.of("snapshot", "--graph", follows.graph(), "--out", snapshot))
+                .output();
         try (Session shell = Sessions.shell(bench.launcher(), snapshot)) {
             double first = shell.ask(TWO_HOPS, questions.get(0).parameters()).seconds();
             double warm = Sessions.warmMilliseconds(shell, TWO_HOPS, questions);

@@ -30,23 +30,36 @@ record WatchSuite(boolean rocksDb) implements Suite {
         Watches watches = rocksDb ? Watches.onRocksDb(launcher) : Watches.onHeap(launcher);
         return () -> {
             for (String query : queries) {
-                bench.measure(query, Sample.OURS, Unit.CHANGES_A_SECOND, () -> watches.time(follows, query).changesASecond());
-                bench.measure(query, "flink-sql", Unit.CHANGES_A_SECOND, () -> sqlRate(launcher, follows, query, Follows.sql(query)));
+                bench.measure(
+                        query,
+                        Sample.OURS,
+                        Unit.CHANGES_A_SECOND,
+                        () -> watches.time(follows, query).changesASecond());
+                bench.measure(
+                        query,
+                        "flink-sql",
+                        Unit.CHANGES_A_SECOND,
+                        () -> sqlRate(launcher, follows, query, Follows.sql(query)));
                 Optional<String> tuned = Resources.find("follows/" + query + ".tuned.sql");
                 if (tuned.isPresent()) {
-                    bench.measure(query, "flink-sql-tuned", Unit.CHANGES_A_SECOND, () -> sqlRate(launcher, follows, query, tuned.get()));
+                    bench.measure(
+                            query,
+                            "flink-sql-tuned",
+                            Unit.CHANGES_A_SECOND,
+                            () -> sqlRate(launcher, follows, query, tuned.get()));
                 }
             }
         };
     }
 
     private double sqlRate(Launcher launcher, Follows follows, String query, String sql) throws Exception {
-        List<Object> arguments = new ArrayList<>(
-                List.of(follows.folder(), sql, follows.initialAnswer(query), "parallelism.default=" + launcher.cores()));
+        List<Object> arguments = new ArrayList<>(List.of(
+                follows.folder(), sql, follows.initialAnswer(query), "parallelism.default=" + launcher.cores()));
         if (rocksDb) {
             arguments.addAll(Watches.rocksDb(launcher));
         }
-        Watched watched = Watched.of(launcher.java(FlinkSqlPeer.class, arguments.toArray()).output())
+        Watched watched = Watched.of(
+                        launcher.java(FlinkSqlPeer.class, arguments.toArray()).output())
                 .check(follows.initialAnswer(query), follows.finalAnswer(query));
         return follows.changes() / watched.changeSeconds();
     }

@@ -28,7 +28,8 @@ record Watches(Launcher launcher, List<String> options) {
                 "taskmanager.memory.managed.size=1g",
                 "execution.checkpointing.interval=10s",
                 "execution.checkpointing.incremental=true",
-                "execution.checkpointing.dir=" + launcher.scratchFolder("checkpoints").toUri());
+                "execution.checkpointing.dir="
+                        + launcher.scratchFolder("checkpoints").toUri());
     }
 
     static Watches onHeap(Launcher launcher) {
@@ -36,7 +37,9 @@ record Watches(Launcher launcher, List<String> options) {
     }
 
     static Watches onRocksDb(Launcher launcher) {
-        return new Watches(launcher, rocksDb(launcher).stream().map(setting -> "-D" + setting).toList());
+        return new Watches(
+                launcher,
+                rocksDb(launcher).stream().map(setting -> "-D" + setting).toList());
     }
 
     Timing time(Follows follows, String query) throws Exception {
