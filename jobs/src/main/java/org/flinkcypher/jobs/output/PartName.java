@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /**
  * The name of a result file. Names sort in the order in which one subtask wrote them.
  *
- * @param sequence at most the id of the checkpoint that commits the file, and above that of the one its job resumed from
+ * @param sequence one more than the id of the last checkpoint before the file's rows
  * @param run eight hexadecimal digits that tell runs apart
  */
 record PartName(long sequence, int subtask, String run, String extension) {

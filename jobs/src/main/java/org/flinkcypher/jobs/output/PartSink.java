@@ -10,8 +10,9 @@ import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.Sink;
-import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.RecoverableFsDataOutputStream;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * leaves no file for an empty result.
  */
 record PartSink(Path folder, String run, ResultFormat format, ResultLayout layout)
-        implements Sink<ResultMessage>, SupportsCommitter<CommitRecoverable> {
+        implements Sink<ResultMessage>, SupportsCommitter<CommitRecoverable>, SupportsWriterState<ResultMessage, CommitRecoverable> {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private RecoverableWriter files() throws IOException {
@@ -35,11 +36,21 @@ record PartSink(Path folder, String run, ResultFormat format, ResultLayout layou
     }
 
     @Override
-    public SinkWriter<ResultMessage> createWriter(WriterInitContext context) {
+    public Writer createWriter(WriterInitContext context) {
         return new Writer(
                 this,
                 context.getTaskInfo().getIndexOfThisSubtask(),
                 context.getRestoredCheckpointId().orElse(0) + 1);
+    }
+
+    @Override
+    public Writer restoreWriter(WriterInitContext context, Collection<CommitRecoverable> none) {
+        return createWriter(context);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<CommitRecoverable> getWriterStateSerializer() {
+        return getCommittableSerializer();
     }
 
     @Override
@@ -69,7 +80,8 @@ record PartSink(Path folder, String run, ResultFormat format, ResultLayout layou
 
     private record OpenPart(RecoverableFsDataOutputStream file, OutputStream buffer, ResultWriter writer) {}
 
-    private static final class Writer implements CommittingSinkWriter<ResultMessage, CommitRecoverable> {
+    /** It keeps no state, but only a stateful writer is told the ids of checkpoints, which may skip. */
+    static final class Writer implements CommittingSinkWriter<ResultMessage, CommitRecoverable>, StatefulSinkWriter<ResultMessage, CommitRecoverable> {
         private final PartSink sink;
         private final int subtask;
         private long sequence;
@@ -114,7 +126,6 @@ record PartSink(Path folder, String run, ResultFormat format, ResultLayout layou
 
         @Override
         public Collection<CommitRecoverable> prepareCommit() throws IOException {
-            sequence++;
             if (part == null) {
                 return List.of();
             }
@@ -123,6 +134,12 @@ record PartSink(Path folder, String run, ResultFormat format, ResultLayout layou
             CommitRecoverable pending = part.file().closeForCommit().getRecoverable();
             part = null;
             return List.of(pending);
+        }
+
+        @Override
+        public List<CommitRecoverable> snapshotState(long checkpoint) {
+            sequence = checkpoint + 1;
+            return List.of();
         }
 
         @Override
