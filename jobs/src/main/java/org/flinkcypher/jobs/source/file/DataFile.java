@@ -6,15 +6,25 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.Locale;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
-/** A file in one of Flink's file systems, and its size in bytes. */
-public record DataFile(Path path, long size) implements Serializable {
+/**
+ * A file in one of Flink's file systems, and its size in bytes.
+ *
+ * @param modified in epoch milliseconds, or 0 where the file does not come from a listing
+ */
+public record DataFile(Path path, long size, long modified) implements Serializable {
     private static final int USUAL_GZIP_RATIO = 4;
+
+    public DataFile(Path path, long size) {
+        this(path, size, 0);
+    }
 
     /** The name for messages. */
     public String shown() {
@@ -36,6 +46,16 @@ public record DataFile(Path path, long size) implements Serializable {
     /** The bytes as they are stored. */
     public FSDataInputStream open() throws IOException {
         return path.getFileSystem().open(path);
+    }
+
+    /** Of the bytes as they are stored, all of which this reads. */
+    public long checksum() {
+        try (CheckedInputStream in = new CheckedInputStream(open(), new CRC32C())) {
+            ByteStreams.exhaust(in);
+            return in.getChecksum().getValue();
+        } catch (IOException failed) {
+            throw failure(failed);
+        }
     }
 
     /** The bytes of a text file from {@code chunk.start()} to {@code chunk.end()}, unzipped. */

@@ -87,7 +87,7 @@ public final class FileListing {
 
     private static void add(FileSystem files, FileStatus status, int depth, List<DataFile> found) throws IOException {
         if (!status.isDir()) {
-            DataFile file = new DataFile(status.getPath(), status.getLen());
+            DataFile file = new DataFile(status.getPath(), status.getLen(), status.getModificationTime());
             if (file.isLocal()
                     && file.size() == 0
                     && isPipe(new File(file.path().getPath()))) {

@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -25,10 +27,11 @@ import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.Change;
 import org.flinkcypher.jobs.source.mapping.ColumnChecks;
 import org.flinkcypher.jobs.source.mapping.FileColumns;
+import org.flinkcypher.jobs.source.reader.FolderState.Stamp;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads each file of a followed folder once its size has settled. While files are waiting, the marks stay at the time
+ * Reads each file of a followed folder once it has stopped changing. While files are waiting, the marks stay at the time
  * reached before them, so a backlog replays exactly in whatever order its rows stand.
  */
 final class FolderReader implements SourceReader<SourceMessage, FolderState> {
@@ -37,9 +40,9 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
 
     private final FollowedFolder folder;
     private final Runnable askForSplit;
-    private final Map<String, Long> begun = new HashMap<>();
+    private final Map<String, Stamp> begun = new HashMap<>();
     private final Deque<DataFile> ready = new ArrayDeque<>();
-    private Map<String, Long> growing = Map.of();
+    private Map<String, DataFile> growing = Map.of();
     private long nextListing = System.nanoTime();
     private long listings;
     private boolean hasSplit;
@@ -79,7 +82,7 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
         if (cursor != null) {
             advance(cursor, output);
         }
-        boolean nothingGrows = growing.values().stream().allMatch(size -> size == 0);
+        boolean nothingGrows = growing.values().stream().allMatch(file -> file.size() == 0);
         boolean caughtUp = !reads && nothingGrows;
         // The files that stood there at the start are ready from the second listing on. Later ones may never stop
         // coming.
@@ -94,38 +97,43 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
     }
 
     private void list() throws IOException {
-        Map<String, Long> unsettled = new HashMap<>();
-        Map<String, Long> present = new HashMap<>();
+        Map<String, DataFile> unsettled = new HashMap<>();
+        Set<String> present = new HashSet<>();
         for (DataFile file : FileListing.list(new Path(folder.set().path()))) {
             String name = name(file);
-            Long size = begun.get(name);
-            if (size != null && size != file.size()) {
-                throw new BadDataException("The file has changed since it was read. Write a file under a name that"
-                                + " starts with a dot, and rename it when it is whole")
-                        .at(file.shown());
-            }
-            present.put(name, file.size());
+            begun.computeIfPresent(name, (unused, stamp) -> requireUnchanged(file, stamp));
+            present.add(name);
             if (name.equals(current)) {
                 ready.addFirst(file);
-            } else if (size == null && file.size() > 0 && growing.getOrDefault(name, -1L) == file.size()) {
+            } else if (!begun.containsKey(name) && file.size() > 0 && file.equals(growing.get(name))) {
                 ready.add(file);
-            } else if (size == null) {
-                unsettled.put(name, file.size());
+            } else if (!begun.containsKey(name)) {
+                unsettled.put(name, file);
             }
         }
-        if (!current.isEmpty() && !present.containsKey(current)) {
+        if (!current.isEmpty() && !present.contains(current)) {
             throw new BadDataException("The file was removed before it had been read to its end").at(current);
         }
-        begun.keySet().retainAll(present.keySet());
+        begun.keySet().retainAll(present);
         growing = unsettled;
         listings++;
         nextListing = System.nanoTime() + LIST_NANOS;
     }
 
+    /** A file that was only touched or copied has another time, so then its contents decide. */
+    private static Stamp requireUnchanged(DataFile file, Stamp read) {
+        if (file.size() != read.size() || (file.modified() != read.modified() && file.checksum() != read.checksum())) {
+            throw new BadDataException("The file has changed since it was read. Write a file under a name that"
+                            + " starts with a dot, and rename it when it is whole")
+                    .at(file.shown());
+        }
+        return new Stamp(read.size(), file.modified(), read.checksum());
+    }
+
     private void open(DataFile data) {
         if (current.isEmpty()) {
             current = name(data);
-            begun.put(current, data.size());
+            begun.put(current, Stamp.of(data));
             position = 0;
             files++;
         }

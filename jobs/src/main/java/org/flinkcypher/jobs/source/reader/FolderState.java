@@ -8,11 +8,12 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.flinkcypher.graph.change.Progress;
+import org.flinkcypher.jobs.source.file.DataFile;
 
 /**
  * How far a followed folder has been read. It is the source's one split.
  *
- * @param begun the size of each file that was begun and is still there, by its path below the folder
+ * @param begun each file that was begun and is still there, by its path below the folder
  * @param files how many files were ever begun
  * @param current the file under way, or empty
  * @param position of its last record that was emitted
@@ -20,7 +21,7 @@ import org.flinkcypher.graph.change.Progress;
  * @param loaded whether that has happened, so that the initial graph is complete
  */
 record FolderState(
-        Map<String, Long> begun, int files, String current, long position, long newest, long caughtUpAt, boolean loaded)
+        Map<String, Stamp> begun, int files, String current, long position, long newest, long caughtUpAt, boolean loaded)
         implements SourceSplit {
     static final FolderState FRESH = new FolderState(Map.of(), 0, "", 0, Progress.NO_TIME, Progress.NO_TIME, false);
     static final StateFormat<FolderState> FORMAT = new StateFormat<>(FolderState::write, FolderState::read);
@@ -29,6 +30,13 @@ record FolderState(
     static final StateFormat<List<FolderState>> UNASSIGNED_FORMAT = new StateFormat<>(
             (splits, out) -> out.writeBoolean(splits.isEmpty()), in -> in.readBoolean() ? List.of() : List.of(FRESH));
 
+    /** What tells a file from another of the same name. */
+    record Stamp(long size, long modified, long checksum) {
+        static Stamp of(DataFile file) {
+            return new Stamp(file.size(), file.modified(), file.checksum());
+        }
+    }
+
     @Override
     public String splitId() {
         return "folder";
@@ -36,9 +44,11 @@ record FolderState(
 
     private void write(DataOutputView out) throws IOException {
         out.writeInt(begun.size());
-        for (Map.Entry<String, Long> file : begun.entrySet()) {
+        for (Map.Entry<String, Stamp> file : begun.entrySet()) {
             out.writeUTF(file.getKey());
-            out.writeLong(file.getValue());
+            out.writeLong(file.getValue().size());
+out.writeLong(file.getValue().modified());
+out.writeLong(file.getValue().checksum());
         }
         out.writeInt(files);
         out.writeUTF(current);
@@ -49,9 +59,9 @@ record FolderState(
     }
 
     private static FolderState read(DataInputView in) throws IOException {
-        Map<String, Long> begun = new LinkedHashMap<>();
+        Map<String, Stamp> begun = new LinkedHashMap<>();
         for (int count = in.readInt(); count > 0; count--) {
-            begun.put(in.readUTF(), in.readLong());
+            begun.put(in.readUTF(), new Stamp(in.readLong(), in.readLong(), in.readLong()));
         }
         return new FolderState(
                 begun, in.readInt(), in.readUTF(), in.readLong(), in.readLong(), in.readLong(), in.readBoolean());

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -122,6 +124,23 @@ class SourceRecoveryTest {
         assertThat(out.marks()).endsWith("READING 900", "CAUGHT_UP 900");
 
         folder.with("in/1.csv", "id,t\n1,500\n9001,1000\n");
+        assertThatThrownBy(() -> pollUntil(restored, () -> false))
+                .hasMessageContaining("1.csv: The file has changed since it was read");
+    }
+
+    @Test
+    void aFollowedFileMayBeTouchedButNotReplacedByOneOfItsSize() throws Exception {
+        Folder folder = new Folder(path).with("in/1.csv", "id,t\n1,100\n");
+        FolderReader first = follow(folder, List.of(FolderState.FRESH));
+        pollUntil(first, () -> out.marks().contains("CAUGHT_UP 100"));
+        FolderState saved = FolderState.FORMAT.deserialize(1, FolderState.FORMAT.serialize(first.snapshotState(1).get(0)));
+
+        Files.setLastModifiedTime(path.resolve("in/1.csv"), FileTime.fromMillis(1000));
+        FolderReader restored = follow(folder.with("in/2.csv", "id,t\n2,200\n"), List.of(saved));
+        pollUntil(restored, () -> out.marks().contains("CAUGHT_UP 200"));
+        assertThat(out.ids()).containsExactly(1L, 2L);
+
+        folder.with("in/1.csv", "id,t\n3,100\n");
         assertThatThrownBy(() -> pollUntil(restored, () -> false))
                 .hasMessageContaining("1.csv: The file has changed since it was read");
     }
