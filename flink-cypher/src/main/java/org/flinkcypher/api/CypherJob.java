@@ -46,8 +46,7 @@ public final class CypherJob {
 
     public List<ResultSchema> results() {
         return dataflow.results().stream()
-                .map(result -> new ResultSchema(
-                        result.name(), result.columns(), result.types(), result.ordered(), result.hasBinding()))
+                .map(ResultSchema::of)
                 .toList();
     }
 

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import org.flinkcypher.dataflow.ResultSpec;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.local.ResidentGraph;
@@ -35,9 +34,8 @@ public final class LocalGraph implements AutoCloseable {
 
     public Result execute(String query, Map<String, Object> parameters) {
         ResidentGraph.Answer answer = resident.execute(query, parameters, now());
-        ResultSpec result = answer.result();
         return new Result(
-                new ResultSchema(result.name(), result.columns(), result.types(), result.ordered(), false),
+                ResultSchema.of(answer.result()),
                 answer.rows(),
                 answer.warnings(),
                 answer.profile());

@@ -2,6 +2,7 @@ package org.flinkcypher.api;
 
 import java.io.Serializable;
 import java.util.List;
+import org.flinkcypher.dataflow.ResultSpec;
 import org.flinkcypher.ir.Type;
 
 /**
@@ -9,6 +10,18 @@ import org.flinkcypher.ir.Type;
  *
  * @param ordered whether a batch job emits its rows in order, all from subtask 0
  * @param hasBinding whether each row ends with a further column: the map of its parameters
+ * @param sortKeys the leading keys of its {@code ORDER BY} that are returned columns, for a reader that sorts by itself
  */
-public record ResultSchema(String name, List<String> columns, List<Type> types, boolean ordered, boolean hasBinding)
-        implements Serializable {}
+public record ResultSchema(String name, List<String> columns, List<Type> types, boolean ordered, boolean hasBinding, List<SortKey> sortKeys)
+        implements Serializable {
+
+    /** @param column its place in {@link ResultSchema#columns()} */
+    public record SortKey(int column, boolean descending) implements Serializable {}
+
+    static ResultSchema of(ResultSpec result) {
+        List<SortKey> sortKeys = result.sortedColumns().stream()
+                .map(key -> new SortKey(key.column(), key.descending()))
+                .toList();
+        return new ResultSchema(result.name(), result.columns(), result.types(), result.ordered(), result.hasBinding(), sortKeys);
+    }
+}

@@ -13,6 +13,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
@@ -47,7 +48,15 @@ public final class QueryTranslator {
             order.addAll(frame.order);
         }
         Variable binding = bindings.map(table -> addBinding(frame, table)).orElse(null);
-        return new QueryPlan(frame.plan, columns, binding, order);
+        return new QueryPlan(frame.plan, columns, binding, order, sortedColumns(query, frame));
+    }
+
+    private static List<SortColumn> sortedColumns(Query query, Frame frame) {
+        List<Variable> returned = query.columns().stream().map(Query.Column::variable).toList();
+        return frame.order.stream()
+                .takeWhile(key -> !frame.looselyOrdered && returned.contains(key.variable()))
+                .map(key -> new SortColumn(returned.indexOf(key.variable()), key.descending()))
+                .toList();
     }
 
     private static Frame bindingRows(Catalog catalog, TableSchema table, Map<String, Variable> parameters) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
+import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.value.Ordering;
@@ -22,7 +23,7 @@ final class Answer {
     private record Change(long time, long weight, List<Object> row) {}
 
     private final ResultLayout layout;
-    private final NavigableMap<List<Object>, Long> rows = new TreeMap<>(Ordering.STRICT);
+    private final NavigableMap<List<Object>, Long> rows;
     private final List<Change> pending = new ArrayList<>();
     private final Queue<Change> recent = EvictingQueue.create(RECENT_CHANGES);
     private long time = Snapshots.INITIAL;
@@ -31,6 +32,24 @@ final class Answer {
 
     Answer(ResultLayout layout) {
         this.layout = layout;
+        rows = new TreeMap<>(order(layout.schema()));
+    }
+
+    /** An ordered answer keeps each binding's rows together. Ties go by all the columns. */
+    private static Comparator<List<Object>> order(ResultSchema schema) {
+        List<ResultSchema.SortKey> keys = new ArrayList<>(schema.sortKeys());
+        if (schema.hasBinding() && !keys.isEmpty()) {
+            keys.add(0, new ResultSchema.SortKey(schema.columns().size(), false));
+        }
+        return (left, right) -> {
+            for (ResultSchema.SortKey key : keys) {
+                int sign = Ordering.ORDER.compare(left.get(key.column()), right.get(key.column()));
+                if (sign != 0) {
+                    return key.descending() ? -sign : sign;
+                }
+            }
+            return Ordering.STRICT.compare(left, right);
+        };
     }
 
     void add(ResultMessage message) {

@@ -81,7 +81,7 @@ class ColumnarFormatTest {
     @EnumSource
     void anEmptyResultStillHasItsColumns(ColumnarFormat format) throws Exception {
         ResultSchema schema = new ResultSchema(
-                "q", List.of("count(*)", "a.tags"), List.of(Type.INTEGER, Type.listOf(Type.STRING)), false, false);
+                "q", List.of("count(*)", "a.tags"), List.of(Type.INTEGER, Type.listOf(Type.STRING)), false, false, List.of());
         ResultLayout layout = new ResultLayout(schema, false, false, false);
         write(format, layout, writer -> {});
         assertThat(duckDb.strings("SELECT column_name || ' ' || column_type FROM (DESCRIBE t)"))
@@ -92,7 +92,7 @@ class ColumnarFormatTest {
     @ParameterizedTest
     @EnumSource
     void changesHaveATimeAndADiff(ColumnarFormat format) throws Exception {
-        ResultSchema schema = new ResultSchema("q", List.of("time"), List.of(Type.STRING), false, true);
+        ResultSchema schema = new ResultSchema("q", List.of("time"), List.of(Type.STRING), false, true, List.of());
         write(format, new ResultLayout(schema, true, false, false), writer -> {
             BatchBuilder rows = new BatchBuilder(2);
             rows.addValues(List.of("a", Map.of("id", 7L)), 2);
@@ -148,7 +148,7 @@ class ColumnarFormatTest {
 
     private static ResultLayout untyped(String... columns) {
         List<Type> types = Collections.nCopies(columns.length, Type.ANY);
-        return new ResultLayout(new ResultSchema("q", List.of(columns), types, false, false), false, false, false);
+        return new ResultLayout(new ResultSchema("q", List.of(columns), types, false, false, List.of()), false, false, false);
     }
 
     private interface Rows {
