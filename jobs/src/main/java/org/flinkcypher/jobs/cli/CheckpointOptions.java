@@ -1,7 +1,10 @@
 package org.flinkcypher.jobs.cli;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -9,6 +12,7 @@ import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
+import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,12 +20,13 @@ import picocli.CommandLine.Option;
 /** Whether, where and how often {@code watch} takes checkpoints, and where it resumes from. */
 final class CheckpointOptions {
     private static final Duration USUAL_INTERVAL = Duration.ofSeconds(10);
+    private static final int NAME_DIGITS = 16;
 
     @Option(
             names = "--checkpoints",
             paramLabel = "DIR",
             description = "Take checkpoints into this folder. A job whose sources do not end always takes them, "
-                    + "by default into%n~/.local/state/flink-cypher.")
+                    + "by default into a folder of its own under%n~/.local/state/flink-cypher.")
     @Nullable
     String folder;
 
@@ -42,9 +47,10 @@ final class CheckpointOptions {
 
     /**
      * @param endless whether any of the job's sources goes on for ever
+     * @param identity all that tells this watch from others; it names the default folder
      * @return the id of the checkpoint that the job resumes from
      */
-    OptionalLong applyTo(JobHost host, boolean endless) throws IOException {
+    OptionalLong applyTo(JobHost host, Console console, boolean endless, List<String> identity) throws IOException {
         Configuration settings = host.settings();
         if (interval != null) {
             settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
@@ -63,7 +69,9 @@ final class CheckpointOptions {
         }
         if (host.takesCheckpoints()) {
             if (!settings.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
-                settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, usualFolder(host));
+                String usual = usualFolder(host, identity);
+                settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(usual));
+                console.tell("Checkpoints go to " + usual);
             }
             host.setDefault(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
             host.setDefault(
@@ -81,11 +89,17 @@ final class CheckpointOptions {
         return Folders.created(folder, "checkpoints").toString();
     }
 
-    private static String usualFolder(JobHost host) throws IOException {
+    private static String usualFolder(JobHost host, List<String> identity) {
         if (!host.isEmbedded()) {
             throw new UsageException("The cluster names no folder for checkpoints. "
                     + "Give --checkpoints one that all its machines can reach.");
         }
-        return created(StateFolder.create().toString());
+        return StateFolder.create().resolve(folderName(identity)).toString();
+    }
+
+    static String folderName(List<String> identity) {
+        Hasher hasher = Hashing.sha256().newHasher();
+        identity.forEach(part -> hasher.putInt(part.length()).putUnencodedChars(part));
+        return "watch-" + hasher.hash().toString().substring(0, NAME_DIGITS);
     }
 }

@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.cli;
 
+import java.io.File;
 import java.io.IOException;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.output.UsageException;
@@ -19,5 +20,10 @@ final class Folders {
             throw new UsageException("Cannot write " + contents + " to " + folder + ": " + e.getMessage());
         }
         throw new UsageException("Cannot write " + contents + " to " + folder + ".");
+    }
+
+    /** One spelling of a local path. An address with a scheme stays as it is. */
+    static String absolute(String path) {
+        return path.contains("://") ? path : new File(path).toPath().toAbsolutePath().normalize().toString();
     }
 }

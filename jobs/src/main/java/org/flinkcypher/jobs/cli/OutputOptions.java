@@ -74,6 +74,11 @@ final class OutputOptions {
         static final Request ONE_ANSWER = new Request(false, false, List.of(), OptionalLong.empty());
     }
 
+    /** Where the results go and in which form, the same from any directory. */
+    List<String> identity() {
+        return List.of(out == null ? "" : Folders.absolute(out), format.toString(), key.toString());
+    }
+
     /** The graph, whose bad records either fail the job or become dead letters. */
     Graph graph(GraphInput input) {
         if (deadLetters == null) {

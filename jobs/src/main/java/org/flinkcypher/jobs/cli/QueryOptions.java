@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.flinkcypher.api.CypherJob;
@@ -61,6 +62,8 @@ final class QueryOptions {
     @Mixin
     FastOperatorsOption fastOperators = new FastOperatorsOption();
 
+    private @Nullable Map<String, String> texts;
+
     /** What Flink calls the job. */
     static String jobName(String verb, CypherJob job) {
         return "flink-cypher " + verb + " "
@@ -78,7 +81,25 @@ final class QueryOptions {
         return job;
     }
 
+    /** The graph, the queries and their parameters, the same from any directory. */
+    List<String> identity() {
+        List<String> parts = new ArrayList<>();
+        parts.add(Folders.absolute(graph.path));
+        parts.add(bindings == null ? "" : Folders.absolute(bindings));
+        new TreeMap<>(texts()).forEach((name, text) -> parts.addAll(List.of(name, text)));
+        parts.addAll(parameters.assignments.stream().sorted().toList());
+        return parts;
+    }
+
+    /** Read once, since a file may be a pipe. */
     private Map<String, String> texts() {
+        if (texts == null) {
+            texts = readTexts();
+        }
+        return texts;
+    }
+
+    private Map<String, String> readTexts() {
         if (files.isEmpty() == (cypher == null)) {
             throw new UsageException("Give either a query in quotes or -f FILE.");
         }

@@ -69,9 +69,17 @@ final class WatchVerb extends Verb {
         try (JobHost host = flink.host(console)) {
             CypherJob job = queries.plan(
                     console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), output::graph);
-            OptionalLong resumed = checkpoints.applyTo(host, job.isUnbounded());
+            OptionalLong resumed = checkpoints.applyTo(host, console, job.isUnbounded(), identity());
             OutputOptions.Request request = new OutputOptions.Request(true, marks, alert, resumed);
             host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
         }
+    }
+
+    /** Two watches that differ in any of this must not share checkpoints. */
+    List<String> identity() {
+        List<String> parts = new ArrayList<>(queries.identity());
+        parts.addAll(output.identity());
+        parts.addAll(List.of(every.toString(), alert.toString()));
+        return parts;
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -17,10 +18,12 @@ import org.flinkcypher.jobs.output.UsageException;
 public record ResumePoint(String path) {
     private static final String METADATA = "_metadata";
 
-    /** Checkpoints lie in FOLDER/job id/chk-n. */
+    /** Checkpoints lie in FOLDER/job id/chk-n, and savepoints right in FOLDER. */
     private static final int DEPTH = 2;
 
-    /** The one at {@code folder}, or else the newest inside it. */
+    private static final Pattern JOB_ID = Pattern.compile("[0-9a-f]{32}");
+
+    /** The one at {@code folder}, or else the newest inside it. The folders of other watches in it are left out. */
     public static Optional<ResumePoint> latestIn(String folder) throws IOException {
         Path path = new Path(folder);
         FileSystem files = path.getFileSystem();
@@ -38,7 +41,8 @@ public record ResumePoint(String path) {
             if (entry.getPath().getName().equals(METADATA)) {
                 found.add(entry);
             } else if (entry.isDir() && depth > 0) {
-                collect(files, entry.getPath(), depth - 1, found);
+                boolean ofJob = JOB_ID.matcher(entry.getPath().getName()).matches();
+                collect(files, entry.getPath(), ofJob ? depth - 1 : 0, found);
             }
         }
     }
