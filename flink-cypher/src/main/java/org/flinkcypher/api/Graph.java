@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.graph.GraphSchema;
@@ -17,8 +18,10 @@ import org.flinkcypher.graph.change.TableSettings;
  *
  * @param settings by table name, for all tables but the implied ones
  * @param sources in order: where two changes have the same time, that of the later source wins
+ * @param signatures says what the stored rows of a table depend on, such as "the key of Account", and its present value.
+ *     A job is not restored where one had another value. It is asked only for jobs that may be restored.
  */
-public record Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources) {
+public record Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources, Function<TableProjection, Map<String, String>> signatures) {
 
     public Graph {
         Set<String> names = new HashSet<>();
@@ -28,6 +31,10 @@ public record Graph(GraphSchema schema, Map<String, TableSettings> settings, Lis
                         + "'. Give them the same settings, or one of them another name");
             }
         }
+    }
+
+    public Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources) {
+        this(schema, settings, sources, table -> Map.of());
     }
 
     /**

@@ -24,6 +24,7 @@ import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.store.LocalStore;
+import org.flinkcypher.store.Signature;
 import org.flinkcypher.store.StoreSpec;
 import org.flinkcypher.store.TableSpec;
 
@@ -185,7 +186,13 @@ final class Intake {
 
     private StoreSpec spec(List<StoreSpec.Source> sourceSpecs, boolean durable) {
         List<TableSpec> specs = tables.stream().map(this::spec).toList();
-        return new StoreSpec(specs, sourceSpecs, options.every(), options.asOf(), durable);
+        Map<String, String> signature = new HashMap<>();
+        for (Wanted table : tables) {
+            if (durable && table.use() != TableSpec.Use.TIMES) {
+                signature.putAll(graph.signatures().apply(new TableProjection(table.schema().name(), table.fields())));
+            }
+        }
+        return new StoreSpec(specs, sourceSpecs, options.every(), options.asOf(), durable, new Signature(signature));
     }
 
     private TableSpec spec(Wanted wanted) {

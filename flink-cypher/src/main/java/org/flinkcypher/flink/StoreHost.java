@@ -19,6 +19,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     private transient KeyedShelf shelf;
     private transient GraphStore store;
     private transient MemoState memo;
+    private transient MemoState signature;
     private transient boolean resumed;
 
     StoreHost(StoreSpec spec, Placement placement) {
@@ -38,6 +39,8 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
         int neighbours =
                 Math.min(placement.parallelism(), 2 * Runtime.getRuntime().availableProcessors());
         Storage storage = Storage.withShareOfHeap(placement.shards(), space("store"), shelf, neighbours);
+        signature = new MemoState(context, "signature");
+        signature.restored().forEach(spec.signature()::requireSame);
         memo = new MemoState(context, "store");
         store = new GraphStore(spec, storage, memo.restored(), storeOutput());
         StoreCounters counters = store.counters();
@@ -74,6 +77,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
                     + " checkpointing is on before its queries are added.");
         }
         memo.write(store.checkpoint());
+        signature.write(spec.signature().encode());
     }
 
     @Override

@@ -10,8 +10,9 @@ import org.flinkcypher.graph.change.SourceTiming;
  * @param every the milliseconds between snapshots, or 0 where there is only one
  * @param asOf the time of that one snapshot, or {@link org.flinkcypher.graph.Snapshots#NEVER} for that of the last change
  * @param durable whether the job may be restored, so that all it has read must be in state
+ * @param signature empty unless it is durable
  */
-public record StoreSpec(List<TableSpec> tables, List<Source> sources, long every, long asOf, boolean durable)
+public record StoreSpec(List<TableSpec> tables, List<Source> sources, long every, long asOf, boolean durable, Signature signature)
         implements Serializable {
 
     public record Source(String name, SourceTiming timing) implements Serializable {}

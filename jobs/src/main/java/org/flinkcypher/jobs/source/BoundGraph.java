@@ -54,7 +54,7 @@ final class BoundGraph {
                 .map(table -> new BoundTable(
                         table, files.of(table.sources(), true), asked.getOrDefault(table.name(), Set.of())))
                 .toList();
-        keys = new NodeKeys(tables);
+        keys = new NodeKeys(tables, files);
         for (String label : definition.impliedLabels()) {
             start.table(label)
                     .ifPresent(stored -> impliedKey(label)
@@ -107,6 +107,10 @@ final class BoundGraph {
             ELEMENT_TABLES.forEach(table -> settings.put(table, TableSettings.KEYED));
         }
         return settings;
+    }
+
+    Signatures signatures() {
+        return new Signatures(definition, files, start, tables, keys);
     }
 
     /** One source for all files that end, and one for each followed folder and each stream. */

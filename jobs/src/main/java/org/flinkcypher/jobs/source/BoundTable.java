@@ -163,6 +163,18 @@ final class BoundTable {
         return conversions;
     }
 
+    /** The type, declared or inferred, that each property of a projection is given. Those without one are left out. */
+    Map<String, ColumnType> columnTypes(TableProjection projection) {
+        Map<String, ColumnType> types = new HashMap<>();
+        textConversions(projection).forEach((name, conversion) -> {
+            ColumnType type = conversion.type();
+            if (type != null) {
+                types.put(name, type);
+            }
+        });
+        return types;
+    }
+
     /** @throws DefinitionException if the first times leave their unit, or the order of day and month, in doubt */
     EventTimes times() {
         String time = definition.timing().time();

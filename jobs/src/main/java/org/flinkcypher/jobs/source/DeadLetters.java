@@ -49,7 +49,7 @@ public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
         List<GraphSource> sources = graph.sources().stream()
                 .<GraphSource>map(source -> new Reporting(source, this))
                 .toList();
-        return new Graph(graph.schema(), graph.settings(), sources);
+        return new Graph(graph.schema(), graph.settings(), sources, graph.signatures());
     }
 
     private record Reporting(GraphSource source, DeadLetters letters) implements GraphSource {

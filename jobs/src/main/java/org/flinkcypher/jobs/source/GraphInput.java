@@ -64,7 +64,8 @@ public final class GraphInput {
     }
 
     public Graph graph(BadRecords badRecords) {
-        return start.graph(schema, bound.settings(), bound.sources(badRecords));
+        Graph graph = start.graph(schema, bound.settings(), bound.sources(badRecords));
+        return new Graph(graph.schema(), graph.settings(), graph.sources(), bound.signatures());
     }
 
     /** What may not be as the user meant it. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.TableDefinition;
@@ -15,12 +16,13 @@ import org.flinkcypher.jobs.source.mapping.KeyColumns;
 final class NodeKeys {
     private final Map<String, List<KeyColumns>> byTable = new HashMap<>();
 
-    NodeKeys(List<BoundTable> tables) {
+    NodeKeys(List<BoundTable> tables, SourceFiles files) {
         for (BoundTable table : tables) {
-            add(table, table.definition().name(), table.definition().key());
+            Set<TableFile> finite = Set.copyOf(files.of(table.definition().sources(), false));
+            add(table, finite, table.definition().name(), table.definition().key());
             for (Endpoint end : table.definition().ends()) {
                 if (end.implied()) {
-                    add(table, end.table(), end.columns());
+                    add(table, finite, end.table(), end.columns());
                 }
             }
         }
@@ -51,7 +53,7 @@ final class NodeKeys {
         return parts;
     }
 
-    private void add(BoundTable table, String owner, List<String> names) {
+    private void add(BoundTable table, Set<TableFile> finite, String owner, List<String> names) {
         for (int part = 0; part < names.size(); part++) {
             KeyColumns keys = of(owner, names.size()).get(part);
             ColumnType type = table.definition().types().get(names.get(part));
@@ -63,7 +65,7 @@ final class NodeKeys {
             for (TableFile file : table.files()) {
                 String column = table.columns(file).find(names.get(part));
                 if (column != null) {
-                    keys.add(file, column);
+                    keys.add(file, column, !finite.contains(file));
                 }
             }
         }

@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import org.flinkcypher.jobs.host.ResumePoint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 /** A job that follows a folder is stopped, fails and is resumed, and its files hold each change once. */
 @Timeout(300)
@@ -26,9 +28,12 @@ class ResumeTest {
         Files.createDirectories(folder.resolve("out/query"));
         Files.writeString(folder.resolve("graph.yaml"), """
                 nodes:
-                  - {label: Item, key: id, types: {size: integer}, source: {path: incoming, follow: true, format: csv}}
+                  - label: Item
+                    key: id
+                    types: {size: integer}
+                    source: [first.csv, {path: incoming, follow: true, format: csv}]
                 """);
-        arrive("1.csv", "1,10");
+        Files.writeString(folder.resolve("first.csv"), "id,size\n1,10\n");
 
         Watch first = new Watch("--parallelism=1");
         first.awaitRows(1);
@@ -37,6 +42,12 @@ class ResumeTest {
         Invocation stopped = first.interrupt();
         assertThat(stopped.status()).as(stopped.err()).isZero();
         String savepoint = stopped.err().strip().replaceFirst("(?s).*--resume ", "");
+
+        Files.writeString(folder.resolve("first.csv"), "id,size\n1,11\n");
+        Invocation refused = new Watch("--parallelism=1", "--resume=" + savepoint).run.get();
+        assertThat(refused.status()).isNotZero();
+        assertThat(refused.err()).contains("has changed since the savepoint in the files of Item");
+        Files.writeString(folder.resolve("first.csv"), "id,size\n1,10\n");
 
         arrive("3.csv", "3,30");
         Watch second = new Watch("--parallelism=3", "--resume=" + savepoint);
@@ -53,6 +64,37 @@ class ResumeTest {
                 .extracting(
                         change -> change.get("diff") + " " + change.get("row").get("size"))
                 .containsExactly("1 10", "1 20", "1 30", "1 40");
+    }
+
+    @Test
+    void eachWatchHasADefaultFolderOfItsOwn() {
+        String usual = defaultFolder("--graph=g.yaml", "RETURN 1");
+
+        assertThat(defaultFolder("--graph=" + Path.of("g.yaml").toAbsolutePath(), "RETURN 1", "-p3", "--resume=x"))
+                .isEqualTo(usual);
+        assertThat(List.of(
+                        usual,
+                        defaultFolder("--graph=h.yaml", "RETURN 1"),
+                        defaultFolder("--graph=g.yaml", "RETURN 2"),
+                        defaultFolder("--graph=g.yaml", "RETURN 1", "--param=a=1"),
+                        defaultFolder("--graph=g.yaml", "RETURN 1", "--out=a"),
+                        defaultFolder("--graph=g.yaml", "RETURN 1", "--out=b")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theFolderAboveThoseOfWatchesHoldsNothingToResumeFrom() throws IOException {
+        for (String point : List.of("watch-a/savepoint-1", "watch-b/" + "0f".repeat(16) + "/chk-1")) {
+            Files.createFile(Files.createDirectories(folder.resolve(point)).resolve("_metadata"));
+            assertThat(ResumePoint.latestIn(folder.resolve(Path.of(point).getName(0)).toString()).orElseThrow().path())
+                    .endsWith(point);
+        }
+
+        assertThat(ResumePoint.latestIn(folder.toString())).isEmpty();
+    }
+
+    private static String defaultFolder(String... arguments) {
+        return CheckpointOptions.folderName(CommandLine.populateCommand(new WatchVerb(), arguments).identity());
     }
 
     private void arrive(String name, String row) throws IOException {

@@ -28,7 +28,7 @@ public final class KeyColumns implements Serializable {
     private @Nullable Boolean wholeNumbers;
     private @Nullable Boolean otherwiseIntegers;
 
-    private record Member(TableFile file, String column) implements Serializable {
+    private record Member(TableFile file, String column, boolean followed) implements Serializable {
         boolean all(Predicate<Object> test) {
             return Rows.chunks(file).parallelStream()
                     .allMatch(chunk -> Rows.all(file, chunk, new Row(List.of(column)), (row, reader) -> {
@@ -38,8 +38,8 @@ public final class KeyColumns implements Serializable {
         }
     }
 
-    public void add(TableFile file, String column) {
-        members.add(new Member(file, column));
+    public void add(TableFile file, String column, boolean followed) {
+        members.add(new Member(file, column, followed));
     }
 
     public void declareIntegers() {
@@ -77,10 +77,13 @@ public final class KeyColumns implements Serializable {
         return trimmed.length() < cell.length() && Ids.canonical(trimmed) instanceof Long ? trimmed : cell;
     }
 
-    /** Whether some key is text, so that all are shown as text. */
+    /**
+     * Whether some key is text, so that all are shown as text. Followed files have no say, since a resumed job finds
+     * others than the first one did.
+     */
     public synchronized boolean areText() {
         if (text == null) {
-            text = !members.stream().allMatch(member -> member.all(cell -> isInteger(member, cell)));
+            text = !members.stream().allMatch(member -> member.followed() || member.all(cell -> isInteger(member, cell)));
         }
         return text;
     }
