@@ -45,9 +45,7 @@ public final class CypherJob {
     }
 
     public List<ResultSchema> results() {
-        return dataflow.results().stream()
-                .map(ResultSchema::of)
-                .toList();
+        return dataflow.results().stream().map(ResultSchema::of).toList();
     }
 
     public List<String> warnings() {

@@ -21,7 +21,11 @@ import org.flinkcypher.graph.change.TableSettings;
  * @param signatures says what the stored rows of a table depend on, such as "the key of Account", and its present value.
  *     A job is not restored where one had another value. It is asked only for jobs that may be restored.
  */
-public record Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources, Function<TableProjection, Map<String, String>> signatures) {
+public record Graph(
+        GraphSchema schema,
+        Map<String, TableSettings> settings,
+        List<GraphSource> sources,
+        Function<TableProjection, Map<String, String>> signatures) {
 
     public Graph {
         Set<String> names = new HashSet<>();

@@ -189,7 +189,8 @@ final class Intake {
         Map<String, String> signature = new HashMap<>();
         for (Wanted table : tables) {
             if (durable && table.use() != TableSpec.Use.TIMES) {
-                signature.putAll(graph.signatures().apply(new TableProjection(table.schema().name(), table.fields())));
+                signature.putAll(graph.signatures()
+                        .apply(new TableProjection(table.schema().name(), table.fields())));
             }
         }
         return new StoreSpec(specs, sourceSpecs, options.every(), options.asOf(), durable, new Signature(signature));

@@ -34,11 +34,7 @@ public final class LocalGraph implements AutoCloseable {
 
     public Result execute(String query, Map<String, Object> parameters) {
         ResidentGraph.Answer answer = resident.execute(query, parameters, now());
-        return new Result(
-                ResultSchema.of(answer.result()),
-                answer.rows(),
-                answer.warnings(),
-                answer.profile());
+        return new Result(ResultSchema.of(answer.result()), answer.rows(), answer.warnings(), answer.profile());
     }
 
     public String explain(String query, Map<String, Object> parameters) {

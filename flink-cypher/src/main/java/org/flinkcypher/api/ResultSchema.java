@@ -12,7 +12,13 @@ import org.flinkcypher.ir.Type;
  * @param hasBinding whether each row ends with a further column: the map of its parameters
  * @param sortKeys the leading keys of its {@code ORDER BY} that are returned columns, for a reader that sorts by itself
  */
-public record ResultSchema(String name, List<String> columns, List<Type> types, boolean ordered, boolean hasBinding, List<SortKey> sortKeys)
+public record ResultSchema(
+        String name,
+        List<String> columns,
+        List<Type> types,
+        boolean ordered,
+        boolean hasBinding,
+        List<SortKey> sortKeys)
         implements Serializable {
 
     /** @param column its place in {@link ResultSchema#columns()} */
@@ -22,6 +28,7 @@ public record ResultSchema(String name, List<String> columns, List<Type> types, 
         List<SortKey> sortKeys = result.sortedColumns().stream()
                 .map(key -> new SortKey(key.column(), key.descending()))
                 .toList();
-        return new ResultSchema(result.name(), result.columns(), result.types(), result.ordered(), result.hasBinding(), sortKeys);
+        return new ResultSchema(
+                result.name(), result.columns(), result.types(), result.ordered(), result.hasBinding(), sortKeys);
     }
 }

@@ -12,7 +12,13 @@ import org.flinkcypher.operator.SortColumn;
  * @param step the step that makes the rows; it may add hidden columns for {@code order}
  */
 public record ResultSpec(
-        String name, List<String> columns, List<Type> types, boolean hasBinding, List<SortColumn> order, List<SortColumn> sortedColumns, int step)
+        String name,
+        List<String> columns,
+        List<Type> types,
+        boolean hasBinding,
+        List<SortColumn> order,
+        List<SortColumn> sortedColumns,
+        int step)
         implements Serializable {
 
     public boolean ordered() {

@@ -12,7 +12,8 @@ import org.flinkcypher.graph.change.SourceTiming;
  * @param durable whether the job may be restored, so that all it has read must be in state
  * @param signature empty unless it is durable
  */
-public record StoreSpec(List<TableSpec> tables, List<Source> sources, long every, long asOf, boolean durable, Signature signature)
+public record StoreSpec(
+        List<TableSpec> tables, List<Source> sources, long every, long asOf, boolean durable, Signature signature)
         implements Serializable {
 
     public record Source(String name, SourceTiming timing) implements Serializable {}

@@ -70,7 +70,13 @@ final class StoreRig {
         List<Integer> output = List.of(ChangeBatch.FIRST_VALUE, ChangeBatch.FIRST_VALUE + 1);
         TableSpec table =
                 new TableSpec("N", TableSpec.Use.READ, false, true, settings, "", VALUES, output, Map.of(), List.of(0));
-        return new StoreSpec(List.of(table), List.of(new StoreSpec.Source("s", timing)), every, asOf, durable, new Signature(Map.of()));
+        return new StoreSpec(
+                List.of(table),
+                List.of(new StoreSpec.Source("s", timing)),
+                every,
+                asOf,
+                durable,
+                new Signature(Map.of()));
     }
 
     ChangeBuilder builder() {

@@ -13,4 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param sortedColumns the leading keys of its ORDER BY that are returned columns, also where it is continuous
  */
 public record QueryPlan(
-        Plan plan, List<Query.Column> columns, @Nullable Variable binding, List<Node.SortKey> order, List<SortColumn> sortedColumns) {}
+        Plan plan,
+        List<Query.Column> columns,
+        @Nullable Variable binding,
+        List<Node.SortKey> order,
+        List<SortColumn> sortedColumns) {}

@@ -48,7 +48,7 @@ public final class DataflowBuilder {
                 query.columns().stream().map(column -> column.variable().type()).toList(),
                 query.binding() != null,
                 List.copyOf(order),
-query.sortedColumns(),
+                query.sortedColumns(),
                 flow.step()));
     }
 

@@ -52,7 +52,8 @@ public final class QueryTranslator {
     }
 
     private static List<SortColumn> sortedColumns(Query query, Frame frame) {
-        List<Variable> returned = query.columns().stream().map(Query.Column::variable).toList();
+        List<Variable> returned =
+                query.columns().stream().map(Query.Column::variable).toList();
         return frame.order.stream()
                 .takeWhile(key -> !frame.looselyOrdered && returned.contains(key.variable()))
                 .map(key -> new SortColumn(returned.indexOf(key.variable()), key.descending()))

@@ -24,6 +24,8 @@ final class Folders {
 
     /** One spelling of a local path. An address with a scheme stays as it is. */
     static String absolute(String path) {
-        return path.contains("://") ? path : new File(path).toPath().toAbsolutePath().normalize().toString();
+        return path.contains("://")
+                ? path
+                : new File(path).toPath().toAbsolutePath().normalize().toString();
     }
 }

@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  * leaves no file for an empty result.
  */
 record PartSink(Path folder, String run, ResultFormat format, ResultLayout layout)
-        implements Sink<ResultMessage>, SupportsCommitter<CommitRecoverable>, SupportsWriterState<ResultMessage, CommitRecoverable> {
+        implements Sink<ResultMessage>,
+                SupportsCommitter<CommitRecoverable>,
+                SupportsWriterState<ResultMessage, CommitRecoverable> {
     private static final int BUFFER_BYTES = 1 << 16;
 
     private RecoverableWriter files() throws IOException {
@@ -81,7 +83,9 @@ record PartSink(Path folder, String run, ResultFormat format, ResultLayout layou
     private record OpenPart(RecoverableFsDataOutputStream file, OutputStream buffer, ResultWriter writer) {}
 
     /** It keeps no state, but only a stateful writer is told the ids of checkpoints, which may skip. */
-    static final class Writer implements CommittingSinkWriter<ResultMessage, CommitRecoverable>, StatefulSinkWriter<ResultMessage, CommitRecoverable> {
+    static final class Writer
+            implements CommittingSinkWriter<ResultMessage, CommitRecoverable>,
+                    StatefulSinkWriter<ResultMessage, CommitRecoverable> {
         private final PartSink sink;
         private final int subtask;
         private long sequence;

@@ -74,10 +74,14 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
         mapping.put("the op column", Objects.requireNonNullElse(timing.op(), NONE));
         mapping.put(
                 "the time column",
-                timing.time() == null ? NONE : timing.time() + " in " + unit.name().toLowerCase(Locale.ROOT));
+                timing.time() == null
+                        ? NONE
+                        : timing.time() + " in " + unit.name().toLowerCase(Locale.ROOT));
         for (int end = 0; end < defined.ends().size(); end++) {
             String which = end == 0 ? "'from'" : "'to'";
-            mapping.put("the " + which + " columns", defined.ends().get(end).columns().toString());
+            mapping.put(
+                    "the " + which + " columns",
+                    defined.ends().get(end).columns().toString());
             if (projection.fields().contains(end == 0 ? Field.START_KEY : Field.END_KEY)) {
                 mapping.put(
                         "the type of the " + which + " keys",
@@ -107,13 +111,24 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
         for (Source source : sources) {
             if (source instanceof FileSet set && !set.follow()) {
                 CsvOptions csv = set.csv();
-                hasher.putUnencodedChars(Arrays.asList(csv.delimiter(), csv.encoding(), csv.comment(), csv.columns(),
-                                csv.header(), csv.decimal(), csv.dates())
+                hasher.putUnencodedChars(Arrays.asList(
+                                csv.delimiter(),
+                                csv.encoding(),
+                                csv.comment(),
+                                csv.columns(),
+                                csv.header(),
+                                csv.decimal(),
+                                csv.dates())
                         .toString());
             }
         }
-        List<DataFile> finite = files.of(sources, false).stream().map(TableFile::file).toList();
-        finite.forEach(file -> hasher.putLong(file.size()).putLong(checksums.computeIfAbsent(file, DataFile::checksum)));
-        return finite.isEmpty() ? NONE : finite.size() + " with the checksum " + hasher.hash().toString().substring(0, 16);
+        List<DataFile> finite =
+                files.of(sources, false).stream().map(TableFile::file).toList();
+        finite.forEach(
+                file -> hasher.putLong(file.size()).putLong(checksums.computeIfAbsent(file, DataFile::checksum)));
+        return finite.isEmpty()
+                ? NONE
+                : finite.size() + " with the checksum "
+                        + hasher.hash().toString().substring(0, 16);
     }
 }

@@ -86,7 +86,10 @@ class ResumeTest {
     void theFolderAboveThoseOfWatchesHoldsNothingToResumeFrom() throws IOException {
         for (String point : List.of("watch-a/savepoint-1", "watch-b/" + "0f".repeat(16) + "/chk-1")) {
             Files.createFile(Files.createDirectories(folder.resolve(point)).resolve("_metadata"));
-            assertThat(ResumePoint.latestIn(folder.resolve(Path.of(point).getName(0)).toString()).orElseThrow().path())
+            assertThat(ResumePoint.latestIn(
+                                    folder.resolve(Path.of(point).getName(0)).toString())
+                            .orElseThrow()
+                            .path())
                     .endsWith(point);
         }
 
@@ -94,7 +97,8 @@ class ResumeTest {
     }
 
     private static String defaultFolder(String... arguments) {
-        return CheckpointOptions.folderName(CommandLine.populateCommand(new WatchVerb(), arguments).identity());
+        return CheckpointOptions.folderName(
+                CommandLine.populateCommand(new WatchVerb(), arguments).identity());
     }
 
     private void arrive(String name, String row) throws IOException {

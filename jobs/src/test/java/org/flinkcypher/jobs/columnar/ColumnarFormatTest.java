@@ -81,7 +81,12 @@ class ColumnarFormatTest {
     @EnumSource
     void anEmptyResultStillHasItsColumns(ColumnarFormat format) throws Exception {
         ResultSchema schema = new ResultSchema(
-                "q", List.of("count(*)", "a.tags"), List.of(Type.INTEGER, Type.listOf(Type.STRING)), false, false, List.of());
+                "q",
+                List.of("count(*)", "a.tags"),
+                List.of(Type.INTEGER, Type.listOf(Type.STRING)),
+                false,
+                false,
+                List.of());
         ResultLayout layout = new ResultLayout(schema, false, false, false);
         write(format, layout, writer -> {});
         assertThat(duckDb.strings("SELECT column_name || ' ' || column_type FROM (DESCRIBE t)"))
@@ -148,7 +153,8 @@ class ColumnarFormatTest {
 
     private static ResultLayout untyped(String... columns) {
         List<Type> types = Collections.nCopies(columns.length, Type.ANY);
-        return new ResultLayout(new ResultSchema("q", List.of(columns), types, false, false, List.of()), false, false, false);
+        return new ResultLayout(
+                new ResultSchema("q", List.of(columns), types, false, false, List.of()), false, false, false);
     }
 
     private interface Rows {

@@ -19,18 +19,18 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
 /** A JVM that a test starts. It ends when it is closed, and also when the test's own JVM dies without closing it. */
-final class ChildJvm implements AutoCloseable {
+public final class ChildJvm implements AutoCloseable {
     /** How long a test waits for anything. Only a failing test waits that long, and {@code -Dpatience=30} shortens it. */
     static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 240));
 
-    static final String TEST_CLASSPATH = System.getProperty("java.class.path");
+    public static final String TEST_CLASSPATH = System.getProperty("java.class.path");
 
     private final Process process;
     private final Path output;
     private final Path errors;
 
     /** Standard output and standard error go to new files in {@code folder}. */
-    ChildJvm(
+    public ChildJvm(
             Path folder,
             String classpath,
             List<String> jvmOptions,
@@ -75,7 +75,7 @@ final class ChildJvm implements AutoCloseable {
     }
 
     /** Waits for a condition, but fails at once, with what the process said, if the process ends first. */
-    ConditionFactory awaitWhileAlive() {
+    public ConditionFactory awaitWhileAlive() {
         return await().failFast(() -> {
             if (!process.isAlive()) {
                 throw new AssertionError("Exit status " + process.exitValue() + "\n" + output() + errors());
@@ -90,11 +90,11 @@ final class ChildJvm implements AutoCloseable {
         return process.exitValue();
     }
 
-    String output() {
+    public String output() {
         return read(output);
     }
 
-    String errors() {
+    public String errors() {
         return read(errors);
     }
 

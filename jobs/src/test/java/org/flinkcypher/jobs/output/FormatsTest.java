@@ -28,7 +28,8 @@ class FormatsTest {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
     private static ResultSchema schema(String name, String... columns) {
-        return new ResultSchema(name, List.of(columns), Collections.nCopies(columns.length, Type.ANY), false, false, List.of());
+        return new ResultSchema(
+                name, List.of(columns), Collections.nCopies(columns.length, Type.ANY), false, false, List.of());
     }
 
     private static Batch row(long weight, Object... values) {

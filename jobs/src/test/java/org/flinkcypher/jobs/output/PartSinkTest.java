@@ -23,7 +23,10 @@ class PartSinkTest {
     void filesAreNumberedByCheckpointsWhoseIdsSkip() throws IOException {
         ResultSchema schema = new ResultSchema("q", List.of("n"), List.of(Type.INTEGER), false, false, List.of());
         PartSink sink = new PartSink(
-                Path.fromLocalFile(folder), "0123abcd", new JsonLinesFormat(), new ResultLayout(schema, true, false, false));
+                Path.fromLocalFile(folder),
+                "0123abcd",
+                new JsonLinesFormat(),
+                new ResultLayout(schema, true, false, false));
         PartSink.Writer restoredFromThree = new PartSink.Writer(sink, 0, 4);
 
         for (long checkpoint : List.of(9L, 10L, 15L)) {

@@ -51,8 +51,10 @@ class SignaturesTest {
 
     @Test
     void otherEndpointsDiffer() {
-        assertThat(differences(GRAPH.replace("column: b", "column: t"))).containsExactly("the 'to' columns of " + TABLE);
-        assertThat(differences(GRAPH + "    types: {a: string}\n")).containsExactly("the type of the 'from' keys of " + TABLE);
+        assertThat(differences(GRAPH.replace("column: b", "column: t")))
+                .containsExactly("the 'to' columns of " + TABLE);
+        assertThat(differences(GRAPH + "    types: {a: string}\n"))
+                .containsExactly("the type of the 'from' keys of " + TABLE);
     }
 
     @Test

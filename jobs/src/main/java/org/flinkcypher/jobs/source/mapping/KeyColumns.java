@@ -83,7 +83,8 @@ public final class KeyColumns implements Serializable {
      */
     public synchronized boolean areText() {
         if (text == null) {
-            text = !members.stream().allMatch(member -> member.followed() || member.all(cell -> isInteger(member, cell)));
+            text = !members.stream()
+                    .allMatch(member -> member.followed() || member.all(cell -> isInteger(member, cell)));
         }
         return text;
     }

@@ -21,7 +21,13 @@ import org.flinkcypher.jobs.source.file.DataFile;
  * @param loaded whether that has happened, so that the initial graph is complete
  */
 record FolderState(
-        Map<String, Stamp> begun, int files, String current, long position, long newest, long caughtUpAt, boolean loaded)
+        Map<String, Stamp> begun,
+        int files,
+        String current,
+        long position,
+        long newest,
+        long caughtUpAt,
+        boolean loaded)
         implements SourceSplit {
     static final FolderState FRESH = new FolderState(Map.of(), 0, "", 0, Progress.NO_TIME, Progress.NO_TIME, false);
     static final StateFormat<FolderState> FORMAT = new StateFormat<>(FolderState::write, FolderState::read);
@@ -47,8 +53,8 @@ record FolderState(
         for (Map.Entry<String, Stamp> file : begun.entrySet()) {
             out.writeUTF(file.getKey());
             out.writeLong(file.getValue().size());
-out.writeLong(file.getValue().modified());
-out.writeLong(file.getValue().checksum());
+            out.writeLong(file.getValue().modified());
+            out.writeLong(file.getValue().checksum());
         }
         out.writeInt(files);
         out.writeUTF(current);

@@ -133,7 +133,8 @@ class SourceRecoveryTest {
         Folder folder = new Folder(path).with("in/1.csv", "id,t\n1,100\n");
         FolderReader first = follow(folder, List.of(FolderState.FRESH));
         pollUntil(first, () -> out.marks().contains("CAUGHT_UP 100"));
-        FolderState saved = FolderState.FORMAT.deserialize(1, FolderState.FORMAT.serialize(first.snapshotState(1).get(0)));
+        FolderState saved = FolderState.FORMAT.deserialize(
+                1, FolderState.FORMAT.serialize(first.snapshotState(1).get(0)));
 
         Files.setLastModifiedTime(path.resolve("in/1.csv"), FileTime.fromMillis(1000));
         FolderReader restored = follow(folder.with("in/2.csv", "id,t\n2,200\n"), List.of(saved));
