@@ -45,7 +45,7 @@ public record Social(Path folder, int people, int changes) {
         values.put("maxDate", end - 200 * SocialGenerator.DAY);
         values.put("minDate", end - 60 * SocialGenerator.DAY);
         values.put("startDate", end - 300 * SocialGenerator.DAY);
-        values.put("endDate", end - 260 * SocialGenerator.DAY);
+        values.put("endDate", end - 30 * SocialGenerator.DAY);
         values.put("countryName", "Country_" + (10 + draw));
         values.put("countryXName", "Country_" + (20 + draw));
         values.put("countryYName", "Country_" + (40 + draw));
