@@ -35,6 +35,13 @@ final class ChangedKeys {
     void applyAndFindCrossings(
             List<Batch> changes, Side left, Side right, Consumer<Batch> gainedFirst, Consumer<Batch> lostLast) {
         List<Batch> keys = keysOf(changes);
+        if (keyColumns.length > 1) {
+            // Few pairs of nodes are waited for, so one seek rules out most keys.
+            keys.replaceAll(batch -> {
+                boolean[] waitedFor = exist(batch, left);
+                return Rows.where(batch, row -> waitedFor[row]);
+            });
+        }
         List<boolean[]> before = keys.stream().map(batch -> exist(batch, right)).toList();
         changes.forEach(right::add);
         for (int i = 0; i < keys.size(); i++) {
