@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.flink.Topology;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.change.ChangeBatch;
@@ -50,6 +51,11 @@ public record Graph(
         return Intake.forContents(this, tables, asOf)
                 .addTo(environment, "contents")
                 .contents();
+    }
+
+    /** From each subtask of some {@link #contents}, at its end, the time of the last change, which may be a delete. */
+    public static DataStream<Long> lastChange(DataStream<ChangeBatch> contents) {
+        return Topology.lastChange(contents);
     }
 
     /** Reads the same without Flink. One thread at a time calls {@code out}. */

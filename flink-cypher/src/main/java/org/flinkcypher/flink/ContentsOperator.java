@@ -1,6 +1,8 @@
 package org.flinkcypher.flink;
 
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.store.GraphStore;
 import org.flinkcypher.store.LocalStore;
@@ -10,6 +12,8 @@ import org.flinkcypher.store.StoreSpec;
 final class ContentsOperator extends StoreHost<ChangeBatch> {
     private static final long serialVersionUID = 1L;
 
+    static final OutputTag<Long> LAST_CHANGE = new OutputTag<>("last change", Types.LONG);
+
     ContentsOperator(StoreSpec spec, Placement placement) {
         super(spec, placement);
     }
@@ -17,6 +21,11 @@ final class ContentsOperator extends StoreHost<ChangeBatch> {
     @Override
     GraphStore.Output storeOutput() {
         return LocalStore.contentsTo(rows -> output.collect(new StreamRecord<>(rows)));
+    }
+
+    @Override
+    public void finish() {
+        output.collect(LAST_CHANGE, new StreamRecord<>(lastChange()));
     }
 
     @Override

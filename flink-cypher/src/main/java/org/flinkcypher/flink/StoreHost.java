@@ -64,6 +64,10 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
         });
     }
 
+    final long lastChange() {
+        return store.lastChange();
+    }
+
     /** A replay goes out before the first barrier, so that no checkpoint finds a stage half rebuilt. */
     @Override
     public final void prepareSnapshotPreBarrier(long checkpointId) {

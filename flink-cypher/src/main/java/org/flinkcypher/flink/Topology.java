@@ -8,6 +8,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Packet;
 import org.flinkcypher.graph.change.ChangeBatch;
@@ -62,6 +63,12 @@ public final class Topology {
                 "store",
                 MessageTypes.CHANGES,
                 new ContentsOperator(store, placement));
+    }
+
+    public static DataStream<Long> lastChange(DataStream<ChangeBatch> contents) {
+        return new DataStream<>(
+                contents.getExecutionEnvironment(),
+                new SideOutputTransformation<>(contents.getTransformation(), ContentsOperator.LAST_CHANGE));
     }
 
     /** The output of each query. */

@@ -144,6 +144,11 @@ public final class GraphStore {
         return new StoreMemo(spec.isContinuous(), loaded, frontier, lastChange, memos).encode();
     }
 
+    /** The greatest time of a change so far, whether or not its row is still there. */
+    public long lastChange() {
+        return lastChange;
+    }
+
     private void open(TableSpec table, TableMemo memo) {
         int index = spec.tables().indexOf(table);
         tables.put(index, new StoredTable(spec, table, memo, loaded, storage, counters, rows -> {

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.FileSystem;
@@ -19,7 +18,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.jobs.definition.Paths;
 
-/** Gathers the entries of all files, writes the manifest, and gives the folder its name. */
+/** Gathers the entries of all files and the time of the last change, writes the manifest, and gives the folder its name. */
 final class Committer extends AbstractStreamOperator<Void>
         implements OneInputStreamOperator<byte[], Void>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
@@ -27,22 +26,27 @@ final class Committer extends AbstractStreamOperator<Void>
     private final Path staging;
     private final Path target;
     private final List<StoredTable> tables;
-    private final long leastTime;
+    private long time;
     private final boolean settled;
     private final List<StoredFile> files = new ArrayList<>();
 
-    /** The snapshot's time is the given one, or that of its newest row if that is later. */
+    /** The snapshot's time is the given one, or that of the last change if that is later. */
     Committer(Path staging, Path target, List<StoredTable> tables, long leastTime, boolean settled) {
         this.staging = staging;
         this.target = target;
         this.tables = tables;
-        this.leastTime = leastTime;
+        time = leastTime;
         this.settled = settled;
     }
 
     @Override
     public void processElement(StreamRecord<byte[]> entry) throws IOException, ClassNotFoundException {
-        files.add(InstantiationUtil.deserializeObject(entry.getValue(), getUserCodeClassloader()));
+        Object news = InstantiationUtil.deserializeObject(entry.getValue(), getUserCodeClassloader());
+        if (news instanceof StoredFile file) {
+            files.add(file);
+        } else {
+            time = Math.max(time, (Long) news);
+        }
     }
 
     @Override
@@ -69,9 +73,6 @@ final class Committer extends AbstractStreamOperator<Void>
 
     private Manifest manifest() {
         files.sort(Comparator.comparing(StoredFile::name));
-        long time = files.stream()
-                .mapToLong(file -> Objects.requireNonNullElse(file.newest(), Snapshots.INITIAL))
-                .reduce(leastTime, Math::max);
         List<StoredTable> counted =
                 tables.stream().map(table -> table.withRows(rows(table))).toList();
         return new Manifest(Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files);

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -30,7 +29,6 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.csr.Csr;
 import org.flinkcypher.value.ValueCodec;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts one subtask's rows by node and writes them, emitting an entry of the manifest for each file. Rows that outgrow
@@ -157,17 +155,7 @@ final class FileWriter extends AbstractStreamOperator<byte[]>
                     folder.getFileSystem().create(new Path(folder, name), FileSystem.WriteMode.OVERWRITE)) {
                 out.write(file);
             }
-            Long newest = role == Role.IN ? null : newest(all.column(names.indexOf(StoredTable.TIME)));
-            return new StoredFile(
-                    name, table.name(), role, rows, keys.size(), newest, file.length, StoredFile.checksum(file));
-        }
-
-        private static @Nullable Long newest(Column times) {
-            OptionalLong newest = IntStream.range(0, times.size())
-                    .filter(row -> !times.isNull(row))
-                    .mapToLong(times::bits)
-                    .max();
-            return newest.isPresent() ? newest.getAsLong() : null;
+            return new StoredFile(name, table.name(), role, rows, keys.size(), file.length, StoredFile.checksum(file));
         }
     }
 }

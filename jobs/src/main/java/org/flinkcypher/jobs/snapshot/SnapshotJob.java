@@ -8,14 +8,17 @@ import java.util.UUID;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Destination;
@@ -76,14 +79,16 @@ public final class SnapshotJob implements Destination {
                 .toList();
         Committer committer =
                 new Committer(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled);
-        graph.contents(environment, projections, asOf)
-                .flatMap(new Dealer(withRows), Piece.TYPE)
+        DataStream<ChangeBatch> contents = graph.contents(environment, projections, asOf);
+        DataStream<byte[]> lastChange = Graph.lastChange(contents).map(InstantiationUtil::serializeObject, Piece.TYPE);
+        contents.flatMap(new Dealer(withRows), Piece.TYPE)
                 .name("Deal by node")
                 .partitionCustom((subtask, count) -> subtask, Piece::subtaskOf)
                 .transform(
                         "Write Arrow files",
                         PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO,
                         new FileWriter(staging, withRows))
+                .union(lastChange)
                 .transform("Write the manifest", Types.VOID, committer)
                 .setParallelism(1)
                 .sinkTo(new DiscardingSink<>())

@@ -5,23 +5,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One Arrow file of a snapshot.
  *
  * @param keys the number of nodes that it has rows for
- * @param newest the greatest time of its rows, or null if none has one
  */
-record StoredFile(
-        String name,
-        String table,
-        Role role,
-        long rows,
-        long keys,
-        @Nullable Long newest,
-        long bytes,
-        long crc32c) implements Serializable {
+record StoredFile(String name, String table, Role role, long rows, long keys, long bytes, long crc32c)
+        implements Serializable {
     private static final Pattern NAME = Pattern.compile("\\d+-\\w*-(nodes|out|in)-\\d+-\\d+\\.arrow");
     private static final int MAX_NAME_LENGTH = 40;
 

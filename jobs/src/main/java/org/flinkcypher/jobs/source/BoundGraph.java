@@ -66,7 +66,27 @@ final class BoundGraph {
     void check() {
         for (BoundTable table : tables) {
             new ColumnChecks(table.definition(), table.files(), table::columns).run(isForeignKey(table.definition()));
+            TableDefinition defined = table.definition();
+            if (start.table(defined.name()).isPresent()
+                    && defined.timing().time() == null
+                    && defined.sources().stream().anyMatch(source -> source instanceof FileSet set && set.follow())) {
+                throw new DefinitionException(
+                        defined.at(),
+                        "To follow a folder from a start, " + defined.name()
+                                + " needs a 'time', which tells the rows that the start holds from the new ones");
+            }
         }
+    }
+
+    /** One warning for each table whose files have rows that the start is taken to hold. */
+    List<String> skippedFiles() {
+        return tables.stream()
+                .filter(table -> start.table(table.definition().name()).isPresent()
+                        && !table.files().stream().allMatch(table::isTimed))
+                .map(table -> "The rows without a time in the files of "
+                        + table.definition().name()
+                        + " are skipped, since the start takes the place of the initial graph")
+                .toList();
     }
 
     List<BoundTable> tables() {

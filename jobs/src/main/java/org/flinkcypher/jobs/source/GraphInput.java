@@ -39,6 +39,7 @@ public final class GraphInput {
             schema = start.schema(bound.schemas(table -> asked.getOrDefault(table, Set.of())));
             bound.tables().forEach(table -> warnings.addAll(table.respellings()));
         }
+        warnings.addAll(bound.skippedFiles());
         warnOfImpliedLabels(definition);
     }
 

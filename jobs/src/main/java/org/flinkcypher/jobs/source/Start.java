@@ -83,6 +83,9 @@ record Start(@Nullable StoredGraph stored, Location at) {
             if (before != null && before.keyed() != given.keyed()) {
                 throw differs(table, "whether it has a key");
             }
+            if (before != null && given.retain() > before.retain()) {
+                throw differs(table, "its 'retain', which cannot grow: the start lacks the rows that had expired");
+            }
         });
         List<GraphSource> sources = new ArrayList<>(List.of(stored.source()));
         sources.addAll(later);

@@ -196,6 +196,35 @@ class SnapshotTest {
         assertThat(refusal(continued, 2)).contains("an --as-of that the stream has passed");
     }
 
+    @Test
+    void theTimeOfAFolderIsThatOfTheLastChangeEvenIfItDeletes() throws IOException {
+        Path log = Files.writeString(folder.resolve("log.jsonl"), """
+                {"time":10,"type":"node","id":"a"}
+                {"time":50,"type":"node","id":"b"}
+                {"time":100,"op":"delete","type":"node","id":"a"}
+                """);
+        Path written = folder.resolve("written");
+        Invocation.of("snapshot", "--graph", log, "--out", written).lines();
+        assertThat(written.resolve(Manifest.FILE_NAME)).content().contains("\"asOf\" : 100,");
+    }
+
+    @Test
+    void aDefinitionCannotQuietlyLoseRowsToItsStart() throws IOException {
+        Path continued = withStart(snapshot);
+        String definition = Files.readString(continued);
+        assertThat(GraphInput.open(continued.toString()).warnings())
+                .anyMatch(warning -> warning.contains("without a time in the files of Account are skipped"));
+        Files.writeString(continued, definition.replace("retain: 5s", "retain: 6s"));
+        assertThat(refusal(continued, 2)).contains("'retain', which cannot grow");
+        Files.createDirectory(sources.resolveSibling("new"));
+        Files.copy(sources.resolveSibling("accounts.csv"), sources.resolveSibling("new/accounts.csv"));
+        Files.writeString(
+                continued,
+                "start: " + snapshot
+                        + "\nnodes: [{label: [Account, Party], key: id, source: {path: new, follow: true}}]");
+        assertThat(refusal(continued, 2)).contains("Account needs a 'time'");
+    }
+
     private void editManifest(String text, String replacement) throws IOException {
         Path manifest = snapshot.resolve(Manifest.FILE_NAME);
         assertThat(manifest).content().contains(text);
