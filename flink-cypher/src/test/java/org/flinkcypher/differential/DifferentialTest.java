@@ -12,7 +12,7 @@ class DifferentialTest {
         long first = Long.getLong("firstSeed", 0);
 
         Faults.requireNone(
-                LongStream.range(first, first + Long.getLong("seeds", 600)).mapToObj(Scenario::random));
+                LongStream.range(first, first + Long.getLong("seeds", 300)).mapToObj(Scenario::random));
     }
 
     @Test

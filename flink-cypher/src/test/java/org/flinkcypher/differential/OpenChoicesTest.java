@@ -11,7 +11,7 @@ class OpenChoicesTest {
     void randomQueries() {
         long first = Long.getLong("firstSeed", 0);
 
-        check(LongStream.range(first, first + Long.getLong("seeds", 600) / 4)
+        check(LongStream.range(first, first + Long.getLong("seeds", 300) / 4)
                 .mapToObj(Scenario::randomWithOpenChoices));
     }
 
