@@ -76,6 +76,10 @@ final class TimeQueue implements Spillable {
                 held.clear();
             }
         });
+        // After a rescale, the rows that gave a chunk its time may belong to another subtask.
+        if (!held.isEmpty()) {
+            out.accept(Batches.inVersionOrder(Batch.concat(held)));
+        }
     }
 
     /** Visits all rows, in no order. */
