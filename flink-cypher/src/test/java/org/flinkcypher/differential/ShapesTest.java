@@ -80,6 +80,9 @@ class ShapesTest {
                         + " «¦¦WHERE all(r IN l WHERE ?r)¦WHERE all(n IN nodes(p) WHERE ?n)¦WHERE size(l) > 1¦WHERE ?b»"
                         + " RETURN a.id, b.id, length(p)",
                 "MATCH p = «shortestPath¦allShortestPaths»((a§)«~*~¦~*0..~¦~*..3~»(b§)) WHERE a <> b RETURN a.id, b.id, length(p)",
+                "MATCH p = «shortestPath¦allShortestPaths»((a§)«~l*~¦~l*..4~¦~l*0..3~»(b§)) WHERE a <> b AND «length(p) > 1"
+                        + "¦any(n IN nodes(p) WHERE n:B)¦l[0].v = b.v¦all(i IN range(0, size(l) - 2) WHERE l[i].t < l[i + 1].t)"
+                        + "¦size(l) % 2 = 0 AND all(r IN l WHERE ?r)» RETURN a.id, b.id, length(p)",
                 "MATCH (a)~l*1..2~(b) WITH l MATCH (c)«~l*~¦~l*2~»(d) RETURN c.id, d.id");
     }
 

@@ -117,7 +117,8 @@ class TypedExpressionsTest {
 
     private static String fill(String form, Dice dice, int depth) {
         StringBuilder text = new StringBuilder();
-        for (char c : form.toCharArray()) {
+        for (int i = 0; i < form.length(); i++) {
+            char c = form.charAt(i);
             if (c != '#') {
                 text.append(c);
             } else if (depth == 0) {

@@ -104,9 +104,9 @@ final class Summariser implements Combination {
     private static boolean meets(@Nullable Object neighbours, int row, Side.Matches matches) {
         if (neighbours instanceof List<?> list) {
             for (Object neighbour : list) {
-                if (neighbour instanceof List<?> pair
-                        ? meetsByAnotherEdge(pair, row, matches)
-                        : matches.first(row, (Long) neighbour)) {
+                if (neighbour instanceof Long id
+                        ? matches.first(row, id)
+                        : meetsByAnotherEdge((List<?>) neighbour, row, matches)) {
                     return true;
                 }
             }

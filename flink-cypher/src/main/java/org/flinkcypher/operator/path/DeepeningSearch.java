@@ -6,14 +6,17 @@ import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.cursors.IntObjectCursor;
 
 /**
- * Finds shortest paths under a condition on consecutive relationships. Such a path need not begin with a shortest one,
- * so trails are enumerated one length after another.
+ * Finds shortest paths under a condition on consecutive relationships or on the whole path. Such a path need not begin
+ * with a shortest one, so trails are enumerated one length after another, leaving out those too far from the target.
  */
 final class DeepeningSearch implements Search {
     private final PathSearchSpec spec;
     private final Walk walk;
     private final Trails trails;
     private final Ball reachable;
+    private final Ball aroundTarget;
+
+    /** Whether the last length may have cut a trail short. */
     private boolean anyTrail;
 
     DeepeningSearch(PathSearchSpec spec, Walk walk) {
@@ -21,6 +24,7 @@ final class DeepeningSearch implements Search {
         this.walk = walk;
         trails = new Trails(walk);
         reachable = new Ball(walk, true);
+        aroundTarget = new Ball(walk, false);
     }
 
     @Override
@@ -33,9 +37,13 @@ final class DeepeningSearch implements Search {
                 open.add(reachable.node(i));
             }
         }
+        if (target != PathGraph.NONE) {
+            aroundTarget.reset(target);
+            aroundTarget.growTo(spec.max());
+        }
         anyTrail = true;
         for (int length = 1; length <= spec.max() && anyTrail && !open.isEmpty(); length++) {
-            for (IntObjectCursor<IntArrayList> least : searchLength(start, length, open, found)) {
+            for (IntObjectCursor<IntArrayList> least : searchLength(start, target, length, open, found)) {
                 open.remove(least.key);
                 if (spec.mode() == PathSearchSpec.Mode.SHORTEST) {
                     found.path(least.value);
@@ -45,12 +53,14 @@ final class DeepeningSearch implements Search {
     }
 
     /** The least trail of a length to each open end. */
-    private IntObjectHashMap<IntArrayList> searchLength(int start, int length, IntHashSet open, Found found) {
+    private IntObjectHashMap<IntArrayList> searchLength(
+            int start, int target, int length, IntHashSet open, Found found) {
         IntObjectHashMap<IntArrayList> least = new IntObjectHashMap<>();
         anyTrail = false;
-        trails.enumerate(start, length, (from, to, steps) -> true, (end, edges) -> {
+        Trails.Guide guide = (from, to, steps) -> target == PathGraph.NONE || mayArrive(to, length - steps);
+        trails.enumerate(start, length, guide, (end, edges) -> {
             anyTrail |= edges.size() == length;
-            if (edges.size() == length && open.contains(end)) {
+            if (edges.size() == length && open.contains(end) && walk.accepts(edges)) {
                 if (spec.mode() == PathSearchSpec.Mode.ALL_SHORTEST) {
                     found.path(edges);
                 }
@@ -61,6 +71,12 @@ final class DeepeningSearch implements Search {
             return true;
         });
         return least;
+    }
+
+    private boolean mayArrive(int node, int stepsLeft) {
+        int distance = aroundTarget.distance(node);
+        anyTrail |= distance > stepsLeft;
+        return distance != Ball.UNREACHED && distance <= stepsLeft;
     }
 
     private boolean precedes(IntArrayList path, IntArrayList other) {

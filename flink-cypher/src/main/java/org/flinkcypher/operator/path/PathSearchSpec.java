@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param undirected whether each relationship but a loop comes in both orientations
  * @param step reads the start row, a relationship and the node that it leads to
  * @param pair reads the start row, the previous relationship and this one
+ * @param whole for a shortest path of at least one relationship, reads the start row and the two lists of values
  */
 public record PathSearchSpec(
         Mode mode,
@@ -29,7 +30,8 @@ public record PathSearchSpec(
         int startWidth,
         boolean needsPath,
         @Nullable StepFilter step,
-        @Nullable StepFilter pair)
+        @Nullable StepFilter pair,
+        @Nullable StepFilter whole)
         implements OperatorSpec {
 
     public static final int STARTS = 0;

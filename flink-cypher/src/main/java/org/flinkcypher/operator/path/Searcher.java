@@ -19,7 +19,9 @@ final class Searcher {
             case TRAILS -> new TrailSearch(spec, walk);
             case REACHABLE -> new ReachSearch(spec, walk);
             case SHORTEST, ALL_SHORTEST ->
-                spec.pair() == null ? new ShortestSearch(spec, walk) : new DeepeningSearch(spec, walk);
+                spec.pair() == null && spec.whole() == null
+                        ? new ShortestSearch(spec, walk)
+                        : new DeepeningSearch(spec, walk);
         };
     }
 

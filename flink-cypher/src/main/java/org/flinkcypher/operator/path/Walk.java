@@ -1,6 +1,8 @@
 package org.flinkcypher.operator.path;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.flinkcypher.error.EvaluationException;
@@ -17,6 +19,7 @@ final class Walk {
     private final long stepLimit;
     private final @Nullable RowExpression step;
     private final @Nullable RowExpression pair;
+    private final @Nullable RowExpression whole;
     private final @Nullable Object[] row;
     private final Reads reads;
     private LongHashSet used = new LongHashSet();
@@ -32,6 +35,7 @@ final class Walk {
         this.stepLimit = stepLimit;
         step = compile(spec.step());
         pair = compile(spec.pair());
+        whole = compile(spec.whole());
         row = new Object[spec.startWidth() + 2];
         reads = new Reads(graph, context.hasLaterChanges());
     }
@@ -82,6 +86,20 @@ final class Walk {
 
     boolean allowsAfter(int previous, int edge) {
         return pair == null || holds(pair, graph.relationship(previous), graph.relationship(edge));
+    }
+
+    boolean accepts(IntArrayList path) {
+        if (whole == null) {
+            return true;
+        }
+        List<@Nullable Object> relationships = new ArrayList<>();
+        List<@Nullable Object> nodes = new ArrayList<>();
+        for (int index = 0; index < path.size(); index++) {
+            relationships.add(graph.relationship(path.get(index)));
+            nodes.add(graph.targetValue(path.get(index)));
+        }
+        spend(path.size());
+        return holds(whole, relationships, nodes);
     }
 
     /** From here on steps count towards the limit. One breadth-first search is linear, and needs none. */

@@ -114,6 +114,7 @@ public sealed interface Node {
             Found found,
             @Nullable StepFilter step,
             @Nullable StepFilter pair,
+            @Nullable StepFilter whole,
             boolean shared)
             implements Node {}
 

@@ -112,6 +112,21 @@ public final class PathConditions {
                 .filter(test -> isTestable(test, variable -> !variable.equals(each.item()) && known.test(variable)));
     }
 
+    /** Whether a condition on a shortest path needs more than the steps that a breadth-first search can test. */
+    public boolean needsWholePath(Expression condition, Predicate<Variable> known) {
+        return isReadBy(condition)
+                && !isUpperLimit(condition)
+                && forEachStep(condition, known).isEmpty();
+    }
+
+    /** Whether a search can test the condition on each path that it tries. */
+    public boolean isTestableOnPath(Expression condition, Predicate<Variable> known) {
+        return !GraphAccess.occursIn(condition)
+                && !Safety.isRandom(condition)
+                && Expressions.variables(condition).stream()
+                        .allMatch(read -> read.equals(list) || read.equals(pattern.path()) || known.test(read));
+    }
+
     private static Optional<Expression> required(Quantified each) {
         return switch (each.quantifier()) {
             case ALL -> Optional.of(each.predicate());

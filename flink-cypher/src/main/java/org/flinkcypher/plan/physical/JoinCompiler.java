@@ -164,7 +164,8 @@ final class JoinCompiler {
                 search.start().size(),
                 needsPath,
                 search.step(),
-                search.pair());
+                search.pair(),
+                search.whole());
         Flow starts = compiler.arranged(plan.input(), search.start());
         List<Inlet> inlets = new ArrayList<>(List.of(routed(starts, List.of(0))));
         Node.SearchEdge edge = search.edge();

@@ -1,7 +1,7 @@
 package org.flinkcypher.plan.physical;
 
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ final class PlanCompiler {
     private final Plan root;
     private final List<Variable> results;
     private final ReadVariables read;
-    private final Map<Plan, Flow> flows = new IdentityHashMap<>();
+    private final Map<Plan, Flow> flows = new HashMap<>();
 
     PlanCompiler(GraphSchema schema, boolean continuous, StepList steps, Plan root, List<Variable> results) {
         this.schema = schema;

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,8 @@ import org.flinkcypher.plan.logical.Plan;
 
 /** Column pushdown: finds which of each operator's variables anything reads, all the way down to the scans. */
 final class ReadVariables {
-    private final Map<Plan, Set<Variable>> read = new IdentityHashMap<>();
-    private final Map<Plan, Integer> readers = new IdentityHashMap<>();
+    private final Map<Plan, Set<Variable>> read = new HashMap<>();
+    private final Map<Plan, Integer> readers = new HashMap<>();
     private final List<Plan> inputsFirst = new ArrayList<>();
 
     ReadVariables(Plan root, Collection<Variable> results) {
@@ -82,6 +82,9 @@ final class ReadVariables {
 
     /** The values of edges that a search needs: for its filters, or for the lists that it makes. */
     List<Variable> edgeValues(Plan plan, Node.Search search) {
+        if (search.whole() != null) {
+            return List.of(search.edge().relationship(), search.edge().node());
+        }
         List<Variable> wanted = of(plan);
         List<Variable> values = new ArrayList<>();
         StepFilter step = search.step();
@@ -169,7 +172,7 @@ final class ReadVariables {
     private static List<Plan> inputsFirst(Plan root) {
         record Visit(Plan plan, Iterator<Plan> inputs) {}
         List<Plan> order = new ArrayList<>();
-        Set<Plan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<Plan> seen = new HashSet<>();
         Deque<Visit> path =
                 new ArrayDeque<>(List.of(new Visit(root, root.inputs().iterator())));
         while (!path.isEmpty()) {

@@ -22,7 +22,7 @@ import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Variables;
 
 /**
- * Finds the shortest path that meets a condition on the whole path, which a breadth-first search cannot test as it goes.
+ * Finds the shortest path that meets a condition which the search itself cannot test, such as one with a subquery.
  *
  * <pre>
  * Before: MATCH p = shortestPath((a)-[*]-(b)) WHERE c(p)
@@ -56,9 +56,11 @@ final class SearchAllForShortest implements Rule {
             List<Expression> onPath = conditions.stream().filter(path::isReadBy).toList();
             Predicate<Variable> known = variable -> !elements.contains(variable)
                     || pattern.nodes().stream().anyMatch(node -> node.variable().equals(variable));
+            Pattern.Length length = pattern.hops().get(0).length();
+            boolean mayBeEmpty = length != null && length.min() == 0;
             if (onPath.stream()
-                    .allMatch(c ->
-                            path.isUpperLimit(c) || path.forEachStep(c, known).isPresent())) {
+                    .filter(condition -> path.needsWholePath(condition, known))
+                    .allMatch(condition -> !mayBeEmpty && path.isTestableOnPath(condition, known))) {
                 continue;
             }
             List<Pattern> others = new ArrayList<>(match.patterns());

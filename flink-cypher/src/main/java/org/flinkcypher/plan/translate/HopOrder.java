@@ -113,7 +113,7 @@ final class HopOrder {
             return frame.has(edge.left());
         }
         Variable far = edge.far(near(edge));
-        if (edge.isShortest() && pathConditionReads(edge, far)) {
+        if (edge.isShortest() && pathConditionNeeds(edge, far)) {
             return false;
         }
         return !VariableLength.isSearched(edge)
@@ -121,12 +121,13 @@ final class HopOrder {
                         .noneMatch(seek -> edge.isShortest() || seek.rows(graph) <= 1);
     }
 
-    /** Such a condition decides which path is the shortest, so the search must know the node. */
-    private boolean pathConditionReads(Edge edge, Variable node) {
+    /** Such conditions decide which path is the shortest, so the search must know the node. */
+    private boolean pathConditionNeeds(Edge edge, Variable node) {
         PathConditions path = Objects.requireNonNull(edge.trail()).conditions();
         return conditions.pending().stream()
-                .anyMatch(condition -> path.isReadBy(condition)
-                        && Expressions.variables(condition).contains(node));
+                .filter(path::isReadBy)
+                .anyMatch(condition ->
+                        Expressions.variables(condition).contains(node) || path.needsWholePath(condition, frame::has));
     }
 
     private Variable near(Edge edge) {

@@ -34,7 +34,7 @@ final class Matches {
     private final Conditions conditions;
     private final Map<Variable, LabelTest> labels = new LinkedHashMap<>();
     private final Map<Variable, Variable> nodeIds = new HashMap<>();
-    private final Map<Pattern, List<Edge>> edges = new IdentityHashMap<>();
+    private final IdentityHashMap<Pattern, List<Edge>> edges = new IdentityHashMap<>();
     private final List<Edge> allEdges = new ArrayList<>();
 
     private Matches(Frame frame, Clause.Match match) {

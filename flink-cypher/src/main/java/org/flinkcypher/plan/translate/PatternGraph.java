@@ -35,7 +35,8 @@ final class PatternGraph {
             narrowed = false;
             for (Edge edge : edges) {
                 if (edge.trail() == null) {
-                    narrowed |= narrow(edge, edge.left()) | narrow(edge, edge.right());
+                    narrowed |= narrow(edge, edge.left());
+                    narrowed |= narrow(edge, edge.right());
                 }
             }
         }

@@ -1,13 +1,16 @@
 package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -71,6 +74,7 @@ final class Searches {
         Frame edges = edges(eachStep);
         Expression step = overValues(tested);
         Expression pair = overValues(walk.eachPair());
+        Expression whole = overLists(found);
         Node.Search search = new Node.Search(
                 walk.details(),
                 mode(),
@@ -82,6 +86,7 @@ final class Searches {
                 found,
                 filter(step, edge.relationship(), edge.node()),
                 filter(pair, previous, edge.relationship()),
+                filter(whole, found.relationships(), found.nodes()),
                 frame.target().resident());
         Plan paths = frame.plan.distinct(search.start(), List.of()).search(search, edges.plan);
         frame.plan = new Joining(Node.Role.JOIN, "paths").onIds(search.start()).of(frame.plan, paths);
@@ -116,7 +121,23 @@ final class Searches {
                 path.previous(), new Read(previous),
                 path.relationship(), new Read(edge.relationship()),
                 path.node(), new Read(edge.node()));
-        Expression lowered = Entities.lower(frame, Expressions.substitute(Expressions.and(tests), values));
+        return overStartRow(Expressions.substitute(Expressions.and(tests), values));
+    }
+
+    private Expression overLists(Node.Found found) {
+        Expression relationships = new Read(found.relationships());
+        Map<Variable, Expression> lists = new HashMap<>(Map.of(walk.edge().variable(), relationships));
+        Variable path = walk.trail().path();
+        if (path != null) {
+            Expression first = new Operate(Operation.LIST, new Read(walk.near()));
+            Expression nodes = new Operate(Operation.ADD, first, new Read(found.nodes()));
+            lists.put(path, new Operate(Operation.PATH, nodes, relationships));
+        }
+        return overStartRow(Expressions.substitute(Expressions.and(walk.whole()), lists));
+    }
+
+    private Expression overStartRow(Expression test) {
+        Expression lowered = Entities.lower(frame, test);
         Expressions.variables(lowered).stream()
                 .filter(variable -> frame.has(variable) && !start.contains(variable))
                 .forEach(start::add);

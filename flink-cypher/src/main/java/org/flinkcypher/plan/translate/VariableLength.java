@@ -47,6 +47,7 @@ final class VariableLength {
      *
      * @param eachStep conditions over the variables of the trail's {@link PathConditions}
      * @param eachPair the same, with {@code previous} as the step that is taken first
+     * @param whole for a shortest path from the left end, conditions that read the path or its relationships
      * @param endsOnly whether nothing needs the trails themselves, nor how many there are
      */
     record Walk(
@@ -56,6 +57,7 @@ final class VariableLength {
             String details,
             List<Expression> eachStep,
             List<Expression> eachPair,
+            List<Expression> whole,
             boolean endsOnly) {
 
         Pattern.Direction direction() {
@@ -104,15 +106,19 @@ final class VariableLength {
         PathConditions path = trail.conditions();
         List<Expression> eachStep = new ArrayList<>();
         List<Expression> eachPair = new ArrayList<>();
+        List<Expression> whole = new ArrayList<>();
         Multiset<Variable> settledReads = HashMultiset.create();
         for (Expression condition : conditions.pending()) {
             Optional<PathConditions.Step> step = path.forEachStep(condition, frame::has);
-            Optional<Expression> pair = edge.isShortest() ? Optional.empty() : path.forEachPair(condition, frame::has);
+            Optional<Expression> pair = path.forEachPair(condition, frame::has);
             step.ifPresent(found -> eachStep.add(found.predicate()));
             pair.ifPresent(found -> eachPair.add(near.equals(edge.left()) ? found : swapped(found)));
             if (pair.isPresent() || step.filter(PathConditions.Step::suffices).isPresent()) {
                 conditions.remove(condition);
                 Expressions.addReads(condition, settledReads);
+            } else if (edge.isShortest() && path.needsWholePath(condition, frame::has)) {
+                conditions.remove(condition);
+                whole.add(condition);
             }
         }
         Usage usage = frame.catalog.usage();
@@ -124,7 +130,7 @@ final class VariableLength {
                 && (named == null || usage.reads(named) == settledReads.count(named))
                 && conditions.pending().stream()
                         .noneMatch(condition -> Expressions.variables(condition).contains(trail.ids()));
-        return new Walk(edge, trail, near, graph.describe(edge, near), eachStep, eachPair, endsOnly);
+        return new Walk(edge, trail, near, graph.describe(edge, near), eachStep, eachPair, whole, endsOnly);
     }
 
     private Expression swapped(Expression pair) {

@@ -40,7 +40,7 @@ final class NaiveAggregate {
     }
 
     static Comparator<List<Object>> comparator(List<SortColumn> order) {
-        Comparator<List<Object>> comparator = (left, right) -> 0;
+        Comparator<List<Object>> comparator = (unusedLeft, unusedRight) -> 0;
         for (SortColumn key : order) {
             comparator = comparator.thenComparing(
                     row -> row.get(key.column()), key.descending() ? Ordering.ORDER.reversed() : Ordering.ORDER);

@@ -105,7 +105,8 @@ class PathSearchOperatorTest {
                 2,
                 !reach && random.nextBoolean(),
                 random.nextInt(3) == 0 ? DIFFER : null,
-                !reach && random.nextInt(3) == 0 ? RISING : null);
+                !reach && random.nextInt(3) == 0 ? RISING : null,
+                null);
     }
 
     private Long randomId(int nodes) {
@@ -191,7 +192,7 @@ class PathSearchOperatorTest {
     }
 
     private static PathSearchSpec unbounded(Mode mode, boolean hasTarget) {
-        return new PathSearchSpec(mode, 1, Length.UNBOUNDED, false, hasTarget, 2, false, null, null);
+        return new PathSearchSpec(mode, 1, Length.UNBOUNDED, false, hasTarget, 2, false, null, null, null);
     }
 
     private void edge(long from, long to, long weight) {

@@ -152,8 +152,8 @@ final class FollowsGenerator {
 
     /** 53 random bits, taken as Python takes them, so that a script can make the same graph. */
     private double random() {
-        long high = twister.nextInt() >>> 5;
-        long low = twister.nextInt() >>> 6;
+        long high = Integer.toUnsignedLong(twister.nextInt()) >>> 5;
+        long low = Integer.toUnsignedLong(twister.nextInt()) >>> 6;
         return (high << 26 | low) * 0x1p-53;
     }
 

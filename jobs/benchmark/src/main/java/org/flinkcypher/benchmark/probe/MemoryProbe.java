@@ -20,6 +20,14 @@ public final class MemoryProbe {
     public static void main(String[] arguments) throws IOException {
         FollowsRows edges = new FollowsRows(Path.of(arguments[0], "follows.csv"));
         FollowsRows changes = new FollowsRows(Path.of(arguments[0], "follows_changes.csv"));
+        try {
+            measure(edges, changes);
+        } finally {
+            Reference.reachabilityFence(List.of(edges, changes));
+        }
+    }
+
+    private static void measure(FollowsRows edges, FollowsRows changes) {
         long before = liveBytes();
         Csr csr = StateSpace.inMemory().csr("follows", 2);
         long count = add(edges, csr, false);
@@ -29,7 +37,6 @@ public final class MemoryProbe {
         if (csr.totalWeight() != count) {
             throw new IllegalStateException("The CSR holds " + csr.totalWeight() + " of " + count + " edges");
         }
-        Reference.reachabilityFence(List.of(edges, changes));
     }
 
     private static long add(FollowsRows rows, Csr csr, boolean inSnapshots) {
