@@ -65,7 +65,8 @@ final class Intake {
                 continue;
             }
             if (options.keepAll()) {
-                tables.add(new Wanted(table, TableSpec.Use.KEPT, allFields(graph, table), List.of(), Map.of()));
+                tables.add(
+                        new Wanted(table, TableSpec.Use.KEPT, table.valueFields(graph.schema()), List.of(), Map.of()));
             } else if (timeMatters && table.changing()) {
                 tables.add(new Wanted(table, TableSpec.Use.TIMES, List.of(), List.of(), Map.of()));
             }
@@ -131,7 +132,7 @@ final class Intake {
 
     private static Wanted wanted(Graph graph, TableProjection projection, boolean keepAll) {
         TableSchema table = graph.schema().table(projection.table());
-        List<Field> asked = keepAll ? allFields(graph, table) : projection.fields();
+        List<Field> asked = keepAll ? table.valueFields(graph.schema()) : projection.fields();
         List<Field> output = new ArrayList<>(projection.fields());
         Map<Integer, String> picks = new HashMap<>();
         for (int c = 0; c < output.size(); c++) {
@@ -144,27 +145,6 @@ final class Intake {
         int[] columns = ChangeBatch.columnsOf(output, ChangeBatch.valueFields(fields));
         return new Wanted(
                 table, TableSpec.Use.READ, fields, IntStream.of(columns).boxed().toList(), picks);
-    }
-
-    private static List<Field> allFields(Graph graph, TableSchema table) {
-        List<Field> fields = new ArrayList<>();
-        if (table.open()) {
-            fields.add(Field.PROPERTIES);
-        } else {
-            table.properties().keySet().forEach(name -> fields.add(Field.property(name)));
-        }
-        if (table.ownLabels()) {
-            fields.add(Field.LABELS);
-        }
-        if (table.kind() == TableSchema.Kind.RELATIONSHIPS) {
-            if (graph.schema().table(table.from()).kind() == TableSchema.Kind.IMPLIED_NODES) {
-                fields.add(Field.START_KEY);
-            }
-            if (graph.schema().table(table.to()).kind() == TableSchema.Kind.IMPLIED_NODES) {
-                fields.add(Field.END_KEY);
-            }
-        }
-        return fields;
     }
 
     private SourceRequest request(GraphSource source) {

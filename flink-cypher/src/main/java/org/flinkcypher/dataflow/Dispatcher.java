@@ -73,27 +73,10 @@ final class Dispatcher {
     }
 
     private void split(Route route, long time, Batch rows, long[] keys) {
-        int size = rows.size();
-        int[] receivers = new int[size];
-        int[] counts = new int[parallelism];
-        for (int row = 0; row < size; row++) {
-            int receiver = shards.subtask(keys[row], parallelism);
-            receivers[row] = receiver;
-            counts[receiver]++;
-        }
-        int[][] picked = new int[parallelism][];
+        Batch[] shares = rows.split(shards.subtasks(keys, rows.size(), parallelism), parallelism);
         for (int receiver = 0; receiver < parallelism; receiver++) {
-            picked[receiver] = new int[counts[receiver]];
-            counts[receiver] = 0;
-        }
-        for (int row = 0; row < size; row++) {
-            int receiver = receivers[row];
-            picked[receiver][counts[receiver]++] = row;
-        }
-        for (int receiver = 0; receiver < parallelism; receiver++) {
-            int count = counts[receiver];
-            if (count > 0) {
-                add(route, receiver, time, count == size ? rows : rows.gather(picked[receiver], count));
+            if (!shares[receiver].isEmpty()) {
+                add(route, receiver, time, shares[receiver]);
             }
         }
     }

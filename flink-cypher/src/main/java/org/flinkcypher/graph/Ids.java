@@ -45,10 +45,6 @@ public final class Ids {
         return new Ids(table, !tagIsTaken);
     }
 
-    public static boolean isHashed(long id) {
-        return id < 0;
-    }
-
     /** A key in its one spelling: the text {@code "7"} and the float 7.0 are the integer 7, while {@code "007"} is text. */
     public static Object canonical(Object key) {
         if (key instanceof Long) {

@@ -1,6 +1,7 @@
 package org.flinkcypher.graph;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.ir.Type;
@@ -38,5 +39,27 @@ public record TableSchema(
         RELATIONSHIPS,
         /** Sets of parameters, held as properties. No pattern matches them. */
         BINDINGS
+    }
+
+    /** All that a row holds besides its ids and its time, in the order of a snapshot's columns. */
+    public List<Field> valueFields(GraphSchema graph) {
+        List<Field> fields = new ArrayList<>();
+        if (kind == Kind.RELATIONSHIPS) {
+            if (graph.table(from).kind() == Kind.IMPLIED_NODES) {
+                fields.add(Field.START_KEY);
+            }
+            if (graph.table(to).kind() == Kind.IMPLIED_NODES) {
+                fields.add(Field.END_KEY);
+            }
+        }
+        if (ownLabels) {
+            fields.add(Field.LABELS);
+        }
+        if (open) {
+            fields.add(Field.PROPERTIES);
+        } else {
+            properties.keySet().forEach(property -> fields.add(Field.property(property)));
+        }
+        return fields;
     }
 }

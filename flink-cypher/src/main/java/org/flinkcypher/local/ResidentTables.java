@@ -108,19 +108,11 @@ final class ResidentTables {
         List<Field> fields = new ArrayList<>(List.of(Field.ID));
         if (table.kind() == TableSchema.Kind.RELATIONSHIPS) {
             fields.addAll(List.of(Field.START, Field.END));
-            if (isImplied(table.from())) {
-                fields.add(Field.START_KEY);
-            }
-            if (isImplied(table.to())) {
-                fields.add(Field.END_KEY);
-            }
         }
-        if (table.ownLabels()) {
-            fields.add(Field.LABELS);
-        }
-        table.properties().keySet().forEach(property -> fields.add(Field.property(property)));
+        fields.addAll(table.valueFields(source));
         if (table.open()) {
-            fields.add(Field.PROPERTIES);
+            // A known property is quicker to read from a column of its own than from the map.
+            table.properties().keySet().forEach(property -> fields.add(Field.property(property)));
         }
         return fields;
     }

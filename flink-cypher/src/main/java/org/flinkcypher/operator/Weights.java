@@ -1,6 +1,8 @@
 package org.flinkcypher.operator;
 
+import java.util.Arrays;
 import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.state.column.Batch;
 
 /** Arithmetic on the number of copies of a row. */
 public final class Weights {
@@ -12,5 +14,20 @@ public final class Weights {
         } catch (ArithmeticException e) {
             throw new EvaluationException("The pattern has more matches than a 64-bit integer can count");
         }
+    }
+
+    public static long[] ones(int size) {
+        long[] weights = new long[size];
+        Arrays.fill(weights, 1);
+        return weights;
+    }
+
+    public static boolean anyNegative(Batch batch) {
+        long[] weights = batch.weights();
+        long signs = 0;
+        for (int row = 0; row < batch.size(); row++) {
+            signs |= weights[row];
+        }
+        return signs < 0;
     }
 }

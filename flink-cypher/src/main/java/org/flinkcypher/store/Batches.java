@@ -4,39 +4,26 @@ import com.carrotsearch.hppc.sorting.IndirectSort;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntBinaryOperator;
-import java.util.function.IntPredicate;
-import java.util.function.IntUnaryOperator;
 import java.util.function.LongPredicate;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 
-/** Filters, splits and sorts batches of changes. Each returns its argument where there is nothing to do. */
+/** Filters, slices and sorts batches of changes. Each returns its argument where there is nothing to do. */
 final class Batches {
     private Batches() {}
 
-    static Batch where(Batch rows, IntPredicate test) {
-        int[] kept = new int[rows.size()];
-        int count = 0;
-        for (int row = 0; row < rows.size(); row++) {
-            if (test.test(row)) {
-                kept[count++] = row;
-            }
-        }
-        return count == rows.size() ? rows : rows.gather(kept, count);
-    }
-
     static Batch whereTime(Batch rows, LongPredicate test) {
         long[] times = rows.column(ChangeBatch.TIME).bits();
-        return where(rows, row -> test.test(times[row]));
+        return rows.where(row -> test.test(times[row]));
     }
 
     static Batch whereBefore(Batch rows, Version version, boolean before) {
         long[] times = rows.column(ChangeBatch.TIME).bits();
         long[] origins = rows.column(ChangeBatch.ORIGIN).bits();
         long[] offsets = rows.column(ChangeBatch.OFFSET).bits();
-        return where(rows, row -> version.isAfter(times[row], origins[row], offsets[row]) == before);
+        return rows.where(row -> version.isAfter(times[row], origins[row], offsets[row]) == before);
     }
 
     /** Replaces columns of maps by one entry of each. */
@@ -64,32 +51,6 @@ final class Batches {
             columns[c].addRange(rows.column(c), from, to);
         }
         return new Batch(columns, Arrays.copyOfRange(rows.weights(), from, to), to - from);
-    }
-
-    static Batch[] split(Batch rows, int parts, IntUnaryOperator partOfRow) {
-        if (parts == 1) {
-            return new Batch[] {rows};
-        }
-        int[] partOf = new int[rows.size()];
-        int[] counts = new int[parts];
-        for (int row = 0; row < partOf.length; row++) {
-            partOf[row] = partOfRow.applyAsInt(row);
-            counts[partOf[row]]++;
-        }
-        int[][] picked = new int[parts][];
-        for (int part = 0; part < parts; part++) {
-            picked[part] = new int[counts[part]];
-            counts[part] = 0;
-        }
-        for (int row = 0; row < partOf.length; row++) {
-            picked[partOf[row]][counts[partOf[row]]++] = row;
-        }
-        Batch empty = Batch.empty(rows.width());
-        Batch[] result = new Batch[parts];
-        for (int part = 0; part < parts; part++) {
-            result[part] = counts[part] == 0 ? empty : rows.gather(picked[part], counts[part]);
-        }
-        return result;
     }
 
     static Batch inTimeOrder(Batch rows) {

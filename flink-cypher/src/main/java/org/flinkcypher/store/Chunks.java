@@ -76,7 +76,11 @@ final class Chunks {
     Batch[] byShard(Batch rows) {
         long[] ids = rows.column(idColumn).bits();
         int first = shelf.firstShard();
-        return Batches.split(rows, shelf.shardCount(), row -> storage.shards().of(ids[row]) - first);
+        int[] shardOfRow = new int[rows.size()];
+        for (int row = 0; row < shardOfRow.length; row++) {
+            shardOfRow[row] = storage.shards().of(ids[row]) - first;
+        }
+        return rows.split(shardOfRow, shelf.shardCount());
     }
 
     void putPart(Key key, int part, Batch rows) {

@@ -93,8 +93,8 @@ final class KeyedContents implements Contents {
         if (names.isAll(Column.NULL)) {
             loading.add(changes);
         } else {
-            loading.add(Batches.where(changes, names::isNull));
-            partial.add(Batches.where(changes, row -> !names.isNull(row)));
+            loading.add(changes.where(names::isNull));
+            partial.add(changes.where(row -> !names.isNull(row)));
         }
     }
 

@@ -103,7 +103,9 @@ public final class Router {
 
     private Batch[] split(Batch rows, int idColumn) {
         long[] ids = rows.column(idColumn).bits();
-        return Batches.split(rows, parallelism, row -> shards.subtask(ids[row], parallelism));
+        return parallelism == 1
+                ? new Batch[] {rows}
+                : rows.split(shards.subtasks(ids, rows.size(), parallelism), parallelism);
     }
 
     private Batch[] toNextInTurn(Batch rows) {

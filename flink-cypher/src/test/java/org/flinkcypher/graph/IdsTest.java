@@ -55,9 +55,9 @@ class IdsTest {
 
     @Test
     void onlyHashedIdsHaveACheck() {
-        assertThat(Ids.isHashed(ids.id(7))).isFalse();
+        assertThat(ids.id(7)).isNotNegative();
         assertThat(ids.check()).isZero();
-        assertThat(Ids.isHashed(ids.id("ada"))).isTrue();
+        assertThat(ids.id("ada")).isNegative();
         assertThat(ids.check()).isNotZero();
     }
 

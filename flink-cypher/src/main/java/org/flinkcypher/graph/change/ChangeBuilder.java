@@ -95,11 +95,6 @@ public final class ChangeBuilder {
         bits[field] = value;
     }
 
-    public void setDouble(int field, double value) {
-        tags[field] = Column.FLOAT;
-        bits[field] = Double.doubleToLongBits(value);
-    }
-
     public void set(int field, @Nullable Object value) {
         tags[field] = Column.tagOf(value);
         bits[field] = Column.bitsOf(value);

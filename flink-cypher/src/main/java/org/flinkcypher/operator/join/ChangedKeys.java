@@ -1,10 +1,10 @@
 package org.flinkcypher.operator.join;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Netting;
 
@@ -39,7 +39,7 @@ final class ChangedKeys {
             // Few pairs of nodes are waited for, so one seek rules out most keys.
             keys.replaceAll(batch -> {
                 boolean[] waitedFor = exist(batch, left);
-                return Rows.where(batch, row -> waitedFor[row]);
+                return batch.where(row -> waitedFor[row]);
             });
         }
         List<boolean[]> before = keys.stream().map(batch -> exist(batch, right)).toList();
@@ -48,13 +48,9 @@ final class ChangedKeys {
             boolean[] had = before.get(i);
             boolean[] has = exist(keys.get(i), right);
             leftRows.pair(
-                    Rows.where(keys.get(i), row -> has[row] && !had[row]),
-                    left,
-                    (rows, unused) -> gainedFirst.accept(rows));
+                    keys.get(i).where(row -> has[row] && !had[row]), left, (rows, unused) -> gainedFirst.accept(rows));
             leftRows.pair(
-                    Rows.where(keys.get(i), row -> had[row] && !has[row]),
-                    left,
-                    (rows, unused) -> lostLast.accept(rows));
+                    keys.get(i).where(row -> had[row] && !has[row]), left, (rows, unused) -> lostLast.accept(rows));
         }
     }
 
@@ -76,8 +72,6 @@ final class ChangedKeys {
     }
 
     private static Batch once(Batch rows) {
-        long[] ones = new long[rows.size()];
-        Arrays.fill(ones, 1);
-        return new Batch(rows.columns(), ones, rows.size());
+        return new Batch(rows.columns(), Weights.ones(rows.size()), rows.size());
     }
 }

@@ -24,7 +24,7 @@ final class OuterMatcher implements Combination {
     @Override
     public void leftChanged(Batch changes, Side right) {
         boolean[] matched = matcher.emitAndMark(changes, right);
-        emitWithNulls(Rows.where(changes, row -> !matched[row]));
+        emitWithNulls(changes.where(row -> !matched[row]));
     }
 
     @Override
@@ -41,7 +41,7 @@ final class OuterMatcher implements Combination {
         List<Batch> affected = changedKeys.leftRows(changes, left).stream()
                 .map(rows -> {
                     boolean[] matchesChange = matcher.mark(rows, changed);
-                    return Rows.where(rows, row -> matchesChange[row]);
+                    return rows.where(row -> matchesChange[row]);
                 })
                 .toList();
         List<boolean[]> before =
@@ -50,9 +50,8 @@ final class OuterMatcher implements Combination {
         for (int i = 0; i < affected.size(); i++) {
             boolean[] had = before.get(i);
             boolean[] has = matcher.mark(affected.get(i), right);
-            emitWithNulls(
-                    Rows.where(affected.get(i), row -> has[row] && !had[row]).negated());
-            emitWithNulls(Rows.where(affected.get(i), row -> had[row] && !has[row]));
+            emitWithNulls(affected.get(i).where(row -> has[row] && !had[row]).negated());
+            emitWithNulls(affected.get(i).where(row -> had[row] && !has[row]));
         }
     }
 

@@ -37,7 +37,7 @@ final class Side {
 
     /** The rows that {@link #add} leaves out. */
     Batch unkept(Batch rows) {
-        return Rows.where(rows, row -> keys.byId() && rows.column(0).isNull(row));
+        return rows.where(row -> keys.byId() && rows.column(0).isNull(row));
     }
 
     boolean isEmpty() {
@@ -70,7 +70,7 @@ final class Side {
     /** A row whose id is null never matches, so it needs no keeping. */
     private static Batch withIds(Batch rows) {
         Column ids = rows.column(0);
-        return ids.isAll(Column.INTEGER) ? rows : Rows.where(rows, row -> !ids.isNull(row));
+        return ids.isAll(Column.INTEGER) ? rows : rows.where(row -> !ids.isNull(row));
     }
 
     final class Matches {

@@ -54,9 +54,10 @@ final class Summariser implements Combination {
     }
 
     private void replace(Batch rows, Column before, Column after) {
-        context.emit(Rows.where(withSummary(rows, before), row -> !before.same(row, after, row))
+        context.emit(withSummary(rows, before)
+                .where(row -> !before.same(row, after, row))
                 .negated());
-        context.emit(Rows.where(withSummary(rows, after), row -> !before.same(row, after, row)));
+        context.emit(withSummary(rows, after).where(row -> !before.same(row, after, row)));
     }
 
     private Batch withSummary(Batch rows, Column summary) {

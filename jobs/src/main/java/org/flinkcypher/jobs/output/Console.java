@@ -26,7 +26,8 @@ public final class Console {
     private final boolean ofProcess;
     private volatile @Nullable ProgressLine progress;
 
-    private Console(InputStream in, OutputStream out, OutputStream err, boolean ofProcess) {
+    /** @param ofProcess whether these are the streams of the process, which alone can be terminals */
+    public Console(InputStream in, OutputStream out, OutputStream err, boolean ofProcess) {
         this.in = in;
         this.err = new PrintStream(err, true, UTF_8);
         this.ofProcess = ofProcess;
@@ -38,10 +39,6 @@ public final class Console {
     public static Console ofProcess() {
         return new Console(
                 System.in, new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), true);
-    }
-
-    public static Console piped(InputStream in, OutputStream out, OutputStream err) {
-        return new Console(in, out, err, false);
     }
 
     /** False where the command is one of many in its process, as in tests. */

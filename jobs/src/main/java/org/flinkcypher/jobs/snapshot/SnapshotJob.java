@@ -70,7 +70,7 @@ public final class SnapshotJob implements Destination {
             StoredTable stored = StoredTable.of(graph.schema(), table, settings);
             tables.add(stored);
             if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
-                projections.add(new TableProjection(table.name(), StoredTable.valueFields(graph.schema(), table)));
+                projections.add(new TableProjection(table.name(), table.valueFields(graph.schema())));
             }
             startTime = Math.max(startTime, settings.initialThrough());
         }

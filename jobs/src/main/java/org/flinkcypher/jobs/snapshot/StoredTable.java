@@ -58,7 +58,7 @@ record StoredTable(
         if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
             columns.addAll(table.kind() == TableSchema.Kind.RELATIONSHIPS ? List.of(END, ID) : List.of(ID));
             columns.addAll(List.of(CHECK, TIME));
-            valueFields(graph, table).forEach(field -> columns.add(column(field)));
+            table.valueFields(graph).forEach(field -> columns.add(column(field)));
         }
         return new StoredTable(
                 table.name(),
@@ -73,28 +73,6 @@ record StoredTable(
                 settings.expires() ? settings.retain() : null,
                 columns,
                 0);
-    }
-
-    /** All that is stored of a row besides its ids and its time. */
-    static List<Field> valueFields(GraphSchema graph, TableSchema table) {
-        List<Field> fields = new ArrayList<>();
-        if (table.kind() == TableSchema.Kind.RELATIONSHIPS) {
-            if (graph.table(table.from()).kind() == TableSchema.Kind.IMPLIED_NODES) {
-                fields.add(Field.START_KEY);
-            }
-            if (graph.table(table.to()).kind() == TableSchema.Kind.IMPLIED_NODES) {
-                fields.add(Field.END_KEY);
-            }
-        }
-        if (table.ownLabels()) {
-            fields.add(Field.LABELS);
-        }
-        if (table.open()) {
-            fields.add(Field.PROPERTIES);
-        } else {
-            table.properties().keySet().forEach(property -> fields.add(Field.property(property)));
-        }
-        return fields;
     }
 
     static String column(Field field) {

@@ -134,7 +134,7 @@ class CommandLineTest {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
 
         int status = Main.run(
-                Console.piped(InputStream.nullInputStream(), closed, err), "watch", "--graph", PAYMENTS, COUNT);
+                new Console(InputStream.nullInputStream(), closed, err, false), "watch", "--graph", PAYMENTS, COUNT);
 
         assertThat(status).isZero();
         assertThat(err.size()).isZero();

@@ -29,7 +29,7 @@ class FollowedBindingsTest {
                         bindings: {source: {path: subscriptions, follow: true}, key: client, op: op}
                         """);
         Thread watch = new Thread(() -> Main.run(
-                Console.piped(InputStream.nullInputStream(), out, err),
+                new Console(InputStream.nullInputStream(), out, err, false),
                 "watch",
                 "--graph=" + folder.file("graph.yaml"),
                 "--every=100ms",

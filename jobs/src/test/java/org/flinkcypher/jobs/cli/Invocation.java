@@ -20,7 +20,7 @@ public record Invocation(int status, String out, String err) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Main.run(
-                Console.piped(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err),
+                new Console(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, false),
                 Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
         return new Invocation(status, out.toString(UTF_8), err.toString(UTF_8));
     }

@@ -20,7 +20,7 @@ final class Watch implements AutoCloseable {
     private final Thread thread;
 
     Watch(List<String> arguments) {
-        Console console = Console.piped(InputStream.nullInputStream(), out, err);
+        Console console = new Console(InputStream.nullInputStream(), out, err, false);
         status = new FutureTask<>(() -> Main.run(console, arguments.toArray(String[]::new)));
         thread = new Thread(status);
         thread.start();

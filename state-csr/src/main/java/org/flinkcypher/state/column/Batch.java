@@ -3,6 +3,7 @@ package org.flinkcypher.state.column;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Immutable rows with signed weights, held as columns. A batch without columns still has rows. */
 public final class Batch {
@@ -90,6 +91,41 @@ public final class Batch {
             gatheredWeights[i] = weights[rows[i]];
         }
         return new Batch(gathered, gatheredWeights, count);
+    }
+
+    /** The rows whose numbers pass the test; this batch if all do. */
+    public Batch where(IntPredicate test) {
+        int[] kept = new int[size];
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            if (test.test(row)) {
+                kept[count++] = row;
+            }
+        }
+        return count == size ? this : gather(kept, count);
+    }
+
+    /** Deals the rows to {@code parts} batches, keeping their order. A part that gets them all is this batch. */
+    public Batch[] split(int[] partOfRow, int parts) {
+        int[] counts = new int[parts];
+        for (int row = 0; row < size; row++) {
+            counts[partOfRow[row]]++;
+        }
+        int[][] picked = new int[parts][];
+        for (int part = 0; part < parts; part++) {
+            picked[part] = new int[counts[part]];
+            counts[part] = 0;
+        }
+        for (int row = 0; row < size; row++) {
+            picked[partOfRow[row]][counts[partOfRow[row]]++] = row;
+        }
+        Batch none = gather(partOfRow, 0);
+        Batch[] batches = new Batch[parts];
+        for (int part = 0; part < parts; part++) {
+            int count = counts[part];
+            batches[part] = count == size ? this : count == 0 ? none : gather(picked[part], count);
+        }
+        return batches;
     }
 
     /** The given columns, shared with this batch. */

@@ -45,4 +45,13 @@ public record Shards(int count) implements Serializable {
     public int subtask(long key, int parallelism) {
         return of(key) * parallelism / count;
     }
+
+    /** The {@link #subtask} of each of the first {@code size} keys. */
+    public int[] subtasks(long[] keys, int size, int parallelism) {
+        int[] subtasks = new int[size];
+        for (int i = 0; i < size; i++) {
+            subtasks[i] = subtask(keys[i], parallelism);
+        }
+        return subtasks;
+    }
 }

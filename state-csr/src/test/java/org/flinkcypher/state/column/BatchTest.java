@@ -97,4 +97,16 @@ class BatchTest {
                 .longs(1000)
                 .forEach(key -> assertThat(Hashes.unmix(Hashes.mix(key))).isEqualTo(key));
     }
+
+    @Test
+    void filteringAndSplittingKeepOrderAndWeights() {
+        Batch rows = new Batch(new Column[] {Column.ofLongs(new long[] {7, 8, 9}, 3)}, new long[] {1, -2, 3}, 3);
+
+        assertThat(rows.where(row -> row > 0)).hasToString("-2 [8]\n3 [9]\n");
+        assertThat(rows.where(row -> true)).isSameAs(rows);
+        assertThat(rows.split(new int[] {2, 0, 2}, 3))
+                .extracting(Batch::toString)
+                .containsExactly("-2 [8]\n", "", "1 [7]\n3 [9]\n");
+        assertThat(rows.split(new int[] {1, 1, 1}, 2)[1]).isSameAs(rows);
+    }
 }
