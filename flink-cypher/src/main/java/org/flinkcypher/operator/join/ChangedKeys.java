@@ -30,38 +30,33 @@ final class ChangedKeys {
 
     /**
      * Adds the changes to the right side, and passes on the left rows of each key that gained its first right row or
-     * lost its last. Other keys cost nothing more, however many left rows they have.
+     * lost its last. Other keys cost nothing more, however many left rows they have. Only a key that grows can have had
+     * none, and only one that shrinks can be left with none, so each takes one seek.
      */
     void applyAndFindCrossings(
             List<Batch> changes, Side left, Side right, Consumer<Batch> gainedFirst, Consumer<Batch> lostLast) {
-        List<Batch> keys = keysOf(changes);
-        if (keyColumns.length > 1) {
-            // Few pairs of nodes are waited for, so one seek rules out most keys.
-            keys.replaceAll(batch -> {
-                boolean[] waitedFor = exist(batch, left);
-                return batch.where(row -> waitedFor[row]);
-            });
-        }
-        List<boolean[]> before = keys.stream().map(batch -> exist(batch, right)).toList();
+        List<Batch> gained = new ArrayList<>();
+        List<Batch> shrunk = new ArrayList<>();
+        changes.forEach(batch -> distinct.add(batch.select(keyColumns)));
+        distinct.drain(all -> {
+            // Few pairs of nodes are waited for, so that is asked first.
+            Batch keys = keyColumns.length > 1 ? having(all, left, true) : all;
+            gained.add(having(keys.where(row -> keys.weight(row) > 0), right, false));
+            shrunk.add(keys.where(row -> keys.weight(row) < 0));
+        });
         changes.forEach(right::add);
-        for (int i = 0; i < keys.size(); i++) {
-            boolean[] had = before.get(i);
-            boolean[] has = exist(keys.get(i), right);
-            leftRows.pair(
-                    keys.get(i).where(row -> has[row] && !had[row]), left, (rows, unused) -> gainedFirst.accept(rows));
-            leftRows.pair(
-                    keys.get(i).where(row -> had[row] && !has[row]), left, (rows, unused) -> lostLast.accept(rows));
+        for (Batch keys : gained) {
+            leftRows.pair(once(keys), left, (rows, unused) -> gainedFirst.accept(rows));
+        }
+        for (Batch keys : shrunk) {
+            leftRows.pair(once(having(keys, right, false)), left, (rows, unused) -> lostLast.accept(rows));
         }
     }
 
-    /** Tells which rows have a match, stopping at the first. */
-    static boolean[] exist(Batch probes, Side side) {
+    /** The rows that have a match, or else those that have none. */
+    private static Batch having(Batch probes, Side side, boolean match) {
         Side.Matches matches = side.matches(probes);
-        boolean[] found = new boolean[probes.size()];
-        for (int row = 0; row < found.length; row++) {
-            found[row] = matches.first(row);
-        }
-        return found;
+        return probes.where(row -> matches.first(row) == match);
     }
 
     private List<Batch> keysOf(List<Batch> changes) {

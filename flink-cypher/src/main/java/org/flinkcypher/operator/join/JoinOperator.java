@@ -34,6 +34,10 @@ final class JoinOperator implements Operator {
     private final Combination combination;
     private final Side left;
     private final Side right;
+
+    /** What later snapshots need of the right side: all of it, or just its keys. */
+    private final Side keptRight;
+
     private final boolean sharesRight;
     private final boolean keepsLeft;
     private final boolean keepsRight;
@@ -56,6 +60,8 @@ final class JoinOperator implements Operator {
         rightIsWhole = sharesRight;
         left = new Side(spec.keys(), spec.leftWidth(), csr("left", spec.leftWidth()));
         right = new Side(spec.keys(), spec.rightWidth(), shared != null ? shared : csr("right", spec.rightWidth()));
+        int keyCount = spec.keys().count();
+        keptRight = spec.keepsOnlyDegrees() ? new Side(spec.keys(), keyCount, csr("degrees", keyCount)) : right;
         keepsLeft = spec.keepsLeft();
         keepsRight = spec.keepsRight();
         leftChanges = new Netting(spec.leftWidth());
@@ -111,7 +117,11 @@ final class JoinOperator implements Operator {
     @Override
     public void endSnapshot() {
         if (context.time() == Snapshots.INITIAL) {
-            if (!keepsRight && !sharesRight) {
+            if (keptRight != right) {
+                right.scan(keptRight::add);
+                keptRight.settle();
+                right.clear();
+            } else if (!keepsRight && !sharesRight) {
                 right.clear();
             }
             left.settle();
@@ -132,7 +142,7 @@ final class JoinOperator implements Operator {
         } else if (!keepsRight && combination instanceof Matcher matcher) {
             changes.forEach(batch -> matcher.emitPairs(batch, left));
         } else {
-            combination.rightChanged(changes, left, right);
+            combination.rightChanged(changes, left, keptRight);
         }
     }
 

@@ -79,6 +79,11 @@ public record JoinSpec(
         return leftChanges || (rightChanges && kind != Kind.INNER);
     }
 
+    /** Whether the right rows are needed, after the initial snapshot, only to tell which keys have one. */
+    public boolean keepsOnlyDegrees() {
+        return kind == Kind.OUTER && rightChanges && !leftChanges && condition.equals(Expression.TRUE);
+    }
+
     /** The right side as one CSR that queries over a resident graph share. */
     public SharedIndex sharedRight() {
         return new SharedCsr(keys, rightWidth);

@@ -144,6 +144,8 @@ final class JoinCompiler {
         };
         if (join.shared()) {
             return "none, reads shared " + right;
+        } else if (spec.keepsOnlyDegrees()) {
+            return "rows, and a count for each key";
         } else if (spec.keepsLeft()) {
             return spec.keepsRight() ? "rows and " + right : "rows";
         }

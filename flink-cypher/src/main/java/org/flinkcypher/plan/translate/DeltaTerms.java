@@ -97,7 +97,7 @@ final class DeltaTerms {
                     .orElseThrow();
             remaining.remove(edge);
             int index = graph.edges().indexOf(edge);
-            Variable near = rows.has(edge.left()) ? edge.left() : edge.right();
+            Variable near = edge.near(rows);
             JoinSpec.Timing timing = index < changed ? JoinSpec.Timing.BEFORE : JoinSpec.Timing.AFTER;
             rows.join(hops.expansion(edge, near, rows.has(edge.far(near))).timed(timing), relations.get(index));
             conditions.applyEarly(rows, element -> rows.has(catalog.field(element, Field.LABELS)));

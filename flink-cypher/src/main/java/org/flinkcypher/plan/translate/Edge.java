@@ -42,6 +42,17 @@ record Edge(
         return near.equals(left) ? right : left;
     }
 
+    /**
+     * The end to follow the hop from. Of two bound ends it is the one bound first: consecutive rows share that, so their
+     * searches all fall in one sorted list of neighbours, which makes them an intersection.
+     */
+    Variable near(Frame frame) {
+        if (trail != null || !frame.has(right)) {
+            return frame.has(left) ? left : right;
+        }
+        return frame.plan.outputs().stream().filter(this::touches).findFirst().orElseThrow();
+    }
+
     Pattern.Direction directionFrom(Variable near) {
         return near.equals(left) ? direction : direction.reversed();
     }

@@ -112,7 +112,7 @@ final class HopOrder {
         if (frame.has(edge.left()) == frame.has(edge.right())) {
             return frame.has(edge.left());
         }
-        Variable far = edge.far(near(edge));
+        Variable far = edge.far(edge.near(frame));
         if (edge.isShortest() && pathConditionNeeds(edge, far)) {
             return false;
         }
@@ -130,12 +130,8 @@ final class HopOrder {
                         Expressions.variables(condition).contains(node) || path.needsWholePath(condition, frame::has));
     }
 
-    private Variable near(Edge edge) {
-        return frame.has(edge.left()) ? edge.left() : edge.right();
-    }
-
     private double cost(Edge edge) {
-        Variable near = near(edge);
+        Variable near = edge.near(frame);
         Variable far = edge.far(near);
         if (edge.isShortest()) {
             return Double.MAX_VALUE;
@@ -150,9 +146,9 @@ final class HopOrder {
     private void follow(Edge edge) {
         remaining.remove(edge);
         if (edge.trail() == null) {
-            hops.expand(frame, edge, near(edge));
+            hops.expand(frame, edge, edge.near(frame));
         } else {
-            new VariableLength(frame, graph, conditions, edge, near(edge)).plan(demand);
+            new VariableLength(frame, graph, conditions, edge, edge.near(frame)).plan(demand);
         }
     }
 

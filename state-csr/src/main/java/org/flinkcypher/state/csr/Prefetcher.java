@@ -12,7 +12,7 @@ final class Prefetcher {
     static final int GROUP = 32;
 
     /** Fewer rows than this stay in the cache by themselves. */
-    static final int MIN_ROWS = 1 << 17;
+    static final int MIN_ROWS = 1 << 14;
 
     private static final int LONGS_PER_LINE = 8;
 
@@ -30,8 +30,8 @@ final class Prefetcher {
         this.pages = pages;
     }
 
-    void forReading(long[] keys, int from, int count) {
-        findPages(keys, from, count);
+    void forReading(long[] keys, int from, int length) {
+        int count = findPages(keys, from, length);
         for (int i = 0; i < count; i++) {
             Segment segment = segments[i];
             guesses[i] = segment == null ? 0 : segment.keyNear(positions[i]);
@@ -56,8 +56,8 @@ final class Prefetcher {
         touched += sum + touchOverlays(count);
     }
 
-    void forWriting(long[] keys, int from, int count) {
-        findPages(keys, from, count);
+    void forWriting(long[] keys, int from, int length) {
+        int count = findPages(keys, from, length);
         long sum = touchOverlays(count);
         for (int i = 0; i < count; i++) {
             Overlay overlay = overlays[i];
@@ -66,12 +66,16 @@ final class Prefetcher {
         touched += sum;
     }
 
-    private void findPages(long[] keys, int from, int count) {
-        for (int i = 0; i < count; i++) {
-            long position = Shards.position(keys[from + i]);
-            PageList list = pages.list(pages.shards.at(position));
-            positions[i] = position;
-            guesses[i] = list == null ? -1 : list.firstWith(position);
+    /** Takes each run of equal keys once, and gives the number of runs. */
+    private int findPages(long[] keys, int from, int length) {
+        int count = 0;
+        for (int i = from; i < from + length; i++) {
+            if (i == from || keys[i] != keys[i - 1]) {
+                long position = Shards.position(keys[i]);
+                PageList list = pages.list(pages.shards.at(position));
+                positions[count] = position;
+                guesses[count++] = list == null ? -1 : list.firstWith(position);
+            }
         }
         for (int i = 0; i < count; i++) {
             PageList list = pages.list(pages.shards.at(positions[i]));
@@ -83,6 +87,7 @@ final class Prefetcher {
             Segment segment = segments[i];
             segments[i] = segment != null && segment.size > 0 ? segment : null;
         }
+        return count;
     }
 
     private long touchOverlays(int count) {
