@@ -105,9 +105,7 @@ final class Summariser implements Combination {
     private static boolean meets(@Nullable Object neighbours, int row, Side.Matches matches) {
         if (neighbours instanceof List<?> list) {
             for (Object neighbour : list) {
-                if (neighbour instanceof Long id
-                        ? matches.first(row, id)
-                        : meetsByAnotherEdge((List<?>) neighbour, row, matches)) {
+                if (reaches(neighbour, row, matches)) {
                     return true;
                 }
             }
@@ -115,7 +113,11 @@ final class Summariser implements Combination {
         return false;
     }
 
-    private static boolean meetsByAnotherEdge(List<?> pair, int row, Side.Matches matches) {
+    private static boolean reaches(Object neighbour, int row, Side.Matches matches) {
+        if (neighbour instanceof Long id) {
+            return matches.first(row, id);
+        }
+        List<?> pair = (List<?>) neighbour;
         for (boolean found = matches.first(row, (Long) pair.get(0)); found; found = matches.next()) {
             if (matches.bits(EDGE) != (Long) pair.get(1)) {
                 return true;
