@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.state.column.Batch;
@@ -48,6 +49,25 @@ class ResidentGraphTest {
                 .isInstanceOf(CancellationException.class);
         assertThatThrownBy(() -> firstValue("MATCH (a) RETURN 1 / a.id")).isInstanceOf(EvaluationException.class);
         assertThat(firstValue("MATCH (a) RETURN max(a.id)")).isEqualTo(PEOPLE - 1L);
+    }
+
+    @Test
+    void aUnionKeepsItsBranchesInOrder() {
+        assertThat(firstValue(
+                        "CALL () { RETURN 'z' AS x UNION RETURN 'a' AS x UNION RETURN 'z' AS x } RETURN collect(x)"))
+                .isEqualTo(List.of("z", "a"));
+        String query = "MATCH (a) RETURN a.id AS x ORDER BY x DESC LIMIT 2 UNION ALL UNWIND [7, 1, 4] AS x RETURN x";
+        assertThat(graph.execute(query, Map.of(), 0).rows().stream()
+                        .flatMap(rows -> IntStream.range(0, rows.size())
+                                .mapToObj(row -> rows.row(row).get(0))))
+                .containsExactly(PEOPLE - 1L, PEOPLE - 2L, 7L, 1L, 4L);
+    }
+
+    @Test
+    void aShortestPathUnderAConditionIsFoundWithoutListingAllPaths() {
+        assertThat(firstValue(
+                        "MATCH p = allShortestPaths(({id: 0})-[*]->({id: 1})) WHERE length(p) > 1 RETURN count(p)"))
+                .isEqualTo(PEOPLE - 2L);
     }
 
     private Object firstValue(String query) {

@@ -2,8 +2,10 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.Position;
@@ -12,6 +14,7 @@ import org.flinkcypher.expression.RowExpression;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
@@ -133,9 +136,8 @@ final class ClauseTranslator {
     }
 
     private static void union(Frame frame, Clause.Union union, Demand demand) {
-        List<Plan> branches = new ArrayList<>();
+        List<Frame> branches = new ArrayList<>();
         List<Variable> outputs = new ArrayList<>(frame.outerVariables());
-        boolean anchored = true;
         for (Clause.Branch branch : union.branches()) {
             Frame rows = frame.fork();
             translate(rows, branch.clauses(), new Demand(demand.use(), Set.copyOf(branch.results())));
@@ -143,13 +145,38 @@ final class ClauseTranslator {
                 Lowering.let(
                         rows, union.results().get(i), new Read(branch.results().get(i)));
             }
-            branches.add(rows.plan);
-            anchored &= rows.anchored;
+            branches.add(rows);
         }
+        boolean ordered = branches.stream().allMatch(rows -> rows.singleRow)
+                || branches.stream().anyMatch(rows -> !rows.order.isEmpty() && !rows.looselyOrdered);
+        frame.order = ordered ? oneAfterAnother(frame.catalog, branches) : List.of();
+        frame.order.forEach(key -> outputs.add(key.variable()));
         outputs.addAll(union.results());
-        frame.plan = Plan.union(branches, outputs);
-        frame.order = List.of();
+        frame.plan = Plan.union(branches.stream().map(rows -> rows.plan).toList(), outputs);
+        frame.looselyOrdered = false;
         frame.singleRow = false;
-        frame.anchored = anchored;
+        frame.anchored = branches.stream().allMatch(rows -> rows.anchored);
+    }
+
+    /** Gives all branches the same sort keys: the branch's number, then each one's own keys, which are null in the others. */
+    private static List<Node.SortKey> oneAfterAnother(Catalog catalog, List<Frame> branches) {
+        Variable number = catalog.fresh("branch", Type.INTEGER);
+        List<Node.SortKey> order = new ArrayList<>(List.of(new Node.SortKey(number, false)));
+        List<Map<Variable, Expression>> values = new ArrayList<>();
+        for (Frame branch : branches) {
+            Map<Variable, Expression> own = new LinkedHashMap<>(Map.of(number, new Literal((long) values.size())));
+            for (Node.SortKey key : branch.order) {
+                Variable copy = catalog.fresh("", Type.ANY);
+                own.put(copy, new Read(key.variable()));
+                order.add(new Node.SortKey(copy, key.descending()));
+            }
+            values.add(own);
+        }
+        for (int i = 0; i < branches.size(); i++) {
+            Map<Variable, Expression> own = values.get(i);
+            order.forEach(key -> own.putIfAbsent(key.variable(), Expression.NULL));
+            branches.get(i).plan = branches.get(i).plan.project(own);
+        }
+        return order;
     }
 }
