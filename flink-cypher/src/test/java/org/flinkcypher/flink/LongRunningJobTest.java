@@ -256,13 +256,14 @@ class LongRunningJobTest {
         String query = "MATCH (a:Account)-[p:PAID]->() RETURN a.name, p.amount";
         try (var job = CLUSTER.start(CLUSTER.durable(1, ROCKSDB), topic.graph(), query, WATCH, out)) {
             job.awaitSnapshot(10);
-            long whole = job.checkpoint();
+            // Its full size, since an earlier checkpoint may already have uploaded most of it.
+            long whole = job.checkpoint().getStateSize();
             for (int i = 0; i < 100; i++) {
                 pay(15, random.nextInt(100_000), 1, random.nextInt());
             }
             topic.pass(20);
             job.awaitSnapshot(20);
-            assertThat(job.checkpoint()).isLessThan(whole / 10);
+            assertThat(job.checkpoint().getCheckpointedSize()).isLessThan(whole / 10);
         }
     }
 

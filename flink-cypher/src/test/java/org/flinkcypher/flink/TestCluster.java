@@ -169,13 +169,13 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
                     .sum();
         }
 
-        /** Returns how many bytes it wrote. */
-        long checkpoint() throws Exception {
+        /** Takes a checkpoint, and gives its sizes. */
+        CompletedCheckpointStats checkpoint() throws Exception {
             await(this::isRunning);
             String path = cluster.triggerCheckpoint(id).get();
             await(() ->
                     latestCheckpoint() != null && path.equals(latestCheckpoint().getExternalPath()));
-            return latestCheckpoint().getCheckpointedSize();
+            return latestCheckpoint();
         }
 
         String stopWithSavepoint() throws Exception {
