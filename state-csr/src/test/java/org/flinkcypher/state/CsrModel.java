@@ -75,6 +75,7 @@ public final class CsrModel {
     }
 
     public void checkSeeks(LongFunction<Csr> csrOfKey) {
+        checkSeeksAhead(csrOfKey);
         for (int i = 0; i < 4; i++) {
             long key = key();
             Map<List<Object>, Long> rows = expected.getOrDefault(key, Map.of());
@@ -89,6 +90,37 @@ public final class CsrModel {
                 cursor.seek(key, bits);
                 assertThat(read(cursor, csrOfKey)).isEqualTo(narrowed);
             }
+        }
+    }
+
+    /** A batch with runs of equal keys, in which some rows seek what was not looked ahead for. */
+    private void checkSeeksAhead(LongFunction<Csr> csrOfKey) {
+        long[] keys = new long[1 + random.nextInt(40)];
+        long[] bits = new long[keys.length];
+        keys[0] = key();
+        Csr csr = csrOfKey.apply(keys[0]);
+        for (int i = 0; i < keys.length; i++) {
+            long other = key();
+            keys[i] = random.nextBoolean() && csrOfKey.apply(other) == csr ? other : keys[Math.max(0, i - 1)];
+            bits[i] = Column.bitsOf(
+                    TestValues.row(random, 1, valueRange, integersOnly).get(0));
+        }
+        boolean announcesBits = width > 0 && random.nextBoolean();
+        Csr.Cursor cursor = csr.cursor();
+        for (int i = 0; i < keys.length; i++) {
+            cursor.lookAhead(keys, announcesBits ? bits : null, i, keys.length);
+            int sought = random.nextInt(8) == 0 ? random.nextInt(keys.length) : i;
+            Map<List<Object>, Long> rows = expected.getOrDefault(keys[sought], Map.of());
+            if (width == 0 || random.nextInt(8) == 0) {
+                cursor.seek(keys[sought]);
+            } else {
+                rows = new HashMap<>(rows);
+                rows.keySet().removeIf(row -> Column.bitsOf(row.get(0)) != bits[sought]);
+                cursor.seek(keys[sought], bits[sought]);
+            }
+            assertThat(read(cursor, csrOfKey).equals(rows))
+                    .as("key %d", keys[sought])
+                    .isTrue();
         }
     }
 

@@ -220,24 +220,6 @@ public final class Column {
         return result;
     }
 
-    /** A new column of rows from two others: row {@code i} of the first for {@code i}, of the second for {@code ~i}. */
-    public static Column interleave(Column first, Column second, int[] rows, int count) {
-        if (first.isPlain() && first.commonTag == second.commonTag) {
-            long[] bits = new long[count];
-            for (int i = 0; i < count; i++) {
-                int row = rows[i];
-                bits[i] = (row >= 0 ? first.bits : second.bits)[row ^ (row >> 31)];
-            }
-            return ofBits(first.commonTag, bits, count);
-        }
-        Column result = new Column(count);
-        for (int i = 0; i < count; i++) {
-            int row = rows[i];
-            result.addFrom(row >= 0 ? first : second, row ^ (row >> 31));
-        }
-        return result;
-    }
-
     /** A new column of the rows from {@code from} up to, but without, {@code to}. */
     public Column copyRange(int from, int to) {
         if (isPlain()) {

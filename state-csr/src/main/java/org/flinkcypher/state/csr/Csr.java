@@ -25,6 +25,7 @@ public final class Csr {
     private final PendingRows pending;
     private long totalWeight;
     private boolean frozen;
+    private long writes;
 
     /** A CSR that lives in memory alone. */
     public Csr(int width) {
@@ -66,6 +67,7 @@ public final class Csr {
         for (int row = 0; row < rows.size(); row++) {
             totalWeight += rows.weight(row);
         }
+        writes++;
         pending.add(keys, rows);
         pages.cache.relieve();
     }
@@ -90,7 +92,7 @@ public final class Csr {
         for (int shard = 0; pages.count() > 0 && shard < pages.shards.count(); shard++) {
             PageList list = pages.list(shard);
             for (int i = 0; list != null && i < list.size(); i++) {
-                if (list.get(i).totalWeight != 0 || pages.contents(list.get(i)).size() > 0) {
+                if (list.get(i).totalWeight != 0 || pages.contents(list.get(i)).size > 0) {
                     return false;
                 }
             }
@@ -99,6 +101,7 @@ public final class Csr {
     }
 
     public void clear() {
+        writes++;
         pending.clear();
         pages.clear();
         totalWeight = 0;
@@ -117,7 +120,7 @@ public final class Csr {
         PageList list = pages.list(shard);
         for (int number = 0; list != null && number < list.size(); number++) {
             pages.cache.relieve();
-            SortedRows rows = pages.contents(list.get(number));
+            SortedRows rows = pages.contents(list.get(number)).toRows();
             if (rows.size() > 0) {
                 long[] keys = new long[rows.size()];
                 Arrays.setAll(keys, row -> Shards.keyAt(rows.positions()[row]));
@@ -181,25 +184,45 @@ public final class Csr {
         private @Nullable PageList unfinished;
         private int pageNumber;
 
-        private @Nullable Prefetcher prefetcher;
+        // What was found ahead, when, and which of those probes is the present one, or -1.
+        private @Nullable Probes probes;
+        private long writesWhenProbed = -1;
+        private int probe = -1;
 
         private Cursor() {}
 
         /**
-         * Speeds up the seeks of a large CSR. Call it for each row of a batch in turn, before seeking that row's key. It
-         * has no other effect.
+         * Speeds up seeks. Call it for each row of a batch in turn, before seeking that row's key. It has no other effect.
+         *
+         * @param firstColumn for {@link #seek(long, long)}, each row's bits if they are known
          */
-        public void lookAhead(long[] keys, int index, int size) {
-            if (index % Prefetcher.GROUP == 0 && size - index > 2 && pages.baseRows() >= Prefetcher.MIN_ROWS) {
-                if (prefetcher == null) {
-                    prefetcher = new Prefetcher(pages);
+        public void lookAhead(long[] keys, long @Nullable [] firstColumn, int index, int size) {
+            probe = index % Probes.GROUP;
+            if (probe > 0) {
+                return;
+            }
+            writesWhenProbed = -1;
+            if (size - index > 2) {
+                pages.cache.relieve();
+                settle();
+                if (probes == null) {
+                    probes = new Probes(pages);
                 }
-                prefetcher.forReading(keys, index, Math.min(Prefetcher.GROUP, size - index));
+                probes.locate(keys, firstColumn, index, Math.min(Probes.GROUP, size - index));
+                writesWhenProbed = writes;
             }
         }
 
         /** Moves before the key's first row. */
         public void seek(long key) {
+            Probes found = writesWhenProbed == writes ? probes : null;
+            int known = found == null ? -1 : found.listOf(probe, key);
+            if (found != null && known >= 0) {
+                reset();
+                enter(found.segment(known), found.start(known), found.end(known));
+                enter(found.overlay(known), found.run(known));
+                return;
+            }
             narrowed = false;
             PageList list = start(key);
             if (list != null) {
@@ -209,8 +232,16 @@ public final class Csr {
 
         /** Like {@link #seek(long)}, but for just the rows whose first column has these bits. */
         public void seek(long key, long bits) {
-            narrowed = true;
             firstColumnBits = bits;
+            Probes found = writesWhenProbed == writes ? probes : null;
+            int known = found == null ? -1 : found.listOf(probe, key, bits);
+            if (found != null && known >= 0) {
+                reset();
+                enterNarrowed(found.segment(known), found.firstRowWith(probe, bits), found.end(known));
+                enterNarrowed(found.overlay(known), found.run(known));
+                return;
+            }
+            narrowed = true;
             PageList list = start(key);
             if (list != null) {
                 enter(list, list.firstWith(position, bits));
@@ -243,6 +274,12 @@ public final class Csr {
             return runEnd;
         }
 
+        /** Whether more than so many rows may be left, judged without reading them. */
+        public boolean mayExceed(int count) {
+            return unfinished != null
+                    || runEnd - row + Math.max(0, segmentEnd - segmentRow) + Math.max(0, entryEnd - entry) > count;
+        }
+
         /** The weight of a row of the current run. */
         public long weightAt(int index) {
             return weights == null ? runWeight : weights[index];
@@ -252,46 +289,64 @@ public final class Csr {
             settle();
             pages.cache.relieve();
             position = Shards.position(key);
+            reset();
+            return pages.list(pages.shards.at(position));
+        }
+
+        private void reset() {
             row = -1;
             runEnd = 0;
             segmentEnd = 0;
             entryEnd = 0;
             unfinished = null;
-            return pages.list(pages.shards.at(position));
         }
 
         private void enter(PageList list, int number) {
             Page page = list.get(number);
             pageNumber = number;
-            boolean continues = list.continuesAfter(number, position)
-                    && (!narrowed || list.get(number + 1).fenceRow[0] <= firstColumnBits);
+            boolean continues = narrowed
+                    ? list.continuesAfter(number, position, firstColumnBits)
+                    : list.continuesAfter(number, position);
             unfinished = continues ? list : null;
             if (page.filter != null && !page.filter.mayContain(position)) {
                 return;
             }
             Segment base = pages.segment(page);
-            segment = base;
             int key = base.find(position);
-            segmentRow = key < 0 ? 0 : base.firstRow(key);
-            segmentEnd = key < 0 ? 0 : base.firstRow(key + 1);
+            int from = key < 0 ? 0 : base.firstRow(key);
+            int to = key < 0 ? 0 : base.firstRow(key + 1);
+            long run = page.overlay == null ? Overlay.NO_RUN : page.overlay.run(position);
             if (narrowed) {
-                long[] first = base.columns[0].bits();
-                segmentRow = RowOrder.lowerBound(first, segmentRow, segmentEnd, firstColumnBits);
-                segmentEnd = RowOrder.endOfRun(first, segmentRow, segmentEnd, firstColumnBits);
-            }
-            segmentStart = segmentRow;
-            if (page.overlay != null) {
-                enter(page.overlay);
+                enterNarrowed(base, RowOrder.lowerBound(base.columns[0].bits(), from, to, firstColumnBits), to);
+                enterNarrowed(page.overlay, run);
+            } else {
+                enter(base, from, to);
+                enter(page.overlay, run);
             }
         }
 
-        private void enter(Overlay changes) {
-            overlay = changes;
-            entry = changes.firstEntry(position);
-            entryEnd = changes.endOfEntries(entry, position);
-            if (narrowed) {
-                entry = changes.searchFirstColumn(entry, entryEnd, firstColumnBits, false);
-                entryEnd = changes.searchFirstColumn(entry, entryEnd, firstColumnBits, true);
+        private void enter(Segment base, int from, int to) {
+            segment = base;
+            segmentStart = from;
+            segmentRow = from;
+            segmentEnd = to;
+        }
+
+        private void enterNarrowed(Segment base, int from, int to) {
+            enter(base, from, RowOrder.endOfRun(base.columns[0].bits(), from, to, firstColumnBits));
+        }
+
+        private void enter(@Nullable Overlay changes, long run) {
+            if (run != Overlay.NO_RUN) {
+                overlay = changes;
+                entry = Overlay.start(run);
+                entryEnd = Overlay.end(run);
+            }
+        }
+
+        private void enterNarrowed(@Nullable Overlay changes, long run) {
+            if (changes != null) {
+                enter(changes, changes.narrow(run, firstColumnBits));
             }
         }
 
@@ -315,18 +370,11 @@ public final class Csr {
         /** Takes one step through the segment and the overlay together. False if that brings no row. */
         private boolean merge(Segment base, Overlay changes) {
             int changed = changes.row(entry);
-            int order = 1;
-            int stop = segmentRow;
-            if (pages.width > 0) {
-                stop = RowOrder.lowerBound(base.columns[0].bits(), stop, segmentEnd, changes.columns[0].bits(changed));
-            }
-            while (stop < segmentEnd && (order = RowOrder.compare(base.columns, stop, changes.columns, changed)) < 0) {
-                stop++;
-            }
+            int stop = base.firstRowNotBefore(segmentRow, segmentEnd, changes.columns, changed);
             if (stop > segmentRow) {
                 return startRun(base, stop);
             }
-            if (order == 0) {
+            if (stop < segmentEnd && RowOrder.compare(base.columns, stop, changes.columns, changed) == 0) {
                 int twin = changes.twin(entry, entryEnd, base.columns, stop);
                 segmentRow++;
                 return startRow(base.columns, stop, base.weight(stop) + (twin < 0 ? 0 : changes.weight(twin)));

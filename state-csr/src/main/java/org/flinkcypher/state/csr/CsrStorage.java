@@ -104,9 +104,10 @@ public final class CsrStorage {
     /** The sum of the stored base and deltas. */
     Segment read(Page page) {
         List<StoredPage> parts = store.readPage(page.shard, key(page));
+        Segment base = decode(parts.get(0));
         return parts.size() == 1
-                ? decode(parts.get(0))
-                : Segment.of(decode(parts.get(0)).toRows().plus(sum(parts.subList(1, parts.size()))));
+                ? base
+                : base.plus(sum(parts.subList(1, parts.size())).toRows());
     }
 
     void delete(Page page) {
@@ -119,11 +120,12 @@ public final class CsrStorage {
         }
     }
 
-    private SortedRows sum(List<StoredPage> parts) {
+    private Segment sum(List<StoredPage> parts) {
         int half = parts.size() / 2;
         return half == 0
-                ? decode(parts.get(0)).toRows()
-                : sum(parts.subList(0, half)).plus(sum(parts.subList(half, parts.size())));
+                ? decode(parts.get(0))
+                : sum(parts.subList(0, half))
+                        .plus(sum(parts.subList(half, parts.size())).toRows());
     }
 
     private void writeBase(Page page, Segment base) {

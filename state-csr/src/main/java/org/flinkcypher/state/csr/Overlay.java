@@ -7,10 +7,15 @@ import org.flinkcypher.state.column.Footprint;
 /**
  * Changes of weight that are not yet merged into a segment: a new row has a positive one, a deleted row a negative one.
  * They are written without a look at the segment, which need not be in memory, and are netted with it on reading.
+ *
+ * <p>Each key has a sorted run of entries of its own, so that a write moves no other key's. A run has room up to the
+ * next power of two, and moves to the end when that is used up.
  */
 final class Overlay {
+    /** The run of a key that has no entries. */
+    static final long NO_RUN = 0;
+
     private static final int INITIAL_CAPACITY = 4;
-    private static final int GUESS_ERROR = 8;
     private static final long[] NOTHING_SAVED = {};
 
     /** Rows in order of arrival. */
@@ -18,14 +23,17 @@ final class Overlay {
 
     private long[] weights = new long[INITIAL_CAPACITY];
     private long[] savedWeights = NOTHING_SAVED;
-
-    /** Entries in sorted order: the position and the row of each. */
-    private long[] positions = new long[INITIAL_CAPACITY];
-
-    private int[] rows = new int[INITIAL_CAPACITY];
     private int size;
-    private long min = Long.MAX_VALUE;
-    private long max = Long.MIN_VALUE;
+
+    /** Open addressing over pairs of a position and its run. */
+    private long[] directory = new long[2 * INITIAL_CAPACITY];
+
+    private int keys;
+
+    /** Pairs of the bits of a row's first column and the row. */
+    private long[] entries = new long[2 * INITIAL_CAPACITY];
+
+    private int entriesUsed;
     private long objectBytes;
 
     Overlay(int width) {
@@ -38,104 +46,104 @@ final class Overlay {
     }
 
     long retainedBytes() {
-        return 128 + 64L * columns.length + (28 + 8L * columns.length) * rows.length + objectBytes;
+        long longs = (2L + columns.length) * weights.length + directory.length + entries.length;
+        return 128 + 64L * columns.length + 8 * longs + objectBytes;
     }
 
-    long position(int entry) {
-        return positions[entry];
+    /** The positions that have entries, in ascending order. */
+    long[] positions() {
+        long[] positions = new long[keys];
+        for (int slot = 0, count = 0; count < keys; slot += 2) {
+            positions[count] = directory[slot];
+            count += directory[slot + 1] == NO_RUN ? 0 : 1;
+        }
+        Arrays.sort(positions);
+        return positions;
+    }
+
+    /** A key's entries, for {@link #start} and {@link #end}. */
+    long run(long position) {
+        return directory[slotOf(position) + 1];
+    }
+
+    static int start(long run) {
+        return (int) (run >>> 32);
+    }
+
+    static int end(long run) {
+        return (int) run;
+    }
+
+    /** The part of a run whose first column has these bits. */
+    long narrow(long run, long bits) {
+        int first = firstWith(start(run), end(run), bits);
+        boolean found = first < end(run) && firstBits(first) == bits;
+        if (!found) {
+            return NO_RUN;
+        }
+        return runOf(first, bits == Long.MAX_VALUE ? end(run) : firstWith(first + 1, end(run), bits + 1));
+    }
+
+    long firstBits(int entry) {
+        return entries[2 * entry];
     }
 
     int row(int entry) {
-        return rows[entry];
+        return (int) entries[2 * entry + 1];
     }
 
     long weight(int row) {
         return weights[row];
     }
 
-    int firstEntry(long position) {
-        int entry = entryNear(position);
-        int low = Math.max(0, entry - GUESS_ERROR);
-        int high = Math.min(size, entry + GUESS_ERROR);
-        if (low > 0 && positions[low] >= position) {
-            return RowOrder.lowerBound(positions, 0, low, position);
-        }
-        if (high < size && positions[high - 1] < position) {
-            return RowOrder.lowerBound(positions, high, size, position);
-        }
-        return RowOrder.lowerBound(positions, low, high, position);
-    }
-
-    /** A guess by interpolation, made without reading the entries. */
-    int entryNear(long position) {
-        float share = (float) ((position >> 1) - (min >> 1)) / (float) ((max >> 1) - (min >> 1));
-        return Math.max(0, Math.min(size - 1, (int) (share * size)));
-    }
-
-    /** Reads the memory that a search from this guess will. */
-    long touch(int entry) {
-        return positions[Math.max(0, entry - GUESS_ERROR)]
-                + positions[entry]
-                + positions[Math.min(size - 1, entry + GUESS_ERROR - 1)]
-                + rows[entry];
+    /** Reads the memory that finding a key's run will. */
+    long touch(long position) {
+        return directory[home(position)];
     }
 
     /** Reads the memory that appending a row will. */
     long touchEnds() {
-        long sum = weights[size - 1];
+        long sum = weights[size - 1] + firstBits(entriesUsed - 1);
         for (Column column : columns) {
             sum += column.bits(size - 1);
         }
         return sum;
     }
 
-    int endOfEntries(int first, long position) {
-        return RowOrder.endOfRun(positions, first, size, position);
-    }
-
-    /** The first entry of a range of one key whose first column is not below, or else is above, the given bits. */
-    int searchFirstColumn(int from, int to, long bits, boolean above) {
-        long[] first = columns[0].bits();
-        int low = from;
-        int high = to;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            long found = first[rows[middle]];
-            if (found < bits || (above && found == bits)) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
-    }
-
     /** Among a key's entries from one that does not sort before the given row, the identical row, or -1. */
     int twin(int from, int to, Column[] source, int row) {
-        for (int entry = from; entry < to && RowOrder.compare(columns, rows[entry], source, row) == 0; entry++) {
-            if (RowOrder.same(columns, rows[entry], source, row)) {
-                return rows[entry];
+        long bits = RowOrder.firstBits(source, row);
+        for (int entry = from; entry < to && compare(entry, bits, source, row) == 0; entry++) {
+            if (RowOrder.same(columns, row(entry), source, row)) {
+                return row(entry);
             }
         }
         return -1;
     }
 
     void add(long position, Column[] source, int row, long weight) {
-        int low = firstEntry(position);
-        int end = endOfEntries(low, position);
-        for (int high = end; low < high; ) {
+        int slot = slotOf(position);
+        long run = directory[slot + 1];
+        long bits = RowOrder.firstBits(source, row);
+        int low = start(run);
+        for (int high = end(run); low < high; ) {
             int middle = (low + high) >>> 1;
-            if (RowOrder.compare(columns, rows[middle], source, row) < 0) {
+            if (compare(middle, bits, source, row) < 0) {
                 low = middle + 1;
             } else {
                 high = middle;
             }
         }
-        int twin = twin(low, end, source, row);
+        int twin = twin(low, end(run), source, row);
         if (twin >= 0) {
             weights[twin] = Math.addExact(weights[twin], weight);
-        } else {
-            insert(low, position, source, row, weight);
+            return;
+        }
+        directory[slot] = position;
+        directory[slot + 1] = insertEntry(run, low - start(run), bits);
+        appendRow(source, row, weight);
+        if (run == NO_RUN && ++keys > directory.length / 4) {
+            growDirectory();
         }
     }
 
@@ -155,30 +163,60 @@ final class Overlay {
         long[] changes = new long[size];
         int[] changedRows = new int[size];
         int count = 0;
-        for (int entry = 0; entry < size; entry++) {
-            int row = rows[entry];
-            long change = weights[row] - (row < before.length ? before[row] : 0);
-            if (change != 0) {
-                changedPositions[count] = positions[entry];
-                changes[count] = change;
-                changedRows[count++] = row;
+        for (long position : positions()) {
+            long run = run(position);
+            for (int entry = start(run); entry < end(run); entry++) {
+                int row = row(entry);
+                changedPositions[count] = position;
+                changes[count] = weights[row] - (row < before.length ? before[row] : 0);
+                changedRows[count] = row;
+                count += changes[count] == 0 ? 0 : 1;
             }
         }
         return new SortedRows(changedPositions, SortedRows.gather(columns, changedRows, count), changes, count);
     }
 
-    private void insert(int entry, long position, Column[] source, int row, long weight) {
-        if (size == rows.length) {
-            positions = Arrays.copyOf(positions, size * 2);
-            rows = Arrays.copyOf(rows, size * 2);
+    private int compare(int entry, long bits, Column[] source, int row) {
+        int order = Long.compare(firstBits(entry), bits);
+        return order != 0 ? order : RowOrder.compare(columns, row(entry), source, row);
+    }
+
+    private int firstWith(int from, int to, long bits) {
+        int low = from;
+        for (int high = to; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (firstBits(middle) < bits) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /** Puts an entry for the next row at a place in a run, and gives the longer run. */
+    private long insertEntry(long run, int place, long bits) {
+        int old = start(run);
+        int length = end(run) - old;
+        int start = old;
+        if (Integer.bitCount(length) <= 1) {
+            start = entriesUsed;
+            entriesUsed += Math.max(1, 2 * length);
+            if (2 * entriesUsed > entries.length) {
+                entries = Arrays.copyOf(entries, 3 * entriesUsed);
+            }
+            System.arraycopy(entries, 2 * old, entries, 2 * start, 2 * place);
+        }
+        System.arraycopy(entries, 2 * (old + place), entries, 2 * (start + place + 1), 2 * (length - place));
+        entries[2 * (start + place)] = bits;
+        entries[2 * (start + place) + 1] = size;
+        return runOf(start, start + length + 1);
+    }
+
+    private void appendRow(Column[] source, int row, long weight) {
+        if (size == weights.length) {
             weights = Arrays.copyOf(weights, size * 2);
         }
-        System.arraycopy(positions, entry, positions, entry + 1, size - entry);
-        System.arraycopy(rows, entry, rows, entry + 1, size - entry);
-        min = Math.min(min, position);
-        max = Math.max(max, position);
-        positions[entry] = position;
-        rows[entry] = size;
         weights[size++] = weight;
         for (int c = 0; c < columns.length; c++) {
             columns[c].addFrom(source[c], row);
@@ -186,5 +224,34 @@ final class Overlay {
                 objectBytes += Footprint.of(source[c].object(row));
             }
         }
+    }
+
+    private void growDirectory() {
+        long[] old = directory;
+        directory = new long[old.length * 2];
+        for (int slot = 0; slot < old.length; slot += 2) {
+            if (old[slot + 1] != NO_RUN) {
+                int target = slotOf(old[slot]);
+                directory[target] = old[slot];
+                directory[target + 1] = old[slot + 1];
+            }
+        }
+    }
+
+    private int slotOf(long position) {
+        int slot = home(position);
+        while (directory[slot + 1] != NO_RUN && directory[slot] != position) {
+            slot = (slot + 2) & (directory.length - 1);
+        }
+        return slot;
+    }
+
+    /** The low bits, since the positions of one page share the high ones. */
+    private int home(long position) {
+        return (int) position << 1 & (directory.length - 1);
+    }
+
+    private static long runOf(int start, int end) {
+        return (long) start << 32 | end;
     }
 }

@@ -67,6 +67,11 @@ final class PageList {
         return number + 1 < size && fences[number + 1] == position;
     }
 
+    /** The same for the rows whose first column has these bits. */
+    boolean continuesAfter(int number, long position, long bits) {
+        return continuesAfter(number, position) && pages[number + 1].fenceRow[0] <= bits;
+    }
+
     /** Replaces some pages by others, the first of which has the same fence as before. */
     void replace(int from, int count, List<Page> replacements) {
         int newSize = size - count + replacements.size();

@@ -21,6 +21,10 @@ final class PageWriter {
     private final Pages pages;
     private final int pageBytes;
 
+    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     PageWriter(Pages pages) {
         this.pages = pages;
         pageBytes = pages.cache.isBounded() ? EVICTABLE_PAGE_BYTES : RESIDENT_PAGE_BYTES;
@@ -28,22 +32,49 @@ final class PageWriter {
 
     /** For changes that are few next to the pages, so that sorting them would not pay. */
     void writeEach(long[] keys, Batch rows) {
-        Column[] columns = rows.columns();
-        Prefetcher prefetcher = pages.baseRows() < Prefetcher.MIN_ROWS ? null : new Prefetcher(pages);
-        for (int row = 0; row < rows.size(); row++) {
-            if (prefetcher != null && row % Prefetcher.GROUP == 0) {
-                prefetcher.forWriting(keys, row, Math.min(Prefetcher.GROUP, rows.size() - row));
-            }
-            long position = Shards.position(keys[row]);
-            PageList list = pages.listForWriting(pages.shards.at(position));
-            int number = list.pageOf(position, columns, row);
-            Page page = list.get(number);
-            pages.addToOverlay(page, position, columns, row, rows.weight(row));
-            if (isDueForMerge(page, 0)) {
-                rewrite(list, number, pages.contents(page));
-            }
+        for (int from = 0; from < rows.size(); from += Probes.GROUP) {
+            writeGroup(keys, rows, from, Math.min(Probes.GROUP, rows.size() - from));
             pages.cache.evict();
         }
+    }
+
+    /** Like {@link Probes}, it takes each step for all rows, so that their cache misses overlap. */
+    private void writeGroup(long[] keys, Batch rows, int from, int count) {
+        Column[] columns = rows.columns();
+        long[] positions = new long[count];
+        Page[] targets = new Page[count];
+        for (int i = 0; i < count; i++) {
+            positions[i] = Shards.position(keys[from + i]);
+            PageList list = pages.listForWriting(pages.shards.at(positions[i]));
+            targets[i] = list.get(list.pageOf(positions[i], columns, from + i));
+        }
+        touchOverlays(targets, positions);
+        for (int i = 0; i < count; i++) {
+            pages.addToOverlay(targets[i], positions[i], columns, from + i, rows.weight(from + i));
+        }
+        // A page that an earlier merge has replaced has no overlay left.
+        for (int i = 0; i < count; i++) {
+            if (targets[i].overlay != null && isDueForMerge(targets[i], 0)) {
+                PageList list = pages.listForWriting(targets[i].shard);
+                rewrite(list, list.pageOf(positions[i], columns, from + i), pages.contents(targets[i]));
+            }
+        }
+    }
+
+    private void touchOverlays(Page[] targets, long[] positions) {
+        long sum = 0;
+        for (int i = 0; i < targets.length; i++) {
+            Overlay overlay = targets[i].overlay;
+            sum += overlay == null ? 0 : overlay.touch(positions[i]) + overlay.touchEnds();
+        }
+        for (int i = 0; i < targets.length; i++) {
+            Overlay overlay = targets[i].overlay;
+            if (overlay != null) {
+                long run = overlay.run(positions[i]);
+                sum += overlay.firstBits((Overlay.start(run) + Overlay.end(run)) >>> 1);
+            }
+        }
+        touched += sum;
     }
 
     void writeSorted(SortedRows rows) {
@@ -54,7 +85,7 @@ final class PageWriter {
             Page page = list.get(number);
             to = endOfPage(list, number, rows, from);
             if (isDueForMerge(page, to - from)) {
-                rewrite(list, number, pages.contents(page).plus(rows, from, to));
+                rewrite(list, number, SegmentMerge.of(pages.contents(page), rows, from, to));
             } else if (page.segment == null && to - from >= MIN_DELTA_ROWS) {
                 pages.addAsDelta(page, rows, from, to);
             } else {
@@ -109,13 +140,13 @@ final class PageWriter {
     }
 
     /** Gives a page new contents, taking in a neighbour if they are few and splitting if they are many. */
-    private void rewrite(PageList list, int number, SortedRows contents) {
+    private void rewrite(PageList list, int number, Segment contents) {
         int first = number;
         int count = 1;
-        SortedRows rows = contents;
-        if (list.size() > 1 && rows.size() < maxRows(rows) / 4) {
+        Segment rows = contents;
+        if (list.size() > 1 && rows.size < maxRows(rows) / 4) {
             int neighbour = number + 1 < list.size() ? number + 1 : number - 1;
-            rows = rows.plus(pages.contents(list.get(neighbour)));
+            rows = rows.plus(pages.contents(list.get(neighbour)).toRows());
             first = Math.min(number, neighbour);
             count = 2;
         }
@@ -123,15 +154,19 @@ final class PageWriter {
         for (int i = first; i < first + count; i++) {
             pages.discard(list.get(i));
         }
-        if (rows.size() == 0 && list.size() == count) {
+        if (rows.size == 0 && list.size() == count) {
             pages.dropList(old.shard);
         } else {
             list.replace(first, count, split(old, rows));
         }
     }
 
-    private List<Page> split(Page old, SortedRows rows) {
-        int maxRows = maxRows(rows);
+    private List<Page> split(Page old, Segment whole) {
+        int maxRows = maxRows(whole);
+        if (whole.size <= maxRows) {
+            return List.of(pages.create(old.shard, old.fence, old.fenceRow, whole));
+        }
+        SortedRows rows = whole.toRows();
         List<Page> pieces = new ArrayList<>();
         int from = 0;
         do {
@@ -139,8 +174,7 @@ final class PageWriter {
             int to = left <= maxRows ? rows.size() : cut(rows, from, from + left / (left / maxRows + 1));
             long fence = from == 0 ? old.fence : rows.positions()[from];
             long[] fenceRow = from == 0 ? old.fenceRow : fenceRow(rows, from);
-            pieces.add(
-                    pages.create(old.shard, fence, fenceRow, Segment.of(rows, from, to), rows.sumOfWeights(from, to)));
+            pieces.add(pages.create(old.shard, fence, fenceRow, Segment.of(rows, from, to)));
             from = to;
         } while (from < rows.size());
         return pieces;
@@ -171,9 +205,9 @@ final class PageWriter {
                 .toArray();
     }
 
-    private int maxRows(SortedRows rows) {
-        long rowBytes = rows.columns().length == 0 ? 16 : 8;
-        for (Column column : rows.columns()) {
+    private int maxRows(Segment rows) {
+        long rowBytes = rows.columns.length == 0 ? 16 : 8;
+        for (Column column : rows.columns) {
             rowBytes += column.isPlain() ? 8 : column.retainedBytes() / Math.max(1, column.size());
         }
         return (int) Math.max(MIN_ROWS_AT_SPLIT, pageBytes / rowBytes);

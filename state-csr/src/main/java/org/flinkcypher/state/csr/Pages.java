@@ -69,7 +69,7 @@ final class Pages implements PageCache.Evictor {
     PageList listForWriting(int shard) {
         PageList list = list(shard);
         if (list == null) {
-            list = new PageList(List.of(create(shard, Long.MIN_VALUE, Page.WHOLE_KEY, Segment.empty(width), 0)));
+            list = new PageList(List.of(create(shard, Long.MIN_VALUE, Page.WHOLE_KEY, Segment.empty(width))));
             setList(shard, list);
         }
         return list;
@@ -83,9 +83,9 @@ final class Pages implements PageCache.Evictor {
         }
     }
 
-    Page create(int shard, long fence, long[] fenceRow, Segment segment, long totalWeight) {
+    Page create(int shard, long fence, long[] fenceRow, Segment segment) {
         Page page = new Page(shard, nextId++, fence, fenceRow);
-        page.totalWeight = totalWeight;
+        page.totalWeight = segment.totalWeight();
         setBase(page, segment);
         count(page, 1);
         return page;
@@ -144,9 +144,9 @@ final class Pages implements PageCache.Evictor {
     }
 
     /** All of a page's rows. */
-    SortedRows contents(Page page) {
-        SortedRows rows = segment(page).toRows();
-        return page.overlay == null ? rows : rows.plus(page.overlay.toRows());
+    Segment contents(Page page) {
+        Segment base = segment(page);
+        return page.overlay == null ? base : base.plus(page.overlay.toRows());
     }
 
     void save() {
@@ -217,8 +217,8 @@ final class Pages implements PageCache.Evictor {
         KeyFilter filter = new KeyFilter(page.segment.positions.length + page.overlaySize());
         if (cache.tryChargeFilter(filter.retainedBytes())) {
             Arrays.stream(page.segment.positions).forEach(filter::add);
-            for (int entry = 0; page.overlay != null && entry < page.overlay.size(); entry++) {
-                filter.add(page.overlay.position(entry));
+            if (page.overlay != null) {
+                Arrays.stream(page.overlay.positions()).forEach(filter::add);
             }
             page.filter = filter;
         }

@@ -17,6 +17,11 @@ final class RowOrder {
         return order;
     }
 
+    /** The bits of the first column, or 0 if there is none. */
+    static long firstBits(Column[] columns, int row) {
+        return columns.length == 0 ? 0 : columns[0].bits(row);
+    }
+
     static int compareBits(Column[] left, int i, Column[] right, int j) {
         for (int c = 0; c < left.length; c++) {
             long a = left[c].bits(i);

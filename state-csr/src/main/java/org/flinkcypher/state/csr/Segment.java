@@ -63,12 +63,43 @@ final class Segment {
         for (int c = 0; c < columns.length; c++) {
             columns[c] = rows.columns()[c].copyRange(from, to);
         }
-        int unweighted = from;
-        while (unweighted < to && rows.weights()[unweighted] == 1) {
-            unweighted++;
+        return new Segment(
+                positions, Arrays.copyOf(offsets, keys + 1), columns, unlessAllOne(rows.weights(), from, to));
+    }
+
+    /** A range of weights in the form that a segment keeps. */
+    static long @Nullable [] unlessAllOne(long[] weights, int from, int to) {
+        for (int row = from; row < to; row++) {
+            if (weights[row] != 1) {
+                return to - from == weights.length ? weights : Arrays.copyOfRange(weights, from, to);
+            }
         }
-        long[] weights = unweighted == to ? null : Arrays.copyOfRange(rows.weights(), from, to);
-        return new Segment(positions, Arrays.copyOf(offsets, keys + 1), columns, weights);
+        return null;
+    }
+
+    Segment plus(SortedRows changes) {
+        return SegmentMerge.of(this, changes, 0, changes.size());
+    }
+
+    int keysBefore(long position) {
+        return index.lowerBound(position);
+    }
+
+    /** Reads the memory that finding a key near this one will. */
+    long touchKey(int key) {
+        return size == 0 ? 0 : positions[key] + firstRow(key);
+    }
+
+    /** The first of a range of one key's rows that does not sort before the given row. */
+    int firstRowNotBefore(int from, int to, Column[] source, int row) {
+        if (columns.length == 0) {
+            return from;
+        }
+        int first = RowOrder.lowerBound(columns[0].bits(), from, to, source[0].bits(row));
+        while (first < to && RowOrder.compare(columns, first, source, row) < 0) {
+            first++;
+        }
+        return first;
     }
 
     /** The number of the key at this position, or -1. */
@@ -97,11 +128,19 @@ final class Segment {
                 Arrays.fill(rowPositions, offsets[key], offsets[key + 1], positions[key]);
             }
         }
-        long[] rowWeights = weights;
-        if (rowWeights == null) {
-            rowWeights = new long[size];
-            Arrays.fill(rowWeights, 1);
+        return new SortedRows(rowPositions, columns, weights == null ? copyOfWeights() : weights, size);
+    }
+
+    long[] copyOfWeights() {
+        if (weights != null) {
+            return Arrays.copyOf(weights, size);
         }
-        return new SortedRows(rowPositions, columns, rowWeights, size);
+        long[] ones = new long[size];
+        Arrays.fill(ones, 1);
+        return ones;
+    }
+
+    long totalWeight() {
+        return weights == null ? size : Arrays.stream(weights, 0, size).sum();
     }
 }

@@ -58,7 +58,7 @@ public final class ColdRows {
 
     void lookAhead(long[] keys, int index, int count) {
         if (keyWidth == 0) {
-            cursor.lookAhead(keys, index, count);
+            cursor.lookAhead(keys, null, index, count);
         }
     }
 

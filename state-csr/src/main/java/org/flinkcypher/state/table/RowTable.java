@@ -66,13 +66,11 @@ public final class RowTable {
      * has no other effect.
      */
     public void lookAhead(long[] keys, Column[] keyColumns, int index, int count) {
-        if (index % LOOK_AHEAD == 0) {
-            if (hot.size() >= MIN_ROWS_TO_LOOK_AHEAD) {
-                hot.prefetch(keys, keyColumns, index, Math.min(count, index + LOOK_AHEAD));
-            }
-            if (cold != null) {
-                cold.lookAhead(keys, index, count);
-            }
+        if (index % LOOK_AHEAD == 0 && hot.size() >= MIN_ROWS_TO_LOOK_AHEAD) {
+            hot.prefetch(keys, keyColumns, index, Math.min(count, index + LOOK_AHEAD));
+        }
+        if (cold != null && !cold.isEmpty()) {
+            cold.lookAhead(keys, index, count);
         }
     }
 

@@ -154,7 +154,7 @@ class CsrTest {
         Csr.Cursor cursor = csr.cursor();
         long sumOfIds = 0;
         for (int i = 0; i < keys.length; i++) {
-            cursor.lookAhead(keys, i, keys.length);
+            cursor.lookAhead(keys, null, i, keys.length);
             for (cursor.seek(keys[i]); cursor.next(); ) {
                 sumOfIds += cursor.columns()[1].bits(cursor.row());
             }
