@@ -254,7 +254,10 @@ class LongRunningJobTest {
         }
         topic.pass(10);
         String query = "MATCH (a:Account)-[p:PAID]->() RETURN a.name, p.amount";
-        try (var job = CLUSTER.start(CLUSTER.durable(1, ROCKSDB), topic.graph(), query, WATCH, out)) {
+        // A compaction can run at any time, and the next checkpoint then uploads all that it has rewritten.
+        var settings = CLUSTER.durable(1, ROCKSDB);
+        settings.setString("state.backend.rocksdb.compaction.style", "NONE");
+        try (var job = CLUSTER.start(settings, topic.graph(), query, WATCH, out)) {
             job.awaitSnapshot(10);
             // Its full size, since an earlier checkpoint may already have uploaded most of it.
             long whole = job.checkpoint().getStateSize();
