@@ -54,6 +54,12 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
         return steps.stream().mapToInt(Step::stage).max().orElse(0) + 1;
     }
 
+    /** The same for a single subtask, which has nothing to shuffle. */
+    public Dataflow inOneStage() {
+        return new Dataflow(
+                steps.stream().map(step -> step.with(step.spec(), 0)).toList(), labels, results, warnings);
+    }
+
     /** The stages that this one sends packets to. The next one is always among them, since errors travel that way. */
     public List<Integer> successors(int stage) {
         Set<Integer> successors = new TreeSet<>(List.of(stage + 1));

@@ -150,6 +150,11 @@ final class HostedStep implements OperatorContext {
     }
 
     @Override
+    public String inputStateName(int port, String part) {
+        return step.inputs().get(port).step() + "/" + part;
+    }
+
+    @Override
     public boolean owns(long key) {
         return runner.owns(key);
     }

@@ -21,6 +21,10 @@ public record Step(
         boolean mayRetract,
         @Nullable Shared shared) implements Serializable {
 
+    public Step with(OperatorSpec otherSpec, int otherStage) {
+        return new Step(otherSpec, inputs, otherStage, changing, mayRetract, shared);
+    }
+
     public record Input(int step, Exchange exchange) implements Serializable {}
 
     /** An index over the rows of one of some steps, which all queries that ask for the same one use. */

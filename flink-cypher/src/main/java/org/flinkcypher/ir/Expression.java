@@ -13,7 +13,7 @@ public sealed interface Expression extends Serializable {
 
     record Literal(@Nullable Object value) implements Expression {}
 
-    /** The planner replaces a parameter, so it is never evaluated. */
+    /** It is replaced before a plan runs, and so never evaluated. */
     record Parameter(String name) implements Expression {}
 
     record Read(Variable variable) implements Expression {}

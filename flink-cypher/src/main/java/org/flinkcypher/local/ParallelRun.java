@@ -1,6 +1,7 @@
 package org.flinkcypher.local;
 
 import com.google.common.base.Throwables;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,8 +11,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -53,7 +54,7 @@ final class ParallelRun {
      *
      * @throws CancellationException if the caller is interrupted
      */
-    List<Batch> run(ExecutorService threads) {
+    List<Batch> run(Executor threads) {
         CompletionService<Boolean> finished = new ExecutorCompletionService<>(threads);
         List<Future<Boolean>> running = workers.stream()
                 .map(worker -> finished.submit(worker::run, true))
@@ -71,6 +72,12 @@ final class ParallelRun {
         } finally {
             stopped = true;
         }
+    }
+
+    /** The time that all threads together have spent in operators. */
+    Duration work() {
+        return Duration.ofNanos(
+                workers.stream().mapToLong(worker -> worker.profile.nanos()).sum());
     }
 
     String profile() {
@@ -139,7 +146,7 @@ final class ParallelRun {
 
         @Override
         public void checkCancelled() {
-            if (stopped) {
+            if (stopped || Thread.interrupted()) {
                 throw new CancellationException("The query was cancelled");
             }
         }

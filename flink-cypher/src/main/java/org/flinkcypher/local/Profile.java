@@ -1,6 +1,7 @@
 package org.flinkcypher.local;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +30,10 @@ final class Profile {
 
     void emitted(int step, int count) {
         rows[step] += count;
+    }
+
+    long nanos() {
+        return Arrays.stream(nanos).sum();
     }
 
     /** What the threads measured for a step, together. */

@@ -2,12 +2,16 @@ package org.flinkcypher.local;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -18,6 +22,7 @@ import org.flinkcypher.dataflow.Step;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.plan.NamedQuery;
+import org.flinkcypher.plan.PlanCache;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
 import org.flinkcypher.state.column.Batch;
@@ -30,9 +35,16 @@ import org.flinkcypher.state.column.Batch;
 public final class ResidentGraph implements AutoCloseable {
     private static final String QUERY_NAME = "query";
 
+    /** Below this much work, waking other threads costs more than they save. */
+    private static final Duration QUICK = Duration.ofMillis(2);
+
+    /** Within a stage, each step calls the next. */
+    private static final int MOST_STEPS_IN_ONE_STAGE = 128;
+
     private final GraphSchema source;
     private final GraphSchema schema;
     private final ResidentTables tables;
+    private final PlanCache plans;
     private final int parallelism;
     private final boolean fastOperators;
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
@@ -43,6 +55,10 @@ public final class ResidentGraph implements AutoCloseable {
     /** An index that memory runs short for is built again. */
     private final Cache<Step.Shared, Object> indexes =
             CacheBuilder.newBuilder().softValues().build();
+
+    /** The plans whose last run was quick. They run on the caller's thread. */
+    private final Set<PlanCache.Template> quick =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     /**
      * An answer, in order if it has one.
@@ -61,6 +77,7 @@ public final class ResidentGraph implements AutoCloseable {
         source = schema;
         tables = new ResidentTables(schema, reader);
         this.schema = tables.schema();
+        plans = new PlanCache(this.schema);
     }
 
     /** Reads every table now, in one pass, and not each when a query first needs it. */
@@ -70,14 +87,19 @@ public final class ResidentGraph implements AutoCloseable {
 
     /** Plans a query in which the clock reads {@code now}. */
     public Dataflow plan(String text, Map<String, Object> parameters, long now) {
-        PlanOptions options = new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, now, 0, fastOperators);
-        return Planner.plan(List.of(new NamedQuery(QUERY_NAME, text)), schema, options);
+        return Planner.plan(List.of(new NamedQuery(QUERY_NAME, text)), schema, options(parameters, now));
     }
 
     public Answer execute(String text, Map<String, Object> parameters, long now) {
-        Dataflow dataflow = plan(text, parameters, now);
-        ParallelRun run = prepare(dataflow);
-        return new Answer(dataflow.results().get(0), run.run(threads), dataflow.warnings(), run::profile);
+        PlanCache.Planned planned = plans.plan(text, options(parameters, now));
+        Dataflow dataflow = planned.dataflow();
+        boolean alone = quick.remove(planned.template());
+        ParallelRun run = alone ? prepare(dataflow.inOneStage(), 1) : prepare(dataflow, parallelism);
+        List<Batch> rows = run.run(alone ? MoreExecutors.directExecutor() : threads);
+        if (run.work().compareTo(QUICK) < 0 && dataflow.steps().size() <= MOST_STEPS_IN_ONE_STAGE) {
+            quick.add(planned.template());
+        }
+        return new Answer(dataflow.results().get(0), rows, dataflow.warnings(), run::profile);
     }
 
     @Override
@@ -85,7 +107,11 @@ public final class ResidentGraph implements AutoCloseable {
         threads.shutdownNow();
     }
 
-    private ParallelRun prepare(Dataflow dataflow) {
+    private PlanOptions options(Map<String, Object> parameters, long now) {
+        return new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, now, 0, fastOperators);
+    }
+
+    private ParallelRun prepare(Dataflow dataflow, int subtasks) {
         Map<Integer, Object> shared = new HashMap<>();
         for (int step = 0; step < dataflow.steps().size(); step++) {
             Step.Shared wanted = dataflow.steps().get(step).shared();
@@ -94,7 +120,7 @@ public final class ResidentGraph implements AutoCloseable {
             }
         }
         return new ParallelRun(
-                dataflow, dataflow.tables().stream().map(tables::rows).toList(), shared, parallelism);
+                dataflow, dataflow.tables().stream().map(tables::rows).toList(), shared, subtasks);
     }
 
     private Object index(Step.Shared shared) {
@@ -113,7 +139,8 @@ public final class ResidentGraph implements AutoCloseable {
         int stage = shared.steps().get(shared.output()).stage();
         List<Step> steps = new ArrayList<>(shared.steps());
         steps.add(new Step(tap, List.of(new Step.Input(shared.output(), Exchange.LOCAL)), stage, false, false, null));
-        prepare(new Dataflow(steps, List.of(), List.of(), List.of())).run(threads);
+        prepare(new Dataflow(steps, List.of(), List.of(), List.of()), parallelism)
+                .run(threads);
         return rows;
     }
 }

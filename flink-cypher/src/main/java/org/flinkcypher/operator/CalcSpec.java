@@ -1,6 +1,7 @@
 package org.flinkcypher.operator;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.expression.BatchExpression;
 import org.flinkcypher.expression.BatchPredicate;
 import org.flinkcypher.ir.Expression;
@@ -20,6 +21,12 @@ public record CalcSpec(int width, Expression filter, List<Expression> outputs, b
     @Override
     public Operator create(OperatorContext context) {
         return new Calc(this, context);
+    }
+
+    @Override
+    public CalcSpec mapExpressions(UnaryOperator<Expression> change) {
+        return new CalcSpec(
+                width, change.apply(filter), outputs.stream().map(change).toList(), perCopy);
     }
 
     private static final class Calc implements Operator {

@@ -29,6 +29,9 @@ public interface OperatorContext {
     /** A name for a piece of this operator's state that no other operator uses. */
     String stateName(String part);
 
+    /** The {@link #stateName} of the operator that feeds a port from within this stage. */
+    String inputStateName(int port, String part);
+
     /** Whether rows with this routing key come to this subtask. */
     boolean owns(long key);
 

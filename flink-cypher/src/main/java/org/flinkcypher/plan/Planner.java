@@ -2,11 +2,14 @@ package org.flinkcypher.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Query;
+import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.PlanOptions.Mode;
 import org.flinkcypher.plan.logical.QueryPlan;
 import org.flinkcypher.plan.logical.Variables;
@@ -33,8 +36,9 @@ public final class Planner {
         for (NamedQuery query : queries) {
             try {
                 Query bound = Binder.bind(query.text());
-                dataflow.add(query.name(), translate(bound, schema, options));
-                SchemaWarnings.of(bound, schema).forEach(warning -> warnings.add(query.name() + ", " + warning));
+                Filled filled = Filled.of(bound, schema, options);
+                dataflow.add(query.name(), filled.translate(filled.query().clauses()));
+                warnings.addAll(warnings(query.name(), bound, schema));
             } catch (QueryException e) {
                 throw e.locatedIn(query.name(), query.text());
             }
@@ -42,15 +46,30 @@ public final class Planner {
         return dataflow.build(warnings);
     }
 
-    private static QueryPlan translate(Query bound, GraphSchema schema, PlanOptions options) {
-        boolean continuous = options.mode() == Mode.CONTINUOUS;
-        boolean hasBindings = !schema.tables(TableSchema.Kind.BINDINGS).isEmpty();
-        Variables variables = new Variables(bound.variableCount());
-        Constants constants =
-                new Constants(options.parameters(), hasBindings, continuous ? null : options.now(), variables);
-        Query query = Rules.apply(constants.fill(bound), variables);
-        Target target = new Target(
-                schema, continuous, options.mode() == Mode.RESIDENT, options.every(), options.fastOperators());
-        return QueryTranslator.translate(query, constants.bindingVariables(), target, variables);
+    static List<String> warnings(String name, Query bound, GraphSchema schema) {
+        return SchemaWarnings.of(bound, schema).stream()
+                .map(warning -> name + ", " + warning)
+                .toList();
+    }
+
+    /** A query with its parameters and the clock filled in. */
+    record Filled(Query query, Map<String, Variable> bindings, Target target, Variables variables) {
+        static Filled of(Query bound, GraphSchema schema, PlanOptions options) {
+            boolean continuous = options.mode() == Mode.CONTINUOUS;
+            boolean hasBindings = !schema.tables(TableSchema.Kind.BINDINGS).isEmpty();
+            Variables variables = new Variables(bound.variableCount());
+            Constants constants =
+                    new Constants(options.parameters(), hasBindings, continuous ? null : options.now(), variables);
+            Target target = new Target(
+                    schema, continuous, options.mode() == Mode.RESIDENT, options.every(), options.fastOperators());
+            return new Filled(constants.fill(bound), constants.bindingVariables(), target, variables);
+        }
+
+        /** Translates the query with these clauses for its own. */
+        QueryPlan translate(List<Clause> clauses) {
+            Query whole =
+                    new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
+            return QueryTranslator.translate(Rules.apply(whole, variables), bindings, target, variables);
+        }
     }
 }

@@ -46,6 +46,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
     private static final int LOCAL_DATE_TIME = 14;
     private static final int DATE_TIME = 15;
     private static final int DURATION = 16;
+    private static final int PACKED_ROWS = 17;
 
     @Override
     public void write(Object value, DataOutput out) throws IOException {
@@ -75,6 +76,9 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             out.writeDouble(number);
         } else if (value instanceof Boolean truth) {
             out.writeByte(truth ? TRUE : FALSE);
+        } else if (value instanceof PackedRows rows) {
+            out.writeByte(PACKED_ROWS);
+            rows.write(out);
         } else if (value instanceof List<?> list) {
             out.writeByte(LIST);
             writeList(list, out);
@@ -154,6 +158,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             case LOCAL_DATE_TIME -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
             case DATE_TIME -> Instant.ofEpochSecond(in.readLong(), in.readInt()).atZone(ZoneId.of(readString(in)));
             case DURATION -> new DurationValue(in.readLong(), in.readLong(), in.readLong(), in.readInt());
+            case PACKED_ROWS -> PackedRows.read(in);
             default -> throw new IOException("Unknown value tag " + tag + ": a later release may have written it");
         };
     }

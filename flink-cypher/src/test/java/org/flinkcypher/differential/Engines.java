@@ -157,6 +157,10 @@ final class Engines {
         Output output = new Output(companions.size());
         try (ResidentGraph resident = new ResidentGraph(scenario.schema(), reader, parallelism, fast)) {
             companions.forEach(text -> resident.execute(text, scenario.parameters(), current.time()));
+            if (current.rows().isPresent() && dice.percent(50)) {
+                // The next run finds its plan, and as a rule takes one thread.
+                resident.execute(scenario.query(), scenario.parameters(), current.time());
+            }
             if (completes(() -> resident.execute(scenario.query(), scenario.parameters(), current.time())
                     .rows()
                     .forEach(rows -> output.rows(companions.size(), Snapshots.INITIAL, rows)))) {

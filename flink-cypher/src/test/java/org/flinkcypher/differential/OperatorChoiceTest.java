@@ -2,8 +2,11 @@ package org.flinkcypher.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.TableSchema.Kind;
@@ -12,7 +15,10 @@ import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.PlanOptions.Mode;
 import org.flinkcypher.plan.Planner;
+import org.flinkcypher.testing.Dice;
+import org.flinkcypher.testing.Scenario;
 import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,6 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Which operator answers each shape, and that the answer is right with it and without it. */
 class OperatorChoiceTest {
     private static final String FAST_OPERATORS = "(?s).*(Expand[^\\n]*(outer|degree)|PathExists).*";
+    private static final String TRIANGLE =
+            "MATCH (a)-[:R]->(b)-[:R]->(c)-[:R]->(a) WHERE a.id <= b.id RETURN a.id, b.id, c.id";
     private static final GraphSchema TYPED = new GraphSchema(List.of(
             table("a", Kind.NODES, "A", "", ""),
             table("b", Kind.NODES, "B", "", ""),
@@ -66,6 +74,43 @@ class OperatorChoiceTest {
     void otherCorrelatedPartsUseApply(String query) {
         assertThat(explain(query, TYPED, Mode.CONTINUOUS, true)).contains("Apply");
         Faults.requireNone(Templates.scenarios(query, 8));
+    }
+
+    @Test
+    void aCycleClosesByIntersection() {
+        for (Mode mode : Mode.values()) {
+            assertThat(explain(TRIANGLE, TYPED, mode, true)).contains("in lists", "by intersection");
+            assertThat(explain(TRIANGLE, TYPED, mode, false)).doesNotContain("by intersection");
+        }
+    }
+
+    @Test
+    void theTermsOfATriangleAmongFixedNodesShareOneIndexForEachDirection() {
+        Map<String, Type> properties = Map.of("id", Type.INTEGER);
+        GraphSchema schema = new GraphSchema(List.of(
+                new TableSchema("a", Kind.NODES, List.of("A"), false, properties, false, "", "", false, -1),
+                table("r", Kind.RELATIONSHIPS, "R", "a", "a")));
+        assertThat(explain(TRIANGLE, schema, Mode.CONTINUOUS, true).lines())
+                .filteredOn(line -> line.contains("edges as CSR"))
+                .hasSize(2);
+
+        // Node 9 is missing, and the edges include loops, parallel ones and a hub that outgrows a list.
+        Dice dice = new Dice(1);
+        TestGraph graph = new TestGraph(schema);
+        LongStream.range(0, 300)
+                .filter(id -> id != 9)
+                .forEach(id -> graph.putNode("a", id, List.of("A"), Map.of("id", id)));
+        List<TestGraph> history = new ArrayList<>();
+        for (int round = 0; round < 4; round++) {
+            for (int i = 0; i < (round == 0 ? 700 : 80); i++) {
+                long[] ends = {dice.below(300), dice.percent(70) ? 0 : dice.below(12)};
+                int start = dice.below(2);
+                graph.putRelationship("r", 1000 + dice.below(2000), "R", ends[start], ends[1 - start], Map.of());
+                graph.delete("r", 1000 + dice.below(2000));
+            }
+            history.add(graph.copy());
+        }
+        Faults.requireNone(Stream.of(Scenario.of(TRIANGLE, history)));
     }
 
     private static String explain(String query, GraphSchema schema, Mode mode, boolean fast) {

@@ -53,6 +53,16 @@ class ShapesTest {
     }
 
     @Test
+    void projectionsAfterACutoff() {
+        check(
+                "MATCH (a«§¦ {id: 1}»)~r~(b§) «¦WHERE ?b» RETURN a.v AS x, b.s, r.id, coalesce(b.v, a.v), b.id"
+                        + " ORDER BY «x¦b.v¦b.m¦r.t»«¦ DESC», r.id, b.id, x «¦SKIP 1» LIMIT «1¦3»",
+                "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, b, b.v AS x, EXISTS { (b)~() } AS y ORDER BY x«¦ DESC», a.id, b.id"
+                        + " LIMIT 2 «¦MATCH (a)~(c)» RETURN a.s, b«¦.t», x, y",
+                "MATCH (a)~(b)~(c) WITH b, count(*) AS n RETURN b.id, b.v, n ORDER BY n DESC, b.id LIMIT 2");
+    }
+
+    @Test
     void collectedLists() {
         check(
                 "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, size(«l¦[x IN l WHERE «?x¦(x)~(a)¦(x)~()~(a)»]»)",

@@ -42,6 +42,18 @@ class ResidentGraphTest {
     }
 
     @Test
+    void aKeptPlanAnswersForEachRunsOwnValuesAndClock() {
+        String query = "MATCH (a)-->(b) WHERE a.id = $id AND b.id < $below RETURN count(*), timestamp()";
+        for (long below = 1; below < PEOPLE; below++) {
+            assertThat(graph.execute(query, Map.of("id", 3L, "below", below), below / 5)
+                            .rows()
+                            .get(0)
+                            .row(0))
+                    .containsExactly(below > 3 ? below - 1 : below, below / 5);
+        }
+    }
+
+    @Test
     void goesOnAfterAQueryIsCancelledOrFails() {
         assertThat(firstValue("MATCH (a)-->() RETURN count(a)")).isEqualTo(PEOPLE * (PEOPLE - 1L));
         Thread.currentThread().interrupt();

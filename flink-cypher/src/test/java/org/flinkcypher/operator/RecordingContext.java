@@ -87,6 +87,11 @@ public final class RecordingContext implements OperatorContext {
     }
 
     @Override
+    public String inputStateName(int port, String part) {
+        return "input" + port + "/" + part;
+    }
+
+    @Override
     public boolean owns(long key) {
         return true;
     }

@@ -52,6 +52,9 @@ final class AggregateOperator implements Operator {
     /** For each open group, where its row stands in {@link #before}. */
     private final IntArrayList shownRows = new IntArrayList();
 
+    /** The key of each open group as the table holds it. Later operators then compare the same objects, and not copies. */
+    private Column[] storedKeys;
+
     private GroupRows before;
     private boolean retracted;
     private boolean started;
@@ -71,6 +74,7 @@ final class AggregateOperator implements Operator {
         accumulators = new Accumulators(spec, context, name);
         otherKeys = new GroupBags(RowOrder.ascending(spec.keyCount()), false, context, name + "-keys");
         groups = new GroupIndex(spec.keyCount());
+        storedKeys = GroupIndex.newColumns(spec.keyCount());
         before = new GroupRows(spec);
         int cells = accumulators.cellCount() + 1;
         table = context.hasLaterChanges()
@@ -144,6 +148,13 @@ final class AggregateOperator implements Operator {
             return;
         }
         RowTable.Row stored = table.find(routingKeys.get(group), groups.keys(), group);
+        for (int c = 0; c < storedKeys.length; c++) {
+            if (stored == null) {
+                storedKeys[c].addFrom(groups.keys()[c], group);
+            } else {
+                stored.appendKeyTo(c, storedKeys[c]);
+            }
+        }
         if (stored != null) {
             accumulators.load(group, stored);
             otherKeys.load(group, stored, accumulators.cellCount());
@@ -183,6 +194,7 @@ final class AggregateOperator implements Operator {
         otherKeys.clear();
         routingKeys.release();
         shownRows.release();
+        storedKeys = GroupIndex.newColumns(spec.keyCount());
         before = new GroupRows(spec);
     }
 
@@ -216,7 +228,7 @@ final class AggregateOperator implements Operator {
 
     private void store(int group, boolean exists) {
         if (table != null) {
-            RowTable.Row stored = table.findOrInsert(routingKeys.get(group), groups.keys(), group);
+            RowTable.Row stored = table.findOrInsert(routingKeys.get(group), storedKeys, group);
             if (exists) {
                 accumulators.store(group, stored);
                 otherKeys.store(group, stored, accumulators.cellCount());
@@ -232,8 +244,9 @@ final class AggregateOperator implements Operator {
         int keyCount = spec.keyCount();
         long key = routingKeys.get(group);
         if (otherKeys.total(group) < accumulators.rows(group)) {
+            Column[] keys = table == null ? groups.keys() : storedKeys;
             for (int c = 0; c < keyCount; c++) {
-                columns[c].addFrom(groups.keys()[c], group);
+                columns[c].addFrom(keys[c], group);
             }
         } else {
             otherKeys.visit(group, key, 1, (leaf, entry, weight) -> {

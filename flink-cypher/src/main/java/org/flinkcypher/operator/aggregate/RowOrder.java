@@ -57,11 +57,14 @@ final class RowOrder {
         if (column.tag(row) == Column.INTEGER && page.tag(cell) == Column.INTEGER) {
             return Long.compare(column.bits(row), page.bits(cell));
         }
+        if (column.tag(row) == Column.OBJECT && column.object(row) == page.object(cell)) {
+            return 0;
+        }
         return compareValues(column.get(row), page.value(cell), strict);
     }
 
     private static int compareValues(@Nullable Object left, @Nullable Object right, boolean strict) {
-        if (left != right && left instanceof String a && right instanceof String b) {
+        if (left instanceof String a && right instanceof String b) {
             return Ordering.compareStrings(a, b);
         }
         return (strict ? Ordering.STRICT : Ordering.ORDER).compare(left, right);

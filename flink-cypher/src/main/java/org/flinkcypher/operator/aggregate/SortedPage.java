@@ -102,9 +102,15 @@ final class SortedPage implements Footprint {
 
     void insert(int entry, Column[] source, int row, long weight) {
         if (size == weights.length) {
-            resize(Math.max(1, Math.min(size * 2, SortedBags.PAGE_ENTRIES + 1)));
+            // A page of a tree splits as soon as it is one entry too long.
+            resize(
+                    size <= SortedBags.PAGE_ENTRIES
+                            ? Math.max(1, Math.min(size * 2, SortedBags.PAGE_ENTRIES + 1))
+                            : size * 2);
         }
-        move(entry, entry + 1, size - entry);
+        if (entry < size) {
+            move(entry, entry + 1, size - entry);
+        }
         size++;
         for (int c = 0; c < width; c++) {
             set(entry * width + c, source[c].tag(row), source[c].bits(row), source[c].object(row));
@@ -167,7 +173,8 @@ final class SortedPage implements Footprint {
         return OVERHEAD_BYTES + tags.length + Long.BYTES * longs + 4L * objects.length + objectBytes * size;
     }
 
-    private @Nullable Object object(int cell) {
+    @Nullable
+    Object object(int cell) {
         return tags[cell] == Column.OBJECT ? objects[cell] : null;
     }
 

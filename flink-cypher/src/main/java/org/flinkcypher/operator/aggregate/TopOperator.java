@@ -1,6 +1,7 @@
 package org.flinkcypher.operator.aggregate;
 
 import com.google.common.math.LongMath;
+import java.util.stream.IntStream;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Routing;
@@ -22,15 +23,24 @@ import org.flinkcypher.state.table.RowTable;
  * pulls as much in. So a change costs one path of a tree, however long the partition or the window is. A retraction
  * that comes before its row waits for the snapshot's end, which keeps every position meaningful.
  *
- * <p>State: all input rows, in one sorted bag a partition.
+ * <p>In a long partition most changes fall far behind the window. Those past a fence row wait in a {@link Backlog}, and
+ * go into the tree together, netted and while its pages are in the processor's cache.
+ *
+ * <p>State: all input rows, in one sorted bag and one backlog a partition.
  */
 final class TopOperator implements Operator {
     private static final int ROOT = 0;
+    private static final int BACKLOG = 1;
+
+    /** Rows between the window and the fence, beyond the window's own length. */
+    private static final int MARGIN = 16;
 
     private final TopSpec spec;
     private final OperatorContext context;
     private final long end;
     private final long horizon;
+    private final long fence;
+    private final RowOrder order;
     private final RowTable partitions;
     private final SortedBags bags;
     private final BatchBuilder early;
@@ -43,8 +53,10 @@ final class TopOperator implements Operator {
         end = spec.end();
         horizon = end == Long.MAX_VALUE ? spec.skip() : end;
         partitions = context.state()
-                .table(context.stateName("partitions"), spec.partition().size(), 1, SortedPage.CODEC);
-        bags = new SortedBags(new RowOrder(spec.width(), spec.order()), context, "pages");
+                .table(context.stateName("partitions"), spec.partition().size(), 2, SortedPage.CODEC);
+        fence = LongMath.saturatedAdd(LongMath.saturatedMultiply(end, 2), MARGIN);
+        order = new RowOrder(spec.width(), spec.order());
+        bags = new SortedBags(order, context, "pages");
         early = new BatchBuilder(spec.width());
         moved = new BatchBuilder(spec.width());
         output = new Netting(spec.width());
@@ -64,7 +76,7 @@ final class TopOperator implements Operator {
                 root = bags.newBag();
                 stored.setMutable(ROOT, root);
             }
-            apply(key, root, changes, row);
+            applyOrDefer(key, stored, root, changes, row);
             if (root.isEmpty()) {
                 stored.remove();
             }
@@ -83,12 +95,39 @@ final class TopOperator implements Operator {
         output.drain(context::emit);
     }
 
-    private void apply(long key, SortedPage root, Batch changes, int row) {
+    private void applyOrDefer(long key, RowTable.Row stored, SortedPage root, Batch changes, int row) {
+        SortedPage page = (SortedPage) stored.edit(BACKLOG);
+        if (page != null) {
+            Backlog backlog = new Backlog(page, order);
+            if (backlog.size() < Math.min(Backlog.MOST_ROWS, root.total())) {
+                if (backlog.defer(changes, row)) {
+                    return;
+                } else if (backlog.rowsAhead() + changes.weight(row) > end) {
+                    backlog.noteAhead(apply(key, root, changes, row));
+                    return;
+                }
+            }
+            stored.set(BACKLOG, null);
+            backlog.drain(rows -> IntStream.range(0, rows.size()).forEach(i -> apply(key, root, rows, i)));
+        }
+        apply(key, root, changes, row);
+        if (root.total() / 4 > fence) {
+            bags.visit(
+                    key,
+                    root,
+                    fence,
+                    fence + 1,
+                    (leaf, entry, weight) -> stored.setMutable(BACKLOG, Backlog.newPage(leaf.row(entry), fence + 1)));
+        }
+    }
+
+    /** Gives the weight that went in, which is 0 for a retraction that is early. */
+    private long apply(long key, SortedPage root, Batch changes, int row) {
         long weight = changes.weight(row);
         if (bags.add(key, root, changes.columns(), row, weight, horizon) < 0) {
             bags.add(key, root, changes.columns(), row, -weight);
             early.addRow(changes, row, weight);
-            return;
+            return 0;
         }
         long position = bags.position();
         if (end == Long.MAX_VALUE) {
@@ -99,6 +138,7 @@ final class TopOperator implements Operator {
         if (position < spec.skip()) {
             shift(key, root, changes, row, position, spec.skip(), -1);
         }
+        return weight;
     }
 
     /** Records, times {@code sign}, what a change that the bag already holds has done to its first positions. */

@@ -9,5 +9,7 @@ interface Combination {
     void leftChanged(Batch changes, Side right);
 
     /** Adds netted changes to the right side, and emits what that does to the output for the left side as it stands. */
-    void rightChanged(List<Batch> changes, Side left, Side right);
+    default void rightChanged(List<Batch> changes, Side left, Side right) {
+        throw new IllegalStateException("This kind of join is planned only where it keeps no left rows");
+    }
 }

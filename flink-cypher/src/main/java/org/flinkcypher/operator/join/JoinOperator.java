@@ -53,11 +53,15 @@ final class JoinOperator implements Operator {
         combination = switch (spec.kind()) {
             case INNER -> new Matcher(spec, context);
             case OUTER -> new OuterMatcher(spec, context);
+            case LIST -> new Lister(spec, context);
+            case INTERSECT -> new Intersector(spec, context);
             case EXISTS, NEIGHBOURS, MEETS -> new Summariser(spec, context);
         };
-        Csr shared = context.sharedIndex(Csr.class);
+        Csr shared = spec.indexed()
+                ? context.state().csr(context.inputStateName(RIGHT, IndexSpec.STATE), spec.rightWidth() - 1)
+                : context.sharedIndex(Csr.class);
         sharesRight = shared != null;
-        rightIsWhole = sharesRight;
+        rightIsWhole = sharesRight && !spec.indexed();
         left = new Side(spec.keys(), spec.leftWidth(), csr("left", spec.leftWidth()));
         right = new Side(spec.keys(), spec.rightWidth(), shared != null ? shared : csr("right", spec.rightWidth()));
         int keyCount = spec.keys().count();
@@ -77,7 +81,9 @@ final class JoinOperator implements Operator {
         if (context.time() == Snapshots.INITIAL) {
             load(port, changes);
         } else if (port == RIGHT) {
-            rightChanges.add(changes);
+            if (keepsLeft || keepsRight) {
+                rightChanges.add(changes);
+            }
         } else if (keepsLeft) {
             leftChanges.add(changes);
         } else if (spec.rightChanges() && spec.timing() == Timing.AFTER) {

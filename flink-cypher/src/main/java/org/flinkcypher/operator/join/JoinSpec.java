@@ -2,6 +2,7 @@ package org.flinkcypher.operator.join;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.Operator;
@@ -17,7 +18,8 @@ import org.flinkcypher.state.csr.Csr;
  * right rows, the one column after the left ones is that summary.
  *
  * @param condition what a pair must also satisfy, for {@link Kind#INNER} and {@link Kind#OUTER}
- * @param operand the left column that {@link Kind#NEIGHBOURS} and {@link Kind#MEETS} read
+ * @param operand the left column that {@link Kind#NEIGHBOURS}, {@link Kind#MEETS} and {@link Kind#INTERSECT} read
+ * @param indexed whether port 1 is an {@link IndexSpec}, which keeps the right rows
  */
 public record JoinSpec(
         Kind kind,
@@ -29,7 +31,8 @@ public record JoinSpec(
         List<Integer> outputs,
         Timing timing,
         boolean leftChanges,
-        boolean rightChanges)
+        boolean rightChanges,
+        boolean indexed)
         implements OperatorSpec {
 
     public enum Kind {
@@ -41,7 +44,15 @@ public record JoinSpec(
         /** Sums them up as a list for {@link #MEETS}. They are (node, neighbour) or (node, neighbour, edge). */
         NEIGHBOURS,
         /** Sums up such rows as whether one reaches a neighbour in the operand's list, by another edge. */
-        MEETS
+        MEETS,
+        /** Sums them up as packed lists for {@link #INTERSECT}, and drops a left row that has none. */
+        LIST,
+        /** An inner join of the operand's rows too, on the neighbour. Their columns are numbered after the right ones. */
+        INTERSECT;
+
+        public boolean isInner() {
+            return this == INNER || this == LIST || this == INTERSECT;
+        }
     }
 
     /** Which right rows a changed left row meets. Only the first remembers left rows, and answers right changes. */
@@ -71,12 +82,28 @@ public record JoinSpec(
         return new JoinOperator(this, context);
     }
 
+    @Override
+    public JoinSpec mapExpressions(UnaryOperator<Expression> change) {
+        return new JoinSpec(
+                kind,
+                keys,
+                leftWidth,
+                rightWidth,
+                change.apply(condition),
+                operand,
+                outputs,
+                timing,
+                leftChanges,
+                rightChanges,
+                indexed);
+    }
+
     public boolean keepsLeft() {
         return rightChanges && timing == Timing.STANDING;
     }
 
     public boolean keepsRight() {
-        return leftChanges || (rightChanges && kind != Kind.INNER);
+        return leftChanges || (rightChanges && !kind.isInner());
     }
 
     /** Whether the right rows are needed, after the initial snapshot, only to tell which keys have one. */
@@ -93,7 +120,10 @@ public record JoinSpec(
         @Override
         public Csr build(List<Batch> rows) {
             Csr csr = new Csr(Side.storedWidth(keys, width));
-            rows.forEach(new Side(keys, width, csr)::add);
+            if (!rows.isEmpty()) {
+                // In one piece, the rows are sorted once and never merged.
+                new Side(keys, width, csr).add(Batch.concat(rows));
+            }
             csr.freeze();
             return csr;
         }

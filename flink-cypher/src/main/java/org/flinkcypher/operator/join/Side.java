@@ -91,17 +91,22 @@ final class Side {
 
         /** Moves to the first match of a row, if it has one. */
         boolean first(int row) {
+            cursor.lookAhead(probeKeys, keyCount > skipped ? probes[skipped].bits() : null, row, size);
             if (mayLackId && probes[0].isNull(row)) {
                 return false;
             }
             probe = row;
-            cursor.lookAhead(probeKeys, row, size);
             if (keyCount > skipped) {
                 cursor.seek(probeKeys[row], probes[skipped].bits(row));
             } else {
                 cursor.seek(probeKeys[row]);
             }
             return next();
+        }
+
+        /** Call it for each row in turn, before {@link #first(int, long)}. */
+        void lookAhead(int row) {
+            cursor.lookAhead(probeKeys, null, row, size);
         }
 
         /** With a single id as key, moves to the first of a row's matches whose next column is {@code neighbour}. */
@@ -139,6 +144,16 @@ final class Side {
 
         long weightAt(int index) {
             return cursor.weightAt(index);
+        }
+
+        /** Whether there may be more than so many matches. */
+        boolean mayExceed(int count) {
+            return cursor.mayExceed(count);
+        }
+
+        /** The columns that hold the match, less an id that keys it. */
+        Column[] storedColumns() {
+            return cursor.columns();
         }
 
         /** A column of the match that is not a key. */

@@ -103,6 +103,7 @@ final class Summariser implements Combination {
     }
 
     private static boolean meets(@Nullable Object neighbours, int row, Side.Matches matches) {
+        matches.lookAhead(row);
         if (neighbours instanceof List<?> list) {
             for (Object neighbour : list) {
                 if (reaches(neighbour, row, matches)) {

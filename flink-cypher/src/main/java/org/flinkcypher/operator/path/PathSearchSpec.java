@@ -1,6 +1,8 @@
 package org.flinkcypher.operator.path;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
@@ -64,6 +66,23 @@ public record PathSearchSpec(
     public Operator create(OperatorContext context) {
         PathGraph shared = context.sharedIndex(PathGraph.class);
         return create(context, shared == null ? new PathGraph() : shared);
+    }
+
+    @Override
+    public PathSearchSpec mapExpressions(UnaryOperator<Expression> change) {
+        UnaryOperator<@Nullable StepFilter> each =
+                filter -> filter == null ? null : new StepFilter(change.apply(filter.predicate()), filter.layout());
+        return new PathSearchSpec(
+                mode,
+                min,
+                max,
+                undirected,
+                hasTarget,
+                startWidth,
+                needsPath,
+                each.apply(step),
+                each.apply(pair),
+                each.apply(whole));
     }
 
     /** The edges as one graph that queries over a resident graph share. */

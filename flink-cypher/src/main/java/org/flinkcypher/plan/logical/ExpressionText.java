@@ -28,6 +28,8 @@ public final class ExpressionText {
         } else if (expression instanceof Expression.Literal e) {
             String text = e.value() instanceof String string ? "'" + string + "'" : String.valueOf(e.value());
             return text.length() > LONGEST_LITERAL ? text.substring(0, LONGEST_LITERAL) + "..." : text;
+        } else if (expression instanceof Expression.Parameter e) {
+            return "$" + e.name();
         } else if (expression instanceof Expression.Property e) {
             return operand(e.target()) + "." + e.key();
         } else if (expression instanceof Expression.HasLabels e) {

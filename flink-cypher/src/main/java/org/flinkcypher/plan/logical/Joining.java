@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.logical;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.flinkcypher.ir.Expression;
@@ -20,6 +21,7 @@ public final class Joining {
     private Predicate<Variable> adds = variable -> true;
     private List<Variable> summarised = List.of();
     private Node.@Nullable Summary summary;
+    private @Nullable Variable listed;
     private Timing timing = Timing.STANDING;
     private boolean removable;
     private boolean shared;
@@ -43,6 +45,19 @@ public final class Joining {
 
     public Joining outerIf(boolean outer) {
         kind = outer ? Kind.OUTER : Kind.INNER;
+        return this;
+    }
+
+    /** The first of two joins that bind a node by intersection. The second must read it directly. */
+    public Joining listing(Variable node) {
+        kind = Kind.LIST;
+        listed = node;
+        return this;
+    }
+
+    /** The second, whose last key is that node. */
+    public Joining intersecting() {
+        kind = Kind.INTERSECT;
         return this;
     }
 
@@ -88,6 +103,7 @@ public final class Joining {
                 ? summarised
                 : right.outputs().stream()
                         .filter(variable -> !left.outputs().contains(variable) && adds.test(variable))
+                        .sorted(Comparator.comparing(variable -> !variable.equals(listed)))
                         .toList();
         return left.join(
                 new Node.Join(

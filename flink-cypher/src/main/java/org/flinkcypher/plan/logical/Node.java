@@ -93,6 +93,9 @@ public sealed interface Node {
 
     record Top(List<Variable> partition, List<SortKey> order, long skip, long limit) implements Node {}
 
+    /** Drops some of the rows that cannot be among the first so many by a key. */
+    record Cutoff(SortKey key, long count) implements Node {}
+
     record SortKey(Variable variable, boolean descending) {}
 
     /** Adds a reading of the clock that is exact around {@code deadline + offset}. */

@@ -105,6 +105,10 @@ public final class Plan {
         return extend(top, List.of());
     }
 
+    public Plan cutoff(Node.Cutoff cutoff, Collection<Variable> kept) {
+        return new Plan(cutoff, List.of(this), kept, List.of());
+    }
+
     public Plan clock(Node.Clock clock) {
         return extend(clock, List.of(clock.reading()));
     }

@@ -41,7 +41,9 @@ public final class Safety {
         } else if (expression instanceof Expression.Subquery e) {
             return e.clauses().stream().allMatch(Safety::isSafe) && isSafe(e.result());
         }
-        return expression instanceof Expression.Read || expression instanceof Expression.Literal;
+        return expression instanceof Expression.Read
+                || expression instanceof Expression.Literal
+                || expression instanceof Expression.Parameter;
     }
 
     /** Whether the expression can differ between two evaluations for the same row. */

@@ -18,6 +18,7 @@ import org.flinkcypher.ir.Variable;
  * @param columns the variable in each of the step's columns
  * @param computed other variables, as expressions over those
  * @param partitionedBy id variables whose value alone tells which subtask holds a row
+ * @param groupedBy the keys by whose equivalence an aggregate has placed the rows, if it has
  */
 record Flow(
         int step,
@@ -25,6 +26,7 @@ record Flow(
         Expression filter,
         Map<Variable, Expression> computed,
         Set<Variable> partitionedBy,
+        List<Variable> groupedBy,
         Traits traits) {
 
     /**
@@ -36,7 +38,11 @@ record Flow(
     record Traits(boolean changing, boolean mayRetract, boolean distinct, boolean spread) {}
 
     Flow(int step, List<Variable> columns, Set<Variable> partitionedBy, Traits traits) {
-        this(step, columns, Expression.TRUE, Map.of(), partitionedBy, traits);
+        this(step, columns, Expression.TRUE, Map.of(), partitionedBy, List.of(), traits);
+    }
+
+    Flow groupedBy(List<Variable> keys) {
+        return new Flow(step, columns, filter, computed, partitionedBy, keys, traits);
     }
 
     /** The expression over the step's own columns. */
@@ -57,7 +63,7 @@ record Flow(
 
     Flow filtered(Expression predicate) {
         Expression both = Expressions.and(Expressions.conjuncts(Expressions.and(List.of(filter, resolve(predicate)))));
-        return new Flow(step, columns, both, computed, partitionedBy, traits);
+        return new Flow(step, columns, both, computed, partitionedBy, groupedBy, traits);
     }
 
     Flow with(Map<Variable, Expression> values) {
@@ -69,7 +75,7 @@ record Flow(
                 partitioning.add(variable);
             }
         });
-        return new Flow(step, columns, filter, all, partitioning, traits);
+        return new Flow(step, columns, filter, all, partitioning, groupedBy, traits);
     }
 
     private static boolean isTrivial(Expression value) {

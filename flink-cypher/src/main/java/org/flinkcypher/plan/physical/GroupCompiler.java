@@ -14,6 +14,7 @@ import org.flinkcypher.operator.DistinctSpec;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.operator.aggregate.AggregateCall;
 import org.flinkcypher.operator.aggregate.AggregateSpec;
+import org.flinkcypher.operator.aggregate.CutoffSpec;
 import org.flinkcypher.operator.aggregate.TopSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Node;
@@ -37,6 +38,8 @@ final class GroupCompiler {
     Flow compile() {
         if (plan.node() instanceof Node.Aggregate aggregate) {
             return aggregate(aggregate);
+        } else if (plan.node() instanceof Node.Cutoff cutoff) {
+            return cutoff(cutoff);
         }
         return plan.node() instanceof Node.Top top ? top(top) : distinct((Node.Distinct) plan.node());
     }
@@ -84,8 +87,8 @@ final class GroupCompiler {
         }
         List<Variable> results =
                 aggregations.stream().map(Node.Aggregation::result).toList();
-        return new Flow(
-                step, ReadVariables.concat(keys, results), partitioning(route), settled(input, !keys.isEmpty()));
+        return new Flow(step, ReadVariables.concat(keys, results), partitioning(route), settled(input, !keys.isEmpty()))
+                .groupedBy(route);
     }
 
     private Flow distinct(Node.Distinct distinct) {
@@ -109,6 +112,19 @@ final class GroupCompiler {
                 new Flow.Traits(traits.changing(), traits.mayRetract(), true, true));
     }
 
+    private Flow cutoff(Node.Cutoff cutoff) {
+        List<Node.SortKey> order = List.of(cutoff.key());
+        List<Variable> columns = List.copyOf(new LinkedHashSet<>(
+                ReadVariables.concat(wanted, List.of(cutoff.key().variable()))));
+        Flow input = compiler.arranged(plan.input(), columns);
+        int step = steps.add(
+                new CutoffSpec(sorting(order, columns).get(0), cutoff.count()),
+                List.of(Inlet.local(input)),
+                new Dataflow.Label(
+                        "Cutoff", "first " + cutoff.count() + " by " + describeOrder(order), "the leading keys"));
+        return new Flow(step, columns, input.partitionedBy(), input.traits());
+    }
+
     private Flow top(Node.Top top) {
         Set<Variable> all = new LinkedHashSet<>(top.partition());
         top.order().forEach(key -> all.add(key.variable()));
@@ -121,14 +137,15 @@ final class GroupCompiler {
                 + (top.order().isEmpty() ? "" : "by " + describeOrder(top.order()))
                 + (partition.isEmpty() ? "" : " for each " + ExpressionText.names(top.partition()));
         Flow input = compiler.arranged(plan.input(), columns);
-        Optional<Variable> spreadBy = partitioningAmong(columns, input);
+        List<Variable> spreadBy = partitioningAmong(columns, input)
+                .map(List::of)
+                .orElse(columns.containsAll(input.groupedBy()) ? input.groupedBy() : List.of());
         Flow.Traits traits = input.traits();
         String state = traits.changing() ? "all rows, in order" : "the leading rows";
         if (partition.isEmpty()
                 && top.limit() < Long.MAX_VALUE
-                && isNetted(input)
-                && (spreadBy.isPresent() || !traits.changing())) {
-            List<Integer> route = StepList.positions(spreadBy.stream().toList(), columns);
+                && (!spreadBy.isEmpty() || !(traits.changing() || traits.mayRetract()))) {
+            List<Integer> route = StepList.positions(spreadBy, columns);
             TopSpec local = new TopSpec(columns.size(), partition, order, top.skip(), top.limit(), route).local();
             int step = steps.add(
                     local, List.of(Inlet.local(input)), new Dataflow.Label("Top", details + ", in each shard", state));
@@ -139,11 +156,6 @@ final class GroupCompiler {
                 List.of(new Inlet(input, new Exchange(Exchange.Kind.BY_EQUIVALENCE, partition))),
                 new Dataflow.Label("Top", details.strip(), state));
         return new Flow(step, columns, partitioning(top.partition()), settled(input, !partition.isEmpty()));
-    }
-
-    /** Whether a retraction is sure to be in the subtask of the row that it takes back. */
-    private static boolean isNetted(Flow flow) {
-        return !flow.traits().mayRetract() || flow.columns().stream().anyMatch(flow.partitionedBy()::contains);
     }
 
     /** With no later changes, these operators emit their final rows only. */

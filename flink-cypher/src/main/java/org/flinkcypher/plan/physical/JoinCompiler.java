@@ -15,6 +15,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.CombineSpec;
+import org.flinkcypher.operator.join.IndexSpec;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.operator.path.PathSearchSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
@@ -37,40 +38,23 @@ final class JoinCompiler {
     }
 
     Flow join(Node.Join join) {
-        List<Variable> leftColumns = new ArrayList<>(join.leftKeys());
-        read.leftSide(plan, join).stream()
-                .filter(variable -> !join.leftKeys().contains(variable))
-                .forEach(leftColumns::add);
-        List<Variable> payload = read.payload(plan, join);
-        List<Variable> rightColumns = ReadVariables.concat(join.rightKeys(), payload);
-        Node.Summary summary = join.summary();
-        List<Variable> numbering =
-                ReadVariables.concat(leftColumns, summary == null ? rightColumns : List.of(summary.result()));
-        List<Variable> outputs = read.of(plan);
-
-        JoinSpec.Keys keys = new JoinSpec.Keys(join.leftKeys().size(), join.byId());
-        Flow left = compiler.arranged(plan.input(), leftColumns);
-        Flow right = join.shared() ? null : compiler.arranged(plan.inputs().get(1), rightColumns);
-        JoinSpec spec = new JoinSpec(
-                join.kind(),
-                keys,
-                leftColumns.size(),
-                rightColumns.size(),
-                StepList.byPosition(join.condition(), numbering),
-                summary == null ? -1 : leftColumns.indexOf(summary.operand()),
-                StepList.positions(outputs, numbering),
-                join.timing(),
-                left.traits().changing(),
-                right != null && right.traits().changing());
-        Dataflow.Label label = label(join, spec, payload);
-        return right == null
-                ? joinShared(join, spec, left, rightColumns, label)
-                : joinFlows(spec, left, right, outputs, label);
-    }
-
-    private Flow joinFlows(JoinSpec spec, Flow left, Flow right, List<Variable> outputs, Dataflow.Label label) {
-        List<Integer> route = spec.keys().route();
-        int step = steps.add(spec, List.of(routed(left, route), routed(right, route)), label);
+        JoinColumns columns = JoinColumns.of(plan, join, read);
+        Flow left = compiler.arranged(plan.input(), columns.left());
+        if (join.shared()) {
+            return joinShared(join, columns, left);
+        }
+        Flow right = compiler.arranged(plan.inputs().get(1), columns.right());
+        List<Integer> route = columns.keys().route();
+        List<Inlet> inlets = List.of(routed(left, route), routed(right, route));
+        int stage = steps.firstStage(inlets);
+        boolean indexed =
+                join.timing() != JoinSpec.Timing.STANDING && left.traits().changing() && steps.stageOf(left) < stage;
+        JoinSpec spec =
+                columns.spec(join, left.traits().changing(), right.traits().changing(), indexed);
+        if (indexed) {
+            inlets = List.of(inlets.get(0), index(inlets.get(1), stage));
+        }
+        int step = steps.add(spec, inlets, label(join, spec, columns.payload()));
         Set<Variable> partitioning = new HashSet<>();
         if (route.size() == 1 && spec.keys().byId()) {
             partitioning.add(left.columns().get(0));
@@ -78,20 +62,28 @@ final class JoinCompiler {
         boolean changing = spec.leftChanges() || spec.rightChanges();
         boolean mayRetract =
                 changing || left.traits().mayRetract() || right.traits().mayRetract();
-        return new Flow(step, outputs, partitioning, new Flow.Traits(changing, mayRetract, false, !route.isEmpty()));
+        return new Flow(
+                step, columns.outputs(), partitioning, new Flow.Traits(changing, mayRetract, false, !route.isEmpty()));
+    }
+
+    private Inlet index(Inlet rows, int stage) {
+        Flow flow = rows.flow();
+        Dataflow.Label label = new Dataflow.Label("Index", ExpressionText.names(flow.columns()), "edges as CSR");
+        int step = steps.addInStage(stage, new IndexSpec(flow.columns().size()), List.of(rows), label);
+        return Inlet.local(new Flow(step, flow.columns(), Set.of(), flow.traits()));
     }
 
     /** Rows stay where they are, except once: those that come from one start are dealt out to all threads. */
-    private Flow joinShared(
-            Node.Join join, JoinSpec spec, Flow left, List<Variable> rightColumns, Dataflow.Label label) {
+    private Flow joinShared(Node.Join join, JoinColumns columns, Flow left) {
+        JoinSpec spec = columns.spec(join, left.traits().changing(), false, false);
         Flow.Traits traits = left.traits();
         boolean expands = join.role() == Node.Role.EXPAND;
         boolean dealsOut = expands && !traits.spread() && !traits.distinct();
         Inlet inlet = dealsOut ? new Inlet(left, byIdentity(spec.keys().route())) : Inlet.local(left);
-        Step.Shared shared = compiler.shared(plan.inputs().get(1), rightColumns, spec.sharedRight());
+        Step.Shared shared = compiler.shared(plan.inputs().get(1), columns.right(), spec.sharedRight());
         return new Flow(
-                steps.add(spec, List.of(inlet), shared, label),
-                read.of(plan),
+                steps.add(spec, List.of(inlet), shared, label(join, spec, columns.payload())),
+                columns.outputs(),
                 dealsOut ? Set.of(left.columns().get(0)) : left.partitionedBy(),
                 new Flow.Traits(
                         false, traits.mayRetract(), traits.distinct() && !expands, traits.spread() || dealsOut));
@@ -123,7 +115,9 @@ final class JoinCompiler {
             details.append(join.kind() == JoinSpec.Kind.OUTER ? " outer" : "");
             boolean onlyMarks =
                     payload.stream().allMatch(variable -> variable.type().equals(Type.BOOLEAN));
-            details.append(onlyMarks && spec.keys().count() == 1 ? " degree" : "");
+            details.append(onlyMarks && join.leftKeys().size() == 1 ? " degree" : "");
+            details.append(join.kind() == JoinSpec.Kind.LIST ? " in lists" : "");
+            details.append(join.kind() == JoinSpec.Kind.INTERSECT ? ", by intersection" : "");
         } else if (join.role() == Node.Role.NODE_LOOKUP && !payload.isEmpty()) {
             details.append(": ").append(ExpressionText.names(payload));
         }
@@ -144,6 +138,8 @@ final class JoinCompiler {
         };
         if (join.shared()) {
             return "none, reads shared " + right;
+        } else if (spec.indexed()) {
+            return "none, reads the index";
         } else if (spec.keepsOnlyDegrees()) {
             return "rows, and a count for each key";
         } else if (spec.keepsLeft()) {

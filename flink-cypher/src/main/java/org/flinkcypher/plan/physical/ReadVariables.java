@@ -142,6 +142,8 @@ final class ReadVariables {
             variables.addAll(distinct.keys());
         } else if (node instanceof Node.Clock clock) {
             variables.add(clock.deadline());
+        } else if (node instanceof Node.Cutoff cutoff) {
+            variables.add(cutoff.key().variable());
         } else if (node instanceof Node.Top top) {
             variables.addAll(top.partition());
             top.order().forEach(key -> variables.add(key.variable()));

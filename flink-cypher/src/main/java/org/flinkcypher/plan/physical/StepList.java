@@ -44,15 +44,33 @@ final class StepList {
     }
 
     int add(OperatorSpec spec, List<Inlet> inlets, Step.@Nullable Shared shared, Dataflow.Label label) {
+        return add(spec, inlets, shared, firstStage(inlets), label);
+    }
+
+    int addInStage(int stage, OperatorSpec spec, List<Inlet> inlets, Dataflow.Label label) {
+        return add(spec, inlets, null, stage, label);
+    }
+
+    int stageOf(Flow flow) {
+        return steps.get(flow.step()).stage();
+    }
+
+    /** The first stage that all these can reach. */
+    int firstStage(List<Inlet> inlets) {
+        return inlets.stream()
+                .mapToInt(inlet -> stageOf(inlet.flow()) + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1))
+                .max()
+                .orElse(0);
+    }
+
+    private int add(
+            OperatorSpec spec, List<Inlet> inlets, Step.@Nullable Shared shared, int stage, Dataflow.Label label) {
         List<Step.Input> inputs = new ArrayList<>();
-        int stage = 0;
         boolean changing = false;
         boolean mayRetract = false;
         for (Inlet inlet : inlets) {
             Flow flow = inlet.flow();
             inputs.add(new Step.Input(flow.step(), inlet.exchange()));
-            stage = Math.max(
-                    stage, steps.get(flow.step()).stage() + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1));
             changing |= flow.traits().changing();
             mayRetract |= flow.traits().mayRetract();
         }
@@ -82,7 +100,7 @@ final class StepList {
             CalcSpec calc = new CalcSpec(width, byPosition(flow.filter(), flow.columns()), outputs, random);
             step = add(calc, List.of(Inlet.local(flow)), label(flow.filter(), wanted, values));
         }
-        return new Flow(step, wanted, flow.partitionedBy(), flow.traits());
+        return new Flow(step, wanted, flow.partitionedBy(), flow.traits()).groupedBy(flow.groupedBy());
     }
 
     static Expression byPosition(Expression expression, List<Variable> columns) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.Position;
@@ -33,7 +34,14 @@ final class ClauseTranslator {
         for (int i = 0; i < clauses.size(); i++) {
             Clause clause = clauses.get(i);
             List<Clause> rest = clauses.subList(i + 1, clauses.size());
-            if (clause instanceof Clause.Let let) {
+            boolean startsProjection =
+                    clause instanceof Clause.Let && (i == 0 || !(clauses.get(i - 1) instanceof Clause.Let));
+            Optional<LateProjection> late =
+                    startsProjection ? LateProjection.of(frame, clauses.subList(i, clauses.size())) : Optional.empty();
+            if (late.isPresent()) {
+                late.get().plan(frame);
+                i += late.get().clauseCount() - 1;
+            } else if (clause instanceof Clause.Let let) {
                 Lowering.let(frame, let.variable(), let.value());
             } else if (clause instanceof Clause.Filter filter) {
                 Lowering.filter(frame, Expressions.conjuncts(filter.predicate()));

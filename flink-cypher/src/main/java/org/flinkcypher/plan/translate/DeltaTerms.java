@@ -13,6 +13,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Plan;
 
 /**
@@ -56,13 +57,16 @@ final class DeltaTerms {
     }
 
     private Frame sum(Conditions conditions) {
+        List<Variable> lookedUpLast = graph.nodes().stream()
+                .filter(node -> isLookedUpLast(node, conditions))
+                .toList();
         Set<Variable> elements = new LinkedHashSet<>();
         for (Edge edge : graph.edges()) {
             Frame relation = hops.scanEdges(edge, edge.left());
             Set<Variable> own = new HashSet<>(List.of(edge.variable()));
             conditions.applyEarly(relation, own::contains);
             for (Variable node : List.of(edge.left(), edge.right())) {
-                if (elements.add(node)) {
+                if (!lookedUpLast.contains(node) && elements.add(node)) {
                     own.add(node);
                     hops.lookUp(relation, node);
                 }
@@ -77,11 +81,28 @@ final class DeltaTerms {
                 .mapToObj(changed -> term(changed, new Conditions(across)))
                 .toList();
         List<Variable> outputs = new ArrayList<>(elements);
+        outputs.addAll(lookedUpLast);
         elements.forEach(element -> outputs.addAll(catalog.fields(element).keySet()));
         Frame frame = new Frame(catalog, Plan.union(terms, outputs));
         graph.nodes().forEach(node -> frame.tables.put(node, graph.tables(node)));
         frame.nonNull.addAll(elements);
+        frame.nonNull.addAll(lookedUpLast);
+        lookedUpLast.forEach(node -> hops.lookUp(frame, node));
         return frame;
+    }
+
+    /**
+     * A triangle has no partial paths for its nodes' fields to prune, and its terms share the CSRs of hops that carry
+     * none. But a condition of the node's own makes those smaller, and a node that can change would keep every match.
+     */
+    private boolean isLookedUpLast(Variable node, Conditions conditions) {
+        return graph.edges().size() == 3
+                && graph.nodes().size() == 3
+                && graph.tables(node).stream()
+                        .map(catalog.target().schema()::table)
+                        .noneMatch(table -> table.changing() || table.ownLabels())
+                && conditions.pending().stream()
+                        .noneMatch(condition -> Expressions.variables(condition).equals(Set.of(node)));
     }
 
     private Plan term(int changed, Conditions conditions) {
@@ -95,14 +116,29 @@ final class DeltaTerms {
             Edge edge = remaining.stream()
                     .max(Comparator.comparingInt(next -> boundEnds(rows, next)))
                     .orElseThrow();
-            remaining.remove(edge);
-            int index = graph.edges().indexOf(edge);
-            Variable near = edge.near(rows);
-            JoinSpec.Timing timing = index < changed ? JoinSpec.Timing.BEFORE : JoinSpec.Timing.AFTER;
-            rows.join(hops.expansion(edge, near, rows.has(edge.far(near))).timed(timing), relations.get(index));
+            Optional<Wedge> wedge = boundEnds(rows, edge) == 2
+                    ? Optional.empty()
+                    : remaining.stream()
+                            .flatMap(listed -> Wedge.of(rows, listed, remaining).stream())
+                            .max(Comparator.comparing(Wedge::listsOutgoing));
+            if (wedge.isPresent()) {
+                probe(rows, hops.listing(wedge.get()), wedge.get().listed(), changed);
+                probe(rows, hops.intersection(wedge.get()), wedge.get().closing(), changed);
+                remaining.removeAll(List.of(wedge.get().listed(), wedge.get().closing()));
+            } else {
+                Variable near = edge.near(rows);
+                probe(rows, hops.expansion(edge, near, rows.has(edge.far(near))), edge, changed);
+                remaining.remove(edge);
+            }
             conditions.applyEarly(rows, element -> rows.has(catalog.field(element, Field.LABELS)));
         }
         return rows.plan;
+    }
+
+    private void probe(Frame rows, Joining joining, Edge edge, int changed) {
+        int index = graph.edges().indexOf(edge);
+        rows.join(
+                joining.timed(index < changed ? JoinSpec.Timing.BEFORE : JoinSpec.Timing.AFTER), relations.get(index));
     }
 
     private static int boundEnds(Frame rows, Edge edge) {

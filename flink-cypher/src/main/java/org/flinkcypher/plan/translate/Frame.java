@@ -12,7 +12,6 @@ import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
@@ -137,7 +136,7 @@ final class Frame {
     void join(Joining joining, Frame right) {
         Plan left = plan;
         plan = joining.of(left, right.plan);
-        boolean inner = plan.node() instanceof Node.Join join && join.kind() == JoinSpec.Kind.INNER;
+        boolean inner = plan.node() instanceof Node.Join join && join.kind().isInner();
         right.tables.forEach((variable, known) -> {
             if (has(variable) && (inner || !left.outputs().contains(variable))) {
                 tables.put(variable, known);

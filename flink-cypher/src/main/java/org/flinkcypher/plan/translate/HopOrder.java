@@ -145,7 +145,12 @@ final class HopOrder {
 
     private void follow(Edge edge) {
         remaining.remove(edge);
-        if (edge.trail() == null) {
+        boolean intersects = frame.target().fast() && !frame.target().continuous() && !frame.anchored;
+        Optional<Wedge> wedge = intersects ? Wedge.of(frame, edge, remaining) : Optional.empty();
+        if (wedge.isPresent()) {
+            remaining.remove(wedge.get().closing());
+            hops.intersect(frame, wedge.get());
+        } else if (edge.trail() == null) {
             hops.expand(frame, edge, edge.near(frame));
         } else {
             new VariableLength(frame, graph, conditions, edge, edge.near(frame)).plan(demand);

@@ -1,10 +1,15 @@
 package org.flinkcypher.plan.translate;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Property;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
@@ -19,6 +24,8 @@ import org.flinkcypher.plan.logical.Node;
  * far end first: what is stored then follows the edges and not the paths, and a hop whose end nobody reads is a degree.
  */
 final class Hops {
+    private static final double WIDE_FAN_OUT = 64;
+
     private final PatternGraph graph;
     private final Conditions conditions;
     private final Catalog catalog;
@@ -108,18 +115,62 @@ final class Hops {
     void expand(Frame frame, Edge edge, Variable near) {
         Variable far = edge.far(near);
         boolean into = frame.has(far);
-        Side side = side(edge, near, !into && !frame.anchored, filtersEdgesFor(frame));
+        Set<Variable> tested = into ? Set.of() : fieldsTestedInPassing(frame, edge, near);
+        boolean resolved = !into && (!frame.anchored || !tested.isEmpty());
+        Side side = side(edge, near, resolved, filtersEdgesFor(frame));
         Joining expansion = expansion(edge, near, into).sharedIf(side.shared());
+        if (!tested.isEmpty()) {
+            expansion.adding(added -> added.equals(far) || !catalog.owner(added).equals(far) || tested.contains(added));
+        }
         if (!catalog.target().fast()) {
             // Reading each relationship keeps the hop from shrinking to a degree.
             expansion.where(new Operate(Operation.IS_NOT_NULL, new Read(edge.variable())));
         }
         frame.join(expansion, side.rows());
-        if (!into && frame.anchored) {
+        if (!into && !resolved) {
             lookUp(frame, far);
         }
         frame.singleRow = false;
         conditions.applyEarly(frame);
+    }
+
+    /**
+     * Over a resident graph, the far end's properties that conditions test after a hop that fans out widely. Its CSR then
+     * holds a copy of them, which is read in order, where each lookup would miss the processor's cache.
+     */
+    private Set<Variable> fieldsTestedInPassing(Frame frame, Edge edge, Variable near) {
+        Variable far = edge.far(near);
+        Set<Variable> fields = new HashSet<>();
+        if (resident && frame.anchored && graph.fanOut(edge, near) >= WIDE_FAN_OUT) {
+            conditions.pending().stream()
+                    .filter(Conditions::isMovable)
+                    .filter(condition -> Expressions.variables(condition).equals(Set.of(far)))
+                    .forEach(condition -> Expressions.walk(condition, part -> {
+                        if (part instanceof Property property
+                                && property.target().equals(new Read(far))) {
+                            fields.add(catalog.field(far, Field.property(property.key())));
+                        }
+                    }));
+        }
+        return fields;
+    }
+
+    /** Follows both hops of a wedge. Nothing may change later, since neither keeps its rows. */
+    void intersect(Frame frame, Wedge wedge) {
+        Side listed = side(wedge.listed(), wedge.listedEnd(), true, true);
+        Side closing = side(wedge.closing(), wedge.closingEnd(), false, true);
+        frame.join(listing(wedge).sharedIf(listed.shared()), listed.rows());
+        frame.join(intersection(wedge).sharedIf(closing.shared()), closing.rows());
+        frame.singleRow = false;
+        conditions.applyEarly(frame);
+    }
+
+    Joining listing(Wedge wedge) {
+        return expansion(wedge.listed(), wedge.listedEnd(), false).listing(wedge.apex());
+    }
+
+    Joining intersection(Wedge wedge) {
+        return expansion(wedge.closing(), wedge.closingEnd(), true).intersecting();
     }
 
     Joining expansion(Edge edge, Variable near, boolean into) {

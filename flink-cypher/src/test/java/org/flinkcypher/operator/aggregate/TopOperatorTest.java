@@ -43,10 +43,15 @@ class TopOperatorTest {
     private void check(int seed, boolean laterChanges, boolean retracts, int snapshots) {
         random.setSeed(seed);
         // The large cases grow trees of three levels.
-        int size = seed % 200 == 1 ? 8000 : seed % 10 == 1 ? 400 : 15;
+        int size = seed % 200 == 1 ? 8000 : seed % 5 == 1 ? 400 : 15;
         long maxWeight = seed % 7 == 0 ? 5_000_000_000L : 3;
         long skip = random.nextBoolean() ? 0 : random.nextLong(size * maxWeight / 3);
         long limit = random.nextInt(6) == 0 ? Long.MAX_VALUE : random.nextLong(size * maxWeight / 2);
+        if (size > 15 && random.nextBoolean()) {
+            // A short window leaves most changes to the backlog.
+            skip = random.nextLong(3);
+            limit = random.nextLong(8);
+        }
         List<Integer> partition = random.nextBoolean() || size > 400 ? List.of() : List.of(0);
         List<SortColumn> order = new ArrayList<>();
         for (int i = random.nextInt(3); i > 0; i--) {

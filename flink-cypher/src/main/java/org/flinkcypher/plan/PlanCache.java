@@ -1,0 +1,167 @@
+package org.flinkcypher.plan;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.Weigher;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Property;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Query;
+import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.plan.physical.DataflowBuilder;
+import org.flinkcypher.semantics.Binder;
+import org.flinkcypher.state.column.Footprint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans queries over one resident graph, and keeps the plans. A constant that a property is compared with is left open in
+ * them, so that one plan serves all values. Any other constant, given as a parameter or not, is part of the plan.
+ */
+public final class PlanCache {
+    private static final String QUERY_NAME = "query";
+    private static final long MOST_BYTES = 32 << 20;
+    private static final int BYTES_FOR_EACH_CHARACTER = 100;
+
+    /** A long {@code OR} of equalities is planned far better with its values known. */
+    private static final int MOST_OPEN_CONSTANTS = 16;
+
+    private static final Set<Operation> COMPARISONS = Set.of(
+            Operation.EQUAL,
+            Operation.NOT_EQUAL,
+            Operation.LESS,
+            Operation.LESS_OR_EQUAL,
+            Operation.GREATER,
+            Operation.GREATER_OR_EQUAL,
+            Operation.STARTS_WITH,
+            Operation.ENDS_WITH,
+            Operation.CONTAINS);
+
+    private final GraphSchema schema;
+    private final Cache<String, Parsed> parsed = bounded((text, query) -> BYTES_FOR_EACH_CHARACTER * text.length());
+    private final Cache<Shape, Template> templates = bounded((shape, template) -> template.bytes);
+
+    private record Parsed(Query query, List<String> warnings) {}
+
+    private record Shape(List<Clause> clauses, List<Query.Column> columns) {}
+
+    /** A plan with open constants. There is one object for all queries that share it. */
+    public static final class Template {
+        private final Dataflow dataflow;
+        private final List<Integer> openSteps;
+        private final int bytes;
+
+        private Template(Dataflow dataflow, long bytes) {
+            this.dataflow = dataflow;
+            this.bytes = Ints.saturatedCast(bytes);
+            openSteps = IntStream.range(0, dataflow.steps().size())
+                    .filter(step -> {
+                        OperatorSpec spec = dataflow.steps().get(step).spec();
+                        return !spec.equals(filled(spec, name -> Expression.NULL));
+                    })
+                    .boxed()
+                    .toList();
+        }
+
+        private Dataflow fill(Map<String, Expression> constants, List<String> warnings) {
+            List<Step> steps = new ArrayList<>(dataflow.steps());
+            for (int open : openSteps) {
+                Step step = steps.get(open);
+                steps.set(open, step.with(filled(step.spec(), constants::get), step.stage()));
+            }
+            return new Dataflow(steps, dataflow.labels(), dataflow.results(), warnings);
+        }
+
+        private static OperatorSpec filled(OperatorSpec spec, Function<String, @Nullable Expression> constants) {
+            return spec.mapExpressions(expression -> Expressions.rewrite(
+                    expression,
+                    part -> part instanceof Expression.Parameter open
+                            ? Objects.requireNonNull(constants.apply(open.name()))
+                            : part));
+        }
+    }
+
+    public record Planned(Template template, Dataflow dataflow) {}
+
+    public PlanCache(GraphSchema schema) {
+        this.schema = schema;
+    }
+
+    /** As {@link Planner#plan}, for one query. */
+    public Planned plan(String text, PlanOptions options) {
+        try {
+            Parsed source = parsed.asMap().computeIfAbsent(text, this::parse);
+            Planner.Filled filled = Planner.Filled.of(source.query(), schema, options);
+            Map<String, Expression> constants = new HashMap<>();
+            List<Clause> clauses = Clauses.mapExpressions(
+                    filled.query().clauses(),
+                    expression -> Expressions.rewrite(expression, part -> leaveOpen(part, constants)));
+            Template template = templates
+                    .asMap()
+                    .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
+                        DataflowBuilder dataflow = new DataflowBuilder(schema, false);
+                        dataflow.add(QUERY_NAME, filled.translate(clauses));
+                        long bytes = (long) BYTES_FOR_EACH_CHARACTER * text.length() + literalBytes(clauses);
+                        return new Template(dataflow.build(List.of()), bytes);
+                    });
+            return new Planned(template, template.fill(constants, source.warnings()));
+        } catch (QueryException e) {
+            throw e.locatedIn(QUERY_NAME, text);
+        }
+    }
+
+    private Parsed parse(String text) {
+        Query query = Binder.bind(text);
+        return new Parsed(query, Planner.warnings(QUERY_NAME, query, schema));
+    }
+
+    private static Expression leaveOpen(Expression expression, Map<String, Expression> constants) {
+        if (!(expression instanceof Operate e
+                && COMPARISONS.contains(e.operation())
+                && e.operands().stream().anyMatch(Property.class::isInstance))) {
+            return expression;
+        }
+        return Expressions.mapChildren(e, operand -> {
+            if (operand instanceof Literal && constants.size() < MOST_OPEN_CONSTANTS) {
+                String name = String.valueOf(constants.size() + 1);
+                constants.put(name, operand);
+                return new Expression.Parameter(name);
+            }
+            return operand;
+        });
+    }
+
+    private static long literalBytes(List<Clause> clauses) {
+        long[] bytes = {0};
+        Clauses.expressions(clauses)
+                .forEach(expression -> Expressions.walk(
+                        expression,
+                        part -> bytes[0] += part instanceof Literal literal ? Footprint.of(literal.value()) : 0));
+        return bytes[0];
+    }
+
+    private static <K, V> Cache<K, V> bounded(Weigher<K, V> bytes) {
+        return CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumWeight(MOST_BYTES)
+                .weigher(bytes)
+                .build();
+    }
+}

@@ -1,0 +1,79 @@
+package org.flinkcypher.plan.physical;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+
+/**
+ * Where a join's variables stand. Between the two halves of an intersection, the column of the node that they bind holds
+ * the packed lists, and with them all that the first half adds.
+ *
+ * @param payload the right variables other than keys
+ * @param numbering the variable of each column that {@link JoinSpec} numbers
+ */
+record JoinColumns(
+        JoinSpec.Keys keys,
+        List<Variable> left,
+        List<Variable> right,
+        List<Variable> payload,
+        List<Variable> numbering,
+        int operand,
+        List<Variable> outputs) {
+
+    static JoinColumns of(Plan plan, Node.Join join, ReadVariables read) {
+        List<Variable> left = new ArrayList<>(join.leftKeys());
+        read.leftSide(plan, join).stream()
+                .filter(variable -> !join.leftKeys().contains(variable))
+                .forEach(left::add);
+        List<Variable> payload = read.payload(plan, join);
+        List<Variable> right = ReadVariables.concat(join.rightKeys(), payload);
+        List<Variable> outputs = new ArrayList<>(read.of(plan));
+        List<Variable> numbering;
+        int keyCount = join.leftKeys().size();
+        int operand = -1;
+        Node.Summary summary = join.summary();
+        if (summary != null) {
+            numbering = ReadVariables.concat(left, List.of(summary.result()));
+            operand = left.indexOf(summary.operand());
+        } else if (join.kind() == JoinSpec.Kind.LIST) {
+            numbering = ReadVariables.concat(left, payload.subList(0, 1));
+            outputs.removeAll(payload.subList(1, payload.size()));
+        } else if (join.kind() == JoinSpec.Kind.INTERSECT) {
+            List<Variable> listed =
+                    read.payload(plan.input(), (Node.Join) plan.input().node());
+            left.removeAll(listed.subList(1, listed.size()));
+            numbering = ReadVariables.concat(ReadVariables.concat(left, right), listed);
+            operand = --keyCount;
+            // The node itself is read from the right, so its lists go by a name that is taken already.
+            numbering.set(operand, left.get(0));
+        } else {
+            numbering = ReadVariables.concat(left, right);
+        }
+        return new JoinColumns(
+                new JoinSpec.Keys(keyCount, join.byId()),
+                left,
+                right,
+                payload,
+                numbering,
+                operand,
+                List.copyOf(outputs));
+    }
+
+    JoinSpec spec(Node.Join join, boolean leftChanges, boolean rightChanges, boolean indexed) {
+        return new JoinSpec(
+                join.kind(),
+                keys,
+                left.size(),
+                right.size(),
+                StepList.byPosition(join.condition(), numbering),
+                operand,
+                StepList.positions(outputs, numbering),
+                join.timing(),
+                leftChanges,
+                rightChanges,
+                indexed);
+    }
+}

@@ -1,0 +1,45 @@
+package org.flinkcypher.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.error.QueryException;
+import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.api.Test;
+
+class PlanCacheTest {
+    private static final String QUERY = "MATCH (a {id: $id})-->(b) WHERE b.v IN $values RETURN b.id LIMIT $limit";
+
+    private final PlanCache cache = new PlanCache(TestGraph.OPEN);
+
+    @Test
+    void onePlanServesAllValuesThatAPropertyIsComparedWith() {
+        PlanCache.Planned first = plan(1L, List.of(1L), 5);
+        PlanCache.Planned second = plan("other", List.of(1L), 5);
+        assertThat(second.template()).isSameAs(first.template());
+        assertThat(second.dataflow().steps()).isNotEqualTo(first.dataflow().steps());
+        assertThat(plan(1L, List.of(1L), 5).dataflow()).isEqualTo(first.dataflow());
+    }
+
+    @Test
+    void otherValuesGetTheirOwnPlans() {
+        PlanCache.Template first = plan(1L, List.of(1L), 5).template();
+        assertThat(plan(1L, List.of(1.0), 5).template()).isNotSameAs(first);
+        assertThat(plan(1L, List.of(1L), 6).template()).isNotSameAs(first);
+    }
+
+    @Test
+    void aKnownQueryIsStillRefusedForABadParameter() {
+        plan(1L, List.of(), 5);
+        assertThatThrownBy(() -> plan(1L, List.of(), -1))
+                .isInstanceOf(QueryException.class)
+                .hasMessageContaining("LIMIT");
+    }
+
+    private PlanCache.Planned plan(Object id, List<Object> values, long limit) {
+        Map<String, Object> parameters = Map.of("id", id, "values", values, "limit", limit);
+        return cache.plan(QUERY, new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, 0, 0, true));
+    }
+}
