@@ -32,11 +32,22 @@ final class PositionIndex {
 
     /** The first index whose position is not below the given one. */
     int lowerBound(long position) {
-        if (position > max) {
+        if (position > max || starts[0] == to) {
             return to;
         }
-        int bucket = position < min ? 0 : bucket(position);
-        return RowOrder.lowerBound(positions, starts[bucket], starts[bucket + 1], position);
+        // A few steps without a branch, which the processor could not predict, nearly always get there.
+        int index = near(position);
+        index += isWellBelow(positions[index], position);
+        index += isWellBelow(positions[index], position);
+        index += isWellBelow(positions[index], position);
+        return positions[index] >= position
+                ? index
+                : RowOrder.lowerBound(positions, index + 1, starts[bucket(position) + 1], position);
+    }
+
+    /** 1 or 0. It leaves out the last bit, so that the difference cannot overflow. */
+    private static int isWellBelow(long value, long bound) {
+        return (int) (((value >> 1) - (bound >> 1)) >>> 63);
     }
 
     /** An index at or just before the position's, found without reading the positions. */

@@ -24,12 +24,21 @@ final class Segment {
     private final PositionIndex index;
 
     Segment(long[] positions, int[] offsets, Column[] columns, long @Nullable [] weights) {
+        this(positions, new PositionIndex(positions, 0, positions.length), offsets, columns, weights);
+    }
+
+    private Segment(
+            long[] positions,
+            PositionIndex index,
+            int @Nullable [] offsets,
+            Column[] columns,
+            long @Nullable [] weights) {
         this.positions = positions;
+        this.index = index;
         this.columns = columns;
         this.weights = weights;
-        size = offsets[positions.length];
+        size = offsets == null ? positions.length : offsets[positions.length];
         this.offsets = size == positions.length ? null : offsets;
-        index = new PositionIndex(positions, 0, positions.length);
         long bytes = 96 + index.retainedBytes() + (this.offsets == null ? 8L : 12L) * positions.length;
         for (Column column : columns) {
             bytes += column.retainedBytes();
@@ -75,6 +84,15 @@ final class Segment {
             }
         }
         return null;
+    }
+
+    /** Other rows under the same keys. */
+    Segment withRows(int[] otherOffsets, Column[] otherColumns, long @Nullable [] otherWeights) {
+        return new Segment(positions, index, otherOffsets, otherColumns, otherWeights);
+    }
+
+    Segment withWeights(long @Nullable [] otherWeights) {
+        return new Segment(positions, index, offsets, columns, otherWeights);
     }
 
     Segment plus(SortedRows changes) {
@@ -141,6 +159,13 @@ final class Segment {
     }
 
     long totalWeight() {
-        return weights == null ? size : Arrays.stream(weights, 0, size).sum();
+        if (weights == null) {
+            return size;
+        }
+        long total = 0;
+        for (int row = 0; row < size; row++) {
+            total += weights[row];
+        }
+        return total;
     }
 }

@@ -10,10 +10,8 @@ final class SegmentMerge {
     private final Segment base;
     private final SortedRows changes;
 
-    private final long[] positions;
-    private final int[] offsets;
-    private int keys;
-    private int nextBaseKey;
+    /** For each key that gains or loses rows: its first change, its place among the segment's keys, and by how many. */
+    private final IntArrayList resizedKeys = new IntArrayList();
 
     /** Pairs of a change that is a new row and the segment's row before which it goes. */
     private final IntArrayList insertions;
@@ -26,8 +24,6 @@ final class SegmentMerge {
     private SegmentMerge(Segment base, SortedRows changes, int count) {
         this.base = base;
         this.changes = changes;
-        positions = new long[base.positions.length + count];
-        offsets = new int[positions.length + 1];
         insertions = new IntArrayList(2 * count);
         baseWeights = base.weights == null ? null : base.copyOfWeights();
     }
@@ -44,58 +40,73 @@ final class SegmentMerge {
 
     private Segment sum(int from, int to) {
         for (int change = from, end; change < to; change = end) {
-            long position = changes.positions()[change];
-            end = RowOrder.endOfRun(changes.positions(), change, to, position);
-            keepKeys(base.keysBefore(position));
-            placeKey(position, change, end);
+            end = RowOrder.endOfRun(changes.positions(), change, to, changes.positions()[change]);
+            placeKey(change, end);
         }
-        keepKeys(base.positions.length);
         int size = base.size + growth();
-        offsets[keys] = size;
-
+        if (insertions.isEmpty() && removals.isEmpty()) {
+            return base.withWeights(Segment.unlessAllOne(baseWeights(), 0, size));
+        }
         IntArrayList ranges = ranges();
         Column[] columns = new Column[base.columns.length];
         Arrays.setAll(columns, c -> splice(base.columns[c], changes.columns()[c], ranges, size));
-        long[] weights = baseWeights == null
-                ? null
-                : splice(
-                                Column.ofLongs(baseWeights, base.size),
-                                Column.ofLongs(changes.weights(), changes.size()),
-                                ranges,
-                                size)
-                        .bits();
-        return new Segment(
-                Arrays.copyOf(positions, keys),
-                Arrays.copyOf(offsets, keys + 1),
-                columns,
-                weights == null ? null : Segment.unlessAllOne(weights, 0, size));
+        long[] weights = null;
+        if (baseWeights != null) {
+            Column added = Column.ofLongs(changes.weights(), changes.size());
+            Column all = splice(Column.ofLongs(baseWeights, base.size), added, ranges, size);
+            weights = Segment.unlessAllOne(all.bits(), 0, size);
+        }
+        return withKeys(columns, weights, size);
     }
 
     private int growth() {
         return insertions.size() / 2 - removals.size();
     }
 
-    private void keepKeys(int end) {
-        int growth = growth();
-        while (nextBaseKey < end) {
-            positions[keys] = base.positions[nextBaseKey];
-            offsets[keys++] = base.firstRow(nextBaseKey++) + growth;
-        }
-    }
-
-    private void placeKey(long position, int from, int to) {
-        int row = base.firstRow(nextBaseKey);
-        if (nextBaseKey < base.positions.length && base.positions[nextBaseKey] == position) {
-            nextBaseKey++;
-        }
-        int end = base.firstRow(nextBaseKey);
-        positions[keys] = position;
-        offsets[keys] = row + growth();
+    private void placeKey(int from, int to) {
+        int key = base.keysBefore(changes.positions()[from]);
+        int row = base.firstRow(key);
+        int end = base.firstRow(holds(key, from) ? key + 1 : key);
+        int before = growth();
         for (int change = from; change < to; change++) {
             row = base.firstRowNotBefore(row, end, changes.columns(), change);
             place(change, row, end);
         }
-        keys += end + growth() > offsets[keys] ? 1 : 0;
+        if (growth() != before) {
+            resizedKeys.add(from, key, growth() - before);
+        }
+    }
+
+    private boolean holds(int key, int change) {
+        return key < base.positions.length && base.positions[key] == changes.positions()[change];
+    }
+
+    private Segment withKeys(Column[] columns, long @Nullable [] weights, int size) {
+        long[] positions = new long[base.positions.length + resizedKeys.size() / 3];
+        int[] offsets = new int[positions.length + 1];
+        int keys = 0;
+        int next = 0;
+        int growth = 0;
+        for (int i = 0; ; i += 3) {
+            int key = i < resizedKeys.size() ? resizedKeys.get(i + 1) : base.positions.length;
+            System.arraycopy(base.positions, next, positions, keys, key - next);
+            while (next < key) {
+                offsets[keys++] = base.firstRow(next++) + growth;
+            }
+            if (i == resizedKeys.size()) {
+                break;
+            }
+            positions[keys] = changes.positions()[resizedKeys.get(i)];
+            offsets[keys] = base.firstRow(key) + growth;
+            next += holds(key, resizedKeys.get(i)) ? 1 : 0;
+            growth += resizedKeys.get(i + 2);
+            keys += base.firstRow(next) + growth > offsets[keys] ? 1 : 0;
+        }
+        offsets[keys] = size;
+        int[] starts = Arrays.copyOf(offsets, keys + 1);
+        return Arrays.equals(positions, 0, keys, base.positions, 0, base.positions.length)
+                ? base.withRows(starts, columns, weights)
+                : new Segment(Arrays.copyOf(positions, keys), starts, columns, weights);
     }
 
     /** Takes the first row that does not sort before the change. Several can tie with it, and one be the same. */
