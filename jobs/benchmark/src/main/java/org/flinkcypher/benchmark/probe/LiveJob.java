@@ -64,12 +64,7 @@ final class LiveJob {
                         true,
                         -1)));
         Graph graph = new Graph(schema, Map.of(TABLE, table), List.of(new Source(script)));
-        Configuration configuration = Configuration.fromMap(settings);
-        configuration.setString("restart-strategy.type", "none");
-        for (String address : List.of("rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host")) {
-            configuration.setString(address, "127.0.0.1");
-        }
-        StreamExecutionEnvironment environment = StreamExecutionEnvironment.createLocalEnvironment(configuration);
+        StreamExecutionEnvironment environment = environment(settings);
         CypherJob.plan(graph, Map.of("count", query), JobOptions.continuous(Duration.ofMillis(EVERY)))
                 .addTo(environment)
                 .get(0)
@@ -77,6 +72,15 @@ final class LiveJob {
                 .sinkTo(new Recorder())
                 .setParallelism(1);
         return environment.executeAsync();
+    }
+
+    static StreamExecutionEnvironment environment(Map<String, String> settings) {
+        Configuration configuration = Configuration.fromMap(settings);
+        configuration.setString("restart-strategy.type", "none");
+        for (String address : List.of("rest.bind-address", "jobmanager.bind-host", "taskmanager.bind-host")) {
+            configuration.setString(address, "127.0.0.1");
+        }
+        return StreamExecutionEnvironment.createLocalEnvironment(configuration);
     }
 
     private record Source(PacedSource.Script script) implements GraphSource {

@@ -66,8 +66,8 @@ public final class Bench {
     }
 
     /** With so many times the usual people, and the usual changes over a divisor. */
-    Follows follows(int timesThePeople, int changeDivisor) throws Exception {
-        return Follows.in(data(), scaled(PEOPLE) * timesThePeople, scaled(settings.changes() / changeDivisor));
+    Follows follows(int timesThePeople, int timesTheChanges) throws Exception {
+        return Follows.in(data(), scaled(PEOPLE) * timesThePeople, scaled(settings.changes() * timesTheChanges));
     }
 
     Social social() throws Exception {

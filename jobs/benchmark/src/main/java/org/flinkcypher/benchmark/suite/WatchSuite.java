@@ -6,12 +6,13 @@ import java.util.Optional;
 import org.flinkcypher.benchmark.data.Follows;
 import org.flinkcypher.benchmark.data.Resources;
 import org.flinkcypher.benchmark.peer.FlinkSqlPeer;
+import org.flinkcypher.benchmark.probe.ReplayProbe;
 import org.flinkcypher.benchmark.process.Launcher;
 import org.flinkcypher.benchmark.process.Watched;
 import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
-/** The rate of changes, against Flink SQL. RocksDB gets a quarter of the changes. */
+/** The rate of changes, against Flink SQL. The heap gets twice the changes, so that every run lasts for seconds. */
 record WatchSuite(boolean rocksDb) implements Suite {
     @Override
     public String target() {
@@ -23,18 +24,13 @@ record WatchSuite(boolean rocksDb) implements Suite {
 
     @Override
     public Bench.Action prepare(Bench bench) throws Exception {
-        Follows follows = bench.follows(1, rocksDb ? 4 : 1);
+        Follows follows = bench.follows(1, rocksDb ? 1 : 2);
         List<String> queries = bench.selected(Follows.QUERIES);
         follows.computeAnswers(queries);
         Launcher launcher = bench.launcher();
-        Watches watches = rocksDb ? Watches.onRocksDb(launcher) : Watches.onHeap(launcher);
         return () -> {
             for (String query : queries) {
-                bench.measure(
-                        query,
-                        Sample.OURS,
-                        Unit.CHANGES_A_SECOND,
-                        () -> watches.time(follows, query).changesASecond());
+                bench.measure(query, Sample.OURS, Unit.CHANGES_A_SECOND, () -> ourRate(launcher, follows, query));
                 bench.measure(
                         query,
                         "flink-sql",
@@ -52,14 +48,26 @@ record WatchSuite(boolean rocksDb) implements Suite {
         };
     }
 
+    /** No checkpoint falls inside a replay of files, so with checkpoints the changes come as a live stream. */
+    private double ourRate(Launcher launcher, Follows follows, String query) throws Exception {
+        return rocksDb
+                ? rate(launcher, follows, query, ReplayProbe.class, Follows.cypher(query))
+                : Watches.onHeap(launcher).time(follows, query).changesASecond();
+    }
+
     private double sqlRate(Launcher launcher, Follows follows, String query, String sql) throws Exception {
-        List<Object> arguments = new ArrayList<>(List.of(
-                follows.folder(), sql, follows.initialAnswer(query), "parallelism.default=" + launcher.cores()));
+        return rate(launcher, follows, query, FlinkSqlPeer.class, sql, follows.initialAnswer(query));
+    }
+
+    private double rate(Launcher launcher, Follows follows, String query, Class<?> main, Object... own)
+            throws Exception {
+        List<Object> arguments = new ArrayList<>(List.of(follows.folder()));
+        arguments.addAll(List.of(own));
+        arguments.add("parallelism.default=" + launcher.cores());
         if (rocksDb) {
             arguments.addAll(Watches.rocksDb(launcher));
         }
-        Watched watched = Watched.of(
-                        launcher.java(FlinkSqlPeer.class, arguments.toArray()).output())
+        Watched watched = Watched.of(launcher.java(main, arguments.toArray()).output())
                 .check(follows.initialAnswer(query), follows.finalAnswer(query));
         return follows.changes() / watched.changeSeconds();
     }

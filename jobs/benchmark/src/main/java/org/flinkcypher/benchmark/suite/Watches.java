@@ -26,7 +26,7 @@ record Watches(Launcher launcher, List<String> options) {
         return List.of(
                 "state.backend.type=rocksdb",
                 "taskmanager.memory.managed.size=1g",
-                "execution.checkpointing.interval=10s",
+                "execution.checkpointing.interval=5s",
                 "execution.checkpointing.incremental=true",
                 "execution.checkpointing.dir="
                         + launcher.scratchFolder("checkpoints").toUri());
