@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.DataflowPrinter;
 import org.flinkcypher.dataflow.Outbox;
@@ -38,9 +39,16 @@ final class ParallelRun {
     private final Map<Integer, Object> sharedIndexes;
     private final List<Worker> workers = new ArrayList<>();
     private final List<Batch> answer = Collections.synchronizedList(new ArrayList<>());
+    private final BooleanSupplier closed;
     private volatile boolean stopped;
 
-    ParallelRun(Dataflow dataflow, List<List<Batch>> tables, Map<Integer, Object> sharedIndexes, int parallelism) {
+    ParallelRun(
+            Dataflow dataflow,
+            List<List<Batch>> tables,
+            Map<Integer, Object> sharedIndexes,
+            int parallelism,
+            BooleanSupplier closed) {
+        this.closed = closed;
         this.dataflow = dataflow;
         this.tables = tables;
         this.sharedIndexes = sharedIndexes;
@@ -146,7 +154,7 @@ final class ParallelRun {
 
         @Override
         public void checkCancelled() {
-            if (stopped || Thread.interrupted()) {
+            if (stopped || closed.getAsBoolean() || Thread.interrupted()) {
                 throw new CancellationException("The query was cancelled");
             }
         }

@@ -28,9 +28,9 @@ import org.flinkcypher.plan.Planner;
 import org.flinkcypher.state.column.Batch;
 
 /**
- * A graph that stays in memory and answers one query after another on all cores. The adjacency and node indexes that a
+ * A graph that stays in memory and answers one query after another. The adjacency and node indexes that a
  * query needs are built when first asked for and shared from then on; no answer is kept. Interrupting the caller cancels
- * its query with a {@link CancellationException}.
+ * its query with a {@link java.util.concurrent.CancellationException}.
  */
 public final class ResidentGraph implements AutoCloseable {
     private static final String QUERY_NAME = "query";
@@ -120,7 +120,7 @@ public final class ResidentGraph implements AutoCloseable {
             }
         }
         return new ParallelRun(
-                dataflow, dataflow.tables().stream().map(tables::rows).toList(), shared, subtasks);
+                dataflow, dataflow.tables().stream().map(tables::rows).toList(), shared, subtasks, threads::isShutdown);
     }
 
     private Object index(Step.Shared shared) {

@@ -12,8 +12,20 @@ public final class Weights {
         try {
             return Math.multiplyExact(left, right);
         } catch (ArithmeticException e) {
-            throw new EvaluationException("The pattern has more matches than a 64-bit integer can count");
+            throw tooMany();
         }
+    }
+
+    public static long plus(long left, long right) {
+        try {
+            return Math.addExact(left, right);
+        } catch (ArithmeticException e) {
+            throw tooMany();
+        }
+    }
+
+    private static EvaluationException tooMany() {
+        return new EvaluationException("The pattern has more matches than a 64-bit integer can count");
     }
 
     public static long[] ones(int size) {

@@ -33,12 +33,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Plans queries over one resident graph, and keeps the plans. A constant that a property is compared with is left open in
- * them, so that one plan serves all values. Any other constant, given as a parameter or not, is part of the plan.
+ * them, so that one plan serves all values of a parameter. Any other constant, given as a parameter or not, is part of the plan.
  */
 public final class PlanCache {
     private static final String QUERY_NAME = "query";
     private static final long MOST_BYTES = 32 << 20;
     private static final int BYTES_FOR_EACH_CHARACTER = 100;
+    private static final int BYTES_FOR_EACH_STEP = 4096;
 
     /** A long {@code OR} of equalities is planned far better with its values known. */
     private static final int MOST_OPEN_CONSTANTS = 16;
@@ -70,7 +71,8 @@ public final class PlanCache {
 
         private Template(Dataflow dataflow, long bytes) {
             this.dataflow = dataflow;
-            this.bytes = Ints.saturatedCast(bytes);
+            this.bytes = Ints.saturatedCast(
+                    bytes + (long) BYTES_FOR_EACH_STEP * dataflow.steps().size());
             openSteps = IntStream.range(0, dataflow.steps().size())
                     .filter(step -> {
                         OperatorSpec spec = dataflow.steps().get(step).spec();
@@ -112,7 +114,10 @@ public final class PlanCache {
             Map<String, Expression> constants = new HashMap<>();
             List<Clause> clauses = Clauses.mapExpressions(
                     filled.query().clauses(),
-                    expression -> Expressions.rewrite(expression, part -> leaveOpen(part, constants)));
+                    // The planner itself may evaluate what reads no variable, such as a limit.
+                    expression -> Expressions.variables(expression).isEmpty()
+                            ? expression
+                            : Expressions.rewrite(expression, part -> leaveOpen(part, constants)));
             Template template = templates
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {

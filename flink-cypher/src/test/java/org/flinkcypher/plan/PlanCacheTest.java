@@ -38,6 +38,13 @@ class PlanCacheTest {
                 .hasMessageContaining("LIMIT");
     }
 
+    @Test
+    void aLimitMayCompareAProperty() {
+        String query = "UNWIND [1, 2] AS i RETURN i LIMIT size([x IN [{a: 1}, {a: 2}] WHERE x.a > 1])";
+        PlanOptions options = new PlanOptions(PlanOptions.Mode.RESIDENT, Map.of(), 0, 0, true);
+        assertThat(cache.plan(query, options).dataflow().explain()).contains("limit 1");
+    }
+
     private PlanCache.Planned plan(Object id, List<Object> values, long limit) {
         Map<String, Object> parameters = Map.of("id", id, "values", values, "limit", limit);
         return cache.plan(QUERY, new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, 0, 0, true));

@@ -1,6 +1,7 @@
 package org.flinkcypher.operator.aggregate;
 
 import java.util.Arrays;
+import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.table.RowTable;
@@ -50,7 +51,7 @@ final class CountAccumulator implements Accumulator.Additive {
         } else if (counts.length == 1) {
             long sum = counts[0];
             for (int row = 0; row < groups.length; row++) {
-                sum = Math.addExact(sum, weights[row]);
+                sum = Weights.plus(sum, weights[row]);
             }
             counts[0] = sum;
         } else {
@@ -61,7 +62,7 @@ final class CountAccumulator implements Accumulator.Additive {
     }
 
     private void add(int group, long count) {
-        counts[group] = Math.addExact(counts[group], count);
+        counts[group] = Weights.plus(counts[group], count);
     }
 
     @Override
@@ -88,7 +89,7 @@ final class CountAccumulator implements Accumulator.Additive {
     public void merge(int[] groups, Batch states, int firstColumn) {
         long[] partial = states.column(firstColumn).bits();
         for (int row = 0; row < groups.length; row++) {
-            add(groups[row], Math.multiplyExact(partial[row], states.weight(row)));
+            add(groups[row], Weights.times(partial[row], states.weight(row)));
         }
     }
 }

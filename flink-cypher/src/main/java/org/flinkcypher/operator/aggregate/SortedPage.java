@@ -162,15 +162,18 @@ final class SortedPage implements Footprint {
         children = new long[weights.length];
     }
 
-    /** Takes the first row's objects as typical, so that it costs the same for any page. */
     @Override
     public long retainedBytes() {
-        long objectBytes = 0;
+        return OVERHEAD_BYTES + (long) Long.BYTES * children.length + weights.length * bytesOfEntry();
+    }
+
+    /** Takes the first row's objects as typical, so that it costs the same for any page. */
+    long bytesOfEntry() {
+        long bytes = Long.BYTES + width * (1L + Long.BYTES + (objects.length > 0 ? 4 : 0));
         for (int c = 0; size > 0 && c < width; c++) {
-            objectBytes += Footprint.of(object(c));
+            bytes += Footprint.of(object(c));
         }
-        long longs = (long) bits.length + weights.length + children.length;
-        return OVERHEAD_BYTES + tags.length + Long.BYTES * longs + 4L * objects.length + objectBytes * size;
+        return bytes;
     }
 
     @Nullable

@@ -101,6 +101,7 @@ final class TopOperator implements Operator {
             Backlog backlog = new Backlog(page, order);
             if (backlog.size() < Math.min(Backlog.MOST_ROWS, root.total())) {
                 if (backlog.defer(changes, row)) {
+                    stored.grew(page.bytesOfEntry());
                     return;
                 } else if (backlog.rowsAhead() + changes.weight(row) > end) {
                     backlog.noteAhead(apply(key, root, changes, row));

@@ -7,6 +7,7 @@ import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.join.JoinSpec.Timing;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Netting;
 import org.flinkcypher.state.csr.Csr;
 
@@ -26,8 +27,8 @@ import org.flinkcypher.state.csr.Csr;
 final class JoinOperator implements Operator {
     private static final int RIGHT = 1;
 
-    /** How many values may wait in plain memory before they go to state, which can page them out. */
-    private static final long MOST_WAITING_CELLS = Runtime.getRuntime().maxMemory() / 32 / Long.BYTES;
+    /** How many bytes may wait in plain memory before they go to state, which can page them out. */
+    private static final long MOST_WAITING_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
     private final JoinSpec spec;
     private final OperatorContext context;
@@ -44,7 +45,7 @@ final class JoinOperator implements Operator {
     private final Netting leftChanges;
     private final Netting rightChanges;
     private final List<Batch> waiting = new ArrayList<>();
-    private long waitingCells;
+    private long waitingBytes;
     private boolean rightIsWhole;
 
     JoinOperator(JoinSpec spec, OperatorContext context) {
@@ -98,9 +99,12 @@ final class JoinOperator implements Operator {
             right.add(rows);
         } else if (rightIsWhole) {
             joinLeft(rows);
-        } else if (waitingCells < MOST_WAITING_CELLS) {
+        } else if (waitingBytes < MOST_WAITING_BYTES) {
             waiting.add(rows);
-            waitingCells += (rows.width() + 1L) * rows.size();
+            waitingBytes += (long) Long.BYTES * rows.size();
+            for (Column column : rows.columns()) {
+                waitingBytes += column.retainedBytes();
+            }
         } else {
             left.add(rows);
             waiting.add(left.unkept(rows));
@@ -157,7 +161,7 @@ final class JoinOperator implements Operator {
             joinLeft(waiting.set(i, Batch.empty(0)));
         }
         waiting.clear();
-        waitingCells = 0;
+        waitingBytes = 0;
     }
 
     private void joinLeft(Batch changes) {

@@ -75,6 +75,17 @@ final class Ball {
         }
     }
 
+    /** Like {@link #growTo}, but gives up, and says false, rather than read more than so many edges. */
+    boolean growWithin(int limit, long mostEdges) {
+        for (long read = frontierEdges; radius < limit && !isComplete(); read += frontierEdges) {
+            if (read > mostEdges) {
+                return false;
+            }
+            grow(null, false);
+        }
+        return true;
+    }
+
     /** Adds a level and says whether it meets the other ball. With {@code stopThere}, the level may be left unfinished. */
     boolean grow(@Nullable Ball other, boolean stopThere) {
         int from = frontier;

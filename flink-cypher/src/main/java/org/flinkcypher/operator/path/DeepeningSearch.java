@@ -29,20 +29,12 @@ final class DeepeningSearch implements Search {
 
     @Override
     public void run(int start, int target, Found found) {
-        reachable.reset(start);
-        reachable.growTo(spec.max());
-        IntHashSet open = new IntHashSet();
-        for (int i = 1; i < reachable.size(); i++) {
-            if (target == PathGraph.NONE || reachable.node(i) == target) {
-                open.add(reachable.node(i));
-            }
-        }
-        if (target != PathGraph.NONE) {
-            aroundTarget.reset(target);
-            aroundTarget.growTo(spec.max());
-        }
+        IntHashSet open = ends(start, target);
         anyTrail = true;
         for (int length = 1; length <= spec.max() && anyTrail && !open.isEmpty(); length++) {
+            if (target != PathGraph.NONE) {
+                aroundTarget.growTo(length - 1);
+            }
             for (IntObjectCursor<IntArrayList> least : searchLength(start, target, length, open, found)) {
                 open.remove(least.key);
                 if (spec.mode() == PathSearchSpec.Mode.SHORTEST) {
@@ -52,12 +44,31 @@ final class DeepeningSearch implements Search {
         }
     }
 
+    /** The nodes that can be reached at all. With a target, no more of the graph is read than tells that. */
+    private IntHashSet ends(int start, int target) {
+        IntHashSet ends = new IntHashSet();
+        reachable.reset(start);
+        if (target == PathGraph.NONE) {
+            reachable.growTo(spec.max());
+            for (int i = 1; i < reachable.size(); i++) {
+                ends.add(reachable.node(i));
+            }
+            return ends;
+        }
+        aroundTarget.reset(target);
+        if (Ball.connect(reachable, aroundTarget, spec.max(), false) > 0) {
+            ends.add(target);
+        }
+        aroundTarget.reset(target);
+        return ends;
+    }
+
     /** The least trail of a length to each open end. */
     private IntObjectHashMap<IntArrayList> searchLength(
             int start, int target, int length, IntHashSet open, Found found) {
         IntObjectHashMap<IntArrayList> least = new IntObjectHashMap<>();
         anyTrail = false;
-        Trails.Guide guide = (from, to, steps) -> target == PathGraph.NONE || mayArrive(to, length - steps);
+        Trails.Guide guide = (to, steps) -> target == PathGraph.NONE || mayArrive(to, length - steps);
         trails.enumerate(start, length, guide, (end, edges) -> {
             anyTrail |= edges.size() == length;
             if (edges.size() == length && open.contains(end) && walk.accepts(edges)) {
@@ -75,7 +86,7 @@ final class DeepeningSearch implements Search {
 
     private boolean mayArrive(int node, int stepsLeft) {
         int distance = aroundTarget.distance(node);
-        anyTrail |= distance > stepsLeft;
+        anyTrail |= distance == Ball.UNREACHED ? !aroundTarget.isComplete() : distance > stepsLeft;
         return distance != Ball.UNREACHED && distance <= stepsLeft;
     }
 

@@ -25,8 +25,12 @@ record Footprint(
         return start.footprint() == this;
     }
 
-    int size() {
-        return sources.length + targets.length;
+    /** How many nodes it holds. */
+    long size() {
+        return (long) sources.length
+                + targets.length
+                + (fromStart == null ? 0 : fromStart.distances().length)
+                + (toTarget == null ? 0 : toTarget.distances().length);
     }
 
     /** Whether an edge matters that joins a node which was read, in the given direction, to another. */

@@ -84,10 +84,7 @@ final class ReachSearch implements Search {
         if (spec.min() > 1) {
             // Cheap, and it leaves few nodes for the searches below.
             trails.enumerate(
-                    start,
-                    spec.min(),
-                    (from, to, length) -> length < spec.min() || undecided.contains(to),
-                    (end, edges) -> {
+                    start, spec.min(), (to, length) -> length < spec.min() || undecided.contains(to), (end, edges) -> {
                         if (edges.size() == spec.min() && undecided.remove(end)) {
                             found.end(end, 0, 1);
                         }
@@ -97,17 +94,32 @@ final class ReachSearch implements Search {
         if (undecided.isEmpty() || (spec.min() > 1 && spec.min() == spec.max())) {
             return;
         }
-        trails.enumerate(start, spec.min(), (from, to, length) -> true, (end, edges) -> {
+        trails.enumerate(start, spec.min(), (to, length) -> true, (end, edges) -> {
             if (edges.size() == spec.min()) {
-                for (int node : undecided.toArray()) {
-                    if (connect(end, node, spec.max() - spec.min()) != Ball.UNREACHED) {
-                        undecided.remove(node);
-                        found.end(node, 0, 1);
-                    }
-                }
+                decideFrom(end, undecided, found);
             }
             return !undecided.isEmpty();
         });
+    }
+
+    /** One search finds all that a beginning leads to, unless a search for each undecided node is the cheaper. */
+    private void decideFrom(int end, IntHashSet undecided, Found found) {
+        int limit = spec.max() - spec.min();
+        forward.reset(end);
+        if (forward.growWithin(limit, undecided.size())) {
+            for (int i = 0; i < forward.size(); i++) {
+                if (undecided.remove(forward.node(i))) {
+                    found.end(forward.node(i), 0, 1);
+                }
+            }
+            return;
+        }
+        for (int node : undecided.toArray()) {
+            if (connect(end, node, limit) != Ball.UNREACHED) {
+                undecided.remove(node);
+                found.end(node, 0, 1);
+            }
+        }
     }
 
     private int connect(int from, int to, int limit) {

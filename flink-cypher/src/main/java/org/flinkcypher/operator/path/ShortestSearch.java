@@ -48,7 +48,7 @@ final class ShortestSearch implements Search {
                 found.end(end, forward.distance(end), paths == null ? 1 : paths.get(end));
             }
         } else if (findsAll) {
-            trails.enumerate(start, spec.max(), (from, to, length) -> forward.distance(to) == length, (end, edges) -> {
+            trails.enumerate(start, spec.max(), (to, length) -> forward.distance(to) == length, (end, edges) -> {
                 found.path(edges);
                 return true;
             });
@@ -126,13 +126,12 @@ final class ShortestSearch implements Search {
         if (!spec.needsPath()) {
             found.end(target, length, countPathsToTarget(start, target));
         } else if (findsAll) {
-            trails.enumerate(
-                    start, length, (from, to, steps) -> backward.distance(to) == length - steps, (end, edges) -> {
-                        if (end == target) {
-                            found.path(edges);
-                        }
-                        return true;
-                    });
+            trails.enumerate(start, length, (to, steps) -> backward.distance(to) == length - steps, (end, edges) -> {
+                if (end == target) {
+                    found.path(edges);
+                }
+                return true;
+            });
         } else {
             found.path(leastPathToTarget(start, length));
         }

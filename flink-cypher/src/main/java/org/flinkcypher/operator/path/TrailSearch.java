@@ -20,7 +20,7 @@ final class TrailSearch implements Search {
             // The two sides share the work: a full ball may be far larger than the trails.
             aroundTarget.growTo(spec.max() / 2);
         }
-        trails.enumerate(start, spec.max(), (from, to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
+        trails.enumerate(start, spec.max(), (to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
             if (edges.size() >= spec.min() && (anyEnd || end == target)) {
                 if (spec.needsPath()) {
                     found.path(edges);

@@ -11,7 +11,7 @@ final class Trails {
 
     /** Decides whether an edge may bring a trail to a node at a length. */
     interface Guide {
-        boolean admits(int from, int to, int length);
+        boolean admits(int to, int length);
     }
 
     /** Is shown each trail, whose relationships are then in use, and says whether to go on searching. */
@@ -42,7 +42,7 @@ final class Trails {
             }
             int next = out.neighbour(index);
             int edge = out.edge(index++);
-            if (guide.admits(node, next, path.size() + 1)
+            if (guide.admits(next, path.size() + 1)
                     && walk.allows(edge)
                     && (path.isEmpty() || walk.allowsAfter(path.peek(), edge))) {
                 path.push(edge);

@@ -179,7 +179,9 @@ final class JoinCompiler {
             inlets.add(new Inlet(edges, Exchange.BROADCAST));
         }
         String mode = search.mode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        String state = shared != null ? "none, reads shared edges" : "starts, and all these edges in every subtask";
+        String state = shared != null
+                ? "none, reads shared edges"
+                : "starts and what they reach, and all these edges in every subtask";
         int step =
                 steps.add(spec, inlets, shared, new Dataflow.Label("PathSearch", search.details() + " " + mode, state));
         boolean changing =

@@ -34,7 +34,8 @@ final class CountCollected implements Rule {
             for (Clause.Aggregation collect : aggregate.aggregations()) {
                 Optional<List<Clause>> counted = count(clauses, index, aggregate, collect, surroundings);
                 if (counted.isPresent()) {
-                    return counted;
+                    return counted.map(
+                            fewer -> apply(fewer, index, surroundings).orElse(fewer));
                 }
             }
         }

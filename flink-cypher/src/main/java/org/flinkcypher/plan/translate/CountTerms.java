@@ -58,10 +58,7 @@ final class CountTerms {
     }
 
     static Optional<Frame> plan(Catalog catalog, PatternGraph graph, Conditions conditions, Demand demand) {
-        long overlapping = graph.edges().stream()
-                .filter(edge ->
-                        graph.edges().stream().anyMatch(other -> other != edge && graph.mayOverlap(edge, other)))
-                .count();
+        long overlapping = graph.overlappingHops();
         if (demand.use() == Demand.Use.ROWS
                 || catalog.usage().isRandom()
                 || graph.hasCycle()

@@ -25,8 +25,8 @@ import org.flinkcypher.plan.logical.Plan;
  * </pre>
  *
  * <p>Each term starts from one hop's changes and probes the CSRs of the others, keeping no rows. Only the first can
- * match in the initial snapshot. The identity needs every term to be the same product, so each node is looked up by
- * just one hop.
+ * match in the initial snapshot. The identity needs every term to be the same product, so each node is looked up
+ * once: by one hop, or after the sum.
  */
 final class DeltaTerms {
     /** There is a join for each ordered pair of hops. */
@@ -45,11 +45,7 @@ final class DeltaTerms {
 
     static Optional<Frame> plan(Catalog catalog, PatternGraph graph, Conditions conditions, Demand demand) {
         int size = graph.edges().size();
-        boolean rowsMerge = demand.use() != Demand.Use.ROWS
-                && !graph.hasCycle()
-                && graph.edges().stream()
-                        .noneMatch(edge -> graph.edges().stream()
-                                .anyMatch(other -> other != edge && graph.mayOverlap(edge, other)));
+        boolean rowsMerge = demand.use() != Demand.Use.ROWS && !graph.hasCycle() && graph.overlappingHops() == 0;
         if (!catalog.target().continuous() || size < 3 || size > MOST_HOPS || rowsMerge) {
             return Optional.empty();
         }

@@ -20,7 +20,7 @@ import org.flinkcypher.plan.logical.Node;
 /**
  * Plans single hops. The store passes on relationships whether or not their ends exist, so each new end is looked up.
  *
- * <p>From a few rows, a hop follows the raw edges and then looks up what it reached. From many, the edges look up their
+ * <p>From a few rows, a hop as a rule follows the raw edges and then looks up what it reached. From many, the edges look up their
  * far end first: what is stored then follows the edges and not the paths, and a hop whose end nobody reads is a degree.
  */
 final class Hops {

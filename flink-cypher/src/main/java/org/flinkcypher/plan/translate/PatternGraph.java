@@ -108,6 +108,13 @@ final class PatternGraph {
                 && !Collections.disjoint(relationshipTables(first), relationshipTables(second));
     }
 
+    /** How many hops could use the same relationship as another. */
+    long overlappingHops() {
+        return edges.stream()
+                .filter(edge -> edges.stream().anyMatch(other -> other != edge && mayOverlap(edge, other)))
+                .count();
+    }
+
     double rows(Variable node) {
         return Math.max(1, schema.rows(tables(node)));
     }

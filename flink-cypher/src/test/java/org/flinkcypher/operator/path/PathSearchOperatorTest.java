@@ -16,6 +16,7 @@ import org.flinkcypher.ir.Pattern.Length;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.ChangingBag;
+import org.flinkcypher.operator.Layout;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.RecordingContext;
 import org.flinkcypher.operator.path.PathSearchSpec.Mode;
@@ -253,6 +254,38 @@ class PathSearchOperatorTest {
                     assertThat(context.errors).isEmpty();
                     assertThat(context.rows).hasSize(rows);
                 });
+    }
+
+    @Test
+    void findsTheEndsBeyondAWideLevelInLinearSteps() {
+        for (long child = 1; child <= 1000; child++) {
+            edge(0, child, 1);
+            edge(child, 1000 + child, 1);
+        }
+        starts.change(row(0L, null), 1);
+        PathSearchSpec spec =
+                new PathSearchSpec(Mode.REACHABLE, 2, Length.UNBOUNDED, false, false, 2, false, null, null, null);
+        RecordingContext context = new RecordingContext(true, true);
+        snapshot(new PathSearchOperator(spec, context, new PathGraph(), 10_000));
+        assertThat(context.errors).isEmpty();
+        assertThat(context.rows).hasSize(1000);
+    }
+
+    @Test
+    void aShortestPathUnderAConditionDependsOnlyOnTheEdgesNearIt() {
+        for (long node = 0; node < 1000; node++) {
+            edge(node, node + 1, 1);
+        }
+        List<Batch> batches = new ArrayList<>();
+        edges.deliver(batches::add);
+        PathGraph graph = PathGraph.of(batches);
+        StepFilter whole = new StepFilter(Expression.TRUE, Layout.columns(4));
+        PathSearchSpec spec =
+                new PathSearchSpec(Mode.SHORTEST, 1, Length.UNBOUNDED, false, true, 2, false, null, null, whole);
+        Searcher searcher = new Searcher(spec, graph, new RecordingContext(true, true), 10_000);
+        Start start = new Start(row(500L, 502L));
+        searcher.find(start.row(), 1, new PathRows(spec, graph, batch -> {}));
+        assertThat(searcher.footprint(start).size()).isBetween(2L, 6L);
     }
 
     @Test

@@ -341,6 +341,11 @@ public final class RowTable {
             return hot.object(number, keyWidth + cell);
         }
 
+        /** Tells the cache that a mutable object of this row now takes so much more. */
+        public void grew(long bytes) {
+            charge(bytes);
+        }
+
         /** Removes the row, which must not be used afterwards. */
         public void remove() {
             if (hot.status(number) == NEW) {
