@@ -24,6 +24,7 @@ import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.source.StoredGraph;
+import org.flinkcypher.jobs.source.file.FileListing;
 
 /** A snapshot folder, as a graph and as that graph's source. */
 public final class Snapshot implements StoredGraph, GraphSource {
@@ -58,7 +59,7 @@ public final class Snapshot implements StoredGraph, GraphSource {
     static Map<String, Long> sizes(Path folder) throws IOException {
         Map<String, Long> sizes = new HashMap<>();
         FileStatus[] files =
-                folder.getFileSystem().exists(folder) ? folder.getFileSystem().listStatus(folder) : null;
+                folder.getFileSystem().exists(folder) ? FileListing.entries(folder.getFileSystem(), folder) : null;
         for (FileStatus file : files == null ? new FileStatus[0] : files) {
             sizes.put(file.getPath().getName(), file.getLen());
         }

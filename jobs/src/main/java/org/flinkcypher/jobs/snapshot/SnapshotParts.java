@@ -89,7 +89,7 @@ final class SnapshotParts implements Parts {
             }
             return bytes;
         } catch (IOException e) {
-            throw stored.unreadable(e);
+            throw stored.failure(e);
         }
     }
 }

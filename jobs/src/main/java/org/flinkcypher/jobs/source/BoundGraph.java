@@ -211,6 +211,7 @@ final class BoundGraph {
                 table.times(),
                 keys.ofKey(defined),
                 keys.ofEnds(defined),
+                isForeignKey(defined),
                 start.completeThrough(defined.name()));
     }
 

@@ -1,5 +1,7 @@
 package org.flinkcypher.jobs.source;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -157,7 +159,7 @@ final class BoundTable {
                                     type,
                                     type.list() || type.type().equals(Type.STRING)
                                             ? Notation.UNKNOWN
-                                            : typer.notation(name),
+                                            : typer.notation(name, type.type().equals(Type.FLOAT)),
                                     true));
         }
         return conversions;
@@ -191,7 +193,7 @@ final class BoundTable {
                 unit = TimeUnit.MILLISECONDS;
             }
         }
-        return new EventTimes(unit, numbers ? Notation.UNKNOWN : typer.notation(time));
+        return new EventTimes(unit, numbers ? Notation.UNKNOWN : typer.notation(time, false));
     }
 
     List<String> names() {
@@ -199,15 +201,16 @@ final class BoundTable {
     }
 
     private void refuseOtherUnit(TableFile file, String time, List<Object> sample) {
-        List<TimeUnit> units = sample.stream()
-                .map(value -> value instanceof String text ? Numbers.parse(text.strip(), '.', true) : value)
-                .map(value -> value instanceof Number number ? EventTimes.otherUnit(number.doubleValue()) : null)
-                .distinct()
-                .toList();
-        if (units.size() == 1 && units.get(0) != null) {
-            throw new DefinitionException(
-                    definition.at(),
-                    file.file().shown() + ", column '" + time + "': " + EventTimes.doubt(sample.get(0), units.get(0)));
+        Multiset<TimeUnit> units = HashMultiset.create();
+        for (Object value : sample) {
+            Object parsed = value instanceof String text ? Numbers.parse(text.strip(), '.', true) : value;
+            TimeUnit unit = parsed instanceof Number number ? EventTimes.otherUnit(number.doubleValue()) : null;
+            // Most are enough, since an unknown time is often written as 0.
+            if (unit != null && units.add(unit) && units.count(unit) * 2 > sample.size()) {
+                throw new DefinitionException(
+                        definition.at(),
+                        file.file().shown() + ", column '" + time + "': " + EventTimes.doubt(value, unit));
+            }
         }
     }
 

@@ -44,6 +44,71 @@ class TablesTest {
     }
 
     @Test
+    void aFileWithoutAnEndpointCanOnlyDelete() {
+        String definition = PAID.formatted("[first.csv, later.csv]", ", key: id, time: at, op: op");
+        Folder folder = new Folder(path).with("first.csv", "id,a,b\n1,1,2\n2,2,3\n");
+        assertThat(Folder.edges(
+                        folder.with("later.csv", "at,op,id\n5,delete,1\n").define(definition)))
+                .containsExactly("2>3");
+        folder.with("later.csv", "at,op,id,aa,b\n5,update,1,1,4\n");
+        assertThatThrownBy(() -> Folder.edges(folder.define(definition)))
+                .hasMessageContainingAll("later.csv, line 2", "no column 'a'");
+    }
+
+    @Test
+    void aTimeOfZeroDoesNotHideThatTheOthersAreSeconds() {
+        Folder folder = new Folder(path).with("p.csv", "a,b,at\n1,2,0\n1,2,1706788800\n1,2,1706788801\n");
+        assertThatThrownBy(() -> Folder.edges(folder.define(PAID.formatted("p.csv", ", time: at"))))
+                .hasMessageContaining("timeUnit: seconds");
+    }
+
+    @Test
+    void aLateRowSettlesTheOrderOfDayAndMonthInTimes() {
+        GraphInput input = new Folder(path)
+                .with("p.csv", "a,b,at\n" + "1,2,01/01/2024\n".repeat(300) + "3,4,02/01/2024\n5,6,13/01/2024\n")
+                .define(PAID.formatted("p.csv", ", time: at"));
+        assertThat(Folder.edges(input, 1704153600000L)).hasSize(301).endsWith("3>4");
+    }
+
+    @Test
+    void aLateRowSettlesTheDecimalMarkOfADeclaredColumn() {
+        GraphInput input = new Folder(path)
+                .with("p.csv", "a;b;x\n" + "1;2;1.200\n".repeat(300) + "3;4;2,5\n")
+                .define(PAID.formatted("p.csv", ", types: {x: float}"));
+        assertThat(Folder.column(input, "A-PAID->A", "x")).containsOnly(1200.0, 2.5);
+    }
+
+    @Test
+    void aHeaderMayBeWrittenLikeAComment() {
+        String definition = "relationships: [{type: PAID, source: p.csv, from: {label: A, column: 1},"
+                + " to: {label: A, column: 2}, csv: {header: true%s}}]";
+        Folder folder = new Folder(path).with("p.csv", "# src,dst\n1,2\n3,4\n");
+        assertThat(Folder.edges(folder.define(definition.formatted("")))).containsExactly("1>2", "3>4");
+        folder.with("p.csv", "# src,dst\nx,y\nu,v\n");
+        assertThatThrownBy(() -> folder.define(definition.formatted("")))
+                .hasMessageContaining("a comment or the header");
+        assertThat(Folder.edges(folder.define(definition.formatted(", comment: ''"))))
+                .containsExactly("x>y", "u>v");
+        assertThat(Folder.edges(folder.define(definition.formatted(", comment: '#'"))))
+                .containsExactly("u>v");
+    }
+
+    @Test
+    void aGraphsFolderMayHoldANameWithAColon() {
+        new Folder(path).with("people-10:30.csv", ":ID,:LABEL\n1,P\n");
+        assertThat(GraphInput.open(path.toString()).schema().tables()).isNotEmpty();
+    }
+
+    @Test
+    void dataMayBeNamedLikeALicense() {
+        GraphInput input = new Folder(path)
+                .with("all/license.csv", "a,b\n1,2\n")
+                .with("all/LICENSE.txt", "Not data\n")
+                .define(PAID.formatted("all", ""));
+        assertThat(Folder.edges(input)).containsExactly("1>2");
+    }
+
+    @Test
     void retainEndsARow() {
         GraphInput input = new Folder(path)
                 .with("p.csv", "a,b,at\n1,2,1000\n1,2,1500\n")

@@ -34,6 +34,7 @@ public final class ColumnProfile {
     private static final int COMMA_FRACTION = 16;
     private static final int TOO_WIDE_FOR_FLOAT = 32;
     private static final int TIME_OF_DAY = 64;
+    private static final int DAY_OR_MONTH = 128;
 
     private int readings = NUMBERS | BOOLEANS | DATES;
     private int seen;
@@ -77,6 +78,13 @@ public final class ColumnProfile {
     /** Whether the values leave open how to read them. */
     public boolean isDoubtful() {
         return doubtful != null && ((readings & NUMBERS) == NUMBERS || (readings & DATES) == DATES);
+    }
+
+    /** Whether further values may yet show the decimal mark, or the order of day and month. */
+    boolean isUnsettled(boolean mayHaveFractions) {
+        return isDoubtful()
+                || ((readings & NUMBERS) == NUMBERS && (mayHaveFractions || saw(POINT_FRACTION)))
+                || ((readings & DATES) == DATES && saw(DAY_OR_MONTH));
     }
 
     /** @throws DefinitionException if the values are doubtful */
@@ -144,6 +152,7 @@ public final class ColumnProfile {
         Temporal monthFirst = dayFirst;
         if (order == null && Times.dependsOnOrder(text)) {
             monthFirst = Times.date(text, DateOrder.MONTH_FIRST);
+            seen |= DAY_OR_MONTH;
         } else if (order == null && text.lastIndexOf('.', 2) > 0 && Character.isDigit(text.charAt(0))) {
             // Those who write dates with points put the day first.
             monthFirst = null;

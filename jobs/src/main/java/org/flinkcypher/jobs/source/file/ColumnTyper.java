@@ -45,9 +45,9 @@ public final class ColumnTyper {
     }
 
     /** For a column whose type is known. The first rows mostly settle it. */
-    public Notation notation(String name) {
+    public Notation notation(String name, boolean mayHaveFractions) {
         ColumnProfile sample = profile(List.of(name), true).getOrDefault(name, new ColumnProfile());
-        return (sample.isDoubtful() ? profile(name) : sample).notation();
+        return (sample.isUnsettled(mayHaveFractions) ? profile(name) : sample).notation();
     }
 
     private Map<String, ColumnProfile> profile(List<String> names, boolean sample) {

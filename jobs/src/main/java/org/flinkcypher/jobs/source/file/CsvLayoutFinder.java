@@ -89,7 +89,7 @@ public final class CsvLayoutFinder {
                     .at(file.shown());
         }
         boolean hasHeader = !mayLackHeader || (options.header() == null && startsWithHeader(cut));
-        Line first = cut.lines().get(hasHeader && (!mayLackHeader || cut.matches() > 0) ? cut.header() : 0);
+        Line first = cut.lines().get(hasHeader && (!mayLackHeader || cut.matches() > 0) ? headerOf(cut) : 0);
         List<String> columns = new ArrayList<>(options.columns());
         int width = hasHeader ? first.fields().size() : widest(cut);
         for (int index = columns.size(); index < width; index++) {
@@ -110,6 +110,23 @@ public final class CsvLayoutFinder {
                 hasHeader ? first.last() + 1 : 1,
                 List.copyOf(columns),
                 whitespace && !hasHeader ? Math.min(named, 2) : named);
+    }
+
+    /** A header that is said to be there, and that no name confirms, may be written like a comment, as NumPy does. */
+    private int headerOf(Cut cut) {
+        if (!Boolean.TRUE.equals(options.header()) || cut.matches() > 0 || cut.header() == 0) {
+            return cut.header();
+        }
+        Line above = cut.lines().get(cut.header() - 1);
+        if (!above.field(0).startsWith("#") || above.fields().size() < cut.width()) {
+            return cut.header();
+        }
+        if (options.comment() != null
+                || cut.lines().get(cut.header()).fields().stream().anyMatch(field -> Numbers.isNumber(field.strip()))) {
+            return cut.header() - 1;
+        }
+        throw new DefinitionException(file.shown() + ", line " + above.number()
+                + " may be a comment or the header. Say csv: {comment: \"#\"} or csv: {comment: \"\"}");
     }
 
     /** Only a file without a header has comments by default: elsewhere {@code #1} may be a key. */

@@ -21,7 +21,7 @@ public final class FileListing {
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
     private static final Pattern UNFINISHED = Pattern.compile("(?is)[._~].*|.*\\.(tmp|part|crdownload|inprogress)");
     private static final Pattern NOT_DATA =
-            Pattern.compile("(?is)(readme|license|notice)(\\..*)?|.*\\.(md|ya?ml|cypher)");
+            Pattern.compile("(?is)(readme|license|notice)(\\.(txt|rst|html))?|.*\\.(md|ya?ml|cypher)");
     private static final int MAX_DEPTH = 32;
 
     private FileListing() {}
@@ -110,8 +110,7 @@ public final class FileListing {
         if (depth > MAX_DEPTH) {
             throw new IOException("Folders may nest at most " + MAX_DEPTH + " deep");
         }
-        FileStatus[] children =
-                "file".equals(files.getUri().getScheme()) ? listLocal(files, folder) : files.listStatus(folder);
+        FileStatus[] children = entries(files, folder);
         if (children == null) {
             throw new IOException("The folder " + folder.getPath() + " cannot be listed");
         }
@@ -120,6 +119,12 @@ public final class FileListing {
                 .filter(child -> child.isDir()
                         || !NOT_DATA.matcher(child.getPath().getName()).matches())
                 .toList();
+    }
+
+    /** As {@link FileSystem#listStatus}: all that stands in a folder, a file itself, or null if it cannot be listed. */
+    public static FileStatus @Nullable [] entries(FileSystem files, Path folder) throws IOException {
+        boolean isLocalFolder = "file".equals(files.getUri().getScheme()) && new File(folder.getPath()).isDirectory();
+        return isLocalFolder ? listLocal(files, folder) : files.listStatus(folder);
     }
 
     /** Flink's own listing fails on a name with a colon, such as a timestamp. */

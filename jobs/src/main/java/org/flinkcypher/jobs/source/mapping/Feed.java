@@ -42,9 +42,13 @@ public final class Feed implements Serializable {
 
     /** Empty for an element log. */
     public List<TableDefinition> definitions() {
+        return tableMappings().stream().map(TableMapping::definition).toList();
+    }
+
+    public List<TableMapping> tableMappings() {
         return mappings.stream()
                 .filter(TableMapping.class::isInstance)
-                .map(mapping -> ((TableMapping) mapping).definition())
+                .map(TableMapping.class::cast)
                 .toList();
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param textConversions by property, for the columns of CSV files
  * @param key for each column of the key
  * @param ends for each column of the start, and of the end
+ * @param foreignKey whether its rows are those of a node table too
  */
 public record TableMapping(
         TableDefinition definition,
@@ -24,6 +25,7 @@ public record TableMapping(
         EventTimes times,
         List<KeyColumns> key,
         List<List<KeyColumns>> ends,
+        boolean foreignKey,
         long skipThrough)
         implements Mapping {
 

@@ -28,6 +28,10 @@ final class TableWriter extends ChangeWriter {
     private final Map<String, Conversion> declared = new HashMap<>();
     private final @Nullable KeyReader key;
     private final KeyReader[] ends;
+
+    /** An endpoint's column that a file of deletes has left out. */
+    private final @Nullable String absentEnd;
+
     private final EventTimes times;
     private final int timeCell;
     private final int opCell;
@@ -59,6 +63,11 @@ final class TableWriter extends ChangeWriter {
             ends[end] =
                     keyReader(table.ends().get(end).columns(), mapping.ends().get(end), shown, shape);
         }
+        absentEnd = table.ends().stream()
+                .flatMap(end -> end.columns().stream())
+                .filter(name -> !mapping.foreignKey() && columns.find(name) == null)
+                .findFirst()
+                .orElse(null);
         times = mapping.times().under(options);
         timeCell = shape.cell(columns.find(table.timing().time()));
         opCell = shape.cell(columns.find(table.timing().op()));
@@ -113,6 +122,9 @@ final class TableWriter extends ChangeWriter {
         boolean deletes = deletes(row, change);
         if (!deletes) {
             row.requireWhole();
+            if (absentEnd != null) {
+                throw new BadDataException("The row is not a delete, but the file has no column '" + absentEnd + "'");
+            }
         }
         boolean hasKey = key == null || key.read(row, builder.key());
         if (!deletes && ends.length > 0 && !(ends[0].read(row, builder.start()) && ends[1].read(row, builder.end()))) {

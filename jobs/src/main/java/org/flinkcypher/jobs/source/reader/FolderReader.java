@@ -27,6 +27,7 @@ import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.Change;
 import org.flinkcypher.jobs.source.mapping.ColumnChecks;
 import org.flinkcypher.jobs.source.mapping.FileColumns;
+import org.flinkcypher.jobs.source.mapping.TableMapping;
 import org.flinkcypher.jobs.source.reader.FolderState.Stamp;
 import org.jspecify.annotations.Nullable;
 
@@ -139,9 +140,12 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
         }
         TableFile file = FileFormats.inspect(data, folder.set(), folder.wanted());
         List<TableDefinition> tables = folder.feed().definitions();
-        for (TableDefinition table : file.columns().isEmpty() ? List.<TableDefinition>of() : tables) {
+        for (TableMapping mapping : file.columns().isEmpty()
+                ? List.<TableMapping>of()
+                : folder.feed().tableMappings()) {
+            TableDefinition table = mapping.definition();
             FileColumns columns = new FileColumns(table, table.namedColumns(), file);
-            new ColumnChecks(table, List.of(file), unused -> columns).check(file, tables.size() > 1);
+            new ColumnChecks(table, List.of(file), unused -> columns).check(file, mapping.foreignKey());
         }
         // Rows that have no time of their own take effect when they arrive.
         boolean untimed = !tables.isEmpty()
