@@ -59,6 +59,10 @@ final class Pairing {
             for (boolean found = matches.first(row); found; found = matches.next()) {
                 int from = matches.index();
                 int end = matches.takeRun();
+                if (end == from + 1 && pairs.size < pairs.weights.length) {
+                    pairs.addOne(row, weight, matches, from);
+                    continue;
+                }
                 while (from < end) {
                     if (pairs.size == Batch.MAX_ROWS) {
                         pairs.sendTo(receiver, probes);
@@ -90,6 +94,16 @@ final class Pairing {
             Arrays.setAll(values, i -> new Column(capacity));
         }
 
+        /** The commonest case, given that there is room. */
+        void addOne(int probeRow, long weight, Side.Matches matches, int match) {
+            inStep &= probeRow == size;
+            probeRows[size] = probeRow;
+            weights[size++] = Weights.times(weight, matches.weightAt(match));
+            for (int i = 0; i < values.length; i++) {
+                values[i].addFrom(matches.column(matchColumns[i]), match);
+            }
+        }
+
         void add(int probeRow, long weight, Side.Matches matches, int from, int to) {
             int end = size + to - from;
             if (end > weights.length) {
@@ -102,11 +116,7 @@ final class Pairing {
                 weights[size++] = Weights.times(weight, matches.weightAt(match));
             }
             for (int i = 0; i < values.length; i++) {
-                if (to - from == 1) {
-                    values[i].addFrom(matches.column(matchColumns[i]), from);
-                } else {
-                    values[i].addRange(matches.column(matchColumns[i]), from, to);
-                }
+                values[i].addRange(matches.column(matchColumns[i]), from, to);
             }
         }
 

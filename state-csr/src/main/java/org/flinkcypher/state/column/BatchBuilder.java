@@ -6,6 +6,7 @@ import java.util.List;
 /** Builds batches row by row: append one value to each column, then end the row. */
 public final class BatchBuilder {
     private static final long[] NO_WEIGHTS = {};
+    private static final int MIN_ROWS_TO_EXPECT_MORE = 64;
 
     private Column[] columns;
     private long[] weights = NO_WEIGHTS;
@@ -64,8 +65,8 @@ public final class BatchBuilder {
     /** Returns the rows so far and starts afresh. */
     public Batch build() {
         Batch batch = new Batch(columns, weights, size);
-        // A full batch is usually followed by another.
-        int capacity = isFull() ? Batch.MAX_ROWS : 0;
+        // A batch is usually followed by another of about its size.
+        int capacity = size < MIN_ROWS_TO_EXPECT_MORE ? 0 : Math.min(Batch.MAX_ROWS, size + size / 4);
         columns = newColumns(columns.length, capacity);
         weights = capacity == 0 ? NO_WEIGHTS : new long[capacity];
         size = 0;

@@ -12,6 +12,8 @@ import java.util.Objects;
 /** Writes batches as raw arrays, for the network. It holds no state, so threads may share it. */
 public final class BatchCodec {
     private static final byte TAG_FOR_EACH_ROW = -1;
+    private static final long[] ZEROS = filled(0, Batch.MAX_ROWS);
+    private static final long[] ONES = filled(1, Batch.MAX_ROWS);
 
     private final ObjectCodec objects;
 
@@ -54,16 +56,17 @@ public final class BatchCodec {
         for (int c = 0; c < width; c++) {
             byte commonTag = in.readByte();
             long[] bits = readLongs(size, scratch, in);
-            columns[c] = commonTag == TAG_FOR_EACH_ROW ? readTagged(bits, in) : Column.ofBits(commonTag, bits, size);
+            columns[c] =
+                    commonTag == TAG_FOR_EACH_ROW ? readTagged(bits, size, in) : Column.ofBits(commonTag, bits, size);
         }
         return new Batch(columns, weights, size);
     }
 
-    private Column readTagged(long[] bits, DataInput in) throws IOException {
-        Column column = new Column(bits.length);
-        for (long value : bits) {
+    private Column readTagged(long[] bits, int size, DataInput in) throws IOException {
+        Column column = new Column(size);
+        for (int row = 0; row < size; row++) {
             byte tag = in.readByte();
-            column.addTagged(tag, value, tag == Column.OBJECT ? objects.read(in) : null);
+            column.addTagged(tag, bits[row], tag == Column.OBJECT ? objects.read(in) : null);
         }
         return column;
     }
@@ -84,13 +87,24 @@ public final class BatchCodec {
     }
 
     private static long[] readLongs(int size, byte[] scratch, DataInput in) throws IOException {
-        long[] values = new long[size];
         if (in.readBoolean()) {
-            Arrays.fill(values, in.readLong());
-        } else {
-            in.readFully(scratch);
-            longsIn(scratch).get(values);
+            return repeated(in.readLong(), size);
         }
+        long[] values = new long[size];
+        in.readFully(scratch);
+        longsIn(scratch).get(values);
+        return values;
+    }
+
+    /** Large batches share their commonest constants. A small one would be charged for the whole shared array. */
+    private static long[] repeated(long value, int size) {
+        boolean shares = (value == 0 || value == 1) && size > Batch.MAX_ROWS / 4 && size <= Batch.MAX_ROWS;
+        return shares ? (value == 0 ? ZEROS : ONES) : filled(value, size);
+    }
+
+    private static long[] filled(long value, int size) {
+        long[] values = new long[size];
+        Arrays.fill(values, value);
         return values;
     }
 }

@@ -70,13 +70,18 @@ final class HotRows {
     /** Reads the slots and rows that a range of keys will need, so that their cache misses overlap. */
     void prefetch(long[] keys, Column[] keyColumns, int from, int to) {
         int mask = index.length - 1;
-        long[] entries = new long[to - from];
-        for (int row = from; row < to; row++) {
-            entries[row - from] = index[hash(keys[row], keyColumns, row) & mask];
+        int[] numbers = new int[to - from];
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] = hash(keys[from + i], keyColumns, from + i);
+        }
+        for (int i = 0; i < numbers.length; i++) {
+            long entry = index[numbers[i] & mask];
+            // Another key's row is not worth a miss, and a branch here would make each miss wait for the last.
+            long isOwn = ((entry >>> 32 ^ Integer.toUnsignedLong(numbers[i])) - 1) >> 63;
+            numbers[i] = Math.max(0, (int) (entry & isOwn) - 1);
         }
         long sum = 0;
-        for (long entry : entries) {
-            int number = Math.max(0, (int) entry - 1);
+        for (int number : numbers) {
             sum += key(number) + chunk(number)[offset(number) + stride - 1];
         }
         touched += sum;
