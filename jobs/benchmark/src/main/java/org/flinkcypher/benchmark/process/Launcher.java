@@ -45,7 +45,7 @@ public record Launcher(
     public Child java(Class<?> main, Object... arguments) throws IOException {
         List<Object> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java")));
         command.addAll(jvmOptions());
-        // As our launcher sets them. Its cap on the young generation did not help Flink SQL.
+        // As our launcher sets them. It also fixes the young generation, but a small one did not help Flink SQL.
         command.addAll(List.of("-XX:+UseParallelGC", "-XX:InitialRAMPercentage=10", "-XX:MetaspaceSize=256m"));
         for (String opened : List.of("java.lang", "java.nio", "java.util", "java.io", "sun.nio.ch")) {
             command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
