@@ -3,12 +3,15 @@ package org.flinkcypher.plan.translate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What all parts of one query's translation share: the target, and the variables that hold each entity's fields. */
 final class Catalog {
+    private static final int MOST_PROPERTIES_APART = 16;
+
     private final Query query;
     private final Target target;
     private final Variables variables;
@@ -86,10 +91,32 @@ final class Catalog {
         usage.keys(entity).forEach(key -> all.add(Field.property(key)));
         if (usage.isReadWhole(entity)) {
             all.add(Field.PROPERTIES);
+            if (entity.type().kind() == Type.Kind.NODE) {
+                target.schema()
+                        .tables(TableSchema.Kind.NODES)
+                        .forEach(table -> propertiesApart(Set.of(table.name()))
+                                .ifPresent(keys -> keys.forEach(key -> all.add(Field.property(key)))));
+            }
         }
         Map<Variable, Field> byVariable = new LinkedHashMap<>();
         all.forEach(field -> byVariable.put(field(entity, field), field));
         return byVariable;
+    }
+
+    /**
+     * Over a resident graph, all properties of some node tables, if they are few and known. A whole node is then put
+     * together from those after its lookup, since an index of maps would take several times the memory.
+     */
+    Optional<Set<String>> propertiesApart(Set<String> tables) {
+        Set<String> keys = new LinkedHashSet<>();
+        for (String name : tables) {
+            TableSchema table = target.schema().table(name);
+            if (table.open()) {
+                return Optional.empty();
+            }
+            keys.addAll(table.properties().keySet());
+        }
+        return Optional.of(keys).filter(few -> target.resident() && few.size() <= MOST_PROPERTIES_APART);
     }
 
     /** The entity or path that a variable is a field of; any other variable is its own owner. */

@@ -2,6 +2,7 @@ package org.flinkcypher.plan.translate;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;
@@ -128,11 +129,14 @@ final class Entities {
     private Expression value(Variable entity, boolean whole) {
         Usage usage = catalog.usage();
         List<Expression> entries = new ArrayList<>();
-        for (String key : whole ? Set.<String>of() : usage.carriedKeys()) {
+        Optional<Set<String>> keys = !whole
+                ? Optional.of(usage.carriedKeys())
+                : entity.type().kind() == Type.Kind.NODE ? catalog.propertiesApart(tablesOf(entity)) : Optional.empty();
+        for (String key : keys.orElse(Set.of())) {
             entries.add(new Literal(key));
             entries.add(field(entity, Field.property(key)));
         }
-        Expression properties = whole ? field(entity, Field.PROPERTIES) : new Operate(Operation.MAP, entries);
+        Expression properties = keys.isEmpty() ? field(entity, Field.PROPERTIES) : new Operate(Operation.MAP, entries);
         if (entity.type().kind() == Type.Kind.NODE) {
             Expression labels = whole || usage.carriesLabels() ? field(entity, Field.LABELS) : new Literal(List.of());
             return new Operate(Operation.NODE, new Read(entity), labels, properties);
@@ -146,19 +150,21 @@ final class Entities {
                 properties);
     }
 
+    private Set<String> tablesOf(Variable node) {
+        return frame.tables.getOrDefault(node, new Tables(frame.target().schema()).nodes(LabelTest.NONE));
+    }
+
     /** A node loses its fields in an aggregate, and has none when it comes out of a list. */
     private Expression field(Variable entity, Field field) {
         Variable column = catalog.field(entity, field);
         if (!has(column)) {
-            Set<String> tables =
-                    frame.tables.getOrDefault(entity, new Tables(frame.target().schema()).nodes(LabelTest.NONE));
             frame.join(
                     new Joining(Node.Role.NODE_LOOKUP, "(" + ExpressionText.of(entity) + ")")
                             .onIds(List.of(entity))
                             .outerIf(!frame.nonNull.contains(entity))
                             .removableIf(true)
                             .sharedIf(frame.target().resident()),
-                    Scans.nodes(catalog, entity, tables, LabelTest.NONE));
+                    Scans.nodes(catalog, entity, tablesOf(entity), LabelTest.NONE));
         }
         if (!has(column)) {
             throw new IllegalStateException("No scan offers " + column.name());
