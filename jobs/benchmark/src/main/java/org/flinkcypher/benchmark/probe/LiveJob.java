@@ -10,7 +10,6 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
@@ -19,9 +18,6 @@ import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.graph.change.SourceMessage;
-import org.flinkcypher.graph.change.SourceRequest;
-import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.ir.Type;
 
@@ -63,7 +59,8 @@ final class LiveJob {
                         "Person",
                         true,
                         -1)));
-        Graph graph = new Graph(schema, Map.of(TABLE, table), List.of(new Source(script)));
+        GraphSource source = new LiveSource("paced", Set.of(TABLE), request -> new PacedSource(script, request));
+        Graph graph = new Graph(schema, Map.of(TABLE, table), List.of(source));
         StreamExecutionEnvironment environment = environment(settings);
         CypherJob.plan(graph, Map.of("count", query), JobOptions.continuous(Duration.ofMillis(EVERY)))
                 .addTo(environment)
@@ -81,30 +78,6 @@ final class LiveJob {
             configuration.setString(address, "127.0.0.1");
         }
         return StreamExecutionEnvironment.createLocalEnvironment(configuration);
-    }
-
-    private record Source(PacedSource.Script script) implements GraphSource {
-        @Override
-        public String name() {
-            return "paced";
-        }
-
-        @Override
-        public Set<String> tables() {
-            return Set.of(TABLE);
-        }
-
-        @Override
-        public SourceTiming timing() {
-            return SourceTiming.live(0, true);
-        }
-
-        @Override
-        public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
-            return environment
-                    .addSource(new PacedSource(script, request), name(), MESSAGES)
-                    .uid(name());
-        }
     }
 
     private record Recorder() implements Sink<ResultMessage> {

@@ -15,7 +15,6 @@ import java.util.Set;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
@@ -26,9 +25,6 @@ import org.flinkcypher.benchmark.data.Answer;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.graph.change.SourceMessage;
-import org.flinkcypher.graph.change.SourceRequest;
-import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.ir.Type;
 
@@ -98,36 +94,16 @@ public final class ReplayProbe {
                 INTEREST, TableSettings.KEYED,
                 HAS_INTEREST, TableSettings.GROW_ONLY,
                 FOLLOWS, TableSettings.KEYED);
-        return new Graph(schema, settings, List.of(new Source(folder)));
+        GraphSource source = new LiveSource(
+                "replay",
+                Set.of(PERSON, INTEREST, HAS_INTEREST, FOLLOWS),
+                request -> new ReplaySource(folder, request));
+        return new Graph(schema, settings, List.of(source));
     }
 
     private static TableSchema table(String name, Map<String, Type> properties, String from, String to) {
         TableSchema.Kind kind = from.isEmpty() ? TableSchema.Kind.NODES : TableSchema.Kind.RELATIONSHIPS;
         return new TableSchema(name, kind, List.of(name), false, properties, false, from, to, name.equals(FOLLOWS), -1);
-    }
-
-    private record Source(String folder) implements GraphSource {
-        @Override
-        public String name() {
-            return "replay";
-        }
-
-        @Override
-        public Set<String> tables() {
-            return Set.of(PERSON, INTEREST, HAS_INTEREST, FOLLOWS);
-        }
-
-        @Override
-        public SourceTiming timing() {
-            return SourceTiming.live(0, true);
-        }
-
-        @Override
-        public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
-            return environment
-                    .addSource(new ReplaySource(folder, request), name(), MESSAGES)
-                    .uid(name());
-        }
     }
 
     private record Recorder() implements Sink<ResultMessage> {

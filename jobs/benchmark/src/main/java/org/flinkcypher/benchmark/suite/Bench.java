@@ -65,7 +65,7 @@ public final class Bench {
         return follows(1, 1);
     }
 
-    /** With so many times the usual people, and the usual changes over a divisor. */
+    /** With so many times the usual people and the usual changes. */
     Follows follows(int timesThePeople, int timesTheChanges) throws Exception {
         return Follows.in(data(), scaled(PEOPLE) * timesThePeople, scaled(settings.changes() * timesTheChanges));
     }
