@@ -14,7 +14,7 @@ import org.flinkcypher.value.ValueCodec;
 
 /** Encodes the small records that checkpoints hold beside the rows. Each starts with the version of all our state. */
 public final class Memos {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     public interface Writer<T> {
         void write(T value, DataOutput out) throws IOException;
@@ -37,13 +37,18 @@ public final class Memos {
         return out.toByteArray();
     }
 
+    /** The format in which a memo was written. Release 0.1.0 wrote format 1. */
+    public static int versionOf(byte[] memo) {
+        return ByteStreams.newDataInput(memo).readInt();
+    }
+
     public static <T> T decode(byte[] bytes, Reader<T> reader) {
         try {
             DataInput in = ByteStreams.newDataInput(bytes);
             int version = in.readInt();
-            if (version != VERSION) {
+            if (version > VERSION) {
                 throw new RestoreException("The savepoint has format version " + version
-                        + ", and this release reads version " + VERSION + ". Use the release that wrote it.");
+                        + ", and this release reads up to version " + VERSION + ". Use the release that wrote it.");
             }
             return reader.read(in);
         } catch (IOException e) {

@@ -208,7 +208,7 @@ class LiveStoreTest {
     void aSavepointOfANewerFormatIsRefused() {
         byte[] memo = Memos.encode("", Memos::writeText);
         memo[Integer.BYTES - 1]++;
-        assertThatThrownBy(() -> Memos.decode(memo, Memos::readText)).hasMessageContaining("format version 2");
+        assertThatThrownBy(() -> Memos.decode(memo, Memos::readText)).hasMessageContaining("format version 3");
     }
 
     @Test
