@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.flinkcypher.api.CypherJob;
-import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.OutputTopic;
@@ -21,8 +20,6 @@ import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.StreamDisplay;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.source.DeadLetters;
-import org.flinkcypher.jobs.source.GraphInput;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -50,13 +47,6 @@ final class OutputOptions {
     List<String> key = new ArrayList<>();
 
     @Option(
-            names = "--dead-letters",
-            paramLabel = "DIR",
-            description = "Report bad records in this folder, or to kafka://SERVERS/TOPIC, and go on without them.")
-    @Nullable
-    String deadLetters;
-
-    @Option(
             names = "--kafka",
             paramLabel = "NAME=VALUE",
             description = "A client property for the topics that are written. $${NAME} reads the environment.")
@@ -77,18 +67,6 @@ final class OutputOptions {
     /** Where the results go and in which form, the same from any directory. */
     List<String> identity() {
         return List.of(out == null ? "" : Folders.absolute(out), format.toString(), key.toString());
-    }
-
-    /** The graph, whose bad records either fail the job or become dead letters. */
-    Graph graph(GraphInput input) {
-        if (deadLetters == null) {
-            return input.graph();
-        }
-        if (OutputTopic.isAddress(deadLetters)) {
-            return new DeadLetters(OutputTopic.at(deadLetters, kafka)::writeTexts).graph(input);
-        }
-        return DeadLetters.inFolder(Folders.created(deadLetters, "dead letters"))
-                .graph(input);
     }
 
     /** Adds the job and its sinks to the host's environment. */

@@ -27,12 +27,15 @@ final class QueryVerb extends Verb {
     OutputOptions output = new OutputOptions();
 
     @Mixin
+    DeadLetterOptions deadLetters = new DeadLetterOptions();
+
+    @Mixin
     FlinkOptions flink = new FlinkOptions();
 
     @Override
     void run(Console console) throws Exception {
         try (JobHost host = flink.batchHost(console)) {
-            CypherJob job = queries.plan(console, JobOptions.batch(asOf.time), output::graph);
+            CypherJob job = queries.plan(console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka));
             host.run(
                     QueryOptions.jobName("query", job),
                     output.attach(job, OutputOptions.Request.ONE_ANSWER, host, console));

@@ -43,6 +43,9 @@ final class WatchVerb extends Verb {
     @Mixin
     OutputOptions output = new OutputOptions();
 
+    @Mixin
+    DeadLetterOptions deadLetters = new DeadLetterOptions();
+
     @Option(names = "--marks", description = "Add a line that says when snapshots are complete.")
     boolean marks;
 
@@ -68,7 +71,7 @@ final class WatchVerb extends Verb {
     void run(Console console) throws Exception {
         try (JobHost host = flink.host(console)) {
             CypherJob job = queries.plan(
-                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), output::graph);
+                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), input -> deadLetters.graph(input, output.kafka));
             OptionalLong resumed = checkpoints.applyTo(host, console, job.isUnbounded(), identity());
             OutputOptions.Request request = new OutputOptions.Request(true, marks, alert, resumed);
             host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
