@@ -35,7 +35,8 @@ final class QueryVerb extends Verb {
     @Override
     void run(Console console) throws Exception {
         try (JobHost host = flink.batchHost(console)) {
-            CypherJob job = queries.plan(console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka));
+            CypherJob job =
+                    queries.plan(console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka));
             host.run(
                     QueryOptions.jobName("query", job),
                     output.attach(job, OutputOptions.Request.ONE_ANSWER, host, console));

@@ -71,7 +71,9 @@ final class WatchVerb extends Verb {
     void run(Console console) throws Exception {
         try (JobHost host = flink.host(console)) {
             CypherJob job = queries.plan(
-                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), input -> deadLetters.graph(input, output.kafka));
+                    console,
+                    JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll),
+                    input -> deadLetters.graph(input, output.kafka));
             OptionalLong resumed = checkpoints.applyTo(host, console, job.isUnbounded(), identity());
             OutputOptions.Request request = new OutputOptions.Request(true, marks, alert, resumed);
             host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
