@@ -1,5 +1,8 @@
 package org.flinkcypher.api;
 
+import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.Decimals;
+import java.math.BigInteger;
 import com.google.common.primitives.Primitives;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
@@ -55,7 +58,7 @@ final class JavaValues {
             return Type.FLOAT;
         }
         if (boxed == BigDecimal.class) {
-            return Type.NUMBER;
+            return Type.DECIMAL;
         }
         if (boxed == Boolean.class) {
             return Type.BOOLEAN;
@@ -95,6 +98,7 @@ final class JavaValues {
             case BOOLEAN -> Types.BOOLEAN;
             case INTEGER -> Types.LONG;
             case FLOAT, NUMBER -> Types.DOUBLE;
+case DECIMAL -> Types.BIG_DEC;
             case LIST -> Types.OBJECT_ARRAY(flinkType(type.item()));
             default -> Types.STRING;
         };
@@ -108,12 +112,10 @@ final class JavaValues {
         if (type == String.class) {
             return ValueText.of(value);
         }
-        if (value instanceof Long number && type == Integer.class && number == number.intValue()) {
-            return number.intValue();
-        }
-        if (value instanceof Long number && type == Double.class && Math.abs((double) number) < 0x1p53) {
-            return number.doubleValue();
-        }
+        Number number = value instanceof Number given ? convertExactly(given, type) : null;
+if (number != null) {
+return number;
+}
         if (value instanceof ZonedDateTime time && type == Instant.class) {
             return time.toInstant();
         }
@@ -128,13 +130,32 @@ final class JavaValues {
                 "A result column of type " + type.getSimpleName() + " cannot hold " + ValueText.describe(value));
     }
 
-    private static Object number(Number number) {
+    private static @Nullable Number convertExactly(Number number, Class<?> type) {
+if (type == BigDecimal.class) {
+return Decimals.isFinite(number) ? Decimals.of(number) : null;
+} else if (number instanceof Double) {
+return null;
+} else if (type == Double.class) {
+return Decimals.toFloatExactly(Decimals.of(number));
+} else if (!(Equality.canonical(number) instanceof Long whole)) {
+return null;
+} else if (type == Long.class) {
+return whole;
+} else {
+return type == Integer.class && whole == whole.intValue() ? Integer.valueOf(whole.intValue()) : null;
+}
+}
+
+private static Object number(Number number) {
         if (INTEGERS.contains(number.getClass())) {
             return number.longValue();
         }
-        if (number instanceof BigDecimal decimal && decimal.scale() <= 0) {
-            return decimal.longValueExact();
-        }
+        if (number instanceof BigDecimal decimal) {
+return Decimals.checked(decimal);
+}
+if (number instanceof BigInteger whole) {
+return Decimals.checked(new BigDecimal(whole));
+}
         return Double.valueOf(number.toString());
     }
 

@@ -44,7 +44,7 @@ public record JobOptions(
         return new JobOptions(every, asOf, time, parameters, fastOperators, keepAll);
     }
 
-    /** The values are Cypher's: {@code Long}, {@code Double}, {@code String}, {@code List} and so on. */
+    /** The values are Cypher's: {@code Long}, {@code Double}, {@code BigDecimal}, {@code String}, {@code List} and so on. */
     public JobOptions withParameters(Map<String, Object> values) {
         return new JobOptions(
                 every, asOf, until, Collections.unmodifiableMap(new HashMap<>(values)), fastOperators, keepAll);

@@ -1,5 +1,6 @@
 package org.flinkcypher.api;
 
+import org.flinkcypher.value.Decimals;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -69,7 +70,7 @@ final class RowWriter {
 
     long time(Row row, String column) {
         Object time = value(row, column);
-        if (time instanceof Long millis) {
+        if (Decimals.narrowed(time) instanceof Long millis) {
             return millis;
         }
         if (time instanceof ZonedDateTime zoned) {

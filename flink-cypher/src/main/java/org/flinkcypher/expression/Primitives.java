@@ -1,5 +1,8 @@
 package org.flinkcypher.expression;
 
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.function.DecimalArithmetic;
+import org.flinkcypher.state.column.PackedDecimal;
 import org.flinkcypher.function.Arithmetic;
 import org.flinkcypher.function.Comparison;
 import org.flinkcypher.function.Limits;
@@ -48,7 +51,9 @@ final class Primitives {
             for (int row = 0; row < rows.size; row++) {
                 if (values.tag(row) == Column.INTEGER || values.object(row) instanceof String) {
                     keys.addFrom(values, row);
-                } else {
+                } else if (values.tag(row) == Column.DECIMAL) {
+Equality.addCanonicalDecimal(values.bits(row), keys);
+} else {
                     keys.add(Equality.joinKey(values.get(row)));
                 }
             }
@@ -75,6 +80,7 @@ final class Primitives {
                 return Column.ofBits(Column.BOOLEAN, truths, rows.size);
             }
             Column truths = new Column(rows.size);
+DecimalOperands decimals = new DecimalOperands(left, right);
             for (int row = 0; row < rows.size; row++) {
                 byte leftTag = left.tag(row);
                 byte rightTag = right.tag(row);
@@ -86,7 +92,10 @@ final class Primitives {
                     double x = asFloat(leftTag, a[row]);
                     double y = asFloat(rightTag, b[row]);
                     truths.addBoolean((x < y ? below : x == y ? equal : x > y ? above : apart) != 0);
-                } else if (unordered && left.object(row) instanceof String text) {
+                } else if (decimals.load(row)) {
+int order = PackedDecimal.compare(decimals.left, decimals.right);
+truths.addBoolean((order < 0 ? below : order == 0 ? equal : above) != 0);
+} else if (unordered && left.object(row) instanceof String text) {
                     truths.addBoolean((a[row] == b[row] && text.equals(right.object(row)) ? equal : apart) != 0);
                 } else {
                     truths.add(Comparison.apply(operation, left.get(row), right.get(row)));
@@ -112,7 +121,7 @@ final class Primitives {
         };
     }
 
-    /** Null where some row fails or holds something other than a number or null. */
+    /** Null where some row fails or holds something other than an unboxed number or null. */
     private static @Nullable Column unboxedArithmetic(Operation operation, Column left, Column right, int size) {
         long[] a = left.bits();
         long[] b = right.bits();
@@ -126,6 +135,7 @@ final class Primitives {
                 return Column.ofLongs(results, size);
             }
             Column results = new Column(size);
+DecimalOperands decimals = new DecimalOperands(left, right);
             for (int row = 0; row < size; row++) {
                 byte leftTag = left.tag(row);
                 byte rightTag = right.tag(row);
@@ -136,12 +146,19 @@ final class Primitives {
                 } else if (isNumber(leftTag) && isNumber(rightTag)) {
                     results.addDouble(
                             Arithmetic.ofFloats(operation, asFloat(leftTag, a[row]), asFloat(rightTag, b[row])));
-                } else {
+                } else if (decimals.load(row)) {
+long packed = DecimalArithmetic.applyPacked(operation, decimals.left, decimals.right);
+if (packed != PackedDecimal.NONE) {
+results.addDecimal(packed);
+} else {
+results.add(Arithmetic.apply(operation, left.get(row), right.get(row)));
+}
+} else {
                     return null;
                 }
             }
             return results;
-        } catch (ArithmeticException e) {
+        } catch (ArithmeticException | EvaluationException e) {
             return null;
         }
     }

@@ -1,5 +1,7 @@
 package org.flinkcypher.function;
 
+import org.jspecify.annotations.Nullable;
+import org.flinkcypher.value.Decimals;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
@@ -12,7 +14,7 @@ record Accepts(String description, Set<ValueKind> kinds) {
 
     static final Accepts ANY = new Accepts("any value", EnumSet.allOf(ValueKind.class));
     static final Accepts INTEGER = of("an integer", ValueKind.INTEGER);
-    static final Accepts NUMBER = of("a number", ValueKind.INTEGER, ValueKind.FLOAT);
+    static final Accepts NUMBER = of("a number", ValueKind.INTEGER, ValueKind.FLOAT, ValueKind.DECIMAL);
     static final Accepts STRING = of("a string", ValueKind.STRING);
     static final Accepts LIST = of("a list", ValueKind.LIST);
     static final Accepts MAP = of("a map", ValueKind.MAP);
@@ -36,7 +38,15 @@ record Accepts(String description, Set<ValueKind> kinds) {
         return new Accepts(description, all);
     }
 
-    /** Whether some value of the type would do. */
+    /** The value as a function sees it, or null if it will not do. */
+@Nullable Object take(Object value) {
+if (kinds.contains(ValueKind.of(value))) {
+return value;
+}
+return kinds.contains(ValueKind.INTEGER) && Decimals.narrowed(value) instanceof Long integer ? integer : null;
+}
+
+/** Whether some value of the type would do. */
     boolean admits(Type type) {
         return !Collections.disjoint(kinds, kindsOf(type));
     }
@@ -48,7 +58,7 @@ record Accepts(String description, Set<ValueKind> kinds) {
             case BOOLEAN -> EnumSet.of(ValueKind.BOOLEAN);
             case INTEGER -> INTEGER.kinds;
             case FLOAT -> EnumSet.of(ValueKind.FLOAT);
-            case NUMBER -> NUMBER.kinds;
+            case DECIMAL, NUMBER -> NUMBER.kinds;
             case STRING -> STRING.kinds;
             case TEMPORAL -> TEMPORAL_KINDS;
             case LIST -> LIST.kinds;

@@ -1,5 +1,8 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.value.Ordering;
+import org.flinkcypher.value.Decimals;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.temporal.Temporal;
 import java.util.List;
@@ -9,7 +12,8 @@ import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
-/** {@code + - * / % ^} on numbers, text, lists and temporal values. An integer that overflows is an error. */
+/** {@code + - * / % ^} on numbers, text, lists and temporal values. An integer that overflows is an error. A
+ * decimal makes the result one, except in a power or beside a float that is not finite. */
 public final class Arithmetic {
     private Arithmetic() {}
 
@@ -21,17 +25,25 @@ public final class Arithmetic {
             if (left instanceof Long a && right instanceof Long b && operation != Operation.POWER) {
                 return ofIntegers(operation, a, b);
             } else if (left instanceof Number a && right instanceof Number b) {
-                return ofFloats(operation, a.doubleValue(), b.doubleValue());
+                return ofNumbers(operation, a, b);
             }
             return ofOthers(operation, left, right);
         } catch (ArithmeticException | DateTimeException e) {
             String sum = ValueText.brief(left) + " " + operation.symbol() + " " + ValueText.brief(right);
-            boolean byZero = right instanceof Number divisor && divisor.doubleValue() == 0;
+            boolean byZero = right instanceof Number divisor && Ordering.compareNumbers(divisor, 0L) == 0;
             throw new EvaluationException((byZero ? "Division by zero: " : "The result overflows: ") + sum);
         }
     }
 
-    /** Throws {@link ArithmeticException} on overflow and on a divisor of 0. */
+    private static Number ofNumbers(Operation operation, Number left, Number right) {
+boolean exact = (left instanceof BigDecimal || right instanceof BigDecimal) && operation != Operation.POWER && Decimals.isFinite(left) && Decimals.isFinite(right);
+if (exact) {
+return DecimalArithmetic.apply(operation, Decimals.of(left), Decimals.of(right));
+}
+return ofFloats(operation, left.doubleValue(), right.doubleValue());
+}
+
+/** Throws {@link ArithmeticException} on overflow and on a divisor of 0. */
     public static long ofIntegers(Operation operation, long left, long right) {
         return switch (operation) {
             case ADD -> Math.addExact(left, right);
@@ -60,8 +72,8 @@ public final class Arithmetic {
             if (left instanceof List || right instanceof List) {
                 return SharedList.concat(Containers.items(left), Containers.items(right));
             } else if ((left instanceof String || right instanceof String) && joinsText(left) && joinsText(right)) {
-                String start = left.toString();
-                String end = right.toString();
+                String start = ValueText.of(left);
+                String end = ValueText.of(right);
                 Limits.checkStringLength((long) start.length() + end.length());
                 return start.concat(end);
             } else if (left instanceof DurationValue duration && right instanceof Temporal time) {
@@ -100,7 +112,9 @@ public final class Arithmetic {
                 return Math.negateExact(number);
             } else if (value instanceof Double number) {
                 return -number;
-            } else if (value instanceof DurationValue duration) {
+            } else if (value instanceof BigDecimal number) {
+return number.negate();
+} else if (value instanceof DurationValue duration) {
                 return duration.negated();
             }
         } catch (ArithmeticException e) {

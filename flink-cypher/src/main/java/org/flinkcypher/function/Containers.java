@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.value.Decimals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -59,7 +60,7 @@ public final class Containers {
     static @Nullable Object index(@Nullable Object target, @Nullable Object index) {
         if (target == null || index == null) {
             return null;
-        } else if (target instanceof List<?> list && index instanceof Long position) {
+        } else if (target instanceof List<?> list && Decimals.narrowed(index) instanceof Long position) {
             long at = position < 0 ? position + list.size() : position;
             return at >= 0 && at < list.size() ? list.get((int) at) : null;
         } else if ((target instanceof Map || target instanceof Entity) && index instanceof String key) {
@@ -81,7 +82,7 @@ public final class Containers {
     }
 
     private static int bound(Object given, int size) {
-        if (given instanceof Long position) {
+        if (Decimals.narrowed(given) instanceof Long position) {
             return (int) (position < 0 ? Math.max(0, position + size) : Math.min(position, size));
         }
         throw new EvaluationException("A slice is bounded by integers, but got " + ValueText.describe(given));

@@ -1,5 +1,7 @@
 package org.flinkcypher.function;
 
+import java.util.regex.Pattern;
+import org.flinkcypher.value.Decimals;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
@@ -17,7 +19,9 @@ final class Conversions {
     /** Longer text is read as a float, as exact reading takes quadratic time. */
     private static final int MAX_EXACT_DIGITS = 100;
 
-    private Conversions() {}
+    private static final Pattern NUMERAL = Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
+
+private Conversions() {}
 
     static List<ScalarFunction> all() {
         Accepts real = Accepts.NUMBER.or("a number or a string", ValueKind.STRING);
@@ -29,7 +33,8 @@ final class Conversions {
         List<ScalarFunction> all = new ArrayList<>();
         all.addAll(family("toInteger", whole, Type.INTEGER, Conversions::toInteger));
         all.addAll(family("toFloat", real, Type.FLOAT, Conversions::toFloat));
-        all.addAll(family("toBoolean", truth, Type.BOOLEAN, Conversions::toBoolean));
+        all.addAll(family("toDecimal", real, Type.DECIMAL, Conversions::toDecimal));
+all.addAll(family("toBoolean", truth, Type.BOOLEAN, Conversions::toBoolean));
         all.addAll(family("toString", text, Type.STRING, ValueText::of));
         return all;
     }
@@ -51,7 +56,8 @@ final class Conversions {
     private static @Nullable Object orNull(
             @Nullable Object value, Accepts accepts, Function<Object, @Nullable Object> convert) {
         try {
-            return value != null && accepts.kinds().contains(ValueKind.of(value)) ? convert.apply(value) : null;
+            Object taken = value == null ? null : accepts.take(value);
+return taken == null ? null : convert.apply(taken);
         } catch (EvaluationException outOfRange) {
             return null;
         }
@@ -63,7 +69,10 @@ final class Conversions {
         } else if (value instanceof Long) {
             return value;
         }
-        Long plain = value instanceof String text ? Longs.tryParse(text) : null;
+        if (value instanceof BigDecimal decimal) {
+return truncated(decimal, value);
+}
+Long plain = value instanceof String text ? Longs.tryParse(text) : null;
         if (plain != null) {
             return plain;
         }
@@ -73,15 +82,30 @@ final class Conversions {
         } else if (Math.abs(real) < 1) {
             return 0L;
         } else if (Math.abs(real) <= 0x1p63) {
-            BigDecimal exact = value instanceof String text && text.length() <= MAX_EXACT_DIGITS
-                    ? new BigDecimal(text.strip())
-                    : new BigDecimal(real);
-            if (exact.toBigInteger().bitLength() < Long.SIZE) {
-                return exact.longValue();
-            }
-        }
-        throw new EvaluationException("toInteger(): " + ValueText.brief(value) + " is too large for an integer");
-    }
+            BigDecimal exact = value instanceof String text && text.length() <= MAX_EXACT_DIGITS ? new BigDecimal(text.strip()) : new BigDecimal(real);
+return truncated(exact, value);
+}
+throw tooLarge(value);
+}
+
+private static long truncated(BigDecimal number, Object given) {
+if (number.toBigInteger().bitLength() >= Long.SIZE) {
+throw tooLarge(given);
+}
+return number.longValue();
+}
+
+private static EvaluationException tooLarge(Object value) {
+return new EvaluationException("toInteger(): " + ValueText.brief(value) + " is too large for an integer");
+}
+
+private static @Nullable BigDecimal toDecimal(Object value) {
+if (value instanceof Number number) {
+return Decimals.isFinite(number) ? Decimals.of(number) : null;
+}
+String text = ((String) value).strip();
+return NUMERAL.matcher(text).matches() ? Decimals.parse(text) : null;
+}
 
     private static @Nullable Double toFloat(Object value) {
         if (value instanceof Number number) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.value.Decimals;
 import static org.flinkcypher.value.DurationValue.SECONDS_PER_DAY;
 import static org.flinkcypher.value.DurationValue.SECONDS_PER_MONTH;
 
@@ -144,12 +145,10 @@ final class Durations {
     }
 
     private static BigDecimal decimal(Number number) {
-        if (number instanceof Long whole) {
-            return BigDecimal.valueOf(whole);
-        } else if (!Double.isFinite(number.doubleValue())) {
+        if (!Decimals.isFinite(number)) {
             throw new ArithmeticException("Not finite");
         }
-        return BigDecimal.valueOf(number.doubleValue());
+        return Decimals.of(number);
     }
 
     private static BigDecimal times(BigDecimal amount, long factor) {

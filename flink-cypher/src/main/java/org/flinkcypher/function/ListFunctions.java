@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.value.Decimals;
 import static org.flinkcypher.function.Accepts.ANY;
 import static org.flinkcypher.function.Accepts.LIST;
 import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
@@ -58,7 +59,7 @@ final class ListFunctions {
 
     /** Checked here because openCypher makes a wrong argument of range() an error of the row, not of the query. */
     private static long bound(Object argument) {
-        if (argument instanceof Long integer) {
+        if (Decimals.narrowed(argument) instanceof Long integer) {
             return integer;
         }
         throw new EvaluationException("range() expects an integer, but got " + ValueText.describe(argument));

@@ -1,5 +1,8 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.value.Decimals;
+import java.math.RoundingMode;
+import java.math.BigDecimal;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
@@ -110,7 +113,9 @@ public final class Operations {
                 return instant.getEpochSecond() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
             }
             return instant.plusNanos(999_999).toEpochMilli();
-        } else if (value instanceof Double number) {
+        } else if (value instanceof BigDecimal number) {
+return Decimals.narrowed(number.setScale(0, RoundingMode.CEILING)) instanceof Long millis ? millis : number.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+} else if (value instanceof Double number) {
             return number.isNaN() ? null : (Object) (long) Math.ceil(number);
         }
         return value instanceof Long ? value : null;

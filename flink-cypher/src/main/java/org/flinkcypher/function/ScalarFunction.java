@@ -91,16 +91,19 @@ public final class ScalarFunction {
         return result.apply(arguments);
     }
 
-    /** Does not keep the array. */
+    /** May overwrite the array, and does not keep it. */
     public @Nullable Object apply(@Nullable Object... arguments) {
         boolean anyNull = false;
         for (int i = 0; i < arguments.length; i++) {
-            if (arguments[i] == null) {
-                anyNull = true;
-            } else if (!parameter(i).kinds().contains(ValueKind.of(arguments[i]))) {
-                throw new EvaluationException(
-                        name + "() expects " + expects(i) + ", but got " + ValueText.describe(arguments[i]));
-            }
+            Object given = arguments[i];
+if (given == null) {
+anyNull = true;
+continue;
+}
+arguments[i] = parameter(i).take(given);
+if (arguments[i] == null) {
+throw new EvaluationException(name + "() expects " + expects(i) + ", but got " + ValueText.describe(given));
+}
         }
         try {
             return anyNull && !seesNulls ? null : body.apply(arguments);

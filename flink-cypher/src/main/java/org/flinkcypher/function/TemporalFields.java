@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.value.Decimals;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -185,7 +186,7 @@ final class TemporalFields {
 
     private long takeInteger(String name) {
         Object value = fields.remove(name);
-        if (value instanceof Long number) {
+        if (Decimals.narrowed(value) instanceof Long number) {
             return number;
         }
         throw new DateTimeException(name + " must be an integer, but is " + ValueText.describe(value));

@@ -14,7 +14,8 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
     public static final Type BOOLEAN = new Type(Kind.BOOLEAN, null);
     public static final Type INTEGER = new Type(Kind.INTEGER, null);
     public static final Type FLOAT = new Type(Kind.FLOAT, null);
-    public static final Type NUMBER = new Type(Kind.NUMBER, null);
+    public static final Type DECIMAL = new Type(Kind.DECIMAL, null);
+public static final Type NUMBER = new Type(Kind.NUMBER, null);
     public static final Type STRING = new Type(Kind.STRING, null);
     public static final Type TEMPORAL = new Type(Kind.TEMPORAL, null);
     public static final Type MAP = new Type(Kind.MAP, null);
@@ -32,7 +33,9 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
         BOOLEAN,
         INTEGER,
         FLOAT,
-        NUMBER,
+/** A number that is best held as a decimal. It may be of another kind: the sum of no decimals is the integer 0. */
+DECIMAL,
+NUMBER,
         STRING,
         /** A date, a time or a duration. */
         TEMPORAL,
@@ -67,7 +70,7 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
         } else if (a.kind == Kind.NULL) {
             return b;
         } else if (a.isNumber() && b.isNumber()) {
-            return NUMBER;
+            return a.kind == Kind.DECIMAL || b.kind == Kind.DECIMAL ? DECIMAL : NUMBER;
         } else if (a.kind == Kind.LIST && b.kind == Kind.LIST) {
             return listOf(either(a.item(), b.item()));
         }
@@ -75,7 +78,7 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
     }
 
     public boolean isNumber() {
-        return kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.NUMBER;
+        return kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.DECIMAL || kind == Kind.NUMBER;
     }
 
     public boolean isEntity() {

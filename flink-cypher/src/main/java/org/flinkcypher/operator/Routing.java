@@ -21,7 +21,7 @@ public final class Routing {
         return Ints.toArray(columns);
     }
 
-    /** The given columns with {@link Equality#canonical} values. One in which nothing changes is the batch's own. */
+    /** The given columns with {@link Equality#canonical} values. One with nothing to change is the batch's own. */
     public static Column[] canonical(Batch batch, List<Integer> columns) {
         Column[] canonical = new Column[columns.size()];
         for (int c = 0; c < canonical.length; c++) {
@@ -31,7 +31,7 @@ public final class Routing {
     }
 
     private static Column canonical(Column column, int size) {
-        if (column.isPlain() && !column.isAll(Column.FLOAT)) {
+        if (column.isPlain() && !column.isAll(Column.FLOAT) && !column.isAll(Column.DECIMAL)) {
             return column;
         }
         Column changed = null;
@@ -39,15 +39,19 @@ public final class Routing {
             byte tag = column.tag(row);
             Object value = tag == Column.FLOAT || tag == Column.OBJECT ? column.get(row) : null;
             Object canonical = Equality.canonical(value);
-            if (canonical != value) {
-                if (changed == null) {
-                    changed = new Column(size);
-                    changed.addRange(column, 0, row);
-                }
-                changed.add(canonical);
-            } else if (changed != null) {
-                changed.addFrom(column, row);
-            }
+            if (changed == null && (canonical != value || tag == Column.DECIMAL)) {
+changed = new Column(size);
+changed.addRange(column, 0, row);
+}
+if (changed == null) {
+continue;
+} else if (tag == Column.DECIMAL) {
+Equality.addCanonicalDecimal(column.bits(row), changed);
+} else if (canonical != value) {
+changed.add(canonical);
+} else {
+changed.addFrom(column, row);
+}
         }
         return changed == null ? column : changed;
     }

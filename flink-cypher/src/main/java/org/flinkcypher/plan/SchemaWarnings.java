@@ -148,7 +148,7 @@ public final class SchemaWarnings {
     private static @Nullable String sort(Type type) {
         return switch (type.kind()) {
             case STRING -> TEXT;
-            case INTEGER, FLOAT, NUMBER -> "a number";
+            case INTEGER, FLOAT, DECIMAL, NUMBER -> "a number";
             case TEMPORAL -> "a date or time";
             case BOOLEAN -> "a boolean";
             default -> null;

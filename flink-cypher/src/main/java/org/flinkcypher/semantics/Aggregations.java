@@ -105,11 +105,12 @@ final class Aggregations {
             case COUNT -> Type.INTEGER;
             // The sum of no rows is the integer 0, whatever the argument's type.
             case SUM ->
-                argument.kind() == Kind.INTEGER ? Type.INTEGER : argument.isNumber() ? Type.NUMBER : Type.STORED;
-            case AVG -> argument.isNumber() ? Type.NUMBER : Type.STORED;
+                argument.isNumber() ? Type.either(argument, Type.INTEGER) : Type.STORED;
+            case AVG -> argument.isNumber() ? Type.either(argument, Type.NUMBER) : Type.STORED;
             case MIN, MAX, FIRST -> argument;
             case COLLECT, COLLECT_ALL -> Type.listOf(argument);
-            case STDEV, STDEVP, PERCENTILE_CONT, PERCENTILE_DISC -> Type.NUMBER;
+            case STDEV, STDEVP -> Type.NUMBER;
+case PERCENTILE_CONT, PERCENTILE_DISC -> argument.kind() == Kind.DECIMAL ? argument : Type.NUMBER;
         };
     }
 }

@@ -45,7 +45,8 @@ final class TypeChecks {
             case BOOLEAN -> "a boolean";
             case INTEGER -> "an integer";
             case FLOAT -> "a float";
-            case NUMBER -> "a number";
+            case DECIMAL -> "a decimal";
+case NUMBER -> "a number";
             case STRING -> "a string";
             case TEMPORAL -> "a temporal value";
             case LIST -> "a list";
@@ -61,7 +62,7 @@ final class TypeChecks {
             case ANY, NULL -> true;
             case STORED -> wanted != Kind.NODE && wanted != Kind.RELATIONSHIP && wanted != Kind.PATH;
             case INTEGER, FLOAT -> wanted == actual || wanted == Kind.NUMBER || wanted == Kind.ANY;
-            case NUMBER -> wanted == actual || wanted == Kind.INTEGER || wanted == Kind.FLOAT || wanted == Kind.ANY;
+            case DECIMAL, NUMBER -> wanted == Kind.NUMBER || wanted == Kind.INTEGER || wanted == Kind.FLOAT || wanted == Kind.ANY;
             default -> wanted == actual || wanted == Kind.ANY;
         };
     }

@@ -1,5 +1,6 @@
 package org.flinkcypher.semantics;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -109,7 +110,9 @@ public final class Types {
         if (!a.isNumber() || !b.isNumber()) {
             return Type.STORED;
         }
-        return a.kind() == Kind.FLOAT || b.kind() == Kind.FLOAT ? Type.FLOAT : Type.either(a, b);
+        // Otherwise one may be a decimal, which a float gives way to.
+boolean mixesIntegerAndFloat = Set.copyOf(List.of(a, b)).equals(Set.of(Type.INTEGER, Type.FLOAT));
+return mixesIntegerAndFloat ? Type.FLOAT : Type.either(a, b);
     }
 
     private Type anyOf(List<Expression> expressions) {
@@ -134,7 +137,9 @@ public final class Types {
             return Type.INTEGER;
         } else if (value instanceof Double) {
             return Type.FLOAT;
-        }
+} else if (value instanceof BigDecimal) {
+return Type.DECIMAL;
+}
         return value instanceof String ? Type.STRING : Type.STORED;
     }
 }

@@ -1,5 +1,8 @@
 package org.flinkcypher.value;
 
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.PackedDecimal;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +20,7 @@ public final class Equality {
         } else if (left instanceof String) {
             return left.equals(right);
         } else if (left instanceof Number a) {
-            return right instanceof Number b && !Double.isNaN(a.doubleValue()) && Ordering.compareNumbers(a, b) == 0;
+            return right instanceof Number b && !isNaN(a) && Ordering.compareNumbers(a, b) == 0;
         } else if (left instanceof Entity a) {
             return right instanceof Entity b && a.getClass() == b.getClass() && a.id() == b.id();
         } else if (left instanceof PathValue) {
@@ -63,16 +66,18 @@ public final class Equality {
     }
 
     /**
-     * One representative of all the values that {@code DISTINCT} takes as the same: a whole float becomes an integer,
-     * and an entity its bare id, at any depth. It is a key, not a value to show. Where nothing changes it is the same
-     * object.
+     * One representative of all the values that {@code DISTINCT} takes as the same: a number becomes the integer,
+     * or else the float, that it equals, and an entity its bare id, at any depth. It is a key, not a value to show. Where
+     * nothing changes it is the same object.
      */
     public static @Nullable Object canonical(@Nullable Object value) {
         if (value == null || value instanceof String || value instanceof Long) {
             return value;
         } else if (value instanceof Double number) {
             return isWhole(number) ? (Object) number.longValue() : value;
-        } else if (value instanceof NodeValue node) {
+        } else if (value instanceof BigDecimal number) {
+return Decimals.canonical(number);
+} else if (value instanceof NodeValue node) {
             return bare(node);
         } else if (value instanceof RelationshipValue relationship) {
             return bare(relationship);
@@ -94,7 +99,23 @@ public final class Equality {
         return Boolean.TRUE.equals(equal(value, value)) ? canonical(value) : null;
     }
 
-    /** Whether some integer equals this float. */
+    /** Appends the {@link #canonical} form of a {@link PackedDecimal}. */
+public static void addCanonicalDecimal(long packed, Column target) {
+double real = PackedDecimal.toFloat(packed);
+if (Double.isNaN(real)) {
+target.add(Decimals.canonical(PackedDecimal.toBigDecimal(packed)));
+} else if (isWhole(real)) {
+target.addLong((long) real);
+} else {
+target.addDouble(real);
+}
+}
+
+public static boolean isNaN(Number number) {
+return number instanceof Double real && real.isNaN();
+}
+
+/** Whether some integer equals this float. */
     public static boolean isWhole(double value) {
         return value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63;
     }

@@ -1,5 +1,7 @@
 package org.flinkcypher.value;
 
+import java.math.BigInteger;
+import java.math.BigDecimal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -47,6 +49,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
     private static final int DATE_TIME = 15;
     private static final int DURATION = 16;
     private static final int PACKED_ROWS = 17;
+    private static final int DECIMAL = 18;
 
     @Override
     public void write(Object value, DataOutput out) throws IOException {
@@ -74,7 +77,10 @@ public enum ValueCodec implements ObjectCodec, Serializable {
         } else if (value instanceof Double number) {
             out.writeByte(FLOAT);
             out.writeDouble(number);
-        } else if (value instanceof Boolean truth) {
+        } else if (value instanceof BigDecimal number) {
+out.writeByte(DECIMAL);
+writeDecimal(number, out);
+} else if (value instanceof Boolean truth) {
             out.writeByte(truth ? TRUE : FALSE);
         } else if (value instanceof PackedRows rows) {
             out.writeByte(PACKED_ROWS);
@@ -145,7 +151,8 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             case TRUE -> true;
             case INTEGER -> in.readLong();
             case FLOAT -> in.readDouble();
-            case STRING -> readString(in);
+            case DECIMAL -> readDecimal(in);
+case STRING -> readString(in);
             case LIST -> readList(Object.class, in);
             case MAP -> readMap(in);
             case NODE -> new NodeValue(in.readLong(), readList(String.class, in), readMap(in));
@@ -163,7 +170,21 @@ public enum ValueCodec implements ObjectCodec, Serializable {
         };
     }
 
-    private void writeList(List<?> list, DataOutput out) throws IOException {
+    private static void writeDecimal(BigDecimal number, DataOutput out) throws IOException {
+byte[] unscaled = number.unscaledValue().toByteArray();
+writeSize(number.scale(), out);
+writeSize(unscaled.length, out);
+out.write(unscaled);
+}
+
+private static BigDecimal readDecimal(DataInput in) throws IOException {
+int scale = readSize(in);
+byte[] unscaled = new byte[readSize(in)];
+in.readFully(unscaled);
+return new BigDecimal(new BigInteger(unscaled), scale);
+}
+
+private void writeList(List<?> list, DataOutput out) throws IOException {
         writeSize(list.size(), out);
         for (Object item : list) {
             writeNullable(item, out);

@@ -1,5 +1,6 @@
 package org.flinkcypher.value;
 
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The kinds of value, in the order in which {@code ORDER BY} puts them. Integers and floats sort together. */
+/** The kinds of value, in the order in which {@code ORDER BY} puts them. All numbers sort together. */
 public enum ValueKind {
     MAP("a map"),
     NODE("a node"),
@@ -26,6 +27,7 @@ public enum ValueKind {
     BOOLEAN("a boolean"),
     INTEGER("an integer"),
     FLOAT("a float"),
+DECIMAL("a decimal"),
     NULL("null");
 
     private final String description;
@@ -50,7 +52,9 @@ public enum ValueKind {
             return FLOAT;
         } else if (value instanceof Boolean) {
             return BOOLEAN;
-        } else if (value instanceof NodeValue) {
+        } else if (value instanceof BigDecimal) {
+return DECIMAL;
+} else if (value instanceof NodeValue) {
             return NODE;
         } else if (value instanceof RelationshipValue) {
             return RELATIONSHIP;

@@ -1,5 +1,6 @@
 package org.flinkcypher.value;
 
+import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
@@ -48,7 +49,9 @@ public final class ValueText {
             text.append('\'')
                     .append(string.replace("\\", "\\\\").replace("'", "\\'"))
                     .append('\'');
-        } else if (value instanceof List<?> list) {
+        } else if (value instanceof BigDecimal decimal) {
+text.append(decimal.toPlainString());
+} else if (value instanceof List<?> list) {
             text.append('[');
             for (int i = 0; i < list.size() && text.length() <= stopAfter; i++) {
                 text.append(i == 0 ? "" : ", ");

@@ -1,5 +1,8 @@
 package org.flinkcypher.operator.aggregate;
 
+import org.flinkcypher.function.DecimalArithmetic;
+import org.flinkcypher.value.Decimals;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +11,8 @@ import java.util.PrimitiveIterator;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.DurationValue;
 
-/** What a sum needs beyond its integers: floats, squares and durations, all exact, so that a retraction leaves no trace. */
+/** What a sum needs beyond its integers: floats, decimals, squares and durations. All are exact, so that a retraction
+ * leaves no trace. */
 final class Moments {
     private static final int FLOATS = 0;
     private static final int NANS = 1;
@@ -27,7 +31,9 @@ final class Moments {
     private final long[] counts = new long[DURATIONS + 1];
     private final ExactSum[] sums = new ExactSum[NANOS + 1];
 
-    Moments() {
+    final DecimalSums decimals = new DecimalSums();
+
+Moments() {
         Arrays.setAll(sums, unused -> new ExactSum());
     }
 
@@ -57,10 +63,7 @@ final class Moments {
 
     /** Adds the square of {@code mantissa * 2^exponent}. */
     void addSquare(long mantissa, int exponent, long weight) {
-        long low = mantissa * mantissa;
-        sums[SQUARES].add(low & 0xFFFF_FFFFL, weight, 2 * exponent);
-        sums[SQUARES].add(low >>> 32, weight, 2 * exponent + 32);
-        sums[SQUARES].add(Math.multiplyHigh(mantissa, mantissa), weight, 2 * exponent + 64);
+        sums[SQUARES].addSquare(mantissa, weight, exponent);
     }
 
     void addDuration(DurationValue duration, long weight) {
@@ -81,7 +84,8 @@ final class Moments {
         for (ExactSum sum : sums) {
             sum.writeTo(out);
         }
-        return out;
+        decimals.writeTo(out);
+return out;
     }
 
     /** Adds {@code weight} times a state from {@link #write}. */
@@ -94,6 +98,7 @@ final class Moments {
         for (ExactSum sum : sums) {
             sum.add(in, weight);
         }
+decimals.add(in, weight);
     }
 
     /** The floats plus the given integer, over a divisor, rounded once. */
@@ -107,17 +112,31 @@ final class Moments {
         return ExactSum.round(total(integers, exponent), BigInteger.valueOf(divisor), exponent);
     }
 
-    /** The root of the squared deviations of {@code count} numbers over {@code freedom}. */
+    /** The decimals and integers, plus the floats' own sum as {@code +} would add it, over a divisor. */
+Number decimalMean(BigInteger integers, long divisor) {
+double floats = hasFloats() ? mean(BigInteger.ZERO, 1) : 0;
+if (!Double.isFinite(floats)) {
+return floats;
+}
+BigDecimal sum = decimals.sum().add(new BigDecimal(integers));
+sum = hasFloats() ? sum.add(Decimals.of(floats)) : sum;
+return Decimals.checked(divisor == 1 ? sum : DecimalArithmetic.divide(sum, BigDecimal.valueOf(divisor)));
+}
+
+/** The root of the squared deviations of {@code count} numbers over {@code freedom}. */
     double deviation(BigInteger integers, long count, long freedom) {
         if (counts[NANS] != 0 || counts[PLUS_INFINITIES] != 0 || counts[MINUS_INFINITIES] != 0) {
             return Double.NaN;
         }
         int exponent = Math.min(0, Math.min(sums[VALUES].exponent(), sums[SQUARES].exponent() / 2));
         BigInteger n = BigInteger.valueOf(count);
-        BigInteger spread = scaled(SQUARES, 2 * exponent)
-                .multiply(n)
-                .subtract(total(integers, exponent).pow(2));
-        BigInteger divisor = n.multiply(BigInteger.valueOf(freedom));
+        // All is counted in units of 2^exponent / 10^scale.
+BigDecimal decimalSum = decimals.sum();
+BigInteger unit = BigInteger.TEN.pow(decimalSum.scale());
+BigInteger total = total(integers, exponent).multiply(unit).add(decimalSum.unscaledValue().shiftLeft(-exponent));
+BigInteger squares = scaled(SQUARES, 2 * exponent).multiply(unit.pow(2)).add(decimals.sumOfSquares().unscaledValue().shiftLeft(-2 * exponent));
+BigInteger spread = squares.multiply(n).subtract(total.pow(2));
+BigInteger divisor = n.multiply(BigInteger.valueOf(freedom)).multiply(unit.pow(2));
         // The variance may be out of a float's range while its root is not.
         int half = (spread.bitLength() - divisor.bitLength()) / 2;
         return Math.scalb(Math.sqrt(ExactSum.round(spread, divisor, -2 * half)), exponent + half);
@@ -152,6 +171,6 @@ final class Moments {
     }
 
     private BigInteger scaled(int sum, int exponent) {
-        return sums[sum].unscaled().shiftLeft(sums[sum].exponent() - exponent);
+        return sums[sum].scaled(exponent);
     }
 }

@@ -1,5 +1,7 @@
 package org.flinkcypher.operator.aggregate;
 
+import org.flinkcypher.value.Decimals;
+import java.math.BigDecimal;
 import java.util.Objects;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.OperatorContext;
@@ -64,7 +66,8 @@ final class PercentileAccumulator implements Accumulator {
             target.addNull();
             return;
         }
-        double fraction = numberAt(fractions, group, key, 0);
+        Number given = numberAt(fractions, group, key, 0);
+double fraction = given.doubleValue();
         if (!continuous) {
             long rank = (long) Math.ceil(fraction * count);
             target.add(values.valueAt(group, key, Math.max(Math.min(rank, count), 1) - 1, 0));
@@ -72,16 +75,33 @@ final class PercentileAccumulator implements Accumulator {
         }
         double position = fraction * (count - 1);
         long below = Math.min((long) position, count - 1);
-        double lower = numberAt(values, group, key, below);
         double share = position - below;
-        target.addDouble(
-                share == 0 || below == count - 1
-                        ? lower
-                        : lower * (below + 1 - position) + numberAt(values, group, key, below + 1) * share);
-    }
+boolean between = share != 0 && below < count - 1;
+Number lower = numberAt(values, group, key, below);
+Number upper = between ? numberAt(values, group, key, below + 1) : lower;
+if (lower instanceof BigDecimal || upper instanceof BigDecimal) {
+target.add(interpolateExactly(group, key, Decimals.of(given)));
+} else {
+target.addDouble(between ? lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share : lower.doubleValue());
+}
+}
 
-    private static double numberAt(GroupBags bags, int group, long key, long position) {
-        return ((Number) Objects.requireNonNull(bags.valueAt(group, key, position, 0))).doubleValue();
+private Number interpolateExactly(int group, long key, BigDecimal fraction) {
+long last = values.total(group) - 1;
+BigDecimal position = fraction.multiply(BigDecimal.valueOf(last));
+long below = position.longValue();
+BigDecimal share = position.subtract(BigDecimal.valueOf(below));
+Number lower = numberAt(values, group, key, below);
+Number upper = share.signum() == 0 || below == last ? lower : numberAt(values, group, key, below + 1);
+if (!Decimals.isFinite(lower) || !Decimals.isFinite(upper)) {
+return lower.doubleValue() + upper.doubleValue();
+}
+BigDecimal step = Decimals.of(upper).subtract(Decimals.of(lower));
+return Decimals.checked(Decimals.trimmed(Decimals.of(lower).add(step.multiply(share)), step.scale()));
+}
+
+    private static Number numberAt(GroupBags bags, int group, long key, long position) {
+        return (Number) Objects.requireNonNull(bags.valueAt(group, key, position, 0));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package org.flinkcypher.operator.aggregate;
 
+import org.flinkcypher.state.column.PackedDecimal;
 import java.util.List;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Column;
@@ -57,7 +58,11 @@ final class RowOrder {
         if (column.tag(row) == Column.INTEGER && page.tag(cell) == Column.INTEGER) {
             return Long.compare(column.bits(row), page.bits(cell));
         }
-        if (column.tag(row) == Column.OBJECT && column.object(row) == page.object(cell)) {
+        if (column.tag(row) == Column.DECIMAL && page.tag(cell) == Column.DECIMAL) {
+int order = PackedDecimal.compare(column.bits(row), page.bits(cell));
+return order != 0 || !strict ? order : PackedDecimal.scale(column.bits(row)) - PackedDecimal.scale(page.bits(cell));
+}
+if (column.tag(row) == Column.OBJECT && column.object(row) == page.object(cell)) {
             return 0;
         }
         return compareValues(column.get(row), page.value(cell), strict);

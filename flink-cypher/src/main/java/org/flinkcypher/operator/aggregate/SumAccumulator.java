@@ -1,5 +1,6 @@
 package org.flinkcypher.operator.aggregate;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -84,7 +85,13 @@ final class SumAccumulator implements Accumulator.Additive {
         } else if (values.tag(row) == Column.FLOAT) {
             addLongs(group, weight, 0, 0);
             moments(group).addFloat(Double.longBitsToDouble(values.bits(row)), weight, deviation);
-        } else if (!deviation && values.get(row) instanceof DurationValue duration) {
+        } else if (values.tag(row) == Column.DECIMAL) {
+addLongs(group, weight, 0, 0);
+moments(group).decimals.add(values.bits(row), weight, deviation);
+} else if (values.object(row) instanceof BigDecimal decimal) {
+addLongs(group, weight, 0, 0);
+moments(group).decimals.add(decimal, weight, deviation);
+} else if (!deviation && values.get(row) instanceof DurationValue duration) {
             addLongs(group, weight, 0, 0);
             moments(group).addDuration(duration, weight);
         } else {
@@ -124,7 +131,9 @@ final class SumAccumulator implements Accumulator.Additive {
                 throw new EvaluationException(name() + " cannot mix numbers and durations");
             }
             target.add(more.meanDuration(isSum ? 1 : count));
-        } else if (more != null && more.hasFloats()) {
+        } else if (more != null && more.decimals.hasValues()) {
+target.add(more.decimalMean(integers(group), isSum ? 1 : count));
+} else if (more != null && more.hasFloats()) {
             target.addDouble(more.mean(integers(group), isSum ? 1 : count));
         } else if (isSum && !fits) {
             throw new EvaluationException("Integer overflow in sum()");

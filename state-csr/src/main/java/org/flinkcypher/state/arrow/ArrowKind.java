@@ -1,5 +1,7 @@
 package org.flinkcypher.state.arrow;
 
+import java.util.stream.IntStream;
+import org.flinkcypher.state.column.PackedDecimal;
 import java.nio.charset.StandardCharsets;
 import org.apache.arrow.flatbuf.Type;
 import org.flinkcypher.state.column.Column;
@@ -8,7 +10,9 @@ import org.flinkcypher.state.column.Column;
 public enum ArrowKind {
     INT64(Type.Int),
     FLOAT64(Type.FloatingPoint),
-    BOOL(Type.Bool),
+    /** Packed decimals of one scale. */
+DECIMAL128(Type.Decimal),
+BOOL(Type.Bool),
     UTF8(Type.Utf8),
     /** Any value, as binary: its tag, and then its bits or what the object codec makes of it. */
     ENCODED(Type.Binary);
@@ -32,8 +36,25 @@ public enum ArrowKind {
                 common = kind;
             }
         }
-        return common == null ? BOOL : common;
+        if (common == DECIMAL128 && !hasOneScale(column)) {
+return ENCODED;
+}
+return common == null ? BOOL : common;
     }
+
+/** The scale of a column's first decimal. */
+static int scaleOf(Column decimals) {
+int row = 0;
+while (decimals.isNull(row)) {
+row++;
+}
+return PackedDecimal.scale(decimals.bits(row));
+}
+
+private static boolean hasOneScale(Column decimals) {
+int scale = scaleOf(decimals);
+return IntStream.range(0, decimals.size()).allMatch(row -> decimals.isNull(row) || PackedDecimal.scale(decimals.bits(row)) == scale);
+}
 
     static ArrowKind ofTypeId(byte typeId) {
         for (ArrowKind kind : values()) {
@@ -53,7 +74,8 @@ public enum ArrowKind {
         return switch (column.tag(row)) {
             case Column.INTEGER -> INT64;
             case Column.FLOAT -> FLOAT64;
-            case Column.BOOLEAN -> BOOL;
+            case Column.DECIMAL -> DECIMAL128;
+case Column.BOOLEAN -> BOOL;
             default -> column.object(row) instanceof String text && survivesUtf8(text) ? UTF8 : ENCODED;
         };
     }

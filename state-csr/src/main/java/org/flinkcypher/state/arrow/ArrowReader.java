@@ -1,5 +1,7 @@
 package org.flinkcypher.state.arrow;
 
+import org.apache.arrow.flatbuf.Decimal;
+import org.flinkcypher.state.column.PackedDecimal;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -33,7 +35,8 @@ public final class ArrowReader {
     private final int bodyStart;
     private final boolean grouped;
     private final ArrowKind[] kinds;
-    private final int[] firstBuffers;
+    private final int[] scales;
+private final int[] firstBuffers;
 
     public ArrowReader(byte[] bytes, ObjectCodec objects) {
         this.bytes = bytes;
@@ -47,10 +50,13 @@ public final class ArrowReader {
         grouped = schema.fieldsLength() == 2 && schema.fields(1).typeType() == Type.List;
         Field struct = grouped ? schema.fields(1).children(0) : null;
         kinds = new ArrowKind[struct != null ? struct.childrenLength() : schema.fieldsLength()];
-        firstBuffers = new int[kinds.length];
+        scales = new int[kinds.length];
+firstBuffers = new int[kinds.length];
         int buffer = grouped ? GROUP_BUFFERS : 0;
         for (int c = 0; c < kinds.length; c++) {
-            kinds[c] = ArrowKind.ofTypeId((struct != null ? struct.children(c) : schema.fields(c)).typeType());
+            Field field = struct != null ? struct.children(c) : schema.fields(c);
+kinds[c] = ArrowKind.ofTypeId(field.typeType());
+scales[c] = kinds[c] == ArrowKind.DECIMAL128 ? ((Decimal) field.type(new Decimal())).scale() : 0;
             firstBuffers[c] = buffer;
             buffer += kinds[c].bufferCount();
         }
@@ -90,7 +96,13 @@ public final class ArrowReader {
         return switch (kinds[index]) {
             case INT64 -> withNulls(Column.INTEGER, longs(first + 1, size), validity);
             case FLOAT64 -> withNulls(Column.FLOAT, longs(first + 1, size), validity);
-            case BOOL -> {
+            case DECIMAL128 -> {
+ByteBuffer values = buffer(first + 1);
+long[] bits = new long[size];
+Arrays.setAll(bits, row -> isValid(validity, row) ? PackedDecimal.of(values.getLong(row * 2 * Long.BYTES), scales[index]) : 0);
+yield withNulls(Column.DECIMAL, bits, validity);
+}
+case BOOL -> {
                 ByteBuffer truths = buffer(first + 1);
                 long[] bits = new long[size];
                 Arrays.setAll(bits, row -> isSet(truths, row) ? 1 : 0);

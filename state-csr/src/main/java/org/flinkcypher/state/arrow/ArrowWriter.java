@@ -1,5 +1,6 @@
 package org.flinkcypher.state.arrow;
 
+import org.apache.arrow.flatbuf.Decimal;
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -29,6 +30,7 @@ import org.flinkcypher.state.column.ObjectCodec;
 public final class ArrowWriter {
     static final byte[] FILE_MAGIC = "ARROW1".getBytes(StandardCharsets.US_ASCII);
     static final int CONTINUATION = -1;
+    private static final int DECIMAL128_DIGITS = 38;
 
     private final ArrowRows rows;
     private final Map<String, String> metadata;
@@ -150,11 +152,12 @@ public final class ArrowWriter {
     private int schema(FlatBufferBuilder builder) {
         int[] fields = new int[kinds.length];
         for (int c = 0; c < fields.length; c++) {
-            fields[c] = field(builder, rows.names().get(c), kinds[c].typeId);
+            int scale = kinds[c] == ArrowKind.DECIMAL128 ? ArrowKind.scaleOf(rows.columns()[c]) : 0;
+fields[c] = field(builder, rows.names().get(c), kinds[c].typeId, scale);
         }
         if (rows.groups() != null) {
-            int row = field(builder, "item", Type.Struct_, fields);
-            fields = new int[] {field(builder, "key", Type.Int), field(builder, "rows", Type.List, row)};
+            int row = field(builder, "item", Type.Struct_, 0, fields);
+            fields = new int[] {field(builder, "key", Type.Int, 0), field(builder, "rows", Type.List, 0, row)};
         }
         int fieldVector = Schema.createFieldsVector(builder, fields);
         int[] entries = new int[metadata.size()];
@@ -167,13 +170,14 @@ public final class ArrowWriter {
         return Schema.createSchema(builder, Endianness.Little, fieldVector, entryVector, 0);
     }
 
-    private static int field(FlatBufferBuilder builder, String name, byte typeId, int... children) {
+    private static int field(FlatBufferBuilder builder, String name, byte typeId, int scale, int... children) {
         int nameOffset = builder.createString(name);
         int childVector = Field.createChildrenVector(builder, children);
         int type = switch (typeId) {
             case Type.Int -> Int.createInt(builder, Long.SIZE, true);
             case Type.FloatingPoint -> FloatingPoint.createFloatingPoint(builder, Precision.DOUBLE);
-            default -> {
+            case Type.Decimal -> Decimal.createDecimal(builder, DECIMAL128_DIGITS, scale, 2 * Long.SIZE);
+default -> {
                 builder.startTable(0);
                 yield builder.endTable();
             }

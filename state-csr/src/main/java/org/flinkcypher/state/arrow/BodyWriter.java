@@ -1,5 +1,7 @@
 package org.flinkcypher.state.arrow;
 
+import java.nio.ByteBuffer;
+import org.flinkcypher.state.column.PackedDecimal;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -61,7 +63,15 @@ final class BodyWriter {
                 ArrowWriter.wrap(values).asLongBuffer().put(column.bits(), 0, size);
                 addBuffer(values);
             }
-            case BOOL -> addBuffer(bitmap(size, column::isTrue));
+            case DECIMAL128 -> {
+ByteBuffer values = ArrowWriter.wrap(new byte[size * 2 * Long.BYTES]);
+for (int row = 0; row < size; row++) {
+long unscaled = PackedDecimal.unscaled(column.bits(row));
+values.putLong(unscaled).putLong(unscaled >> 63);
+}
+addBuffer(values.array());
+}
+case BOOL -> addBuffer(bitmap(size, column::isTrue));
             case UTF8, ENCODED -> addVariableWidth(column, kind);
         }
     }

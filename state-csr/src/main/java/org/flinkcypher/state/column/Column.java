@@ -1,5 +1,6 @@
 package org.flinkcypher.state.column;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -8,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A sequence of values, each a tag, 64 bits and perhaps an object. While all tags agree and none is {@link #OBJECT} it
  * is just a {@code long[]}. It grows by appending, and is never changed once it has been handed on.
  *
- * <p>The bits are 0 for null, 0 or 1 for a boolean, the integer itself, {@link Double#doubleToLongBits} for a float, and
- * {@link Hashes#of} for an object.
+ * <p>The bits are 0 for null, 0 or 1 for a boolean, the integer itself, {@link Double#doubleToLongBits} for a float, a
+ * {@link PackedDecimal}, and {@link Hashes#of} for an object. A decimal is an object just if it cannot be packed.
  */
 public final class Column {
     public static final byte NULL = 0;
@@ -17,6 +18,7 @@ public final class Column {
     public static final byte INTEGER = 2;
     public static final byte FLOAT = 3;
     public static final byte OBJECT = 4;
+    public static final byte DECIMAL = 5;
 
     private static final byte MIXED = -1;
     private static final byte[] NO_TAGS = {};
@@ -70,7 +72,10 @@ public final class Column {
         if (value instanceof Boolean) {
             return BOOLEAN;
         }
-        return value == null ? NULL : OBJECT;
+        if (value instanceof BigDecimal number && PackedDecimal.of(number) != PackedDecimal.NONE) {
+return DECIMAL;
+}
+return value == null ? NULL : OBJECT;
     }
 
     public static long bitsOf(@Nullable Object value) {
@@ -83,7 +88,8 @@ public final class Column {
         if (value instanceof Boolean truth) {
             return truth ? 1 : 0;
         }
-        return value == null ? 0 : Hashes.of(value);
+        long packed = value instanceof BigDecimal number ? PackedDecimal.of(number) : PackedDecimal.NONE;
+return packed != PackedDecimal.NONE ? packed : value == null ? 0 : Hashes.of(value);
     }
 
     /** The value that a tag, bits and object stand for. */
@@ -93,7 +99,8 @@ public final class Column {
             case BOOLEAN -> Boolean.valueOf(bits != 0);
             case INTEGER -> Long.valueOf(bits);
             case FLOAT -> Double.valueOf(Double.longBitsToDouble(bits));
-            default -> object;
+            case DECIMAL -> PackedDecimal.toBigDecimal(bits);
+default -> object;
         };
     }
 
@@ -154,7 +161,12 @@ public final class Column {
         append(FLOAT, Double.doubleToLongBits(value));
     }
 
-    public void addBoolean(boolean value) {
+    /** Appends a {@link PackedDecimal}. */
+public void addDecimal(long packed) {
+append(DECIMAL, packed);
+}
+
+public void addBoolean(boolean value) {
         append(BOOLEAN, value ? 1 : 0);
     }
 

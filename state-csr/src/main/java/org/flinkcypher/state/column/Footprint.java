@@ -30,6 +30,6 @@ public interface Footprint {
             }
             return bytes;
         }
-        return value == null ? 0 : value instanceof Number ? 24 : 96;
+        return value == null ? 0 : value instanceof Long || value instanceof Double ? 24 : 96;
     }
 }

@@ -1,5 +1,6 @@
 package org.flinkcypher.state.column;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,10 @@ public final class Hashes {
         if (value instanceof Double number) {
             return mix(Double.doubleToLongBits(number) + 2);
         }
-        if (value instanceof List<?> list) {
+        if (value instanceof BigDecimal number) {
+return mix(combine(number.scale(), of(number.unscaledValue().toString())));
+}
+if (value instanceof List<?> list) {
             long hash = 3;
             for (Object element : list) {
                 hash = combine(hash, of(element));

@@ -18,7 +18,7 @@ import org.flinkcypher.state.csr.Csr;
  */
 public final class ColdRows {
     /** Stands for a mutable object that is not encoded. */
-    static final byte MUTABLE = Column.OBJECT + 1;
+    static final byte MUTABLE = Byte.MAX_VALUE;
 
     private static final long SHARD_BITS = 0xFFFF_FFFF_0000_0000L;
 

@@ -180,7 +180,7 @@ public final class RowTable {
     }
 
     private void setField(int number, int field, byte tag, long bits, @Nullable Object object) {
-        if (cache.isBounded() && (object != null || hot.tag(number, field) >= Column.OBJECT)) {
+        if (cache.isBounded() && (object != null || hot.object(number, field) != null)) {
             charge(Footprint.of(object) - Footprint.of(hot.object(number, field)));
         }
         hot.set(number, field, tag, bits, object);
