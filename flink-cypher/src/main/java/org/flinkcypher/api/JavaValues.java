@@ -1,11 +1,9 @@
 package org.flinkcypher.api;
 
-import org.flinkcypher.value.Equality;
-import org.flinkcypher.value.Decimals;
-import java.math.BigInteger;
 import com.google.common.primitives.Primitives;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -27,7 +25,9 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.types.Row;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
+import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +98,7 @@ final class JavaValues {
             case BOOLEAN -> Types.BOOLEAN;
             case INTEGER -> Types.LONG;
             case FLOAT, NUMBER -> Types.DOUBLE;
-case DECIMAL -> Types.BIG_DEC;
+            case DECIMAL -> Types.BIG_DEC;
             case LIST -> Types.OBJECT_ARRAY(flinkType(type.item()));
             default -> Types.STRING;
         };
@@ -113,9 +113,9 @@ case DECIMAL -> Types.BIG_DEC;
             return ValueText.of(value);
         }
         Number number = value instanceof Number given ? convertExactly(given, type) : null;
-if (number != null) {
-return number;
-}
+        if (number != null) {
+            return number;
+        }
         if (value instanceof ZonedDateTime time && type == Instant.class) {
             return time.toInstant();
         }
@@ -131,31 +131,31 @@ return number;
     }
 
     private static @Nullable Number convertExactly(Number number, Class<?> type) {
-if (type == BigDecimal.class) {
-return Decimals.isFinite(number) ? Decimals.of(number) : null;
-} else if (number instanceof Double) {
-return null;
-} else if (type == Double.class) {
-return Decimals.toFloatExactly(Decimals.of(number));
-} else if (!(Equality.canonical(number) instanceof Long whole)) {
-return null;
-} else if (type == Long.class) {
-return whole;
-} else {
-return type == Integer.class && whole == whole.intValue() ? Integer.valueOf(whole.intValue()) : null;
-}
-}
+        if (type == BigDecimal.class) {
+            return Decimals.isFinite(number) ? Decimals.of(number) : null;
+        } else if (number instanceof Double) {
+            return null;
+        } else if (type == Double.class) {
+            return Decimals.toFloatExactly(Decimals.of(number));
+        } else if (!(Equality.canonical(number) instanceof Long whole)) {
+            return null;
+        } else if (type == Long.class) {
+            return whole;
+        } else {
+            return type == Integer.class && whole == whole.intValue() ? Integer.valueOf(whole.intValue()) : null;
+        }
+    }
 
-private static Object number(Number number) {
+    private static Object number(Number number) {
         if (INTEGERS.contains(number.getClass())) {
             return number.longValue();
         }
         if (number instanceof BigDecimal decimal) {
-return Decimals.checked(decimal);
-}
-if (number instanceof BigInteger whole) {
-return Decimals.checked(new BigDecimal(whole));
-}
+            return Decimals.checked(decimal);
+        }
+        if (number instanceof BigInteger whole) {
+            return Decimals.checked(new BigDecimal(whole));
+        }
         return Double.valueOf(number.toString());
     }
 

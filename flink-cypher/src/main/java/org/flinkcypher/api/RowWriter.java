@@ -1,6 +1,5 @@
 package org.flinkcypher.api;
 
-import org.flinkcypher.value.Decimals;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -10,6 +9,7 @@ import java.util.List;
 import org.apache.flink.types.Row;
 import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.value.Decimals;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Flink rows as changes of one table. */

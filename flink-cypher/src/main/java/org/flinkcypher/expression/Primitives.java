@@ -1,13 +1,13 @@
 package org.flinkcypher.expression;
 
 import org.flinkcypher.error.EvaluationException;
-import org.flinkcypher.function.DecimalArithmetic;
-import org.flinkcypher.state.column.PackedDecimal;
 import org.flinkcypher.function.Arithmetic;
 import org.flinkcypher.function.Comparison;
+import org.flinkcypher.function.DecimalArithmetic;
 import org.flinkcypher.function.Limits;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.PackedDecimal;
 import org.flinkcypher.value.Equality;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +52,8 @@ final class Primitives {
                 if (values.tag(row) == Column.INTEGER || values.object(row) instanceof String) {
                     keys.addFrom(values, row);
                 } else if (values.tag(row) == Column.DECIMAL) {
-Equality.addCanonicalDecimal(values.bits(row), keys);
-} else {
+                    Equality.addCanonicalDecimal(values.bits(row), keys);
+                } else {
                     keys.add(Equality.joinKey(values.get(row)));
                 }
             }
@@ -80,7 +80,7 @@ Equality.addCanonicalDecimal(values.bits(row), keys);
                 return Column.ofBits(Column.BOOLEAN, truths, rows.size);
             }
             Column truths = new Column(rows.size);
-DecimalOperands decimals = new DecimalOperands(left, right);
+            DecimalOperands decimals = new DecimalOperands(left, right);
             for (int row = 0; row < rows.size; row++) {
                 byte leftTag = left.tag(row);
                 byte rightTag = right.tag(row);
@@ -93,9 +93,9 @@ DecimalOperands decimals = new DecimalOperands(left, right);
                     double y = asFloat(rightTag, b[row]);
                     truths.addBoolean((x < y ? below : x == y ? equal : x > y ? above : apart) != 0);
                 } else if (decimals.load(row)) {
-int order = PackedDecimal.compare(decimals.left, decimals.right);
-truths.addBoolean((order < 0 ? below : order == 0 ? equal : above) != 0);
-} else if (unordered && left.object(row) instanceof String text) {
+                    int order = PackedDecimal.compare(decimals.left, decimals.right);
+                    truths.addBoolean((order < 0 ? below : order == 0 ? equal : above) != 0);
+                } else if (unordered && left.object(row) instanceof String text) {
                     truths.addBoolean((a[row] == b[row] && text.equals(right.object(row)) ? equal : apart) != 0);
                 } else {
                     truths.add(Comparison.apply(operation, left.get(row), right.get(row)));
@@ -135,7 +135,7 @@ truths.addBoolean((order < 0 ? below : order == 0 ? equal : above) != 0);
                 return Column.ofLongs(results, size);
             }
             Column results = new Column(size);
-DecimalOperands decimals = new DecimalOperands(left, right);
+            DecimalOperands decimals = new DecimalOperands(left, right);
             for (int row = 0; row < size; row++) {
                 byte leftTag = left.tag(row);
                 byte rightTag = right.tag(row);
@@ -147,13 +147,13 @@ DecimalOperands decimals = new DecimalOperands(left, right);
                     results.addDouble(
                             Arithmetic.ofFloats(operation, asFloat(leftTag, a[row]), asFloat(rightTag, b[row])));
                 } else if (decimals.load(row)) {
-long packed = DecimalArithmetic.applyPacked(operation, decimals.left, decimals.right);
-if (packed != PackedDecimal.NONE) {
-results.addDecimal(packed);
-} else {
-results.add(Arithmetic.apply(operation, left.get(row), right.get(row)));
-}
-} else {
+                    long packed = DecimalArithmetic.applyPacked(operation, decimals.left, decimals.right);
+                    if (packed != PackedDecimal.NONE) {
+                        results.addDecimal(packed);
+                    } else {
+                        results.add(Arithmetic.apply(operation, left.get(row), right.get(row)));
+                    }
+                } else {
                     return null;
                 }
             }

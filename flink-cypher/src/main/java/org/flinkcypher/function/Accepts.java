@@ -1,12 +1,12 @@
 package org.flinkcypher.function;
 
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.value.Decimals;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** The values that a function takes in one place. Null is always among them. */
 record Accepts(String description, Set<ValueKind> kinds) {
@@ -39,14 +39,15 @@ record Accepts(String description, Set<ValueKind> kinds) {
     }
 
     /** The value as a function sees it, or null if it will not do. */
-@Nullable Object take(Object value) {
-if (kinds.contains(ValueKind.of(value))) {
-return value;
-}
-return kinds.contains(ValueKind.INTEGER) && Decimals.narrowed(value) instanceof Long integer ? integer : null;
-}
+    @Nullable
+    Object take(Object value) {
+        if (kinds.contains(ValueKind.of(value))) {
+            return value;
+        }
+        return kinds.contains(ValueKind.INTEGER) && Decimals.narrowed(value) instanceof Long integer ? integer : null;
+    }
 
-/** Whether some value of the type would do. */
+    /** Whether some value of the type would do. */
     boolean admits(Type type) {
         return !Collections.disjoint(kinds, kindsOf(type));
     }

@@ -1,14 +1,14 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Ordering;
-import org.flinkcypher.value.Decimals;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.temporal.Temporal;
 import java.util.List;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Operation;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
+import org.flinkcypher.value.Ordering;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +36,17 @@ public final class Arithmetic {
     }
 
     private static Number ofNumbers(Operation operation, Number left, Number right) {
-boolean exact = (left instanceof BigDecimal || right instanceof BigDecimal) && operation != Operation.POWER && Decimals.isFinite(left) && Decimals.isFinite(right);
-if (exact) {
-return DecimalArithmetic.apply(operation, Decimals.of(left), Decimals.of(right));
-}
-return ofFloats(operation, left.doubleValue(), right.doubleValue());
-}
+        boolean exact = (left instanceof BigDecimal || right instanceof BigDecimal)
+                && operation != Operation.POWER
+                && Decimals.isFinite(left)
+                && Decimals.isFinite(right);
+        if (exact) {
+            return DecimalArithmetic.apply(operation, Decimals.of(left), Decimals.of(right));
+        }
+        return ofFloats(operation, left.doubleValue(), right.doubleValue());
+    }
 
-/** Throws {@link ArithmeticException} on overflow and on a divisor of 0. */
+    /** Throws {@link ArithmeticException} on overflow and on a divisor of 0. */
     public static long ofIntegers(Operation operation, long left, long right) {
         return switch (operation) {
             case ADD -> Math.addExact(left, right);
@@ -113,8 +116,8 @@ return ofFloats(operation, left.doubleValue(), right.doubleValue());
             } else if (value instanceof Double number) {
                 return -number;
             } else if (value instanceof BigDecimal number) {
-return number.negate();
-} else if (value instanceof DurationValue duration) {
+                return number.negate();
+            } else if (value instanceof DurationValue duration) {
                 return duration.negated();
             }
         } catch (ArithmeticException e) {

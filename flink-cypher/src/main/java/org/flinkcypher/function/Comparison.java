@@ -42,9 +42,7 @@ public final class Comparison {
 
     private static int compare(@Nullable Object left, @Nullable Object right) {
         if (left instanceof Number a && right instanceof Number b) {
-            return Equality.isNaN(a) || Equality.isNaN(b)
-                    ? APART
-                    : Ordering.compareNumbers(a, b);
+            return Equality.isNaN(a) || Equality.isNaN(b) ? APART : Ordering.compareNumbers(a, b);
         } else if (left == null || ValueKind.of(left) != ValueKind.of(right)) {
             return UNKNOWN;
         } else if (left instanceof DurationValue) {

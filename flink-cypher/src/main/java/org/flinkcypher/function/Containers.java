@@ -1,6 +1,5 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Decimals;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -8,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Entity;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.NodeValue;

@@ -1,15 +1,15 @@
 package org.flinkcypher.function;
 
-import java.util.regex.Pattern;
-import org.flinkcypher.value.Decimals;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.ValueKind;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class Conversions {
 
     private static final Pattern NUMERAL = Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
 
-private Conversions() {}
+    private Conversions() {}
 
     static List<ScalarFunction> all() {
         Accepts real = Accepts.NUMBER.or("a number or a string", ValueKind.STRING);
@@ -34,7 +34,7 @@ private Conversions() {}
         all.addAll(family("toInteger", whole, Type.INTEGER, Conversions::toInteger));
         all.addAll(family("toFloat", real, Type.FLOAT, Conversions::toFloat));
         all.addAll(family("toDecimal", real, Type.DECIMAL, Conversions::toDecimal));
-all.addAll(family("toBoolean", truth, Type.BOOLEAN, Conversions::toBoolean));
+        all.addAll(family("toBoolean", truth, Type.BOOLEAN, Conversions::toBoolean));
         all.addAll(family("toString", text, Type.STRING, ValueText::of));
         return all;
     }
@@ -57,7 +57,7 @@ all.addAll(family("toBoolean", truth, Type.BOOLEAN, Conversions::toBoolean));
             @Nullable Object value, Accepts accepts, Function<Object, @Nullable Object> convert) {
         try {
             Object taken = value == null ? null : accepts.take(value);
-return taken == null ? null : convert.apply(taken);
+            return taken == null ? null : convert.apply(taken);
         } catch (EvaluationException outOfRange) {
             return null;
         }
@@ -70,9 +70,9 @@ return taken == null ? null : convert.apply(taken);
             return value;
         }
         if (value instanceof BigDecimal decimal) {
-return truncated(decimal, value);
-}
-Long plain = value instanceof String text ? Longs.tryParse(text) : null;
+            return truncated(decimal, value);
+        }
+        Long plain = value instanceof String text ? Longs.tryParse(text) : null;
         if (plain != null) {
             return plain;
         }
@@ -82,30 +82,32 @@ Long plain = value instanceof String text ? Longs.tryParse(text) : null;
         } else if (Math.abs(real) < 1) {
             return 0L;
         } else if (Math.abs(real) <= 0x1p63) {
-            BigDecimal exact = value instanceof String text && text.length() <= MAX_EXACT_DIGITS ? new BigDecimal(text.strip()) : new BigDecimal(real);
-return truncated(exact, value);
-}
-throw tooLarge(value);
-}
+            BigDecimal exact = value instanceof String text && text.length() <= MAX_EXACT_DIGITS
+                    ? new BigDecimal(text.strip())
+                    : new BigDecimal(real);
+            return truncated(exact, value);
+        }
+        throw tooLarge(value);
+    }
 
-private static long truncated(BigDecimal number, Object given) {
-if (number.toBigInteger().bitLength() >= Long.SIZE) {
-throw tooLarge(given);
-}
-return number.longValue();
-}
+    private static long truncated(BigDecimal number, Object given) {
+        if (number.toBigInteger().bitLength() >= Long.SIZE) {
+            throw tooLarge(given);
+        }
+        return number.longValue();
+    }
 
-private static EvaluationException tooLarge(Object value) {
-return new EvaluationException("toInteger(): " + ValueText.brief(value) + " is too large for an integer");
-}
+    private static EvaluationException tooLarge(Object value) {
+        return new EvaluationException("toInteger(): " + ValueText.brief(value) + " is too large for an integer");
+    }
 
-private static @Nullable BigDecimal toDecimal(Object value) {
-if (value instanceof Number number) {
-return Decimals.isFinite(number) ? Decimals.of(number) : null;
-}
-String text = ((String) value).strip();
-return NUMERAL.matcher(text).matches() ? Decimals.parse(text) : null;
-}
+    private static @Nullable BigDecimal toDecimal(Object value) {
+        if (value instanceof Number number) {
+            return Decimals.isFinite(number) ? Decimals.of(number) : null;
+        }
+        String text = ((String) value).strip();
+        return NUMERAL.matcher(text).matches() ? Decimals.parse(text) : null;
+    }
 
     private static @Nullable Double toFloat(Object value) {
         if (value instanceof Number number) {

@@ -1,6 +1,5 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Decimals;
 import static org.flinkcypher.value.DurationValue.SECONDS_PER_DAY;
 import static org.flinkcypher.value.DurationValue.SECONDS_PER_MONTH;
 
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.ValueText;
 

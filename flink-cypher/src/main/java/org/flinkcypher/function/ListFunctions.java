@@ -1,6 +1,5 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Decimals;
 import static org.flinkcypher.function.Accepts.ANY;
 import static org.flinkcypher.function.Accepts.LIST;
 import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.ValueKind;
 import org.flinkcypher.value.ValueText;

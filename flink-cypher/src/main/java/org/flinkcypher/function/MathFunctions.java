@@ -1,6 +1,5 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Decimals;
 import static org.flinkcypher.function.Accepts.NUMBER;
 import static org.flinkcypher.function.Accepts.STRING;
 
@@ -11,22 +10,28 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.ValueText;
 
 /** Numeric functions. They use {@link StrictMath}: a row must retract to the same bits on any machine. */
 final class MathFunctions {
-    
 
     private MathFunctions() {}
 
     static List<ScalarFunction> all() {
         return List.of(
                 new ScalarFunction(
-                        "abs",
+                        "abs", List.of(NUMBER), t -> t.get(0).isNumber() ? t.get(0) : Type.NUMBER, a -> abs(a[0])),
+                new ScalarFunction(
+                        "sign",
                         List.of(NUMBER),
-                        t -> t.get(0).isNumber() ? t.get(0) : Type.NUMBER, a -> abs(a[0])),
-                new ScalarFunction("sign", List.of(NUMBER), Type.INTEGER, a -> a[0] instanceof BigDecimal decimal ? decimal.signum() : (long) Math.signum(real(a[0]))),
-                new ScalarFunction("round", List.of(NUMBER, NUMBER, STRING), MathFunctions::roundedType, MathFunctions::round)
+                        Type.INTEGER,
+                        a -> a[0] instanceof BigDecimal decimal ? (long) decimal.signum() : (long) Math.signum(real(a[0]))),
+                new ScalarFunction(
+                                "round",
+                                List.of(NUMBER, NUMBER, STRING),
+                                MathFunctions::roundedType,
+                                MathFunctions::round)
                         .requiring(1),
                 new ScalarFunction("isNaN", List.of(NUMBER), Type.BOOLEAN, a -> Double.isNaN(real(a[0]))),
                 new ScalarFunction(
@@ -62,41 +67,47 @@ final class MathFunctions {
     }
 
     private static ScalarFunction toWhole(String name, DoubleUnaryOperator ofFloat, RoundingMode mode) {
-return new ScalarFunction(name, List.of(NUMBER), MathFunctions::roundedType, a -> a[0] instanceof BigDecimal decimal ? decimal.setScale(0, mode) : (Object) ofFloat.applyAsDouble(real(a[0])));
-}
+        return new ScalarFunction(
+                name,
+                List.of(NUMBER),
+                MathFunctions::roundedType,
+                a -> a[0] instanceof BigDecimal decimal
+                        ? decimal.setScale(0, mode)
+                        : (Object) ofFloat.applyAsDouble(real(a[0])));
+    }
 
-/** A decimal is rounded to a decimal, and any other number to a float. */
-private static Type roundedType(List<Type> arguments) {
-return switch (arguments.get(0).kind()) {
-case NULL, INTEGER, FLOAT -> Type.FLOAT;
-case DECIMAL -> Type.DECIMAL;
-default -> Type.NUMBER;
-};
-}
+    /** A decimal is rounded to a decimal, and any other number to a float. */
+    private static Type roundedType(List<Type> arguments) {
+        return switch (arguments.get(0).kind()) {
+            case NULL, INTEGER, FLOAT -> Type.FLOAT;
+            case DECIMAL -> Type.DECIMAL;
+            default -> Type.NUMBER;
+        };
+    }
 
-private static Object abs(Object number) {
-if (number instanceof Long whole) {
-return Math.absExact(whole);
-}
-return number instanceof BigDecimal decimal ? decimal.abs() : (Object) Math.abs(real(number));
-}
+    private static Object abs(Object number) {
+        if (number instanceof Long whole) {
+            return Math.absExact(whole);
+        }
+        return number instanceof BigDecimal decimal ? decimal.abs() : (Object) Math.abs(real(number));
+    }
 
-private static double real(Object number) {
+    private static double real(Object number) {
         return ((Number) number).doubleValue();
     }
 
     /** With no mode, ties go away from zero, except that rounding a float to a whole number takes them upwards. */
     private static Object round(Object[] arguments) {
-        
+
         int precision = arguments.length > 1 ? (int) Math.min(real(arguments[1]), Decimals.MAX_DIGITS) : 0;
         RoundingMode mode = arguments.length > 2 ? mode((String) arguments[2]) : RoundingMode.HALF_UP;
         if (precision < 0) {
             throw new EvaluationException("round() cannot take a negative precision");
         } else if (arguments[0] instanceof BigDecimal decimal) {
-return Decimals.checked(decimal.setScale(precision, mode));
-}
-double value = real(arguments[0]);
-if (!Double.isFinite(value) || Math.abs(value) >= 0x1p52) {
+            return Decimals.checked(decimal.setScale(precision, mode));
+        }
+        double value = real(arguments[0]);
+        if (!Double.isFinite(value) || Math.abs(value) >= 0x1p52) {
             return value;
         } else if (precision == 0 && arguments.length < 3) {
             return (double) Math.round(value);

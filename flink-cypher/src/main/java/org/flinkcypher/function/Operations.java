@@ -1,13 +1,12 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Decimals;
-import java.math.RoundingMode;
-import java.math.BigDecimal;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Base64;
@@ -15,6 +14,7 @@ import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Operation;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.ValueCodec;
 import org.flinkcypher.value.ValueText;
@@ -114,8 +114,10 @@ public final class Operations {
             }
             return instant.plusNanos(999_999).toEpochMilli();
         } else if (value instanceof BigDecimal number) {
-return Decimals.narrowed(number.setScale(0, RoundingMode.CEILING)) instanceof Long millis ? millis : number.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
-} else if (value instanceof Double number) {
+            return Decimals.narrowed(number.setScale(0, RoundingMode.CEILING)) instanceof Long millis
+                    ? millis
+                    : number.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+        } else if (value instanceof Double number) {
             return number.isNaN() ? null : (Object) (long) Math.ceil(number);
         }
         return value instanceof Long ? value : null;

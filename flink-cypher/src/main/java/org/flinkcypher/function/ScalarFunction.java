@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Function;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.value.ValueKind;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
@@ -96,14 +95,15 @@ public final class ScalarFunction {
         boolean anyNull = false;
         for (int i = 0; i < arguments.length; i++) {
             Object given = arguments[i];
-if (given == null) {
-anyNull = true;
-continue;
-}
-arguments[i] = parameter(i).take(given);
-if (arguments[i] == null) {
-throw new EvaluationException(name + "() expects " + expects(i) + ", but got " + ValueText.describe(given));
-}
+            if (given == null) {
+                anyNull = true;
+                continue;
+            }
+            arguments[i] = parameter(i).take(given);
+            if (arguments[i] == null) {
+                throw new EvaluationException(
+                        name + "() expects " + expects(i) + ", but got " + ValueText.describe(given));
+            }
         }
         try {
             return anyNull && !seesNulls ? null : body.apply(arguments);

@@ -1,6 +1,5 @@
 package org.flinkcypher.function;
 
-import org.flinkcypher.value.Decimals;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 

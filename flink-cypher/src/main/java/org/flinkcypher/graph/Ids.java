@@ -1,13 +1,13 @@
 package org.flinkcypher.graph;
 
-import org.flinkcypher.value.Decimals;
-import java.math.BigDecimal;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.flinkcypher.value.Decimals;
 
 /**
  * Gives the keys of one table their ids, the same in every run. Not for use by several threads.
@@ -58,11 +58,11 @@ public final class Ids {
                     : parts.stream().map(Ids::canonical).toList();
         }
         if (key instanceof BigDecimal decimal) {
-// The float of a fraction is its spelling wherever that loses nothing, so 1.50 is the key that 1.5 is.
-Double real = decimal.scale() > 0 ? Decimals.toFloatExactly(decimal) : null;
-return canonical(real != null ? real : Decimals.trimmed(decimal, 0).toPlainString());
-}
-if (key instanceof Double number && Math.abs(number) < 0x1p53 && number == Math.rint(number)) {
+            // The float of a fraction is its spelling wherever that loses nothing, so 1.50 is the key that 1.5 is.
+            Double real = decimal.scale() > 0 ? Decimals.toFloatExactly(decimal) : null;
+            return canonical(real != null ? real : Decimals.trimmed(decimal, 0).toPlainString());
+        }
+        if (key instanceof Double number && Math.abs(number) < 0x1p53 && number == Math.rint(number)) {
             return number.longValue();
         }
         String text = key.toString();

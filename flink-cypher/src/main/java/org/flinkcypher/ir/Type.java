@@ -15,7 +15,7 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
     public static final Type INTEGER = new Type(Kind.INTEGER, null);
     public static final Type FLOAT = new Type(Kind.FLOAT, null);
     public static final Type DECIMAL = new Type(Kind.DECIMAL, null);
-public static final Type NUMBER = new Type(Kind.NUMBER, null);
+    public static final Type NUMBER = new Type(Kind.NUMBER, null);
     public static final Type STRING = new Type(Kind.STRING, null);
     public static final Type TEMPORAL = new Type(Kind.TEMPORAL, null);
     public static final Type MAP = new Type(Kind.MAP, null);
@@ -33,9 +33,9 @@ public static final Type NUMBER = new Type(Kind.NUMBER, null);
         BOOLEAN,
         INTEGER,
         FLOAT,
-/** A number that is best held as a decimal. It may be of another kind: the sum of no decimals is the integer 0. */
-DECIMAL,
-NUMBER,
+        /** A number that is best held as a decimal. It may be of another kind: the sum of no decimals is the integer 0. */
+        DECIMAL,
+        NUMBER,
         STRING,
         /** A date, a time or a duration. */
         TEMPORAL,
@@ -81,7 +81,12 @@ NUMBER,
         return kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.DECIMAL || kind == Kind.NUMBER;
     }
 
-    public boolean isEntity() {
+    /** Whether these are decimals, or lists of them. */
+public boolean holdsDecimals() {
+return element != null ? element.holdsDecimals() : kind == Kind.DECIMAL;
+}
+
+public boolean isEntity() {
         return kind == Kind.NODE || kind == Kind.RELATIONSHIP;
     }
 

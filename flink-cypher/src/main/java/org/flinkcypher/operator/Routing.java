@@ -40,18 +40,18 @@ public final class Routing {
             Object value = tag == Column.FLOAT || tag == Column.OBJECT ? column.get(row) : null;
             Object canonical = Equality.canonical(value);
             if (changed == null && (canonical != value || tag == Column.DECIMAL)) {
-changed = new Column(size);
-changed.addRange(column, 0, row);
-}
-if (changed == null) {
-continue;
-} else if (tag == Column.DECIMAL) {
-Equality.addCanonicalDecimal(column.bits(row), changed);
-} else if (canonical != value) {
-changed.add(canonical);
-} else {
-changed.addFrom(column, row);
-}
+                changed = new Column(size);
+                changed.addRange(column, 0, row);
+            }
+            if (changed == null) {
+                continue;
+            } else if (tag == Column.DECIMAL) {
+                Equality.addCanonicalDecimal(column.bits(row), changed);
+            } else if (canonical != value) {
+                changed.add(canonical);
+            } else {
+                changed.addFrom(column, row);
+            }
         }
         return changed == null ? column : changed;
     }

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,7 +66,17 @@ public final class SchemaUse {
                 .toList();
     }
 
-    /** Only the pattern that binds a variable speaks for it: a later one may be optional or negated. */
+    /** The type that the tables give a property of a node or relationship, or null for any other expression. */
+@Nullable Type propertyType(Expression expression) {
+if (expression instanceof Expression.Property property && Types.of(property.target()).isEntity()) {
+return tables(property.target()).stream()
+.map(table -> table.properties().getOrDefault(property.key(), table.open() ? Type.STORED : Type.NULL))
+.reduce(Type.NULL, Type::either);
+}
+return null;
+}
+
+/** Only the pattern that binds a variable speaks for it: a later one may be optional or negated. */
     private void addMatches(List<Clause> clauses) {
         for (Clause clause : clauses) {
             if (clause instanceof Clause.Match match) {

@@ -135,14 +135,8 @@ public final class SchemaWarnings {
     }
 
     private Type type(Expression expression) {
-        if (expression instanceof Expression.Property property
-                && Types.of(property.target()).isEntity()) {
-            return use.tables(property.target()).stream()
-                    .map(table ->
-                            table.properties().getOrDefault(property.key(), table.open() ? Type.STORED : Type.NULL))
-                    .reduce(Type.NULL, Type::either);
-        }
-        return Types.of(expression);
+        Type stored = use.propertyType(expression);
+return stored != null ? stored : Types.of(expression);
     }
 
     private static @Nullable String sort(Type type) {

@@ -65,7 +65,7 @@ final class Aggregations {
             throw Faults.at(call, "ORDER BY can use only the aggregates that its WITH or RETURN lists");
         }
         Type argument = arguments.isEmpty() ? Type.NULL : Types.of(arguments.get(0));
-        Variable result = ledger.variable(Tokens.source(call), resultType(function, argument), call);
+        Variable result = ledger.variable(Tokens.source(call), Types.ofAggregate(function, argument), call);
         found.add(new Aggregation(result, function, distinct, arguments));
         return new Expression.Read(result);
     }
@@ -100,17 +100,4 @@ final class Aggregations {
                 && !Functions.lookup(call.function()).orElseThrow().deterministic();
     }
 
-    private static Type resultType(AggregateFunction function, Type argument) {
-        return switch (function) {
-            case COUNT -> Type.INTEGER;
-            // The sum of no rows is the integer 0, whatever the argument's type.
-            case SUM ->
-                argument.isNumber() ? Type.either(argument, Type.INTEGER) : Type.STORED;
-            case AVG -> argument.isNumber() ? Type.either(argument, Type.NUMBER) : Type.STORED;
-            case MIN, MAX, FIRST -> argument;
-            case COLLECT, COLLECT_ALL -> Type.listOf(argument);
-            case STDEV, STDEVP -> Type.NUMBER;
-case PERCENTILE_CONT, PERCENTILE_DISC -> argument.kind() == Kind.DECIMAL ? argument : Type.NUMBER;
-        };
-    }
 }

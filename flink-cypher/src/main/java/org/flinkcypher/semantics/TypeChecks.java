@@ -46,7 +46,7 @@ final class TypeChecks {
             case INTEGER -> "an integer";
             case FLOAT -> "a float";
             case DECIMAL -> "a decimal";
-case NUMBER -> "a number";
+            case NUMBER -> "a number";
             case STRING -> "a string";
             case TEMPORAL -> "a temporal value";
             case LIST -> "a list";
@@ -62,7 +62,8 @@ case NUMBER -> "a number";
             case ANY, NULL -> true;
             case STORED -> wanted != Kind.NODE && wanted != Kind.RELATIONSHIP && wanted != Kind.PATH;
             case INTEGER, FLOAT -> wanted == actual || wanted == Kind.NUMBER || wanted == Kind.ANY;
-            case DECIMAL, NUMBER -> wanted == Kind.NUMBER || wanted == Kind.INTEGER || wanted == Kind.FLOAT || wanted == Kind.ANY;
+            case DECIMAL, NUMBER ->
+                wanted == Kind.NUMBER || wanted == Kind.INTEGER || wanted == Kind.FLOAT || wanted == Kind.ANY;
             default -> wanted == actual || wanted == Kind.ANY;
         };
     }

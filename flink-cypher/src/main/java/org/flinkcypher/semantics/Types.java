@@ -1,5 +1,7 @@
 package org.flinkcypher.semantics;
 
+import org.flinkcypher.ir.AggregateFunction;
+import java.util.function.Function;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,19 +19,44 @@ public final class Types {
     /** The accumulators of the enclosing {@code reduce} calls that are assumed to hold no entity. */
     private final Set<Variable> assumedStored = new HashSet<>();
 
-    private Types() {}
+    private final Function<Expression, @Nullable Type> known;
+
+private Types(Function<Expression, @Nullable Type> known) {
+this.known = known;
+}
 
     public static Type of(Expression expression) {
-        return new Types().infer(expression);
-    }
+        return of(expression, part -> null);
+}
+
+/** The same where more is known of some parts than the query itself says. */
+public static Type of(Expression expression, Function<Expression, @Nullable Type> known) {
+return new Types(known).infer(expression);
+}
+
+public static Type ofAggregate(AggregateFunction function, Type argument) {
+return switch (function) {
+            case COUNT -> Type.INTEGER;
+            // The sum of no rows is the integer 0, whatever the argument's type.
+            case SUM -> argument.isNumber() ? Type.either(argument, Type.INTEGER) : Type.STORED;
+            case AVG -> argument.isNumber() ? Type.either(argument, Type.NUMBER) : Type.STORED;
+            case MIN, MAX, FIRST -> argument;
+            case COLLECT, COLLECT_ALL -> Type.listOf(argument);
+            case STDEV, STDEVP -> Type.NUMBER;
+            case PERCENTILE_CONT, PERCENTILE_DISC -> argument.kind() == Kind.DECIMAL ? argument : Type.NUMBER;
+        };
+}
 
     /** The type of an item under {@code UNWIND}, which takes a value that is no list as its only item. */
-    static Type item(Type list) {
+    public static Type item(Type list) {
         return list.kind() == Kind.LIST ? list.item() : list;
     }
 
     private Type infer(Expression expression) {
-        if (expression instanceof Expression.Literal e) {
+Type given = known.apply(expression);
+if (given != null) {
+return given;
+} else if (expression instanceof Expression.Literal e) {
             return ofValue(e.value());
         } else if (expression instanceof Expression.Parameter) {
             return Type.STORED;
@@ -111,8 +138,8 @@ public final class Types {
             return Type.STORED;
         }
         // Otherwise one may be a decimal, which a float gives way to.
-boolean mixesIntegerAndFloat = Set.copyOf(List.of(a, b)).equals(Set.of(Type.INTEGER, Type.FLOAT));
-return mixesIntegerAndFloat ? Type.FLOAT : Type.either(a, b);
+        boolean mixesIntegerAndFloat = Set.copyOf(List.of(a, b)).equals(Set.of(Type.INTEGER, Type.FLOAT));
+        return mixesIntegerAndFloat ? Type.FLOAT : Type.either(a, b);
     }
 
     private Type anyOf(List<Expression> expressions) {
@@ -137,9 +164,9 @@ return mixesIntegerAndFloat ? Type.FLOAT : Type.either(a, b);
             return Type.INTEGER;
         } else if (value instanceof Double) {
             return Type.FLOAT;
-} else if (value instanceof BigDecimal) {
-return Type.DECIMAL;
-}
+        } else if (value instanceof BigDecimal) {
+            return Type.DECIMAL;
+        }
         return value instanceof String ? Type.STRING : Type.STORED;
     }
 }

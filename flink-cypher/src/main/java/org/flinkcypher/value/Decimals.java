@@ -22,6 +22,10 @@ public final class Decimals {
 
     /** Whether a number has few enough digits when it is written out. It is quick for any exponent. */
     public static boolean fits(BigDecimal number) {
+        // Counting the digits of a huge number is slow, and none takes four bits.
+        if (number.unscaledValue().bitLength() > 4 * MAX_DIGITS) {
+            return false;
+        }
         long whole = number.signum() == 0 ? 0 : (long) number.precision() - number.scale();
         return Math.max(whole, 0) + Math.max(number.scale(), 0) <= MAX_DIGITS;
     }

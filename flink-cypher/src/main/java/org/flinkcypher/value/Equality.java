@@ -1,12 +1,12 @@
 package org.flinkcypher.value;
 
-import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.PackedDecimal;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.PackedDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Cypher's two kinds of sameness: {@code =}, and the equivalence of {@code DISTINCT} and grouping. */
@@ -76,8 +76,8 @@ public final class Equality {
         } else if (value instanceof Double number) {
             return isWhole(number) ? (Object) number.longValue() : value;
         } else if (value instanceof BigDecimal number) {
-return Decimals.canonical(number);
-} else if (value instanceof NodeValue node) {
+            return Decimals.canonical(number);
+        } else if (value instanceof NodeValue node) {
             return bare(node);
         } else if (value instanceof RelationshipValue relationship) {
             return bare(relationship);
@@ -100,22 +100,22 @@ return Decimals.canonical(number);
     }
 
     /** Appends the {@link #canonical} form of a {@link PackedDecimal}. */
-public static void addCanonicalDecimal(long packed, Column target) {
-double real = PackedDecimal.toFloat(packed);
-if (Double.isNaN(real)) {
-target.add(Decimals.canonical(PackedDecimal.toBigDecimal(packed)));
-} else if (isWhole(real)) {
-target.addLong((long) real);
-} else {
-target.addDouble(real);
-}
-}
+    public static void addCanonicalDecimal(long packed, Column target) {
+        double real = PackedDecimal.toFloat(packed);
+        if (Double.isNaN(real)) {
+            target.add(Decimals.canonical(PackedDecimal.toBigDecimal(packed)));
+        } else if (isWhole(real)) {
+            target.addLong((long) real);
+        } else {
+            target.addDouble(real);
+        }
+    }
 
-public static boolean isNaN(Number number) {
-return number instanceof Double real && real.isNaN();
-}
+    public static boolean isNaN(Number number) {
+        return number instanceof Double real && real.isNaN();
+    }
 
-/** Whether some integer equals this float. */
+    /** Whether some integer equals this float. */
     public static boolean isWhole(double value) {
         return value == Math.rint(value) && value >= -0x1p63 && value < 0x1p63;
     }

@@ -22,15 +22,16 @@ public final class Ordering {
         return order != 0 ? order : compare(left, right, true);
     };
 
-    private static final Comparator<BigDecimal> BY_VALUE_AND_SCALE = Comparator.<BigDecimal>naturalOrder().thenComparingInt(BigDecimal::scale);
+    private static final Comparator<BigDecimal> BY_VALUE_AND_SCALE =
+            Comparator.<BigDecimal>naturalOrder().thenComparingInt(BigDecimal::scale);
 
-private Ordering() {}
+    private Ordering() {}
 
     /** Exact, also beyond 2^53. NaN is above every other number. {@link Decimals} says how a float meets a decimal. */
     public static int compareNumbers(Number left, Number right) {
         if (left instanceof BigDecimal || right instanceof BigDecimal) {
-return compareWithDecimal(left, right);
-} else if (left instanceof Long a) {
+            return compareWithDecimal(left, right);
+        } else if (left instanceof Long a) {
             return right instanceof Long b ? Long.compare(a, b) : compareMixed(a, right.doubleValue());
         } else if (right instanceof Long b) {
             return -compareMixed(b, left.doubleValue());
@@ -39,15 +40,15 @@ return compareWithDecimal(left, right);
     }
 
     private static int compareWithDecimal(Number left, Number right) {
-if (!Decimals.isFinite(left)) {
-return Double.compare(left.doubleValue(), 0);
-} else if (!Decimals.isFinite(right)) {
-return Double.compare(0, right.doubleValue());
-}
-return Decimals.of(left).compareTo(Decimals.of(right));
-}
+        if (!Decimals.isFinite(left)) {
+            return Double.compare(left.doubleValue(), 0);
+        } else if (!Decimals.isFinite(right)) {
+            return Double.compare(0, right.doubleValue());
+        }
+        return Decimals.of(left).compareTo(Decimals.of(right));
+    }
 
-public static int compareMixed(long left, double right) {
+    public static int compareMixed(long left, double right) {
         if (Double.isNaN(right) || right >= 0x1p63) {
             return -1;
         }
@@ -97,7 +98,7 @@ public static int compareMixed(long left, double right) {
             case INTEGER -> ((Long) left).compareTo((Long) right);
             case FLOAT -> ((Double) left).compareTo((Double) right);
             case DECIMAL -> BY_VALUE_AND_SCALE.compare((BigDecimal) left, (BigDecimal) right);
-case NULL -> 0;
+            case NULL -> 0;
         };
     }
 

@@ -1,11 +1,11 @@
 package org.flinkcypher.value;
 
-import java.math.BigInteger;
-import java.math.BigDecimal;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -78,9 +78,9 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             out.writeByte(FLOAT);
             out.writeDouble(number);
         } else if (value instanceof BigDecimal number) {
-out.writeByte(DECIMAL);
-writeDecimal(number, out);
-} else if (value instanceof Boolean truth) {
+            out.writeByte(DECIMAL);
+            writeDecimal(number, out);
+        } else if (value instanceof Boolean truth) {
             out.writeByte(truth ? TRUE : FALSE);
         } else if (value instanceof PackedRows rows) {
             out.writeByte(PACKED_ROWS);
@@ -152,7 +152,7 @@ writeDecimal(number, out);
             case INTEGER -> in.readLong();
             case FLOAT -> in.readDouble();
             case DECIMAL -> readDecimal(in);
-case STRING -> readString(in);
+            case STRING -> readString(in);
             case LIST -> readList(Object.class, in);
             case MAP -> readMap(in);
             case NODE -> new NodeValue(in.readLong(), readList(String.class, in), readMap(in));
@@ -171,20 +171,20 @@ case STRING -> readString(in);
     }
 
     private static void writeDecimal(BigDecimal number, DataOutput out) throws IOException {
-byte[] unscaled = number.unscaledValue().toByteArray();
-writeSize(number.scale(), out);
-writeSize(unscaled.length, out);
-out.write(unscaled);
-}
+        byte[] unscaled = number.unscaledValue().toByteArray();
+        writeSize(number.scale(), out);
+        writeSize(unscaled.length, out);
+        out.write(unscaled);
+    }
 
-private static BigDecimal readDecimal(DataInput in) throws IOException {
-int scale = readSize(in);
-byte[] unscaled = new byte[readSize(in)];
-in.readFully(unscaled);
-return new BigDecimal(new BigInteger(unscaled), scale);
-}
+    private static BigDecimal readDecimal(DataInput in) throws IOException {
+        int scale = readSize(in);
+        byte[] unscaled = new byte[readSize(in)];
+        in.readFully(unscaled);
+        return new BigDecimal(new BigInteger(unscaled), scale);
+    }
 
-private void writeList(List<?> list, DataOutput out) throws IOException {
+    private void writeList(List<?> list, DataOutput out) throws IOException {
         writeSize(list.size(), out);
         for (Object item : list) {
             writeNullable(item, out);

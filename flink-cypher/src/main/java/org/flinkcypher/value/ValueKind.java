@@ -27,7 +27,7 @@ public enum ValueKind {
     BOOLEAN("a boolean"),
     INTEGER("an integer"),
     FLOAT("a float"),
-DECIMAL("a decimal"),
+    DECIMAL("a decimal"),
     NULL("null");
 
     private final String description;
@@ -53,8 +53,8 @@ DECIMAL("a decimal"),
         } else if (value instanceof Boolean) {
             return BOOLEAN;
         } else if (value instanceof BigDecimal) {
-return DECIMAL;
-} else if (value instanceof NodeValue) {
+            return DECIMAL;
+        } else if (value instanceof NodeValue) {
             return NODE;
         } else if (value instanceof RelationshipValue) {
             return RELATIONSHIP;

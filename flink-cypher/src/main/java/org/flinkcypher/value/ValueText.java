@@ -50,8 +50,8 @@ public final class ValueText {
                     .append(string.replace("\\", "\\\\").replace("'", "\\'"))
                     .append('\'');
         } else if (value instanceof BigDecimal decimal) {
-text.append(decimal.toPlainString());
-} else if (value instanceof List<?> list) {
+            text.append(decimal.toPlainString());
+        } else if (value instanceof List<?> list) {
             text.append('[');
             for (int i = 0; i < list.size() && text.length() <= stopAfter; i++) {
                 text.append(i == 0 ? "" : ", ");

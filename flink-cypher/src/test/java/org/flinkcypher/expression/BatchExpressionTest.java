@@ -2,6 +2,7 @@ package org.flinkcypher.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -149,6 +150,8 @@ class BatchExpressionTest {
                     () -> (long) dice.between(1, 4),
                     () -> dice.pick(null, RandomValues.integer(dice), RandomValues.real(dice)),
                     () -> RandomValues.real(dice),
+                    () -> RandomValues.decimal(dice),
+                    () -> BigDecimal.valueOf(dice.between(-2000, 2000), dice.below(4)),
                     () -> RandomValues.string(dice),
                     () -> dice.pick(true, false, null),
                     () -> repeated,

@@ -29,6 +29,14 @@ class ExamplesTest {
             [datetime('2020-02-29').epochMillis, date('2020-Q1-60'), time('12:00+01').offset] => [1582934400000, 2020-02-29, '+01:00']
             datetime('2017-10-29T02:30+01:00[Europe/Stockholm]') - duration('PT1H') => 2017-10-29T02:30:00+02:00[Europe/Stockholm]
             [duration('P3D') / 3, duration('-PT0.5S'), -duration('P1M'), duration({hours: 0.1})] => [P1D, PT-0.5S, P-1M, PT6M]
+            [toDecimal('0.10') + 0.2, toDecimal('19.99') * 1.1, 1 - toDecimal('0.99'), toDecimal('-7.5') % 2, -toDecimal(0.1)] => [0.30, 21.989, 0.01, -1.5, -0.1]
+            [toDecimal('10.00') / 4, toDecimal(1) / 8, toDecimal(2) / 3, toDecimal('1e-9') / 3] => [2.50, 0.125, 0.666666666666666667, 0.000000000333333333333]
+            [toDecimal('0.10') = 0.1, toDecimal('99.990') > 99.99, toDecimal('2.00') IN [2], toDecimal('1e400') < 1.0 / 0] => [true, false, true, true]
+            [round(toDecimal('-2.5')), round(toDecimal('2.675'), 2), round(toDecimal(1), 2), round(toDecimal('2.665'), 2, 'HALF_EVEN')] => [-3, 2.68, 1.00, 2.66]
+            [ceil(toDecimal('-1.5')), floor(toDecimal('-1.5')), abs(toDecimal('-1.50')), sign(toDecimal('-1e-900')), toDecimal(4) ^ 2] => [-1, -2, 1.50, -1, 16.0]
+            [toInteger(toDecimal('-9223372036854775807.9')), toFloat(toDecimal('0.10')), toString(toDecimal('1e-7')), 'a' + toDecimal('1e3')] => [-9223372036854775807, 0.1, '0.0000001', 'a1000']
+            toDecimalList([' 1.50 ', 'x', 'NaN', 0.0 / 0, '1e999999999', true, 2e23]) => [1.50, null, null, null, null, null, 200000000000000000000000.0]
+            [[5, 6][toDecimal(1)], left('abc', toDecimal(2)), datetime({epochMillis: toDecimal(0)}).year, duration('PT1H') * toDecimal('1.5')] => [6, 'ab', 1970, PT1H30M]
             [duration('P1D') < duration('P2D'), duration('P1D') = duration('PT24H')] => [null, false]
             """)
     void gives(String text, String expected) {
@@ -41,6 +49,12 @@ class ExamplesTest {
             9223372036854775807 + 1 => The result overflows: 9223372036854775807 + 1
             -9223372036854775808 / -1 => The result overflows
             abs(-9223372036854775808) => abs(): the result is out of range
+            toDecimal(1) / 0.0 => Division by zero: 1 / 0.0
+            toDecimal('1e999999999') => at most 1000 digits
+            toDecimal('1e-99999999999') => at most 1000 digits
+            reduce(x = toDecimal('1.5'), i IN range(1, 99) | x * x) => at most 1000 digits
+            toInteger(toDecimal('1e19')) => too large for an integer
+            left(a, toDecimal('1.5')) => expects an integer, but got a decimal (1.5)
             1 % 0 => Division by zero: 1 % 0
             toInteger('9223372036854775808') => too large for an integer
             a - 1 => Cannot apply - to a string ('text') and an integer (1)

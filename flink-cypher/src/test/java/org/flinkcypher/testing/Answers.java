@@ -1,5 +1,6 @@
 package org.flinkcypher.testing;
 
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +25,8 @@ public record Answers(boolean unorderedLists, boolean mixedNumbers) {
             return mixedNumbers && Equality.isWhole(number)
                     ? Long.toString(number.longValue())
                     : String.format(Locale.ROOT, "%.9e", number + 0.0);
+        } else if (value instanceof BigDecimal number) {
+            return mixedNumbers ? text(number.doubleValue()) : number.toPlainString() + "m";
         } else if (value instanceof List<?> list) {
             Stream<String> items = list.stream().map(this::text);
             return (unorderedLists ? items.sorted() : items).collect(Collectors.joining(", ", "[", "]"));

@@ -1,6 +1,7 @@
 package org.flinkcypher.testing;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +29,7 @@ final class NaiveAggregates {
             case MIN -> values.stream().min(Ordering.ORDER).orElse(null);
             case MAX -> values.stream().max(Ordering.ORDER).orElse(null);
             case SUM -> sum(values);
-            case AVG -> values.isEmpty() ? null : sum(values).doubleValue() / values.size();
+            case AVG -> values.isEmpty() ? null : average(values);
             case STDEV -> deviation(values, values.size() - 1);
             case STDEVP -> deviation(values, values.size());
             case PERCENTILE_DISC ->
@@ -43,10 +44,18 @@ final class NaiveAggregates {
         };
     }
 
+    private static Number average(List<Object> values) {
+        double sum = sum(values).doubleValue();
+        return NaiveDecimals.anyIn(values) ? NaiveDecimals.average(values) : (Number) (sum / values.size());
+    }
+
     private static Number sum(List<Object> values) {
         BigDecimal sum = BigDecimal.ZERO;
         for (Object value : values) {
             sum = sum.add(value instanceof Long whole ? BigDecimal.valueOf(whole) : new BigDecimal(number(value)));
+        }
+        if (NaiveDecimals.anyIn(values)) {
+            return NaiveDecimals.sum(values);
         }
         return values.stream().allMatch(Long.class::isInstance)
                 ? (Number) sum.longValueExact()
@@ -65,7 +74,15 @@ final class NaiveAggregates {
         return sorted(values).get(Math.max(0, (int) Math.ceil(share * values.size()) - 1));
     }
 
-    private static double interpolated(List<Object> values, double share) {
+    private static Number interpolated(List<Object> values, double share) {
+        BigDecimal exact = BigDecimal.valueOf(share).multiply(BigDecimal.valueOf(values.size() - 1L));
+        List<Object> around = sorted(values)
+                .subList(
+                        exact.intValue(),
+                        exact.setScale(0, RoundingMode.CEILING).intValue() + 1);
+        if (NaiveDecimals.anyIn(around)) {
+            return NaiveDecimals.between(around.get(0), around.get(around.size() - 1), exact.remainder(BigDecimal.ONE));
+        }
         double position = share * (values.size() - 1);
         double below = number(sorted(values).get((int) Math.floor(position)));
         double above = number(sorted(values).get((int) Math.ceil(position)));

@@ -1,10 +1,12 @@
 package org.flinkcypher.testing;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.TableSchema.Kind;
@@ -14,21 +16,29 @@ import org.flinkcypher.ir.Type;
  * Small changing graphs. So few ids are in use that loops, parallel, mutual and dangling edges are common.
  *
  * <p>Labels are A, B, C and I, and types R and S. Each element has an {@code id} that no other has, and may have a small
- * integer {@code v}, a time {@code t}, a string {@code s} and a value of any kind {@code m}. A binding has {@code p}.
+ * number {@code v}, a time {@code t}, a string {@code s} and a value of any kind {@code m}. A binding has {@code p}.
  */
 final class RandomGraphs {
     static final String BINDINGS = "bindings";
 
     private static final int IDS_PER_TABLE = 100;
-    private static final List<Object> MIXED = List.of(0L, 1L, 1.0, 2.5, "a", true, List.of(1L), List.of(1.0));
+    private static final List<Object> MIXED = List.of(
+            0L, 1L, 1.0, 2.5, new BigDecimal("1.00"), new BigDecimal("2.50"), "a", true, List.of(1L), List.of(1.0));
+
+    private static final List<Object> AMOUNTS = Stream.of(
+                    "0.1", "0.10", "0.20", "1.00", "2", "3.125", "2.00000000000000000001")
+            .<Object>map(BigDecimal::new)
+            .toList();
 
     private final Dice dice;
+    private final boolean hasAmounts;
     private final GraphSchema schema;
     private final int nodesPerTable;
     private final int relationshipsPerTable;
 
     RandomGraphs(Dice dice, boolean withBindings) {
         this.dice = dice;
+        hasAmounts = dice.percent(15);
         boolean open = dice.percent(45);
         List<TableSchema> tables = new ArrayList<>(open ? TestGraph.OPEN.tables() : typedTables());
         if (withBindings) {
@@ -94,7 +104,7 @@ final class RandomGraphs {
     private TableSchema table(String name, Kind kind, List<String> labels, boolean ownLabels, String from, String to) {
         Map<String, Type> properties = new LinkedHashMap<>();
         properties.put("id", Type.INTEGER);
-        properties.put("v", dice.percent(80) ? Type.INTEGER : Type.STORED);
+        properties.put("v", dice.percent(20) ? Type.STORED : hasAmounts ? Type.DECIMAL : Type.INTEGER);
         properties.put("t", Type.INTEGER);
         properties.put("s", Type.STRING);
         properties.put("m", Type.STORED);
@@ -137,7 +147,7 @@ final class RandomGraphs {
     private Map<String, Object> properties(TableSchema table, long id) {
         Map<String, Object> properties = new HashMap<>();
         properties.put("id", id);
-        properties.put("v", dice.percent(85) ? (Object) (long) dice.below(4) : null);
+        properties.put("v", dice.percent(15) ? null : hasAmounts ? dice.of(AMOUNTS) : (Object) (long) dice.below(4));
         properties.put("t", dice.percent(90) ? (Object) (dice.below(16) * 500L) : null);
         properties.put("s", dice.pick("a", "ab", "b", null));
         properties.put("m", dice.percent(85) ? dice.of(MIXED) : null);

@@ -1,5 +1,6 @@
 package org.flinkcypher.testing;
 
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -29,7 +30,34 @@ public final class RandomValues {
     }
 
     public static Object real(Dice dice) {
-        return dice.pick(0.0, -0.0, 1.0, 2.0, -1.5, 0x1p53, 0x1p63, -0x1p63, Double.NaN, Double.NEGATIVE_INFINITY);
+        return dice.pick(0.0, -0.0, 1.0, 2.0, -1.5, 0.1, 0x1p53, 0x1p63, -0x1p63, Double.NaN, Double.NEGATIVE_INFINITY);
+    }
+
+    /** Some equal an integer or a float above, some just miss one, and some are too long for the packed form. */
+    public static Object decimal(Dice dice) {
+        return new BigDecimal(dice.pick(
+                "0",
+                "0.00",
+                "1",
+                "1.0",
+                "1.00",
+                "2.000",
+                "-1.5",
+                "-1.50",
+                "0.1",
+                "0.10",
+                "0.3",
+                "7",
+                "0.10000000000000001",
+                "0.1000000000000000055511151231257827",
+                "99999999999999999",
+                "0.0000000000000000000000000000001",
+                "9007199254740992.0",
+                "9007199254740993.00",
+                "9223372036854775807",
+                "9223372036854775808",
+                "9223372036854776000",
+                "-9223372036854775808.0"));
     }
 
     public static Object string(Dice dice) {
@@ -40,7 +68,7 @@ public final class RandomValues {
         return switch (dice.below(depth > 0 ? 11 : 8)) {
             case 0 -> null;
             case 1, 2 -> integer(dice);
-            case 3 -> real(dice);
+            case 3 -> dice.percent(50) ? real(dice) : decimal(dice);
             case 4 -> string(dice);
             case 5 -> dice.percent(50);
             case 6 -> temporal(dice);

@@ -2,13 +2,18 @@ package org.flinkcypher.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.Stream;
+import org.flinkcypher.operator.Routing;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
 import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.RandomValues;
 import org.junit.jupiter.api.Test;
@@ -16,8 +21,25 @@ import org.junit.jupiter.api.Test;
 /** Grouping hashes canonical values, joins hash join keys and sorting compares: all must tell the same story. */
 class ValueLawsTest {
     private final Dice dice = new Dice(1);
-    private final List<Object> values =
-            Stream.generate(() -> RandomValues.any(dice, 2)).limit(500).toList();
+    private final List<Object> values = Stream.concat(
+                    Stream.generate(() -> RandomValues.any(dice, 2)).limit(400),
+                    new Random(1).doubles(12).boxed().flatMap(this::neighbours))
+            .toList();
+
+    /** A float of any size, the next one, and the decimals and integers that equal it or nearly do. */
+    private Stream<Object> neighbours(double fraction) {
+        double real = fraction * dice.pick(1e-20, 1.0, 1e15, 1e17, 1e25);
+        BigDecimal shortest = Decimals.of(real);
+        return Stream.of(
+                real,
+                Math.nextUp(real),
+                (long) real,
+                shortest,
+                shortest.setScale(shortest.scale() + 1),
+                shortest.add(shortest.ulp()),
+                new BigDecimal(real),
+                Decimals.checked(new BigDecimal(Double.toString(real))));
+    }
 
     @Test
     void keysAgreeWithComparisons() {
@@ -73,6 +95,24 @@ class ValueLawsTest {
         for (int i = 1; i < ascending.size(); i++) {
             assertThat(Ordering.ORDER.compare(ascending.get(i - 1), ascending.get(i)))
                     .isNegative();
+        }
+    }
+
+    @Test
+    void aFloatEqualsTheDecimalOfItsShortestText() {
+        for (String text : List.of("0.1", "99.99", "-0.30", "2e23", "1e-300", "0.30000000000000004")) {
+            assertThat(Equality.equal(Double.valueOf(text), Decimals.parse(text)))
+                    .as(text)
+                    .isTrue();
+        }
+        assertThat(Equality.equal(0.1, new BigDecimal("0.10000000000000001"))).isFalse();
+    }
+
+    @Test
+    void aColumnIsMadeCanonicalAsItsValuesAre() {
+        for (Object value : values) {
+            Batch row = new Batch(new Column[] {Column.constant(value, 1)}, new long[] {1}, 1);
+            assertThat(Routing.canonical(row, List.of(0))[0].get(0)).isEqualTo(Equality.canonical(value));
         }
     }
 

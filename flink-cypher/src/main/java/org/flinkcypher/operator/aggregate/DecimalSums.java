@@ -30,7 +30,9 @@ final class DecimalSums {
 
         /** Within a snapshot, one value may have replaced another and left the count at 0. */
         boolean isEmpty() {
-            return count == 0 && values.scaled(0).signum() == 0 && squares.scaled(0).signum() == 0;
+            return count == 0
+                    && values.scaled(0).signum() == 0
+                    && squares.scaled(0).signum() == 0;
         }
     }
 

@@ -33,22 +33,22 @@ final class ExactSum {
     }
 
     /** Adds {@code weight} times the square of {@code mantissa * 2^exponent}. */
-void addSquare(long mantissa, long weight, int exponent) {
-long low = mantissa * mantissa;
-add(low & DIGIT, weight, 2 * exponent);
-add(low >>> 32, weight, 2 * exponent + 32);
-add(Math.multiplyHigh(mantissa, mantissa), weight, 2 * exponent + 64);
-}
+    void addSquare(long mantissa, long weight, int exponent) {
+        long low = mantissa * mantissa;
+        add(low & DIGIT, weight, 2 * exponent);
+        add(low >>> 32, weight, 2 * exponent + 32);
+        add(Math.multiplyHigh(mantissa, mantissa), weight, 2 * exponent + 64);
+    }
 
-void add(BigInteger value, long weight) {
-int exponent = 0;
-for (; exponent + Long.SIZE <= value.bitLength(); exponent += 32) {
-add(value.shiftRight(exponent).longValue() & DIGIT, weight, exponent);
-}
-add(value.shiftRight(exponent).longValue(), weight, exponent);
-}
+    void add(BigInteger value, long weight) {
+        int exponent = 0;
+        for (; exponent + Long.SIZE <= value.bitLength(); exponent += 32) {
+            add(value.shiftRight(exponent).longValue() & DIGIT, weight, exponent);
+        }
+        add(value.shiftRight(exponent).longValue(), weight, exponent);
+    }
 
-/** Adds {@code weight} times a sum that {@link #writeTo} wrote. */
+    /** Adds {@code weight} times a sum that {@link #writeTo} wrote. */
     void add(PrimitiveIterator.OfLong written, long weight) {
         int firstPlace = (int) written.nextLong();
         long length = written.nextLong();
@@ -71,11 +71,11 @@ add(value.shiftRight(exponent).longValue(), weight, exponent);
     }
 
     /** The sum divided by 2 to the given power, which must leave it whole. */
-BigInteger scaled(int exponent) {
-return unscaled().shiftLeft(exponent() - exponent);
-}
+    BigInteger scaled(int exponent) {
+        return unscaled().shiftLeft(exponent() - exponent);
+    }
 
-/** The sum divided by 2 to the {@link #exponent}. */
+    /** The sum divided by 2 to the {@link #exponent}. */
     private BigInteger unscaled() {
         BigInteger sum = BigInteger.ZERO;
         for (int i = digits.length - 1; i >= 0; i--) {

@@ -1,7 +1,5 @@
 package org.flinkcypher.operator.aggregate;
 
-import org.flinkcypher.function.DecimalArithmetic;
-import org.flinkcypher.value.Decimals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -9,6 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.function.DecimalArithmetic;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
 
 /** What a sum needs beyond its integers: floats, decimals, squares and durations. All are exact, so that a retraction
@@ -33,7 +33,7 @@ final class Moments {
 
     final DecimalSums decimals = new DecimalSums();
 
-Moments() {
+    Moments() {
         Arrays.setAll(sums, unused -> new ExactSum());
     }
 
@@ -85,7 +85,7 @@ Moments() {
             sum.writeTo(out);
         }
         decimals.writeTo(out);
-return out;
+        return out;
     }
 
     /** Adds {@code weight} times a state from {@link #write}. */
@@ -98,7 +98,7 @@ return out;
         for (ExactSum sum : sums) {
             sum.add(in, weight);
         }
-decimals.add(in, weight);
+        decimals.add(in, weight);
     }
 
     /** The floats plus the given integer, over a divisor, rounded once. */
@@ -113,17 +113,17 @@ decimals.add(in, weight);
     }
 
     /** The decimals and integers, plus the floats' own sum as {@code +} would add it, over a divisor. */
-Number decimalMean(BigInteger integers, long divisor) {
-double floats = hasFloats() ? mean(BigInteger.ZERO, 1) : 0;
-if (!Double.isFinite(floats)) {
-return floats;
-}
-BigDecimal sum = decimals.sum().add(new BigDecimal(integers));
-sum = hasFloats() ? sum.add(Decimals.of(floats)) : sum;
-return Decimals.checked(divisor == 1 ? sum : DecimalArithmetic.divide(sum, BigDecimal.valueOf(divisor)));
-}
+    Number decimalMean(BigInteger integers, long divisor) {
+        double floats = hasFloats() ? mean(BigInteger.ZERO, 1) : 0;
+        if (!Double.isFinite(floats)) {
+            return floats;
+        }
+        BigDecimal sum = decimals.sum().add(new BigDecimal(integers));
+        sum = hasFloats() ? sum.add(Decimals.of(floats)) : sum;
+        return Decimals.checked(divisor == 1 ? sum : DecimalArithmetic.divide(sum, BigDecimal.valueOf(divisor)));
+    }
 
-/** The root of the squared deviations of {@code count} numbers over {@code freedom}. */
+    /** The root of the squared deviations of {@code count} numbers over {@code freedom}. */
     double deviation(BigInteger integers, long count, long freedom) {
         if (counts[NANS] != 0 || counts[PLUS_INFINITIES] != 0 || counts[MINUS_INFINITIES] != 0) {
             return Double.NaN;
@@ -131,12 +131,16 @@ return Decimals.checked(divisor == 1 ? sum : DecimalArithmetic.divide(sum, BigDe
         int exponent = Math.min(0, Math.min(sums[VALUES].exponent(), sums[SQUARES].exponent() / 2));
         BigInteger n = BigInteger.valueOf(count);
         // All is counted in units of 2^exponent / 10^scale.
-BigDecimal decimalSum = decimals.sum();
-BigInteger unit = BigInteger.TEN.pow(decimalSum.scale());
-BigInteger total = total(integers, exponent).multiply(unit).add(decimalSum.unscaledValue().shiftLeft(-exponent));
-BigInteger squares = scaled(SQUARES, 2 * exponent).multiply(unit.pow(2)).add(decimals.sumOfSquares().unscaledValue().shiftLeft(-2 * exponent));
-BigInteger spread = squares.multiply(n).subtract(total.pow(2));
-BigInteger divisor = n.multiply(BigInteger.valueOf(freedom)).multiply(unit.pow(2));
+        BigDecimal decimalSum = decimals.sum();
+        BigInteger unit = BigInteger.TEN.pow(decimalSum.scale());
+        BigInteger total = total(integers, exponent)
+                .multiply(unit)
+                .add(decimalSum.unscaledValue().shiftLeft(-exponent));
+        BigInteger squares = scaled(SQUARES, 2 * exponent)
+                .multiply(unit.pow(2))
+                .add(decimals.sumOfSquares().unscaledValue().shiftLeft(-2 * exponent));
+        BigInteger spread = squares.multiply(n).subtract(total.pow(2));
+        BigInteger divisor = n.multiply(BigInteger.valueOf(freedom)).multiply(unit.pow(2));
         // The variance may be out of a float's range while its root is not.
         int half = (spread.bitLength() - divisor.bitLength()) / 2;
         return Math.scalb(Math.sqrt(ExactSum.round(spread, divisor, -2 * half)), exponent + half);

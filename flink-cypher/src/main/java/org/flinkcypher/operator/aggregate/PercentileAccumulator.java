@@ -1,6 +1,5 @@
 package org.flinkcypher.operator.aggregate;
 
-import org.flinkcypher.value.Decimals;
 import java.math.BigDecimal;
 import java.util.Objects;
 import org.flinkcypher.ir.AggregateFunction;
@@ -8,6 +7,7 @@ import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.table.RowTable;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.ValueText;
 
 /** {@code percentileCont} and {@code percentileDisc}. Where a group's rows name different fractions, the least holds. */
@@ -67,7 +67,7 @@ final class PercentileAccumulator implements Accumulator {
             return;
         }
         Number given = numberAt(fractions, group, key, 0);
-double fraction = given.doubleValue();
+        double fraction = given.doubleValue();
         if (!continuous) {
             long rank = (long) Math.ceil(fraction * count);
             target.add(values.valueAt(group, key, Math.max(Math.min(rank, count), 1) - 1, 0));
@@ -76,29 +76,32 @@ double fraction = given.doubleValue();
         double position = fraction * (count - 1);
         long below = Math.min((long) position, count - 1);
         double share = position - below;
-boolean between = share != 0 && below < count - 1;
-Number lower = numberAt(values, group, key, below);
-Number upper = between ? numberAt(values, group, key, below + 1) : lower;
-if (lower instanceof BigDecimal || upper instanceof BigDecimal) {
-target.add(interpolateExactly(group, key, Decimals.of(given)));
-} else {
-target.addDouble(between ? lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share : lower.doubleValue());
-}
-}
+        boolean between = share != 0 && below < count - 1;
+        Number lower = numberAt(values, group, key, below);
+        Number upper = between ? numberAt(values, group, key, below + 1) : lower;
+        if (lower instanceof BigDecimal || upper instanceof BigDecimal) {
+            target.add(interpolateExactly(group, key, Decimals.of(given)));
+        } else {
+            target.addDouble(
+                    between
+                            ? lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share
+                            : lower.doubleValue());
+        }
+    }
 
-private Number interpolateExactly(int group, long key, BigDecimal fraction) {
-long last = values.total(group) - 1;
-BigDecimal position = fraction.multiply(BigDecimal.valueOf(last));
-long below = position.longValue();
-BigDecimal share = position.subtract(BigDecimal.valueOf(below));
-Number lower = numberAt(values, group, key, below);
-Number upper = share.signum() == 0 || below == last ? lower : numberAt(values, group, key, below + 1);
-if (!Decimals.isFinite(lower) || !Decimals.isFinite(upper)) {
-return lower.doubleValue() + upper.doubleValue();
-}
-BigDecimal step = Decimals.of(upper).subtract(Decimals.of(lower));
-return Decimals.checked(Decimals.trimmed(Decimals.of(lower).add(step.multiply(share)), step.scale()));
-}
+    private Number interpolateExactly(int group, long key, BigDecimal fraction) {
+        long last = values.total(group) - 1;
+        BigDecimal position = fraction.multiply(BigDecimal.valueOf(last));
+        long below = position.longValue();
+        BigDecimal share = position.subtract(BigDecimal.valueOf(below));
+        Number lower = numberAt(values, group, key, below);
+        Number upper = share.signum() == 0 || below == last ? lower : numberAt(values, group, key, below + 1);
+        if (!Decimals.isFinite(lower) || !Decimals.isFinite(upper)) {
+            return lower.doubleValue() + upper.doubleValue();
+        }
+        BigDecimal step = Decimals.of(upper).subtract(Decimals.of(lower));
+        return Decimals.checked(Decimals.trimmed(Decimals.of(lower).add(step.multiply(share)), step.scale()));
+    }
 
     private static Number numberAt(GroupBags bags, int group, long key, long position) {
         return (Number) Objects.requireNonNull(bags.valueAt(group, key, position, 0));

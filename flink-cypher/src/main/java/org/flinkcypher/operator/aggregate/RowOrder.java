@@ -1,9 +1,9 @@
 package org.flinkcypher.operator.aggregate;
 
-import org.flinkcypher.state.column.PackedDecimal;
 import java.util.List;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.PackedDecimal;
 import org.flinkcypher.value.Ordering;
 import org.jspecify.annotations.Nullable;
 
@@ -59,10 +59,12 @@ final class RowOrder {
             return Long.compare(column.bits(row), page.bits(cell));
         }
         if (column.tag(row) == Column.DECIMAL && page.tag(cell) == Column.DECIMAL) {
-int order = PackedDecimal.compare(column.bits(row), page.bits(cell));
-return order != 0 || !strict ? order : PackedDecimal.scale(column.bits(row)) - PackedDecimal.scale(page.bits(cell));
-}
-if (column.tag(row) == Column.OBJECT && column.object(row) == page.object(cell)) {
+            int order = PackedDecimal.compare(column.bits(row), page.bits(cell));
+            return order != 0 || !strict
+                    ? order
+                    : PackedDecimal.scale(column.bits(row)) - PackedDecimal.scale(page.bits(cell));
+        }
+        if (column.tag(row) == Column.OBJECT && column.object(row) == page.object(cell)) {
             return 0;
         }
         return compareValues(column.get(row), page.value(cell), strict);

@@ -86,12 +86,12 @@ final class SumAccumulator implements Accumulator.Additive {
             addLongs(group, weight, 0, 0);
             moments(group).addFloat(Double.longBitsToDouble(values.bits(row)), weight, deviation);
         } else if (values.tag(row) == Column.DECIMAL) {
-addLongs(group, weight, 0, 0);
-moments(group).decimals.add(values.bits(row), weight, deviation);
-} else if (values.object(row) instanceof BigDecimal decimal) {
-addLongs(group, weight, 0, 0);
-moments(group).decimals.add(decimal, weight, deviation);
-} else if (!deviation && values.get(row) instanceof DurationValue duration) {
+            addLongs(group, weight, 0, 0);
+            moments(group).decimals.add(values.bits(row), weight, deviation);
+        } else if (values.object(row) instanceof BigDecimal decimal) {
+            addLongs(group, weight, 0, 0);
+            moments(group).decimals.add(decimal, weight, deviation);
+        } else if (!deviation && values.get(row) instanceof DurationValue duration) {
             addLongs(group, weight, 0, 0);
             moments(group).addDuration(duration, weight);
         } else {
@@ -132,8 +132,8 @@ moments(group).decimals.add(decimal, weight, deviation);
             }
             target.add(more.meanDuration(isSum ? 1 : count));
         } else if (more != null && more.decimals.hasValues()) {
-target.add(more.decimalMean(integers(group), isSum ? 1 : count));
-} else if (more != null && more.hasFloats()) {
+            target.add(more.decimalMean(integers(group), isSum ? 1 : count));
+        } else if (more != null && more.hasFloats()) {
             target.addDouble(more.mean(integers(group), isSum ? 1 : count));
         } else if (isSum && !fits) {
             throw new EvaluationException("Integer overflow in sum()");

@@ -25,7 +25,7 @@ public final class QueryTranslator {
     private QueryTranslator() {}
 
     public static QueryPlan translate(
-            Query query, Map<String, Variable> bindingVariables, Target target, Variables variables) {
+            Query query, List<Type> columnTypes, Map<String, Variable> bindingVariables, Target target, Variables variables) {
         Catalog catalog = new Catalog(query, target, variables);
         Optional<TableSchema> bindings =
                 target.schema().tables(TableSchema.Kind.BINDINGS).stream().findFirst();
@@ -38,7 +38,7 @@ public final class QueryTranslator {
         List<Query.Column> columns = new ArrayList<>();
         for (Query.Column column : query.columns()) {
             Expression value = Entities.whole(frame, column.variable());
-            Variable result = catalog.fresh(column.name(), column.variable().type());
+            Variable result = catalog.fresh(column.name(), columnTypes.get(columns.size()));
             frame.plan = frame.plan.let(result, value);
             columns.add(new Query.Column(column.name(), result));
         }

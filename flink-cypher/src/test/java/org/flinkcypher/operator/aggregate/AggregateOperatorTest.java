@@ -10,11 +10,13 @@ import static org.flinkcypher.ir.AggregateFunction.STDEVP;
 import static org.flinkcypher.ir.AggregateFunction.SUM;
 import static org.flinkcypher.operator.ChangingBag.row;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.ChangingBag;
 import org.flinkcypher.operator.Operator;
@@ -33,6 +35,9 @@ class AggregateOperatorTest {
             1L,
             1.0,
             2.5,
+            new BigDecimal("1.00"),
+            new BigDecimal("2.5"),
+            new BigDecimal("2.50"),
             Double.NaN,
             true,
             "a",
@@ -43,6 +48,10 @@ class AggregateOperatorTest {
             new NodeValue(7, List.of("A"), Map.of()));
     private static final List<Object> NUMBERS =
             row(null, 1L, 1.0, -3L, 1L << 50, 0.1, 0.2, -0.3, 3e35, -3e35, 2e-33, 4.9e-324, 0.0);
+    private static final List<Object> DECIMALS = Stream.of(
+                    "0.1", "0.10", "0.20", "-0.30", "0.125", "1", "99999999999999999", "-1234567890123456789012345.678")
+            .<Object>map(BigDecimal::new)
+            .toList();
     private static final List<Object> UNBOUNDED = row(Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
 
     // After the keys.
@@ -52,6 +61,7 @@ class AggregateOperatorTest {
     private static final int FRACTION_COLUMN = 3;
 
     private final Random random = new Random();
+    private int percentDecimals;
 
     @Test
     void equalsRecomputationAtEverySnapshot() {
@@ -73,6 +83,7 @@ class AggregateOperatorTest {
         AggregateSpec.Split split = seed % 3 == 0 ? null : spec.split().orElse(null);
         int range = seed % 20 == 0 ? 1000 : 4;
         double fraction = random.nextInt(5) / 4.0;
+        percentDecimals = pick(List.of(0, 0, 40, 100));
         RecordingContext context = new RecordingContext(laterChanges, retracts);
         ChangingBag input = new ChangingBag(spec.keyCount() + 4, random);
         for (int snapshot = 0; snapshot < snapshots; snapshot++) {
@@ -142,7 +153,9 @@ class AggregateOperatorTest {
         for (int c = 0; c < keys; c++) {
             row.add(random.nextInt(4) == 0 ? pick(ANY) : (Object) random.nextLong(2));
         }
-        Object number = random.nextInt(60) == 0 ? pick(UNBOUNDED) : pick(NUMBERS);
+        Object number = random.nextInt(60) == 0
+                ? pick(UNBOUNDED)
+                : pick(random.nextInt(100) < percentDecimals ? DECIMALS : NUMBERS);
         row.addAll(
                 row(pick(ANY), range > 4 ? (Object) random.nextGaussian() : number, random.nextLong(range), fraction));
         return row;
@@ -193,6 +206,17 @@ class AggregateOperatorTest {
         global.input.change(row(1L, null), 3_000_000_000L);
         assertThat(global.snapshot()).isEmpty();
         assertThat(global.context.errors.keySet()).singleElement().asString().contains("3000000000 elements");
+    }
+
+    @Test
+    void aSumOfDecimalsHasTheScaleOfThoseThatAreLeft() {
+        Global global = new Global(call(SUM, 0), call(AVG, 0));
+        global.input.change(row(new BigDecimal("0.10"), null), 3_000_000_000L);
+        global.input.change(row(new BigDecimal("0.125"), null), 1);
+        global.snapshot();
+        global.input.change(row(new BigDecimal("0.125"), null), -1);
+        assertThat(global.snapshot())
+                .containsOnlyKeys(List.of(row(new BigDecimal("300000000.00"), new BigDecimal("0.10"))));
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.testing.NaiveDecimals;
 import org.flinkcypher.value.Ordering;
 
 /** Aggregates from scratch, over rows that are written out as often as their weights say. */
@@ -53,6 +54,11 @@ final class NaiveAggregate {
             return (long) rows.size();
         }
         List<Object> values = values(call, rows);
+        if (NaiveDecimals.anyIn(values) && call.function() == AggregateFunction.SUM) {
+            return NaiveDecimals.sum(values);
+        } else if (NaiveDecimals.anyIn(values) && call.function() == AggregateFunction.AVG) {
+            return NaiveDecimals.average(values);
+        }
         return switch (call.function()) {
             case COUNT -> (long) values.size();
             case COLLECT, COLLECT_ALL -> values;
@@ -93,7 +99,7 @@ final class NaiveAggregate {
     }
 
     private static BigDecimal exact(Object number) {
-        return number instanceof Long integer ? BigDecimal.valueOf(integer) : new BigDecimal((Double) number);
+        return number instanceof Double real ? new BigDecimal(real) : new BigDecimal(number.toString());
     }
 
     private static BigDecimal sum(List<Object> values) {
@@ -139,6 +145,9 @@ final class NaiveAggregate {
         double position = fraction * (sorted.size() - 1);
         int floor = (int) Math.floor(position);
         int ceiling = (int) Math.ceil(position);
+        if (NaiveDecimals.anyIn(sorted.subList(floor, ceiling + 1))) {
+            return NaiveDecimals.between(sorted.get(floor), sorted.get(ceiling), BigDecimal.valueOf(position - floor));
+        }
         double lower = ((Number) sorted.get(floor)).doubleValue();
         double upper = ((Number) sorted.get(ceiling)).doubleValue();
         return floor == ceiling ? lower : lower * (ceiling - position) + upper * (position - floor);

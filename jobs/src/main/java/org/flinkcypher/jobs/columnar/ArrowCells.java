@@ -35,6 +35,7 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.DecimalCells;
 import org.flinkcypher.value.DurationValue;
 import org.jspecify.annotations.Nullable;
 
@@ -53,8 +54,9 @@ final class ArrowCells {
             case Bool -> Type.BOOLEAN;
             case Int -> Type.INTEGER;
             case FloatingPoint -> Type.FLOAT;
-            case Decimal -> Cells.decimalType(((ArrowType.Decimal) field.getType()).getScale());
+            case Decimal -> Type.DECIMAL;
             case Utf8, LargeUtf8, Utf8View -> Type.STRING;
+
             default -> Type.STORED;
         };
     }
@@ -87,7 +89,7 @@ final class ArrowCells {
                         ? index -> Cells.unsigned(unsigned.get(index))
                         : ((BaseIntVector) vector)::getValueAsLong;
             case FloatingPoint -> ((FloatingPointVector) vector)::getValueAsDouble;
-            case Decimal -> index -> Cells.decimal((BigDecimal) vector.getObject(index));
+            case Decimal -> index -> DecimalCells.checked((BigDecimal) vector.getObject(index));
             case Utf8, LargeUtf8, Utf8View, Binary, LargeBinary, BinaryView ->
                 index -> Cells.text(((VariableWidthFieldVector) vector).get(index));
             case FixedSizeBinary -> {

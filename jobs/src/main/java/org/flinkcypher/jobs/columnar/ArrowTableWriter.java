@@ -13,6 +13,8 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
+import org.apache.arrow.vector.Decimal256Vector;
+import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeMicroVector;
@@ -101,6 +103,13 @@ final class ArrowTableWriter implements TableWriter {
             case BOOLEAN -> ((BitVector) vector).setSafe(index, (Boolean) value ? 1 : 0);
             case INTEGER -> ((BigIntVector) vector).setSafe(index, (Long) value);
             case FLOAT -> ((Float8Vector) vector).setSafe(index, ((Number) value).doubleValue());
+            case DECIMAL -> {
+                if (vector instanceof Decimal256Vector wide) {
+                    wide.setSafe(index, shape.width().rescale(value));
+                } else {
+                    ((DecimalVector) vector).setSafe(index, shape.width().rescale(value));
+                }
+            }
             case DATE -> ((DateDayVector) vector).setSafe(index, Math.toIntExact(((LocalDate) value).toEpochDay()));
             case LOCAL_TIME -> {
                 if (vector instanceof TimeNanoVector nanos) {
@@ -148,6 +157,11 @@ final class ArrowTableWriter implements TableWriter {
             case BOOLEAN -> Field.nullable(name, ArrowType.Bool.INSTANCE);
             case INTEGER -> Field.nullable(name, new ArrowType.Int(Long.SIZE, true));
             case FLOAT -> Field.nullable(name, new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE));
+            case DECIMAL -> {
+                DecimalWidth width = shape.width();
+                yield Field.nullable(
+                        name, new ArrowType.Decimal(width.precision(), width.scale(), width.bytes() * Byte.SIZE));
+            }
             case DATE -> Field.nullable(name, new ArrowType.Date(DateUnit.DAY));
             case LOCAL_TIME -> Field.nullable(name, new ArrowType.Time(unit, Long.SIZE));
             case LOCAL_DATETIME -> Field.nullable(name, new ArrowType.Timestamp(unit, null));

@@ -3,7 +3,6 @@ package org.flinkcypher.jobs.columnar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -12,7 +11,6 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
-import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** Turns the values of both formats into Cypher's. One that has no counterpart is bad data. */
@@ -36,21 +34,6 @@ final class Cells {
             throw tooLarge(Long.toUnsignedString(bits));
         }
         return bits;
-    }
-
-    static Type decimalType(int scale) {
-        return scale > 0 ? Type.FLOAT : Type.INTEGER;
-    }
-
-    static Object decimal(BigDecimal value) {
-        if (value.scale() > 0) {
-            return value.doubleValue();
-        }
-        try {
-            return value.longValueExact();
-        } catch (ArithmeticException e) {
-            throw tooLarge(value.toPlainString());
-        }
     }
 
     static ZonedDateTime timestamp(long count, ChronoUnit unit, ZoneId zone) {

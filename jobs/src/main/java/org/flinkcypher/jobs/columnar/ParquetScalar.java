@@ -27,6 +27,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.DecimalCells;
 import org.flinkcypher.value.DurationValue;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,9 @@ record ParquetScalar(Type type, @Nullable LongFunction<Object> fromInteger, Func
         LogicalTypeAnnotation meaning = stored.getLogicalTypeAnnotation();
         if (meaning instanceof DecimalLogicalTypeAnnotation decimal) {
             return new ParquetScalar(
-                    Cells.decimalType(decimal.getScale()),
-                    digits -> Cells.decimal(BigDecimal.valueOf(digits, decimal.getScale())),
-                    digits -> Cells.decimal(new BigDecimal(new BigInteger(digits), decimal.getScale())));
+                    Type.DECIMAL,
+                    digits -> DecimalCells.checked(BigDecimal.valueOf(digits, decimal.getScale())),
+                    digits -> DecimalCells.checked(new BigDecimal(new BigInteger(digits), decimal.getScale())));
         }
         return switch (stored.getPrimitiveTypeName()) {
             case BOOLEAN -> ofBytes(Type.BOOLEAN, Cells::text);

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -113,6 +114,7 @@ final class ParquetTableWriter implements TableWriter {
             case BOOLEAN -> out.addBoolean((Boolean) value);
             case INTEGER -> out.addLong((Long) value);
             case FLOAT -> out.addDouble(((Number) value).doubleValue());
+            case DECIMAL -> out.addBinary(unscaledBytes(shape.width(), value));
             case DATE -> out.addInteger(Math.toIntExact(((LocalDate) value).toEpochDay()));
             case LOCAL_TIME, LOCAL_DATETIME, DATETIME -> out.addLong(shape.ticks(value));
             case LIST -> writeList(out, shape.item(), (List<?>) value);
@@ -120,6 +122,15 @@ final class ParquetTableWriter implements TableWriter {
             case UNKNOWN, STRING, ISO_TEXT, JSON -> out.addBinary(Binary.fromString(shape.text(value)));
         }
         out.endField(name, index);
+    }
+
+    /** Big-endian two's complement, with the sign extended to the column's width. */
+    private static Binary unscaledBytes(DecimalWidth width, Object number) {
+        byte[] digits = width.rescale(number).unscaledValue().toByteArray();
+        byte[] padded = new byte[width.bytes()];
+        Arrays.fill(padded, (byte) (digits[0] >> 7));
+        System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
+        return Binary.fromConstantByteArray(padded);
     }
 
     private static void writeList(RecordConsumer out, Shape item, List<?> items) throws IOException {
@@ -157,6 +168,12 @@ final class ParquetTableWriter implements TableWriter {
             case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN).named(name);
             case INTEGER -> Types.optional(PrimitiveTypeName.INT64).named(name);
             case FLOAT -> Types.optional(PrimitiveTypeName.DOUBLE).named(name);
+            case DECIMAL ->
+                Types.optional(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY)
+                        .length(shape.width().bytes())
+                        .as(LogicalTypeAnnotation.decimalType(
+                                shape.width().scale(), shape.width().precision()))
+                        .named(name);
             case DATE -> annotated(name, PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType());
             case LOCAL_TIME -> annotated(name, PrimitiveTypeName.INT64, LogicalTypeAnnotation.timeType(false, unit));
             case LOCAL_DATETIME, DATETIME ->

@@ -30,6 +30,7 @@ final class Shape {
         BOOLEAN,
         INTEGER,
         FLOAT,
+        DECIMAL,
         STRING,
         DATE,
         LOCAL_TIME,
@@ -45,6 +46,7 @@ final class Shape {
 
     private final int depth;
     private final Map<String, Shape> fields = new TreeMap<>();
+    private final DecimalWidth width = new DecimalWidth();
     private Kind kind = Kind.UNKNOWN;
     private @Nullable Shape item;
     private boolean hasIntegerBeyondFloat;
@@ -63,7 +65,9 @@ final class Shape {
 
     /** Whether values of this type always get the same column type. */
     static boolean isFixed(Type type) {
-        return type.kind() == Type.Kind.LIST ? isFixed(type.item()) : kindOf(type) != Kind.UNKNOWN;
+        return type.kind() == Type.Kind.LIST
+                ? isFixed(type.item())
+                : kindOf(type) != Kind.UNKNOWN && kindOf(type) != Kind.DECIMAL;
     }
 
     /** The column type, which is never {@link Kind#UNKNOWN}. */
@@ -73,6 +77,7 @@ final class Shape {
             case UNKNOWN -> Kind.STRING;
             case FLOAT -> hasIntegerBeyondFloat ? Kind.JSON : kind;
             case DATE, LOCAL_DATETIME, DATETIME -> outOfRange ? Kind.ISO_TEXT : kind;
+            case DECIMAL -> width.holdsAll() ? kind : Kind.JSON;
             case STRUCT -> fields.isEmpty() ? Kind.JSON : kind;
             default -> kind;
         };
@@ -81,6 +86,10 @@ final class Shape {
     /** Whether times count nanoseconds rather than microseconds. */
     boolean hasNanos() {
         return hasNanos;
+    }
+
+    DecimalWidth width() {
+        return width;
     }
 
     Shape item() {
@@ -99,6 +108,9 @@ final class Shape {
             return;
         }
         widen(kindOf(value));
+        if (value instanceof Number number) {
+            width.admit(number);
+        }
         if (value instanceof Long integer) {
             hasIntegerBeyondFloat |= integer > 1L << 53 || integer < -(1L << 53);
         } else if (value instanceof LocalTime time) {
@@ -148,12 +160,13 @@ final class Shape {
         } else if (kind == Kind.UNKNOWN) {
             kind = other;
         } else if (kind != other) {
-            kind = isNumber(kind) && isNumber(other) ? Kind.FLOAT : Kind.JSON;
+            Kind number = kind == Kind.DECIMAL || other == Kind.DECIMAL ? Kind.DECIMAL : Kind.FLOAT;
+            kind = isNumber(kind) && isNumber(other) ? number : Kind.JSON;
         }
     }
 
     private static boolean isNumber(Kind kind) {
-        return kind == Kind.INTEGER || kind == Kind.FLOAT;
+        return kind == Kind.INTEGER || kind == Kind.FLOAT || kind == Kind.DECIMAL;
     }
 
     private static Instant instant(Object value) {
@@ -170,6 +183,7 @@ final class Shape {
             case BOOLEAN -> Kind.BOOLEAN;
             case INTEGER -> Kind.INTEGER;
             case FLOAT -> Kind.FLOAT;
+            case DECIMAL -> Kind.DECIMAL;
             case STRING, NULL -> Kind.STRING;
             case NODE, RELATIONSHIP, PATH -> Kind.JSON;
             case ANY, STORED, NUMBER, TEMPORAL, LIST, MAP -> Kind.UNKNOWN;
@@ -181,6 +195,7 @@ final class Shape {
             case BOOLEAN -> Kind.BOOLEAN;
             case INTEGER -> Kind.INTEGER;
             case FLOAT -> Kind.FLOAT;
+            case DECIMAL -> Kind.DECIMAL;
             case STRING -> Kind.STRING;
             case DATE -> Kind.DATE;
             case LOCAL_TIME -> Kind.LOCAL_TIME;

@@ -13,7 +13,8 @@ public record ColumnType(Scalar scalar, boolean list) implements Serializable {
     public enum Scalar {
         STRING(Type.STRING, "text", "char"),
         INTEGER(Type.INTEGER, "int", "long", "short", "byte", "bigint"),
-        FLOAT(Type.FLOAT, "double", "decimal"),
+        FLOAT(Type.FLOAT, "double"),
+        DECIMAL(Type.DECIMAL, "numeric"),
         /** Whole numbers as integers, and others as floats. */
         NUMBER(Type.NUMBER),
         BOOLEAN(Type.BOOLEAN, "bool"),
@@ -61,6 +62,10 @@ public record ColumnType(Scalar scalar, boolean list) implements Serializable {
 
     public static List<String> scalarNames() {
         return Arrays.stream(Scalar.values()).map(Scalar::toString).toList();
+    }
+
+    public boolean holdsDecimals() {
+        return scalar == Scalar.DECIMAL;
     }
 
     public Type type() {

@@ -41,12 +41,19 @@ record TopicFormat(
                         .flatMap(table -> table.key().stream())
                         .distinct()
                         .toList();
+        List<String> decimalColumns = declaredAs(feed, ColumnType.Scalar.DECIMAL);
         return switch (kind) {
-            case JSON -> new JsonDecoder(keyColumns);
+            case JSON -> new JsonDecoder(keyColumns, decimalColumns);
             case DEBEZIUM -> {
                 require(!feed.isElementLog(), topic, "holds a table's rows, so it cannot stand under 'elements'");
                 yield new DebeziumDecoder(
-                        encodings, placeholder, new Columns(keyColumns, timestampColumns(feed), ignoredColumns(feed)));
+                        encodings,
+                        placeholder,
+                        new Columns(
+                                keyColumns,
+                                declaredAs(feed, ColumnType.Scalar.DATETIME, ColumnType.Scalar.LOCALDATETIME),
+                                decimalColumns,
+                                ignoredColumns(feed)));
             }
             case NEO4J -> {
                 require(feed.definitions().isEmpty(), topic, "holds a whole graph, so it must stand under 'elements'");
@@ -60,11 +67,10 @@ record TopicFormat(
         };
     }
 
-    private static List<String> timestampColumns(Feed feed) {
+    private static List<String> declaredAs(Feed feed, ColumnType.Scalar... types) {
         return feed.definitions().stream()
                 .flatMap(table -> table.types().entrySet().stream())
-                .filter(column -> List.of(ColumnType.Scalar.DATETIME, ColumnType.Scalar.LOCALDATETIME)
-                        .contains(column.getValue().scalar()))
+                .filter(column -> List.of(types).contains(column.getValue().scalar()))
                 .map(Map.Entry::getKey)
                 .toList();
     }

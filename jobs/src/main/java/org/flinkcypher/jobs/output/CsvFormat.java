@@ -47,6 +47,7 @@ public record CsvFormat() implements ResultFormat {
         return switch (ValueKind.of(value)) {
             case NULL -> null;
             case INTEGER, FLOAT, BOOLEAN -> String.valueOf(value);
+            case DECIMAL -> ValueText.of(value);
             case LIST, MAP, NODE, RELATIONSHIP, PATH -> JsonValues.text(value);
             default -> inert(ValueText.of(value));
         };

@@ -25,7 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(int version, @Nullable Long asOf, boolean settled, List<StoredTable> tables, List<StoredFile> files)
         implements Serializable {
-    static final int VERSION = 1;
+    /** Format 2 added decimals. */
+    static final int VERSION = 2;
+
     static final String FILE_NAME = "flink-cypher-snapshot.json";
 
     private static final ObjectMapper JSON = JsonMapper.builder()
@@ -45,9 +47,9 @@ record Manifest(int version, @Nullable Long asOf, boolean settled, List<StoredTa
             int version = tree.path("version").asInt();
             if (version > VERSION) {
                 throw new DefinitionException(Paths.shown(folder) + ": The snapshot has format " + version
-                        + ", from a later release. This one reads format " + VERSION + ".");
+                        + ", from a later release. This one reads up to format " + VERSION + ".");
             }
-            if (version != VERSION) {
+            if (version < 1) {
                 throw damaged(folder, FILE_NAME + " has no version");
             }
             return JSON.treeToValue(tree, Manifest.class);

@@ -159,7 +159,8 @@ final class BoundTable {
                                     type,
                                     type.list() || type.type().equals(Type.STRING)
                                             ? Notation.UNKNOWN
-                                            : typer.notation(name, type.type().equals(Type.FLOAT)),
+                                            : typer.notation(
+                                                    name, type.type().equals(Type.FLOAT) || type.holdsDecimals()),
                                     true));
         }
         return conversions;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.common.collect.MoreCollectors;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -66,9 +67,9 @@ class ColumnarSourceTest {
         values.put("(-9223372036854775807)::BIGINT", -Long.MAX_VALUE);
         values.put("1.5::FLOAT", 1.5);
         values.put("0.1::DOUBLE", 0.1);
-        values.put("(-12.34)::DECIMAL(6, 2)", -12.34);
-        values.put("(-12.34)::DECIMAL(30, 2)", -12.34);
-        values.put("123456789012345678::DECIMAL(18, 0)", 123_456_789_012_345_678L);
+        values.put("(-12.34)::DECIMAL(6, 2)", new BigDecimal("-12.34"));
+        values.put("(-12.34)::DECIMAL(30, 3)", new BigDecimal("-12.340"));
+        values.put("123456789012345678::DECIMAL(18, 0)", new BigDecimal("123456789012345678"));
         values.put("'é😀, and more than twelve bytes'", "é😀, and more than twelve bytes");
         values.put("''", "");
         values.put("'b'::ENUM('a', 'b')", "b");
@@ -113,7 +114,7 @@ class ColumnarSourceTest {
         assertThat(read(file, file.columns()))
                 .containsExactly(values, Arrays.asList(new Object[values.size()]), values);
         assertThat(List.of(file.type("c0"), file.type("c1"), file.type("c9"), file.type("c11"), file.type("c12")))
-                .containsExactly(Type.BOOLEAN, Type.INTEGER, Type.FLOAT, Type.INTEGER, Type.STRING);
+                .containsExactly(Type.BOOLEAN, Type.INTEGER, Type.DECIMAL, Type.DECIMAL, Type.STRING);
         for (int c = 0; c < values.size(); c++) {
             assertThat(read(file, List.of("c" + c)).get(2)).containsExactly(values.get(c));
         }

@@ -185,8 +185,8 @@ class SnapshotTest {
 
     @Test
     void aNewerFolderIsRefused() throws IOException {
-        editManifest("\"version\" : 1", "\"version\" : 2, \"novelty\" : true");
-        assertThat(refusal(snapshot, 2)).contains("has format 2, from a later release");
+        editManifest("\"version\" : 1", "\"version\" : 3, \"novelty\" : true");
+        assertThat(refusal(snapshot, 2)).contains("has format 3, from a later release");
     }
 
     @Test

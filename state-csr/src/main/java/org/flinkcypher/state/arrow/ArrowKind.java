@@ -1,18 +1,18 @@
 package org.flinkcypher.state.arrow;
 
-import java.util.stream.IntStream;
-import org.flinkcypher.state.column.PackedDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Type;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.PackedDecimal;
 
 /** The Arrow types in which columns are stored. Each also holds nulls. */
 public enum ArrowKind {
     INT64(Type.Int),
     FLOAT64(Type.FloatingPoint),
     /** Packed decimals of one scale. */
-DECIMAL128(Type.Decimal),
-BOOL(Type.Bool),
+    DECIMAL128(Type.Decimal),
+    BOOL(Type.Bool),
     UTF8(Type.Utf8),
     /** Any value, as binary: its tag, and then its bits or what the object codec makes of it. */
     ENCODED(Type.Binary);
@@ -37,24 +37,25 @@ BOOL(Type.Bool),
             }
         }
         if (common == DECIMAL128 && !hasOneScale(column)) {
-return ENCODED;
-}
-return common == null ? BOOL : common;
+            return ENCODED;
+        }
+        return common == null ? BOOL : common;
     }
 
-/** The scale of a column's first decimal. */
-static int scaleOf(Column decimals) {
-int row = 0;
-while (decimals.isNull(row)) {
-row++;
-}
-return PackedDecimal.scale(decimals.bits(row));
-}
+    /** The scale of a column's first decimal. */
+    static int scaleOf(Column decimals) {
+        int row = 0;
+        while (decimals.isNull(row)) {
+            row++;
+        }
+        return PackedDecimal.scale(decimals.bits(row));
+    }
 
-private static boolean hasOneScale(Column decimals) {
-int scale = scaleOf(decimals);
-return IntStream.range(0, decimals.size()).allMatch(row -> decimals.isNull(row) || PackedDecimal.scale(decimals.bits(row)) == scale);
-}
+    private static boolean hasOneScale(Column decimals) {
+        int scale = scaleOf(decimals);
+        return IntStream.range(0, decimals.size())
+                .allMatch(row -> decimals.isNull(row) || PackedDecimal.scale(decimals.bits(row)) == scale);
+    }
 
     static ArrowKind ofTypeId(byte typeId) {
         for (ArrowKind kind : values()) {
@@ -75,7 +76,7 @@ return IntStream.range(0, decimals.size()).allMatch(row -> decimals.isNull(row) 
             case Column.INTEGER -> INT64;
             case Column.FLOAT -> FLOAT64;
             case Column.DECIMAL -> DECIMAL128;
-case Column.BOOLEAN -> BOOL;
+            case Column.BOOLEAN -> BOOL;
             default -> column.object(row) instanceof String text && survivesUtf8(text) ? UTF8 : ENCODED;
         };
     }

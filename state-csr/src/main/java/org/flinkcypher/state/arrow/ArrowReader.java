@@ -1,7 +1,5 @@
 package org.flinkcypher.state.arrow;
 
-import org.apache.arrow.flatbuf.Decimal;
-import org.flinkcypher.state.column.PackedDecimal;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -11,6 +9,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
@@ -19,6 +18,7 @@ import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Type;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.ObjectCodec;
+import org.flinkcypher.state.column.PackedDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a stream or file that {@link ArrowWriter} wrote. Only the columns asked for are decoded. */
@@ -36,7 +36,7 @@ public final class ArrowReader {
     private final boolean grouped;
     private final ArrowKind[] kinds;
     private final int[] scales;
-private final int[] firstBuffers;
+    private final int[] firstBuffers;
 
     public ArrowReader(byte[] bytes, ObjectCodec objects) {
         this.bytes = bytes;
@@ -51,12 +51,12 @@ private final int[] firstBuffers;
         Field struct = grouped ? schema.fields(1).children(0) : null;
         kinds = new ArrowKind[struct != null ? struct.childrenLength() : schema.fieldsLength()];
         scales = new int[kinds.length];
-firstBuffers = new int[kinds.length];
+        firstBuffers = new int[kinds.length];
         int buffer = grouped ? GROUP_BUFFERS : 0;
         for (int c = 0; c < kinds.length; c++) {
             Field field = struct != null ? struct.children(c) : schema.fields(c);
-kinds[c] = ArrowKind.ofTypeId(field.typeType());
-scales[c] = kinds[c] == ArrowKind.DECIMAL128 ? ((Decimal) field.type(new Decimal())).scale() : 0;
+            kinds[c] = ArrowKind.ofTypeId(field.typeType());
+            scales[c] = kinds[c] == ArrowKind.DECIMAL128 ? ((Decimal) field.type(new Decimal())).scale() : 0;
             firstBuffers[c] = buffer;
             buffer += kinds[c].bufferCount();
         }
@@ -97,12 +97,16 @@ scales[c] = kinds[c] == ArrowKind.DECIMAL128 ? ((Decimal) field.type(new Decimal
             case INT64 -> withNulls(Column.INTEGER, longs(first + 1, size), validity);
             case FLOAT64 -> withNulls(Column.FLOAT, longs(first + 1, size), validity);
             case DECIMAL128 -> {
-ByteBuffer values = buffer(first + 1);
-long[] bits = new long[size];
-Arrays.setAll(bits, row -> isValid(validity, row) ? PackedDecimal.of(values.getLong(row * 2 * Long.BYTES), scales[index]) : 0);
-yield withNulls(Column.DECIMAL, bits, validity);
-}
-case BOOL -> {
+                ByteBuffer values = buffer(first + 1);
+                long[] bits = new long[size];
+                Arrays.setAll(
+                        bits,
+                        row -> isValid(validity, row)
+                                ? PackedDecimal.of(values.getLong(row * 2 * Long.BYTES), scales[index])
+                                : 0);
+                yield withNulls(Column.DECIMAL, bits, validity);
+            }
+            case BOOL -> {
                 ByteBuffer truths = buffer(first + 1);
                 long[] bits = new long[size];
                 Arrays.setAll(bits, row -> isSet(truths, row) ? 1 : 0);

@@ -1,6 +1,5 @@
 package org.flinkcypher.state.arrow;
 
-import org.apache.arrow.flatbuf.Decimal;
 import com.google.flatbuffers.FlatBufferBuilder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FieldNode;
@@ -153,7 +153,7 @@ public final class ArrowWriter {
         int[] fields = new int[kinds.length];
         for (int c = 0; c < fields.length; c++) {
             int scale = kinds[c] == ArrowKind.DECIMAL128 ? ArrowKind.scaleOf(rows.columns()[c]) : 0;
-fields[c] = field(builder, rows.names().get(c), kinds[c].typeId, scale);
+            fields[c] = field(builder, rows.names().get(c), kinds[c].typeId, scale);
         }
         if (rows.groups() != null) {
             int row = field(builder, "item", Type.Struct_, 0, fields);
@@ -177,7 +177,7 @@ fields[c] = field(builder, rows.names().get(c), kinds[c].typeId, scale);
             case Type.Int -> Int.createInt(builder, Long.SIZE, true);
             case Type.FloatingPoint -> FloatingPoint.createFloatingPoint(builder, Precision.DOUBLE);
             case Type.Decimal -> Decimal.createDecimal(builder, DECIMAL128_DIGITS, scale, 2 * Long.SIZE);
-default -> {
+            default -> {
                 builder.startTable(0);
                 yield builder.endTable();
             }

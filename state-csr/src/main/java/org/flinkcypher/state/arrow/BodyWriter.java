@@ -1,11 +1,10 @@
 package org.flinkcypher.state.arrow;
 
-import java.nio.ByteBuffer;
-import org.flinkcypher.state.column.PackedDecimal;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.ObjectCodec;
+import org.flinkcypher.state.column.PackedDecimal;
 
 /** Lays out the arrays of a record batch, in the order of its fields. */
 final class BodyWriter {
@@ -64,14 +64,14 @@ final class BodyWriter {
                 addBuffer(values);
             }
             case DECIMAL128 -> {
-ByteBuffer values = ArrowWriter.wrap(new byte[size * 2 * Long.BYTES]);
-for (int row = 0; row < size; row++) {
-long unscaled = PackedDecimal.unscaled(column.bits(row));
-values.putLong(unscaled).putLong(unscaled >> 63);
-}
-addBuffer(values.array());
-}
-case BOOL -> addBuffer(bitmap(size, column::isTrue));
+                ByteBuffer values = ArrowWriter.wrap(new byte[size * 2 * Long.BYTES]);
+                for (int row = 0; row < size; row++) {
+                    long unscaled = PackedDecimal.unscaled(column.bits(row));
+                    values.putLong(unscaled).putLong(unscaled >> 63);
+                }
+                addBuffer(values.array());
+            }
+            case BOOL -> addBuffer(bitmap(size, column::isTrue));
             case UTF8, ENCODED -> addVariableWidth(column, kind);
         }
     }

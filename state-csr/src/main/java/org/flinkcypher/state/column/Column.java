@@ -73,9 +73,9 @@ public final class Column {
             return BOOLEAN;
         }
         if (value instanceof BigDecimal number && PackedDecimal.of(number) != PackedDecimal.NONE) {
-return DECIMAL;
-}
-return value == null ? NULL : OBJECT;
+            return DECIMAL;
+        }
+        return value == null ? NULL : OBJECT;
     }
 
     public static long bitsOf(@Nullable Object value) {
@@ -89,7 +89,7 @@ return value == null ? NULL : OBJECT;
             return truth ? 1 : 0;
         }
         long packed = value instanceof BigDecimal number ? PackedDecimal.of(number) : PackedDecimal.NONE;
-return packed != PackedDecimal.NONE ? packed : value == null ? 0 : Hashes.of(value);
+        return packed != PackedDecimal.NONE ? packed : value == null ? 0 : Hashes.of(value);
     }
 
     /** The value that a tag, bits and object stand for. */
@@ -100,7 +100,7 @@ return packed != PackedDecimal.NONE ? packed : value == null ? 0 : Hashes.of(val
             case INTEGER -> Long.valueOf(bits);
             case FLOAT -> Double.valueOf(Double.longBitsToDouble(bits));
             case DECIMAL -> PackedDecimal.toBigDecimal(bits);
-default -> object;
+            default -> object;
         };
     }
 
@@ -162,11 +162,11 @@ default -> object;
     }
 
     /** Appends a {@link PackedDecimal}. */
-public void addDecimal(long packed) {
-append(DECIMAL, packed);
-}
+    public void addDecimal(long packed) {
+        append(DECIMAL, packed);
+    }
 
-public void addBoolean(boolean value) {
+    public void addBoolean(boolean value) {
         append(BOOLEAN, value ? 1 : 0);
     }
 

@@ -46,9 +46,9 @@ public final class Hashes {
             return mix(Double.doubleToLongBits(number) + 2);
         }
         if (value instanceof BigDecimal number) {
-return mix(combine(number.scale(), of(number.unscaledValue().toString())));
-}
-if (value instanceof List<?> list) {
+            return mix(combine(number.scale(), of(number.unscaledValue().toString())));
+        }
+        if (value instanceof List<?> list) {
             long hash = 3;
             for (Object element : list) {
                 hash = combine(hash, of(element));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -70,11 +71,26 @@ class ArrowWriterTest {
     }
 
     @Test
+    void arrowJavaReadsDecimalsOfOneScale() throws IOException {
+        Column[] columns = {column(null, new BigDecimal("-0.10"), new BigDecimal("7.00"))};
+        byte[] stream =
+                new ArrowWriter(new ArrowRows(List.of("d"), columns, 3, null), Map.of(), TestValues.CODEC).toStream();
+        try (BufferAllocator allocator = new RootAllocator();
+                ArrowStreamReader reader = new ArrowStreamReader(new ByteArrayInputStream(stream), allocator)) {
+            assertThat(reader.loadNextBatch()).isTrue();
+            assertThat(reader.getVectorSchemaRoot().contentToTSVString().lines())
+                    .containsExactly("d", "null", "-0.10", "7.00");
+        }
+    }
+
+    @Test
     void everyColumnComesBackAsItWas() {
-        Column[] columns = Arrays.copyOf(COLUMNS, COLUMNS.length + 2);
+        Column[] columns = Arrays.copyOf(COLUMNS, COLUMNS.length + 4);
+        columns[COLUMNS.length + 2] = column(null, new BigDecimal("-0.10"), new BigDecimal("7.00"));
+        columns[COLUMNS.length + 3] = column(new BigDecimal("0.1"), new BigDecimal("0.10"), null);
         columns[COLUMNS.length] = column(1L, 1.0, new TestValues.Clash(3));
         columns[COLUMNS.length + 1] = column("\uD800", null, "a");
-        ArrowRows rows = new ArrowRows(List.of("a", "b", "c", "d", "e", "f", "g"), columns, 3, null);
+        ArrowRows rows = new ArrowRows(List.of("a", "b", "c", "d", "e", "f", "g", "h", "i"), columns, 3, null);
         ArrowReader reader =
                 new ArrowReader(new ArrowWriter(rows, Map.of(), TestValues.CODEC).toFile(), TestValues.CODEC);
         for (int c = 0; c < columns.length; c++) {

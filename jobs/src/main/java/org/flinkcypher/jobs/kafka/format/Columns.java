@@ -8,6 +8,8 @@ import java.util.List;
  *
  * @param keys those in any table's key
  * @param timestamps those that a table declares as timestamps
+ * @param decimals those that a table declares as decimals
  * @param ignored those that no table wants
  */
-public record Columns(List<String> keys, List<String> timestamps, List<String> ignored) implements Serializable {}
+public record Columns(List<String> keys, List<String> timestamps, List<String> decimals, List<String> ignored)
+        implements Serializable {}

@@ -1,14 +1,18 @@
 package org.flinkcypher.jobs.kafka.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -17,13 +21,17 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.DecimalCells;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON value with the schema that Kafka Connect wrote beside it. Either may be missing. */
 record ConnectJson(JsonNode value, JsonNode schema) {
     private static final JsonNode NO_SCHEMA = MissingNode.getInstance();
 
+    private static final JsonNode WRITTEN_DECIMALS =
+            JsonNodeFactory.instance.objectNode().put("type", "decimal");
     private static final int MAX_DEPTH = 64;
     private static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
@@ -33,7 +41,21 @@ record ConnectJson(JsonNode value, JsonNode schema) {
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
+
+    /** Leaves numbers as they are written, since only their column says whether they are floats. */
+    private static final class DigitKeepingParser extends JsonParserDelegate {
+        DigitKeepingParser(JsonParser parser) {
+            super(parser);
+        }
+
+        @Override
+        public NumberTypeFP getNumberTypeFP() throws IOException {
+            boolean onlyFloat = isNaN() || (getText().startsWith("-0") && Double.parseDouble(getText()) == 0);
+            return onlyFloat ? NumberTypeFP.DOUBLE64 : NumberTypeFP.BIG_DECIMAL;
+        }
+    }
 
     /** Reads a bare value, or one in the envelope {@code {schema, payload}}. */
     static ConnectJson parse(byte[] bytes) {
@@ -42,8 +64,8 @@ record ConnectJson(JsonNode value, JsonNode schema) {
                     "The record is not JSON. It begins as one written through a schema registry does");
         }
         JsonNode root;
-        try {
-            root = JSON.readTree(bytes);
+        try (JsonParser parser = new DigitKeepingParser(JSON.createParser(bytes))) {
+            root = Objects.requireNonNullElse(JSON.readTree(parser), MissingNode.getInstance());
         } catch (JsonProcessingException broken) {
             throw new BadDataException("The record is not JSON: "
                     + broken.getOriginalMessage().replaceAll("(?s) \\(start marker at .*|, from `[^`]*`|\\p{Cc}", ""));
@@ -86,10 +108,21 @@ record ConnectJson(JsonNode value, JsonNode schema) {
         return fields;
     }
 
+    /** The same value in a column that is declared as decimals, or a list of them. A schema of its own comes first. */
+    ConnectJson asDecimals() {
+        return hasSchema() ? this : new ConnectJson(value, WRITTEN_DECIMALS);
+    }
+
     /** The Cypher values of an object's fields. */
     Map<String, Object> toRow(String what) {
+        return toRow(what, List.of());
+    }
+
+    Map<String, Object> toRow(String what, List<String> decimalColumns) {
         Map<String, Object> row = new LinkedHashMap<>();
-        fields(what).forEach((name, field) -> field.putInto(row, name));
+        fields(what)
+                .forEach((name, field) ->
+                        (decimalColumns.contains(name) ? field.asDecimals() : field).putInto(row, name));
         return row;
     }
 
@@ -123,12 +156,26 @@ record ConnectJson(JsonNode value, JsonNode schema) {
             case "int8", "int16", "int32", "int64" -> SemanticType.integer(value);
             // Jackson writes NaN and the infinities as text.
             case "float", "double" -> value.isNumber() ? value.doubleValue() : Double.parseDouble(value.asText());
+            case "decimal" -> writtenDecimals();
             case "boolean" -> checked(value.isBoolean());
             case "string", "bytes" -> checked(value.isTextual());
             case "array" -> checked(value.isArray());
             case "struct" -> checked(value.isObject());
             default -> untypedValue();
         };
+    }
+
+    private Object writtenDecimals() {
+        if (value.isArray()) {
+            return items(schema);
+        }
+        return value.isBigDecimal() ? DecimalCells.checked(value.decimalValue()) : untypedValue();
+    }
+
+    private List<@Nullable Object> items(JsonNode itemSchema) {
+        List<@Nullable Object> items = new ArrayList<>(value.size());
+        value.forEach(item -> items.add(new ConnectJson(item, itemSchema).toValue()));
+        return items;
     }
 
     private Object checked(boolean fits) {
@@ -143,16 +190,16 @@ record ConnectJson(JsonNode value, JsonNode schema) {
             return toRow("The value");
         }
         if (value.isArray()) {
-            List<@Nullable Object> items = new ArrayList<>(value.size());
-            value.forEach(item -> items.add(new ConnectJson(item, schema.path("items")).toValue()));
-            return items;
+            return items(schema.path("items"));
         }
         if (value.isIntegralNumber()) {
             // As in a JSON file, a whole number beyond 64 bits becomes text, which keeps it exact.
             return value.canConvertToLong() ? (Object) value.longValue() : value.asText();
         }
         if (value.isNumber()) {
-            return value.doubleValue();
+            return value.isBigDecimal()
+                    ? DecimalCells.floatUnlessLossy(value.decimalValue())
+                    : (Object) value.doubleValue();
         }
         return value.isBoolean() ? value.booleanValue() : value.asText();
     }

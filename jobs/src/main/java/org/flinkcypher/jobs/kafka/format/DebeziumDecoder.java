@@ -105,7 +105,7 @@ public final class DebeziumDecoder implements Decoder {
                                 + " counts. Give the column's Debezium type under 'encodings'")
                         .in(column);
             } else {
-                field.putInto(row, column);
+                (columns.decimals().contains(column) ? field.asDecimals() : field).putInto(row, column);
             }
         });
         return row;

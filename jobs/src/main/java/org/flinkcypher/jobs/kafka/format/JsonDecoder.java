@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * One JSON object a record: a table's row, or an element of a log.
  *
  * @param keyColumns the columns in the keys of the tables that the topic feeds
+ * @param decimalColumns those that a table declares as decimals
  */
-public record JsonDecoder(List<String> keyColumns) implements Decoder {
+public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns) implements Decoder {
     private static final Pattern CONTROL_CHARACTER = Pattern.compile("\\p{Cc}");
 
     @Override
@@ -24,7 +25,7 @@ public record JsonDecoder(List<String> keyColumns) implements Decoder {
         if (record.value().has("op") && record.value().path("source").has("ts_ms")) {
             throw new BadDataException("The record is a Debezium change event. Give the topic 'format: debezium'");
         }
-        return Optional.of(Decoded.write(record.toRow("The record"), timestamp));
+        return Optional.of(Decoded.write(record.toRow("The record", decimalColumns), timestamp));
     }
 
     @Override

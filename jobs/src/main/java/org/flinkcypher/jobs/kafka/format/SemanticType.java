@@ -16,6 +16,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import org.flinkcypher.jobs.source.cell.DecimalCells;
 import org.flinkcypher.value.DurationValue;
 import org.jspecify.annotations.Nullable;
 
@@ -47,9 +48,6 @@ enum SemanticType {
     private static final long POSITIVE_INFINITY = 9_223_372_036_825_200_000L;
 
     private static final long NEGATIVE_INFINITY = -9_223_372_036_832_400_000L;
-
-    /** PostgreSQL's limit. Without one, a few bytes could ask for a number of a billion digits. */
-    private static final int MAX_SCALE = 16_383;
 
     private static final ImmutableMap<String, SemanticType> BY_NAME = ImmutableMap.<String, SemanticType>builder()
             .put("org.apache.kafka.connect.data.Decimal", DECIMAL)
@@ -120,19 +118,14 @@ enum SemanticType {
         return value.longValue();
     }
 
-    /** Cypher has no decimals. Whole ones stay exact, since they may be keys. */
-    private static Object decimal(JsonNode value, int scale) {
-        BigDecimal number = value.isNumber()
-                ? value.decimalValue()
-                : new BigDecimal(new BigInteger(Base64.getDecoder().decode(value.asText())), scale);
-        if (Math.abs((long) number.scale()) > MAX_SCALE) {
-            throw new ArithmeticException();
+    /** The converter writes the unscaled value's bytes in base64, or else a JSON number. */
+    private static BigDecimal decimal(JsonNode value, int scale) {
+        if (value.isNumber()) {
+            BigDecimal number = DecimalCells.checked(value.decimalValue());
+            return DecimalCells.checked(number.add(DecimalCells.checked(BigDecimal.valueOf(0, scale))));
         }
-        if (scale > 0) {
-            return number.doubleValue();
-        }
-        BigInteger whole = number.toBigIntegerExact();
-        return whole.bitLength() < Long.SIZE ? (Object) whole.longValue() : whole.toString();
+        return DecimalCells.checked(
+                new BigDecimal(new BigInteger(Base64.getDecoder().decode(value.asText())), scale));
     }
 
     private static LocalTime timeOfDay(JsonNode value, ChronoUnit unit) {

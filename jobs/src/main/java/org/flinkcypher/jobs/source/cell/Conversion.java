@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.source.cell;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -16,7 +17,9 @@ import java.util.Map;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.ColumnType.Scalar;
 import org.flinkcypher.jobs.definition.CsvOptions;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
+import org.flinkcypher.value.Equality;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,15 +93,22 @@ public record Conversion(@Nullable ColumnType type, Notation notation, boolean d
 
     private @Nullable Object fit(Scalar scalar, Object cell) {
         return switch (scalar) {
-            case STRING -> cell.toString();
+            case STRING -> cell instanceof BigDecimal number ? number.toPlainString() : cell.toString();
             case INTEGER -> whole(number(cell));
             case FLOAT -> {
                 Number number = number(cell);
-                yield number == null ? null : number.doubleValue();
+                // A followed folder may bring a value with more digits than those that made its column a float.
+                yield number == null || (number instanceof BigDecimal && !declared)
+                        ? number
+                        : (Object) number.doubleValue();
             }
-            case NUMBER -> number(cell);
+            case DECIMAL -> decimal(cell);
+            case NUMBER ->
+                Decimals.narrowed(cell) instanceof BigDecimal number
+                        ? DecimalCells.floatUnlessLossy(number)
+                        : number(cell);
             case BOOLEAN -> truth(cell.toString().strip().toLowerCase(Locale.ROOT));
-            case DATE -> day(cell instanceof Long digits ? compactDate(digits) : temporal(cell));
+            case DATE -> day(Decimals.narrowed(cell) instanceof Long digits ? compactDate(digits) : temporal(cell));
             case DATETIME -> moment(cell);
             case LOCALDATETIME -> {
                 ZonedDateTime moment = moment(cell);
@@ -119,16 +129,23 @@ public record Conversion(@Nullable ColumnType type, Notation notation, boolean d
     }
 
     private @Nullable Number number(Object cell) {
-        return cell instanceof Number number
+        return Decimals.narrowed(cell) instanceof Number number
                 ? number
                 : notation.number(cell.toString().strip(), true);
+    }
+
+    private @Nullable Number decimal(Object cell) {
+        if (cell instanceof Number number) {
+            return Decimals.isFinite(number) ? Decimals.of(number) : number;
+        }
+        return notation.exactNumber(cell.toString().strip());
     }
 
     private static @Nullable Long whole(@Nullable Number number) {
         if (number instanceof Double real) {
             return Math.abs(real) < 0x1p53 && real == Math.rint(real) ? real.longValue() : null;
         }
-        return (Long) number;
+        return Equality.canonical(number) instanceof Long integer ? integer : null;
     }
 
     private static @Nullable Boolean truth(String text) {
@@ -148,7 +165,7 @@ public record Conversion(@Nullable ColumnType type, Notation notation, boolean d
     }
 
     private @Nullable ZonedDateTime moment(Object cell) {
-        return cell instanceof Long millis
+        return Decimals.narrowed(cell) instanceof Long millis
                 ? Instant.ofEpochMilli(millis).atZone(ZoneOffset.UTC)
                 : Times.zoned(temporal(cell));
     }

@@ -2,6 +2,7 @@ package org.flinkcypher.jobs.source.cell;
 
 import java.io.Serializable;
 import java.time.temporal.Temporal;
+import java.util.function.Function;
 import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.definition.CsvOptions.DateOrder;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +24,19 @@ public record Notation(
     }
 
     public @Nullable Number number(String text, boolean declared) {
+        return number(text, mark -> Numbers.parse(text, mark, declared));
+    }
+
+    @Nullable
+    Number exactNumber(String text) {
+        return number(text, mark -> Numbers.parseDecimal(text, mark));
+    }
+
+    private @Nullable Number number(String text, Function<Character, @Nullable Number> withMark) {
         if (decimal != null || text.indexOf(',') < 0) {
-            return Numbers.parse(text, decimal == null ? '.' : decimal, declared);
+            return withMark.apply(decimal == null ? '.' : decimal);
         }
-        return theOne(Numbers.parse(text, '.', declared), Numbers.parse(text, ',', declared), text, DECIMAL_DOUBT);
+        return theOne(withMark.apply('.'), withMark.apply(','), text, DECIMAL_DOUBT);
     }
 
     public @Nullable Temporal date(String text) {

@@ -18,12 +18,21 @@ public final class Numbers {
     }
 
     /**
-     * A {@code Long}, a {@code Double} or null.
+     * An integer, a float, a decimal where a float would lose digits, or null.
      *
      * @param declared whether the text is known to be a number; if not, {@code 007}, {@code +49} and {@code 555 123} are
      *     taken for codes, as is a whole number beyond 64 bits
      */
     public static @Nullable Number parse(String text, char decimal, boolean declared) {
+        return parse(text, decimal, declared, false);
+    }
+
+    /** The same for a column of decimals. Only NaN and the infinities are floats there. */
+    static @Nullable Number parseDecimal(String text, char decimal) {
+        return parse(text, decimal, true, true);
+    }
+
+    private static @Nullable Number parse(String text, char decimal, boolean declared, boolean exact) {
         StringBuilder plain = new StringBuilder(text.length());
         int at = 0;
         if (text.startsWith("-") || text.startsWith("\u2212") || (declared && text.startsWith("+"))) {
@@ -48,25 +57,31 @@ public final class Numbers {
             }
         }
         if (at == text.length() && leading > 0) {
+            if (exact) {
+                return DecimalCells.parse(plain.toString());
+            }
             Long whole = group == ' ' && !declared ? null : Longs.tryParse(plain.toString());
             if (whole != null || !declared) {
                 return whole;
             }
             return finite(plain);
         }
-        return fraction(text, at, decimal, leading > 0, plain);
+        if (!fraction(text, at, decimal, leading > 0, plain)) {
+            return notFinite(text);
+        }
+        return exact ? DecimalCells.parse(plain.toString()) : finite(plain);
     }
 
-    private static @Nullable Double fraction(
-            String text, int from, char decimal, boolean hasDigits, StringBuilder plain) {
+    /** Appends the places and the exponent, and says whether they are all that is left of the text. */
+    private static boolean fraction(String text, int from, char decimal, boolean hasDigits, StringBuilder plain) {
         int at = from;
         if (at < text.length() && text.charAt(at) == decimal) {
             at = digits(text, at + 1, plain.append('.'));
             if (at == from + 1) {
-                return null;
+                return false;
             }
         } else if (!hasDigits) {
-            return notFinite(text);
+            return false;
         }
         if (at + 1 < text.length() && Character.toLowerCase(text.charAt(at)) == 'e') {
             plain.append('e');
@@ -76,12 +91,13 @@ public final class Numbers {
             int end = digits(text, at, plain);
             at = end == at ? -1 : end;
         }
-        return at == text.length() ? finite(plain) : null;
+        return at == text.length();
     }
 
-    private static @Nullable Double finite(StringBuilder plain) {
-        double value = Double.parseDouble(plain.toString());
-        return Double.isFinite(value) ? value : null;
+    private static @Nullable Number finite(StringBuilder plain) {
+        String written = plain.toString();
+        double value = Double.parseDouble(written);
+        return Double.isFinite(value) ? DecimalCells.floatUnlessLossy(written, value) : null;
     }
 
     private static @Nullable Double notFinite(String text) {

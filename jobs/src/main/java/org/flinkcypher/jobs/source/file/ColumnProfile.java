@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.source.file;
 
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.Temporal;
 import java.util.function.Supplier;
@@ -35,6 +36,8 @@ public final class ColumnProfile {
     private static final int TOO_WIDE_FOR_FLOAT = 32;
     private static final int TIME_OF_DAY = 64;
     private static final int DAY_OR_MONTH = 128;
+    private static final int POINT_LOSES_DIGITS = 256;
+    private static final int COMMA_LOSES_DIGITS = 512;
 
     private int readings = NUMBERS | BOOLEANS | DATES;
     private int seen;
@@ -109,6 +112,9 @@ public final class ColumnProfile {
 
     private Scalar scalar() {
         if (((readings & POINT_NUMBERS) != 0 || hasDecimalCommas()) && saw(FINITE_NUMBER)) {
+            if (saw(hasDecimalCommas() ? COMMA_LOSES_DIGITS : POINT_LOSES_DIGITS)) {
+                return Scalar.DECIMAL;
+            }
             boolean fractions = saw(hasDecimalCommas() ? COMMA_FRACTION : POINT_FRACTION);
             return !fractions ? Scalar.INTEGER : saw(TOO_WIDE_FOR_FLOAT) ? Scalar.NUMBER : Scalar.FLOAT;
         }
@@ -142,6 +148,8 @@ public final class ColumnProfile {
         boolean hasComma = decimal == null && (amongDecimalCommas || text.indexOf(',') >= 0);
         seen |= (point instanceof Double ? POINT_FRACTION : 0)
                 | (comma instanceof Double ? COMMA_FRACTION : 0)
+                | (point instanceof BigDecimal ? POINT_FRACTION | POINT_LOSES_DIGITS : 0)
+                | (comma instanceof BigDecimal ? COMMA_FRACTION | COMMA_LOSES_DIGITS : 0)
                 | (hasComma ? COMMA : 0)
                 | (Numbers.isNotFinite(text) ? 0 : FINITE_NUMBER);
         return hasComma && point != null && comma != null && !point.equals(comma);

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, b
     static JsonFile inspect(DataFile file) throws IOException {
         boolean byLine = isByLine(file);
         Map<String, Type> types = new LinkedHashMap<>();
-        Row row = new Row(List.of(), true);
+        Row row = new Row(List.of(), true, Set.of());
         try (JsonRowReader reader = open(file, byLine, Chunk.WHOLE, row)) {
             for (int records = 0; ; records++) {
                 if (records == SAMPLE_RECORDS || reader.bytesRead() > SAMPLE_BYTES) {
@@ -52,7 +53,7 @@ public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, b
             return Type.NULL;
         }
         if (value instanceof Number) {
-            return value instanceof Long ? Type.INTEGER : Type.FLOAT;
+            return value instanceof Long ? Type.INTEGER : value instanceof Double ? Type.FLOAT : Type.NUMBER;
         }
         return value instanceof String ? Type.STRING : value instanceof Boolean ? Type.BOOLEAN : Type.STORED;
     }

@@ -11,9 +11,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.jobs.source.cell.DecimalCells;
+import org.flinkcypher.value.Decimals;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON as Cypher values. A whole number beyond 64 bits becomes text, which keeps it exact. */
+/** Reads JSON as Cypher values. A whole number beyond 64 bits becomes text, and another that a float would cut short a
+ * decimal, which keeps both exact. */
 public final class JsonValues {
     private static final int MAX_DEPTH = 64;
 
@@ -29,14 +34,19 @@ public final class JsonValues {
 
     /** The value that starts at the parser's current token. */
     public static @Nullable Object value(JsonParser parser) throws IOException {
+        return value(parser, false);
+    }
+
+    /** @param decimals whether numbers with a point or an exponent are decimals, as they are written */
+    static @Nullable Object value(JsonParser parser, boolean decimals) throws IOException {
         return switch (parser.currentToken()) {
-            case START_OBJECT -> object(parser);
-            case START_ARRAY -> list(parser);
+            case START_OBJECT -> object(parser, Set.of());
+            case START_ARRAY -> list(parser, decimals);
             case VALUE_NUMBER_INT ->
                 parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
                         ? parser.getText()
                         : (Object) parser.getLongValue();
-            case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+            case VALUE_NUMBER_FLOAT -> fraction(parser, decimals);
             case VALUE_TRUE -> true;
             case VALUE_FALSE -> false;
             case VALUE_NULL -> null;
@@ -44,19 +54,33 @@ public final class JsonValues {
         };
     }
 
-    static Map<String, Object> object(JsonParser parser) throws IOException {
+    private static Object fraction(JsonParser parser, boolean decimal) throws IOException {
+        if (parser.isNaN()) {
+            return parser.getDoubleValue();
+        } else if (!decimal) {
+            return DecimalCells.floatUnlessLossy(parser.getText(), parser.getDoubleValue());
+        }
+        try {
+            return Decimals.parse(parser.getText());
+        } catch (EvaluationException tooLong) {
+            // The column's conversion refuses it by name, once the parser is past the record.
+            return parser.getText();
+        }
+    }
+
+    static Map<String, Object> object(JsonParser parser, Set<String> decimalFields) throws IOException {
         Map<String, Object> fields = new LinkedHashMap<>();
         for (String name; (name = parser.nextFieldName()) != null; ) {
             parser.nextToken();
-            fields.put(name, value(parser));
+            fields.put(name, value(parser, decimalFields.contains(name)));
         }
         return fields;
     }
 
-    private static List<Object> list(JsonParser parser) throws IOException {
+    private static List<Object> list(JsonParser parser, boolean decimals) throws IOException {
         List<Object> items = new ArrayList<>();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
-            items.add(value(parser));
+            items.add(value(parser, decimals));
         }
         return items;
     }

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.source.file;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,18 +13,20 @@ public final class Row {
 
     private final List<String> columns;
     private final boolean wantsAll;
+    private final Set<String> decimalColumns;
     private final @Nullable Object[] values;
     private final long[] longs;
     private Map<String, Object> all = Map.of();
     private @Nullable BadDataException shortfall;
 
     public Row(List<String> columns) {
-        this(columns, false);
+        this(columns, false, Set.of());
     }
 
-    Row(List<String> columns, boolean wantsAll) {
+    Row(List<String> columns, boolean wantsAll, Set<String> decimalColumns) {
         this.columns = columns;
         this.wantsAll = wantsAll;
+        this.decimalColumns = decimalColumns;
         values = new Object[columns.size()];
         longs = new long[columns.size()];
     }
@@ -66,6 +69,11 @@ public final class Row {
     /** Whether a record that names its own fields must be given whole, to {@link #setAll}. */
     boolean wantsAll() {
         return wantsAll;
+    }
+
+    /** The columns whose numbers must not pass through a float. */
+    Set<String> decimalColumns() {
+        return decimalColumns;
     }
 
     public void setAll(Map<String, Object> fields) {

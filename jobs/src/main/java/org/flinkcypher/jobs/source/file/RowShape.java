@@ -1,12 +1,15 @@
 package org.flinkcypher.jobs.source.file;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the columns that the tables of one source want, so that each is read once. */
 public final class RowShape {
     private final List<String> columns = new ArrayList<>();
+    private final Set<String> decimalColumns = new HashSet<>();
     private boolean wantsAll;
 
     /** The column's cell, or -1 for null. */
@@ -21,7 +24,11 @@ public final class RowShape {
         wantsAll = true;
     }
 
+    public void wantDecimals(String column) {
+        decimalColumns.add(column);
+    }
+
     public Row newRow() {
-        return new Row(List.copyOf(columns), wantsAll);
+        return new Row(List.copyOf(columns), wantsAll, Set.copyOf(decimalColumns));
     }
 }

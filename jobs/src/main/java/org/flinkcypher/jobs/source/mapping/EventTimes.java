@@ -9,6 +9,7 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Notation;
 import org.flinkcypher.jobs.source.cell.Times;
 import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.value.Decimals;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,10 +73,11 @@ public record EventTimes(@Nullable TimeUnit unit, Notation notation) implements 
             value = notation.number(text.strip(), true);
             value = value == null ? notation.date(text.strip()) : value;
         }
-        if (value instanceof Long number) {
+        if (Decimals.narrowed(value) instanceof Long number) {
             return scaled(number);
         }
-        if (value instanceof Double number && Double.isFinite(number)) {
+        if (value instanceof Number given && Decimals.isFinite(given)) {
+            double number = given.doubleValue();
             refuseOtherUnit(number, cell);
             // To whole microseconds first: a decimal fraction is not exact in binary.
             double micros = Math.rint(number * ((unit == null ? TimeUnit.MILLISECONDS : unit).toNanos(1) / 1e3));

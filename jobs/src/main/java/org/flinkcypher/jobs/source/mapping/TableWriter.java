@@ -55,6 +55,11 @@ final class TableWriter extends ChangeWriter {
         table.types()
                 .forEach((name, type) -> declared.put(
                         columns.find(name), Conversion.declared(type).under(options)));
+        declared.forEach((column, conversion) -> {
+            if (column != null && conversion.type() != null && conversion.type().holdsDecimals()) {
+                shape.wantDecimals(column);
+            }
+        });
         key = table.key().isEmpty() ? null : keyReader(table.key(), mapping.key(), false, shape);
         List<Field> read = request.table(table.name()).projection().fields();
         ends = new KeyReader[table.ends().size()];

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The events with typed values are written by Kafka Connect's own converter. */
 class DebeziumDecoderTest {
     private static final String UNAVAILABLE = DebeziumDecoder.DEFAULT_PLACEHOLDER;
-    private static final Columns COLUMNS = new Columns(List.of("id"), List.of("at"), List.of("unwanted"));
+    private static final Columns COLUMNS = new Columns(List.of("id"), List.of("at"), List.of(), List.of("unwanted"));
     private static final Decoder DECODER = new DebeziumDecoder(Map.of(), UNAVAILABLE, COLUMNS);
 
     static Stream<Arguments> typedValues() {
@@ -43,12 +43,15 @@ class DebeziumDecoderTest {
         Struct variableValue = new Struct(variable).put("scale", 3).put("value", new byte[] {(byte) 0xCF, (byte) 0xC7});
         ZonedDateTime moment = ZonedDateTime.parse("2018-06-20T15:13:16.945104Z");
         return Stream.of(
-                arguments(Decimal.schema(2), new BigDecimal("1234.50"), 1234.5),
-                arguments(Decimal.schema(2), new BigDecimal("-0.01"), -0.01),
-                arguments(Decimal.schema(2), new BigDecimal("7.00"), 7.0),
-                arguments(Decimal.schema(0), new BigDecimal("9007199254740993"), 9007199254740993L),
-                arguments(Decimal.schema(0), new BigDecimal("18446744073709551615"), "18446744073709551615"),
-                arguments(variable, variableValue, -12.345),
+                arguments(Decimal.schema(2), new BigDecimal("1234.50"), new BigDecimal("1234.50")),
+                arguments(Decimal.schema(2), new BigDecimal("-0.01"), new BigDecimal("-0.01")),
+                arguments(Decimal.schema(2), new BigDecimal("7.00"), new BigDecimal("7.00")),
+                arguments(Decimal.schema(0), new BigDecimal("9007199254740993"), new BigDecimal("9007199254740993")),
+                arguments(
+                        Decimal.schema(0),
+                        new BigDecimal("18446744073709551615"),
+                        new BigDecimal("18446744073709551615")),
+                arguments(variable, variableValue, new BigDecimal("-12.345")),
                 arguments(time(SchemaBuilder.int32(), "Date"), -1, LocalDate.parse("1969-12-31")),
                 arguments(time(SchemaBuilder.int32(), "Time"), 3_723_004, LocalTime.parse("01:02:03.004")),
                 arguments(time(SchemaBuilder.int64(), "MicroTime"), 1_000_001L, LocalTime.parse("00:00:01.000001")),
@@ -102,7 +105,7 @@ class DebeziumDecoderTest {
         Map<String, Object> bare = Map.of("schemas.enable", false);
         assertThat(decode(declaring("Decimal(2)"), update(Decimal.schema(2), new BigDecimal("-19.99"), bare))
                         .fields())
-                .containsEntry("x", -19.99);
+                .containsEntry("x", new BigDecimal("-19.99"));
         assertThat(decode(declaring("Date"), update(Schema.INT32_SCHEMA, 19_000, bare))
                         .fields())
                 .containsEntry("x", LocalDate.parse("2022-01-08"));
@@ -154,7 +157,8 @@ class DebeziumDecoderTest {
 
     @Test
     void anUpdateOfATableWithoutAKeyIsABadRecord() {
-        Decoder keyless = new DebeziumDecoder(Map.of(), UNAVAILABLE, new Columns(List.of(), List.of(), List.of()));
+        Decoder keyless =
+                new DebeziumDecoder(Map.of(), UNAVAILABLE, new Columns(List.of(), List.of(), List.of(), List.of()));
         assertThatThrownBy(() -> decode(keyless, json("{'op':'u','after':{'a':1},'source':{'ts_ms':5}}")))
                 .hasMessageContaining("without a key");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -12,7 +13,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonDecoderTest {
-    private static final Decoder DECODER = new JsonDecoder(List.of("id"));
+    private static final Decoder DECODER = new JsonDecoder(List.of("id"), List.of("price", "prices"));
+
+    @Test
+    void keepsTheDigitsOfDeclaredDecimalsAndOfNumbersThatAFloatWouldCut() {
+        byte[] record = "{\"price\":0.10,\"prices\":[1e2,2.50],\"x\":0.10,\"zero\":-0.0,\"long\":12345678901234567.89}"
+                .getBytes(UTF_8);
+
+        assertThat(DECODER.decode(null, record, 0).orElseThrow().fields())
+                .isEqualTo(Map.of(
+                        "price",
+                        new BigDecimal("0.10"),
+                        "prices",
+                        List.of(new BigDecimal("100"), new BigDecimal("2.50")),
+                        "x",
+                        0.1,
+                        "zero",
+                        -0.0,
+                        "long",
+                        new BigDecimal("12345678901234567.89")));
+        assertThatThrownBy(() -> DECODER.decode(null, "{\"price\":1e999999999}".getBytes(UTF_8), 0))
+                .hasMessageContaining("at most 1000 digits");
+    }
 
     @ParameterizedTest
     @ValueSource(
@@ -26,7 +48,7 @@ class JsonDecoderTest {
     void aKeyThatCannotNameAnElementIsABadRecord() {
         assertThatThrownBy(() -> DECODER.tombstone(Longs.toByteArray(7), 0, 0))
                 .hasMessageContaining("neither JSON nor text");
-        assertThatThrownBy(() -> new JsonDecoder(List.of("a", "b")).tombstone("7".getBytes(UTF_8), 0, 0))
+        assertThatThrownBy(() -> new JsonDecoder(List.of("a", "b"), List.of()).tombstone("7".getBytes(UTF_8), 0, 0))
                 .hasMessageContaining("JSON object with the fields a, b");
     }
 
