@@ -1,13 +1,11 @@
 package org.flinkcypher.api;
 
-import org.apache.flink.api.java.typeutils.ObjectArrayTypeInfo;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.flinkcypher.value.ValueText;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.typeutils.ObjectArrayTypeInfo;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.api.Table;
@@ -15,13 +13,15 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.types.Row;
+import org.flinkcypher.value.ValueText;
+import org.jspecify.annotations.Nullable;
 
 /** Joins Flink SQL to {@link CypherGraph}. Only this class needs Flink's table libraries. */
 public final class CypherTables {
     private static final int WHOLE_DIGITS = 20;
-private static final int PLACES = 18;
+    private static final int PLACES = 18;
 
-private final StreamTableEnvironment tables;
+    private final StreamTableEnvironment tables;
 
     public CypherTables(StreamTableEnvironment tables) {
         this.tables = tables;
@@ -42,32 +42,41 @@ private final StreamTableEnvironment tables;
     }
 
     /** Flink SQL takes a {@code BigDecimal} for a DECIMAL(38, 18), and would round one that is not, or make it null. */
-private static DataStream<Row> withCheckedDecimals(DataStream<Row> rows) {
-RowTypeInfo type = (RowTypeInfo) rows.getType();
-if (Arrays.stream(type.getFieldTypes()).noneMatch(CypherTables::holdsDecimals)) {
-return rows;
-}
-return rows.map(row -> {
-for (int c = 0; c < row.getArity(); c++) {
-checkDecimals(row.getField(c));
-}
-return row;
-}, type).name("Check decimals").setParallelism(rows.getParallelism());
-}
+    private static DataStream<Row> withCheckedDecimals(DataStream<Row> rows) {
+        RowTypeInfo type = (RowTypeInfo) rows.getType();
+        if (Arrays.stream(type.getFieldTypes()).noneMatch(CypherTables::holdsDecimals)) {
+            return rows;
+        }
+        return rows.map(
+                        row -> {
+                            for (int c = 0; c < row.getArity(); c++) {
+                                checkDecimals(row.getField(c));
+                            }
+                            return row;
+                        },
+                        type)
+                .name("Check decimals")
+                .setParallelism(rows.getParallelism());
+    }
 
-private static boolean holdsDecimals(TypeInformation<?> type) {
-return type instanceof ObjectArrayTypeInfo<?, ?> array ? holdsDecimals(array.getComponentInfo()) : type.equals(Types.BIG_DEC);
-}
+    private static boolean holdsDecimals(TypeInformation<?> type) {
+        return type instanceof ObjectArrayTypeInfo<?, ?> array
+                ? holdsDecimals(array.getComponentInfo())
+                : type.equals(Types.BIG_DEC);
+    }
 
-private static void checkDecimals(@Nullable Object value) {
-if (value instanceof Object[] items) {
-Arrays.stream(items).forEach(CypherTables::checkDecimals);
-} else if (value instanceof BigDecimal number && (number.precision() - number.scale() > WHOLE_DIGITS || number.stripTrailingZeros().scale() > PLACES)) {
-throw new IllegalArgumentException("A column of type DECIMAL(38, 18) cannot hold " + ValueText.describe(value) + ". Use round() or toString() in the query");
-}
-}
+    private static void checkDecimals(@Nullable Object value) {
+        if (value instanceof Object[] items) {
+            Arrays.stream(items).forEach(CypherTables::checkDecimals);
+        } else if (value instanceof BigDecimal number
+                && (number.precision() - number.scale() > WHOLE_DIGITS
+                        || number.stripTrailingZeros().scale() > PLACES)) {
+            throw new IllegalArgumentException("A column of type DECIMAL(38, 18) cannot hold "
+                    + ValueText.describe(value) + ". Use round() or toString() in the query");
+        }
+    }
 
-private DataStream<Row> changelog(Table table) {
+    private DataStream<Row> changelog(Table table) {
         ResolvedSchema schema = table.getResolvedSchema();
         List<String> names = schema.getColumnNames();
         TypeInformation<?>[] types =

@@ -10,7 +10,7 @@ import org.flinkcypher.value.Decimals;
 /** {@code + - * / %} on decimals. Only a quotient is ever rounded. */
 public final class DecimalArithmetic {
     private static final int QUOTIENT_PLACES = 18;
-private static final int QUOTIENT_DIGITS = 12;
+    private static final int QUOTIENT_DIGITS = 12;
     private static final MathContext LEADING_DIGIT = new MathContext(1, RoundingMode.DOWN);
 
     private DecimalArithmetic() {}
@@ -35,9 +35,9 @@ private static final int QUOTIENT_DIGITS = 12;
             case SUBTRACT -> PackedDecimal.add(left, PackedDecimal.negate(right));
             case MULTIPLY -> PackedDecimal.multiply(left, right);
             case DIVIDE -> {
-long quotient = PackedDecimal.divide(left, right);
-yield PackedDecimal.scale(quotient) <= QUOTIENT_PLACES ? quotient : PackedDecimal.NONE;
-}
+                long quotient = PackedDecimal.divide(left, right);
+                yield PackedDecimal.scale(quotient) <= QUOTIENT_PLACES ? quotient : PackedDecimal.NONE;
+            }
             case MODULO -> PackedDecimal.remainder(left, right);
             default -> PackedDecimal.NONE;
         };

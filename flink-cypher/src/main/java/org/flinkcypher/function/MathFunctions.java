@@ -26,7 +26,9 @@ final class MathFunctions {
                         "sign",
                         List.of(NUMBER),
                         Type.INTEGER,
-                        a -> a[0] instanceof BigDecimal decimal ? (long) decimal.signum() : (long) Math.signum(real(a[0]))),
+                        a -> a[0] instanceof BigDecimal decimal
+                                ? (long) decimal.signum()
+                                : (long) Math.signum(real(a[0]))),
                 new ScalarFunction(
                                 "round",
                                 List.of(NUMBER, NUMBER, STRING),

@@ -82,11 +82,11 @@ public record Type(Kind kind, @Nullable Type element) implements Serializable {
     }
 
     /** Whether these are decimals, or lists of them. */
-public boolean holdsDecimals() {
-return element != null ? element.holdsDecimals() : kind == Kind.DECIMAL;
-}
+    public boolean holdsDecimals() {
+        return element != null ? element.holdsDecimals() : kind == Kind.DECIMAL;
+    }
 
-public boolean isEntity() {
+    public boolean isEntity() {
         return kind == Kind.NODE || kind == Kind.RELATIONSHIP;
     }
 

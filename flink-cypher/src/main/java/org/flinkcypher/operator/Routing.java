@@ -39,17 +39,17 @@ public final class Routing {
             byte tag = column.tag(row);
             Object value = tag == Column.FLOAT || tag == Column.OBJECT ? column.get(row) : null;
             Object canonical = Equality.canonical(value);
-            if (changed == null && (canonical != value || tag == Column.DECIMAL)) {
-                changed = new Column(size);
-                changed.addRange(column, 0, row);
-            }
-            if (changed == null) {
-                continue;
-            } else if (tag == Column.DECIMAL) {
-                Equality.addCanonicalDecimal(column.bits(row), changed);
-            } else if (canonical != value) {
-                changed.add(canonical);
-            } else {
+            if (canonical != value || tag == Column.DECIMAL) {
+                if (changed == null) {
+                    changed = new Column(size);
+                    changed.addRange(column, 0, row);
+                }
+                if (tag == Column.DECIMAL) {
+                    Equality.addCanonicalDecimal(column.bits(row), changed);
+                } else {
+                    changed.add(canonical);
+                }
+            } else if (changed != null) {
                 changed.addFrom(column, row);
             }
         }

@@ -69,7 +69,8 @@ public final class Planner {
         QueryPlan translate(List<Clause> clauses) {
             Query whole =
                     new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
-            return QueryTranslator.translate(Rules.apply(whole, variables), ResultTypes.of(whole, target.schema()), bindings, target, variables);
+            return QueryTranslator.translate(
+                    Rules.apply(whole, variables), ResultTypes.of(whole, target.schema()), bindings, target, variables);
         }
     }
 }

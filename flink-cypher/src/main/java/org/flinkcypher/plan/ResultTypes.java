@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
@@ -39,19 +38,21 @@ final class ResultTypes {
             types.put(unwind.item(), Types.item(Types.of(unwind.list(), this::known)));
         } else if (clause instanceof Clause.Aggregate aggregate) {
             for (Clause.Aggregation call : aggregate.aggregations()) {
-                Type argument = call.arguments().isEmpty() ? Type.NULL : Types.of(call.arguments().get(0), this::known);
+                Type argument = call.arguments().isEmpty()
+                        ? Type.NULL
+                        : Types.of(call.arguments().get(0), this::known);
                 types.put(call.result(), Types.ofAggregate(call.function(), argument));
-}
-} else if (clause instanceof Clause.Call call) {
-call.body().forEach(this::add);
-} else if (clause instanceof Clause.Union union) {
-for (Clause.Branch branch : union.branches()) {
-branch.clauses().forEach(this::add);
-for (int c = 0; c < branch.results().size(); c++) {
-types.merge(union.results().get(c), typeOf(branch.results().get(c)), Type::either);
-}
-}
-}
+            }
+        } else if (clause instanceof Clause.Call call) {
+            call.body().forEach(this::add);
+        } else if (clause instanceof Clause.Union union) {
+            for (Clause.Branch branch : union.branches()) {
+                branch.clauses().forEach(this::add);
+                for (int c = 0; c < branch.results().size(); c++) {
+                    types.merge(union.results().get(c), typeOf(branch.results().get(c)), Type::either);
+                }
+            }
+        }
     }
 
     private Type typeOf(Variable variable) {

@@ -1,6 +1,5 @@
 package org.flinkcypher.plan;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +15,7 @@ import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.semantics.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The patterns and expressions of a query, and the tables that each may touch, going by labels alone. */
 public final class SchemaUse {
@@ -67,16 +67,19 @@ public final class SchemaUse {
     }
 
     /** The type that the tables give a property of a node or relationship, or null for any other expression. */
-@Nullable Type propertyType(Expression expression) {
-if (expression instanceof Expression.Property property && Types.of(property.target()).isEntity()) {
-return tables(property.target()).stream()
-.map(table -> table.properties().getOrDefault(property.key(), table.open() ? Type.STORED : Type.NULL))
-.reduce(Type.NULL, Type::either);
-}
-return null;
-}
+    @Nullable
+    Type propertyType(Expression expression) {
+        if (expression instanceof Expression.Property property
+                && Types.of(property.target()).isEntity()) {
+            return tables(property.target()).stream()
+                    .map(table ->
+                            table.properties().getOrDefault(property.key(), table.open() ? Type.STORED : Type.NULL))
+                    .reduce(Type.NULL, Type::either);
+        }
+        return null;
+    }
 
-/** Only the pattern that binds a variable speaks for it: a later one may be optional or negated. */
+    /** Only the pattern that binds a variable speaks for it: a later one may be optional or negated. */
     private void addMatches(List<Clause> clauses) {
         for (Clause clause : clauses) {
             if (clause instanceof Clause.Match match) {

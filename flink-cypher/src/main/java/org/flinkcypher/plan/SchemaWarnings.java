@@ -136,7 +136,7 @@ public final class SchemaWarnings {
 
     private Type type(Expression expression) {
         Type stored = use.propertyType(expression);
-return stored != null ? stored : Types.of(expression);
+        return stored != null ? stored : Types.of(expression);
     }
 
     private static @Nullable String sort(Type type) {

@@ -99,5 +99,4 @@ final class Aggregations {
         return expression instanceof Expression.Call call
                 && !Functions.lookup(call.function()).orElseThrow().deterministic();
     }
-
 }

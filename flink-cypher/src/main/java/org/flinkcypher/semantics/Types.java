@@ -1,13 +1,13 @@
 package org.flinkcypher.semantics;
 
-import org.flinkcypher.ir.AggregateFunction;
-import java.util.function.Function;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.flinkcypher.function.Functions;
+import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Type.Kind;
@@ -21,21 +21,21 @@ public final class Types {
 
     private final Function<Expression, @Nullable Type> known;
 
-private Types(Function<Expression, @Nullable Type> known) {
-this.known = known;
-}
+    private Types(Function<Expression, @Nullable Type> known) {
+        this.known = known;
+    }
 
     public static Type of(Expression expression) {
         return of(expression, part -> null);
-}
+    }
 
-/** The same where more is known of some parts than the query itself says. */
-public static Type of(Expression expression, Function<Expression, @Nullable Type> known) {
-return new Types(known).infer(expression);
-}
+    /** The same where more is known of some parts than the query itself says. */
+    public static Type of(Expression expression, Function<Expression, @Nullable Type> known) {
+        return new Types(known).infer(expression);
+    }
 
-public static Type ofAggregate(AggregateFunction function, Type argument) {
-return switch (function) {
+    public static Type ofAggregate(AggregateFunction function, Type argument) {
+        return switch (function) {
             case COUNT -> Type.INTEGER;
             // The sum of no rows is the integer 0, whatever the argument's type.
             case SUM -> argument.isNumber() ? Type.either(argument, Type.INTEGER) : Type.STORED;
@@ -45,7 +45,7 @@ return switch (function) {
             case STDEV, STDEVP -> Type.NUMBER;
             case PERCENTILE_CONT, PERCENTILE_DISC -> argument.kind() == Kind.DECIMAL ? argument : Type.NUMBER;
         };
-}
+    }
 
     /** The type of an item under {@code UNWIND}, which takes a value that is no list as its only item. */
     public static Type item(Type list) {
@@ -53,10 +53,10 @@ return switch (function) {
     }
 
     private Type infer(Expression expression) {
-Type given = known.apply(expression);
-if (given != null) {
-return given;
-} else if (expression instanceof Expression.Literal e) {
+        Type given = known.apply(expression);
+        if (given != null) {
+            return given;
+        } else if (expression instanceof Expression.Literal e) {
             return ofValue(e.value());
         } else if (expression instanceof Expression.Parameter) {
             return Type.STORED;

@@ -2,6 +2,7 @@ package org.flinkcypher.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,6 +27,27 @@ class IdsTest {
         assertThat(ids.id(List.of("1", 2L))).isEqualTo(ids.id(1, 2));
         assertThat(ids.id("-5")).isEqualTo(ids.id(-5));
         assertThat(ids.id(List.of(1L << 40, "2"))).isEqualTo(ids.id(1L << 40, 2));
+    }
+
+    /** Stored ids depend on it: release 0.1.0 read a decimal as an integer, as text beyond 64 bits, or as a float. */
+    @Test
+    void aDecimalKeyHasTheIdOfWhatItEquals() {
+        Map<String, Object> same = Map.of(
+                "7",
+                7L,
+                "7.00",
+                7L,
+                "1.50",
+                1.5,
+                "12345678.90",
+                12345678.9,
+                "18446744073709551615",
+                "18446744073709551615");
+        same.forEach(
+                (text, key) -> assertThat(ids.id(new BigDecimal(text))).as(text).isEqualTo(ids.id(key)));
+        assertThat(ids.id(new BigDecimal("12345678901234567.80")))
+                .isEqualTo(ids.id(new BigDecimal("12345678901234567.8")))
+                .isNotEqualTo(ids.id(new BigDecimal("12345678901234567.81")));
     }
 
     @Test

@@ -25,7 +25,11 @@ public final class QueryTranslator {
     private QueryTranslator() {}
 
     public static QueryPlan translate(
-            Query query, List<Type> columnTypes, Map<String, Variable> bindingVariables, Target target, Variables variables) {
+            Query query,
+            List<Type> columnTypes,
+            Map<String, Variable> bindingVariables,
+            Target target,
+            Variables variables) {
         Catalog catalog = new Catalog(query, target, variables);
         Optional<TableSchema> bindings =
                 target.schema().tables(TableSchema.Kind.BINDINGS).stream().findFirst();

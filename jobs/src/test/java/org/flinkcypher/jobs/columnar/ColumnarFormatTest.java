@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -53,6 +54,16 @@ class ColumnarFormatTest {
         check(format, "BIGINT: -9223372036854775808|NULL", Long.MIN_VALUE, null);
         check(format, "DOUBLE: 1.0|0.5|nan", 1L, 0.5, Double.NaN);
         check(format, json + ": 9007199254740993|0.5", 9_007_199_254_740_993L, 0.5);
+        check(
+                format,
+                "DECIMAL(38,3): -0.100|7.000|NULL|1.125|0.500",
+                new BigDecimal("-0.10"),
+                7L,
+                null,
+                new BigDecimal("1.125"),
+                0.5);
+        check(format, "DECIMAL(38,2)[]: [12345678901234567890.12]", List.of(new BigDecimal("12345678901234567890.12")));
+        check(format, json + ": 0.10|\"NaN\"", new BigDecimal("0.10"), Double.NaN);
         check(format, "VARCHAR: é😀||NULL", "é😀", "", null);
         check(format, "VARCHAR: NULL", (Object) null);
         check(format, json + ": \"1\"|1", "1", 1L);
@@ -75,6 +86,23 @@ class ColumnarFormatTest {
                 null,
                 Map.of("b", List.of("x")));
         check(format, json + ": {}", Map.of());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void decimalsBeyond128BitsComeBack(ColumnarFormat format) throws Exception {
+        BigDecimal wide = new BigDecimal("-" + "9".repeat(60) + ".01");
+        Path file = Files.createTempFile(folder, "wide", "." + format.extension());
+        try (OutputStream out = Files.newOutputStream(file)) {
+            ResultWriter writer = format.open(out, untyped("v"));
+            BatchBuilder rows = new BatchBuilder(1);
+            rows.addValues(List.of(wide), 1);
+            writer.write(Snapshots.INITIAL, rows.build());
+            writer.finish();
+        }
+
+        assertThat(ColumnarSourceTest.read(ColumnarSourceTest.inspect(file), List.of("v")))
+                .containsExactly(List.of(wide));
     }
 
     @ParameterizedTest

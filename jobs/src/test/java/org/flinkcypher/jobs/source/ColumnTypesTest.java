@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -45,6 +46,11 @@ class ColumnTypesTest {
                 arguments("1|NA", List.of("1", "NA")),
                 arguments("+4912|+4913", List.of("+4912", "+4913")),
                 arguments("1|2.5|1e3|.5", List.of(1.0, 2.5, 1000.0, 0.5)),
+                arguments(
+                        "0.10|0.30000000000000004|1.2345678901234568E18",
+                        List.of(0.1, 0.1 + 0.2, Double.valueOf("1.2345678901234568E18"))),
+                arguments("0.10|7|99999999999999.99", decimals("0.10", "7", "99999999999999.99")),
+                arguments("0,10|12.345.678.901.234.567,89", decimals("0.10", "12345678901234567.89")),
                 arguments("1.5|NaN", List.of(1.5, Double.NaN)),
                 arguments("nan|inf", List.of("nan", "inf")),
                 arguments("9007199254740993|9223372036854775807", List.of(9007199254740993L, Long.MAX_VALUE)),
@@ -213,6 +219,36 @@ class ColumnTypesTest {
                 .containsExactly("7", "8");
         assertThat(Folder.column(GraphInput.open(folder.file("b.txt")), "Node-EDGE->Node", Field.END_KEY))
                 .containsExactly(8L, 7L);
+    }
+
+    @Test
+    void aDeclaredDecimalKeepsItsDigits() {
+        String declared = ", types: {v: decimal}";
+        assertThat(read(List.of("0.10", "5", "-1,234.50", "1e3", "92233720368547758080"), declared))
+                .isEqualTo(decimals("0.10", "5", "-1234.50", "1000", "92233720368547758080"));
+        assertThat(read(List.of("1.234,50"), declared)).isEqualTo(decimals("1234.50"));
+        assertThat(read(List.of("0.10;2"), ", types: {v: list<decimal>}")).containsExactly(decimals("0.10", "2"));
+        assertThat(read(List.of("99999999999999.99"), ", types: {v: float}")).containsExactly(99999999999999.98);
+        assertThatThrownBy(() -> read(List.of("1e999999999"), declared)).hasMessageContaining("at most 1000 digits");
+    }
+
+    @Test
+    void aJsonNumberIsADecimalIfDeclaredOrTooLongForAFloat() {
+        Folder folder = new Folder(path).with("p.jsonl", """
+    {"id": 1, "v": 0.10, "list": [2.50, 3]}
+    {"id": 2, "v": 12345678901234567.89, "list": []}
+    """);
+        String nodes = "nodes: [{label: P, source: p.jsonl, key: id%s}]";
+        GraphInput declared = folder.define(nodes.formatted(", types: {v: decimal, list: list<decimal>}"));
+
+        assertThat(Folder.column(declared, "P", "v")).isEqualTo(decimals("0.10", "12345678901234567.89"));
+        assertThat(Folder.column(declared, "P", "list")).containsExactly(decimals("2.50", "3"), List.of());
+        assertThat(Folder.column(folder.define(nodes.formatted("")), "P", "v"))
+                .containsExactly(0.1, new BigDecimal("12345678901234567.89"));
+    }
+
+    private static List<BigDecimal> decimals(String... texts) {
+        return Stream.of(texts).map(BigDecimal::new).toList();
     }
 
     private List<Object> read(List<String> cells, String settings) {

@@ -64,12 +64,13 @@ final class BodyWriter {
                 addBuffer(values);
             }
             case DECIMAL128 -> {
-                ByteBuffer values = ArrowWriter.wrap(new byte[size * 2 * Long.BYTES]);
+                byte[] bytes = new byte[size * 2 * Long.BYTES];
+                ByteBuffer values = ArrowWriter.wrap(bytes);
                 for (int row = 0; row < size; row++) {
                     long unscaled = PackedDecimal.unscaled(column.bits(row));
                     values.putLong(unscaled).putLong(unscaled >> 63);
                 }
-                addBuffer(values.array());
+                addBuffer(bytes);
             }
             case BOOL -> addBuffer(bitmap(size, column::isTrue));
             case UTF8, ENCODED -> addVariableWidth(column, kind);

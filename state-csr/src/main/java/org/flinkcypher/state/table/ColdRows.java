@@ -18,7 +18,7 @@ import org.flinkcypher.state.csr.Csr;
  */
 public final class ColdRows {
     /** Stands for a mutable object that is not encoded. */
-    static final byte MUTABLE = Byte.MAX_VALUE;
+    static final byte MUTABLE = Column.DECIMAL + 1;
 
     private static final long SHARD_BITS = 0xFFFF_FFFF_0000_0000L;
 
