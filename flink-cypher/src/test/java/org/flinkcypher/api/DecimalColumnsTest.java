@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class DecimalColumnsTest {
     private static final JobOptions WATCH = JobOptions.continuous(Duration.ofMillis(10));
 
-private final StreamExecutionEnvironment env = LocalJobs.environment(2);
+    private final StreamExecutionEnvironment env = LocalJobs.environment(2);
 
     @Test
     void aChangeOfScaleRetractsTheRowAsItWasWritten() throws Exception {
@@ -30,8 +30,7 @@ private final StreamExecutionEnvironment env = LocalJobs.environment(2);
                 CypherGraph.of(Elements.nodes("Payment", rows).key("id").time("at"));
         String query = "MATCH (p:Payment) RETURN p.amount, sum(p.amount * 3)";
 
-        assertThat(graph.run("sums", query, WATCH)
-                        .executeAndCollect(100))
+        assertThat(graph.run("sums", query, WATCH).executeAndCollect(100))
                 .allMatch(row -> row.getField(0) instanceof BigDecimal && row.getField(1) instanceof BigDecimal)
                 .map(Row::toString)
                 .containsExactly("+I[0.10, 0.30]", "-D[0.10, 0.30]", "+I[0.1, 0.3]", "-D[0.1, 0.3]", "+I[0.1, 0.600]");

@@ -65,7 +65,7 @@ record ConnectJson(JsonNode value, JsonNode schema) {
         }
         JsonNode root;
         try (JsonParser parser = new DigitKeepingParser(JSON.createParser(bytes))) {
-            root = Objects.requireNonNullElse(JSON.readTree(parser), MissingNode.getInstance());
+            root = Objects.<JsonNode>requireNonNullElse(JSON.readTree(parser), MissingNode.getInstance());
         } catch (JsonProcessingException broken) {
             throw new BadDataException("The record is not JSON: "
                     + broken.getOriginalMessage().replaceAll("(?s) \\(start marker at .*|, from `[^`]*`|\\p{Cc}", ""));
