@@ -2,10 +2,12 @@ package org.flinkcypher.api;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
@@ -16,11 +18,13 @@ public final class CypherJob {
     private final Dataflow dataflow;
     private final Intake intake;
     private final JobOptions options;
+    private final Consumer<DataStream<Overdue>> overdue;
 
-    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options) {
+    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options, Consumer<DataStream<Overdue>> overdue) {
         this.dataflow = dataflow;
         this.intake = intake;
         this.options = options;
+        this.overdue = overdue;
     }
 
     /**
@@ -41,7 +45,18 @@ public final class CypherJob {
                 options.fastOperators());
         Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions);
         return new CypherJob(
-                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options);
+                dataflow,
+                Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()),
+                options,
+                changes -> {});
+    }
+
+    /**
+     * The same job with a place for the late changes that no snapshot shows, because {@code retain} had ended them. Adding
+     * the job calls {@code sink} with their stream, if it can have any.
+     */
+    public CypherJob settingAside(Consumer<DataStream<Overdue>> sink) {
+        return new CypherJob(dataflow, intake, options, sink);
     }
 
     public List<ResultSchema> results() {
@@ -78,7 +93,7 @@ public final class CypherJob {
     /** The same where one environment gets several jobs: {@code name} starts the uid of each operator. */
     public List<QueryOutput> addTo(StreamExecutionEnvironment environment, String name) {
         List<DataStream<ResultMessage>> streams =
-                intake.addTo(environment, name).results(dataflow, options.until());
+                intake.addTo(environment, name).results(dataflow, options.until(), overdue);
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

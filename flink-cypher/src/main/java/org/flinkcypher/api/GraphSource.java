@@ -1,5 +1,6 @@
 package org.flinkcypher.api;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -21,6 +22,19 @@ public interface GraphSource {
     Set<String> tables();
 
     SourceTiming timing();
+
+    /** The names of the streams that it reads for a table. Only a source that merges several has others than its own. */
+    default List<String> inputs(String table) {
+        return List.of(name());
+    }
+
+    /**
+     * The source as it stood at a moment that has just passed. A batch job asks this of all its sources before it reads
+     * any, so that they show one moment however long the reading takes.
+     */
+    default GraphSource asItStoodAt(long moment) {
+        return this;
+    }
 
     /** Adds the source to a job, at any parallelism. Its stateful operators need uids that stay the same. */
     DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request);

@@ -35,6 +35,9 @@ final class Intake {
     private final List<Wanted> tables = new ArrayList<>();
     private final List<GraphSource> sources;
 
+    /** When a batch job began. Unless it is given a time, later changes lie in its future. */
+    private final long moment = System.currentTimeMillis();
+
     /** @param fields what the sources are asked for */
     private record Wanted(
             TableSchema schema,
@@ -109,8 +112,9 @@ final class Intake {
     Topology addTo(StreamExecutionEnvironment environment, String name) {
         List<DataStream<SourceMessage>> streams = new ArrayList<>();
         List<StoreSpec.Source> specs = new ArrayList<>(sourceSpecs());
-        for (GraphSource source : sources) {
-            streams.add(source.open(environment, request(source)));
+        List<GraphSource> opened = toRead();
+        for (int index = 0; index < sources.size(); index++) {
+            streams.add(opened.get(index).open(environment, request(sources.get(index))));
         }
         if (sources.isEmpty()) {
             specs.add(new StoreSpec.Source("nothing", SourceTiming.FINITE));
@@ -122,12 +126,23 @@ final class Intake {
 
     void read(Consumer<ChangeBatch> out) {
         LocalStore store = new LocalStore(spec(sourceSpecs(), false), out);
+        List<GraphSource> opened = toRead();
         for (int index = 0; index < sources.size(); index++) {
             int source = index;
-            sources.get(source).read(request(sources.get(source)), message -> store.accept(source, message));
+            opened.get(source).read(request(sources.get(source)), message -> store.accept(source, message));
             store.endSource(source);
         }
         store.end();
+    }
+
+    private List<GraphSource> toRead() {
+        return options.isContinuous()
+                ? sources
+                : sources.stream().map(source -> source.asItStoodAt(moment)).toList();
+    }
+
+    private long through() {
+        return options.asOf() == JobOptions.LATEST && !options.isContinuous() ? moment : options.asOf();
     }
 
     private static Wanted wanted(Graph graph, TableProjection projection, boolean keepAll) {
@@ -151,17 +166,18 @@ final class Intake {
         Map<String, SourceRequest.Table> requested = new LinkedHashMap<>();
         for (int index = 0; index < tables.size(); index++) {
             TableSchema table = tables.get(index).schema();
-            int place = graph.sources().stream()
-                    .filter(other -> feeds(other, table))
-                    .toList()
-                    .indexOf(source);
-            if (place >= 0) {
+            if (feeds(source, table)) {
+                List<TableSpec.Input> before = inputs(sources.subList(0, sources.indexOf(source)), table);
+                boolean followsFiles =
+                        before.stream().anyMatch(input -> input.timing().order() == SourceTiming.Order.TIME);
                 TableProjection projection =
                         new TableProjection(table.name(), tables.get(index).fields());
-                requested.put(table.name(), new SourceRequest.Table(index, place, projection, settings(table)));
+                requested.put(
+                        table.name(),
+                        new SourceRequest.Table(index, before.size(), projection, settings(table), followsFiles));
             }
         }
-        return new SourceRequest(graph.schema(), !options.isContinuous(), requested);
+        return new SourceRequest(graph.schema(), !options.isContinuous(), options.every(), through(), requested);
     }
 
     private StoreSpec spec(List<StoreSpec.Source> sourceSpecs, boolean durable) {
@@ -173,7 +189,8 @@ final class Intake {
                         .apply(new TableProjection(table.schema().name(), table.fields())));
             }
         }
-        return new StoreSpec(specs, sourceSpecs, options.every(), options.asOf(), durable, new Signature(signature));
+        return new StoreSpec(
+                specs, sourceSpecs, options.every(), options.asOf(), through(), durable, new Signature(signature));
     }
 
     private TableSpec spec(Wanted wanted) {
@@ -197,7 +214,16 @@ final class Intake {
                 IntStream.range(0, sources.size())
                         .filter(source -> feeds(sources.get(source), table))
                         .boxed()
-                        .toList());
+                        .toList(),
+                inputs(sources, table));
+    }
+
+    private static List<TableSpec.Input> inputs(List<GraphSource> sources, TableSchema table) {
+        return sources.stream()
+                .filter(source -> feeds(source, table))
+                .flatMap(source ->
+                        source.inputs(table.name()).stream().map(name -> new TableSpec.Input(name, source.timing())))
+                .toList();
     }
 
     private List<StoreSpec.Source> sourceSpecs() {

@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.local.ResidentGraph;
+import org.flinkcypher.local.TableReader;
 import org.flinkcypher.state.column.Batch;
 
 /**
@@ -15,7 +16,7 @@ import org.flinkcypher.state.column.Batch;
  * indexes are loaded when a query first needs them. Interrupting the calling thread cancels its query.
  */
 public final class LocalGraph implements AutoCloseable {
-    private final Graph graph;
+
     private final long asOf;
     private final ResidentGraph resident;
 
@@ -27,9 +28,9 @@ public final class LocalGraph implements AutoCloseable {
 
     /** @param asOf epoch milliseconds, or {@link JobOptions#LATEST} */
     public LocalGraph(Graph graph, long asOf, int parallelism, boolean fastOperators) {
-        this.graph = graph;
+
         this.asOf = asOf;
-        this.resident = new ResidentGraph(graph.schema(), this::read, parallelism, fastOperators);
+        this.resident = new ResidentGraph(graph.schema(), new Reader(graph, asOf), parallelism, fastOperators);
     }
 
     public Result execute(String query, Map<String, Object> parameters) {
@@ -50,15 +51,23 @@ public final class LocalGraph implements AutoCloseable {
         return asOf == JobOptions.LATEST ? System.currentTimeMillis() : asOf;
     }
 
-    private void read(List<TableProjection> tables, BiConsumer<Integer, Batch> out) {
-        List<int[]> columns = tables.stream()
-                .map(table -> ChangeBatch.columnsOf(table.fields(), ChangeBatch.valueFields(table.fields())))
-                .toList();
-        graph.read(tables, asOf, changes -> {
-            Batch rows = changes.rows().select(columns.get(changes.table()));
-            long[] once = new long[rows.size()];
-            Arrays.fill(once, 1);
-            out.accept(changes.table(), new Batch(rows.columns(), once, rows.size()));
-        });
+    private record Reader(Graph graph, long asOf) implements TableReader {
+        @Override
+        public boolean isLive() {
+            return graph.sources().stream().anyMatch(source -> source.timing().live());
+        }
+
+        @Override
+        public void read(List<TableProjection> tables, BiConsumer<Integer, Batch> out) {
+            List<int[]> columns = tables.stream()
+                    .map(table -> ChangeBatch.columnsOf(table.fields(), ChangeBatch.valueFields(table.fields())))
+                    .toList();
+            graph.read(tables, asOf, changes -> {
+                Batch rows = changes.rows().select(columns.get(changes.table()));
+                long[] once = new long[rows.size()];
+                Arrays.fill(once, 1);
+                out.accept(changes.table(), new Batch(rows.columns(), once, rows.size()));
+            });
+        }
     }
 }

@@ -31,7 +31,7 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
         implements Serializable {
 
     /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
-    private static final int STATE_LAYOUT = 2;
+    private static final int STATE_LAYOUT = 3;
 
     /** An operator's name, its details, and the state that it keeps. */
     public record Label(String name, String details, String state) implements Serializable {}

@@ -4,10 +4,13 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.flinkcypher.dataflow.Packet;
+import org.flinkcypher.graph.change.Commit;
 import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.store.Memos;
 import org.flinkcypher.store.SeenTimes;
 import org.flinkcypher.store.StoreMessage;
 import org.flinkcypher.store.StoreMessage.Close;
@@ -78,7 +81,9 @@ final class InternalTypes {
     }
 
     private static void writeClose(Close close, DataOutput out) throws IOException {
+        out.writeLong(close.from());
         out.writeLong(close.through());
+        Memos.writeList(close.commits(), Commit::write, out);
         out.writeInt(close.reliesOn().size());
         for (Map.Entry<Reader, Long> mark : close.reliesOn().entrySet()) {
             writeReader(mark.getKey(), out);
@@ -87,12 +92,14 @@ final class InternalTypes {
     }
 
     private static Close readClose(DataInput in) throws IOException {
+        long from = in.readLong();
         long through = in.readLong();
+        List<Commit> commits = Memos.readList(Commit::read, in);
         Map<Reader, Long> marks = new HashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
             marks.put(readReader(in), in.readLong());
         }
-        return new Close(through, marks);
+        return new Close(from, through, marks, commits);
     }
 
     private static void writeReader(Reader reader, DataOutput out) throws IOException {

@@ -3,9 +3,13 @@ package org.flinkcypher.flink;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.types.StringValue;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Hole;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.ResultMessage;
@@ -14,6 +18,7 @@ import org.flinkcypher.graph.change.TableLoaded;
 import org.flinkcypher.graph.change.Truncate;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.BatchCodec;
+import org.flinkcypher.store.Memos;
 import org.flinkcypher.value.ValueCodec;
 
 /** How the messages of sources and results cross the network. */
@@ -25,12 +30,17 @@ public final class MessageTypes {
     public static final TypeInformation<ResultMessage> RESULT =
             new WireType<>(ResultMessage.class, MessageTypes::writeResult, MessageTypes::readResult);
 
+    static final TypeInformation<Overdue> OVERDUE =
+            new WireType<>(Overdue.class, MessageTypes::writeOverdue, MessageTypes::readOverdue);
+
     private static final BatchCodec BATCHES = new BatchCodec(ValueCodec.INSTANCE);
     private static final int CHANGE_BATCH = 0;
     private static final int TRUNCATE = 1;
     private static final int TABLE_LOADED = 2;
     private static final int PROGRESS = 3;
     private static final int REJECTED = 4;
+    private static final int COMMIT = 5;
+    private static final int HOLE = 6;
 
     private MessageTypes() {}
 
@@ -43,9 +53,13 @@ public final class MessageTypes {
         } else if (message instanceof Truncate truncate) {
             out.writeByte(TRUNCATE);
             out.writeInt(truncate.table());
-            out.writeLong(truncate.version().time());
-            out.writeLong(truncate.version().origin());
-            out.writeLong(truncate.version().offset());
+            truncate.version().write(out);
+        } else if (message instanceof Commit commit) {
+            out.writeByte(COMMIT);
+            commit.write(out);
+        } else if (message instanceof Hole hole) {
+            out.writeByte(HOLE);
+            out.writeLong(hole.until());
         } else if (message instanceof TableLoaded loaded) {
             out.writeByte(TABLE_LOADED);
             out.writeInt(loaded.table());
@@ -66,7 +80,9 @@ public final class MessageTypes {
     static SourceMessage readSource(DataInput in) throws IOException {
         return switch (in.readByte()) {
             case CHANGE_BATCH -> new ChangeBatch(in.readInt(), BATCHES.read(in), BATCHES.read(in));
-            case TRUNCATE -> new Truncate(in.readInt(), new Version(in.readLong(), in.readLong(), in.readLong()));
+            case TRUNCATE -> new Truncate(in.readInt(), Version.read(in));
+            case COMMIT -> Commit.read(in);
+            case HOLE -> new Hole(in.readLong());
             case REJECTED -> new Rejected(StringValue.readString(in));
             case TABLE_LOADED -> new TableLoaded(in.readInt());
             default ->
@@ -90,5 +106,18 @@ public final class MessageTypes {
     static ResultMessage readResult(DataInput in) throws IOException {
         long time = in.readLong();
         return in.readBoolean() ? new ResultMessage.Rows(time, BATCHES.read(in)) : new ResultMessage.Complete(time);
+    }
+
+    private static void writeOverdue(Overdue change, DataOutput out) throws IOException {
+        Memos.writeText(change.table(), out);
+        out.writeLong(change.time());
+        Memos.writeList(change.record(), Memos::writeText, out);
+        ValueCodec.INSTANCE.write(change.properties(), out);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Overdue readOverdue(DataInput in) throws IOException {
+        return new Overdue(Memos.readText(in), in.readLong(), Memos.readList(Memos::readText, in), (Map<String, Object>)
+                ValueCodec.INSTANCE.read(in));
     }
 }

@@ -2,8 +2,11 @@ package org.flinkcypher.flink;
 
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 import org.flinkcypher.dataflow.Packet;
 import org.flinkcypher.dataflow.StageRunner;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.GraphStore;
@@ -11,6 +14,8 @@ import org.flinkcypher.store.GraphStore;
 /** The store together with stage 0 of the plan. */
 @SuppressWarnings("NullAway.Init")
 final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output {
+    static final OutputTag<Overdue> OVERDUE = new OutputTag<>("overdue", MessageTypes.OVERDUE);
+
     private static final long serialVersionUID = 1L;
 
     private final JobSpec job;
@@ -63,5 +68,10 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
     @Override
     public void closeThrough(long snapshot) {
         stage.closeThrough(snapshot);
+    }
+
+    @Override
+    public void setAside(Overdue change) {
+        output.collect(OVERDUE, new StreamRecord<>(change));
     }
 }

@@ -2,6 +2,7 @@ package org.flinkcypher.flink;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -12,6 +13,7 @@ import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Packet;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.store.StoreSpec;
@@ -71,8 +73,9 @@ public final class Topology {
                 new SideOutputTransformation<>(contents.getTransformation(), ContentsOperator.LAST_CHANGE));
     }
 
-    /** The output of each query. */
-    public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until) {
+    /** The output of each query. {@code overdue} is given the stream of changes that came after their window. */
+    public List<DataStream<ResultMessage>> results(
+            Dataflow dataflow, long until, Consumer<DataStream<Overdue>> overdue) {
         JobSpec job = new JobSpec(store, dataflow, dataflow.fingerprint(), placement);
         List<DataStream<StoreDelivery>> storeInputs = new ArrayList<>(routers);
         if (store.isContinuous()) {
@@ -85,6 +88,9 @@ public final class Topology {
                 "store",
                 InternalTypes.PACKET,
                 new StoreOperator(job)));
+        if (store.canHaveOverdue()) {
+            overdue.accept(stages.get(0).getSideOutput(StoreOperator.OVERDUE));
+        }
         for (int stage = 1; stage < dataflow.stageCount(); stage++) {
             stages.add(host(
                     packetsFor(stage, dataflow, stages),

@@ -62,7 +62,9 @@ final class ResidentTables {
 
     /** Reads the tables that are not yet here in one pass, since one source may feed several. */
     synchronized void load(Collection<TableSchema> tables) {
-        List<TableProjection> missing = tables.stream()
+        boolean allChanging = reader.isLive() && tables.stream().anyMatch(TableSchema::changing);
+        List<TableProjection> missing = source.tables().stream()
+                .filter(table -> tables.contains(table) || (allChanging && table.changing()))
                 .filter(table -> table.kind() != TableSchema.Kind.IMPLIED_NODES && !loaded.containsKey(table.name()))
                 .map(table -> new TableProjection(table.name(), fields(table)))
                 .toList();

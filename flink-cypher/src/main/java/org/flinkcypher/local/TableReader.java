@@ -10,4 +10,9 @@ import org.flinkcypher.state.column.Batch;
 public interface TableReader {
     /** Passes on every row of the tables, each batch with its table's index in the list. */
     void read(List<TableProjection> tables, BiConsumer<Integer, Batch> rows);
+
+    /** Whether the sources may change between two readings, so that the changing tables must all be read at once. */
+    default boolean isLive() {
+        return false;
+    }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
@@ -19,11 +20,18 @@ final class Batches {
         return rows.where(row -> test.test(times[row]));
     }
 
-    static Batch whereBefore(Batch rows, Version version, boolean before) {
-        long[] times = rows.column(ChangeBatch.TIME).bits();
-        long[] origins = rows.column(ChangeBatch.ORIGIN).bits();
-        long[] offsets = rows.column(ChangeBatch.OFFSET).bits();
-        return rows.where(row -> version.isAfter(times[row], origins[row], offsets[row]) == before);
+    static Batch with(Batch rows, int index, Column column) {
+        Column[] columns = rows.columns().clone();
+        columns[index] = column;
+        return new Batch(columns, rows.weights(), rows.size());
+    }
+
+    /** The selection of all columns in which two have swapped places. Selecting it again undoes it. */
+    static int[] swapping(int width, int one, int other) {
+        int[] columns = IntStream.range(0, width).toArray();
+        columns[one] = other;
+        columns[other] = one;
+        return columns;
     }
 
     /** Replaces columns of maps by one entry of each. */
@@ -88,7 +96,7 @@ final class Batches {
         long[] offsets = rows.column(ChangeBatch.OFFSET).bits();
         return sorted(
                 rows,
-                (left, right) -> Version.compare(
+                (left, right) -> Version.compareByTime(
                         times[left], origins[left], offsets[left], times[right], origins[right], offsets[right]));
     }
 

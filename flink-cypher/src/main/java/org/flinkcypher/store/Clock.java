@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Hole;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.store.StoreMessage.Close;
@@ -34,9 +36,13 @@ public final class Clock {
     private final List<SourceState> sources = new ArrayList<>();
     private final Readers readers = new Readers();
     private final Map<Reader, Long> unnamedMarks = new HashMap<>();
+    private final List<Commit> commits = new ArrayList<>();
     private boolean loaded;
     private long frontier = INITIAL;
     private SeenTimes seen = SeenTimes.NONE;
+
+    /** The end of the last {@link Hole}. */
+    private long completeFrom = INITIAL;
 
     /** The event time from which the clock runs on, and the wall time at which it was seen. */
     private long anchor = INITIAL;
@@ -67,6 +73,10 @@ public final class Clock {
         owesSnapshot |= loaded && mark.seen().any();
         if (mark.news() instanceof Progress progress) {
             note(source, reader, progress);
+        } else if (mark.news() instanceof Commit commit) {
+            note(commit);
+        } else if (mark.news() instanceof Hole hole) {
+            completeFrom = Math.max(completeFrom, hole.until());
         } else if (mark.ended()) {
             source.partitions.values().stream()
                     .filter(partition -> partition.reader == reader.index())
@@ -75,7 +85,7 @@ public final class Clock {
         if (!sources.stream().allMatch(SourceState::hasReported)) {
             return Optional.empty();
         }
-        long through = Math.min(snapshotAtOrBefore(vouched()), needed());
+        long through = outsideHoles(Math.min(snapshotAtOrBefore(vouched()), needed()));
         return !loaded || through > frontier ? Optional.of(close(through)) : Optional.empty();
     }
 
@@ -91,7 +101,7 @@ public final class Clock {
         if (owesSnapshot && through <= frontier) {
             through = frontier == INITIAL ? 0 : showing(frontier + 1);
         }
-        return close(through);
+        return close(outsideHoles(through));
     }
 
     /** Makes sure that another snapshot closes, even if nothing changes. */
@@ -118,6 +128,20 @@ public final class Clock {
         partition.vouched = progress.state() == Progress.State.ENDED
                 ? NEVER
                 : LongMath.saturatedSubtract(time, timing.disorder() + 1);
+    }
+
+    /** Of commits in a row, only those that date some changes have to be told apart. */
+    private void note(Commit commit) {
+        int last = commits.size() - 1;
+        if (last >= 0 && commits.get(last).time() == Commit.UNDATED) {
+            commits.remove(last);
+        }
+        commits.add(commit);
+        owesSnapshot |= loaded;
+    }
+
+    private long outsideHoles(long through) {
+        return through < completeFrom ? frontier : through;
     }
 
     /** Before the first event the clock ran on wall time, which must not expire events that turn out to be old. */
@@ -164,7 +188,8 @@ public final class Clock {
         owesSnapshot &= through <= frontier;
         frontier = Math.max(frontier, Math.min(through, snapshotAtOrBefore(NEVER - spec.every())));
         loaded = true;
-        Close close = new Close(frontier, Map.copyOf(unnamedMarks));
+        Close close = new Close(completeFrom, frontier, Map.copyOf(unnamedMarks), List.copyOf(commits));
+        commits.clear();
         unnamedMarks.clear();
         return close;
     }
@@ -182,7 +207,9 @@ public final class Clock {
     }
 
     public void restore(byte[] memo) {
-        Memos.decode(memo, this::read);
+        Memos.decode(
+                memo,
+                in -> Memos.versionOf(memo) == 1 ? readTimes(in) : readTimes(in).readLogs(in));
     }
 
     private void write(DataOutput out) throws IOException {
@@ -192,9 +219,17 @@ public final class Clock {
             out.writeLong(time);
         }
         Memos.writeList(sources, SourceState::write, out);
+        out.writeLong(completeFrom);
+        Memos.writeList(commits, Commit::write, out);
     }
 
-    private Clock read(DataInput in) throws IOException {
+    private Clock readLogs(DataInput in) throws IOException {
+        completeFrom = in.readLong();
+        commits.addAll(Memos.readList(Commit::read, in));
+        return this;
+    }
+
+    private Clock readTimes(DataInput in) throws IOException {
         loaded = in.readBoolean();
         owesSnapshot = in.readBoolean();
         frontier = in.readLong();

@@ -13,13 +13,16 @@ interface Contents {
     /** Ends the first snapshot's changes, dropping what is older than the truncation. */
     void finishLoad(Version truncated);
 
-    /** Emits every element whose time passes the test. */
+    /** Emits every element whose time, from which {@code retain} counts, passes the test. */
     void replay(LongPredicate present);
 
     /** Takes changes of a later snapshot. */
     void apply(Batch changes);
 
     void truncate(Version version);
+
+    /** Right after a restore, brings the stored rows into the present form. */
+    void rewrite(Rewrite rewrite);
 
     /** The least time of an element that can expire, or {@link org.flinkcypher.graph.Snapshots#NEVER}. */
     long oldest();

@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.TableLoaded;
 import org.flinkcypher.graph.change.Truncate;
@@ -52,6 +55,9 @@ public final class GraphStore {
         void endTable(int table);
 
         void closeThrough(long snapshot);
+
+        /** Only a continuous job has late changes. */
+        default void setAside(Overdue change) {}
     }
 
     /** Takes the results of {@link #checkpoint} from all subtasks, or none for a fresh start. */
@@ -66,7 +72,7 @@ public final class GraphStore {
         spec.tables().stream()
                 .filter(table -> table.use() != TableSpec.Use.TIMES)
                 .sorted(Comparator.comparing(TableSpec::relationships))
-                .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(spec, table))));
+                .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(table)), memo.format()));
         memo.tables().forEach(this::dropIfUnused);
         guard = new IdGuard(storage);
         tables.values().forEach(table -> buffers.addAll(table.buffers()));
@@ -106,14 +112,14 @@ public final class GraphStore {
             closes.add((StoreMessage.Close) message);
         }
         while (!closes.isEmpty() && readers.haveReached(closes.element().reliesOn())) {
-            closeThrough(closes.remove().through());
+            close(closes.remove());
         }
     }
 
     /** Ends the input, which closes the one snapshot of a batch job. */
     public void end() {
         if (!loaded) {
-            closeThrough(Snapshots.INITIAL);
+            closeInitial();
         }
     }
 
@@ -141,7 +147,7 @@ public final class GraphStore {
         buffers.forEach(Spillable::spill);
         storage.tables().flush();
         List<TableMemo> memos = tables.values().stream().map(StoredTable::memo).toList();
-        return new StoreMemo(spec.isContinuous(), loaded, frontier, lastChange, memos).encode();
+        return new StoreMemo(Memos.VERSION, spec.isContinuous(), loaded, frontier, lastChange, memos).encode();
     }
 
     /** The greatest time of a change so far, whether or not its row is still there. */
@@ -149,19 +155,22 @@ public final class GraphStore {
         return lastChange;
     }
 
-    private void open(TableSpec table, TableMemo memo) {
+    private void open(TableSpec table, TableMemo memo, int format) {
         int index = spec.tables().indexOf(table);
-        tables.put(index, new StoredTable(spec, table, memo, loaded, storage, counters, rows -> {
+        Consumer<Batch> out = rows -> {
             if (table.use() == TableSpec.Use.READ) {
                 rowsUnannounced += rows.size();
                 output.changes(emitting, index, Batches.picking(rows, table.picks()));
             }
-        }));
+        };
+        StoredTable stored = new StoredTable(spec, table, memo, loaded, storage, counters, out, output::setAside);
+        stored.migrate(memo, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
+        tables.put(index, stored);
     }
 
     private void dropIfUnused(TableMemo memo) {
         if (tables.values().stream().noneMatch(table -> table.table().name().equals(memo.name()))) {
-            new StoredTable(spec, memo.spec(), memo, loaded, storage, counters, rows -> {}).clear();
+            new StoredTable(spec, memo.spec(), memo, loaded, storage, counters, rows -> {}, change -> {}).clear();
         }
     }
 
@@ -174,7 +183,7 @@ public final class GraphStore {
         StoredTable table = table(changes.table());
         guard.add(changes.claims(), table.table().name());
         if (!changes.rows().isEmpty()) {
-            table.accept(changes.rows(), frontier);
+            table.accept(changes.rows());
         }
         keepWithinBudget();
     }
@@ -186,6 +195,10 @@ public final class GraphStore {
     private void note(StoreMessage.Mark mark) {
         readers.note(mark);
         lastChange = Math.max(lastChange, mark.seen().last());
+        // In a continuous job a commit comes with the clock's order, which all subtasks obey at the same snapshot.
+        if (mark.news() instanceof Commit commit && !spec.isContinuous()) {
+            commit(commit);
+        }
         if (!spec.durable() && (mark.ended() || mark.news() instanceof TableLoaded)) {
             tables.forEach((index, table) -> {
                 boolean complete = table.table().sources().stream().allMatch(s -> readers.haveLoaded(s, index));
@@ -205,22 +218,33 @@ public final class GraphStore {
         }
     }
 
-    private void closeThrough(long through) {
-        if (!loaded) {
-            tables.forEach(this::finishLoad);
-            loaded = true;
-            if (!spec.isContinuous()) {
-                guard.clear();
-            }
-            output.closeThrough(Snapshots.INITIAL);
+    private void commit(Commit commit) {
+        tables.values().forEach(table -> table.commit(commit));
+        keepWithinBudget();
+    }
+
+    private void closeInitial() {
+        tables.forEach(this::finishLoad);
+        loaded = true;
+        if (!spec.isContinuous()) {
+            guard.clear();
         }
+        output.closeThrough(Snapshots.INITIAL);
+    }
+
+    private void close(StoreMessage.Close close) {
+        close.commits().forEach(this::commit);
+        if (!loaded) {
+            closeInitial();
+        }
+        long through = close.through();
         if (through <= frontier) {
             return;
         }
-        for (long next = nextSnapshot(through); next <= through; next = nextSnapshot(through)) {
+        for (long next = nextSnapshot(close); next <= through; next = nextSnapshot(close)) {
             emitting = next;
             for (StoredTable table : tables.values()) {
-                table.advance(next);
+                table.advance(frontier, next);
             }
             frontier = next;
             keepWithinBudget();
@@ -239,15 +263,15 @@ public final class GraphStore {
     }
 
     /** A late change is due in the first open snapshot. Right after the initial one, that is whichever closes first. */
-    private long nextSnapshot(long through) {
+    private long nextSnapshot(StoreMessage.Close close) {
         long due = Snapshots.NEVER;
         for (StoredTable table : tables.values()) {
             due = Math.min(due, table.nextDue());
             if (table.hasUndated()) {
-                due = Math.min(due, frontier == Snapshots.INITIAL ? through : frontier);
+                due = Math.min(due, frontier == Snapshots.INITIAL ? close.through() : frontier);
             }
         }
-        return Snapshots.showing(Math.max(due, frontier + 1), spec.every());
+        return Snapshots.showing(Math.max(due, Math.max(frontier + 1, close.from())), spec.every());
     }
 
     private void keepWithinBudget() {

@@ -3,7 +3,9 @@ package org.flinkcypher.store;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 
@@ -12,17 +14,32 @@ final class GrowingContents implements Contents {
     private final int[] output;
     private final boolean expires;
     private final boolean keepsAll;
+    private final Versions versions;
+    private final LateChanges late;
     private final Consumer<Batch> out;
     private final TimeQueue lasting;
     private final TimeQueue expiring;
 
-    GrowingContents(TableSpec table, Layout layout, boolean keepsAll, Storage storage, Consumer<Batch> out) {
+    /** A queue sorts by its first column, so in {@link #expiring} the start of the window swaps places with the time. */
+    private final int[] swapped;
+
+    GrowingContents(
+            TableSpec table,
+            Layout layout,
+            Versions versions,
+            boolean keepsAll,
+            Storage storage,
+            LateChanges late,
+            Consumer<Batch> out) {
+        this.versions = versions;
         this.keepsAll = keepsAll;
+        this.late = late;
         this.out = out;
         output = layout.output();
         expires = table.settings().expires();
         lasting = new TimeQueue(storage, "lasting/" + table.name(), Chunks.NO_ID);
         expiring = new TimeQueue(storage, "expiring/" + table.name(), Chunks.NO_ID);
+        swapped = Batches.swapping(layout.width(), ChangeBatch.TIME, layout.since());
     }
 
     @Override
@@ -33,15 +50,14 @@ final class GrowingContents implements Contents {
     @Override
     public void finishLoad(Version truncated) {
         if (!truncated.equals(Version.LEAST)) {
-            lasting.filter(rows -> Batches.whereBefore(rows, truncated, false));
-            expiring.filter(rows -> Batches.whereBefore(rows, truncated, false));
+            removeBefore(truncated, rows -> {});
         }
     }
 
     @Override
     public void replay(LongPredicate present) {
         lasting.scan(this::emit);
-        expiring.scan(rows -> emit(Batches.whereTime(rows, present)));
+        expiring.scan(rows -> emit(Batches.whereTime(rows, present).select(swapped)));
         if (!keepsAll) {
             lasting.clear();
         }
@@ -49,18 +65,20 @@ final class GrowingContents implements Contents {
 
     @Override
     public void apply(Batch changes) {
+        IntStream.range(0, changes.size()).forEach(row -> late.applied(changes, row));
         emit(changes);
         keep(changes, keepsAll);
     }
 
     @Override
     public void truncate(Version version) {
-        for (TimeQueue queue : List.of(lasting, expiring)) {
-            queue.filter(rows -> {
-                emit(Batches.whereBefore(rows, version, true).negated());
-                return Batches.whereBefore(rows, version, false);
-            });
-        }
+        removeBefore(version, rows -> emit(rows.negated()));
+    }
+
+    @Override
+    public void rewrite(Rewrite rewrite) {
+        lasting.filter(rewrite::apply);
+        expiring.filter(rewrite::apply);
     }
 
     @Override
@@ -70,7 +88,7 @@ final class GrowingContents implements Contents {
 
     @Override
     public void expire(long through) {
-        expiring.take(through, rows -> emit(rows.negated()));
+        expiring.take(through, rows -> emit(rows.select(swapped).negated()));
     }
 
     @Override
@@ -86,9 +104,21 @@ final class GrowingContents implements Contents {
         buffers().forEach(Spillable::clear);
     }
 
+    private void removeBefore(Version version, Consumer<Batch> removed) {
+        lasting.filter(rows -> remaining(rows, version, removed));
+        expiring.filter(
+                rows -> remaining(rows.select(swapped), version, removed).select(swapped));
+    }
+
+    private Batch remaining(Batch rows, Version version, Consumer<Batch> removed) {
+        removed.accept(versions.whereBefore(rows, version, true));
+        return versions.whereBefore(rows, version, false);
+    }
+
     private void keep(Batch rows, boolean evenIfLasting) {
         if (expires) {
-            expiring.add(Batches.whereTime(rows, time -> time != Snapshots.INITIAL));
+            expiring.add(
+                    Batches.whereTime(rows, time -> time != Snapshots.INITIAL).select(swapped));
         }
         if (evenIfLasting) {
             lasting.add(expires ? Batches.whereTime(rows, time -> time == Snapshots.INITIAL) : rows);

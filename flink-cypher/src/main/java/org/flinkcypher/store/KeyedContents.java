@@ -19,19 +19,23 @@ import java.util.stream.IntStream;
 import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Details;
+import org.flinkcypher.graph.change.LogPosition;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.state.table.RowTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table whose changes replace or delete the element with their id. The greatest version wins.
  *
  * <p>Where an older change may still come, a deleted element stays as a tombstone: a row with its version, and the origin
- * complemented. Under {@code retain} each write also queues its (time, id); when that is due and the row still has that
- * time, the row goes.
+ * complemented. Under {@code retain} each write also queues the start of its window and its id; when that is due and
+ * the row's window still starts then, the row goes.
  */
 final class KeyedContents implements Contents {
     private static final int TIME_CELL = 0;
@@ -46,9 +50,13 @@ final class KeyedContents implements Contents {
     private final Layout layout;
     private final boolean live;
     private final boolean expiresLater;
-    private final StoreCounters counters;
+    private final Versions versions;
+    private final LateChanges late;
+    private final StateSpace tables;
     private final Consumer<Batch> out;
     private final int[] columnOfCell;
+    private final int sinceCell;
+    private final int endOfContent;
     private final int[] output;
     private final int[] outputCells;
     private final RowTable rows;
@@ -62,25 +70,34 @@ final class KeyedContents implements Contents {
             StoreSpec spec,
             TableSpec table,
             Layout layout,
+            Versions versions,
             Storage storage,
-            StoreCounters counters,
+            LateChanges late,
             Consumer<Batch> out) {
         this.layout = layout;
-        this.counters = counters;
+        this.versions = versions;
+        this.late = late;
+        tables = storage.tables();
         this.out = out;
         name = table.name();
         settings = table.settings();
-        live = spec.isLive(table) && spec.isContinuous();
+        live = table.isLive() && spec.isContinuous();
         expiresLater = settings.expires() && spec.isContinuous();
-        IntStream ends = table.relationships() ? IntStream.of(START, END) : IntStream.empty();
-        columnOfCell = IntStream.concat(
-                        IntStream.concat(IntStream.of(TIME, ORIGIN, OFFSET, CHECK), ends),
-                        IntStream.range(FIRST_VALUE, layout.width()))
-                .toArray();
+        int width = layout.width();
+        int[] ends = table.relationships() ? new int[] {START, END} : new int[0];
+        int[] plain = Ints.concat(
+                new int[] {TIME, ORIGIN, OFFSET, CHECK},
+                ends,
+                IntStream.range(FIRST_VALUE, layout.endOfValues()).toArray());
+        endOfContent = plain.length;
+        columnOfCell = layout.isDetailed()
+                ? Ints.concat(plain, new int[] {layout.since(), Details.MAJOR.in(width), Details.MINOR.in(width)})
+                : plain;
+        sinceCell = cellOf(layout.since());
         output = layout.output();
         outputCells = Arrays.stream(output).map(this::cellOf).toArray();
         emitted = new BatchBuilder(output.length);
-        rows = storage.tables().table("elements/" + name, 0, columnOfCell.length);
+        rows = layout.isDetailed() ? tables.table("detailed elements/" + name, 0, columnOfCell.length) : plainRows();
         loading = new LoadBuffer(storage, "loading/" + name, this::loadNow);
         partial = new TimeQueue(storage, "partial/" + name, ID);
         expiries = new TimeQueue(storage, "expiries/" + name, 1);
@@ -104,13 +121,14 @@ final class KeyedContents implements Contents {
         if (!truncated.equals(Version.LEAST)) {
             removeBefore(truncated, false);
         }
-        partial.takeInVersionOrder(Snapshots.NEVER, changes -> loadNow(Batches.whereBefore(changes, truncated, false)));
+        partial.takeInVersionOrder(
+                Snapshots.NEVER, changes -> loadNow(versions.whereBefore(changes, truncated, false)));
     }
 
     @Override
     public void replay(LongPredicate present) {
         rows.scan(row -> {
-            if (isPresent(row) && present.test(row.getLong(TIME_CELL))) {
+            if (isPresent(row) && present.test(row.getLong(sinceCell))) {
                 emit(row, 1);
             }
         });
@@ -127,6 +145,24 @@ final class KeyedContents implements Contents {
     }
 
     @Override
+    public void rewrite(Rewrite rewrite) {
+        partial.filter(rewrite::apply);
+        loading.rewrite(rewrite::apply);
+        if (rewrite.addsDetails()) {
+            plainRows().scan(this::copyWithDetails);
+            plainRows().clear();
+        }
+        if (rewrite.values() != Rewrite.Values.SAME) {
+            rows.scan(row -> {
+                for (int slot = 0; isPresent(row) && slot < layout.slots().size(); slot++) {
+                    int cell = cellOf(FIRST_VALUE + slot);
+                    row.set(cell, rewrite.values().convert(layout.slots().get(slot), row.get(cell)));
+                }
+            });
+        }
+    }
+
+    @Override
     public long oldest() {
         return expiries.first();
     }
@@ -137,11 +173,12 @@ final class KeyedContents implements Contents {
             for (int i = 0; i < due.size(); i++) {
                 rows.lookAhead(due.column(1).bits(), i, due.size());
                 RowTable.Row row = rows.find(due.column(1).bits(i));
-                if (row != null && row.getLong(TIME_CELL) == due.column(0).bits(i)) {
-                    remove(row, true);
+                if (row != null && row.getLong(sinceCell) == due.column(0).bits(i)) {
+                    expire(row, through);
                 }
             }
         });
+        queueWritten();
     }
 
     @Override
@@ -162,6 +199,35 @@ final class KeyedContents implements Contents {
         rows.clear();
     }
 
+    private RowTable plainRows() {
+        return tables.table("elements/" + name, 0, endOfContent);
+    }
+
+    private void copyWithDetails(RowTable.Row plain) {
+        @Nullable Object[] cells = new Object[endOfContent];
+        Arrays.setAll(cells, plain::get);
+        RowTable.Row row = rows.findOrInsert(plain.key());
+        for (int cell = 0; cell < cells.length; cell++) {
+            row.set(cell, cells[cell]);
+        }
+        row.setLong(sinceCell, row.getLong(TIME_CELL));
+        row.setLong(sinceCell + 1, LogPosition.NONE.major());
+        row.setLong(sinceCell + 2, LogPosition.NONE.minor());
+    }
+
+    /** A change that moved its row's window back leaves a tombstone, for as long as an older one could bring it back. */
+    private void expire(RowTable.Row row, long through) {
+        if (row.getLong(TIME_CELL) <= through) {
+            remove(row, true);
+            return;
+        }
+        if (isPresent(row)) {
+            emit(row, -1);
+        }
+        row.setLong(sinceCell, row.getLong(TIME_CELL));
+        leaveTombstone(row);
+    }
+
     private void loadNow(Batch changes) {
         write(changes, false, true);
     }
@@ -172,19 +238,40 @@ final class KeyedContents implements Contents {
             rows.lookAhead(ids, i, changes.size());
             boolean deletes = changes.weight(i) == ChangeBatch.DELETE;
             RowTable.Row row = deletes && !leavesTombstones ? rows.find(ids[i]) : rows.findOrInsert(ids[i]);
-            if (row == null) {
+            boolean stored = row != null && !row.isNew();
+            if (row != null && stored && isNewer(row, changes, i)) {
+                if (emits) {
+                    late.superseded(changes, i);
+                }
                 continue;
             }
-            if (!row.isNew() && isNewer(row, changes, i)) {
-                counters.superseded += emits ? 1 : 0;
-            } else if (!deletes) {
-                replace(row, changes, i, emits);
-            } else if (leavesTombstones) {
-                bury(row, changes, i, emits);
-            } else {
-                remove(row, emits);
+            if (emits && !(row != null && stored && isRepeat(row, changes, i))) {
+                late.applied(changes, i);
+            }
+            if (row != null) {
+                write(row, changes, i, emits, leavesTombstones);
             }
         }
+        queueWritten();
+    }
+
+    private void write(RowTable.Row row, Batch changes, int i, boolean emits, boolean leavesTombstones) {
+        // A change that a log puts after the stored one does not take effect before it.
+        long earliest = row.isNew() ? Snapshots.INITIAL : row.getLong(TIME_CELL);
+        if (changes.weight(i) != ChangeBatch.DELETE) {
+            replace(row, changes, i, emits);
+        } else if (leavesTombstones) {
+            bury(row, changes, i, emits);
+        } else {
+            remove(row, emits);
+            return;
+        }
+        if (row.getLong(TIME_CELL) < earliest) {
+            row.setLong(TIME_CELL, earliest);
+        }
+    }
+
+    private void queueWritten() {
         if (!written.isEmpty()) {
             expiries.add(written.build());
         }
@@ -195,7 +282,10 @@ final class KeyedContents implements Contents {
         if (check != 0 && row.getLong(CHECK_CELL) != check && row.getLong(CHECK_CELL) != 0) {
             throw new IdCollisionException("Two keys of " + name);
         }
-        int order = Version.compare(
+        if (layout.isDetailed()) {
+            return versions.compare(version(row), versions.of(changes, i)) > 0;
+        }
+        int order = Version.compareByTime(
                 row.getLong(TIME_CELL),
                 origin(row),
                 row.getLong(OFFSET_CELL),
@@ -205,6 +295,22 @@ final class KeyedContents implements Contents {
         return order > 0;
     }
 
+    /** Whether a database's connector has sent the stored change again. */
+    private boolean isRepeat(RowTable.Row row, Batch changes, int i) {
+        if (!Version.isFromDatabase(origin(row))) {
+            return false;
+        }
+        LogPosition position = version(row).position();
+        return position.isKnown() && position.equals(versions.of(changes, i).position());
+    }
+
+    private Version version(RowTable.Row row) {
+        LogPosition position = layout.isDetailed()
+                ? new LogPosition(row.getLong(sinceCell + 1), row.getLong(sinceCell + 2))
+                : LogPosition.NONE;
+        return new Version(row.getLong(TIME_CELL), origin(row), row.getLong(OFFSET_CELL), position);
+    }
+
     private void replace(RowTable.Row row, Batch changes, int i, boolean emits) {
         boolean present = !row.isNew() && isPresent(row);
         if (changes.column(NAMES).isNull(i)) {
@@ -212,7 +318,7 @@ final class KeyedContents implements Contents {
             return;
         }
         boolean keepsValues = present
-                && settings.expiry(row.getLong(TIME_CELL))
+                && settings.expiry(row.getLong(sinceCell))
                         > changes.column(TIME).bits(i);
         Column[] whole = PartialChanges.complete(
                 changes, i, layout.slots(), column -> keepsValues ? row.get(cellOf(column)) : null);
@@ -246,19 +352,23 @@ final class KeyedContents implements Contents {
         if (emits && !row.isNew() && isPresent(row)) {
             emit(row, -1);
         }
-        row.setLong(TIME_CELL, changes.column(TIME).bits(i));
-        row.setLong(ORIGIN_CELL, ~changes.column(ORIGIN).bits(i));
-        row.setLong(OFFSET_CELL, changes.column(OFFSET).bits(i));
-        row.setLong(CHECK_CELL, changes.column(CHECK).bits(i));
-        for (int cell = FIRST_CONTENT_CELL; cell < columnOfCell.length; cell++) {
+        for (int cell = 0; cell < columnOfCell.length; cell++) {
+            row.setFrom(cell, changes.column(columnOfCell[cell]), i);
+        }
+        leaveTombstone(row);
+    }
+
+    private void leaveTombstone(RowTable.Row row) {
+        row.setLong(ORIGIN_CELL, ~origin(row));
+        for (int cell = FIRST_CONTENT_CELL; cell < endOfContent; cell++) {
             row.setLong(cell, 0);
         }
         queueExpiry(row);
     }
 
-    private void removeBefore(Version version, boolean emits) {
+    private void removeBefore(Version truncation, boolean emits) {
         rows.scan(row -> {
-            if (version.isAfter(row.getLong(TIME_CELL), origin(row), row.getLong(OFFSET_CELL))) {
+            if (versions.compare(version(row), truncation) < 0) {
                 remove(row, emits);
             }
         });
@@ -272,8 +382,8 @@ final class KeyedContents implements Contents {
     }
 
     private void queueExpiry(RowTable.Row row) {
-        if (expiresLater && row.getLong(TIME_CELL) != Snapshots.INITIAL) {
-            written.column(0).addLong(row.getLong(TIME_CELL));
+        if (expiresLater && row.getLong(sinceCell) != Snapshots.INITIAL) {
+            written.column(0).addLong(row.getLong(sinceCell));
             written.column(1).addLong(row.key());
             written.endRow(1);
         }

@@ -3,6 +3,7 @@ package org.flinkcypher.store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.state.column.Batch;
 
@@ -48,6 +49,17 @@ final class LoadBuffer implements Spillable {
     /** Gives up all rows. Those of one id come in the order in which they were added. */
     void drain() {
         drain(out);
+    }
+
+    /** Replaces all rows, a chunk at a time, keeping their order. */
+    void rewrite(UnaryOperator<Batch> rewrite) {
+        spill();
+        for (Chunks.Key key : chunks.keys()) {
+            for (int part = 0; part < parts.size(); part++) {
+                int same = part;
+                chunks.readPart(key, part, true, rows -> chunks.putPart(key, same, rewrite.apply(rows)));
+            }
+        }
     }
 
     private void drain(Consumer<Batch> target) {

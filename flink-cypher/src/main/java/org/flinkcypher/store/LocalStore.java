@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.SourceMessage;
-import org.flinkcypher.graph.change.Truncate;
+import org.flinkcypher.graph.change.TableLoaded;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
@@ -51,9 +51,9 @@ public final class LocalStore {
         };
     }
 
-    /** Takes a message of a source. A source's own marks count for nothing, since its threads are not told apart. */
+    /** Takes a message of a source. That it has loaded a table counts for nothing, since its threads are not told apart. */
     public synchronized void accept(int source, SourceMessage message) {
-        if (message instanceof ChangeBatch || message instanceof Truncate) {
+        if (!(message instanceof TableLoaded)) {
             routers.get(source).accept(message);
         }
     }

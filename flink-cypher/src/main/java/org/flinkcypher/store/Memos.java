@@ -14,7 +14,7 @@ import org.flinkcypher.value.ValueCodec;
 
 /** Encodes the small records that checkpoints hold beside the rows. Each starts with the version of all our state. */
 public final class Memos {
-    private static final int VERSION = 2;
+    static final int VERSION = 2;
 
     public interface Writer<T> {
         void write(T value, DataOutput out) throws IOException;

@@ -30,7 +30,7 @@ final class PartialChanges {
         Column[] whole = new Column[changes.width()];
         for (int column = 0; column < whole.length; column++) {
             Object value = changes.column(column).get(row);
-            if (column >= ChangeBatch.FIRST_VALUE) {
+            if (column >= ChangeBatch.FIRST_VALUE && column < ChangeBatch.FIRST_VALUE + slots.size()) {
                 value = merge(slots.get(column - ChangeBatch.FIRST_VALUE), value, stored.value(column), isKept);
             }
             whole[column] = Column.constant(value, 1);

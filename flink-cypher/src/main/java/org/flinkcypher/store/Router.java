@@ -4,6 +4,9 @@ import java.util.Arrays;
 import java.util.function.LongSupplier;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Details;
+import org.flinkcypher.graph.change.Hole;
 import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.Truncate;
@@ -55,6 +58,11 @@ public final class Router {
         } else if (message instanceof Truncate truncate) {
             route(truncate);
         } else if (!(message instanceof Rejected)) {
+            if (message instanceof Commit commit) {
+                noteTime(commit.time());
+            } else if (message instanceof Hole hole) {
+                noteTime(hole.until());
+            }
             mark(message, false);
         }
     }
@@ -71,11 +79,7 @@ public final class Router {
     }
 
     private void route(Truncate truncate) {
-        long time = truncate.version().time();
-        if (time > spec.asOf()) {
-            return;
-        }
-        seen = seen.and(new SeenTimes(true, time, time <= wallClock.getAsLong() ? time : Snapshots.INITIAL, time));
+        noteTime(truncate.version().time());
         if (spec.tables().get(truncate.table()).use() != TableSpec.Use.TIMES) {
             toEveryStore(new StoreMessage.Data(truncate));
         }
@@ -83,9 +87,10 @@ public final class Router {
 
     private void route(ChangeBatch changes) {
         TableSpec table = spec.tables().get(changes.table());
-        Batch rows = spec.asOf() == Snapshots.NEVER
+        // In a log, a change that is too new to be wanted still holds back those behind it.
+        Batch rows = spec.through() == Snapshots.NEVER || table.readsLog()
                 ? changes.rows()
-                : Batches.whereTime(changes.rows(), time -> time <= spec.asOf());
+                : Batches.whereTime(changes.rows(), time -> time <= spec.through());
         noteTimes(table, rows);
         if (table.use() == TableSpec.Use.TIMES) {
             return;
@@ -116,20 +121,35 @@ public final class Router {
         return shares;
     }
 
+    private void noteTime(long time) {
+        if (counts(time)) {
+            seen = seen.and(new SeenTimes(true, time, time <= wallClock.getAsLong() ? time : Snapshots.INITIAL, time));
+        }
+    }
+
     private void noteTimes(TableSpec table, Batch rows) {
         long now = wallClock.getAsLong();
         long[] times = rows.column(ChangeBatch.TIME).bits();
+        long[] retainedFrom = table.hasDetails(rows) ? Details.SINCE.of(rows).bits() : times;
         long last = Snapshots.INITIAL;
         long newest = Snapshots.INITIAL;
+        long lastRetained = Snapshots.INITIAL;
         for (int row = 0; row < rows.size(); row++) {
-            last = Math.max(last, times[row]);
-            if (times[row] <= now) {
+            lastRetained = Math.max(lastRetained, retainedFrom[row]);
+            if (counts(times[row])) {
+                last = Math.max(last, times[row]);
+            }
+            if (times[row] <= Math.min(now, spec.through())) {
                 newest = Math.max(newest, times[row]);
             }
         }
-        boolean expires = table.settings().expires() && last != Snapshots.INITIAL;
-        long horizon = expires ? table.settings().expiry(last) : last;
+        boolean expires = table.settings().expires() && lastRetained != Snapshots.INITIAL;
+        long horizon = expires ? Math.max(last, table.settings().expiry(lastRetained)) : last;
         seen = seen.and(new SeenTimes(!rows.isEmpty(), last, newest, horizon));
+    }
+
+    private boolean counts(long time) {
+        return time <= spec.through() && time < Commit.ABANDONED;
     }
 
     private void mark(@Nullable SourceMessage news, boolean ended) {

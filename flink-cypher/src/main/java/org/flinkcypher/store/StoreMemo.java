@@ -11,16 +11,17 @@ import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Snapshots;
 
 /** What a checkpoint says of the store, besides its rows. */
-record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastChange, List<TableMemo> tables) {
+record StoreMemo(
+        int format, boolean continuous, boolean loaded, long frontier, long lastChange, List<TableMemo> tables) {
 
     /** Merges the memos of all subtasks, and refuses them if they cannot serve the job. No memos are a fresh start. */
     static StoreMemo restore(StoreSpec spec, List<byte[]> encoded) {
         Optional<StoreMemo> restored = encoded.stream()
-                .map(bytes -> Memos.decode(bytes, StoreMemo::read))
+                .map(bytes -> Memos.decode(bytes, in -> read(in, Memos.versionOf(bytes))))
                 .reduce(StoreMemo::and);
         restored.ifPresent(memo -> memo.requireServes(spec));
-        return restored.orElse(
-                new StoreMemo(spec.isContinuous(), false, Snapshots.INITIAL, Snapshots.INITIAL, List.of()));
+        return restored.orElse(new StoreMemo(
+                Memos.VERSION, spec.isContinuous(), false, Snapshots.INITIAL, Snapshots.INITIAL, List.of()));
     }
 
     Optional<TableMemo> table(String name) {
@@ -35,7 +36,7 @@ record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastCha
         List<TableMemo> merged = IntStream.range(0, tables.size())
                 .mapToObj(table -> tables.get(table).and(other.tables.get(table)))
                 .toList();
-        return new StoreMemo(continuous, loaded, frontier, Math.max(lastChange, other.lastChange), merged);
+        return new StoreMemo(format, continuous, loaded, frontier, Math.max(lastChange, other.lastChange), merged);
     }
 
     private void requireServes(StoreSpec spec) {
@@ -46,7 +47,7 @@ record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastCha
         for (TableSpec table : spec.tables()) {
             if (table.use() != TableSpec.Use.TIMES) {
                 missing.addAll(table(table.name())
-                        .map(stored -> stored.shortfalls(spec, table))
+                        .map(stored -> stored.shortfalls(table))
                         .orElse(List.of("the table " + table.name())));
             }
         }
@@ -64,8 +65,13 @@ record StoreMemo(boolean continuous, boolean loaded, long frontier, long lastCha
         Memos.writeList(tables, TableMemo::write, out);
     }
 
-    private static StoreMemo read(DataInput in) throws IOException {
+    private static StoreMemo read(DataInput in, int format) throws IOException {
         return new StoreMemo(
-                in.readBoolean(), in.readBoolean(), in.readLong(), in.readLong(), Memos.readList(TableMemo::read, in));
+                format,
+                in.readBoolean(),
+                in.readBoolean(),
+                in.readLong(),
+                in.readLong(),
+                Memos.readList(table -> TableMemo.read(table, format), in));
     }
 }

@@ -1,6 +1,8 @@
 package org.flinkcypher.store;
 
+import java.util.List;
 import java.util.Map;
+import org.flinkcypher.graph.change.Commit;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,11 @@ public sealed interface StoreMessage {
     record Mark(Reader reader, long sequence, @Nullable SourceMessage news, boolean ended, SeenTimes seen)
             implements StoreMessage {}
 
-    /** The clock's order to close every snapshot up to one, once each reader's mark of that sequence has arrived. */
-    record Close(long through, Map<Reader, Long> reliesOn) implements StoreMessage {}
+    /**
+     * The clock's order to close every snapshot up to one, once each reader's mark of that sequence has arrived.
+     *
+     * @param from no snapshot before this time is shown: its changes go into the first one that is
+     * @param commits those that the clock has heard of since its last order
+     */
+    record Close(long from, long through, Map<Reader, Long> reliesOn, List<Commit> commits) implements StoreMessage {}
 }

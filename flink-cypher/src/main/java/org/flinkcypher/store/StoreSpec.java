@@ -9,11 +9,18 @@ import org.flinkcypher.graph.change.SourceTiming;
  *
  * @param every the milliseconds between snapshots, or 0 where there is only one
  * @param asOf the time of that one snapshot, or {@link org.flinkcypher.graph.Snapshots#NEVER} for that of the last change
+ * @param through later changes are left out: {@code asOf} or, without one, the time at which a batch job began
  * @param durable whether the job may be restored, so that all it has read must be in state
  * @param signature empty unless it is durable
  */
 public record StoreSpec(
-        List<TableSpec> tables, List<Source> sources, long every, long asOf, boolean durable, Signature signature)
+        List<TableSpec> tables,
+        List<Source> sources,
+        long every,
+        long asOf,
+        long through,
+        boolean durable,
+        Signature signature)
         implements Serializable {
 
     public record Source(String name, SourceTiming timing) implements Serializable {}
@@ -22,14 +29,12 @@ public record StoreSpec(
         return every > 0;
     }
 
-    List<String> sourceNames(TableSpec table) {
-        return table.sources().stream()
-                .map(source -> sources.get(source).name())
-                .toList();
-    }
-
-    boolean isLive(TableSpec table) {
-        return table.sources().stream()
-                .anyMatch(source -> sources.get(source).timing().live());
+    /** Whether a change can come after {@code retain} has ended it. */
+    public boolean canHaveOverdue() {
+        return isContinuous()
+                && tables.stream()
+                        .anyMatch(table -> table.use() != TableSpec.Use.TIMES
+                                && table.isLive()
+                                && table.settings().expires());
     }
 }

@@ -3,27 +3,35 @@ package org.flinkcypher.store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Overdue;
+import org.flinkcypher.graph.change.SourceTiming.Order;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 
-/** One table in one subtask: its elements, and the changes that wait for their snapshot. */
+/** One table in one subtask: its elements, and the changes that wait for their commit or their snapshot. */
 final class StoredTable {
     private final StoreSpec spec;
     private final TableSpec table;
     private final Layout layout;
+    private final Versions versions;
     private final StoreCounters counters;
+    private final LateChanges late;
     private final Consumer<Batch> out;
     private final Contents contents;
+    private final KeyOrder keyOrder;
+    private final Uncommitted uncommitted;
     private final TimeQueue pending;
 
     /** Rows of the initial graph that came after it had closed. */
     private final TimeQueue undated;
 
-    private final List<Version> truncations;
+    private final Truncations truncations;
+    private final boolean readsLog;
     private final boolean passesThrough;
-    private Version truncated;
     private boolean loaded;
 
     StoredTable(
@@ -33,26 +41,42 @@ final class StoredTable {
             boolean loaded,
             Storage storage,
             StoreCounters counters,
-            Consumer<Batch> out) {
+            Consumer<Batch> out,
+            Consumer<Overdue> overdue) {
         this.spec = spec;
         this.table = table;
         this.loaded = loaded;
         this.counters = counters;
         this.out = out;
-        layout = new Layout(table, memo.slots());
-        truncated = memo.truncated();
-        truncations = new ArrayList<>(memo.truncations());
+        layout = new Layout(table, memo.slots(), memo.detailed() || table.needsDetails());
+        versions = new Versions(table, memo.inputs(), layout);
+        late = new LateChanges(table, layout, counters, overdue);
+        truncations = new Truncations(memo.truncated(), memo.truncations(), memo.uncommitted());
+        readsLog = table.readsLog();
         boolean keyed = table.settings().keyed();
-        boolean keepsAll = spec.durable() || spec.isLive(table);
+        boolean keepsAll = spec.durable() || table.isLive();
         boolean loadExpires = spec.isContinuous()
                 && table.settings().expires()
                 && table.settings().initialThrough() != Snapshots.INITIAL;
         passesThrough = !keyed && !keepsAll && !loadExpires && !waitsForLastChange();
         contents = keyed
-                ? new KeyedContents(spec, table, layout, storage, counters, out)
-                : new GrowingContents(table, layout, keepsAll, storage, out);
-        pending = new TimeQueue(storage, "pending/" + table.name(), keyed ? ChangeBatch.ID : Chunks.NO_ID);
-        undated = new TimeQueue(storage, "undated/" + table.name(), keyed ? ChangeBatch.ID : Chunks.NO_ID);
+                ? new KeyedContents(spec, table, layout, versions, storage, late, out)
+                : new GrowingContents(table, layout, versions, keepsAll, storage, late, out);
+        int idColumn = keyed ? ChangeBatch.ID : Chunks.NO_ID;
+        keyOrder = new KeyOrder(spec, table.name(), versions, storage);
+        uncommitted = new Uncommitted(storage, table.name(), layout.width(), idColumn);
+        pending = new TimeQueue(storage, "pending/" + table.name(), idColumn);
+        undated = new TimeQueue(storage, "undated/" + table.name(), idColumn);
+    }
+
+    /** Brings restored rows into the present form, where they are not in it. */
+    void migrate(TableMemo memo, Rewrite.Values values) {
+        Rewrite rewrite = new Rewrite(layout.slots(), layout.isDetailed() && !memo.detailed(), values);
+        if (rewrite.addsDetails() || values != Rewrite.Values.SAME) {
+            contents.rewrite(rewrite);
+            pending.filter(rewrite::apply);
+            undated.filter(rewrite::apply);
+        }
     }
 
     TableSpec table() {
@@ -68,10 +92,106 @@ final class StoredTable {
         return table.settings().expires() && !spec.isContinuous() && spec.asOf() == Snapshots.NEVER;
     }
 
-    /** Takes the last snapshot that has closed. */
-    void accept(Batch incoming, long frontier) {
-        Batch changes = layout.stored(incoming);
+    /** Takes changes that are all from one input. */
+    void accept(Batch incoming) {
+        Batch changes = versions.stored(layout.stored(incoming));
         counters.changes += changes.size();
+        Order order = versions.orderOf(changes.column(ChangeBatch.ORIGIN).bits(0));
+        if (order == Order.DATABASE) {
+            uncommitted.add(changes);
+        } else if (order == Order.OFFSET) {
+            acceptFromLog(table.settings().keyed() ? keyOrder.schedule(changes) : changes);
+        } else {
+            schedule(readsLog ? Batches.whereTime(changes, time -> time <= spec.through()) : changes);
+        }
+    }
+
+    void truncate(Version version) {
+        if (passesThrough) {
+            throw new IllegalStateException("Only a live source can truncate " + table.name() + ", which has no key");
+        }
+        truncations.add(versions.stored(version));
+    }
+
+    void commit(Commit commit) {
+        uncommitted.release(commit, this::acceptFromLog);
+        truncations.commit(commit, table.settings().initialThrough());
+    }
+
+    /** Emits the first snapshot, which in a batch job is that of {@code asOf}. */
+    void finishLoad(long asOf) {
+        loaded = true;
+        truncations.take(spec.isContinuous() ? Snapshots.INITIAL : spec.through(), versions::compare);
+        contents.finishLoad(truncations.applied());
+        contents.replay(time -> spec.isContinuous() || isPresent(time, asOf));
+        contents.flush();
+        if (!spec.isContinuous() || !(spec.durable() || table.changing())) {
+            clear();
+        }
+    }
+
+    void replay() {
+        contents.replay(time -> true);
+        contents.flush();
+    }
+
+    /** The first time at which something is due, leaving out {@link #hasUndated} changes. */
+    long nextDue() {
+        long next = Math.min(pending.first(), table.settings().expiry(contents.oldest()));
+        return Math.min(next, truncations.nextDue());
+    }
+
+    boolean hasUndated() {
+        return !undated.isEmpty();
+    }
+
+    /** Emits a later snapshot. Changes up to the last one that has {@code closed} are late. */
+    void advance(long closed, long snapshot) {
+        late.between(closed, snapshot);
+        if (truncations.take(snapshot, versions::compare)) {
+            contents.truncate(truncations.applied());
+        }
+        undated.takeInVersionOrder(snapshot, this::apply);
+        pending.takeInVersionOrder(snapshot, changes -> apply(keyOrder.due(changes)));
+        if (table.settings().expiry(contents.oldest()) <= snapshot) {
+            contents.expire(snapshot - table.settings().retain());
+        }
+        contents.flush();
+    }
+
+    List<Spillable> buffers() {
+        List<Spillable> buffers = new ArrayList<>(contents.buffers());
+        buffers.addAll(List.of(pending, undated, uncommitted.buffer()));
+        return buffers;
+    }
+
+    void clear() {
+        contents.clear();
+        keyOrder.clear();
+        buffers().forEach(Spillable::clear);
+    }
+
+    TableMemo memo() {
+        return TableMemo.of(table, versions.inputs(), layout, truncations);
+    }
+
+    /** Only here is it known when a log's changes take effect, and so whether the graph's start holds them already. */
+    private void acceptFromLog(Batch changes) {
+        long initialThrough = table.settings().initialThrough();
+        if (initialThrough != Snapshots.INITIAL && spec.isContinuous()) {
+            Batch unused = keyOrder.due(Batches.whereTime(changes, time -> time <= initialThrough));
+        }
+        schedule(Batches.whereTime(
+                changes,
+                time -> (time > initialThrough || initialThrough == Snapshots.INITIAL)
+                        && time <= spec.through()
+                        && time < Commit.ABANDONED));
+    }
+
+    private void schedule(Batch changes) {
+        if (changes.isEmpty()) {
+            return;
+        }
         if (!spec.isContinuous()) {
             load(changes);
             return;
@@ -88,75 +208,6 @@ final class StoredTable {
         } else if (!initial.isEmpty()) {
             load(initial);
         }
-        if (loaded) {
-            countLate(changes, frontier);
-        }
-    }
-
-    void truncate(Version version) {
-        if (passesThrough) {
-            throw new IllegalStateException("Only a live source can truncate " + table.name() + ", which has no key");
-        }
-        truncations.add(version);
-    }
-
-    /** Emits the first snapshot, which in a batch job is that of {@code asOf}. */
-    void finishLoad(long asOf) {
-        loaded = true;
-        takeTruncations(spec.isContinuous() ? Snapshots.INITIAL : Snapshots.NEVER);
-        contents.finishLoad(truncated);
-        contents.replay(time -> spec.isContinuous() || isPresent(time, asOf));
-        contents.flush();
-        if (!spec.isContinuous() || !(spec.durable() || table.changing())) {
-            contents.clear();
-        }
-    }
-
-    void replay() {
-        contents.replay(time -> true);
-        contents.flush();
-    }
-
-    /** The first time at which something is due, leaving out {@link #hasUndated} changes. */
-    long nextDue() {
-        long next = Math.min(pending.first(), table.settings().expiry(contents.oldest()));
-        for (Version truncation : truncations) {
-            next = Math.min(next, Math.max(truncation.time(), Snapshots.INITIAL + 1));
-        }
-        return next;
-    }
-
-    boolean hasUndated() {
-        return !undated.isEmpty();
-    }
-
-    /** Emits a later snapshot. */
-    void advance(long snapshot) {
-        if (takeTruncations(snapshot)) {
-            contents.truncate(truncated);
-        }
-        undated.takeInVersionOrder(snapshot, changes -> apply(changes, snapshot));
-        pending.takeInVersionOrder(snapshot, changes -> apply(changes, snapshot));
-        if (table.settings().expiry(contents.oldest()) <= snapshot) {
-            contents.expire(snapshot - table.settings().retain());
-        }
-        contents.flush();
-    }
-
-    List<Spillable> buffers() {
-        List<Spillable> buffers = new ArrayList<>(contents.buffers());
-        buffers.addAll(List.of(pending, undated));
-        return buffers;
-    }
-
-    void clear() {
-        contents.clear();
-        pending.clear();
-        undated.clear();
-    }
-
-    TableMemo memo() {
-        return TableMemo.of(spec, table, layout.slots(), truncated, truncations);
     }
 
     private void load(Batch changes) {
@@ -179,35 +230,15 @@ final class StoredTable {
         return expiry == Snapshots.NEVER || expiry > asOf;
     }
 
-    private void apply(Batch changes, long snapshot) {
+    private void apply(Batch changes) {
+        Version truncated = truncations.applied();
         if (truncated.equals(Version.LEAST)) {
             contents.apply(changes);
             return;
         }
-        Batch older = Batches.whereBefore(changes, truncated, true);
-        counters.superseded += Batches.whereTime(older, time -> time <= snapshot - spec.every())
-                .size();
-        contents.apply(Batches.whereBefore(changes, truncated, false));
-    }
-
-    private boolean takeTruncations(long through) {
-        for (Version truncation : truncations) {
-            if (truncation.time() <= through && truncation.isAfter(truncated)) {
-                truncated = truncation;
-            }
-        }
-        return truncations.removeIf(truncation -> truncation.time() <= through);
-    }
-
-    private void countLate(Batch changes, long frontier) {
-        long[] times = changes.column(ChangeBatch.TIME).bits();
-        long nextOpen = Snapshots.showing(frontier + 1, spec.every());
-        for (int row = 0; row < changes.size(); row++) {
-            if (times[row] <= frontier) {
-                counters.late++;
-                counters.expired += isPresent(times[row], nextOpen) ? 0 : 1;
-            }
-        }
+        Batch older = versions.whereBefore(changes, truncated, true);
+        IntStream.range(0, older.size()).forEach(row -> late.superseded(older, row));
+        contents.apply(versions.whereBefore(changes, truncated, false));
     }
 
     private void requireChanging() {

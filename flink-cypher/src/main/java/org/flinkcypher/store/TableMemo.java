@@ -16,37 +16,44 @@ import org.flinkcypher.graph.change.Version;
 /**
  * What a checkpoint says of one table, besides its rows.
  *
+ * @param inputs the names of all that the table has read from
+ * @param detailed whether stored rows have {@link org.flinkcypher.graph.change.Details}
  * @param slots the values that stored rows have room for
  * @param kept those of them that have been kept up to date
  * @param truncations those that have yet to take effect
+ * @param uncommitted the truncations that wait for their commit
  */
 record TableMemo(
         String name,
         boolean relationships,
         TableSettings settings,
         String idScheme,
-        List<String> sources,
+        List<String> inputs,
         List<Field> slots,
         List<Field> kept,
         Version truncated,
-        List<Version> truncations) {
+        List<Version> truncations,
+        boolean detailed,
+        List<Version> uncommitted) {
 
-    static TableMemo of(
-            StoreSpec store, TableSpec table, List<Field> slots, Version truncated, List<Version> truncations) {
+    static TableMemo of(TableSpec table, List<String> inputs, Layout layout, Truncations truncations) {
         return new TableMemo(
                 table.name(),
                 table.relationships(),
                 table.settings(),
                 table.idScheme(),
-                store.sourceNames(table),
-                slots,
+                inputs,
+                layout.slots(),
                 table.values(),
-                truncated,
-                List.copyOf(truncations));
+                truncations.applied(),
+                truncations.waiting(),
+                layout.isDetailed(),
+                truncations.uncommitted());
     }
 
-    static TableMemo fresh(StoreSpec store, TableSpec table) {
-        return of(store, table, table.values(), Version.LEAST, List.of());
+    static TableMemo fresh(TableSpec table) {
+        Layout layout = new Layout(table, table.values(), table.needsDetails());
+        return of(table, table.inputNames(), layout, new Truncations(Version.LEAST, List.of(), List.of()));
     }
 
     /** The table as the job that stored it saw it. */
@@ -61,6 +68,7 @@ record TableMemo(
                 kept,
                 List.of(),
                 Map.of(),
+                List.of(),
                 List.of());
     }
 
@@ -69,11 +77,12 @@ record TableMemo(
         List<Version> all = Stream.concat(truncations.stream(), other.truncations.stream())
                 .distinct()
                 .toList();
-        return new TableMemo(name, relationships, settings, idScheme, sources, slots, kept, truncated, all);
+        return new TableMemo(
+                name, relationships, settings, idScheme, inputs, slots, kept, truncated, all, detailed, uncommitted);
     }
 
     /** What the stored table lacks to serve as the given one. */
-    List<String> shortfalls(StoreSpec store, TableSpec table) {
+    List<String> shortfalls(TableSpec table) {
         List<String> missing = new ArrayList<>();
         for (Field field : table.values()) {
             if (!kept.contains(field)) {
@@ -86,8 +95,8 @@ record TableMemo(
             missing.add(name + " with its present key and endpoints");
         }
         // A row without a key is known by its source's place, and one read again under another name would count twice.
-        if (!settings.keyed() && Collections.indexOfSubList(store.sourceNames(table), sources) != 0) {
-            missing.add(name + " from sources other than " + sources + " and those added after them");
+        if (!settings.keyed() && Collections.indexOfSubList(table.inputNames(), inputs) != 0) {
+            missing.add(name + " from sources other than " + inputs + " and those added after them");
         }
         if (table.settings().retain() > settings.retain()) {
             missing.add("rows of " + name + " older than " + settings.retain() + " ms");
@@ -111,14 +120,18 @@ record TableMemo(
         out.writeBoolean(settings.keyed());
         out.writeLong(settings.retain());
         out.writeUTF(idScheme);
-        Memos.writeList(sources, Memos::writeText, out);
+        Memos.writeList(inputs, Memos::writeText, out);
         Memos.writeList(slots, TableMemo::writeField, out);
         Memos.writeList(kept, TableMemo::writeField, out);
-        writeVersion(truncated, out);
-        Memos.writeList(truncations, TableMemo::writeVersion, out);
+        truncated.write(out);
+        Memos.writeList(truncations, Version::write, out);
+        out.writeBoolean(detailed);
+        Memos.writeList(uncommitted, Version::write, out);
     }
 
-    static TableMemo read(DataInput in) throws IOException {
+    static TableMemo read(DataInput in, int format) throws IOException {
+        Memos.Reader<Version> version =
+                format == 1 ? old -> new Version(old.readLong(), old.readLong(), old.readLong()) : Version::read;
         return new TableMemo(
                 in.readUTF(),
                 in.readBoolean(),
@@ -127,8 +140,10 @@ record TableMemo(
                 Memos.readList(Memos::readText, in),
                 Memos.readList(TableMemo::readField, in),
                 Memos.readList(TableMemo::readField, in),
-                readVersion(in),
-                Memos.readList(TableMemo::readVersion, in));
+                version.read(in),
+                Memos.readList(version, in),
+                format > 1 && in.readBoolean(),
+                format > 1 ? Memos.readList(version, in) : List.of());
     }
 
     private static void writeField(Field field, DataOutput out) throws IOException {
@@ -138,15 +153,5 @@ record TableMemo(
 
     private static Field readField(DataInput in) throws IOException {
         return new Field(Field.Kind.valueOf(in.readUTF()), in.readUTF());
-    }
-
-    private static void writeVersion(Version version, DataOutput out) throws IOException {
-        out.writeLong(version.time());
-        out.writeLong(version.origin());
-        out.writeLong(version.offset());
-    }
-
-    private static Version readVersion(DataInput in) throws IOException {
-        return new Version(in.readLong(), in.readLong(), in.readLong());
     }
 }

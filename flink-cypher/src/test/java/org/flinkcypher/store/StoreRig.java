@@ -22,6 +22,7 @@ import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.ChangeBuilder;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
@@ -52,6 +53,7 @@ final class StoreRig {
     private Clock clock;
     long wall = 1_000_000_000;
     long rowsEmitted;
+    final List<Overdue> setAside = new ArrayList<>();
 
     StoreRig(StoreSpec spec, int readers, int parallelism, long budget, Random random) {
         this.spec = spec;
@@ -68,12 +70,23 @@ final class StoreRig {
 
     static StoreSpec spec(TableSettings settings, SourceTiming timing, long every, long asOf, boolean durable) {
         List<Integer> output = List.of(ChangeBatch.FIRST_VALUE, ChangeBatch.FIRST_VALUE + 1);
-        TableSpec table =
-                new TableSpec("N", TableSpec.Use.READ, false, true, settings, "", VALUES, output, Map.of(), List.of(0));
+        TableSpec table = new TableSpec(
+                "N",
+                TableSpec.Use.READ,
+                false,
+                true,
+                settings,
+                "",
+                VALUES,
+                output,
+                Map.of(),
+                List.of(0),
+                List.of(new TableSpec.Input("s", timing)));
         return new StoreSpec(
                 List.of(table),
                 List.of(new StoreSpec.Source("s", timing)),
                 every,
+                asOf,
                 asOf,
                 durable,
                 new Signature(Map.of()));
@@ -135,9 +148,11 @@ final class StoreRig {
     long storedItems() {
         restart();
         return storages.stream()
-                .mapToLong(storage -> storage.tables().table("elements/N", 0, 6).size()
-                        + storage.tables().table("claims", 0, 2).size()
-                        + storage.shelf().restoredLabels().size())
+                .mapToLong(storage ->
+                        storage.tables().table("detailed elements/N", 0, 9).size()
+                                + storage.tables().table("waiting/N", 1, 6).size()
+                                + storage.tables().table("claims", 0, 2).size()
+                                + storage.shelf().restoredLabels().size())
                 .sum();
     }
 
@@ -230,6 +245,11 @@ final class StoreRig {
             earliest = snapshot;
             rowsEmitted += changes.size();
             addAll(emitted.computeIfAbsent(snapshot, time -> new HashMap<>()), changes);
+        }
+
+        @Override
+        public void setAside(Overdue change) {
+            setAside.add(change);
         }
 
         @Override

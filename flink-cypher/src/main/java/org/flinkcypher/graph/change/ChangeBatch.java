@@ -6,7 +6,7 @@ import org.flinkcypher.state.column.Batch;
 
 /**
  * Changes of one table, which a {@link ChangeBuilder} makes. The columns of {@code rows} are those named here, followed
- * by the table's {@link #valueFields}, and a row's weight is its operation.
+ * by the table's {@link #valueFields} and, from some sources, by {@link Details}. A row's weight is its operation.
  *
  * @param table the table's place among those that the job reads
  * @param claims rows of (hashed node id, its check, the time until which it is in use)

@@ -8,6 +8,7 @@ import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * its source, and are its identity in a table without a key: they must not depend on the parallelism.
  */
 public final class ChangeBuilder {
+    private static final long NO_SINCE = Snapshots.NEVER;
+
     private final SourceRequest.Table table;
     private final boolean isRelationship;
     private final boolean isNode;
@@ -43,8 +46,23 @@ public final class ChangeBuilder {
     private final byte[] tags;
     private final long[] bits;
     private final @Nullable Object[] objects;
-    private final BatchBuilder rows;
+    private final int plainWidth;
     private final Claims claims = new Claims();
+    private BatchBuilder rows;
+
+    // The details of the row under way.
+    private long since = NO_SINCE;
+    private long written = Snapshots.INITIAL;
+    private @Nullable LogEntry entry;
+    private @Nullable List<String> record;
+
+    /**
+     * A change's place in the log of a database.
+     *
+     * @param log the same number for all changes whose positions can be compared
+     * @param sequence rises with each change that the job reads from any database
+     */
+    public record LogEntry(int log, long sequence, LogPosition position) {}
 
     ChangeBuilder(GraphSchema graph, SourceRequest.Table table) {
         TableSchema schema = graph.table(table.projection().table());
@@ -65,7 +83,8 @@ public final class ChangeBuilder {
         tags = new byte[fields.size()];
         bits = new long[fields.size()];
         objects = new Object[fields.size()];
-        rows = new BatchBuilder(ChangeBatch.FIRST_VALUE + values.size());
+        plainWidth = ChangeBatch.FIRST_VALUE + values.size();
+        rows = new BatchBuilder(plainWidth);
     }
 
     /** The table's place among those that the job reads. */
@@ -101,11 +120,44 @@ public final class ChangeBuilder {
         objects[field] = value;
     }
 
+    /** Lets {@code retain} count from another time than the one at which the row takes effect. */
+    public void retainFrom(long time) {
+        since = time;
+        addDetails();
+    }
+
+    /** When the row's record was written. A row whose own time is later than that was written for the future. */
+    public void writtenAt(long time) {
+        written = time;
+        addDetails();
+    }
+
+    /** Lets the database's log order the row, which then waits for a {@link Commit}. */
+    public void placeIn(LogEntry place) {
+        entry = place;
+        addDetails();
+    }
+
+    /** What to report if the row turns out {@link Overdue}: its place, and maybe its record's value and key. */
+    public void describe(List<String> texts) {
+        record = texts;
+        addDetails();
+    }
+
+    /** The first time at which a row of this time is gone. */
+    public long expiry(long time) {
+        return table.settings().expiry(time);
+    }
+
     /** Forgets the row under way. */
     public void discard() {
         Arrays.fill(tags, Column.NULL);
         Arrays.fill(bits, 0);
         key.setId(0, 0);
+        since = NO_SINCE;
+        written = Snapshots.INITIAL;
+        entry = null;
+        record = null;
     }
 
     /** Ends a row that inserts or replaces. */
@@ -135,8 +187,11 @@ public final class ChangeBuilder {
         endRow(ChangeBatch.DELETE, null, time, partition, offset);
     }
 
+    /** Ends a change that deletes every older element. Emit the rows so far before it. */
     public Truncate truncate(long time, int partition, long offset) {
-        return new Truncate(table.index(), new Version(time, origin(partition), offset));
+        Version version = new Version(time, origin(partition), offset(offset), position());
+        discard();
+        return new Truncate(table.index(), version);
     }
 
     public boolean isEmpty() {
@@ -159,7 +214,7 @@ public final class ChangeBuilder {
         boolean hasEnds = isRelationship && operation != ChangeBatch.DELETE;
         rows.column(ChangeBatch.TIME).addLong(time);
         rows.column(ChangeBatch.ORIGIN).addLong(origin(partition));
-        rows.column(ChangeBatch.OFFSET).addLong(offset);
+        rows.column(ChangeBatch.OFFSET).addLong(offset(offset));
         rows.column(ChangeBatch.ID).addLong(key.id);
         rows.column(ChangeBatch.CHECK).addLong(key.check);
         rows.column(ChangeBatch.START).addLong(hasEnds ? start.id : 0);
@@ -174,12 +229,21 @@ public final class ChangeBuilder {
         if (endKeyColumn >= 0) {
             rows.column(endKeyColumn).add(hasEnds ? end.key : null);
         }
+        long retainedFrom = since == NO_SINCE ? time : since;
+        int width = rows.width();
+        if (width > plainWidth) {
+            rows.column(Details.SINCE.in(width)).addLong(retainedFrom);
+            rows.column(Details.WRITTEN.in(width)).addLong(written);
+            rows.column(Details.MAJOR.in(width)).addLong(position().major());
+            rows.column(Details.MINOR.in(width)).addLong(position().minor());
+            rows.column(Details.RECORD.in(width)).add(record);
+        }
         rows.endRow(operation);
         if (hasEnds && (start.check | end.check) != 0) {
-            claims.add(start, claimedUntil(time));
-            claims.add(end, claimedUntil(time));
+            claims.add(start, claimedUntil(retainedFrom));
+            claims.add(end, claimedUntil(retainedFrom));
         } else if (isNode && key.check != 0) {
-            claims.add(key, claimedUntil(time));
+            claims.add(key, claimedUntil(retainedFrom));
         }
         discard();
     }
@@ -193,7 +257,26 @@ public final class ChangeBuilder {
     }
 
     private long origin(int partition) {
-        return (long) table.source() << Integer.SIZE | partition;
+        return entry == null ? Version.originOfPartition(table.source(), partition) : Version.originOfLog(entry.log());
+    }
+
+    private long offset(long inPartition) {
+        return entry == null ? inPartition : entry.sequence();
+    }
+
+    private LogPosition position() {
+        return entry == null ? LogPosition.NONE : entry.position();
+    }
+
+    /** Batches go without the columns for details until some row has one. */
+    private void addDetails() {
+        if (rows.width() == plainWidth) {
+            Batch earlier = Details.addTo(rows.build());
+            rows = new BatchBuilder(earlier.width());
+            for (int row = 0; row < earlier.size(); row++) {
+                rows.addRow(earlier, row, earlier.weight(row));
+            }
+        }
     }
 
     private static int columnOf(Field field, List<Field> values) {

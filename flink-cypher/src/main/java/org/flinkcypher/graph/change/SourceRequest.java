@@ -4,22 +4,35 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableProjection;
 
 /**
  * What a job wants of one source.
  *
  * @param bounded whether the source must stop at its present end, as for a batch query
+ * @param every the milliseconds between snapshots, or 0 in a batch job
+ * @param through the time after which a batch job needs no changes, or {@link Snapshots#NEVER}
  * @param tables those of the source's tables that the job reads, by name
  */
-public record SourceRequest(GraphSchema schema, boolean bounded, Map<String, Table> tables) implements Serializable {
+public record SourceRequest(GraphSchema schema, boolean bounded, long every, long through, Map<String, Table> tables)
+        implements Serializable {
+    /** For a source that has no use for the job's times. */
+    public SourceRequest(GraphSchema schema, boolean bounded, Map<String, Table> tables) {
+        this(schema, bounded, 0, Snapshots.NEVER, tables);
+    }
 
     /**
      * @param index the table's place among those that the job reads
-     * @param source this source's place among the table's sources, which decides ties in time
+     * @param source the place of this source's first input among the table's inputs, which decides ties in time
+     * @param followsFiles whether files or a snapshot stand before this source among them
      */
-    public record Table(int index, int source, TableProjection projection, TableSettings settings)
-            implements Serializable {}
+    public record Table(int index, int source, TableProjection projection, TableSettings settings, boolean followsFiles)
+            implements Serializable {
+        public Table(int index, int source, TableProjection projection, TableSettings settings) {
+            this(index, source, projection, settings, false);
+        }
+    }
 
     public boolean reads(String table) {
         return tables.containsKey(table);
