@@ -11,6 +11,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.ir.Type;
@@ -63,6 +64,8 @@ public final class CypherGraph {
     private DataStream<Row> changelog(CypherJob job, String name, TypeInformation<?>[] types) {
         StreamExecutionEnvironment environment = tables.get(0).rows().getExecutionEnvironment();
         QueryOutput output = job.addTo(environment, name).get(0);
+        OwnOperators.keepRestored(
+                environment, tables.stream().map(Elements::rows).toList());
         RowTypeInfo type = new RowTypeInfo(types, output.schema().columns().toArray(String[]::new));
         return output.gathered()
                 .transform("Changelog of " + name, type, new ChangelogWriter(type))
@@ -95,7 +98,15 @@ public final class CypherGraph {
                 }
             }
         }
-        return new Graph(new GraphSchema(List.copyOf(schemas.values())), settings, sources);
+        return new Graph(new GraphSchema(List.copyOf(schemas.values())), settings, sources, this::signature);
+    }
+
+    private Map<String, String> signature(TableProjection projection) {
+        return tables.stream()
+                .filter(table -> table.name().equals(projection.table()))
+                .findAny()
+                .map(Elements::signature)
+                .orElse(Map.of());
     }
 
     private static TableSchema implied(String label) {

@@ -121,6 +121,15 @@ public final class Elements {
                 name, kind, List.of(name), false, properties, false, from.label(), to.label(), changing, -1);
     }
 
+    /** The columns that made the stored rows. Savepoints hold these words, so a change to them is a change of format. */
+    Map<String, String> signature() {
+        return Map.of(
+                "the key of " + name, key.toString(),
+                "the 'from' columns of " + name, from.columns().toString(),
+                "the 'to' columns of " + name, to.columns().toString(),
+                "the time column of " + name, time == null ? "none" : time);
+    }
+
     RowColumns columns() {
         return new RowColumns(name, List.of(type.getFieldNames()), key, from.columns(), to.columns(), time);
     }

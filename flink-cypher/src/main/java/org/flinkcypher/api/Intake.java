@@ -187,10 +187,24 @@ final class Intake {
             if (durable && table.use() != TableSpec.Use.TIMES) {
                 signature.putAll(graph.signatures()
                         .apply(new TableProjection(table.schema().name(), table.fields())));
+                signature.putAll(useOfInputs(table.schema()));
             }
         }
         return new StoreSpec(
                 specs, sourceSpecs, options.every(), options.asOf(), through(), durable, new Signature(signature));
+    }
+
+    /** An input goes on from its saved position, so a table that began to read it would miss what came before. */
+    private Map<String, String> useOfInputs(TableSchema table) {
+        Map<String, String> uses = new HashMap<>();
+        for (Wanted reader : tables) {
+            for (TableSpec.Input input : inputs(sources, reader.schema())) {
+                uses.put(
+                        "whether " + input.name() + " feeds " + table.name(),
+                        inputs(sources, table).contains(input) ? "yes" : "no");
+            }
+        }
+        return uses;
     }
 
     private TableSpec spec(Wanted wanted) {

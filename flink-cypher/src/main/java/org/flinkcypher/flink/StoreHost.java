@@ -1,6 +1,7 @@
 package org.flinkcypher.flink;
 
 import java.util.function.LongSupplier;
+import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -21,6 +22,9 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     private transient MemoState memo;
     private transient MemoState signature;
     private transient boolean resumed;
+
+    /** Unlike a metric, an accumulator reaches the client, also when the job has ended. */
+    private transient LongCounter late;
 
     StoreHost(StoreSpec spec, Placement placement) {
         super(placement);
@@ -43,6 +47,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
         signature.restored().forEach(spec.signature()::requireSame);
         memo = new MemoState(context, "store");
         store = new GraphStore(spec, storage, memo.restored(), storeOutput());
+        late = getRuntimeContext().getLongCounter("lateChanges");
         StoreCounters counters = store.counters();
         getMetricGroup().counter("changesIn", new CounterView(counters::changes));
         getMetricGroup().counter("lateChanges", new CounterView(counters::late));
@@ -54,6 +59,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     final void accept(StoreDelivery delivery) {
         resume();
         store.accept(delivery.message());
+        late.add(store.counters().late() - late.getLocalValuePrimitive());
     }
 
     @Override

@@ -19,6 +19,7 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
     private static final long serialVersionUID = 1L;
 
     private final JobSpec job;
+    private OperatorList operators = OperatorList.EMPTY;
     private transient StateSpace derived;
     private transient StageRunner stage;
     private transient boolean rebuilds;
@@ -28,9 +29,14 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
         this.job = job;
     }
 
+    void keep(OperatorList all) {
+        operators = all;
+    }
+
     @Override
     void start(StateInitializationContext context) throws Exception {
         super.start(context);
+        operators.writeTo(context);
         rebuilds = job.rebuilds(PlanMemo.planHasChanged(context, job.fingerprint()));
         derived = space("stage");
         if (rebuilds) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.graph.change.Version;
@@ -81,6 +82,18 @@ record TableMemo(
                 name, relationships, settings, idScheme, inputs, slots, kept, truncated, all, detailed, uncommitted);
     }
 
+    /**
+     * The rows of a source that is gone would stay for ever. Sources may only be added at the end, since a source's place
+     * breaks ties between changes and is part of the id of a row without a key.
+     */
+    void requireSameSources(List<String> now) {
+        if (Collections.indexOfSubList(now, inputs) != 0) {
+            throw new RestoreException("The savepoint holds the rows of " + name + " from " + inputs
+                    + ", but its sources are now " + now + ". Put the earlier ones back, with any new one after them,"
+                    + " or start the job afresh.");
+        }
+    }
+
     /** What the stored table lacks to serve as the given one. */
     List<String> shortfalls(TableSpec table) {
         List<String> missing = new ArrayList<>();
@@ -93,10 +106,6 @@ record TableMemo(
                 || table.relationships() != relationships
                 || !table.idScheme().equals(idScheme)) {
             missing.add(name + " with its present key and endpoints");
-        }
-        // A row without a key is known by its source's place, and one read again under another name would count twice.
-        if (!settings.keyed() && Collections.indexOfSubList(table.inputNames(), inputs) != 0) {
-            missing.add(name + " from sources other than " + inputs + " and those added after them");
         }
         if (table.settings().retain() > settings.retain()) {
             missing.add("rows of " + name + " older than " + settings.retain() + " ms");

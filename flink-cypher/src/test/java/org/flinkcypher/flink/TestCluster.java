@@ -99,7 +99,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
     }
 
     /** Asks for unaligned checkpoints, as a cluster's defaults might. */
-    Configuration durable(int parallelism, String backend) {
+    public Configuration durable(int parallelism, String backend) {
         return plain(parallelism, backend)
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofDays(1))
                 .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder.toUri().toString())
@@ -110,7 +110,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
                 .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
     }
 
-    Configuration resuming(String savepoint, int parallelism, String backend) {
+    public Configuration resuming(String savepoint, int parallelism, String backend) {
         return durable(parallelism, backend).set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint);
     }
 
@@ -120,6 +120,14 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         transcript.attach(CypherJob.plan(graph, Map.of("query", query), options)
                 .addTo(environment)
                 .get(0));
+        return start(environment, transcript);
+    }
+
+    public Job start(StreamExecutionEnvironment environment) throws Exception {
+        return start(environment, new Transcript());
+    }
+
+    private Job start(StreamExecutionEnvironment environment, Transcript transcript) throws Exception {
         JobGraph job = environment.getStreamGraph().getJobGraph();
         metrics.clear();
         cluster.submitJob(job).get();
@@ -178,7 +186,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
             return latestCheckpoint();
         }
 
-        String stopWithSavepoint() throws Exception {
+        public String stopWithSavepoint() throws Exception {
             await(this::isRunning);
             String path = cluster.stopWithSavepoint(id, folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
                     .get();

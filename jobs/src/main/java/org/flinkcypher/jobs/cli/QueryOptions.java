@@ -74,7 +74,7 @@ final class QueryOptions {
     CypherJob plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
         Map<String, String> queries = texts();
         JobOptions all = options.withParameters(parameters.values()).withFastOperators(!fastOperators.off);
-        GraphInput input = GraphInput.open(graph.path, bindings, List.copyOf(queries.values()));
+        GraphInput input = GraphInput.open(graph.path, bindings, List.copyOf(queries.values()), options.isContinuous());
         input.warnings().forEach(console::warn);
         CypherJob job = CypherJob.plan(opener.apply(input), queries, all);
         job.warnings().forEach(console::warn);

@@ -37,7 +37,7 @@ final class SnapshotVerb extends Verb {
         try (JobHost host = flink.batchHost(console)) {
             GraphInput input = GraphInput.open(graph.path);
             input.warnings().forEach(console::warn);
-            SnapshotJob job = new SnapshotJob(input.graph(), asOf.time, out);
+            SnapshotJob job = new SnapshotJob(input, asOf.time, out);
             job.warning().ifPresent(console::warn);
             job.addTo(host.environment());
             host.run("flink-cypher snapshot", job);

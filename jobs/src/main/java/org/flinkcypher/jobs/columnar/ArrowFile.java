@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.columnar;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
@@ -69,7 +70,7 @@ public record ArrowFile(DataFile file, Map<String, Type> types, byte[] schema, L
 
     private static Schema readFooter(FileBytes bytes, List<Part> parts) throws IOException {
         if (!bytes.endsWith(MAGIC)) {
-            throw new IOException("The Arrow file has no footer: it is cut short");
+            throw new EOFException("The Arrow file has no footer: it is cut short");
         }
         long end = bytes.size() - MAGIC.length() - Integer.BYTES;
         int length = bytes.readInt(end);
@@ -104,7 +105,7 @@ public record ArrowFile(DataFile file, Map<String, Type> types, byte[] schema, L
         int length = bytes.readInt(start - Integer.BYTES);
         Message message = Message.getRootAsMessage(ByteBuffer.wrap(bytes.read(start, length)));
         if (message.bodyLength() < 0 || message.bodyLength() > bytes.size() - start - length) {
-            throw new IOException("The file ends too early");
+            throw new EOFException("The file ends too early");
         }
         return new Header(message, start + length);
     }

@@ -2,6 +2,7 @@ package org.flinkcypher.jobs.columnar;
 
 import com.google.common.io.ByteStreams;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -33,7 +34,7 @@ final class FileBytes implements Closeable {
 
     byte[] read(long offset, long length) throws IOException {
         if (offset < 0 || length < 0 || length > size - offset) {
-            throw new IOException("The file ends too early");
+            throw new EOFException("The file ends too early");
         }
         if (length > Integer.MAX_VALUE - 8) {
             throw new IOException("One column of one batch or row group has more than 2 GB");

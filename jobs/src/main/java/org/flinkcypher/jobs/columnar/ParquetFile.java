@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.columnar;
 
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,10 +61,9 @@ public record ParquetFile(DataFile file, Map<String, Type> types, long rows, Lis
             throw new IOException("The Parquet file is encrypted, which is not supported");
         }
         if (!bytes.endsWith(MAGIC)) {
-            throw new IOException(
-                    bytes.startsWith(MAGIC)
-                            ? "The Parquet file has no footer: it is cut short"
-                            : "It is not a Parquet file");
+            throw bytes.startsWith(MAGIC)
+                    ? new EOFException("The Parquet file has no footer: it is cut short")
+                    : new IOException("It is not a Parquet file");
         }
         long end = bytes.size() - MAGIC.length() - Integer.BYTES;
         int length = bytes.readInt(end);

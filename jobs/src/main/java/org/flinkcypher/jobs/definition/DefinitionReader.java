@@ -249,7 +249,7 @@ public final class DefinitionReader {
         if (!setting.isMapping()) {
             return new FileSet(setting.text(), path(setting), null, options);
         }
-        List<String> keys = new ArrayList<>(List.of("path", "format", "follow", "disorder", "csv"));
+        List<String> keys = new ArrayList<>(List.of("path", "format", "follow", "disorder", "csv", "movedFrom"));
         for (SourceKind kind : ServiceLoader.load(SourceKind.class, SourceKind.class.getClassLoader())) {
             if (setting.find(kind.key()).isPresent()) {
                 return kind.read(setting);
@@ -263,7 +263,8 @@ public final class DefinitionReader {
                 optional(setting, "format"),
                 setting.find("csv").map(options::with).orElse(options),
                 setting.find("follow").map(Setting::flag).orElse(false),
-                setting.find("disorder").map(Setting::millis).orElse(0L));
+                setting.find("disorder").map(Setting::millis).orElse(0L),
+                optional(setting, "movedFrom"));
     }
 
     private String path(Setting setting) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(int version, @Nullable Long asOf, boolean settled, List<StoredTable> tables, List<StoredFile> files)
         implements Serializable {
-    /** Format 2 added decimals. */
+    /** Format 2 added decimals and the columns of each key. */
     static final int VERSION = 2;
 
     static final String FILE_NAME = "flink-cypher-snapshot.json";
@@ -51,6 +52,13 @@ record Manifest(int version, @Nullable Long asOf, boolean settled, List<StoredTa
             }
             if (version < 1) {
                 throw damaged(folder, FILE_NAME + " has no version");
+            }
+            if (version == 1) {
+                tree.path("tables").forEach(table -> {
+                    if (table instanceof ObjectNode fields) {
+                        fields.putNull("key");
+                    }
+                });
             }
             return JSON.treeToValue(tree, Manifest.class);
         } catch (JacksonException e) {

@@ -1,13 +1,17 @@
 package org.flinkcypher.jobs.snapshot;
 
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -109,6 +113,30 @@ public final class Snapshot implements StoredGraph, GraphSource {
     @Override
     public long completeThrough() {
         return Objects.requireNonNullElse(manifest.asOf(), Snapshots.INITIAL + 1);
+    }
+
+    @Override
+    public Optional<List<String>> key(String table) {
+        return Optional.ofNullable(table(table).key());
+    }
+
+    @Override
+    public Function<List<String>, OptionalDouble> keyEvidence(String table) {
+        return KeySample.of(folder, manifest, table(table), Ids.of(schema(), table))::shareKeyedBy;
+    }
+
+    @Override
+    public String checksum(String table) {
+        Hasher hasher = Hashing.murmur3_128().newHasher();
+        manifest.filesOf(table).forEach(file -> hasher.putLong(file.crc32c()));
+        return "the checksum " + Long.toHexString(hasher.hash().asLong());
+    }
+
+    private StoredTable table(String name) {
+        return manifest.tables().stream()
+                .filter(table -> table.name().equals(name))
+                .findAny()
+                .orElseThrow();
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.snapshot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
@@ -23,6 +24,7 @@ import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.source.GraphInput;
 
 /**
  * Writes a snapshot. All subtasks write files into a hidden folder beside the target. When the last has ended, one of
@@ -30,17 +32,19 @@ import org.flinkcypher.jobs.output.UsageException;
  */
 public final class SnapshotJob implements Destination {
     private final Graph graph;
+    private final Map<String, List<String>> keys;
     private final long asOf;
     private final Path target;
     private final Path staging;
     private final boolean settled;
 
     /** Takes a time, or {@link JobOptions#LATEST}. */
-    public SnapshotJob(Graph graph, long asOf, String folder) throws IOException {
+    public SnapshotJob(GraphInput input, long asOf, String folder) throws IOException {
+        graph = input.graph();
+        keys = input.keys();
         if (graph.sources().stream().anyMatch(source -> source instanceof Snapshot stored && !stored.isContinued())) {
             throw new UsageException("The graph is a snapshot already. Copy its folder.");
         }
-        this.graph = graph;
         this.asOf = asOf;
         target = Paths.of(folder);
         if (!Snapshot.sizes(target).isEmpty() || target.getParent() == null) {
@@ -49,16 +53,18 @@ public final class SnapshotJob implements Destination {
         }
         staging = new Path(target.getParent(), ".snapshot-" + UUID.randomUUID());
         long now = System.currentTimeMillis();
-        settled = graph.sources().stream()
-                .noneMatch(source ->
-                        source.timing().live() && asOf > now - source.timing().disorder());
+        settled = input.isWhole()
+                && graph.sources().stream()
+                        .noneMatch(source -> source.timing().live()
+                                && asOf > now - source.timing().disorder());
     }
 
     public Optional<String> warning() {
         return settled
                 ? Optional.empty()
-                : Optional.of("Without an --as-of that its streams have passed, this snapshot can be queried,"
-                        + " but cannot be the start of a definition.");
+                : Optional.of(
+                        "Without an --as-of that its streams have passed, or while a file is not whole, this snapshot can be"
+                                + " queried, but cannot be the start of a definition.");
     }
 
     public void addTo(StreamExecutionEnvironment environment) {
@@ -67,7 +73,7 @@ public final class SnapshotJob implements Destination {
         long startTime = Snapshots.INITIAL;
         for (TableSchema table : graph.schema().tables()) {
             TableSettings settings = graph.settings().getOrDefault(table.name(), TableSettings.KEYED);
-            StoredTable stored = StoredTable.of(graph.schema(), table, settings);
+            StoredTable stored = StoredTable.of(graph.schema(), table, settings, keys.get(table.name()));
             tables.add(stored);
             if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
                 projections.add(new TableProjection(table.name(), table.valueFields(graph.schema())));

@@ -65,8 +65,7 @@ final class SnapshotParts implements Parts {
     @Override
     public Cursor open(int index, long position) {
         Part part = parts.get(index);
-        StoredColumns columns =
-                new StoredColumns(part.table(), new ArrowReader(read(part.file()), ValueCodec.INSTANCE));
+        StoredColumns columns = columns(folder, part.table(), part.file());
         String table = part.table().name();
         return new SnapshotCursor(
                 columns, request.table(table), continued ? request.builder(table) : null, part.firstRow(), position);
@@ -80,7 +79,11 @@ final class SnapshotParts implements Parts {
         return hasher.hash().asLong();
     }
 
-    private byte[] read(StoredFile file) {
+    static StoredColumns columns(Path folder, StoredTable table, StoredFile file) {
+        return new StoredColumns(table, new ArrowReader(read(folder, file), ValueCodec.INSTANCE));
+    }
+
+    private static byte[] read(Path folder, StoredFile file) {
         DataFile stored = new DataFile(new Path(folder, file.name()), file.bytes());
         try (InputStream in = stored.open()) {
             byte[] bytes = new byte[Math.toIntExact(file.bytes())];

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A table as the manifest has it.
  *
  * @param properties each with a type such as {@code INTEGER} or {@code LIST<STRING>}
+ * @param key its columns; null where they are not known, as in format 1 and for an element log
  * @param columns of its files, apart from the key of a file in CSR form
  * @param rows for implied nodes, an estimate
  */
@@ -32,6 +33,7 @@ record StoredTable(
         String from,
         String to,
         boolean keyed,
+        @Nullable List<String> key,
         @Nullable Long retain,
         List<String> columns,
         long rows)
@@ -53,7 +55,7 @@ record StoredTable(
         properties.values().forEach(StoredTable::parseType);
     }
 
-    static StoredTable of(GraphSchema graph, TableSchema table, TableSettings settings) {
+    static StoredTable of(GraphSchema graph, TableSchema table, TableSettings settings, @Nullable List<String> key) {
         List<String> columns = new ArrayList<>();
         if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
             columns.addAll(table.kind() == TableSchema.Kind.RELATIONSHIPS ? List.of(END, ID) : List.of(ID));
@@ -70,6 +72,7 @@ record StoredTable(
                 table.from(),
                 table.to(),
                 settings.keyed(),
+                key,
                 settings.expires() ? settings.retain() : null,
                 columns,
                 0);
@@ -90,7 +93,7 @@ record StoredTable(
 
     StoredTable withRows(long count) {
         return new StoredTable(
-                name, kind, labels, ownLabels, properties, open, from, to, keyed, retain, columns, count);
+                name, kind, labels, ownLabels, properties, open, from, to, keyed, key, retain, columns, count);
     }
 
     boolean hasRelationships() {

@@ -19,6 +19,7 @@ import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Conversion;
@@ -52,7 +53,9 @@ final class BoundTable {
         this.files = files;
         live = SourceFiles.isLive(definition.sources());
         names.addAll(definition.namedColumns());
-        if (files.stream().allMatch(file -> file instanceof CsvFile || file instanceof Neo4jFile) && !live) {
+        // What formats a followed folder will hold is not known yet.
+        if (definition.sources().stream().anyMatch(source -> source instanceof FileSet set && set.follow())
+                || (!live && files.stream().allMatch(file -> file instanceof CsvFile || file instanceof Neo4jFile))) {
             names.addAll(asked);
         }
         for (TableFile file : files) {
@@ -86,6 +89,17 @@ final class BoundTable {
 
     FileColumns columns(TableFile file) {
         return Objects.requireNonNull(columns.get(file));
+    }
+
+    /** The key's columns, with the header's name for one that is given by its position. */
+    List<String> keyNames() {
+        return definition.key().stream()
+                .map(name -> files.stream()
+                        .filter(file -> Names.isPosition(name))
+                        .flatMap(file -> Stream.ofNullable(columns(file).find(name)))
+                        .findFirst()
+                        .orElse(name))
+                .toList();
     }
 
     Set<String> properties() {

@@ -5,13 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.flinkcypher.api.Graph;
+import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.api.PropertyNames;
+import org.flinkcypher.api.Savepoint;
 import org.flinkcypher.error.Spelling;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.GraphDefinition;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.reader.SavedFolders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,12 @@ public final class GraphInput {
     private final GraphSchema schema;
     private final List<String> warnings = new ArrayList<>();
 
-    private GraphInput(GraphDefinition definition, @Nullable List<String> queries) {
+    private final boolean whole;
+    private @Nullable Savepoint savepoint;
+
+    private GraphInput(GraphDefinition definition, @Nullable List<String> queries, boolean follows) {
         start = Start.of(definition);
-        SourceFiles files = new SourceFiles(definition);
+        SourceFiles files = new SourceFiles(definition, !follows);
         BoundGraph plain = new BoundGraph(definition, files, start, Map.of());
         plain.check();
         if (queries == null) {
@@ -39,20 +45,51 @@ public final class GraphInput {
             schema = start.schema(bound.schemas(table -> asked.getOrDefault(table, Set.of())));
             bound.tables().forEach(table -> warnings.addAll(table.respellings()));
         }
+        bound.tables().forEach(table -> start.checkKey(table).ifPresent(warnings::add));
         warnings.addAll(bound.skippedFiles());
+        warnings.addAll(files.unfinished());
+        whole = files.unfinished().isEmpty();
         warnOfImpliedLabels(definition);
     }
 
-    /** For a job that runs these queries. Only the CSV columns that they name are looked through for their types. */
+    /** For a job that answers these queries once. */
     public static GraphInput open(String graph, @Nullable String bindingsFile, List<String> queries) {
+        return open(graph, bindingsFile, queries, false);
+    }
+
+    /**
+     * For a job that runs these queries. Only the CSV columns that they name are looked through for their types.
+     *
+     * @param follows whether the job goes on reading followed folders
+     */
+    public static GraphInput open(String graph, @Nullable String bindingsFile, List<String> queries, boolean follows) {
         GraphDefinition definition = Definitions.of(graph);
         return new GraphInput(
-                bindingsFile == null ? definition : Definitions.withBindings(definition, bindingsFile), queries);
+                bindingsFile == null ? definition : Definitions.withBindings(definition, bindingsFile),
+                queries,
+                follows);
     }
 
     /** For any query: all columns have their types, and there are no bindings. */
     public static GraphInput open(String graph) {
-        return new GraphInput(Definitions.withoutBindings(Definitions.of(graph)), null);
+        return new GraphInput(Definitions.withoutBindings(Definitions.of(graph)), null, false);
+    }
+
+    /** Makes {@link #graph} the one that goes on from a savepoint, in which a folder that has moved finds its position. */
+    public void resumeFrom(Savepoint from) {
+        savepoint = from;
+    }
+
+    /** By table, the columns of its key, where they are known. */
+    public Map<String, List<String>> keys() {
+        Map<String, List<String>> keys = start.keys();
+        bound.tables().forEach(table -> keys.put(table.definition().name(), table.keyNames()));
+        return keys;
+    }
+
+    /** False if a file that is still being written is left out, wholly or in part. */
+    public boolean isWhole() {
+        return whole;
     }
 
     public GraphSchema schema() {
@@ -65,7 +102,9 @@ public final class GraphInput {
     }
 
     public Graph graph(BadRecords badRecords) {
-        Graph graph = start.graph(schema, bound.settings(), bound.sources(badRecords));
+        List<GraphSource> sources = bound.sources(badRecords);
+        Graph graph = start.graph(
+                schema, bound.settings(), savepoint == null ? sources : SavedFolders.match(sources, savepoint));
         return new Graph(graph.schema(), graph.settings(), graph.sources(), bound.signatures());
     }
 

@@ -52,15 +52,22 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
                 start.table(name)
                         .map(stored -> stored.rows() + " rows as of " + start.completeThrough(name))
                         .orElse(NONE));
+        start.checksum(name).ifPresent(checksum -> signature.put("the rows in the start of " + name, checksum));
+        boolean mayDelete = false;
         boolean ofLog = name.equals(ElementMapping.NODES) || name.equals(ElementMapping.RELATIONSHIPS);
         List<Source> sources = ofLog ? definition.elements() : List.of();
         for (BoundTable table : tables) {
             if (table.definition().name().equals(name)) {
                 sources = table.definition().sources();
+                mayDelete = table.definition().timing().op() != null;
                 mapping(table, projection).forEach((what, value) -> signature.put(what + " of " + name, value));
             }
         }
         signature.put(ofLog ? "the files of the element log" : "the files of " + name, finiteFiles(sources));
+        if (mayDelete || ofLog) {
+            // Without a live source the store forgets what was deleted, and an older change would bring it back.
+            signature.put("whether " + name + " has a live source", SourceFiles.isLive(sources) ? "yes" : "no");
+        }
         return signature;
     }
 

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.core.fs.Path;
@@ -17,6 +18,7 @@ import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.source.file.DataFile;
 import org.flinkcypher.jobs.source.file.FileFormats;
 import org.flinkcypher.jobs.source.file.FileListing;
+import org.flinkcypher.jobs.source.file.StandingFiles;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +29,14 @@ public final class SourceFiles {
     private final Map<Reading, TableFile> inspected = new HashMap<>();
     private final Map<FileSet, List<String>> wantedOfSet = new HashMap<>();
 
+    private final Map<FileSet, StandingFiles> followed = new LinkedHashMap<>();
+    private final boolean once;
+
     private record Reading(DataFile file, @Nullable String format, CsvOptions csv) {}
 
-    SourceFiles(GraphDefinition definition) {
+    /** @param once whether followed folders are read only as they stand */
+    SourceFiles(GraphDefinition definition, boolean once) {
+        this.once = once;
         for (TableDefinition table : definition.tables()) {
             list(table.sources(), table.namedColumns(), table.at());
         }
@@ -38,6 +45,13 @@ public final class SourceFiles {
 
     /** The files that stand there now, in order. */
     List<TableFile> of(FileSet set) {
+        if (set.follow()) {
+            List<DataFile> present = listings.getOrDefault(set, List.of()).stream()
+                    .map(Reading::file)
+                    .toList();
+            return followed.computeIfAbsent(set, unused -> StandingFiles.of(present, set, wanted(set), once))
+                    .tables();
+        }
         return listings.getOrDefault(set, List.of()).stream()
                 .map(reading -> inspected.computeIfAbsent(
                         reading,
@@ -51,6 +65,15 @@ public final class SourceFiles {
                 .flatMap(set -> of((FileSet) set).stream())
                 .distinct()
                 .toList();
+    }
+
+    /** A message for each file of a followed folder of which a part is left out for good. */
+    List<String> unfinished() {
+        return once
+                ? followed.values().stream()
+                        .flatMap(files -> files.unfinished().stream())
+                        .toList()
+                : List.of();
     }
 
     /** The columns that the tables of a source name. */

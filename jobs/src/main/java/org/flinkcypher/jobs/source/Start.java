@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -58,6 +59,31 @@ record Start(@Nullable StoredGraph stored, Location at) {
 
     Optional<TableSchema> table(String name) {
         return tables().stream().filter(table -> table.name().equals(name)).findFirst();
+    }
+
+    /** Refuses another key than the start's, and returns a warning where that cannot be told. */
+    Optional<String> checkKey(BoundTable table) {
+        StoredGraph graph = stored;
+        return graph == null || table.definition().key().isEmpty()
+                ? Optional.empty()
+                : table(table.definition().name())
+                        .filter(before -> graph.settings()
+                                .getOrDefault(before.name(), TableSettings.GROW_ONLY)
+                                .keyed())
+                        .flatMap(before -> new StartKeys(graph, before, table).check());
+    }
+
+    /** By table, the key columns that the snapshot records. */
+    Map<String, List<String>> keys() {
+        Map<String, List<String>> keys = new HashMap<>();
+        for (TableSchema table : tables()) {
+            Objects.requireNonNull(stored).key(table.name()).ifPresent(key -> keys.put(table.name(), key));
+        }
+        return keys;
+    }
+
+    Optional<String> checksum(String table) {
+        return table(table).map(unused -> Objects.requireNonNull(stored).checksum(table));
     }
 
     long completeThrough(String table) {

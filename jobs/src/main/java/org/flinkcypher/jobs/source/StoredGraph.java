@@ -1,8 +1,11 @@
 package org.flinkcypher.jobs.source;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.GraphSchema;
@@ -23,6 +26,15 @@ public interface StoredGraph {
      * org.flinkcypher.graph.Snapshots#INITIAL}.
      */
     long completeThrough();
+
+    /** The columns of a table's key, where they were recorded. */
+    Optional<List<String>> key(String table);
+
+    /** Gives, for some properties, the share of a table's rows whose ids they make. Empty if the rows cannot tell. */
+    Function<List<String>, OptionalDouble> keyEvidence(String table);
+
+    /** Of a table's rows: the same for a copy of the folder. */
+    String checksum(String table);
 
     /** The same graph as the start of later changes. Until then it is a graph in which nothing changes or expires. */
     StoredGraph continued();

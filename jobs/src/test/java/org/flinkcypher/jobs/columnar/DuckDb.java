@@ -54,7 +54,7 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /** Writes a stream if the name ends in "s", and otherwise a file. */
-    void writeArrow(String query, Path file, CodecType codec) throws SQLException, IOException {
+    public void writeArrow(String query, Path file, CodecType codec) throws SQLException, IOException {
         try (BufferAllocator allocator = new RootAllocator();
                 Statement statement = connection.createStatement();
                 DuckDBResultSet rows = (DuckDBResultSet) statement.executeQuery(query);

@@ -13,13 +13,13 @@ import org.flinkcypher.jobs.cli.Main;
 import org.flinkcypher.jobs.output.Console;
 
 /** A command that keeps running in this process. */
-final class Watch implements AutoCloseable {
+public final class Watch implements AutoCloseable {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private final FutureTask<Integer> status;
     private final Thread thread;
 
-    Watch(List<String> arguments) {
+    public Watch(List<String> arguments) {
         Console console = new Console(InputStream.nullInputStream(), out, err, false);
         status = new FutureTask<>(() -> Main.run(console, arguments.toArray(String[]::new)));
         thread = new Thread(status);
@@ -32,11 +32,15 @@ final class Watch implements AutoCloseable {
                 text.substring(0, text.lastIndexOf('\n') + 1).lines().toList());
     }
 
-    String errors() {
+    public String output() {
+        return out.toString(UTF_8);
+    }
+
+    public String errors() {
         return err.toString(UTF_8);
     }
 
-    ConditionFactory await() {
+    public ConditionFactory await() {
         return ChildJvm.await()
                 .failFast(() -> assertThat(status.isDone())
                         .withFailMessage(() -> "The command has ended: " + errors())
@@ -44,16 +48,20 @@ final class Watch implements AutoCloseable {
     }
 
     /** Waits until the changes so far add up to these rows. */
-    void awaitRows(String... rows) {
+    public void awaitRows(String... rows) {
         await().untilAsserted(() -> assertThat(changes().rows()).containsExactlyInAnyOrder(rows));
     }
 
-    int exitStatus() throws Exception {
+    public int exitStatus() throws Exception {
         return status.get(ChildJvm.PATIENCE.toSeconds(), TimeUnit.SECONDS);
     }
 
+    public void interrupt() {
+        thread.interrupt();
+    }
+
     /** Presses Ctrl-C, and waits for the savepoint. */
-    void stop() throws Exception {
+    public void stop() throws Exception {
         thread.interrupt();
         assertThat(exitStatus()).as(errors()).isZero();
     }

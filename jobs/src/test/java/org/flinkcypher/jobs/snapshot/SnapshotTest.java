@@ -225,6 +225,38 @@ class SnapshotTest {
         assertThat(refusal(continued, 2)).contains("Account needs a 'time'");
     }
 
+    @Test
+    void aStartUnderAnotherKeyIsRefused() throws IOException {
+        Path written = folder.resolve("written");
+        Invocation.of("snapshot", "--graph", withStart(snapshot), "--as-of", 4000, "--out", written)
+                .lines();
+        for (Path start : List.of(snapshot, written)) {
+            Path continued = withStart(start);
+            String definition = Files.readString(continued);
+            assertThat(GraphInput.open(continued.toString()).warnings()).noneMatch(warning -> warning.contains("key"));
+
+            Files.writeString(continued, definition.replace("    key: id", "    key: [payer, payee]"));
+            assertThat(refusal(continued, 2)).contains("is [payer, payee], but that of the start is [id]");
+
+            Files.writeString(sources.resolveSibling("named.csv"), "name,at\nAda,5000\n");
+            Files.writeString(
+                    continued,
+                    "start: " + start + "\nnodes: [{label: [Account, Party], key: name, time: at, source: named.csv}]");
+            assertThat(refusal(continued, 2)).contains("The key of Account is [name], but that of the start is [id]");
+        }
+    }
+
+    @Test
+    void aKeyThatFormat1CannotConfirmGivesAWarning() throws IOException {
+        Files.writeString(sources.resolveSibling("renamed.csv"), "account,at\nada,5000\n");
+        Path continued = Files.writeString(
+                sources.resolveSibling("continued.yaml"),
+                "start: " + snapshot
+                        + "\nnodes: [{label: [Account, Party], key: account, time: at, source: renamed.csv}]");
+        assertThat(GraphInput.open(continued.toString()).warnings())
+                .anyMatch(warning -> warning.contains("do not confirm [account]"));
+    }
+
     private void editManifest(String text, String replacement) throws IOException {
         Path manifest = snapshot.resolve(Manifest.FILE_NAME);
         assertThat(manifest).content().contains(text);

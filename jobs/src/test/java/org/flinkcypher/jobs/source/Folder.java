@@ -87,7 +87,7 @@ public record Folder(Path path) {
                 .toList();
     }
 
-    static List<Object> column(GraphInput input, String table, String property) {
+    public static List<Object> column(GraphInput input, String table, String property) {
         return column(input, table, Field.property(property));
     }
 

@@ -9,4 +9,9 @@ import java.io.Serializable;
  */
 public record Chunk(long start, long end, long first) implements Serializable {
     public static final Chunk WHOLE = new Chunk(0, Long.MAX_VALUE, 1);
+
+    /** This chunk and all that follow it. */
+    public Chunk toEnd() {
+        return new Chunk(start, Long.MAX_VALUE, first);
+    }
 }

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
+import java.io.EOFException;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -78,7 +79,10 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
         } catch (UncheckedIOException failed) {
             throw failed.getCause();
         } catch (CsvParseException unreadable) {
-            throw new IOException(place() + ": " + reason(unreadable), unreadable);
+            String reason = reason(unreadable);
+            throw reason.startsWith("Unclosed quoted field")
+                    ? new EOFException(place() + ": " + reason)
+                    : new IOException(place() + ": " + reason, unreadable);
         }
         if (undecodable) {
             throw Text.notIn(encoding);

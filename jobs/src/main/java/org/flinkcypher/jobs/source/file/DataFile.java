@@ -48,9 +48,19 @@ public record DataFile(Path path, long size, long modified) implements Serializa
         return path.getFileSystem().open(path);
     }
 
+    /** The file as if it ended after so many of its stored bytes. */
+    public DataFile prefix(long bytes) {
+        return new DataFile(path, bytes, modified);
+    }
+
+    /** The stored bytes up to {@link #size}, however the file has grown since. */
+    InputStream openStored() throws IOException {
+        return ByteStreams.limit(open(), size);
+    }
+
     /** Of the bytes as they are stored, all of which this reads. */
     public long checksum() {
-        try (CheckedInputStream in = new CheckedInputStream(open(), new CRC32C())) {
+        try (CheckedInputStream in = new CheckedInputStream(openStored(), new CRC32C())) {
             ByteStreams.exhaust(in);
             return in.getChecksum().getValue();
         } catch (IOException failed) {
@@ -63,10 +73,10 @@ public record DataFile(Path path, long size, long modified) implements Serializa
         FSDataInputStream in = open();
         try {
             if (isGzipped()) {
-                return new GzipCompressorInputStream(in, true);
+                return new GzipCompressorInputStream(ByteStreams.limit(in, size), true);
             }
             in.seek(chunk.start());
-            return ByteStreams.limit(in, chunk.end() - chunk.start());
+            return ByteStreams.limit(in, Math.min(chunk.end(), size) - chunk.start());
         } catch (IOException failed) {
             in.close();
             throw failed;
@@ -81,6 +91,11 @@ public record DataFile(Path path, long size, long modified) implements Serializa
     long estimateRows(long records, long bytes) {
         return Math.max(
                 records, (long) ((double) size * (isGzipped() ? USUAL_GZIP_RATIO : 1) * records / Math.max(bytes, 1)));
+    }
+
+    /** Says why the file's end is not read. */
+    public String unfinished(String reason) {
+        return shown() + " is not whole, and its rest is not read until it is. " + reason.replaceFirst("^line", "Line");
     }
 
     public BadDataException unreadable(IOException cause) {

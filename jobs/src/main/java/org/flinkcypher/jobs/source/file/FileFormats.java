@@ -27,35 +27,58 @@ public final class FileFormats {
 
     /** @param wanted the columns that the definition needs, which show where a CSV file's header is */
     public static TableFile inspect(DataFile file, FileSet set, List<String> wanted) {
-        String format = set.format() == null ? file.extension() : set.format().toLowerCase(Locale.ROOT);
         try {
-            if (JSON_EXTENSIONS.contains(format)) {
-                return JsonFile.inspect(file);
-            }
-            if (format.equals(NEO4J)) {
-                return new Neo4jFile(CsvFile.inspect(file, set.csv(), List.of()));
-            }
-            if (format.equals(EDGE_LIST)) {
-                return CsvFile.inspectEdgeList(file, set.csv());
-            }
-            if (TEXT_EXTENSIONS.contains(format)) {
-                return CsvFile.inspect(file, set.csv(), wanted);
-            }
-            List<String> known = new ArrayList<>(List.of("csv", JSON, NEO4J, EDGE_LIST));
-            for (FileFormat typed : TYPED) {
-                if (typed.extensions().contains(format)) {
-                    return typed.inspect(file);
-                }
-                known.add(typed.extensions().get(0));
-            }
-            if (set.format() != null || UNREAD_EXTENSIONS.contains(format)) {
-                throw new DefinitionException(file.shown() + ": The format '" + format
-                        + "' cannot be read. The formats are " + String.join(", ", known) + "; text may be gzipped");
-            }
-            return CsvFile.inspect(file, set.csv(), wanted);
+            return read(file, set, wanted);
         } catch (IOException failed) {
             throw file.unreadable(failed);
         }
+    }
+
+    /** @throws java.io.EOFException if the file is cut short */
+    static TableFile read(DataFile file, FileSet set, List<String> wanted) throws IOException {
+        String format = format(file, set);
+        if (JSON_EXTENSIONS.contains(format)) {
+            return JsonFile.inspect(file);
+        }
+        if (format.equals(NEO4J)) {
+            return new Neo4jFile(CsvFile.inspect(file, set.csv(), List.of()));
+        }
+        if (format.equals(EDGE_LIST)) {
+            return CsvFile.inspectEdgeList(file, set.csv());
+        }
+        if (TEXT_EXTENSIONS.contains(format)) {
+            return CsvFile.inspect(file, set.csv(), wanted);
+        }
+        List<String> known = new ArrayList<>(List.of("csv", JSON, NEO4J, EDGE_LIST));
+        for (FileFormat typed : TYPED) {
+            if (typed.extensions().contains(format)) {
+                return typed.inspect(file);
+            }
+            known.add(typed.extensions().get(0));
+        }
+        if (set.format() != null || UNREAD_EXTENSIONS.contains(format)) {
+            throw new DefinitionException(file.shown() + ": The format '" + format
+                    + "' cannot be read. The formats are " + String.join(", ", known) + "; text may be gzipped");
+        }
+        return CsvFile.inspect(file, set.csv(), wanted);
+    }
+
+    static boolean isBinary(DataFile file, FileSet set) {
+        String format = format(file, set);
+        return UNREAD_EXTENSIONS.contains(format)
+                || TYPED.stream().anyMatch(typed -> typed.extensions().contains(format));
+    }
+
+    public static boolean isJson(DataFile file) {
+        return JSON_EXTENSIONS.contains(file.extension());
+    }
+
+    static boolean isJson(DataFile file, FileSet set) {
+        return JSON_EXTENSIONS.contains(format(file, set));
+    }
+
+    private static String format(DataFile file, FileSet set) {
+        return set.format() == null ? file.extension() : set.format().toLowerCase(Locale.ROOT);
     }
 
     /** Whether the extension names no other format. */
@@ -63,9 +86,5 @@ public final class FileFormats {
         return !isJson(file)
                 && !UNREAD_EXTENSIONS.contains(file.extension())
                 && TYPED.stream().noneMatch(typed -> typed.extensions().contains(file.extension()));
-    }
-
-    public static boolean isJson(DataFile file) {
-        return JSON_EXTENSIONS.contains(file.extension());
     }
 }

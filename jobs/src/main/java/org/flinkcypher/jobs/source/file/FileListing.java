@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds the files of a path that is a file, a folder or a glob. */
 public final class FileListing {
     private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
-    private static final Pattern UNFINISHED = Pattern.compile("(?is)[._~].*|.*\\.(tmp|part|crdownload|inprogress)");
+    private static final Pattern UNFINISHED =
+            Pattern.compile("(?is)[._~].*|.*\\.(tmp|part|partial|filepart|crdownload|inprogress|_COPYING_)");
     private static final Pattern NOT_DATA =
             Pattern.compile("(?is)(readme|license|notice)(\\.(txt|rst|html))?|.*\\.(md|ya?ml|cypher)");
     private static final int MAX_DEPTH = 32;

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +60,7 @@ public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, b
         return value instanceof String ? Type.STRING : value instanceof Boolean ? Type.BOOLEAN : Type.STORED;
     }
 
-    private static boolean isByLine(DataFile file) throws IOException {
+    static boolean isByLine(DataFile file) throws IOException {
         try (InputStream in = file.open(Chunk.WHOLE)) {
             byte[] head = in.readNBytes(1 << 16);
             if (head.length > 1 && (head[0] == 0 || head[1] == 0 || (head[0] & 0xFE) == 0xFE)) {
@@ -72,7 +74,10 @@ public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, b
                 parser.nextToken();
                 return parser.currentTokenLocation().getLineNr() == line;
             } catch (JsonProcessingException reportedWithItsLine) {
-                return true;
+                // An object over several lines may be cut short in its first field.
+                return !Pattern.compile("[^{\\n]*\\{[ \\t]*[\\r\\n]\\s*(\"|$)")
+                        .matcher(new String(head, StandardCharsets.ISO_8859_1).strip() + "\n")
+                        .lookingAt();
             }
         }
     }

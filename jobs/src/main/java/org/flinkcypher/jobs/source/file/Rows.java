@@ -33,6 +33,14 @@ public final class Rows {
         }
     }
 
+    /** The chunk that holds a position, or the last one for a position beyond them. */
+    public static Chunk chunkAt(TableFile file, long position) {
+        return chunks(file).stream()
+                .filter(chunk -> chunk.first() <= position)
+                .reduce((earlier, later) -> later)
+                .orElse(Chunk.WHOLE);
+    }
+
     public static List<Chunk> chunks(TableFile file) {
         try {
             return file.chunks();

@@ -39,7 +39,7 @@ final class TextChunker {
             return List.of(Chunk.WHOLE);
         }
         TextChunker chunker = new TextChunker(delimiter, firstDataLine, chunkBytes);
-        try (InputStream in = file.open()) {
+        try (InputStream in = file.openStored()) {
             // The byte before each block stays in front of it.
             byte[] block = new byte[1 + (1 << 16)];
             block[0] = '\n';

@@ -1,10 +1,15 @@
 package org.flinkcypher.jobs.source.mapping;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.source.cell.Conversion;
+import org.flinkcypher.jobs.source.cell.Names;
 import org.flinkcypher.jobs.source.file.RowShape;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +33,14 @@ public record TableMapping(
         boolean foreignKey,
         long skipThrough)
         implements Mapping {
+
+    /** With more spellings, which count for the columns that have none yet. */
+    public TableMapping withFurtherNames(Collection<String> further) {
+        Set<String> known = names.stream().map(Names::loose).collect(Collectors.toSet());
+        List<String> all = new ArrayList<>(names);
+        further.stream().filter(name -> !known.contains(Names.loose(name))).forEach(all::add);
+        return new TableMapping(definition, all, textConversions, times, key, ends, foreignKey, skipThrough);
+    }
 
     @Override
     public String table() {

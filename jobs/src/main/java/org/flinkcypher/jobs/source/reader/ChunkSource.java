@@ -38,7 +38,9 @@ record ChunkSource(Parts plan) implements Source<SourceMessage, ChunkSplit, List
 
     @Override
     public SourceReader<SourceMessage, ChunkSplit> createReader(SourceReaderContext context) {
-        return new ChunkSourceReader(plan, context::sendSplitRequest);
+        ChunkSourceReader reader = new ChunkSourceReader(plan, context::sendSplitRequest);
+        context.metricGroup().gauge(Parts.READING_METRIC, () -> reader.hasEnded() ? 0 : 1);
+        return reader;
     }
 
     @Override

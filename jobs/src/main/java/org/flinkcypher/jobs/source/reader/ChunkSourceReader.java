@@ -27,6 +27,7 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
     private boolean hasAsked;
     private boolean waits;
     private boolean noMoreSplits;
+    private volatile boolean ended;
 
     ChunkSourceReader(Parts plan, Runnable askForSplit) {
         this.plan = plan;
@@ -37,6 +38,7 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
     @Override
     public InputStatus pollNext(ReaderOutput<SourceMessage> output) {
         if (splits.isEmpty()) {
+            ended = noMoreSplits;
             return noMoreSplits ? InputStatus.END_OF_INPUT : ask();
         }
         if (cursor == null) {
@@ -47,6 +49,10 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
             splits.remove();
         }
         return InputStatus.MORE_AVAILABLE;
+    }
+
+    boolean hasEnded() {
+        return ended;
     }
 
     private InputStatus ask() {

@@ -15,20 +15,33 @@ import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.Mapping;
 
 /**
  * A folder or glob that {@code watch} follows. A batch job reads the files that stand there.
  *
+ * @param name under which its position is saved, which stays when the folder moves
  * @param wanted the columns that the targets name
  */
 public record FolderSource(
-        FileSet set, List<TableFile> present, List<String> wanted, List<Target> targets, BadRecords badRecords)
+        String name,
+        FileSet set,
+        List<TableFile> present,
+        List<String> wanted,
+        List<Target> targets,
+        BadRecords badRecords)
         implements GraphSource {
 
-    @Override
-    public String name() {
-        return "folder " + set.name();
+    static final String NAME_PREFIX = "folder ";
+    static final String UID_PREFIX = "source ";
+
+    public FolderSource(
+            FileSet set, List<TableFile> present, List<String> wanted, List<Target> targets, BadRecords badRecords) {
+        this(NAME_PREFIX + set.name(), set, present, wanted, targets, badRecords);
+    }
+
+    FolderSource named(String saved) {
+        return new FolderSource(saved, set, present, wanted, targets, badRecords);
     }
 
     @Override
@@ -48,7 +61,7 @@ public record FolderSource(
         }
         return environment
                 .fromSource(followed(request), WatermarkStrategy.noWatermarks(), name(), MESSAGES)
-                .uid("source " + name())
+                .uid(UID_PREFIX + name)
                 .setParallelism(1);
     }
 
@@ -58,11 +71,11 @@ public record FolderSource(
     }
 
     FollowedFolder followed(SourceRequest request) {
-        Feed feed = new Feed(targets.stream()
+        List<Mapping> mappings = targets.stream()
                 .filter(target -> request.reads(target.table()))
                 .map(target -> target.mapping(request))
-                .toList());
-        return new FollowedFolder(set, wanted, feed, request, badRecords);
+                .toList();
+        return new FollowedFolder(set, wanted, mappings, request, badRecords);
     }
 
     private FilesSource asItStands() {

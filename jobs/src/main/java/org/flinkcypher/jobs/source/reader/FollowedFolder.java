@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.source.reader;
 
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -12,12 +13,47 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.jobs.definition.FileSet;
+import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.flinkcypher.jobs.source.mapping.ColumnChecks;
 import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FileColumns;
+import org.flinkcypher.jobs.source.mapping.Mapping;
+import org.flinkcypher.jobs.source.mapping.RecordMapper;
+import org.flinkcypher.jobs.source.mapping.TableMapping;
 
 /** The Flink source of a folder in which files keep appearing. */
-record FollowedFolder(FileSet set, List<String> wanted, Feed feed, SourceRequest request, BadRecords badRecords)
+record FollowedFolder(
+        FileSet set, List<String> wanted, List<Mapping> mappings, SourceRequest request, BadRecords badRecords)
         implements Source<SourceMessage, FolderState, List<FolderState>> {
+
+    Feed feed() {
+        return new Feed(mappings);
+    }
+
+    TableFile inspect(DataFile file) {
+        return FileFormats.inspect(file, set, wanted);
+    }
+
+    /**
+     * Checks a file's header, and gives the mapper for its rows.
+     *
+     * @param spellings of the columns that neither the definition, the queries nor the files at the start name
+     */
+    RecordMapper mapper(TableFile file, Collection<String> spellings) {
+        for (TableMapping mapping : file.columns().isEmpty() ? List.<TableMapping>of() : feed().tableMappings()) {
+            TableDefinition table = mapping.definition();
+            FileColumns columns = new FileColumns(table, table.namedColumns(), file);
+            new ColumnChecks(table, List.of(file), unused -> columns).check(file, mapping.foreignKey());
+        }
+        List<Mapping> respelt = mappings.stream()
+                .map(mapping -> mapping instanceof TableMapping table ? table.withFurtherNames(spellings) : mapping)
+                .toList();
+        return new Feed(respelt).mapper(request, file);
+    }
 
     @Override
     public Boundedness getBoundedness() {
@@ -38,7 +74,9 @@ record FollowedFolder(FileSet set, List<String> wanted, Feed feed, SourceRequest
 
     @Override
     public SourceReader<SourceMessage, FolderState> createReader(SourceReaderContext context) {
-        return new FolderReader(this, context::sendSplitRequest);
+        FolderReader reader = new FolderReader(this, context::sendSplitRequest, System::nanoTime);
+        context.metricGroup().gauge(StalledFiles.METRIC, reader.stalled());
+        return reader;
     }
 
     @Override

@@ -13,6 +13,9 @@ import org.flinkcypher.graph.change.SourceMessage;
 
 /** What a job reads of a source that ends, cut into numbered parts that are handed out in order. */
 public interface Parts extends Serializable {
+    /** A gauge of each reader: 1 until it has reached its end, and then 0. */
+    String READING_METRIC = "reading";
+
     /** Reads one part. Between calls nothing is held back, so its position can be saved. */
     interface Cursor extends AutoCloseable {
         /** Emits the next records, and returns false if they were the last. */

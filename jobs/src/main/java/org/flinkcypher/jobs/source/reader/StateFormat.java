@@ -7,18 +7,25 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.util.function.BiConsumerWithException;
+import org.apache.flink.util.function.BiFunctionWithException;
 import org.apache.flink.util.function.FunctionWithException;
 
 /** The versioned bytes of a file source's checkpoint. */
 record StateFormat<T>(
+        int version,
         BiConsumerWithException<T, DataOutputView, IOException> writer,
-        FunctionWithException<DataInputView, T, IOException> reader)
+        BiFunctionWithException<DataInputView, Integer, T, IOException> reader)
         implements SimpleVersionedSerializer<T> {
-    private static final int VERSION = 1;
+    /** A format that has only ever had its first version. */
+    StateFormat(
+            BiConsumerWithException<T, DataOutputView, IOException> writer,
+            FunctionWithException<DataInputView, T, IOException> reader) {
+        this(1, writer, (in, unused) -> reader.apply(in));
+    }
 
     @Override
     public int getVersion() {
-        return VERSION;
+        return version;
     }
 
     @Override
@@ -29,10 +36,10 @@ record StateFormat<T>(
     }
 
     @Override
-    public T deserialize(int version, byte[] bytes) throws IOException {
-        if (version != VERSION) {
-            throw new IOException("The file source's state has version " + version + ", from a later release");
+    public T deserialize(int written, byte[] bytes) throws IOException {
+        if (written > version) {
+            throw new IOException("The file source's state has version " + written + ", from a later release");
         }
-        return reader.apply(new DataInputDeserializer(bytes));
+        return reader.apply(new DataInputDeserializer(bytes), written);
     }
 }

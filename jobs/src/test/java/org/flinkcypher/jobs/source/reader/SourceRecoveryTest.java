@@ -114,8 +114,7 @@ class SourceRecoveryTest {
                                 .collect(Collectors.joining()));
         pollUntil(reader, () -> out.ids().size() > 2);
         assertThat(out.marks()).doesNotContain("READING 900");
-        FolderState saved = FolderState.FORMAT.deserialize(
-                1, FolderState.FORMAT.serialize(reader.snapshotState(1).get(0)));
+        FolderState saved = checkpoint(reader);
         reader.close();
 
         FolderReader restored = follow(folder, List.of(saved));
@@ -123,7 +122,7 @@ class SourceRecoveryTest {
         assertThat(out.ids()).isEqualTo(LongStream.range(1, 9000).boxed().toList());
         assertThat(out.marks()).endsWith("READING 900", "CAUGHT_UP 900");
 
-        folder.with("in/1.csv", "id,t\n1,500\n9001,1000\n");
+        folder.with("in/1.csv", "id,t\n7,500\n9001,1000\n");
         assertThatThrownBy(() -> pollUntil(restored, () -> false))
                 .hasMessageContaining("1.csv: The file has changed since it was read");
     }
@@ -133,8 +132,7 @@ class SourceRecoveryTest {
         Folder folder = new Folder(path).with("in/1.csv", "id,t\n1,100\n");
         FolderReader first = follow(folder, List.of(FolderState.FRESH));
         pollUntil(first, () -> out.marks().contains("CAUGHT_UP 100"));
-        FolderState saved = FolderState.FORMAT.deserialize(
-                1, FolderState.FORMAT.serialize(first.snapshotState(1).get(0)));
+        FolderState saved = checkpoint(first);
 
         Files.setLastModifiedTime(path.resolve("in/1.csv"), FileTime.fromMillis(1000));
         FolderReader restored = follow(folder.with("in/2.csv", "id,t\n2,200\n"), List.of(saved));
@@ -162,8 +160,8 @@ class SourceRecoveryTest {
 
     private FolderReader follow(Folder folder, List<FolderState> state) {
         GraphInput input = folder.define(FOLLOWED);
-        FolderReader reader =
-                new FolderReader(((FolderSource) input.graph().sources().get(0)).followed(request(input)), () -> {});
+        FolderReader reader = new FolderReader(
+                ((FolderSource) input.graph().sources().get(0)).followed(request(input)), () -> {}, System::nanoTime);
         reader.addSplits(state);
         return reader;
     }
@@ -193,7 +191,17 @@ class SourceRecoveryTest {
                 request(input), ((FilesSource) input.graph().sources().get(0)).files(), BadRecords.FAIL);
     }
 
+    static FolderState checkpoint(FolderReader reader) throws IOException {
+        return FolderState.FORMAT.deserialize(
+                FolderState.FORMAT.getVersion(),
+                FolderState.FORMAT.serialize(reader.snapshotState(1).get(0)));
+    }
+
     private static SourceRequest request(GraphInput input) {
+        return request(input, List.of(Field.property("id")));
+    }
+
+    static SourceRequest request(GraphInput input, List<Field> fields) {
         Map<String, SourceRequest.Table> tables = new LinkedHashMap<>();
         input.schema()
                 .tables()
@@ -202,12 +210,12 @@ class SourceRecoveryTest {
                         new SourceRequest.Table(
                                 tables.size(),
                                 0,
-                                new TableProjection(table.name(), List.of(Field.property("id"))),
+                                new TableProjection(table.name(), fields),
                                 input.graph().settings().getOrDefault(table.name(), TableSettings.KEYED))));
         return new SourceRequest(input.schema(), false, tables);
     }
 
-    private static final class Collected implements ReaderOutput<SourceMessage> {
+    static final class Collected implements ReaderOutput<SourceMessage> {
         final List<SourceMessage> messages = new ArrayList<>();
 
         List<Long> ids() {

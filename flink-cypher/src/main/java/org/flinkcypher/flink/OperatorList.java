@@ -1,0 +1,40 @@
+package org.flinkcypher.flink;
+
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.flinkcypher.store.Memos;
+
+/** The uids of all operators that were added for a set of queries. The graph store puts them into each checkpoint. */
+public record OperatorList(List<String> uids) implements Serializable {
+    /** The name of the store's list state, which has one item for each subtask. */
+    public static final String STATE = "operators";
+
+    static final OperatorList EMPTY = new OperatorList(List.of());
+
+    public static OperatorList decode(byte[] memo) {
+        return new OperatorList(Memos.decode(memo, in -> Memos.readList(Memos::readText, in)));
+    }
+
+    /** Hands the list to the graph store, which must be among the transformations, and returns that. */
+    public Transformation<?> keepInStore(Collection<Transformation<?>> transformations) {
+        for (Transformation<?> transformation : transformations) {
+            if (transformation instanceof OneInputTransformation<?, ?> step
+                    && step.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory
+                    && factory.getOperator() instanceof StoreOperator store) {
+                store.keep(this);
+                return transformation;
+            }
+        }
+        throw new IllegalStateException("The job has no graph store");
+    }
+
+    void writeTo(StateInitializationContext context) throws Exception {
+        new MemoState(context, STATE)
+                .write(Memos.encode(uids, (all, out) -> Memos.writeList(all, Memos::writeText, out)));
+    }
+}
