@@ -10,12 +10,14 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.runtime.client.JobCancellationException;
-import org.apache.flink.util.SerializedThrowable;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.host.Causes;
+import org.flinkcypher.jobs.host.Disks;
+import org.flinkcypher.jobs.host.JobFailure;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.output.ClosedOutputException;
@@ -31,13 +33,13 @@ record Failure(int status, String message, Throwable thrown) {
     static final int INTERRUPTED = 130;
 
     static Failure of(Throwable thrown) {
-        List<Throwable> causes = Throwables.getCausalChain(thrown).stream()
-                .map(cause -> SerializedThrowable.get(cause, Failure.class.getClassLoader()))
-                .flatMap(cause -> Throwables.getCausalChain(cause).stream())
-                .toList();
+        List<Throwable> causes = Causes.of(thrown);
         return causes.stream()
                 .flatMap(cause -> known(cause, thrown).stream())
                 .findFirst()
+                .or(() -> Disks.noSpace(causes)
+                        .map(words -> new Failure(
+                                WHILE_RUNNING, "error: A disk is full (" + words + "). Free some space.", thrown)))
                 .orElseGet(() -> unknown(causes.get(causes.size() - 1), thrown));
     }
 
@@ -49,7 +51,8 @@ record Failure(int status, String message, Throwable thrown) {
                 || cause instanceof DefinitionException
                 || cause instanceof IllegalConfigurationException) {
             return Optional.of(new Failure(WRONG_CALL, message, thrown));
-        } else if (cause instanceof BadDataException
+        } else if (cause instanceof JobFailure
+                || cause instanceof BadDataException
                 || cause instanceof TopicException
                 || cause instanceof EvaluationException
                 || cause instanceof IdCollisionException) {
@@ -59,10 +62,10 @@ record Failure(int status, String message, Throwable thrown) {
         } else if (cause instanceof JobCancellationException) {
             return Optional.of(new Failure(WHILE_RUNNING, "error: The job was cancelled.", thrown));
         } else if (cause instanceof OutOfMemoryError) {
-            long heap = Runtime.getRuntime().maxMemory() >> 20;
-            String words = "error: Out of memory (%s) with a heap of about %d MB. %s";
-            return Optional.of(
-                    new Failure(WHILE_RUNNING, words.formatted(cause.getMessage(), heap, JobHost.MORE_MEMORY), thrown));
+            return Optional.of(new Failure(
+                    WHILE_RUNNING,
+                    "error: Out of memory (" + cause.getMessage() + ")" + JobHost.moreHeap() + ".",
+                    thrown));
         }
         return Optional.empty();
     }

@@ -4,16 +4,19 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The Flink settings of a verb that runs a job. */
 final class FlinkOptions {
@@ -35,7 +38,10 @@ final class FlinkOptions {
     @Nullable
     Integer parallelism;
 
-    @Option(names = "--state", paramLabel = "heap|rocksdb", description = "Where state is kept. Default: heap.")
+    @Option(
+            names = "--state",
+            paramLabel = "heap|rocksdb",
+            description = "Where state is kept. Default: heap, or as in the checkpoint that is resumed.")
     @Nullable
     State state;
 
@@ -44,6 +50,10 @@ final class FlinkOptions {
 
     @Option(names = "--web-ui", description = "Serve Flink's dashboard on loopback while the job runs.")
     boolean webUi;
+
+    @Spec(Spec.Target.MIXEE)
+    @Nullable
+    CommandSpec verb;
 
     JobHost host(Console console) throws IOException {
         Configuration given = Configuration.fromMap(settings);
@@ -55,13 +65,22 @@ final class FlinkOptions {
         }
         JobHost host = JobHost.open(console, given, webUi);
         host.settings().set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        valueOf("--out").ifPresent(place -> host.writesTo(Disks.Use.OUTPUT, place));
+        valueOf("--dead-letters").ifPresent(place -> host.writesTo(Disks.Use.DEAD_LETTERS, place));
         return host;
+    }
+
+    /** Of another of the verb's options, as it was written. */
+    private Optional<String> valueOf(String option) {
+        return Optional.ofNullable(verb)
+                .map(spec -> spec.findOption(option))
+                .flatMap(given -> given.stringValues().stream().findFirst());
     }
 
     /** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
     JobHost batchHost(Console console) throws IOException {
         JobHost host = host(console);
-        host.settings().removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+        host.setOneSnapshot();
         return host;
     }
 }

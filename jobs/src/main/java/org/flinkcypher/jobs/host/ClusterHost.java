@@ -2,20 +2,36 @@ package org.flinkcypher.jobs.host;
 
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.ShutdownHookUtil;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
 import org.flinkcypher.jobs.output.RemoteDisplay;
 import org.flinkcypher.jobs.output.UsageException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The cluster that Flink's client submits to, under that cluster's own configuration. */
 final class ClusterHost extends JobHost {
+    /** Accumulators reach the JobManager only with heartbeats, so asking more often would show nothing new. */
+    private static final long ASK_SECONDS = 5;
+
+    private static final String HOOK = "the attached client";
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterHost.class);
+
+    private volatile long late;
+
     ClusterHost(Console console, Configuration given) {
         super(console, withClusterSettings(given));
     }
@@ -52,6 +68,11 @@ final class ClusterHost extends JobHost {
     }
 
     @Override
+    String moreMemory() {
+        return " on the cluster. Raise its taskmanager.memory.process.size or the job's parallelism";
+    }
+
+    @Override
     StreamExecutionEnvironment createEnvironment() {
         if (!takesCheckpoints()) {
             // A second attempt would start from nothing and repeat what the first has written.
@@ -76,13 +97,54 @@ final class ClusterHost extends JobHost {
 
     @Override
     void await(JobClient job) throws Exception {
-        CompletableFuture<?> end = job.getJobExecutionResult();
+        CompletableFuture<JobExecutionResult> end = job.getJobExecutionResult();
+        Thread onSignal = ShutdownHookUtil.addShutdownHook(() -> leave(job), HOOK, LOG);
         try {
-            end.get();
+            noteLate(awaitTelling(job, end).getAllAccumulatorResults());
         } catch (InterruptedException e) {
             cancel(job, end);
+            askForLate(job);
             throw e;
+        } catch (ExecutionException e) {
+            askForLate(job);
+            throw e;
+        } finally {
+            ShutdownHookUtil.removeShutdownHook(onSignal, HOOK, LOG);
+            notices.lateInAll(late);
         }
+    }
+
+    private JobExecutionResult awaitTelling(JobClient job, CompletableFuture<JobExecutionResult> end)
+            throws InterruptedException, ExecutionException {
+        while (true) {
+            try {
+                return end.get(ASK_SECONDS, TimeUnit.SECONDS);
+            } catch (TimeoutException stillRunning) {
+                askForLate(job);
+                notices.lateSoFar(late, System.nanoTime());
+            }
+        }
+    }
+
+    private void askForLate(JobClient job) throws InterruptedException {
+        try {
+            noteLate(job.getAccumulators().get(ASK_SECONDS, TimeUnit.SECONDS));
+        } catch (ExecutionException | TimeoutException unanswered) {
+            // The last count stands. A cluster that has gone also fails the wait for the job.
+        }
+    }
+
+    private void noteLate(Map<String, Object> accumulators) {
+        if (accumulators.get(Notices.LATE_CHANGES) instanceof Long count) {
+            late = Math.max(late, count);
+        }
+    }
+
+    /** A signal ends Flink's client, which is not the job. */
+    private void leave(JobClient job) {
+        notices.lateInAll(late);
+        console.tell("No savepoint was taken, since only this client was stopped and not the job on the cluster."
+                + " To stop that with a savepoint, run\n  flink stop " + job.getJobID());
     }
 
     @Override

@@ -4,6 +4,8 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
@@ -35,6 +37,7 @@ import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.Reference;
 import org.flinkcypher.jobs.host.rpc.DirectRpcSystem;
+import org.flinkcypher.jobs.source.reader.Parts;
 
 /** A Flink cluster on loopback for one job. Its one TaskManager starts last, sized for that job. */
 final class EmbeddedCluster extends MiniCluster {
@@ -50,6 +53,7 @@ final class EmbeddedCluster extends MiniCluster {
     private final Settings settings;
     private final Intake intake;
     private final boolean webUi;
+    private FiniteTasks finite = new FiniteTasks(Set.of(), Set.of());
 
     private EmbeddedCluster(Configuration given, Settings settings, Intake intake, boolean webUi) {
         super(settings, () -> Reference.owned(new DirectRpcSystem()));
@@ -83,6 +87,7 @@ final class EmbeddedCluster extends MiniCluster {
 
     JobClient submit(StreamGraph graph) throws Exception {
         JobGraph job = graph.getJobGraph();
+        finite = FiniteTasks.of(graph, job);
         int slots = Arrays.stream(job.getVerticesAsArray())
                 .mapToInt(JobVertex::getParallelism)
                 .max()
@@ -99,6 +104,10 @@ final class EmbeddedCluster extends MiniCluster {
                 this,
                 EmbeddedCluster.class.getClassLoader(),
                 MiniClusterJobClient.JobFinalizationBehavior.NOTHING);
+    }
+
+    SavepointStop stopOf(JobClient job, CompletableFuture<?> end) {
+        return new SavepointStop(this, job, end, finite, () -> intake.count(Parts.READING_METRIC));
     }
 
     @Override

@@ -15,7 +15,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.FileUtils;
@@ -23,13 +22,14 @@ import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
 import org.flinkcypher.jobs.output.EmbeddedDisplay;
+import org.flinkcypher.jobs.source.DeadLetters;
 
 /** A cluster inside this process. It starts while the graph is opened and the queries are planned. */
 final class EmbeddedHost extends JobHost {
     /** Network buffers grow with the square of the parallelism. */
     private static final int MOST_DEFAULT_PARALLELISM = 8;
 
-    private static final long MEMORY_CHECK_MILLIS = 500;
+    private static final long CHECK_MILLIS = 500;
 
     private final Path scratch = Files.createTempDirectory("flink-cypher-");
     private final Intake intake = new Intake();
@@ -38,11 +38,12 @@ final class EmbeddedHost extends JobHost {
     private final boolean webUi;
     private volatile boolean submitted;
     private boolean outOfMemory;
-    private String howToResume = "";
+    private String lastWords = "";
 
     EmbeddedHost(Console console, Configuration given, boolean webUi) throws IOException {
         super(console, new Configuration(given));
         this.webUi = webUi;
+        writesTo(Disks.Use.TEMPORARY, given.getOptional(CoreOptions.TMP_DIRS).orElse(scratch.toString()));
         int cores = Runtime.getRuntime().availableProcessors();
         setDefault(CoreOptions.DEFAULT_PARALLELISM, Math.min(cores, MOST_DEFAULT_PARALLELISM));
         Configuration clusterSettings = new Configuration(given);
@@ -53,7 +54,8 @@ final class EmbeddedHost extends JobHost {
         if (console.isOfProcess()) {
             guard.install(() -> {
                 FileUtils.deleteDirectoryQuietly(scratch.toFile());
-                console.tell("error: Flink has ended the process, most likely for lack of memory. " + MORE_MEMORY);
+                console.tell("error: Flink has ended the process, most likely for this reason: "
+                        + outOfMemory("in one of its own threads"));
             });
         }
         console.showProgress(this::activity);
@@ -84,6 +86,11 @@ final class EmbeddedHost extends JobHost {
     }
 
     @Override
+    String moreMemory() {
+        return moreHeap();
+    }
+
+    @Override
     StreamExecutionEnvironment createEnvironment() {
         // One process has no other machine to move to, and a restart would print rows twice.
         setDefault(RestartStrategyOptions.RESTART_STRATEGY, "none");
@@ -110,11 +117,7 @@ final class EmbeddedHost extends JobHost {
         try {
             awaitWhileMemoryLasts(end);
         } catch (InterruptedException e) {
-            if (!stopWithSavepoint(job, end)) {
-                cancel(job, end);
-                noteLatestCheckpoint(job);
-                throw e;
-            }
+            stop(job, end, e);
         } catch (ExecutionException | OutOfMemoryError e) {
             outOfMemory = e instanceof OutOfMemoryError;
             noteLatestCheckpoint(job);
@@ -122,60 +125,75 @@ final class EmbeddedHost extends JobHost {
         }
     }
 
-    private static void awaitWhileMemoryLasts(CompletableFuture<?> end)
-            throws InterruptedException, ExecutionException {
+    private void awaitWhileMemoryLasts(CompletableFuture<?> end) throws InterruptedException, ExecutionException {
         HeapWatch heap = new HeapWatch();
         while (true) {
             try {
-                end.get(MEMORY_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+                end.get(CHECK_MILLIS, TimeUnit.MILLISECONDS);
                 return;
             } catch (TimeoutException e) {
                 heap.check();
+                notices.lateSoFar(intake.count(Notices.LATE_CHANGES), System.nanoTime());
+                notices.stalledFiles(intake.stalledFiles());
             }
         }
     }
 
-    /** False where the job takes no checkpoints, cannot take one now, or the user will not wait for it. */
-    private boolean stopWithSavepoint(JobClient job, CompletableFuture<?> end) {
+    /** Takes a savepoint, or says why there is none. */
+    private void stop(JobClient job, CompletableFuture<?> end, InterruptedException signal)
+            throws InterruptedException, ExecutionException, IOException {
         if (!takesCheckpoints()) {
-            return false;
+            cancel(job, end);
+            lastWords = isOneSnapshot()
+                    ? ""
+                    : "No savepoint was taken, since the job takes no checkpoints. With --checkpoints it does.";
+            throw signal;
         }
         String folder = settings()
                 .getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY)
                 .orElse(settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
         try {
-            String savepoint = job.stopWithSavepoint(false, folder, SavepointFormatType.CANONICAL)
-                    .get();
-            end.get();
-            noteResumePoint("Stopped with a savepoint.", savepoint);
-            return true;
-        } catch (ExecutionException | InterruptedException e) {
-            return false;
+            lastWords = startedCluster()
+                    .stopOf(job, end)
+                    .into(folder)
+                    .map(savepoint -> howToResume("Stopped with a savepoint.", savepoint))
+                    .orElse(
+                            "No savepoint was taken, since the job reached the end of its input first. Its output is whole.");
+        } catch (InterruptedException | ExecutionException failed) {
+            cancel(job, end);
+            lastWords = failed instanceof InterruptedException
+                    ? "No savepoint was taken, since a second signal cancelled the job. "
+                    : "No savepoint could be taken, because of the error below. ";
+            noteLatestCheckpoint(job);
+            throw failed;
         }
     }
 
     private void noteLatestCheckpoint(JobClient job) throws IOException {
         if (takesCheckpoints()) {
             String folder = settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY) + "/" + job.getJobID();
-            ResumePoint.latestIn(folder)
-                    .ifPresent(point -> noteResumePoint("The last checkpoint is kept.", point.path()));
+            lastWords += ResumePoint.latestIn(folder)
+                    .map(point -> howToResume("The last checkpoint is kept.", point.path()))
+                    .orElse("");
         }
     }
 
-    private void noteResumePoint(String lead, String path) {
+    private static String howToResume(String lead, String path) {
         String plain = path.replaceFirst("^file:/+", "/");
         String quoted = plain.matches("[\\w/.:+-]+") ? plain : "'" + plain.replace("'", "'\\''") + "'";
-        howToResume = lead + " To go on from there, run the same command with\n  --resume " + quoted;
+        return lead + " To go on from there, run the same command with\n  --resume " + quoted;
     }
 
     @Override
     public void close() {
         console.endProgress();
-        if (intake.deadLetters() > 0) {
-            console.warn("Bad records set aside as dead letters: " + intake.deadLetters());
+        notices.lateInAll(intake.count(Notices.LATE_CHANGES));
+        notices.deadLetters(intake.count(DeadLetters.METRIC), placeOfDeadLetters());
+        if (!submitted && guard.wasSignalled() && !isOneSnapshot()) {
+            lastWords = "No savepoint was taken, since the job had not started yet.";
         }
-        if (!howToResume.isEmpty()) {
-            console.tell(howToResume);
+        if (!lastWords.isEmpty()) {
+            console.tell(lastWords.strip());
         }
         try {
             // With no heap left the cluster would take minutes to close.

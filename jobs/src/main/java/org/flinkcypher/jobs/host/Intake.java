@@ -3,36 +3,54 @@ package org.flinkcypher.jobs.host;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.flinkcypher.jobs.source.DeadLetters;
+import org.flinkcypher.jobs.source.reader.Parts;
+import org.flinkcypher.jobs.source.reader.StalledFiles;
 
-/** How many changes an embedded job has read, and how fast, by the graph store's metric. */
+/** What an embedded job has read, by its metrics. */
 final class Intake {
     private static final String METRIC = "changesIn";
     private static final long RATE_WINDOW_NANOS = Duration.ofSeconds(1).toNanos();
 
-    private final List<Counter> counters = new CopyOnWriteArrayList<>();
-    private final List<Counter> deadLetters = new CopyOnWriteArrayList<>();
+    private static final Set<String> COUNTS =
+            Set.of(METRIC, DeadLetters.METRIC, Notices.LATE_CHANGES, Parts.READING_METRIC);
+
+    private final Map<String, List<Metric>> counts = new ConcurrentHashMap<>();
+    private final List<StalledFiles> stalled = new CopyOnWriteArrayList<>();
     private long windowStart = System.nanoTime();
     private long countAtWindowStart;
     private long perSecond;
 
     void registered(String name, Metric metric) {
-        if (name.equals(METRIC) && metric instanceof Counter counter) {
-            counters.add(counter);
-        } else if (name.equals(DeadLetters.METRIC) && metric instanceof Counter counter) {
-            deadLetters.add(counter);
+        if (metric instanceof StalledFiles files) {
+            stalled.add(files);
+        } else if (COUNTS.contains(name)) {
+            counts.computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>()).add(metric);
         }
     }
 
-    long deadLetters() {
-        return deadLetters.stream().mapToLong(Counter::getCount).sum();
+    /** A counter or gauge, summed over all subtasks. */
+    long count(String name) {
+        return counts.getOrDefault(name, List.of()).stream()
+                .mapToLong(metric -> metric instanceof Counter counter
+                        ? counter.getCount()
+                        : ((Number) ((Gauge<?>) metric).getValue()).longValue())
+                .sum();
+    }
+
+    List<String> stalledFiles() {
+        return stalled.stream().flatMap(files -> files.messages().stream()).toList();
     }
 
     synchronized String describe() {
-        long count = counters.stream().mapToLong(Counter::getCount).sum();
+        long count = count(METRIC);
         long now = System.nanoTime();
         if (now - windowStart >= RATE_WINDOW_NANOS) {
             perSecond = Math.round((count - countAtWindowStart) * 1e9 / (now - windowStart));

@@ -1,30 +1,40 @@
 package org.flinkcypher.jobs.host;
 
 import java.io.IOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.api.Savepoint;
+import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
+import org.flinkcypher.jobs.output.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Where one job runs. Change its {@link #settings}, build the job on its {@link #environment}, then {@link #run} it. */
 public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHost, ClusterHost {
-    /** What a user can do who has run out of memory. */
-    public static final String MORE_MEMORY = "Give Java more, as with FLINK_CYPHER_OPTS=-Xmx8g, "
-            + "or keep the state of a watch on disk with --state rocksdb.";
-
     final Console console;
+    final Notices notices;
     private final Configuration settings;
+    private final Map<Disks.Use, String> folders = new EnumMap<>(Disks.Use.class);
+    private boolean oneSnapshot;
     private @Nullable StreamExecutionEnvironment environment;
 
     JobHost(Console console, Configuration settings) {
         this.console = console;
         this.settings = settings;
+        notices = new Notices(console);
     }
 
     /**
@@ -45,6 +55,13 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
         return isUnderFlinkClient() && !isCalledBy("org.apache.flink.client.cli.CliFrontend");
     }
 
+    /** Goes on from "Out of memory" for this process, and has no full stop. */
+    public static String moreHeap() {
+        return " with a heap of about " + (Runtime.getRuntime().maxMemory() >> 20)
+                + " MB. Give Java more, as with FLINK_CYPHER_OPTS=-Xmx"
+                + Math.max(8, 2 * (Runtime.getRuntime().maxMemory() >> 30)) + "g";
+    }
+
     private static boolean isCalledBy(String className) {
         return StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(className)));
@@ -62,6 +79,32 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
         }
     }
 
+    /** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
+    public final void setOneSnapshot() {
+        oneSnapshot = true;
+        settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+    }
+
+    final boolean isOneSnapshot() {
+        return oneSnapshot;
+    }
+
+    /** Notes a folder or topic that the job writes to, for messages. */
+    public final void writesTo(Disks.Use use, String place) {
+        folders.put(use, place);
+    }
+
+    /** Such as "in letters", or empty if that is not known. */
+    final String placeOfDeadLetters() {
+        String given = folders.get(Disks.Use.DEAD_LETTERS);
+        if (given != null) {
+            return "in " + Paths.shown(Paths.of(given));
+        }
+        return settings.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
+                .map(folder -> "under " + Paths.shown(Paths.of(folder)))
+                .orElse("");
+    }
+
     public final boolean takesCheckpoints() {
         return settings.getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
                 .filter(interval -> !interval.isZero())
@@ -70,9 +113,44 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
 
     public final StreamExecutionEnvironment environment() {
         if (environment == null) {
+            String savepoint = settings.get(StateRecoveryOptions.SAVEPOINT_PATH);
+            if (savepoint != null) {
+                ResumePoint point = new ResumePoint(savepoint);
+                point.read().backend().ifPresent(written -> useBackendOf(point, written));
+                // Every operator of this job is ours, and those that hold the graph check what they restore.
+                settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
+            }
             environment = createEnvironment();
         }
         return environment;
+    }
+
+    /** Only a savepoint can go from one backend to the other. */
+    private void useBackendOf(ResumePoint checkpoint, Savepoint.Backend written) {
+        boolean ofRocksDb = written == Savepoint.Backend.ROCKSDB;
+        setDefault(StateBackendOptions.STATE_BACKEND, ofRocksDb ? "rocksdb" : "hashmap");
+        if (ofRocksDb ? keepsStateOnHeap() : usesRocksDb()) {
+            String before = ofRocksDb ? "rocksdb" : "heap";
+            String now = ofRocksDb ? "heap" : "rocksdb";
+            throw new UsageException("The checkpoint " + Paths.shown(Paths.of(checkpoint.path()))
+                    + " was written with --state " + before + ", and cannot be read with --state " + now
+                    + ". Resume with --state " + before
+                    + ". To change the backend, then stop that job with a savepoint,"
+                    + " and resume from the savepoint with --state " + now + ".");
+        }
+    }
+
+    private boolean usesRocksDb() {
+        return backend().contains("rocksdb");
+    }
+
+    final boolean keepsStateOnHeap() {
+        return backend().contains("hashmap");
+    }
+
+    /** A short name, or that of a class. */
+    private String backend() {
+        return settings.get(StateBackendOptions.STATE_BACKEND).toLowerCase(Locale.ROOT);
     }
 
     /**
@@ -90,16 +168,54 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
             destination.started();
             await(job);
         } catch (Exception | OutOfMemoryError e) {
+            // Before the destination removes its files, which may be what fills the disk.
+            Optional<String> explained = explain(Causes.of(e));
             try {
                 destination.failed();
             } catch (IOException suppressed) {
                 e.addSuppressed(suppressed);
+            }
+            if (explained.isPresent()) {
+                throw new JobFailure(explained.get(), e);
             }
             throw e;
         } finally {
             console.endProgress();
         }
         destination.succeeded();
+    }
+
+    private Optional<String> explain(List<Throwable> causes) {
+        return causes.stream()
+                .filter(OutOfMemoryError.class::isInstance)
+                .findFirst()
+                .map(lack -> outOfMemory(String.valueOf(lack.getMessage())))
+                .or(() -> disks().explain(causes));
+    }
+
+    final String outOfMemory(String kind) {
+        return "Out of memory (" + kind + ")" + moreMemory()
+                + (keepsStateOnHeap() ? ", or keep the state on disk with --state rocksdb." : ".");
+    }
+
+    private Disks disks() {
+        Disks disks = new Disks(isEmbedded() ? Disks::freeOnLocalDisk : path -> Long.MAX_VALUE);
+        Map<Disks.Use, String> all = new EnumMap<>(folders);
+        if (takesCheckpoints()) {
+            settings.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
+                    .ifPresent(folder -> all.put(Disks.Use.CHECKPOINTS, folder));
+            settings.getOptional(CheckpointingOptions.SAVEPOINT_DIRECTORY)
+                    .ifPresent(folder -> all.put(Disks.Use.SAVEPOINTS, folder));
+        }
+        if (usesRocksDb()) {
+            all.compute(
+                    Disks.Use.ROCKSDB,
+                    (use, none) -> settings.toMap()
+                            .getOrDefault("state.backend.rocksdb.localdir", folders.get(Disks.Use.TEMPORARY)));
+        }
+        all.values().removeIf(place -> place.startsWith("kafka://"));
+        all.forEach(disks::add);
+        return disks;
     }
 
     /** Cancels a job and waits until it has let go of its files. */
@@ -119,6 +235,9 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
 
     /** One line on what the job is doing. */
     public abstract String activity();
+
+    /** Goes on from "Out of memory" with the advice of this kind of host, and has no full stop. */
+    abstract String moreMemory();
 
     abstract StreamExecutionEnvironment createEnvironment();
 

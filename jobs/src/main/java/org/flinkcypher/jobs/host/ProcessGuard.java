@@ -12,6 +12,7 @@ final class ProcessGuard {
     private static final int STATUS_FAILED = 1;
     private static final int STATUS_INTERRUPTED = 130;
 
+    private final AtomicInteger received = new AtomicInteger();
     private volatile boolean released;
 
     /**
@@ -22,7 +23,6 @@ final class ProcessGuard {
      */
     void install(Runnable lastWords) {
         Thread command = Thread.currentThread();
-        AtomicInteger received = new AtomicInteger();
         for (String signal : List.of("INT", "TERM", "HUP")) {
             Signals.register(signal, () -> {
                 if (received.incrementAndGet() >= SIGNALS_TO_HALT) {
@@ -40,6 +40,10 @@ final class ProcessGuard {
                 }
             }
         }));
+    }
+
+    boolean wasSignalled() {
+        return received.get() > 0;
     }
 
     void release() {

@@ -1,7 +1,5 @@
 package org.flinkcypher.jobs.host;
 
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,7 +9,7 @@ import java.util.regex.Pattern;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.flinkcypher.api.Savepoint;
 import org.flinkcypher.jobs.output.UsageException;
 
 /** A completed checkpoint or a savepoint. */
@@ -49,11 +47,12 @@ public record ResumePoint(String path) {
 
     /** Ids ascend from a job to the one that resumes it. */
     public long checkpointId() {
-        Path metadata = new Path(new Path(path), METADATA);
-        try (DataInputStream in = new DataInputStream(
-                new BufferedInputStream(metadata.getFileSystem().open(metadata)))) {
-            return Checkpoints.loadCheckpointMetadata(in, ResumePoint.class.getClassLoader(), path)
-                    .getCheckpointId();
+        return read().checkpointId();
+    }
+
+    public Savepoint read() {
+        try {
+            return Savepoint.at(path);
         } catch (IOException | IllegalArgumentException e) {
             throw new UsageException(path + " is not a checkpoint or savepoint that can be read: " + e);
         }

@@ -1,0 +1,10 @@
+package org.flinkcypher.jobs.host;
+
+/** A failure that the host has put into its user's words, with advice that fits the job. */
+public final class JobFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    JobFailure(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,57 @@
+package org.flinkcypher.jobs.host;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.flinkcypher.jobs.output.Console;
+
+/** Tells standard error about input that did not take effect as it came: at once the first time, and then sparingly. */
+final class Notices {
+    /** The name of the graph store's metric and accumulator. */
+    static final String LATE_CHANGES = "lateChanges";
+
+    private static final long PAUSE_NANOS = Duration.ofMinutes(1).toNanos();
+
+    private final Console console;
+    private long lateTold;
+    private long toldAt;
+    private List<String> stalledTold = List.of();
+
+    Notices(Console console) {
+        this.console = console;
+    }
+
+    void lateSoFar(long late, long nanos) {
+        if (late > lateTold && (lateTold == 0 || nanos - toldAt >= PAUSE_NANOS)) {
+            console.warn(lateChanges(late) + " so far"
+                    + (lateTold == 0
+                            ? ". A late change comes after its snapshot has closed, and counts in the next open one."
+                                    + " To wait longer, raise 'disorder' on its source."
+                            : "."));
+            lateTold = late;
+            toldAt = nanos;
+        }
+    }
+
+    void lateInAll(long late) {
+        if (late > 0) {
+            console.warn(lateChanges(late) + " in this run.");
+        }
+    }
+
+    /** @param place where they went, such as "in letters" */
+    void deadLetters(long count, String place) {
+        if (count > 0) {
+            console.warn("Records set aside as dead letters: " + count + (place.isEmpty() ? "" : ", " + place));
+        }
+    }
+
+    void stalledFiles(List<String> messages) {
+        messages.stream().filter(message -> !stalledTold.contains(message)).forEach(console::warn);
+        stalledTold = messages;
+    }
+
+    private static String lateChanges(long count) {
+        return String.format(Locale.ROOT, "%d late change%s", count, count == 1 ? "" : "s");
+    }
+}
