@@ -2,7 +2,9 @@ package org.flinkcypher.api;
 
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.flinkcypher.flink.Gathering;
+import org.flinkcypher.flink.Resumptions;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.change.Resumption;
 
 /**
  * The output of one query.
@@ -14,5 +16,10 @@ public record QueryOutput(ResultSchema schema, DataStream<ResultMessage> paralle
     /** Adds a stream of parallelism 1 with all rows, snapshot by snapshot, whose marks speak for the whole result. */
     public DataStream<ResultMessage> gathered() {
         return Gathering.of(parallel, schema.name());
+    }
+
+    /** For an output of {@link CypherJob#addTo}: one element from each subtask after a restore, before any barrier. */
+    public DataStream<Resumption> resumptions() {
+        return Resumptions.of(parallel, schema.name());
     }
 }

@@ -11,6 +11,7 @@ import org.flinkcypher.dataflow.Packet;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.store.EmittedResults;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements R
     private transient List<OutputTag<ResultMessage>> tags;
     private transient ResultCollector collector;
     private transient @Nullable EmittedResults emitted;
+    private transient List<Resumption> resumptions;
     private transient MemoState memo;
     private transient Counter rowsOut;
     private transient boolean announced;
@@ -43,13 +45,14 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements R
         tags = IntStream.range(0, job.dataflow().results().size())
                 .mapToObj(ResultOperator::tag)
                 .toList();
+        resumptions = List.of();
         memo = new MemoState(context, "results");
         if (job.store().isContinuous() && job.store().durable()) {
             emitted = new EmittedResults(job.dataflow().results(), job.store().every(), space("results"), this);
             boolean rebuilds = job.rebuilds(PlanMemo.planHasChanged(context, job.fingerprint()));
             List<byte[]> restored = memo.restored();
             if (!restored.isEmpty()) {
-                emitted.restore(restored.get(0), rebuilds);
+                resumptions = emitted.restore(restored.get(0), rebuilds);
             }
         }
         collector = new ResultCollector(job.dataflow(), placement().parallelism(), emitted == null ? this : emitted);
@@ -58,6 +61,14 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements R
         getMetricGroup().gauge("snapshotTime", () -> complete);
         getMetricGroup()
                 .gauge("snapshotLag", () -> complete == Snapshots.INITIAL ? -1 : System.currentTimeMillis() - complete);
+    }
+
+    @Override
+    public void open() {
+        for (int query = 0; query < resumptions.size(); query++) {
+            String name = job.dataflow().results().get(query).name();
+            output.collect(Resumptions.tag(name), new StreamRecord<>(resumptions.get(query)));
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.dataflow.ResultSpec;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.csr.Csr;
 import org.flinkcypher.state.page.StateSpace;
@@ -86,8 +87,8 @@ public final class EmittedResults implements ResultCollector.Listener {
         return Memos.encode(this, EmittedResults::write);
     }
 
-    /** With {@code rebuilds}, the plan is about to report its whole answer again. */
-    public void restore(byte[] memo, boolean rebuilds) {
+    /** With {@code rebuilds}, the plan is about to report its whole answer again. Returns where each query resumes. */
+    public List<Resumption> restore(byte[] memo, boolean rebuilds) {
         List<Shape> before = Memos.decode(memo, this::read);
         for (Shape old : before) {
             if (!shapes.contains(old)) {
@@ -103,6 +104,11 @@ public final class EmittedResults implements ResultCollector.Listener {
                 emitted(shape).scan((keys, rows) -> owed(shape).add(keys.clone(), rows.negated()));
             }
         }
+        boolean unrecorded = Memos.versionOf(memo) == 1;
+        return shapes.stream()
+                .map(shape ->
+                        new Resumption(before.contains(shape), !emitted(shape).isEmpty(), frontier, unrecorded))
+                .toList();
     }
 
     private void requireGone(Shape old) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.cli;
 
+import com.google.common.base.Throwables;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
 import org.flinkcypher.jobs.output.Console;
@@ -83,6 +85,20 @@ final class CheckpointOptions {
                 : OptionalLong.of(ResumePoint.latestIn(savepoint)
                         .orElse(new ResumePoint(savepoint))
                         .checkpointId());
+    }
+
+    /** A running job deletes each checkpoint when it has taken the next, so one that resumes beside it often finds none. */
+    static Exception explain(Exception failure, JobHost host) throws IOException {
+        String from = host.settings().get(StateRecoveryOptions.SAVEPOINT_PATH);
+        boolean isMissed = from != null
+                && Throwables.getStackTraceAsString(failure)
+                        .contains(new Path(from).getParent().getPath())
+                && new Path(from).getName().startsWith("chk-")
+                && ResumePoint.latestIn(from).isEmpty();
+        return isMissed
+                ? new UsageException("The checkpoint " + from + " is gone, as happens while its job still runs. "
+                        + "Stop that job, and resume from the folder of its checkpoints.")
+                : failure;
     }
 
     private static String created(String folder) {

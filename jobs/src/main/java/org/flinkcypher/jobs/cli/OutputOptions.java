@@ -5,21 +5,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import org.flinkcypher.api.CypherJob;
-import org.flinkcypher.api.QueryOutput;
+import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.OutputTopic;
 import org.flinkcypher.jobs.kafka.TopicDestination;
 import org.flinkcypher.jobs.output.Alerts;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
-import org.flinkcypher.jobs.output.FolderDestination;
+import org.flinkcypher.jobs.output.Display;
 import org.flinkcypher.jobs.output.LiveView;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.StreamDisplay;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.output.folder.FolderDestination;
+import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.OutputRequest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -52,37 +54,16 @@ final class OutputOptions {
             description = "A client property for the topics that are written. $${NAME} reads the environment.")
     Map<String, String> kafka = new HashMap<>();
 
-    /**
-     * What a verb asks of its output.
-     *
-     * @param changes whether rows come and go, as in {@code watch}
-     * @param marks whether the end of each snapshot is marked
-     * @param alert the columns whose values are reported when they enter the result; empty to report every change
-     * @param resumedCheckpoint the id of the checkpoint that the job resumes from
-     */
-    record Request(boolean changes, boolean marks, List<String> alert, OptionalLong resumedCheckpoint) {
-        static final Request ONE_ANSWER = new Request(false, false, List.of(), OptionalLong.empty());
-    }
-
     /** Where the results go and in which form, the same from any directory. */
     List<String> identity() {
         return List.of(out == null ? "" : Folders.absolute(out), format.toString(), key.toString());
     }
 
     /** Adds the job and its sinks to the host's environment. */
-    Destination attach(CypherJob job, Request request, JobHost host, Console console) throws IOException {
-        List<QueryOutput> outputs = job.addTo(host.environment()).stream()
-                .map(output -> request.alert().isEmpty() ? output : Alerts.of(output, request.alert()))
-                .toList();
-        Destination destination = destination(outputs, request, host, console);
-        destination.attach(outputs);
-        return destination;
-    }
-
-    private Destination destination(List<QueryOutput> outputs, Request request, JobHost host, Console console)
-            throws IOException {
+    Destination attach(CypherJob job, OutputRequest request, JobHost host, Console console) throws Exception {
+        List<ResultSchema> results = job.results();
         if (out != null && OutputTopic.isAddress(out)) {
-            return topics(out, request);
+            return attach(job, topics(out, results, request, host), host);
         }
         if (!key.isEmpty()) {
             throw new UsageException("--key needs --out kafka://SERVERS/TOPIC.");
@@ -90,16 +71,37 @@ final class OutputOptions {
         if (request.marks() && format != Format.JSONL) {
             throw new UsageException("--marks needs --format jsonl.");
         }
-        boolean shared = out == null && outputs.size() > 1;
-        List<ResultLayout> layouts = outputs.stream()
-                .map(output -> new ResultLayout(output.schema(), request.changes(), request.marks(), shared))
+        boolean shared = out == null && results.size() > 1;
+        List<ResultLayout> layouts = results.stream()
+                .map(result -> new ResultLayout(result, request.changes(), request.marks(), shared))
                 .toList();
-        ResultFormat writer = format.create();
+        boolean addsToOutput = request.entry().policy() != Entry.Policy.REFUSE;
         if (out != null) {
-            boolean replaces = !host.takesCheckpoints() && !host.isDetached();
-            return new FolderDestination(out, writer, layouts, replaces, request.resumedCheckpoint());
+            boolean replaces = !host.takesCheckpoints()
+                    && !host.isDetached()
+                    && !addsToOutput
+                    && !request.entry().resumes();
+            return attach(job, new FolderDestination(out, format.create(), layouts, request, replaces), host);
         }
-        if (!writer.isText() && (shared || host.takesCheckpoints() || console.writesTerminal())) {
+        if (addsToOutput) {
+            throw new UsageException("--reconcile and --append need --out.");
+        }
+        Destination display = host.feeding(display(layouts, request, host, console));
+        display.attach(job.addTo(host.environment()).stream()
+                .map(output -> Alerts.of(output, request.alert()))
+                .toList());
+        return display;
+    }
+
+    private static Destination attach(CypherJob job, Destination destination, JobHost host) throws IOException {
+        destination.attach(job.addTo(host.environment()));
+        return destination;
+    }
+
+    private Display display(List<ResultLayout> layouts, OutputRequest request, JobHost host, Console console)
+            throws IOException {
+        ResultFormat writer = format.create();
+        if (!writer.isText() && (layouts.size() > 1 || host.takesCheckpoints() || console.writesTerminal())) {
             throw new UsageException("--format " + format + " needs --out here: it goes to standard output "
                     + "only for one query, without checkpoints, and not on a terminal.");
         }
@@ -108,20 +110,22 @@ final class OutputOptions {
                 && format == Format.TABLE
                 && console.writesTerminal()
                 && request.alert().isEmpty()
-                && request.resumedCheckpoint().isEmpty()) {
+                && !request.entry().resumes()) {
             console.endProgress();
-            return host.feeding(new LiveView(console.openTerminal(false), layouts, host::activity));
+            return new LiveView(console.openTerminal(false), layouts, host::activity);
         }
-        return host.feeding(new StreamDisplay(console.out(), writer, layouts));
+        return new StreamDisplay(console.out(), writer, layouts);
     }
 
-    private Destination topics(String address, Request request) {
+    private Destination topics(String address, List<ResultSchema> results, OutputRequest request, JobHost host)
+            throws Exception {
         if (format != Format.TABLE && format != Format.JSONL) {
             throw new UsageException("A topic is written as JSON, not as " + format + ".");
         }
         if (!key.isEmpty() && (request.marks() || !request.alert().isEmpty())) {
             throw new UsageException("--key cannot go with --marks or --alert: its topic holds only the current rows.");
         }
-        return new TopicDestination(OutputTopic.at(address, kafka), request.changes(), request.marks(), key);
+        List<String> queries = results.stream().map(ResultSchema::name).toList();
+        return new TopicDestination(OutputTopic.at(address, kafka), queries, request, key, host.takesCheckpoints());
     }
 }

@@ -4,6 +4,7 @@ import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.output.history.OutputRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -37,9 +38,7 @@ final class QueryVerb extends Verb {
         try (JobHost host = flink.batchHost(console)) {
             CypherJob job =
                     queries.plan(console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka));
-            host.run(
-                    QueryOptions.jobName("query", job),
-                    output.attach(job, OutputOptions.Request.ONE_ANSWER, host, console));
+            host.run(QueryOptions.jobName("query", job), output.attach(job, OutputRequest.ONE_ANSWER, host, console));
         }
     }
 }

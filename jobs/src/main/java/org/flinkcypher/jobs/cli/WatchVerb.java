@@ -9,6 +9,9 @@ import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.OutputRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +40,7 @@ final class WatchVerb extends Verb {
             names = "--until",
             paramLabel = "TIME",
             converter = Converters.Time.class,
-            description = "Run the clock on to this time once the sources have ended.")
+            description = "Run the clock on to this time, even if the sources end or fall quiet.")
     long until = Snapshots.INITIAL;
 
     @Mixin
@@ -56,6 +59,16 @@ final class WatchVerb extends Verb {
             description = "Only append: write one row whenever a key of these columns enters the result.")
     List<String> alert = new ArrayList<>();
 
+    @Option(
+            names = "--reconcile",
+            description = "Start afresh into an --out that holds results, and write only the difference from them.")
+    boolean reconcile;
+
+    @Option(
+            names = "--append",
+            description = "Write after whatever --out holds, even if its rows then do not add up to the answer.")
+    boolean append;
+
     @Mixin
     CheckpointOptions checkpoints = new CheckpointOptions();
 
@@ -69,15 +82,26 @@ final class WatchVerb extends Verb {
 
     @Override
     void run(Console console) throws Exception {
-        try (JobHost host = flink.host(console)) {
+        JobHost host = flink.host(console);
+        try (host) {
             CypherJob job = queries.plan(
                     console,
                     JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll),
                     input -> deadLetters.graph(input, output.kafka));
             OptionalLong resumed = checkpoints.applyTo(host, console, job.isUnbounded(), identity());
-            OutputOptions.Request request = new OutputOptions.Request(true, marks, alert, resumed);
+            Entry entry = new Entry(policy(), resumed.isPresent() ? resumed.getAsLong() : null);
+            OutputRequest request = new OutputRequest(every.toMillis(), marks, alert, entry, JobHost.isInJobManager());
             host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
+        } catch (Exception failure) {
+            throw CheckpointOptions.explain(failure, host);
         }
+    }
+
+    private Entry.Policy policy() {
+        if (reconcile && append) {
+            throw new UsageException("Give either --reconcile or --append.");
+        }
+        return reconcile ? Entry.Policy.RECONCILE : append ? Entry.Policy.APPEND : Entry.Policy.REFUSE;
     }
 
     /** Two watches that differ in any of this must not share checkpoints. */

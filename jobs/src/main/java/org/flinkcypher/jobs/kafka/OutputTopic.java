@@ -1,30 +1,27 @@
 package org.flinkcypher.jobs.kafka;
 
+import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Properties;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.OutputSpec;
+import org.flinkcypher.jobs.output.history.OutputWiring;
 
-/** A topic that a job writes exactly once, in transactions that commit with its checkpoints. */
-public final class OutputTopic {
+/** The address of a topic that a job writes exactly once. */
+public final class OutputTopic implements Serializable {
+    private static final long serialVersionUID = 1L;
     private static final String SCHEME = "kafka://";
     private static final String QUERY = "{query}";
     private static final Pattern ADDRESS = Pattern.compile(SCHEME + "([^/@]+)/([^/?]+)");
 
-    /** The most that a broker allows by default. What a checkpoint has not committed by then is lost. */
-    private static final String TRANSACTION_MILLIS = "900000";
-
-    private final Cluster cluster;
-    private final String name;
+    final Cluster cluster;
+    final String name;
 
     private OutputTopic(Cluster cluster, String name) {
         this.cluster = cluster;
@@ -57,57 +54,39 @@ public final class OutputTopic {
         return new OutputTopic(cluster, name.replace(QUERY, query));
     }
 
-    /** Asks the broker, so a topic that cannot be reached or is missing shows before the job starts. */
-    int partitions() {
-        return cluster.ask(name, admin -> Cluster.describe(admin, name))
-                .partitions()
-                .size();
-    }
-
-    /** Writes each text as the value of a record without a key. */
+    /**
+     * Writes each text as the value of a record without a key. Any number of jobs and streams may share the topic.
+     *
+     * @param what tells this stream from the job's others, the same from run to run
+     */
     public void writeTexts(DataStream<String> texts, String what) {
-        int unused = partitions();
-        write(
-                texts.map(text -> new Outgoing(null, null, text), Outgoing.TYPE)
-                        .name("Records of " + what)
-                        .uid("records of " + what)
-                        .setParallelism(texts.getParallelism()),
-                what);
+        ProducerSettings producer = ProducerSettings.askFor(this);
+        boolean recorded = OutputWiring.takesCheckpoints(texts.getExecutionEnvironment());
+        TopicOutput.Use use = recorded ? TopicOutput.Use.REPORTS : TopicOutput.Use.LAST_REPORTS;
+        OutputWiring wiring =
+                OutputWiring.unchecked(spec("output of " + what, "", List.of(what), producer, use), Entry.LOG);
+        DataStream<Outgoing> records = texts.map(
+                        text -> new Outgoing(Snapshots.INITIAL, null, null, text), Outgoing.TYPE)
+                .name("Records of " + what)
+                .uid("records of " + what)
+                .setParallelism(texts.getParallelism());
+        // Flink cannot restore a task in which only some operators have finished, as those of a file's reports have.
+        wiring.add(new Packer(this, what, producer).after(records).startNewChain());
+        wiring.commit();
     }
 
-    /** @param what tells this stream from the job's others, the same from run to run */
-    void write(DataStream<Outgoing> records, String what) {
-        Properties settings = cluster.withDefaults(Map.of(
-                ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, TRANSACTION_MILLIS,
-                ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName(),
-                ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class.getName()));
-        try {
-            requireCommitsInTime(
-                    records, new ProducerConfig(settings).getInt(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG));
-        } catch (KafkaException wrong) {
-            throw cluster.failure(name, wrong);
-        }
-        // Two jobs with one prefix abort each other's transactions. A resumed job finds its last prefix in its state.
-        Object prefix = Objects.requireNonNullElse(
-                settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG), "flink-cypher-" + UUID.randomUUID());
-        records.sinkTo(KafkaSink.<Outgoing>builder()
-                        .setKafkaProducerConfig(settings)
-                        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                        .setTransactionalIdPrefix(prefix + "-" + what + "-out")
-                        .setRecordSerializer(Outgoing.to(name))
-                        .build())
-                .name("Write " + what + " to topic " + name)
-                .uid("topic:" + what)
-                .setParallelism(records.getParallelism());
+    OutputSpec spec(String uid, String form, List<String> queries, ProducerSettings producer, TopicOutput.Use use) {
+        return new OutputSpec(
+                toString(),
+                uid,
+                form,
+                queries,
+                use.stagesInState(),
+                writer -> new TopicOutput(this, producer, use, writer));
     }
 
-    /** The broker would abort a transaction that waits too long for its checkpoint, and Flink would only log that. */
-    private static void requireCommitsInTime(DataStream<Outgoing> records, int timeoutMillis) {
-        long interval = records.getExecutionEnvironment().getCheckpointInterval();
-        if (interval > timeoutMillis / 3) {
-            throw new UsageException(
-                    "Checkpoints every " + interval + " ms are too rare for transactions that time out after "
-                            + timeoutMillis + " ms. Take at least three in that time, or raise transaction.timeout.ms");
-        }
+    @Override
+    public String toString() {
+        return "topic " + name + " at " + cluster;
     }
 }

@@ -8,6 +8,8 @@ import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.PerKeyOperator;
 import org.flinkcypher.jobs.output.RowText;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +65,13 @@ final class Upserts extends PerKeyOperator<Outgoing> {
             } else {
                 written.update(first);
             }
-            output.collect(new StreamRecord<>(new Outgoing(null, key, first)));
+            output.collect(new StreamRecord<>(new Outgoing(time, null, key, first)));
         }
+    }
+
+    @Override
+    protected void complete(ResultMessage.Complete mark) {
+        output.collect(new StreamRecord<>(Outgoing.endOf(mark.time())));
     }
 
     private static String earlier(@Nullable String first, String row) {

@@ -29,7 +29,11 @@ public final class Alerts extends PerKeyOperator<ResultMessage> {
         this.width = width;
     }
 
+    /** The result itself if there are no key columns. */
     public static QueryOutput of(QueryOutput result, List<String> keyColumns) {
+        if (keyColumns.isEmpty()) {
+            return result;
+        }
         Alerts alerts = new Alerts(
                 RowText.of(result.schema(), keyColumns, "--alert"),
                 RowText.whole(result.schema()).columns().size());

@@ -52,7 +52,7 @@ public abstract class PerKeyOperator<T> extends AbstractStreamOperator<T>
     /** For a row that leaves although it never came, or state that was kept by other columns. */
     protected static BadDataException changedOnResume() {
         return new BadDataException("--key and --alert cannot be added or changed when a job resumes."
-                + " Give the query a new name, and its whole answer is written afresh");
+                + " Start afresh, or give the query a new name and a new output, which gets its whole answer");
     }
 
     public final DataStream<T> after(QueryOutput input, String name, TypeInformation<T> type) {

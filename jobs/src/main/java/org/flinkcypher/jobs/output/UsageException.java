@@ -1,6 +1,10 @@
 package org.flinkcypher.jobs.output;
 
-/** A command line that asks for something that cannot be done. It is raised before any job starts. */
+import org.apache.flink.runtime.throwable.ThrowableAnnotation;
+import org.apache.flink.runtime.throwable.ThrowableType;
+
+/** A command line that asks for something that cannot be done. Flink does not restart a job for it. */
+@ThrowableAnnotation(ThrowableType.NonRecoverableError)
 public final class UsageException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

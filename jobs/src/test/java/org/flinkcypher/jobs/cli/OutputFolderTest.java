@@ -26,7 +26,7 @@ class OutputFolderTest {
     private List<String> lines() throws IOException {
         List<String> lines = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder.resolve("query"))) {
-            for (Path file : files.sorted().toList()) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
                 lines.addAll(Files.readAllLines(file));
             }
         }

@@ -11,10 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
-import org.apache.kafka.clients.admin.TransactionState;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 
@@ -57,7 +56,7 @@ class ClusterIT extends KafkaScene {
 
             await().until(() -> {
                 payments.advance(1);
-                return hasOpenTransaction();
+                return hasUncommittedRows();
             });
             cluster.killTaskManager();
             payments.advance(12);
@@ -144,12 +143,10 @@ class ClusterIT extends KafkaScene {
         return cluster.get("/jobs/" + job + "/status").path("status").asText();
     }
 
-    private boolean hasOpenTransaction() throws Exception {
-        return !broker.admin()
-                .listTransactions(new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING)))
-                .all()
-                .get()
-                .isEmpty();
+    private boolean hasUncommittedRows() throws IOException {
+        try (Stream<Path> files = Files.list(folder.resolve("out/totals"))) {
+            return files.anyMatch(file -> file.toString().contains(".inprogress."));
+        }
     }
 
     /** Waits until every job has committed the last snapshot that the input so far closes, and returns its time. */

@@ -127,12 +127,20 @@ class TopicOutputTest extends KafkaScene {
     }
 
     @Test
-    void wrongOptionsAreRefused() throws Exception {
-        create("out", 1, Map.of());
-        try (Watch watch = watch(ITEMS, "--out", address("out"), "--checkpoint-every", "20m")) {
-            assertThat(watch.exitStatus()).isEqualTo(2);
-            assertThat(watch.errors()).contains("too rare for transactions");
-        }
+    void aReplayIsWrittenOnce() throws Exception {
+        create("out", 2, Map.of());
+        assertThat(run("watch", ITEMS, "--out", address("out")).lines()).isEmpty();
+        List<String> once = committedValues("out");
+
+        assertThat(run("watch", ITEMS, "--out", address("out")).failure(2)).contains("results of an earlier run");
+        assertThat(run("watch", ITEMS, "--out", address("out"), "--reconcile").lines())
+                .isEmpty();
+        assertThat(committedValues("out")).isNotEmpty().containsExactlyInAnyOrderElementsOf(once);
+    }
+
+    @Test
+    void wrongOptionsAreRefused() {
+        assertThat(run("watch", ITEMS, "--reconcile").failure(2)).contains("need --out");
         assertThat(run("watch", ITEMS, "--alert", "buyer").failure(2)).contains("'buyer'", "returns owner, price");
         assertThat(run("watch", ITEMS, "--key", "owner").failure(2)).contains("--key needs --out kafka://");
         assertThat(run("watch", ITEMS, "--out", "kafka://me:secret@host/t").failure(2))

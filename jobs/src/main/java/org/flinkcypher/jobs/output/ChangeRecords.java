@@ -1,4 +1,4 @@
-package org.flinkcypher.jobs.kafka;
+package org.flinkcypher.jobs.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,18 +7,22 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
 import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.jobs.output.JsonLinesFormat;
-import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.ResultWriter;
 import org.flinkcypher.state.column.Batch;
 
 /**
  * Makes a record of each line that the format {@code jsonl} writes. All changes of a row go to one partition, and so stay
  * in order. Marks go to every partition. Records have no key, so a compacted topic, which would lose diffs, refuses them.
  */
-record ChangeRecords(ResultLayout layout, int partitions) implements FlatMapFunction<ResultMessage, Outgoing> {
+public record ChangeRecords(ResultLayout layout, int partitions) implements FlatMapFunction<ResultMessage, Outgoing> {
+
+    public DataStream<Outgoing> after(DataStream<ResultMessage> rows) {
+        return rows.flatMap(this, Outgoing.TYPE)
+                .name("Records of " + layout.schema().name())
+                .setParallelism(rows.getParallelism());
+    }
 
     @Override
     public void flatMap(ResultMessage message, Collector<Outgoing> out) throws IOException {
@@ -32,15 +36,16 @@ record ChangeRecords(ResultLayout layout, int partitions) implements FlatMapFunc
                         ? 0
                         : Math.floorMod(Long.hashCode(hashes[row]), partitions);
                 for (long copies = layout.changes() ? 1 : batch.weight(row); copies > 0; copies--) {
-                    out.collect(new Outgoing(partition, null, lines.get(line++)));
+                    out.collect(new Outgoing(message.time(), partition, null, lines.get(line++)));
                 }
             }
         } else {
             for (int partition = 0; partition < partitions; partition++) {
                 for (String mark : lines) {
-                    out.collect(new Outgoing(partition, null, mark));
+                    out.collect(new Outgoing(message.time(), partition, null, mark));
                 }
             }
+            out.collect(Outgoing.endOf(message.time()));
         }
     }
 

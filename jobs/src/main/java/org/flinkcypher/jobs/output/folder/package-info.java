@@ -1,0 +1,2 @@
+/** Results as files in a folder. */
+package org.flinkcypher.jobs.output.folder;

@@ -1,0 +1,32 @@
+package org.flinkcypher.jobs.output.history;
+
+import java.util.List;
+
+/**
+ * What a verb asks of its outputs.
+ *
+ * @param every the milliseconds between snapshots, or 0 for one answer
+ * @param marks whether the end of each snapshot is marked
+ * @param alert the columns whose values are reported when they enter the result; empty to report every change
+ * @param mayRecover whether the job may turn out to recover from a checkpoint that the command knows nothing of, as when
+ *     a JobManager runs it
+ */
+public record OutputRequest(long every, boolean marks, List<String> alert, Entry entry, boolean mayRecover) {
+    public static final OutputRequest ONE_ANSWER =
+            new OutputRequest(0, false, List.of(), new Entry(Entry.Policy.REFUSE, null), false);
+
+    /** Whether rows come and go, as in {@code watch}. */
+    public boolean changes() {
+        return every > 0;
+    }
+
+    /** The same for an output that takes one answer after another. */
+    public OutputRequest asLog() {
+        return new OutputRequest(every, marks, alert, Entry.LOG, mayRecover);
+    }
+
+    /** The options that shape the rows, given the one that says how they are written. */
+    public String form(String option) {
+        return alert.isEmpty() ? option : option + " --alert " + String.join(",", alert);
+    }
+}

@@ -1,0 +1,131 @@
+package org.flinkcypher.jobs.output.history;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.api.QueryOutput;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.jobs.output.Outgoing;
+import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.output.history.OutputRecord.Contents;
+
+/** Adds the operators of one output to a job: {@code rows of each query → [Reconciler] → … → OutputCommitter}. */
+public final class OutputWiring {
+    private final Admission admission;
+    private final long every;
+    private final long neededSnapshot;
+    private final List<DataStream<Delivery>> inputs = new ArrayList<>();
+
+    private OutputWiring(Admission admission, long every, long neededSnapshot) {
+        this.admission = admission;
+        this.every = every;
+        this.neededSnapshot = neededSnapshot;
+    }
+
+    /** For an output that the job looks at only when it runs. */
+    public static OutputWiring unchecked(OutputSpec spec, Entry entry) {
+        return new OutputWiring(new Admission(spec, entry, null), 0, Snapshots.INITIAL);
+    }
+
+    /** A fresh start into a used output is refused here, before the job is submitted, unless that job may recover. */
+    public static OutputWiring of(OutputSpec spec, OutputRequest request) throws Exception {
+        Entry entry = request.entry();
+        long every = request.every();
+        boolean mayRecover = request.mayRecover();
+        boolean reconciles = entry.policy() == Entry.Policy.RECONCILE;
+        if (!reconciles && (entry.resumes() || mayRecover)) {
+            return unchecked(spec, entry);
+        }
+        try (Output output = spec.opener().open(Output.Writer.NONE)) {
+            OutputRecord found = output.look();
+            boolean readsOutput = reconciles && !entry.resumes() && found.contents() != Contents.NOTHING;
+            if (readsOutput && found.contents() == Contents.UNRECORDED) {
+                found = new OutputRecord(found.contents(), "", "", 0, lastSnapshot(spec, output), "");
+            }
+            Admission admission = new Admission(spec, entry, readsOutput ? found : null);
+            if (!entry.resumes() && !mayRecover) {
+                admission.admitNewcomer(found);
+            }
+            return new OutputWiring(
+                    admission, every, reconciles ? Reconciler.snapshotAfter(found.time(), every) : Snapshots.INITIAL);
+        }
+    }
+
+    private static long lastSnapshot(OutputSpec spec, Output output) throws Exception {
+        AtomicLong last = new AtomicLong(Snapshots.INITIAL);
+        output.readAll(record -> last.accumulateAndGet(
+                ChangeLine.parse(record.value())
+                        .orElseThrow(
+                                () -> new UsageException(
+                                        "The " + spec.name()
+                                                + " has no record, and rows without a time, so --reconcile cannot tell how far it has come."
+                                                + " Resume the job that wrote it, write after its rows with --append, or choose another --out."))
+                        .time(),
+                Math::max));
+        return last.get();
+    }
+
+    /** The snapshot with which the difference from the output's rows is written. */
+    public long neededSnapshot() {
+        return neededSnapshot;
+    }
+
+    /** Whether a query's records must pass through {@link #reconciled}, as one stream in the order of snapshots. */
+    public boolean reconciles() {
+        return admission.entry().policy() == Entry.Policy.RECONCILE;
+    }
+
+    public DataStream<Outgoing> reconciled(String query, DataStream<Outgoing> records, Difference difference) {
+        SingleOutputStreamOperator<Outgoing> reconciled = records.keyBy(record -> OutputCommitter.KEY, Types.STRING)
+                .transform("Reconcile " + query, Outgoing.TYPE, new Reconciler(admission, query, difference, every))
+                .uid("reconcile:" + query)
+                .setParallelism(1);
+        inputs.add(reconciled.getSideOutput(Reconciler.DONE));
+        return reconciled;
+    }
+
+    /** Lets the output compare what it holds with what the query has emitted before a restore. */
+    public void follow(QueryOutput result) {
+        String query = result.schema().name();
+        inputs.add(result.resumptions()
+                .map(resumption -> Delivery.ofResumption(query, resumption), Delivery.TYPE)
+                .name("Resumption of " + query)
+                .setParallelism(result.parallel().getParallelism()));
+    }
+
+    public void add(DataStream<Delivery> rows) {
+        inputs.add(rows);
+    }
+
+    /** Adds the committer, after all its inputs. */
+    @SuppressWarnings("unchecked")
+    public void commit() {
+        DataStream<Delivery> all =
+                inputs.stream().reduce((left, right) -> left.union(right)).orElseThrow();
+        OutputSpec spec = admission.output();
+        // Never chained: Flink cannot restore a task in which only some operators have finished.
+        (spec.keyed() ? all.keyBy(delivery -> OutputCommitter.KEY, Types.STRING) : all.global())
+                .transform(
+                        "Write " + String.join(", ", spec.queries()) + " to " + spec.name(),
+                        Types.VOID,
+                        new OutputCommitter(admission, takesCheckpoints(all.getExecutionEnvironment())))
+                .uid(spec.uid())
+                .setParallelism(1);
+    }
+
+    /** Refuses a job that would end without the checkpoint that commits its last rows. */
+    public static boolean takesCheckpoints(StreamExecutionEnvironment environment) {
+        boolean enabled = environment.getCheckpointConfig().isCheckpointingEnabled();
+        if (enabled
+                && !environment.getConfiguration().get(CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH)) {
+            throw new UsageException("An output needs a checkpoint after its last row. Leave "
+                    + CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH.key() + " on.");
+        }
+        return enabled;
+    }
+}
