@@ -1,5 +1,6 @@
 package org.flinkcypher.api;
 
+import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.store.LocalStore;
 import org.flinkcypher.store.Signature;
 import org.flinkcypher.store.StoreSpec;
@@ -247,7 +249,10 @@ final class Intake {
     }
 
     private TableSettings settings(TableSchema table) {
-        return Objects.requireNonNull(graph.settings().get(table.name()), () -> "No settings for " + table.name());
+        TableSettings given =
+                Objects.requireNonNull(graph.settings().get(table.name()), () -> "No settings for " + table.name());
+        return given.withDecimals(given.decimals()
+                .and(Maps.filterValues(table.properties(), Type::holdsDecimals).keySet()));
     }
 
     private static boolean feeds(GraphSource source, TableSchema table) {

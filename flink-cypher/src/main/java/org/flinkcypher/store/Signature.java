@@ -20,9 +20,10 @@ public record Signature(Map<String, String> values) implements Serializable {
     /** Refuses to go on from a job that gave other values. What only one of the two describes is not compared. */
     public void requireSame(byte[] restored) {
         List<String> changes = new ArrayList<>();
+        boolean formatOne = Memos.versionOf(restored) == 1;
         Memos.decode(restored, Signature::read).values.forEach((what, before) -> {
             String now = values.getOrDefault(what, before);
-            if (!now.equals(before)) {
+            if (!now.equals(before) && !(formatOne && becameDecimal(before, now))) {
                 changes.add(what + " (then " + before + ", now " + now + ")");
             }
         });
@@ -30,6 +31,12 @@ public record Signature(Map<String, String> values) implements Serializable {
             throw new RestoreException("The graph has changed since the savepoint in " + String.join(", ", changes)
                     + ". Put it back as it was, or start the job afresh.");
         }
+    }
+
+    /** Format 1 knew a column of decimals as one of floats. {@link FormatOneMigration} converts its values. */
+    private static boolean becameDecimal(String before, String now) {
+        return before.replaceFirst("float|number", "decimal").equals(now)
+                && (now.equals("decimal") || now.equals("list<decimal>"));
     }
 
     public byte[] encode() {

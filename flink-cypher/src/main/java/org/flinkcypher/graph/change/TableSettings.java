@@ -9,7 +9,8 @@ import java.io.Serializable;
  * @param retain for how many milliseconds after its time an element is present, or {@link #FOREVER}
  * @param initialThrough changes up to this time belong to the initial graph, though they expire by their own times
  */
-public record TableSettings(boolean keyed, long retain, long initialThrough) implements Serializable {
+public record TableSettings(boolean keyed, long retain, long initialThrough, DecimalProperties decimals)
+        implements Serializable {
     public static final long FOREVER = Long.MAX_VALUE;
     public static final TableSettings KEYED = new TableSettings(true, FOREVER);
     public static final TableSettings GROW_ONLY = new TableSettings(false, FOREVER);
@@ -22,6 +23,18 @@ public record TableSettings(boolean keyed, long retain, long initialThrough) imp
 
     public TableSettings(boolean keyed, long retain) {
         this(keyed, retain, Long.MIN_VALUE);
+    }
+
+    public TableSettings(boolean keyed, long retain, long initialThrough) {
+        this(keyed, retain, initialThrough, DecimalProperties.NONE);
+    }
+
+    public TableSettings withInitialThrough(long time) {
+        return new TableSettings(keyed, retain, time, decimals);
+    }
+
+    public TableSettings withDecimals(DecimalProperties properties) {
+        return new TableSettings(keyed, retain, initialThrough, properties);
     }
 
     public boolean expires() {

@@ -57,6 +57,8 @@ final class ArrowCells {
             case Decimal -> Type.DECIMAL;
             case Utf8, LargeUtf8, Utf8View -> Type.STRING;
 
+            case List, LargeList, FixedSizeList ->
+                Cells.listType(typeOf(field.getChildren().get(0)));
             default -> Type.STORED;
         };
     }

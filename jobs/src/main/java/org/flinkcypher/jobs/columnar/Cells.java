@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** Turns the values of both formats into Cypher's. One that has no counterpart is bad data. */
@@ -34,6 +35,11 @@ final class Cells {
             throw tooLarge(Long.toUnsignedString(bits));
         }
         return bits;
+    }
+
+    /** Only for decimals does anything depend on the type of a list's items. */
+    static Type listType(Type item) {
+        return item.holdsDecimals() ? Type.listOf(item) : Type.STORED;
     }
 
     static ZonedDateTime timestamp(long count, ChronoUnit unit, ZoneId zone) {

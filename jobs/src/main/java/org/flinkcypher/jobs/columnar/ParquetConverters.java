@@ -34,9 +34,20 @@ final class ParquetConverters {
     }
 
     static org.flinkcypher.ir.Type typeOf(Type field) {
-        return field.isPrimitive() && !field.isRepetition(Type.Repetition.REPEATED)
-                ? ParquetScalar.of(field.asPrimitiveType()).type()
-                : org.flinkcypher.ir.Type.STORED;
+        return field.isRepetition(Type.Repetition.REPEATED) ? Cells.listType(typeOfOne(field)) : typeOfOne(field);
+    }
+
+    private static org.flinkcypher.ir.Type typeOfOne(Type field) {
+        if (field.isPrimitive()) {
+            return ParquetScalar.of(field.asPrimitiveType()).type();
+        } else if (!(field.getLogicalTypeAnnotation() instanceof ListLogicalTypeAnnotation)) {
+            return org.flinkcypher.ir.Type.STORED;
+        }
+        Type repeated = field.asGroupType().getType(0);
+        return Cells.listType(
+                ListConverter.isElement(field.asGroupType(), repeated)
+                        ? typeOfOne(repeated)
+                        : typeOf(repeated.asGroupType().getType(0)));
     }
 
     private static Converter of(Type type, Target target) {

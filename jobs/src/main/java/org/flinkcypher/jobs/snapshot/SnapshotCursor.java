@@ -8,6 +8,7 @@ import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.ChangeBuilder;
+import org.flinkcypher.graph.change.FormatOneDecimals;
 import org.flinkcypher.graph.change.KeySlot;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
@@ -25,6 +26,8 @@ final class SnapshotCursor implements Parts.Cursor {
     private final int table;
     private final @Nullable ChangeBuilder builder;
     private final List<Column> values;
+    private final List<Field> fields;
+    private final FormatOneDecimals decimals;
     private final long firstRow;
     private int position;
 
@@ -32,14 +35,16 @@ final class SnapshotCursor implements Parts.Cursor {
             StoredColumns columns,
             SourceRequest.Table request,
             @Nullable ChangeBuilder builder,
+            FormatOneDecimals decimals,
             long firstRow,
             long position) {
         this.columns = columns;
         this.builder = builder;
+        this.decimals = decimals;
         this.firstRow = firstRow;
         this.position = Math.toIntExact(position);
         table = request.index();
-        List<Field> fields = builder != null
+        fields = builder != null
                 ? builder.fields()
                 : ChangeBatch.valueFields(request.projection().fields());
         values = fields.stream().map(columns::get).toList();
@@ -96,7 +101,9 @@ final class SnapshotCursor implements Parts.Cursor {
                 end.copy(row, changes.end());
             }
             for (int field = 0; field < values.size(); field++) {
-                changes.set(field, values.get(field).get(row));
+                changes.set(
+                        field,
+                        decimals.convert(fields.get(field), values.get(field).get(row)));
             }
             changes.upsert(times.isNull(row) ? Snapshots.INITIAL : times.bits(row), 0, firstRow + row);
         }

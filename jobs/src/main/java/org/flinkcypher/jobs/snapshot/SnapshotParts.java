@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.core.fs.Path;
+import org.flinkcypher.graph.change.FormatOneDecimals;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.jobs.source.file.DataFile;
 import org.flinkcypher.jobs.source.reader.Parts;
@@ -22,7 +23,8 @@ final class SnapshotParts implements Parts {
     private static final long serialVersionUID = 1L;
 
     /** @param firstRow the number of the file's first row among all of its table */
-    private record Part(StoredTable table, StoredFile file, long firstRow) implements Serializable {}
+    private record Part(StoredTable table, StoredFile file, long firstRow, FormatOneDecimals decimals)
+            implements Serializable {}
 
     private final Path folder;
     private final SourceRequest request;
@@ -39,9 +41,13 @@ final class SnapshotParts implements Parts {
                 .sorted(Comparator.comparing(StoredTable::hasRelationships))
                 .toList();
         for (StoredTable table : tables) {
+            FormatOneDecimals decimals = continued && manifest.version() == 1
+                    ? new FormatOneDecimals(
+                            request.table(table.name()).settings().decimals().names())
+                    : FormatOneDecimals.NONE;
             long rows = 0;
             for (StoredFile file : manifest.filesOf(table.name())) {
-                parts.add(new Part(table, file, rows));
+                parts.add(new Part(table, file, rows, decimals));
                 rows += file.rows();
             }
             endOfTable.put(request.table(table.name()).index(), parts.size());
@@ -68,7 +74,12 @@ final class SnapshotParts implements Parts {
         StoredColumns columns = columns(folder, part.table(), part.file());
         String table = part.table().name();
         return new SnapshotCursor(
-                columns, request.table(table), continued ? request.builder(table) : null, part.firstRow(), position);
+                columns,
+                request.table(table),
+                continued ? request.builder(table) : null,
+                part.decimals(),
+                part.firstRow(),
+                position);
     }
 
     @Override

@@ -117,11 +117,14 @@ final class BoundGraph {
 
     Map<String, TableSettings> settings() {
         Map<String, TableSettings> settings = new HashMap<>();
-        for (TableDefinition table : definition.tables()) {
+        for (BoundTable bound : tables) {
+            TableDefinition table = bound.definition();
             long retain = table.timing().retain() == 0
                     ? TableSettings.FOREVER
                     : table.timing().retain();
-            settings.put(table.name(), new TableSettings(!table.key().isEmpty(), retain));
+            settings.put(
+                    table.name(),
+                    new TableSettings(!table.key().isEmpty(), retain).withDecimals(DecimalColumns.of(bound)));
         }
         if (!definition.elements().isEmpty()) {
             ELEMENT_TABLES.forEach(table -> settings.put(table, TableSettings.KEYED));

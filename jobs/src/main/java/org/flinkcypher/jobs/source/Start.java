@@ -104,8 +104,7 @@ record Start(@Nullable StoredGraph stored, Location at) {
         }
         Map<String, TableSettings> settings = new HashMap<>(stored.settings());
         defined.forEach((table, given) -> {
-            TableSettings before =
-                    settings.put(table, new TableSettings(given.keyed(), given.retain(), completeThrough(table)));
+            TableSettings before = settings.put(table, given.withInitialThrough(completeThrough(table)));
             if (before != null && before.keyed() != given.keyed()) {
                 throw differs(table, "whether it has a key");
             }

@@ -72,6 +72,7 @@ class ColumnarSourceTest {
         values.put("123456789012345678::DECIMAL(18, 0)", new BigDecimal("123456789012345678"));
         values.put("'é😀, and more than twelve bytes'", "é😀, and more than twelve bytes");
         values.put("''", "");
+        values.put("[1.50, NULL]::DECIMAL(6, 2)[]", Arrays.asList(new BigDecimal("1.50"), null));
         values.put("'b'::ENUM('a', 'b')", "b");
         values.put("'text'::BLOB", "text");
         values.put("'f81d4fae-7dec-11d0-a765-00a0c91e6bf6'::UUID", "f81d4fae-7dec-11d0-a765-00a0c91e6bf6");
