@@ -256,6 +256,29 @@
   </build>
 
   <profiles>
+    <!-- What PostgresTest starts besides PostgreSQL. On if -Dpostgres is given. -->
+    <profile>
+      <id>postgres</id>
+      <activation>
+        <property>
+          <name>postgres</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.debezium</groupId>
+          <artifactId>debezium-connector-postgres</artifactId>
+          <version>3.7.1.Final</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-runtime</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The job jar, the archive and the tests of both. On unless -Dquick is given. -->
     <profile>
       <id>dist</id>

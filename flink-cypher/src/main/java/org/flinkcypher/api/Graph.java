@@ -12,6 +12,7 @@ import org.flinkcypher.flink.Topology;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.TableSettings;
 
 /**
@@ -21,25 +22,54 @@ import org.flinkcypher.graph.change.TableSettings;
  * @param sources in order: where two changes have the same time, that of the later source wins
  * @param signatures says what the stored rows of a table depend on, such as "the key of Account", and its present value.
  *     A job is not restored where one had another value. It is asked only for jobs that may be restored.
+ * @param overdue adds a sink for the late changes that no snapshot shows, because {@code retain} had ended them. It is
+ *     called only for jobs that can have any.
  */
 public record Graph(
         GraphSchema schema,
         Map<String, TableSettings> settings,
         List<GraphSource> sources,
-        Function<TableProjection, Map<String, String>> signatures) {
+        Function<TableProjection, Map<String, String>> signatures,
+        Consumer<DataStream<Overdue>> overdue) {
 
     public Graph {
         Set<String> names = new HashSet<>();
         for (GraphSource source : sources) {
             if (!names.add(source.name())) {
-                throw new IllegalArgumentException("Two different sources are named '" + source.name()
-                        + "'. Give them the same settings, or one of them another name");
+                throw sourcesOfOneName(source.name());
             }
         }
     }
 
     public Graph(GraphSchema schema, Map<String, TableSettings> settings, List<GraphSource> sources) {
         this(schema, settings, sources, table -> Map.of());
+    }
+
+    public Graph(
+            GraphSchema schema,
+            Map<String, TableSettings> settings,
+            List<GraphSource> sources,
+            Function<TableProjection, Map<String, String>> signatures) {
+        this(schema, settings, sources, signatures, changes -> {});
+    }
+
+    public static IllegalArgumentException sourcesOfOneName(String name) {
+        return new IllegalArgumentException("Two different sources are named '" + name
+                + "'. Give them the same settings, or one of them another name");
+    }
+
+    /** The graph for a batch job, with each source {@link GraphSource#asItStoodAt as it stood} at one moment. */
+    public Graph asItStoodAt(long moment) {
+        return new Graph(
+                schema,
+                settings,
+                sources.stream().map(source -> source.asItStoodAt(moment)).toList(),
+                signatures,
+                overdue);
+    }
+
+    public Graph settingAside(Consumer<DataStream<Overdue>> sink) {
+        return new Graph(schema, settings, sources, signatures, sink);
     }
 
     /**

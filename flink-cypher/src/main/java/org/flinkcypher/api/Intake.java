@@ -123,7 +123,7 @@ final class Intake {
             streams.add(nothing(environment, name));
         }
         boolean durable = JobSettings.usesCheckpoints(environment) || isUnbounded();
-        return new Topology(environment, name, spec(specs, durable), streams);
+        return new Topology(environment, name, spec(specs, durable), streams, graph.overdue());
     }
 
     void read(Consumer<ChangeBatch> out) {

@@ -28,6 +28,9 @@ import org.flinkcypher.error.RestoreException;
 
 /** A savepoint or a retained checkpoint, read before a job starts from it. */
 public final class Savepoint {
+    /** The list in which Flink keeps the splits of a source's readers. */
+    public static final String SPLITS = "SourceReaderState";
+
     private static final ClassLoader CLASSES = Savepoint.class.getClassLoader();
 
     private final CheckpointMetadata metadata;

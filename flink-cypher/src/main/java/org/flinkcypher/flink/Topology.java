@@ -32,17 +32,21 @@ public final class Topology {
     private final StoreSpec store;
     private final Placement placement;
     private final String prefix;
+    private final Consumer<DataStream<Overdue>> overdue;
     private final List<SingleOutputStreamOperator<StoreDelivery>> routers = new ArrayList<>();
 
     /**
      * @param name starts every uid
      * @param sources in the order of the spec; there must be at least one
+     * @param overdue is given the stream of changes that came after their window, if there can be any
      */
     public Topology(
             StreamExecutionEnvironment environment,
             String name,
             StoreSpec store,
-            List<DataStream<SourceMessage>> sources) {
+            List<DataStream<SourceMessage>> sources,
+            Consumer<DataStream<Overdue>> overdue) {
+        this.overdue = overdue;
         this.store = store;
         prefix = name + "-";
         placement = JobSettings.apply(environment);
@@ -89,7 +93,7 @@ public final class Topology {
                 InternalTypes.PACKET,
                 new StoreOperator(job)));
         if (store.canHaveOverdue()) {
-            overdue.accept(stages.get(0).getSideOutput(StoreOperator.OVERDUE));
+            this.overdue.andThen(overdue).accept(stages.get(0).getSideOutput(StoreOperator.OVERDUE));
         }
         for (int stage = 1; stage < dataflow.stageCount(); stage++) {
             stages.add(host(

@@ -124,10 +124,12 @@ public final class Clock {
         }
         SourceTiming timing = source.spec.timing();
         boolean runsOn = progress.state() == Progress.State.CAUGHT_UP && !timing.eventTimeOnly();
+        // The reader of a database's log has put it in order already.
+        boolean isInOrder = !runsOn && timing.order() == SourceTiming.Order.DATABASE;
         long time = runsOn ? runOn(progress.wallTime()) : partition.eventTime;
         partition.vouched = progress.state() == Progress.State.ENDED
                 ? NEVER
-                : LongMath.saturatedSubtract(time, timing.disorder() + 1);
+                : LongMath.saturatedSubtract(time, (isInOrder ? 0 : timing.disorder()) + 1);
     }
 
     /** Of commits in a row, only those that date some changes have to be told apart. */

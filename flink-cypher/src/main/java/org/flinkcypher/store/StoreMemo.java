@@ -46,7 +46,7 @@ record StoreMemo(
         List<String> missing = new ArrayList<>();
         for (TableSpec table : spec.tables()) {
             if (table.use() != TableSpec.Use.TIMES) {
-                table(table.name()).ifPresent(stored -> stored.requireSameSources(table.inputNames()));
+                table(table.name()).ifPresent(stored -> stored.requireSameSources(table));
                 missing.addAll(table(table.name())
                         .map(stored -> stored.shortfalls(table))
                         .orElse(List.of("the table " + table.name())));

@@ -8,9 +8,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.graph.change.Version;
 
@@ -84,10 +86,18 @@ record TableMemo(
 
     /**
      * The rows of a source that is gone would stay for ever. Sources may only be added at the end, since a source's place
-     * breaks ties between changes and is part of the id of a row without a key.
+     * breaks ties between changes and is part of the id of a row without a key. A database's topics have no such place
+     * where there is a key.
      */
-    void requireSameSources(List<String> now) {
-        if (Collections.indexOfSubList(now, inputs) != 0) {
+    void requireSameSources(TableSpec table) {
+        List<String> now = table.inputNames();
+        List<String> unplaced = table.inputs().stream()
+                .filter(input -> settings.keyed() && input.timing().order() == SourceTiming.Order.DATABASE)
+                .map(TableSpec.Input::name)
+                .toList();
+        UnaryOperator<List<String>> placed =
+                names -> names.stream().filter(each -> !unplaced.contains(each)).toList();
+        if (Collections.indexOfSubList(placed.apply(now), placed.apply(inputs)) != 0) {
             throw new RestoreException("The savepoint holds the rows of " + name + " from " + inputs
                     + ", but its sources are now " + now + ". Put the earlier ones back, with any new one after them,"
                     + " or start the job afresh.");

@@ -149,6 +149,11 @@ public final class ChangeBuilder {
         return table.settings().expiry(time);
     }
 
+    /** For a change that the snapshot from which the graph starts does not hold, however old it is. */
+    public long firstTimeAfterStart() {
+        return table.settings().initialThrough() + 1;
+    }
+
     /** Forgets the row under way. */
     public void discard() {
         Arrays.fill(tags, Column.NULL);

@@ -1,8 +1,13 @@
 package org.flinkcypher.jobs.cli;
 
 import java.util.Map;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.flinkcypher.api.Graph;
+import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.jobs.kafka.OutputTopic;
+import org.flinkcypher.jobs.output.OverdueReport;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.source.GraphInput;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +18,8 @@ final class DeadLetterOptions {
     @Option(
             names = "--dead-letters",
             paramLabel = "DIR",
-            description = "Report bad records in this folder, or to kafka://SERVERS/TOPIC, and go on without them.")
+            description = "Report bad records, and changes that come after their window, in this folder or to "
+                    + "kafka://SERVERS/TOPIC, and go on without them.")
     @Nullable
     String deadLetters;
 
@@ -24,12 +30,22 @@ final class DeadLetterOptions {
      */
     Graph graph(GraphInput input, Map<String, String> kafka) {
         if (deadLetters == null) {
-            return input.graph();
+            return input.graph().settingAside(changes -> writeOverdue(changes, besideCheckpoints(changes)));
         }
-        if (OutputTopic.isAddress(deadLetters)) {
-            return new DeadLetters(OutputTopic.at(deadLetters, kafka)::writeTexts).graph(input);
-        }
-        return DeadLetters.inFolder(Folders.created(deadLetters, "dead letters"))
-                .graph(input);
+        DeadLetters letters = OutputTopic.isAddress(deadLetters)
+                ? new DeadLetters(OutputTopic.at(deadLetters, kafka)::writeTexts)
+                : DeadLetters.inFolder(Folders.created(deadLetters, "dead letters"));
+        return letters.graph(input).settingAside(changes -> writeOverdue(changes, letters));
+    }
+
+    private static void writeOverdue(DataStream<Overdue> changes, DeadLetters letters) {
+        letters.write(changes, OverdueReport::of, "late changes");
+    }
+
+    /** A job with a live source always has a folder for checkpoints. */
+    private static DeadLetters besideCheckpoints(DataStream<Overdue> changes) {
+        String checkpoints =
+                changes.getExecutionEnvironment().getConfiguration().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
+        return DeadLetters.inFolder(new Path(checkpoints, DeadLetters.USUAL_FOLDER));
     }
 }

@@ -20,6 +20,7 @@ import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.source.DeadLetters;
 import org.jspecify.annotations.Nullable;
 
 /** Where one job runs. Change its {@link #settings}, build the job on its {@link #environment}, then {@link #run} it. */
@@ -101,7 +102,7 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
             return "in " + Paths.shown(Paths.of(given));
         }
         return settings.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-                .map(folder -> "under " + Paths.shown(Paths.of(folder)))
+                .map(folder -> "in " + Paths.shown(Paths.of(folder + "/" + DeadLetters.USUAL_FOLDER)))
                 .orElse("");
     }
 

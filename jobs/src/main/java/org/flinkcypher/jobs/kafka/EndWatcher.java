@@ -41,11 +41,11 @@ final class EndWatcher implements AutoCloseable {
         this.topic = topic;
     }
 
-    static KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> askForEnds(
-            Admin admin, Collection<TopicPartition> partitions, IsolationLevel isolation) {
-        Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
-        partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
-        return admin.listOffsets(latest, new ListOffsetsOptions(isolation)).all();
+    static KafkaFuture<Map<TopicPartition, ListOffsetsResultInfo>> ask(
+            Admin admin, Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+        Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+        partitions.forEach(partition -> wanted.put(partition, which));
+        return admin.listOffsets(wanted, new ListOffsetsOptions(isolation)).all();
     }
 
     /** The answer that has come since the last call, or an empty map. */
@@ -57,7 +57,7 @@ final class EndWatcher implements AutoCloseable {
         }
         if (ends == null && isDue(endsAskedAt, ENDS_EVERY_MILLIS, now)) {
             endsAskedAt = now;
-            ends = askForEnds(admin, partitions, IsolationLevel.READ_UNCOMMITTED);
+            ends = ask(admin, partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
         }
         return answer;
     }

@@ -1,32 +1,102 @@
 package org.flinkcypher.jobs.kafka;
 
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.flinkcypher.graph.change.Progress;
-import org.flinkcypher.jobs.kafka.format.Decoded;
 import org.jspecify.annotations.Nullable;
 
 /** A reader's place in one partition, and what it can therefore say about time. */
 final class PartitionCursor {
     private static final long NONE = Long.MAX_VALUE;
 
+    /** Of more ends than this, a reader far behind keeps only the newest. */
+    private static final int MOST_ENDS = 1000;
+
     private final PartitionSplit split;
+    private final Retention retention;
+    private final long firstOffset;
+    private final long endAtStart;
+    private final long endInSnapshot;
+    private final long begunAt;
+
+    /** When each of the ends that the reader has yet to reach was first seen. */
+    private final NavigableMap<Long, Long> endsSeen = new TreeMap<>();
+
     private long offset;
+    private boolean headLost;
     private long newestTime;
-    private long previousTime;
-    private long initialReadTime;
+    private long caughtUpAt;
     private long soonestFutureTime = NONE;
     private EndWatcher.@Nullable End end;
 
-    PartitionCursor(PartitionSplit split) {
+    /** Takes the offsets at which the partition begins and ends now, and {@link Topic#endInStart}. */
+    PartitionCursor(
+            PartitionSplit split,
+            Retention retention,
+            long firstOffset,
+            long endAtStart,
+            long endInSnapshot,
+            long now) {
+        this.endInSnapshot = endInSnapshot;
         this.split = split;
-        offset = split.offset();
+        this.retention = retention;
+        this.firstOffset = firstOffset;
+        this.endAtStart = endAtStart;
+        boolean unread = split.offset() == PartitionSplit.BEGINNING;
+        offset = unread ? firstOffset : split.offset();
+        headLost = unread && firstOffset > 0;
         newestTime = split.newestTime();
-        previousTime = split.previousTime();
-        initialReadTime = split.initialReadTime();
+        caughtUpAt = split.caughtUpAt();
+        begunAt = unread ? now : split.begunAt();
     }
 
     PartitionSplit split() {
+        long next = headLost ? PartitionSplit.BEGINNING : offset;
         return new PartitionSplit(
-                split.topicId(), split.partition(), offset, split.end(), newestTime, previousTime, initialReadTime);
+                split.topicId(), split.partition(), next, split.end(), newestTime, caughtUpAt, begunAt);
+    }
+
+    int partition() {
+        return split.partition();
+    }
+
+    Retention retention() {
+        return retention;
+    }
+
+    long firstOffset() {
+        return firstOffset;
+    }
+
+    long endAtStart() {
+        return endAtStart;
+    }
+
+    /** The first offset that the snapshot from which the graph starts has not seen, if that is known. */
+    long endInSnapshot() {
+        return endInSnapshot;
+    }
+
+    /** Of the next record. */
+    long offset() {
+        return offset;
+    }
+
+    /** Whether the first records were gone before they could be read, and it has yet to be decided if that matters. */
+    boolean hasLostHead() {
+        return headLost;
+    }
+
+    void acceptLostHead() {
+        headLost = false;
+    }
+
+    /** Whether compaction may have removed a tombstone that was written after the reader last looked. */
+    boolean mayHaveMissedTombstones(long now) {
+        return retention.compacted()
+                && Math.max(begunAt, caughtUpAt) < now - retention.tombstoneMillis()
+                && begunAt != Progress.NO_TIME;
     }
 
     boolean includes(long recordOffset) {
@@ -37,34 +107,39 @@ final class PartitionCursor {
         return offset >= split.end();
     }
 
+    boolean isCaughtUp() {
+        return end != null && offset >= end.offset();
+    }
+
+    /** When the broker last said that there is nothing more, or {@link Progress#NO_TIME}. */
+    long caughtUpAt() {
+        return caughtUpAt;
+    }
+
     /** The consumer's position, which also passes offsets that hold a marker, an aborted record or nothing any more. */
     void moveTo(long position) {
         offset = position;
-    }
-
-    void endsAt(EndWatcher.End seen) {
-        end = seen;
-    }
-
-    /** A commit made while a table was being read comes after its rows, yet may be stamped before them. */
-    Decoded afterInitialReads(Decoded decoded) {
-        Decoded ordered = decoded.notBefore(initialReadTime);
-        if (decoded.kind() == Decoded.Kind.INITIAL_READ) {
-            initialReadTime = ordered.change().time();
+        if (end != null && isCaughtUp()) {
+            caughtUpAt = end.askedAt();
         }
-        return ordered;
     }
 
-    long previousTimeOr(long fallback) {
-        return previousTime == Progress.NO_TIME ? fallback : previousTime;
+    void endsAt(EndWatcher.End seen, long now) {
+        end = seen;
+        endsSeen.headMap(offset, true).clear();
+        if (endsSeen.size() >= MOST_ENDS) {
+            endsSeen.pollLastEntry();
+        }
+        endsSeen.putIfAbsent(seen.offset(), now);
     }
 
-    /**
-     * @param recordTime what the decoder made of the record
-     * @param eventTime when its change takes effect
-     */
-    void note(long recordTime, long eventTime, long now) {
-        previousTime = recordTime;
+    /** A wall time by which a record stood in the topic. For one from before the start, its timestamp is all there is. */
+    long knownAt(long recordOffset, long timestamp, long now) {
+        Map.Entry<Long, Long> seen = endsSeen.higherEntry(recordOffset);
+        return recordOffset < endAtStart ? Math.min(timestamp, now) : seen == null ? now : seen.getValue();
+    }
+
+    void note(long eventTime, long now) {
         if (eventTime <= now) {
             newestTime = Math.max(newestTime, eventTime);
         } else {
@@ -72,9 +147,14 @@ final class PartitionCursor {
         }
     }
 
+    /** The latest snapshot that can have closed, given what this partition has let the clock do. */
+    long closedAtMost() {
+        return Math.max(newestTime, caughtUpAt);
+    }
+
     /** About how many offsets are known to be waiting. */
     long lag() {
-        return end == null ? 0 : Math.max(0, end.offset() - offset);
+        return Math.max(0, (end == null ? endAtStart : end.offset()) - offset);
     }
 
     Progress mark(int partitions, long now) {
@@ -83,8 +163,8 @@ final class PartitionCursor {
             newestTime = Math.max(newestTime, soonestFutureTime);
             soonestFutureTime = NONE;
         }
-        return end != null && offset >= end.offset()
-                ? new Progress(split.partition(), partitions, Progress.State.CAUGHT_UP, newestTime, end.askedAt())
+        return isCaughtUp()
+                ? new Progress(split.partition(), partitions, Progress.State.CAUGHT_UP, newestTime, caughtUpAt)
                 : new Progress(split.partition(), partitions, Progress.State.READING, newestTime, now);
     }
 }

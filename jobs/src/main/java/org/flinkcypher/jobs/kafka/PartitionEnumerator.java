@@ -49,7 +49,7 @@ final class PartitionEnumerator implements SplitEnumerator<PartitionSplit, Parti
     public void handleSourceEvent(int reader, SourceEvent event) {
         if (event instanceof Seen seen && !bounded) {
             while (partitions < seen.partitions()) {
-                unassigned.add(PartitionSplit.unread(seen.topicId(), partitions++, PartitionSplit.ENDLESS));
+                unassigned.add(PartitionSplit.added(seen.topicId(), partitions++, System.currentTimeMillis()));
             }
             assign();
         }

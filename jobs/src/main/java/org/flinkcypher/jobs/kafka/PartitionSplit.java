@@ -17,20 +17,33 @@ import org.flinkcypher.graph.change.Progress;
  * @param offset of the next record, or {@link #BEGINNING}
  * @param end the offset at which reading stops, or {@link #ENDLESS}
  * @param newestTime of all changes so far, but those in the future
- * @param previousTime what the decoder made of the last record's time
- * @param initialReadTime of the newest row of a database's initial read
+ * @param caughtUpAt when the reader last stood at the partition's end, or {@link Progress#NO_TIME}
+ * @param begunAt when it was first read, or the same
  */
 record PartitionSplit(
-        String topicId, int partition, long offset, long end, long newestTime, long previousTime, long initialReadTime)
+        String topicId, int partition, long offset, long end, long newestTime, long caughtUpAt, long begunAt)
         implements SourceSplit, Serializable {
     static final long BEGINNING = -1;
     static final long ENDLESS = Long.MAX_VALUE;
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
-    static PartitionSplit unread(String topicId, int partition, long end) {
+    static PartitionSplit unread(String topicId, int partition) {
         return new PartitionSplit(
-                topicId, partition, BEGINNING, end, Progress.NO_TIME, Progress.NO_TIME, Progress.NO_TIME);
+                topicId, partition, BEGINNING, ENDLESS, Progress.NO_TIME, Progress.NO_TIME, Progress.NO_TIME);
+    }
+
+    /** One that was added to its topic while the job ran, and behind which the clock may therefore have gone on. */
+    static PartitionSplit added(String topicId, int partition, long now) {
+        return new PartitionSplit(topicId, partition, BEGINNING, ENDLESS, Progress.NO_TIME, now, now);
+    }
+
+    PartitionSplit from(long next) {
+        return new PartitionSplit(topicId, partition, next, end, newestTime, caughtUpAt, begunAt);
+    }
+
+    PartitionSplit endingAt(long stop) {
+        return new PartitionSplit(topicId, partition, offset, stop, newestTime, caughtUpAt, begunAt);
     }
 
     @Override
@@ -44,17 +57,28 @@ record PartitionSplit(
         out.writeLong(offset);
         out.writeLong(end);
         out.writeLong(newestTime);
-        out.writeLong(previousTime);
-        out.writeLong(initialReadTime);
+        out.writeLong(caughtUpAt);
+        out.writeLong(begunAt);
     }
 
-    private static PartitionSplit read(DataInputDeserializer in) throws IOException {
-        return new PartitionSplit(
+    private static PartitionSplit read(DataInputDeserializer in, int version) throws IOException {
+        PartitionSplit read = new PartitionSplit(
                 in.readUTF(), in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
+        // Version 1 ends with the time of the last record, which is all that is known of when the reader stood there.
+        return version == 1
+                ? new PartitionSplit(
+                        read.topicId,
+                        read.partition,
+                        read.offset,
+                        read.end,
+                        read.newestTime,
+                        read.caughtUpAt,
+                        read.caughtUpAt)
+                : read;
     }
 
     private static DataInputDeserializer open(int version, byte[] bytes) throws IOException {
-        if (version != VERSION) {
+        if (version > VERSION) {
             throw new IOException("This release cannot read a topic's position of version " + version);
         }
         return new DataInputDeserializer(bytes);
@@ -75,7 +99,7 @@ record PartitionSplit(
 
         @Override
         public PartitionSplit deserialize(int version, byte[] bytes) throws IOException {
-            return read(open(version, bytes));
+            return read(open(version, bytes), version);
         }
     }
 
@@ -104,7 +128,7 @@ record PartitionSplit(
             int partitions = in.readInt();
             List<PartitionSplit> unassigned = new ArrayList<>();
             while (in.available() > 0) {
-                unassigned.add(read(in));
+                unassigned.add(read(in, version));
             }
             return new Known(partitions, unassigned);
         }

@@ -1,13 +1,20 @@
 package org.flinkcypher.jobs.kafka;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -17,7 +24,10 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.jobs.source.cell.BadDataException;
@@ -29,73 +39,141 @@ final class PartitionsReader implements AutoCloseable {
     private static final long MARKS_EVERY_MILLIS = 150;
 
     private final Topic topic;
-    private final RecordIntake intake;
+    private final Admin admin;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final EndWatcher watcher;
     private final Map<TopicPartition, PartitionCursor> cursors = new LinkedHashMap<>();
     private String topicId = "";
 
-    /** How many the topic has, or 0 until the broker has said so and shown that the topic is the one expected. */
+    /** How many the topic has. */
     private int partitions;
 
     private long markedAt;
 
-    PartitionsReader(Topic topic, RecordIntake intake) {
+    interface Listener {
+        /** Takes a record at the cursor, or beyond it. */
+        void record(ConsumerRecord<byte[], byte[]> record, PartitionCursor cursor, long now);
+
+        /** Says that the offsets at the cursor hold no records: a transaction's marker, or what the broker has removed. */
+        default void gap(PartitionCursor cursor) {}
+    }
+
+    PartitionsReader(Topic topic) {
         this.topic = topic;
-        this.intake = intake;
-        Properties settings = consumerSettings(topic.cluster());
+
+        Properties settings = consumerSettings(topic);
         try {
             consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-            watcher = new EndWatcher(Admin.create(settings), topic.topic());
+            admin = Admin.create(settings);
+            watcher = new EndWatcher(admin, topic.topic());
         } catch (KafkaException failed) {
             throw topic.cluster().failure(topic.topic(), failed);
         }
     }
 
-    static Properties consumerSettings(Cluster cluster) {
-        return cluster.withDefaults(Map.of(
-                ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
-                ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none",
-                ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false",
-                ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false",
-                ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Integer.toString(Batch.MAX_ROWS),
-                // A partition that has just been drained is not fetched again while a request for idle ones waits.
-                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "100",
-                ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class.getName(),
-                ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class.getName()));
+    static Properties consumerSettings(Topic topic) {
+        return topic.cluster()
+                .withDefaults(Map.of(
+                        ConsumerConfig.ISOLATION_LEVEL_CONFIG,
+                        "read_committed",
+                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                        topic.partial() ? "earliest" : "none",
+                        ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG,
+                        "false",
+                        ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG,
+                        "false",
+                        ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
+                        Integer.toString(Batch.MAX_ROWS),
+                        // A partition that has just been drained is not fetched again while a request for idle ones
+                        // waits.
+                        ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                        "100",
+                        ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
+                        ByteArrayDeserializer.class.getName(),
+                        ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,
+                        ByteArrayDeserializer.class.getName()));
     }
 
-    void add(PartitionSplit split) {
-        TopicPartition partition = new TopicPartition(topic.topic(), split.partition());
-        topicId = split.topicId();
-        cursors.put(partition, new PartitionCursor(split));
-        consumer.assign(cursors.keySet());
-        if (split.offset() == PartitionSplit.BEGINNING) {
-            consumer.seekToBeginning(List.of(partition));
-        } else {
-            consumer.seek(partition, split.offset());
+    /** Starts on some partitions. This alone waits for the broker. */
+    List<PartitionCursor> add(List<PartitionSplit> splits) {
+        if (splits.isEmpty()) {
+            return List.of();
+        }
+        try {
+            List<TopicPartition> added = splits.stream().map(topic::partitionOf).toList();
+            topicId = splits.get(0).topicId();
+            check(Cluster.describe(admin, topic.topic()));
+            Retention retention = Retention.of(admin, topic.topic());
+            var firsts = Cluster.await(EndWatcher.ask(admin, added, OffsetSpec.earliest(), topic.isolation()));
+            var ends = Cluster.await(EndWatcher.ask(admin, added, OffsetSpec.latest(), topic.isolation()));
+            List<PartitionCursor> started = new ArrayList<>();
+            for (PartitionSplit split : splits) {
+                TopicPartition partition = topic.partitionOf(split);
+                PartitionCursor cursor = new PartitionCursor(
+                        split,
+                        retention,
+                        Objects.requireNonNull(firsts.get(partition)).offset(),
+                        Objects.requireNonNull(ends.get(partition)).offset(),
+                        topic.endInStart(split),
+                        System.currentTimeMillis());
+                cursors.put(partition, cursor);
+                consumer.assign(cursors.keySet());
+                consumer.seek(partition, cursor.offset());
+                started.add(cursor);
+            }
+            return started;
+        } catch (KafkaException failed) {
+            throw topic.cluster().failure(topic.topic(), failed);
         }
     }
 
-    /** Emits what has arrived, and returns whether more is known to be waiting. */
-    boolean read(Consumer<SourceMessage> out) {
+    /** Leaves out all but the last record that a partition had at the start. */
+    void skipToLast(PartitionCursor cursor) {
+        cursor.moveTo(Math.max(cursor.offset(), cursor.endAtStart() - 1));
+        consumer.seek(new TopicPartition(topic.topic(), cursor.partition()), cursor.offset());
+    }
+
+    /** Whether to leave a partition's records with the broker for now. */
+    void pause(PartitionCursor cursor, boolean paused) {
+        List<TopicPartition> partition = List.of(new TopicPartition(topic.topic(), cursor.partition()));
+        if (paused) {
+            consumer.pause(partition);
+        } else {
+            consumer.resume(partition);
+        }
+    }
+
+    /** Passes on what has arrived, and returns whether more is known to be waiting. */
+    boolean read(Listener listener) {
         try {
             watch();
-            if (partitions == 0) {
-                return false;
-            }
-            boolean arrived = take(consumer.poll(lag() > 0 ? WAIT_FOR_BACKLOG : Duration.ZERO), out);
-            cursors.forEach(this::notePosition);
-            return arrived || lag() > 0;
+            boolean arrived = take(consumer.poll(hasBacklog() ? WAIT_FOR_BACKLOG : Duration.ZERO), listener);
+            cursors.forEach((partition, cursor) -> notePosition(partition, cursor, listener));
+            return arrived || hasBacklog();
         } catch (KafkaException failed) {
             throw topic.cluster().failure(topic.topic(), failed);
+        }
+    }
+
+    Collection<PartitionCursor> cursors() {
+        return cursors.values();
+    }
+
+    /** A topic of the same cluster, if it exists and may be read. This waits for the broker. */
+    Optional<TopicDescription> lookUp(String other) {
+        try {
+            return Optional.of(Cluster.describe(admin, other));
+        } catch (UnknownTopicOrPartitionException | AuthorizationException | InvalidTopicException absent) {
+            return Optional.empty();
+        } catch (KafkaException failed) {
+            throw topic.cluster().failure(other, failed);
         }
     }
 
     /** Emits a mark for each partition if the broker has named their ends anew, or if the last marks are old. */
     void mark(Consumer<SourceMessage> out) {
         long now = System.currentTimeMillis();
-        if (partitions > 0 && EndWatcher.isDue(markedAt, MARKS_EVERY_MILLIS, now)) {
+        if (EndWatcher.isDue(markedAt, MARKS_EVERY_MILLIS, now)) {
             markedAt = now;
             cursors.values().forEach(cursor -> out.accept(cursor.mark(partitions, now)));
         }
@@ -103,6 +181,13 @@ final class PartitionsReader implements AutoCloseable {
 
     PartitionEnumerator.Seen seen() {
         return new PartitionEnumerator.Seen(topicId, partitions);
+    }
+
+    /** The partitions that have been added to the topic, for a reader that has all the others. */
+    List<PartitionSplit> newPartitions() {
+        return IntStream.range(cursors.size(), partitions)
+                .mapToObj(partition -> PartitionSplit.added(topicId, partition, System.currentTimeMillis()))
+                .toList();
     }
 
     boolean isFinished() {
@@ -138,7 +223,7 @@ final class PartitionsReader implements AutoCloseable {
         Map<TopicPartition, EndWatcher.End> ends = watcher.newEnds(cursors.keySet(), now);
         cursors.forEach((partition, cursor) -> {
             if (ends.containsKey(partition)) {
-                cursor.endsAt(ends.get(partition));
+                cursor.endsAt(ends.get(partition), now);
                 markedAt = 0;
             }
         });
@@ -153,29 +238,52 @@ final class PartitionsReader implements AutoCloseable {
         partitions = description.partitions().size();
     }
 
-    private boolean take(ConsumerRecords<byte[], byte[]> records, Consumer<SourceMessage> out) {
+    private boolean hasBacklog() {
+        Set<TopicPartition> paused = consumer.paused();
+        return cursors.entrySet().stream()
+                .anyMatch(each -> each.getValue().lag() > 0 && !paused.contains(each.getKey()));
+    }
+
+    private boolean take(ConsumerRecords<byte[], byte[]> records, Listener listener) {
         long now = System.currentTimeMillis();
         cursors.forEach((partition, cursor) -> {
             for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
                 if (cursor.includes(record.offset())) {
-                    intake.accept(record, cursor, now, out);
+                    skipTo(record.offset(), cursor, listener);
+                    listener.record(record, cursor, now);
                     cursor.moveTo(record.offset() + 1);
                 }
             }
         });
-        intake.flush(out);
         return !records.isEmpty();
     }
 
-    private void notePosition(TopicPartition partition, PartitionCursor cursor) {
+    private void notePosition(TopicPartition partition, PartitionCursor cursor, Listener listener) {
         try {
-            cursor.moveTo(consumer.position(partition, Duration.ZERO));
+            long position = consumer.position(partition, Duration.ZERO);
+            skipTo(position, cursor, listener);
+            cursor.moveTo(position);
         } catch (TimeoutException notYetKnown) {
             return;
         }
         if (cursor.isFinished()) {
             consumer.pause(List.of(partition));
         }
+    }
+
+    private void skipTo(long offset, PartitionCursor cursor, Listener listener) {
+        if (offset <= cursor.offset() || cursor.isFinished()) {
+            return;
+        }
+        if (!topic.acceptsLoss() && cursor.mayHaveMissedTombstones(System.currentTimeMillis())) {
+            throw new BadDataException(
+                    "Topic " + topic.topic() + " at " + topic.cluster() + " was compacted beyond offset "
+                            + cursor.offset() + " of partition " + cursor.partition()
+                            + " while the job was behind for longer than its"
+                            + " delete.retention.ms, so deletes may have gone unread. Start the job afresh or, to keep the rows that"
+                            + " they would have removed, give the topic 'partial: true'");
+        }
+        listener.gap(cursor);
     }
 
     @Override

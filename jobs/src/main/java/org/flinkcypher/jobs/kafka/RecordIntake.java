@@ -1,9 +1,12 @@
 package org.flinkcypher.jobs.kafka;
 
+import com.google.common.base.Utf8;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
@@ -12,64 +15,83 @@ import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.Provenance;
 import org.flinkcypher.jobs.source.mapping.RecordMapper;
 
-/** Decodes records into the column batches of the tables that their topic feeds. */
+/** Turns decoded records into the column batches of the tables that their topic feeds. */
 final class RecordIntake {
-    private final Decoder decoder;
     private final RecordMapper mapper;
     private final BadRecords badRecords;
     private final List<String> requiredColumns;
+    private final long every;
 
-    RecordIntake(Decoder decoder, Feed feed, SourceRequest request, BadRecords badRecords) {
-        this.decoder = decoder;
+    RecordIntake(Feed feed, SourceRequest request, BadRecords badRecords) {
         this.mapper = feed.mapper(request);
         this.badRecords = badRecords;
+        every = request.every();
         requiredColumns = feed.definitions().stream()
                 .flatMap(table -> table.requiredColumns().stream())
                 .distinct()
                 .toList();
     }
 
-    void accept(ConsumerRecord<byte[], byte[]> record, PartitionCursor cursor, long now, Consumer<SourceMessage> out) {
-        try {
-            decode(record, cursor, now)
-                    .map(cursor::afterInitialReads)
-                    .ifPresent(decoded -> cursor.note(decoded.change().time(), add(decoded, record, out), now));
-        } catch (BadDataException bad) {
-            String place =
-                    "Topic " + record.topic() + ", partition " + record.partition() + ", offset " + record.offset();
-            badRecords.reject(place, bad, record.key(), record.value(), out);
-        }
-        if (mapper.isFull()) {
-            flush(out);
-        }
+    static long timestamp(ConsumerRecord<byte[], byte[]> record, long now) {
+        return record.timestamp() == ConsumerRecord.NO_TIMESTAMP ? now : record.timestamp();
     }
 
-    void flush(Consumer<SourceMessage> out) {
-        mapper.flush(out);
-    }
-
-    private Optional<Decoded> decode(ConsumerRecord<byte[], byte[]> record, PartitionCursor cursor, long now) {
-        long timestamp = record.timestamp() == ConsumerRecord.NO_TIMESTAMP ? now : record.timestamp();
-        if (record.value() != null) {
-            return decoder.decode(record.key(), record.value(), timestamp);
-        }
+    static Optional<Decoded> tombstone(Decoder decoder, ConsumerRecord<byte[], byte[]> record, long time) {
         if (record.key() == null) {
             throw new BadDataException("The record has neither a key nor a value");
         }
-        return decoder.tombstone(record.key(), timestamp, cursor.previousTimeOr(timestamp));
+        return decoder.tombstone(record.key(), time);
     }
 
-    private long add(Decoded decoded, ConsumerRecord<byte[], byte[]> record, Consumer<SourceMessage> out) {
+    /**
+     * @param closedAtMost the latest snapshot that can have closed
+     * @return the change's own time
+     * @throws BadDataException having added nothing
+     */
+    long add(
+            Decoded decoded,
+            ConsumerRecord<byte[], byte[]> record,
+            Provenance provenance,
+            long closedAtMost,
+            Consumer<SourceMessage> out) {
         if (decoded.kind() == Decoded.Kind.TRUNCATE) {
-            mapper.truncate(decoded.change().time(), record.partition(), record.offset(), out);
+            mapper.truncate(decoded.change().time(), provenance, record.partition(), record.offset(), out);
             return decoded.change().time();
         }
         // A row without endpoints holds no relationship, so records of another shape would pass unnoticed.
         if (!requiredColumns.isEmpty() && Collections.disjoint(decoded.fields().keySet(), requiredColumns)) {
             throw new BadDataException("The record has none of the fields " + String.join(", ", requiredColumns));
         }
-        return mapper.add(decoded.fields(), decoded.change(), record.partition(), record.offset());
+        Provenance described =
+                every == 0 ? provenance : provenance.describing(closedAtMost + every, () -> texts(record));
+        long time = mapper.add(decoded.fields(), decoded.change(), described, record.partition(), record.offset());
+        if (mapper.isFull()) {
+            flush(out);
+        }
+        return time;
+    }
+
+    void reject(ConsumerRecord<byte[], byte[]> record, BadDataException fault, Consumer<SourceMessage> out) {
+        badRecords.reject(place(record), fault, record.key(), record.value(), out);
+    }
+
+    void flush(Consumer<SourceMessage> out) {
+        mapper.flush(out);
+    }
+
+    static String place(ConsumerRecord<byte[], byte[]> record) {
+        return "Topic " + record.topic() + ", partition " + record.partition() + ", offset " + record.offset();
+    }
+
+    private static List<String> texts(ConsumerRecord<byte[], byte[]> record) {
+        return Stream.concat(
+                        Stream.of(place(record)),
+                        Stream.of(record.value(), record.key())
+                                .takeWhile(bytes -> bytes != null && Utf8.isWellFormed(bytes))
+                                .map(bytes -> new String(bytes, StandardCharsets.UTF_8)))
+                .toList();
     }
 }

@@ -2,54 +2,124 @@ package org.flinkcypher.jobs.kafka;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.change.SourceTiming;
+import org.flinkcypher.jobs.kafka.format.DatabaseDecoder;
+import org.flinkcypher.jobs.kafka.format.Decoder;
+import org.flinkcypher.jobs.source.LogSource;
 import org.flinkcypher.jobs.source.StreamSource;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as a graph definition gives it.
  *
  * @param name under which its offsets are saved. It leaves out the servers, so that they may move.
+ * @param partial whether the definition accepts that the broker has deleted some of its records
+ * @param transactions Debezium's transaction topic, or {@link #NO_TRANSACTIONS}; null for the one of the usual name
+ * @param startEnds how far the graph's start has read, as {@link LogSource#ends}
  */
-record Topic(String name, String topic, Cluster cluster, TopicFormat format, SourceTiming timing)
+record Topic(
+        String name,
+        String topic,
+        Cluster cluster,
+        TopicFormat format,
+        SourceTiming timing,
+        boolean partial,
+        @Nullable String transactions,
+        Map<String, Long> startEnds)
         implements StreamSource {
+    static final String NO_TRANSACTIONS = "none";
 
     @Override
     public GraphSource feeding(Feed feed, BadRecords badRecords) {
-        return new TopicSource(this, format.decoder(topic, feed), feed, badRecords);
+        Decoder decoder = format.decoder(topic, feed);
+        return decoder instanceof DatabaseDecoder changes
+                ? new DatabaseSource(List.of(new DatabaseSource.Input(this, changes, feed)), badRecords)
+                : new TopicSource(this, decoder, feed, badRecords, List.of());
     }
 
-    /** Asks the broker for the partitions and, if {@code bounded}, for where each of them ends now. */
-    List<PartitionSplit> splits(boolean bounded) {
+    /** Whether to go on without records that the broker has deleted. Kafka's own property says so too. */
+    boolean acceptsLoss() {
+        return partial || "earliest".equals(cluster.properties().get(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG));
+    }
+
+    /** Another topic of the same connector, of which the job takes whatever is left. */
+    Topic companion(String other) {
+        return new Topic("topic " + other, other, cluster, format, timing, true, null, Map.of());
+    }
+
+    Topic after(Map<String, Long> ends) {
+        return new Topic(name, topic, cluster, format, timing, partial, transactions, ends);
+    }
+
+    static Map<String, Long> ends(List<PartitionSplit> splits) {
+        return splits.stream()
+                .collect(Collectors.toMap(split -> split.topicId() + "/" + split.partition(), PartitionSplit::end));
+    }
+
+    /** The first offset that the graph's start has not seen, or {@link PartitionSplit#ENDLESS} if that is not recorded. */
+    long endInStart(PartitionSplit split) {
+        boolean isRecorded = startEnds.containsKey(split.topicId() + "/0");
+        return startEnds.getOrDefault(
+                split.topicId() + "/" + split.partition(), isRecorded ? 0 : PartitionSplit.ENDLESS);
+    }
+
+    /** Asks the broker for the partitions. */
+    List<PartitionSplit> splits() {
+        return cluster.ask(topic, admin -> splits(Cluster.describe(admin, topic)));
+    }
+
+    List<PartitionSplit> splits(TopicDescription description) {
+        return IntStream.range(0, description.partitions().size())
+                .mapToObj(
+                        partition -> PartitionSplit.unread(description.topicId().toString(), partition))
+                .toList();
+    }
+
+    /**
+     * The partitions, each ending where it did at a moment that has just passed. Topics are asked one after the other, so
+     * what was written since then is told by its timestamps.
+     */
+    List<PartitionSplit> splitsAsOf(long moment) {
         return cluster.ask(topic, admin -> {
-            ConsumerConfig settings = new ConsumerConfig(PartitionsReader.consumerSettings(cluster));
-            boolean committedOnly =
-                    settings.getString(ConsumerConfig.ISOLATION_LEVEL_CONFIG).equals("read_committed");
-            TopicDescription description = Cluster.describe(admin, topic);
-            List<TopicPartition> partitions = IntStream.range(
-                            0, description.partitions().size())
-                    .mapToObj(partition -> new TopicPartition(topic, partition))
-                    .toList();
-            Map<TopicPartition, ListOffsetsResultInfo> ends = bounded
-                    ? Cluster.await(EndWatcher.askForEnds(
-                            admin,
-                            partitions,
-                            committedOnly ? IsolationLevel.READ_COMMITTED : IsolationLevel.READ_UNCOMMITTED))
-                    : Map.of();
-            return partitions.stream()
-                    .map(partition -> PartitionSplit.unread(
-                            description.topicId().toString(),
-                            partition.partition(),
-                            ends.containsKey(partition) ? ends.get(partition).offset() : PartitionSplit.ENDLESS))
+            List<PartitionSplit> splits = splits(Cluster.describe(admin, topic));
+            List<TopicPartition> partitions =
+                    splits.stream().map(this::partitionOf).toList();
+            var ends = Cluster.await(EndWatcher.ask(admin, partitions, OffsetSpec.latest(), isolation()));
+            var since =
+                    Cluster.await(EndWatcher.ask(admin, partitions, OffsetSpec.forTimestamp(moment + 1), isolation()));
+            long now = System.currentTimeMillis();
+            return splits.stream()
+                    .map(split -> {
+                        long end = Objects.requireNonNull(ends.get(partitionOf(split)))
+                                .offset();
+                        ListOffsetsResultInfo later = since.get(partitionOf(split));
+                        boolean isNew = later != null && later.offset() >= 0 && later.timestamp() <= now;
+                        return split.endingAt(later != null && isNew ? Math.min(end, later.offset()) : end);
+                    })
                     .toList();
         });
+    }
+
+    TopicPartition partitionOf(PartitionSplit split) {
+        return new TopicPartition(topic, split.partition());
+    }
+
+    IsolationLevel isolation() {
+        ConsumerConfig settings = new ConsumerConfig(PartitionsReader.consumerSettings(this));
+        return settings.getString(ConsumerConfig.ISOLATION_LEVEL_CONFIG).equals("read_committed")
+                ? IsolationLevel.READ_COMMITTED
+                : IsolationLevel.READ_UNCOMMITTED;
     }
 }

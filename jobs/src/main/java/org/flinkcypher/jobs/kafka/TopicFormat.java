@@ -13,6 +13,7 @@ import org.flinkcypher.jobs.kafka.format.DebeziumDecoder;
 import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.kafka.format.JsonDecoder;
 import org.flinkcypher.jobs.kafka.format.Neo4jDecoder;
+import org.flinkcypher.jobs.kafka.format.Placeholder;
 import org.flinkcypher.jobs.source.mapping.Feed;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ record TopicFormat(
                         .toList();
         List<String> decimalColumns = declaredAs(feed, ColumnType.Scalar.DECIMAL);
         return switch (kind) {
-            case JSON -> new JsonDecoder(keyColumns, decimalColumns);
+            case JSON -> new JsonDecoder(keyColumns, decimalColumns, new Placeholder(placeholder));
             case DEBEZIUM -> {
                 require(!feed.isElementLog(), topic, "holds a table's rows, so it cannot stand under 'elements'");
                 yield new DebeziumDecoder(

@@ -7,6 +7,7 @@ import org.flinkcypher.jobs.definition.Setting;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.SourceKind;
 import org.flinkcypher.jobs.kafka.format.DebeziumDecoder;
+import org.flinkcypher.jobs.kafka.format.Placeholder;
 
 /** Reads a topic's entry in a graph definition. */
 public final class TopicKind implements SourceKind {
@@ -30,11 +31,10 @@ public final class TopicKind implements SourceKind {
                 "eventTimeOnly",
                 "encodings",
                 "placeholder",
-                "ids");
-        String topic = entry.get("topic").expandedText();
-        if (!topic.matches("[\\w.-]{1,249}")) {
-            throw entry.get("topic").expected("one topic's name: letters, digits, '.', '_' and '-'");
-        }
+                "ids",
+                "transactions",
+                "partial");
+        String topic = topicName(entry.get("topic"));
         return new Topic(
                 entry.find("name").map(Setting::text).orElse("topic " + topic),
                 topic,
@@ -42,7 +42,18 @@ public final class TopicKind implements SourceKind {
                 format(entry),
                 SourceTiming.live(
                         entry.find("disorder").map(Setting::millis).orElse(DEFAULT_DISORDER_MILLIS),
-                        entry.find("eventTimeOnly").map(Setting::flag).orElse(false)));
+                        entry.find("eventTimeOnly").map(Setting::flag).orElse(false)),
+                entry.find("partial").map(Setting::flag).orElse(false),
+                entry.find("transactions").map(TopicKind::topicName).orElse(null),
+                Map.of());
+    }
+
+    private static String topicName(Setting setting) {
+        String topic = setting.expandedText();
+        if (!topic.matches("[\\w.-]{1,249}")) {
+            throw setting.expected("one topic's name: letters, digits, '.', '_' and '-'");
+        }
+        return topic;
     }
 
     private static Cluster cluster(Setting entry) {
@@ -61,7 +72,8 @@ public final class TopicKind implements SourceKind {
                 .map(name -> name.choice(TopicFormat.Kind.class))
                 .orElse(TopicFormat.Kind.JSON);
         onlyIf(kind == TopicFormat.Kind.DEBEZIUM, entry, "encodings", "debezium");
-        onlyIf(kind == TopicFormat.Kind.DEBEZIUM, entry, "placeholder", "debezium");
+        onlyIf(kind != TopicFormat.Kind.NEO4J, entry, "placeholder", "debezium");
+        onlyIf(kind == TopicFormat.Kind.DEBEZIUM, entry, "transactions", "debezium");
         onlyIf(kind == TopicFormat.Kind.NEO4J, entry, "ids", "neo4j");
         Map<String, String> encodings = new HashMap<>();
         entry.find("encodings")
@@ -74,7 +86,7 @@ public final class TopicKind implements SourceKind {
         return new TopicFormat(
                 kind,
                 Map.copyOf(encodings),
-                entry.find("placeholder").map(Setting::text).orElse(DebeziumDecoder.DEFAULT_PLACEHOLDER),
+                entry.find("placeholder").map(Setting::text).orElse(Placeholder.USUAL),
                 entry.find("ids").map(ids -> ids.choice(TopicFormat.Ids.class)).orElse(null));
     }
 

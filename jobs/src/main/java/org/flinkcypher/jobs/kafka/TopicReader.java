@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -12,21 +14,21 @@ import org.apache.flink.core.io.InputStatus;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.jspecify.annotations.Nullable;
 
-/** Hosts a {@link PartitionsReader} in a Flink task. A subtask without partitions opens no connection. */
+/** Hosts a {@link PlainReader} in a Flink task. A subtask without partitions opens no connection. */
 final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
-    static final long REST_MILLIS = 20;
+    private static final long REST_MILLIS = 20;
 
     private final SourceReaderContext context;
     private final boolean bounded;
-    private final Supplier<PartitionsReader> connect;
+    private final Supplier<PlainReader> connect;
     private final TreeMap<Long, List<PartitionSplit>> checkpointed = new TreeMap<>();
-    private @Nullable PartitionsReader reader;
+    private @Nullable PlainReader reader;
     private CompletableFuture<Void> available = new CompletableFuture<>();
     private boolean noMoreSplits;
     private int reportedPartitions;
     private volatile long lag;
 
-    TopicReader(SourceReaderContext context, boolean bounded, Supplier<PartitionsReader> connect) {
+    TopicReader(SourceReaderContext context, boolean bounded, Supplier<PlainReader> connect) {
         this.context = context;
         this.bounded = bounded;
         this.connect = connect;
@@ -39,25 +41,39 @@ final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
 
     @Override
     public InputStatus pollNext(ReaderOutput<SourceMessage> output) {
-        if (noMoreSplits && (reader == null || reader.isFinished())) {
-            return InputStatus.END_OF_INPUT;
-        }
         if (reader == null) {
-            return InputStatus.NOTHING_AVAILABLE;
+            return noMoreSplits ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
         }
         boolean more = reader.read(output::collect);
-        lag = reader.lag();
+        if (noMoreSplits && reader.partitions().isFinished()) {
+            return InputStatus.END_OF_INPUT;
+        }
+        lag = reader.partitions().lag();
         if (!bounded) {
-            reader.mark(output::collect);
-            report(reader.seen());
+            reader.partitions().mark(output::collect);
+            report(reader.partitions().seen());
         }
         if (more) {
             return InputStatus.MORE_AVAILABLE;
         }
-        if (available.isDone()) {
-            available = new CompletableFuture<Void>().completeOnTimeout(null, REST_MILLIS, TimeUnit.MILLISECONDS);
-        }
+        available = afterRest(available);
         return InputStatus.NOTHING_AVAILABLE;
+    }
+
+    /** Completes when a reader that has found nothing should look again. */
+    static CompletableFuture<Void> afterRest(CompletableFuture<Void> last) {
+        return last.isDone()
+                ? new CompletableFuture<Void>().completeOnTimeout(null, REST_MILLIS, TimeUnit.MILLISECONDS)
+                : last;
+    }
+
+    /** Drives a reader without Flink. */
+    static void readToEnd(BooleanSupplier read, BooleanSupplier finished) {
+        for (boolean more = read.getAsBoolean(); !finished.getAsBoolean(); more = read.getAsBoolean()) {
+            if (!more) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(REST_MILLIS));
+            }
+        }
     }
 
     private void report(PartitionEnumerator.Seen seen) {
@@ -77,7 +93,7 @@ final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
         if (reader == null) {
             reader = connect.get();
         }
-        splits.forEach(reader::add);
+        reader.partitions().add(splits);
         available.complete(null);
     }
 
@@ -89,7 +105,8 @@ final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
 
     @Override
     public List<PartitionSplit> snapshotState(long checkpoint) {
-        List<PartitionSplit> splits = reader == null ? List.of() : reader.splits();
+        List<PartitionSplit> splits =
+                reader == null ? List.of() : reader.partitions().splits();
         checkpointed.put(checkpoint, splits);
         return splits;
     }
@@ -99,7 +116,7 @@ final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
         List<PartitionSplit> splits = checkpointed.get(checkpoint);
         checkpointed.headMap(checkpoint, true).clear();
         if (reader != null && splits != null) {
-            reader.commit(splits);
+            reader.partitions().commit(splits);
         }
     }
 

@@ -2,9 +2,8 @@ package org.flinkcypher.jobs.kafka;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -21,15 +20,19 @@ import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.kafka.format.Decoder;
+import org.flinkcypher.jobs.source.LogSource;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
 
 /**
  * A topic as a source of a graph. Flink's own Kafka source cannot serve: it emits record by record, and cannot say that a
  * partition stands at its end.
+ *
+ * @param pinned for a batch job, the partitions with their ends; otherwise none
  */
-record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecords)
-        implements GraphSource, Serializable {
+record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecords, List<PartitionSplit> pinned)
+        implements LogSource, Serializable {
+    static final String UID_PREFIX = "source:";
 
     @Override
     public String name() {
@@ -43,35 +46,41 @@ record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecord
 
     @Override
     public SourceTiming timing() {
-        return topic.timing();
+        return topic.timing().orderedBy(SourceTiming.Order.OFFSET);
+    }
+
+    @Override
+    public GraphSource asItStoodAt(long moment) {
+        return pinned.isEmpty() ? new TopicSource(topic, decoder, feed, badRecords, topic.splitsAsOf(moment)) : this;
+    }
+
+    @Override
+    public Map<String, Long> ends() {
+        return Topic.ends(pinned);
+    }
+
+    @Override
+    public GraphSource after(Map<String, Long> ends) {
+        return new TopicSource(topic.after(ends), decoder, feed, badRecords, pinned);
     }
 
     @Override
     public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
         return environment
                 .fromSource(
-                        new FlinkSource(this, request, topic.splits(request.bounded())),
+                        new FlinkSource(this, request, request.bounded() ? pinned : topic.splits()),
                         WatermarkStrategy.noWatermarks(),
                         name(),
                         MESSAGES)
-                .uid("source:" + name());
+                .uid(UID_PREFIX + name());
     }
 
     @Override
     public void read(SourceRequest request, Consumer<SourceMessage> out) {
-        List<PartitionSplit> splits = topic.splits(true);
-        try (PartitionsReader reader = reader(request)) {
-            splits.forEach(reader::add);
-            while (!reader.isFinished()) {
-                if (!reader.read(out)) {
-                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TopicReader.REST_MILLIS));
-                }
-            }
+        try (PlainReader reader = new PlainReader(this, request)) {
+            reader.partitions().add(pinned);
+            TopicReader.readToEnd(() -> reader.read(out), reader.partitions()::isFinished);
         }
-    }
-
-    private PartitionsReader reader(SourceRequest request) {
-        return new PartitionsReader(topic, new RecordIntake(decoder, feed, request, badRecords));
     }
 
     private record FlinkSource(TopicSource source, SourceRequest request, List<PartitionSplit> splits)
@@ -84,7 +93,7 @@ record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecord
 
         @Override
         public SourceReader<SourceMessage, PartitionSplit> createReader(SourceReaderContext context) {
-            return new TopicReader(context, request.bounded(), () -> source.reader(request));
+            return new TopicReader(context, request.bounded(), () -> new PlainReader(source, request));
         }
 
         @Override

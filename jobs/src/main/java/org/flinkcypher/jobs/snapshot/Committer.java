@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.FileSystem;
@@ -28,10 +29,18 @@ final class Committer extends AbstractStreamOperator<Void>
     private final List<StoredTable> tables;
     private long time;
     private final boolean settled;
+    private final Map<String, Long> topicEnds;
     private final List<StoredFile> files = new ArrayList<>();
 
     /** The snapshot's time is the given one, or that of the last change if that is later. */
-    Committer(Path staging, Path target, List<StoredTable> tables, long leastTime, boolean settled) {
+    Committer(
+            Path staging,
+            Path target,
+            List<StoredTable> tables,
+            long leastTime,
+            boolean settled,
+            Map<String, Long> topicEnds) {
+        this.topicEnds = topicEnds;
         this.staging = staging;
         this.target = target;
         this.tables = tables;
@@ -75,7 +84,8 @@ final class Committer extends AbstractStreamOperator<Void>
         files.sort(Comparator.comparing(StoredFile::name));
         List<StoredTable> counted =
                 tables.stream().map(table -> table.withRows(rows(table))).toList();
-        return new Manifest(Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files);
+        return new Manifest(
+                Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files, topicEnds);
     }
 
     private long rows(StoredTable table) {

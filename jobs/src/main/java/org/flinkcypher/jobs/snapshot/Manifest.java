@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.definition.DefinitionException;
@@ -23,10 +24,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asOf the time up to which it holds every change, or null if no change had a time
  * @param settled false if a stream may still have brought changes up to that time
+ * @param topicEnds the offset up to which each partition was read, by topic id and partition
  */
-record Manifest(int version, @Nullable Long asOf, boolean settled, List<StoredTable> tables, List<StoredFile> files)
+record Manifest(
+        int version,
+        @Nullable Long asOf,
+        boolean settled,
+        List<StoredTable> tables,
+        List<StoredFile> files,
+        Map<String, Long> topicEnds)
         implements Serializable {
-    /** Format 2 added decimals and the columns of each key. */
+    /** Format 2 added decimals, the columns of each key, and the ends of topics. */
     static final int VERSION = 2;
 
     static final String FILE_NAME = "flink-cypher-snapshot.json";
@@ -54,6 +62,7 @@ record Manifest(int version, @Nullable Long asOf, boolean settled, List<StoredTa
                 throw damaged(folder, FILE_NAME + " has no version");
             }
             if (version == 1) {
+                ((ObjectNode) tree).putObject("topicEnds");
                 tree.path("tables").forEach(table -> {
                     if (table instanceof ObjectNode fields) {
                         fields.putNull("key");

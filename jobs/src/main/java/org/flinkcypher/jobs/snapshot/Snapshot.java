@@ -111,6 +111,11 @@ public final class Snapshot implements StoredGraph, GraphSource {
     }
 
     @Override
+    public Map<String, Long> topicEnds() {
+        return manifest.topicEnds();
+    }
+
+    @Override
     public long completeThrough() {
         return Objects.requireNonNullElse(manifest.asOf(), Snapshots.INITIAL + 1);
     }

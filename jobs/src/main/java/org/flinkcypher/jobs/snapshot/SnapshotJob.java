@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -14,6 +15,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.api.Graph;
+import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.Snapshots;
@@ -25,6 +27,7 @@ import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.GraphInput;
+import org.flinkcypher.jobs.source.LogSource;
 
 /**
  * Writes a snapshot. All subtasks write files into a hidden folder beside the target. When the last has ended, one of
@@ -40,7 +43,8 @@ public final class SnapshotJob implements Destination {
 
     /** Takes a time, or {@link JobOptions#LATEST}. */
     public SnapshotJob(GraphInput input, long asOf, String folder) throws IOException {
-        graph = input.graph();
+        long now = System.currentTimeMillis();
+        graph = input.graph().asItStoodAt(now);
         keys = input.keys();
         if (graph.sources().stream().anyMatch(source -> source instanceof Snapshot stored && !stored.isContinued())) {
             throw new UsageException("The graph is a snapshot already. Copy its folder.");
@@ -52,7 +56,6 @@ public final class SnapshotJob implements Destination {
                     Paths.shown(target) + " is not a new or empty folder. Remove it, or choose another --out.");
         }
         staging = new Path(target.getParent(), ".snapshot-" + UUID.randomUUID());
-        long now = System.currentTimeMillis();
         settled = input.isWhole()
                 && graph.sources().stream()
                         .noneMatch(source -> source.timing().live()
@@ -83,8 +86,8 @@ public final class SnapshotJob implements Destination {
         List<StoredTable> withRows = tables.stream()
                 .filter(table -> table.kind() != TableSchema.Kind.IMPLIED_NODES)
                 .toList();
-        Committer committer =
-                new Committer(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled);
+        Committer committer = new Committer(
+                staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled, topicEnds());
         DataStream<ChangeBatch> contents = graph.contents(environment, projections, asOf);
         DataStream<byte[]> lastChange = Graph.lastChange(contents).map(InstantiationUtil::serializeObject, Piece.TYPE);
         contents.flatMap(new Dealer(withRows), Piece.TYPE)
@@ -100,6 +103,16 @@ public final class SnapshotJob implements Destination {
                 .sinkTo(new DiscardingSink<>())
                 .setParallelism(1);
         createStaging();
+    }
+
+    private Map<String, Long> topicEnds() {
+        Map<String, Long> ends = new TreeMap<>();
+        for (GraphSource source : graph.sources()) {
+            if (source instanceof LogSource log) {
+                ends.putAll(log.ends());
+            }
+        }
+        return ends;
     }
 
     private void createStaging() {

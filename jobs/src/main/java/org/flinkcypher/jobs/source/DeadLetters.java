@@ -1,5 +1,7 @@
 package org.flinkcypher.jobs.source;
 
+import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -23,14 +25,18 @@ import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the reports of bad records from a graph's sources, counts them, and writes each exactly once.
+ * Takes the reports of records that a job sets aside, counts them, and writes each exactly once.
  *
  * @param sink adds the sink for one source's reports, given a name for them that is the same from run to run
  */
 public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
     public static final String METRIC = "deadLetters";
+
+    /** Within the folder of checkpoints, for a job that names no other place. */
+    public static final String USUAL_FOLDER = "dead-letters";
 
     public static DeadLetters inFolder(Path folder) {
         return new DeadLetters(
@@ -44,6 +50,24 @@ public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
                         .setParallelism(reports.getParallelism()));
     }
 
+    /** Adds the sink for some reports. {@code what} is the same from run to run. */
+    public <T> void write(DataStream<T> stream, Reporter<T> reporter, String what) {
+        // A branch of its own: Flink refuses to resume if an operator joins the chain of a source that has finished.
+        DataStream<String> reports = stream.flatMap(new Reports<>(reporter), Types.STRING)
+                .name("Bad records of " + what)
+                .uid("bad records of " + what)
+                .setParallelism(stream.getParallelism())
+                .startNewChain();
+        sink.accept(reports, "dead letters of " + what);
+    }
+
+    public interface Reporter<T> extends Serializable {
+        /** A JSON object, or null if this is nothing to report. */
+        @Nullable
+        String report(T element) throws IOException;
+    }
+
+    /** The graph whose bad records become dead letters. */
     public Graph graph(GraphInput input) {
         Graph graph = input.graph(BadRecords.SET_ASIDE);
         List<GraphSource> sources = graph.sources().stream()
@@ -69,25 +93,33 @@ public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
         }
 
         @Override
+        public List<String> inputs(String table) {
+            return source.inputs(table);
+        }
+
+        @Override
+        public GraphSource asItStoodAt(long moment) {
+            return new Reporting(source.asItStoodAt(moment), letters);
+        }
+
+        @Override
         public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
             DataStream<SourceMessage> all = source.open(environment, request);
-            // A branch of its own: Flink refuses to resume if an operator joins the chain of a source that has
-            // finished.
-            DataStream<String> reports = all.flatMap(new Reports(), Types.STRING)
-                    .name("Bad records of " + name())
-                    .uid("bad records of " + name())
-                    .setParallelism(all.getParallelism())
-                    .startNewChain();
-            letters.sink().accept(reports, "dead letters of " + name());
+            letters.write(all, message -> message instanceof Rejected rejected ? rejected.report() : null, name());
             return all;
         }
     }
 
     @SuppressWarnings("NullAway.Init")
-    private static final class Reports extends RichFlatMapFunction<SourceMessage, String> {
+    private static final class Reports<T> extends RichFlatMapFunction<T, String> {
         private static final long serialVersionUID = 1L;
 
+        private final Reporter<T> reporter;
         private transient Counter count;
+
+        Reports(Reporter<T> reporter) {
+            this.reporter = reporter;
+        }
 
         @Override
         public void open(OpenContext context) {
@@ -95,10 +127,11 @@ public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
         }
 
         @Override
-        public void flatMap(SourceMessage message, Collector<String> out) {
-            if (message instanceof Rejected rejected) {
+        public void flatMap(T element, Collector<String> out) throws IOException {
+            String report = reporter.report(element);
+            if (report != null) {
                 count.inc();
-                out.collect(rejected.report());
+                out.collect(report);
             }
         }
     }

@@ -102,7 +102,11 @@ public final class GraphInput {
     }
 
     public Graph graph(BadRecords badRecords) {
-        List<GraphSource> sources = bound.sources(badRecords);
+        List<GraphSource> sources = MergingSource.merged(bound.sources(badRecords)).stream()
+                .map(source -> source instanceof LogSource log && start.stored() != null
+                        ? log.after(start.stored().topicEnds())
+                        : source)
+                .toList();
         Graph graph = start.graph(
                 schema, bound.settings(), savepoint == null ? sources : SavedFolders.match(sources, savepoint));
         return new Graph(graph.schema(), graph.settings(), graph.sources(), bound.signatures());

@@ -27,6 +27,9 @@ public interface StoredGraph {
      */
     long completeThrough();
 
+    /** How far it has read its topics, as {@link LogSource#ends}. Empty where that was not recorded. */
+    Map<String, Long> topicEnds();
+
     /** The columns of a table's key, where they were recorded. */
     Optional<List<String>> key(String table);
 

@@ -90,6 +90,10 @@ public final class ChildJvm implements AutoCloseable {
         return process.exitValue();
     }
 
+    long pid() {
+        return process.pid();
+    }
+
     public String output() {
         return read(output);
     }

@@ -23,7 +23,7 @@ class TopicClockTest extends KafkaScene {
     }
 
     @Test
-    void aLateChangeTakesEffectInTheNextSnapshotUnlessItIsOutdated() throws Exception {
+    void aLateChangeTakesEffectInTheNextSnapshotUnlessItsWindowHasEnded() throws Exception {
         defineEvents(1, ", eventTimeOnly: true, disorder: 1s", ", time: at, retain: 8s");
         send("events", "{'id':1,'name':'first','at':10000}");
         send("events", "{'id':2,'name':'second','at':13500}");
@@ -31,17 +31,19 @@ class TopicClockTest extends KafkaScene {
             watch.await().until(() -> watch.changes().complete() == 12_000);
             send("events", "{'id':3,'name':'disorderly','at':12600}");
             send("events", "{'id':4,'name':'late','at':10500}");
-            send("events", "{'id':1,'name':'outdated','at':9000}");
+            send("events", "{'id':1,'name':'corrected','at':9000}");
             send("events", "{'id':5,'name':'ended','at':2000}");
             send("events", "{'id':6,'name':'last','at':30000}");
             watch.await().until(() -> watch.changes().complete() >= 22_000);
             assertThat(watch.changes().lines())
                     .containsExactly(
                             new Line(10_000, 1, "1 first"),
+                            new Line(13_000, 1, "1 corrected"),
+                            new Line(13_000, -1, "1 first"),
                             new Line(13_000, 1, "3 disorderly"),
                             new Line(13_000, 1, "4 late"),
                             new Line(14_000, 1, "2 second"),
-                            new Line(18_000, -1, "1 first"),
+                            new Line(17_000, -1, "1 corrected"),
                             new Line(19_000, -1, "4 late"),
                             new Line(21_000, -1, "3 disorderly"),
                             new Line(22_000, -1, "2 second"));

@@ -50,7 +50,7 @@ class TopicFormatsTest extends KafkaScene {
         debezium("c", 1000, 2, "null", "{'id':2,'total':'ZA==','due':null,'note':'first'}");
         debezium("u", 2000, 1, "null", "{'id':1,'total':'/w==','due':19001,'note':'__debezium_unavailable_value'}");
         debezium("d", 3000, 2, "{'id':2,'total':null}", "null");
-        send("orders", 0, null, "{'id':2}", null);
+        send("orders", 0, 3000L, "{'id':2}", null);
         debezium("c", 4000, 2, "null", "{'id':2,'total':'AMg=','due':null,'note':'again'}");
         debezium("t", 5000, 0, "null", "null");
         debezium("c", 5000, 3, "null", "{'id':3}");
@@ -74,14 +74,16 @@ class TopicFormatsTest extends KafkaScene {
         debezium("r", 5000, 2, "null", "{'id':2,'note':'read'}");
         debezium("u", 4000, 1, "null", "{'id':1,'note':'updated'}");
         debezium("d", 4500, 2, "{'id':2}", "null");
+        debezium("c", 6000, 3, "null", "{'id':3,'note':'older'}");
         debezium("u", 7000, 3, "null", "{'id':3,'note':'newer'}");
-        debezium("c", 6000, 3, "null", "{'id':3,'note':'redelivered'}");
+        debezium("c", 6000, 3, "null", "{'id':3,'note':'older'}");
         assertThat(query("MATCH (o:Order) RETURN o.id, o.note")).containsExactlyInAnyOrder("1 updated", "3 newer");
     }
 
     private void debezium(String op, long time, int id, String before, String after) throws Exception {
-        String event = "{'before':%s,'after':%s,'source':{'ts_ms':%d},'op':'%s'}".formatted(before, after, time, op);
-        send("orders", 0, null, "{'id':" + id + "}", event);
+        String event = "{'before':%s,'after':%s,'source':{'ts_ms':%d,'lsn':%3$d},'op':'%s'}"
+                .formatted(before, after, time, op);
+        send("orders", 0, time, "{'id':" + id + "}", event);
     }
 
     @Test
@@ -114,6 +116,9 @@ class TopicFormatsTest extends KafkaScene {
     private void neo4j(int second, String event) throws Exception {
         send(
                 "changes",
+                0,
+                second * 1000L,
+                null,
                 "{'metadata':{'captureMode':'DIFF','txCommitTime':'1970-01-01T00:00:0%dZ'},'event':%s}"
                         .formatted(second, event));
     }

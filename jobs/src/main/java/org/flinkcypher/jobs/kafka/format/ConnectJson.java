@@ -115,14 +115,8 @@ record ConnectJson(JsonNode value, JsonNode schema) {
 
     /** The Cypher values of an object's fields. */
     Map<String, Object> toRow(String what) {
-        return toRow(what, List.of());
-    }
-
-    Map<String, Object> toRow(String what, List<String> decimalColumns) {
         Map<String, Object> row = new LinkedHashMap<>();
-        fields(what)
-                .forEach((name, field) ->
-                        (decimalColumns.contains(name) ? field.asDecimals() : field).putInto(row, name));
+        fields(what).forEach((name, field) -> field.putInto(row, name));
         return row;
     }
 

@@ -1,34 +1,28 @@
 package org.flinkcypher.jobs.kafka.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.mapping.Change;
 import org.jspecify.annotations.Nullable;
 
-/** Debezium's change events as Kafka Connect's JSON converter writes them, with or without their schema. */
-public final class DebeziumDecoder implements Decoder {
-    public static final String DEFAULT_PLACEHOLDER = "__debezium_unavailable_value";
+/** Debezium's change events as Kafka Connect's JSON converter writes them: whole or flattened, with or without their schema. */
+public final class DebeziumDecoder implements DatabaseDecoder {
 
     private static final long serialVersionUID = 1L;
     private static final Pattern DECIMAL = Pattern.compile("Decimal\\((-?\\d{1,4})\\)");
 
     private final Map<String, JsonNode> declared = new HashMap<>();
-    private final Set<JsonNode> placeholders;
+    private final Placeholder placeholder;
     private final Columns columns;
 
     /**
@@ -38,7 +32,7 @@ public final class DebeziumDecoder implements Decoder {
     public DebeziumDecoder(Map<String, String> encodings, String placeholder, Columns columns) {
         this.columns = columns;
         encodings.forEach((column, type) -> declared.put(column, schemaOf(type)));
-        placeholders = spellings(placeholder);
+        this.placeholder = new Placeholder(placeholder);
     }
 
     /** Whether this is the last part of the name of a Debezium type that needs decoding, or {@code Decimal(scale)}. */
@@ -47,45 +41,79 @@ public final class DebeziumDecoder implements Decoder {
     }
 
     @Override
-    public Optional<Decoded> decode(byte @Nullable [] key, byte[] value, long timestamp) {
-        ConnectJson event = ConnectJson.parse(value);
-        String op = event.value().path("op").asText();
-        if (op.equals("u") && columns.keys().isEmpty()) {
-            throw new BadDataException("Nothing can be updated in a table without a key");
-        }
-        return switch (op) {
-            case "c", "u" -> Optional.of(write(event, Decoded.Kind.CHANGE));
-            case "r" -> Optional.of(write(event, Decoded.Kind.INITIAL_READ));
-            case "d" -> Optional.of(delete(key, event));
-            case "t" -> Optional.of(Decoded.truncate(commitTime(event)));
-            case "m" -> Optional.empty();
-            case "" -> throw new BadDataException("The record has no 'op', so it is not a Debezium change event");
-            default -> throw new BadDataException("Debezium has no op " + BadDataException.quote(op));
-        };
+    public DatabaseRecord read(byte @Nullable [] key, byte[] value, long timestamp) {
+        return DatabaseRecord.of(
+                value,
+                event -> stamp(event.value(), timestamp),
+                event -> isFlattened(event.value()) ? flattened(event, timestamp) : enveloped(key, event));
     }
 
-    /**
-     * A tombstone repeats the delete before it. Its own timestamp is later than that commit, and would outrank an insert
-     * of the same key that the database made in between.
-     */
     @Override
-    public Optional<Decoded> tombstone(byte[] key, long timestamp, long previousTime) {
+    public Optional<Decoded> tombstone(byte[] key, long timestamp) {
         Map<String, Object> fields = row(ConnectJson.parse(key), "The key", new ArrayList<>());
         return fields.keySet().containsAll(columns.keys())
-                ? Optional.of(Decoded.delete(fields, previousTime))
+                ? Optional.of(Decoded.delete(fields, timestamp))
                 : Optional.empty();
     }
 
-    private Decoded write(ConnectJson event, Decoded.Kind kind) {
-        List<String> unavailable = new ArrayList<>();
-        Map<String, Object> after = row(event.field("after"), "'after'", unavailable);
-        return new Decoded(after, new Change(Change.Kind.WRITE, unavailable, commitTime(event)), kind);
+    /** A table may have a column {@code op} or {@code source} of its own, but hardly with these beside it. */
+    private static boolean isFlattened(JsonNode event) {
+        boolean hasImage = event.has("before")
+                || event.has("after")
+                || event.path("message").isObject();
+        return event.has(Flattened.DELETED)
+                || !(event.path("source").has("ts_ms") || (event.has("op") && (hasImage || event.size() == 1)));
     }
 
-    private Decoded delete(byte @Nullable [] key, ConnectJson event) {
-        ConnectJson before = event.field("before");
-        ConnectJson identity = before.isAbsent() && key != null ? ConnectJson.parse(key) : before;
-        return Decoded.delete(row(identity, "'before'", new ArrayList<>()), commitTime(event));
+    private static Stamp stamp(JsonNode event, long timestamp) {
+        if (event.at("/source/connector").asText().equals("mongodb")
+                || event.path("source").has("collection")) {
+            throw new BadDataException("The record is a change event of MongoDB, which cannot be read as it stands."
+                    + " Flatten it in the connector, with the transformation ExtractNewDocumentState");
+        }
+        if (isFlattened(event)) {
+            return DebeziumStamps.ofFlattened(event, timestamp);
+        }
+        String op = event.path("op").asText();
+        if (!List.of("c", "r", "u", "d", "t", "m").contains(op)) {
+            throw new BadDataException(
+                    op.isEmpty()
+                            ? "The record has no 'op', so it is not a Debezium change event"
+                            : "Debezium has no op " + BadDataException.quote(op));
+        }
+        return DebeziumStamps.ofEnvelope(event);
+    }
+
+    private Optional<Decoded> enveloped(byte @Nullable [] key, ConnectJson event) {
+        String op = event.value().path("op").asText();
+        long time = event.value().at("/source/ts_ms").asLong();
+        if (op.equals("u") && columns.keys().isEmpty()) {
+            throw new BadDataException("Nothing can be updated in a table without a key");
+        }
+        List<String> unavailable = new ArrayList<>();
+        return switch (op) {
+            case "m" -> Optional.empty();
+            case "t" -> Optional.of(Decoded.truncate(time));
+            case "d" -> {
+                ConnectJson before = event.field("before");
+                ConnectJson identity = before.isAbsent() && key != null ? ConnectJson.parse(key) : before;
+                yield Optional.of(Decoded.delete(row(identity, "'before'", unavailable), time));
+            }
+            default ->
+                Optional.of(new Decoded(
+                        row(event.field("after"), "'after'", unavailable),
+                        new Change(Change.Kind.WRITE, unavailable, time)));
+        };
+    }
+
+    private Optional<Decoded> flattened(ConnectJson record, long timestamp) {
+        List<String> unavailable = new ArrayList<>();
+        Map<String, Object> row = row(record, "The record", unavailable);
+        return Optional.of(Flattened.decode(
+                record.value(),
+                row,
+                unavailable,
+                record.value().path("__source_ts_ms").asLong(timestamp)));
     }
 
     private Map<String, Object> row(ConnectJson image, String what, List<String> unavailable) {
@@ -94,7 +122,7 @@ public final class DebeziumDecoder implements Decoder {
             if (columns.ignored().contains(column)) {
                 return;
             }
-            if (placeholders.contains(field.value())) {
+            if (placeholder.is(field.value())) {
                 unavailable.add(column);
             } else if (!field.hasSchema() && declared.containsKey(column)) {
                 new ConnectJson(field.value(), declared.get(column)).putInto(row, column);
@@ -111,14 +139,6 @@ public final class DebeziumDecoder implements Decoder {
         return row;
     }
 
-    private static long commitTime(ConnectJson event) {
-        JsonNode time = event.value().at("/source/ts_ms");
-        if (!time.isIntegralNumber() || !time.canConvertToLong()) {
-            throw new BadDataException("The event has no commit time in 'source.ts_ms'");
-        }
-        return time.longValue();
-    }
-
     private static JsonNode schemaOf(String type) {
         ObjectNode schema = JsonNodeFactory.instance.objectNode();
         Matcher decimal = DECIMAL.matcher(type);
@@ -127,26 +147,5 @@ public final class DebeziumDecoder implements Decoder {
             return schema.put("name", "org.apache.kafka.connect.data.Decimal");
         }
         return schema.put("name", (type.endsWith("Decimal") ? "io.debezium.data." : "io.debezium.time.") + type);
-    }
-
-    /** The placeholder as it stands in a column of text, bytes, key-value pairs, or an array of some type. */
-    private static Set<JsonNode> spellings(String placeholder) {
-        JsonNodeFactory json = JsonNodeFactory.instance;
-        byte[] bytes = placeholder.getBytes(StandardCharsets.UTF_8);
-        String base64 = Base64.getEncoder().encodeToString(bytes);
-        ArrayNode numbers = json.arrayNode();
-        for (byte b : bytes) {
-            numbers.add((int) b);
-        }
-        ObjectNode pairs = json.objectNode().put(placeholder, placeholder);
-        return Set.copyOf(List.of(
-                json.textNode(placeholder),
-                json.textNode(base64),
-                json.textNode(pairs.toString()),
-                pairs,
-                numbers,
-                json.arrayNode().add(placeholder),
-                json.arrayNode().add(base64),
-                json.arrayNode().add(UUID.nameUUIDFromBytes(bytes).toString())));
     }
 }

@@ -12,8 +12,6 @@ public record Decoded(Map<String, Object> fields, Change change, Kind kind) {
 
     public enum Kind {
         CHANGE,
-        /** A row as the database's initial read found it, stamped with the time of that read. */
-        INITIAL_READ,
         /** Deletes every older row. */
         TRUNCATE
     }
@@ -22,10 +20,8 @@ public record Decoded(Map<String, Object> fields, Change change, Kind kind) {
         this(fields, change, Kind.CHANGE);
     }
 
-    public Decoded notBefore(long time) {
-        return change.time() >= time
-                ? this
-                : new Decoded(fields, new Change(change.kind(), change.names(), time), kind);
+    public boolean deletesRow() {
+        return kind == Kind.CHANGE && change.kind() == Change.Kind.DELETE;
     }
 
     static Decoded write(Map<String, Object> fields, long time) {

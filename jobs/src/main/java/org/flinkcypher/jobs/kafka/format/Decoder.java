@@ -11,10 +11,6 @@ public interface Decoder extends Serializable {
     /** Reads a record that has a value. The result is empty if it says nothing about the graph. */
     Optional<Decoded> decode(byte @Nullable [] key, byte[] value, long timestamp);
 
-    /**
-     * The same for a record without a value, which deletes.
-     *
-     * @param previousTime the time of the {@link Decoded} before it in its partition, or else its own timestamp
-     */
-    Optional<Decoded> tombstone(byte[] key, long timestamp, long previousTime);
+    /** The same for a record without a value, which deletes. */
+    Optional<Decoded> tombstone(byte[] key, long timestamp);
 }

@@ -3,6 +3,8 @@ package org.flinkcypher.jobs.kafka.format;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,12 +13,13 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One JSON object a record: a table's row, or an element of a log.
+ * One JSON object a record: a table's row, which Debezium may have flattened, or an element of a log.
  *
  * @param keyColumns the columns in the keys of the tables that the topic feeds
  * @param decimalColumns those that a table declares as decimals
  */
-public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns) implements Decoder {
+public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns, Placeholder placeholder)
+        implements Decoder {
     private static final Pattern CONTROL_CHARACTER = Pattern.compile("\\p{Cc}");
 
     @Override
@@ -25,11 +28,20 @@ public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns) 
         if (record.value().has("op") && record.value().path("source").has("ts_ms")) {
             throw new BadDataException("The record is a Debezium change event. Give the topic 'format: debezium'");
         }
-        return Optional.of(Decoded.write(record.toRow("The record", decimalColumns), timestamp));
+        List<String> unavailable = new ArrayList<>();
+        Map<String, Object> row = new LinkedHashMap<>();
+        record.fields("The record").forEach((column, field) -> {
+            if (placeholder.is(field.value())) {
+                unavailable.add(column);
+            } else {
+                (decimalColumns.contains(column) ? field.asDecimals() : field).putInto(row, column);
+            }
+        });
+        return Optional.of(Flattened.decode(record.value(), row, unavailable, timestamp));
     }
 
     @Override
-    public Optional<Decoded> tombstone(byte[] key, long timestamp, long previousTime) {
+    public Optional<Decoded> tombstone(byte[] key, long timestamp) {
         return Optional.of(Decoded.delete(keyFields(key), timestamp));
     }
 

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import java.time.DateTimeException;
 import java.time.ZonedDateTime;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.flinkcypher.graph.change.LogPosition;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.mapping.Change;
 import org.jspecify.annotations.Nullable;
@@ -21,19 +23,61 @@ import org.jspecify.annotations.Nullable;
  *
  * @param numericIds whether an id is only the number that ends an element id, as in an APOC export
  */
-public record Neo4jDecoder(boolean numericIds) implements Decoder {
+public record Neo4jDecoder(boolean numericIds) implements DatabaseDecoder {
     /** The schema of the value in each field of the connector's EXTENDED wrapper. */
     private static final ImmutableMap<String, JsonNode> WRAPPED = wrapperFields();
 
     @Override
-    public Optional<Decoded> decode(byte @Nullable [] key, byte[] value, long timestamp) {
-        ConnectJson message = ConnectJson.parse(value);
-        // The connector's value strategy ENTITY_EVENT leaves out all but the event.
-        boolean bare = message.value().has("eventType");
-        ConnectJson event = bare ? message : message.field("event");
+    public DatabaseRecord read(byte @Nullable [] key, byte[] value, long timestamp) {
+        return DatabaseRecord.of(value, message -> stamp(message, timestamp), message -> change(message, timestamp));
+    }
+
+    private Stamp stamp(ConnectJson message, long timestamp) {
+        JsonNode event = event(message).value();
+        if (!event.has("eventType")) {
+            throw new BadDataException("The record has no 'eventType', so it is not a Neo4j change event");
+        }
+        // An element id is a kind, the database's id and a number.
+        List<String> id = Splitter.on(':').splitToList(event.path("elementId").asText(""));
+        String database = id.size() == 3 ? id.get(1) : "";
+        long time = time(message, timestamp);
+        JsonNode transaction = message.value().path("txId");
+        boolean placed = transaction.isIntegralNumber();
+        return new Stamp(
+                database,
+                "",
+                time,
+                placed
+                        ? new LogPosition(
+                                transaction.asLong(),
+                                message.value().path("seq").asLong())
+                        : LogPosition.NONE,
+                placed,
+                placed ? transaction.asText() : "at " + time,
+                0,
+                Stamp.Phase.STREAMED);
+    }
+
+    /** The connector's value strategy ENTITY_EVENT leaves out all but the event. */
+    private static boolean isBare(ConnectJson message) {
+        return message.value().has("eventType");
+    }
+
+    private static ConnectJson event(ConnectJson message) {
+        return isBare(message) ? message : message.field("event");
+    }
+
+    private static long time(ConnectJson message, long timestamp) {
+        return isBare(message)
+                ? timestamp
+                : commitTime(message.field("metadata").field("txCommitTime"));
+    }
+
+    private Optional<Decoded> change(ConnectJson message, long timestamp) {
+        ConnectJson event = event(message);
         ConnectJson metadata = message.field("metadata");
         Map<String, Object> element = identity(event.value());
-        long time = bare ? timestamp : commitTime(metadata.field("txCommitTime"));
+        long time = time(message, timestamp);
         String operation = event.value().path("operation").asText();
         return Optional.of(
                 switch (operation) {
@@ -49,7 +93,7 @@ public record Neo4jDecoder(boolean numericIds) implements Decoder {
     }
 
     @Override
-    public Optional<Decoded> tombstone(byte[] key, long timestamp, long previousTime) {
+    public Optional<Decoded> tombstone(byte[] key, long timestamp) {
         throw new BadDataException("The record has no value, so it is not a Neo4j change event");
     }
 
@@ -64,7 +108,7 @@ public record Neo4jDecoder(boolean numericIds) implements Decoder {
                 element.put("start", Map.of("id", id(event.path("start"))));
                 element.put("end", Map.of("id", id(event.path("end"))));
             }
-            case "" -> throw new BadDataException("The record has no 'eventType', so it is not a Neo4j change event");
+
             default -> throw new BadDataException("Neo4j has no eventType " + BadDataException.quote(eventType));
         }
         element.put("id", id(event));

@@ -18,7 +18,7 @@ public enum BadRecords {
     SET_ASIDE;
 
     /** Even with every byte escaped, the report then fits into a record of Kafka's default size. */
-    private static final int MOST_BYTES = 64 << 10;
+    public static final int MOST_BYTES = 64 << 10;
 
     /** @param place such as a file and line */
     public void reject(

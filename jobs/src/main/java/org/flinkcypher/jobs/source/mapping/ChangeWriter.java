@@ -36,16 +36,24 @@ abstract class ChangeWriter {
         time = time(row, change);
     }
 
-    /** Returns the change's time. */
-    final long commit(Change change, int partition, long offset) {
-        if (outcome == Outcome.NOTHING || (time <= skipThrough && skipThrough != Snapshots.INITIAL)) {
+    /** Forgets the prepared row if the graph's start holds it. Only the store can tell that of a log's records. */
+    final void skipIfInStart() {
+        if (time <= skipThrough && skipThrough != Snapshots.INITIAL) {
+            outcome = Outcome.NOTHING;
+        }
+    }
+
+    /** Returns the change's own time. */
+    final long commit(Change change, Provenance provenance, int partition, long offset) {
+        long effective = outcome == Outcome.NOTHING ? time : provenance.tell(builder, time);
+        if (outcome == Outcome.NOTHING) {
             builder.discard();
         } else if (outcome == Outcome.DELETE) {
-            builder.delete(time, partition, offset);
+            builder.delete(effective, partition, offset);
         } else if (change.kind() == Change.Kind.PATCH) {
-            builder.patch(change.names(), time, partition, offset);
+            builder.patch(change.names(), effective, partition, offset);
         } else {
-            builder.upsertKeeping(change.names(), time, partition, offset);
+            builder.upsertKeeping(change.names(), effective, partition, offset);
         }
         return time;
     }

@@ -30,21 +30,22 @@ public final class RecordMapper {
     }
 
     /**
-     * Adds a record of Cypher values.
+     * Adds a topic's record of Cypher values.
      *
      * @return its time; the newest, where the tables have different time columns
      * @throws BadDataException having added nothing
      */
-    public long add(Map<String, Object> record, Change change, int partition, long offset) {
+    public long add(Map<String, Object> record, Change change, Provenance provenance, int partition, long offset) {
         row.setAll(record);
-        return addRow(change, partition, offset);
+        prepare(change);
+        return commit(change, provenance, partition, offset);
     }
 
     /** Deletes every older element of the tables. */
-    public void truncate(long time, int partition, long offset, Consumer<SourceMessage> out) {
+    public void truncate(long time, Provenance provenance, int partition, long offset, Consumer<SourceMessage> out) {
         flush(out);
         for (ChangeWriter writer : writers) {
-            out.accept(writer.builder.truncate(time, partition, offset));
+            out.accept(writer.builder.truncate(provenance.tell(writer.builder, time), partition, offset));
         }
     }
 
@@ -70,8 +71,21 @@ public final class RecordMapper {
         return row;
     }
 
-    /** Adds the record that stands in {@link #row}. */
+    /** Adds the record of a file that stands in {@link #row}. */
+    public long addRow(Change change, Provenance provenance, int partition, long offset) {
+        prepare(change);
+        for (ChangeWriter writer : writers) {
+            writer.skipIfInStart();
+        }
+        return commit(change, provenance, partition, offset);
+    }
+
+    /** The same where nothing more is known of it. */
     public long addRow(Change change, int partition, long offset) {
+        return addRow(change, Provenance.NONE, partition, offset);
+    }
+
+    private void prepare(Change change) {
         try {
             for (ChangeWriter writer : writers) {
                 writer.prepare(row, change);
@@ -82,9 +96,12 @@ public final class RecordMapper {
             }
             throw bad;
         }
+    }
+
+    private long commit(Change change, Provenance provenance, int partition, long offset) {
         long newest = Snapshots.INITIAL;
         for (int i = 0; i < writers.length; i++) {
-            newest = Math.max(newest, writers[i].commit(change, firstPartitions[i] + partition, offset));
+            newest = Math.max(newest, writers[i].commit(change, provenance, firstPartitions[i] + partition, offset));
         }
         return newest;
     }

@@ -1,7 +1,9 @@
 package org.flinkcypher.jobs.source.reader;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Consumer;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.jobs.source.cell.BadDataException;
@@ -10,6 +12,7 @@ import org.flinkcypher.jobs.source.file.RowReader;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Change;
+import org.flinkcypher.jobs.source.mapping.Provenance;
 import org.flinkcypher.jobs.source.mapping.RecordMapper;
 import org.flinkcypher.state.column.Batch;
 
@@ -39,23 +42,30 @@ final class FileCursor implements Parts.Cursor {
 
     @Override
     public boolean advance(Consumer<SourceMessage> out) {
-        return advance(Change.INITIAL, 0, out);
+        return advance(Change.INITIAL, 0, Snapshots.INITIAL, out);
     }
 
-    /** Emits the next records, and returns false if they were the last. */
-    boolean advance(Change change, int partition, Consumer<SourceMessage> out) {
+    /**
+     * Emits the next records, and returns false if they were the last.
+     *
+     * @param nextOpenAtMost the latest that the first open snapshot can be, or {@link Snapshots#INITIAL} before any has closed
+     */
+    boolean advance(Change change, int partition, long nextOpenAtMost, Consumer<SourceMessage> out) {
         long now = System.currentTimeMillis();
+        Provenance provenance = nextOpenAtMost == Snapshots.INITIAL
+                ? Provenance.NONE
+                : Provenance.NONE.describing(nextOpenAtMost, () -> List.of(place()));
         boolean more = true;
         for (int count = 0; more && count < Batch.MAX_ROWS; count++) {
             try {
                 more = reader.next();
                 if (more && reader.position() > resumesAfter) {
-                    long time = mapper.addRow(change, partition, reader.position());
+                    long time = mapper.addRow(change, provenance, partition, reader.position());
                     newest = time > newest && time <= now ? time : newest;
                 }
             } catch (BadDataException bad) {
                 if (reader.position() > resumesAfter) {
-                    badRecords.reject(file.file().shown() + ", " + reader.place(), bad, null, null, out);
+                    badRecords.reject(place(), bad, null, null, out);
                 }
             } catch (IOException failed) {
                 throw file.file().failure(failed);
@@ -83,5 +93,9 @@ final class FileCursor implements Parts.Cursor {
         } catch (IOException failed) {
             throw file.file().failure(failed);
         }
+    }
+
+    private String place() {
+        return file.file().shown() + ", " + reader.place();
     }
 }

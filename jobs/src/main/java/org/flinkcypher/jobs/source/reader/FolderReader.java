@@ -13,6 +13,7 @@ import java.util.function.LongSupplier;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.jobs.definition.TableDefinition;
@@ -206,7 +207,9 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
     }
 
     private void advance(FileCursor open, ReaderOutput<SourceMessage> output) {
-        boolean more = open.advance(change, files - 1, output::collect);
+        long nextOpenAtMost =
+                loaded ? System.currentTimeMillis() + folder.request().every() : Snapshots.INITIAL;
+        boolean more = open.advance(change, files - 1, nextOpenAtMost, output::collect);
         position = open.position();
         newest = Math.max(newest, open.newest());
         if (!more) {

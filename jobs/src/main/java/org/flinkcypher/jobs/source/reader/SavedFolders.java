@@ -19,9 +19,6 @@ import org.flinkcypher.jobs.source.file.DataFile;
  * the name under which it was saved, and so finds its state. Another folder in the place of a saved one is refused.
  */
 public final class SavedFolders {
-    /** The state in which Flink keeps the splits of a source's readers. */
-    private static final String SPLITS = "SourceReaderState";
-
     /** By the name of their source, those that have no match yet. */
     private final Map<String, FolderState> saved = new TreeMap<>();
 
@@ -32,7 +29,7 @@ public final class SavedFolders {
         for (Savepoint.Operator operator : savepoint.operators()) {
             if (operator.uid().startsWith(FolderSource.UID_PREFIX + FolderSource.NAME_PREFIX)) {
                 FolderState state = FolderState.FRESH;
-                for (byte[] split : savepoint.listState(operator.uid(), SPLITS)) {
+                for (byte[] split : savepoint.listState(operator.uid(), Savepoint.SPLITS)) {
                     state = SimpleVersionedSerialization.readVersionAndDeSerialize(FolderState.FORMAT, split);
                 }
                 saved.put(operator.uid().substring(FolderSource.UID_PREFIX.length()), state);

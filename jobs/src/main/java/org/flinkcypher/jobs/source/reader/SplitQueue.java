@@ -10,11 +10,11 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a fixed set of splits, in order, to whichever reader asks. */
-final class SplitQueue<S extends SourceSplit> implements SplitEnumerator<S, List<S>> {
+public final class SplitQueue<S extends SourceSplit> implements SplitEnumerator<S, List<S>> {
     private final SplitEnumeratorContext<S> context;
     private final PriorityQueue<S> waiting;
 
-    SplitQueue(SplitEnumeratorContext<S> context, List<S> splits, Comparator<S> order) {
+    public SplitQueue(SplitEnumeratorContext<S> context, List<S> splits, Comparator<S> order) {
         this.context = context;
         waiting = new PriorityQueue<>(order);
         waiting.addAll(splits);

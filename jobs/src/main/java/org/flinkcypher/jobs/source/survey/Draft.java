@@ -29,6 +29,10 @@ public final class Draft {
     private static final double LEAST_SHARE = 0.8;
     private static final String IMPLIED = "Node";
 
+    private static final String FROM_DATABASE = """
+        # To follow a database, add its topic to a table's sources: {topic: NAME, servers: HOST, format: debezium}.
+        # Give the connector provide.transaction.metadata=true, so that no stall can split a transaction.""";
+
     private final Path folder;
     private final DraftFiles files;
     private final Map<DraftTable, String> nodeKeys = new LinkedHashMap<>();
@@ -88,6 +92,7 @@ public final class Draft {
         }
         section("nodes:", nodes, lines);
         section("relationships:", relationships, lines);
+        lines.add(FROM_DATABASE);
         return String.join("\n", lines);
     }
 

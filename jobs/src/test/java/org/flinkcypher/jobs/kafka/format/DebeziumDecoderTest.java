@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The events with typed values are written by Kafka Connect's own converter. */
 class DebeziumDecoderTest {
-    private static final String UNAVAILABLE = DebeziumDecoder.DEFAULT_PLACEHOLDER;
+    private static final String UNAVAILABLE = Placeholder.USUAL;
     private static final Columns COLUMNS = new Columns(List.of("id"), List.of("at"), List.of(), List.of("unwanted"));
     private static final Decoder DECODER = new DebeziumDecoder(Map.of(), UNAVAILABLE, COLUMNS);
 
@@ -143,9 +143,9 @@ class DebeziumDecoderTest {
                 .isEqualTo(expected);
         assertThat(DECODER.decode(json("{'id':7}"), json("{'op':'d','before':null,'source':{'ts_ms':1000}}"), 3000))
                 .contains(expected);
-        assertThat(DECODER.tombstone(json("{'schema':null,'payload':{'id':7}}"), 3000, 1000))
+        assertThat(DECODER.tombstone(json("{'schema':null,'payload':{'id':7}}"), 1000))
                 .contains(expected);
-        assertThat(DECODER.tombstone(json("{'other':7}"), 3000, 1000)).isEmpty();
+        assertThat(DECODER.tombstone(json("{'other':7}"), 1000)).isEmpty();
     }
 
     @Test
@@ -166,12 +166,14 @@ class DebeziumDecoderTest {
     @Test
     void readsTruncatesAndSkipsMessages() {
         assertThat(decode(DECODER, json("{'op':'t','source':{'ts_ms':5}}"))).isEqualTo(Decoded.truncate(5));
-        assertThat(DECODER.decode(null, json("{'op':'m','message':{}}"), 0)).isEmpty();
+        assertThat(DECODER.decode(null, json("{'op':'m','message':{},'source':{'ts_ms':5}}"), 0))
+                .isEmpty();
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            {'id':1}                                               | not a Debezium change event
+            {'source':{'ts_ms':1}}                                 | not a Debezium change event
+            {'op':'c','after':'{}','source':{'connector':'mongodb'}} | MongoDB
             {'op':'x'}                                             | Debezium has no op 'x'
             {'op':'c','after':{'id':1}}                            | source.ts_ms
             {'op':'c','after':'{}','source':{'ts_ms':1}}           | 'after' must be a JSON object

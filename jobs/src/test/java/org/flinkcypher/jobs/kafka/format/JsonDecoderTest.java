@@ -13,7 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonDecoderTest {
-    private static final Decoder DECODER = new JsonDecoder(List.of("id"), List.of("price", "prices"));
+    private static final Decoder DECODER =
+            new JsonDecoder(List.of("id"), List.of("price", "prices"), new Placeholder(Placeholder.USUAL));
 
     @Test
     void keepsTheDigitsOfDeclaredDecimalsAndOfNumbersThatAFloatWouldCut() {
@@ -40,15 +41,15 @@ class JsonDecoderTest {
     @ValueSource(
             strings = {"ada", "\"ada\"", "{\"id\":\"ada\"}", "{\"schema\":{\"type\":\"string\"},\"payload\":\"ada\"}"})
     void aTombstoneDeletesItsKeyAtItsTimestamp(String key) {
-        assertThat(DECODER.tombstone(key.getBytes(UTF_8), 2000, 1000))
-                .contains(Decoded.delete(Map.of("id", "ada"), 2000));
+        assertThat(DECODER.tombstone(key.getBytes(UTF_8), 2000)).contains(Decoded.delete(Map.of("id", "ada"), 2000));
     }
 
     @Test
     void aKeyThatCannotNameAnElementIsABadRecord() {
-        assertThatThrownBy(() -> DECODER.tombstone(Longs.toByteArray(7), 0, 0))
+        assertThatThrownBy(() -> DECODER.tombstone(Longs.toByteArray(7), 0))
                 .hasMessageContaining("neither JSON nor text");
-        assertThatThrownBy(() -> new JsonDecoder(List.of("a", "b"), List.of()).tombstone("7".getBytes(UTF_8), 0, 0))
+        assertThatThrownBy(() -> new JsonDecoder(List.of("a", "b"), List.of(), new Placeholder(Placeholder.USUAL))
+                        .tombstone("7".getBytes(UTF_8), 0))
                 .hasMessageContaining("JSON object with the fields a, b");
     }
 
