@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -47,6 +48,11 @@ record Topic(
         return decoder instanceof DatabaseDecoder changes
                 ? new DatabaseSource(List.of(new DatabaseSource.Input(this, changes, feed)), badRecords)
                 : new TopicSource(this, decoder, feed, badRecords, List.of());
+    }
+
+    @Override
+    public Set<String> decimalColumns() {
+        return DecimalProbe.columnsOf(this);
     }
 
     /** Whether to go on without records that the broker has deleted. Kafka's own property says so too. */

@@ -35,7 +35,7 @@ public final class Alerts extends PerKeyOperator<ResultMessage> {
             return result;
         }
         Alerts alerts = new Alerts(
-                RowText.of(result.schema(), keyColumns, "--alert"),
+                RowText.of(result.schema(), keyColumns, "--alert").ignoringPlaces(),
                 RowText.whole(result.schema()).columns().size());
         return new QueryOutput(
                 result.schema(),

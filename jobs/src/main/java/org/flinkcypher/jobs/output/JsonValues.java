@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.JsonGeneratorDelegate;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
 import org.flinkcypher.value.RelationshipValue;
@@ -31,6 +33,22 @@ public final class JsonValues {
     /** Writes UTF-8 with nothing between values, and leaves {@code out} open. */
     public static JsonGenerator generator(OutputStream out) throws IOException {
         return JSON.createGenerator(out);
+    }
+
+    /** The same, but a decimal with places is written as the float that equals it, or else without zeros at its end. */
+    static JsonGenerator generatorIgnoringPlaces(OutputStream out) throws IOException {
+        return new JsonGeneratorDelegate(generator(out)) {
+            @Override
+            public void writeNumber(String decimal) throws IOException {
+                BigDecimal number = new BigDecimal(decimal);
+                Double real = number.scale() > 0 ? Decimals.toFloatExactly(number) : null;
+                if (real != null) {
+                    super.writeNumber(real);
+                } else {
+                    super.writeNumber(Decimals.trimmed(number, 0).toPlainString());
+                }
+            }
+        };
     }
 
     public static String text(@Nullable Object value) throws IOException {

@@ -10,8 +10,12 @@ import java.util.List;
 import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.state.column.Batch;
 
-/** Some columns of a result's rows as the text of a JSON object. A row's binding is always among them. */
-public record RowText(List<String> names, List<Integer> columns) implements Serializable {
+/**
+ * Some columns of a result's rows as the text of a JSON object. A row's binding is always among them.
+ *
+ * @param ignoresPlaces whether a decimal is written as the float that equals it, so that 0.10 and 0.1 read the same
+ */
+public record RowText(List<String> names, List<Integer> columns, boolean ignoresPlaces) implements Serializable {
 
     public static RowText whole(ResultSchema schema) {
         return of(schema, schema.columns(), "");
@@ -32,12 +36,18 @@ public record RowText(List<String> names, List<Integer> columns) implements Seri
             names.add(new ResultLayout(schema, false, false, false).addedColumn("binding"));
             columns.add(schema.columns().size());
         }
-        return new RowText(List.copyOf(names), List.copyOf(columns));
+        return new RowText(List.copyOf(names), List.copyOf(columns), false);
+    }
+
+    /** For text that tells rows apart, and is never shown. */
+    public RowText ignoringPlaces() {
+        return new RowText(names, columns, true);
     }
 
     public String text(Batch rows, int row) throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (JsonGenerator json = JsonValues.generator(text)) {
+        try (JsonGenerator json =
+                ignoresPlaces ? JsonValues.generatorIgnoringPlaces(text) : JsonValues.generator(text)) {
             json.writeStartObject();
             for (int i = 0; i < names.size(); i++) {
                 json.writeFieldName(names.get(i));

@@ -48,6 +48,7 @@ record DecimalColumns(Set<String> known, List<StreamSource> streams, Set<String>
     @Override
     public Set<String> names() {
         Set<String> names = new HashSet<>(known);
+        streams.forEach(stream -> names.addAll(stream.decimalColumns()));
         names.removeAll(otherwiseDeclared);
         return names;
     }

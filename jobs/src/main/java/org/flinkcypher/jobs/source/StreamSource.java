@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.source;
 
+import java.util.Set;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
@@ -9,4 +10,7 @@ import org.flinkcypher.jobs.source.mapping.Feed;
 public interface StreamSource extends Source {
     /** The source that hands this stream's records to {@code feed}. */
     GraphSource feeding(Feed feed, BadRecords badRecords);
+
+    /** The fields that its records give as decimals, as far as a look at the newest of them tells. */
+    Set<String> decimalColumns();
 }
