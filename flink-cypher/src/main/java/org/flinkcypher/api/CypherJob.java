@@ -92,8 +92,8 @@ public final class CypherJob {
 
     /** The same where one environment gets several jobs: {@code name} starts the uid of each operator. */
     public List<QueryOutput> addTo(StreamExecutionEnvironment environment, String name) {
-        List<DataStream<ResultMessage>> streams =
-                intake.addTo(environment, name).results(dataflow, options.until(), overdue);
+        List<DataStream<ResultMessage>> streams = OwnOperators.add(
+                environment, name, () -> intake.addTo(environment, name).results(dataflow, options.until(), overdue));
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

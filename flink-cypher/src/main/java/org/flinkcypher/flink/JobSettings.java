@@ -46,10 +46,6 @@ public final class JobSettings {
         }
         Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key))
                 .forEach(required::setString);
-        if (isRestored(environment)) {
-            // The stages of an earlier plan have other uids.
-            required.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
-        }
         environment.configure(required);
         return placement(environment);
     }

@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -60,13 +61,8 @@ final class CheckpointOptions {
         if (folder != null) {
             settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(folder));
         }
-        if (resume != null) {
-            ResumePoint point = ResumePoint.latestIn(resume)
-                    .orElseThrow(() -> new UsageException("There is no checkpoint or savepoint in " + resume + "."));
-            settings.set(StateRecoveryOptions.SAVEPOINT_PATH, point.path());
-        }
-        String savepoint = settings.get(StateRecoveryOptions.SAVEPOINT_PATH);
-        if (endless || folder != null || savepoint != null) {
+        Optional<ResumePoint> from = resumePoint(host);
+        if (endless || folder != null || from.isPresent()) {
             host.setDefault(CheckpointingOptions.CHECKPOINTING_INTERVAL, USUAL_INTERVAL);
         }
         if (host.takesCheckpoints()) {
@@ -80,11 +76,17 @@ final class CheckpointOptions {
                     CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                     ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
         }
-        return savepoint == null
-                ? OptionalLong.empty()
-                : OptionalLong.of(ResumePoint.latestIn(savepoint)
-                        .orElse(new ResumePoint(savepoint))
-                        .checkpointId());
+        return from.stream().mapToLong(ResumePoint::checkpointId).findAny();
+    }
+
+    /** What the job goes on from, by {@code --resume} or by Flink's own setting, which this fills in. */
+    Optional<ResumePoint> resumePoint(JobHost host) throws IOException {
+        if (resume != null) {
+            ResumePoint point = ResumePoint.latestIn(resume)
+                    .orElseThrow(() -> new UsageException("There is no checkpoint or savepoint in " + resume + "."));
+            host.settings().set(StateRecoveryOptions.SAVEPOINT_PATH, point.path());
+        }
+        return host.settings().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).map(ResumePoint::new);
     }
 
     /** A running job deletes each checkpoint when it has taken the next, so one that resumes beside it often finds none. */

@@ -33,6 +33,10 @@ record Failure(int status, String message, Throwable thrown) {
     static final int INTERRUPTED = 130;
 
     static Failure of(Throwable thrown) {
+        // An interrupt closes the file that is being read, which would pass for bad data.
+        if (!(thrown instanceof ExecutionException) && Thread.interrupted()) {
+            return interrupted(thrown);
+        }
         List<Throwable> causes = Causes.of(thrown);
         return causes.stream()
                 .flatMap(cause -> known(cause, thrown).stream())
@@ -75,9 +79,8 @@ record Failure(int status, String message, Throwable thrown) {
         if (!inJob
                 && (root instanceof InterruptedException
                         || root instanceof CancellationException
-                        || root instanceof ClosedByInterruptException
-                        || Thread.interrupted())) {
-            return new Failure(INTERRUPTED, "Stopped before the end.", thrown);
+                        || root instanceof ClosedByInterruptException)) {
+            return interrupted(thrown);
         }
         // The library API and Flink's settings refuse arguments in this way.
         if (thrown.getClass() == IllegalArgumentException.class && thrown.getMessage() != null) {
@@ -91,6 +94,10 @@ record Failure(int status, String message, Throwable thrown) {
                         ? "error: " + root.getMessage()
                         : "error: " + root + "\nRun the command with --debug to see where this was raised.",
                 thrown);
+    }
+
+    private static Failure interrupted(Throwable thrown) {
+        return new Failure(INTERRUPTED, "Stopped before the end.", thrown);
     }
 
     int report(Console console, boolean debug) {

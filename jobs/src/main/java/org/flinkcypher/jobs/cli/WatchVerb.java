@@ -3,11 +3,13 @@ package org.flinkcypher.jobs.cli;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.host.JobHost;
+import org.flinkcypher.jobs.host.ResumePoint;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.output.history.Entry;
@@ -84,10 +86,12 @@ final class WatchVerb extends Verb {
     void run(Console console) throws Exception {
         JobHost host = flink.host(console);
         try (host) {
+            Optional<ResumePoint> from = checkpoints.resumePoint(host);
             CypherJob job = queries.plan(
-                    console,
-                    JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll),
-                    input -> deadLetters.graph(input, output.kafka));
+                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), input -> {
+                        from.ifPresent(point -> input.resumeFrom(point.read()));
+                        return deadLetters.graph(input, output.kafka);
+                    });
             OptionalLong resumed = checkpoints.applyTo(host, console, job.isUnbounded(), identity());
             Entry entry = new Entry(policy(), resumed.isPresent() ? resumed.getAsLong() : null);
             OutputRequest request = new OutputRequest(every.toMillis(), marks, alert, entry, JobHost.isInJobManager());

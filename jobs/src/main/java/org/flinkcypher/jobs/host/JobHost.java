@@ -99,11 +99,15 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
     final String placeOfDeadLetters() {
         String given = folders.get(Disks.Use.DEAD_LETTERS);
         if (given != null) {
-            return "in " + Paths.shown(Paths.of(given));
+            return "in " + (isTopic(given) ? given : Paths.shown(Paths.of(given)));
         }
         return settings.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
                 .map(folder -> "in " + Paths.shown(Paths.of(folder + "/" + DeadLetters.USUAL_FOLDER)))
                 .orElse("");
+    }
+
+    private static boolean isTopic(String place) {
+        return place.startsWith("kafka://");
     }
 
     public final boolean takesCheckpoints() {
@@ -214,7 +218,7 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
                     (use, none) -> settings.toMap()
                             .getOrDefault("state.backend.rocksdb.localdir", folders.get(Disks.Use.TEMPORARY)));
         }
-        all.values().removeIf(place -> place.startsWith("kafka://"));
+        all.values().removeIf(JobHost::isTopic);
         all.forEach(disks::add);
         return disks;
     }

@@ -51,6 +51,14 @@ class StopTest {
     }
 
     @Test
+    void aStopWhileTheGraphIsOpenedIsNotTakenForBadData() {
+        Thread.currentThread().interrupt();
+        assertThat(Invocation.of("watch", "--graph", folder.file("graph.yaml"), "RETURN 1")
+                        .failure(130))
+                .isEqualTo("Stopped before the end.\n");
+    }
+
+    @Test
     void lateChangesAreToldAtOnceAndInAll() throws Exception {
         try (Watch watch = watch("--checkpoints=" + path.resolve("state"))) {
             watch.awaitRows("2");

@@ -83,6 +83,11 @@ public final class ChildJvm implements AutoCloseable {
         });
     }
 
+    /** Sends SIGTERM. Unlike {@link Process#destroy}, this leaves standard input open. */
+    void terminate() {
+        process.toHandle().destroy();
+    }
+
     int exitStatus() throws InterruptedException {
         if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
             throw new AssertionError("The process is still running\n" + output() + errors());

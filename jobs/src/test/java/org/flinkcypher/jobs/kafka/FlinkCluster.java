@@ -117,7 +117,7 @@ final class FlinkCluster implements AutoCloseable {
         }
     }
 
-    private ChildJvm client(Map<String, String> environment, List<String> arguments) throws IOException {
+    ChildJvm client(Map<String, String> environment, List<String> arguments) throws IOException {
         Map<String, String> variables = new HashMap<>(environment);
         variables.put("FLINK_CONF_DIR", configuration.toString());
         return new ChildJvm(

@@ -119,8 +119,12 @@ public record WholePart(@Nullable TableFile table, @Nullable String rest, boolea
         private @Nullable String faultOfLastLine() throws IOException {
             try {
                 TableFile table = inspect(file);
-                if (table.rows() == 0 || !showsHeader(table)) {
+                if (table.rows() == 0) {
                     return NO_ROW;
+                }
+                if (!showsHeader(table)) {
+                    return CUT_LINE + ", and no header has any of the columns "
+                            + wanted.stream().distinct().toList();
                 }
                 LastRecord last = LastRecord.of(table, table.columns());
                 return last.fault() == null || isShortDelete(table, last) ? null : last.fault();
