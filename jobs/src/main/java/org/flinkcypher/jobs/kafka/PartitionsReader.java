@@ -233,7 +233,7 @@ final class PartitionsReader implements AutoCloseable {
         if (!description.topicId().toString().equals(topicId)) {
             throw new BadDataException("Topic " + topic.topic() + " at " + topic.cluster()
                     + " is not the one that this job has been reading, but another of the same name."
-                    + " The saved offsets mean nothing in it");
+                    + " The saved offsets mean nothing in it. Name the earlier topic and cluster, or start afresh");
         }
         partitions = description.partitions().size();
     }
