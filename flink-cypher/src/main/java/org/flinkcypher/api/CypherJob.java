@@ -59,6 +59,11 @@ public final class CypherJob {
         return new CypherJob(dataflow, intake, options, sink);
     }
 
+    /** The same job, whose clock runs on at least to this time. */
+    public CypherJob runningThrough(long time) {
+        return new CypherJob(dataflow, intake, options.withUntil(Math.max(options.until(), time)), overdue);
+    }
+
     public List<ResultSchema> results() {
         return dataflow.results().stream().map(ResultSchema::of).toList();
     }

@@ -179,7 +179,7 @@ public final class Clock {
         if (runsFreely) {
             return NEVER;
         }
-        long needed = Math.max(showing(seen.horizon()), snapshotAtOrBefore(seen.newest()));
+        long needed = Math.max(showing(seen.horizon()), snapshotAtOrBefore(Math.max(seen.newest(), until)));
         if (!owesSnapshot || needed > frontier) {
             return needed;
         }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
@@ -51,9 +50,8 @@ final class CheckpointOptions {
     /**
      * @param endless whether any of the job's sources goes on for ever
      * @param identity all that tells this watch from others; it names the default folder
-     * @return the id of the checkpoint that the job resumes from
      */
-    OptionalLong applyTo(JobHost host, Console console, boolean endless, List<String> identity) throws IOException {
+    void applyTo(JobHost host, Console console, boolean endless, List<String> identity) {
         Configuration settings = host.settings();
         if (interval != null) {
             settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
@@ -61,8 +59,7 @@ final class CheckpointOptions {
         if (folder != null) {
             settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(folder));
         }
-        Optional<ResumePoint> from = resumePoint(host);
-        if (endless || folder != null || from.isPresent()) {
+        if (endless || folder != null || settings.contains(StateRecoveryOptions.SAVEPOINT_PATH)) {
             host.setDefault(CheckpointingOptions.CHECKPOINTING_INTERVAL, USUAL_INTERVAL);
         }
         if (host.takesCheckpoints()) {
@@ -76,7 +73,6 @@ final class CheckpointOptions {
                     CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                     ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
         }
-        return from.stream().mapToLong(ResumePoint::checkpointId).findAny();
     }
 
     /** What the job goes on from, by {@code --resume} or by Flink's own setting, which this fills in. */

@@ -94,7 +94,7 @@ final class OutputOptions {
     }
 
     private static Destination attach(CypherJob job, Destination destination, JobHost host) throws IOException {
-        destination.attach(job.addTo(host.environment()));
+        destination.attach(job.runningThrough(destination.neededSnapshot()).addTo(host.environment()));
         return destination;
     }
 

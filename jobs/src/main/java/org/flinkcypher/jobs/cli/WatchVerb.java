@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.graph.Snapshots;
@@ -92,8 +91,9 @@ final class WatchVerb extends Verb {
                         from.ifPresent(point -> input.resumeFrom(point.read()));
                         return deadLetters.graph(input, output.kafka);
                     });
-            OptionalLong resumed = checkpoints.applyTo(host, console, job.isUnbounded(), identity());
-            Entry entry = new Entry(policy(), resumed.isPresent() ? resumed.getAsLong() : null);
+            checkpoints.applyTo(host, console, job.isUnbounded(), identity());
+            Entry entry =
+                    new Entry(policy(), from.map(ResumePoint::checkpointId).orElse(null));
             OutputRequest request = new OutputRequest(every.toMillis(), marks, alert, entry, JobHost.isInJobManager());
             host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
         } catch (Exception failure) {
