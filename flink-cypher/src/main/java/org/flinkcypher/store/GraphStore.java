@@ -165,6 +165,9 @@ public final class GraphStore {
         };
         StoredTable stored = new StoredTable(spec, table, memo, loaded, storage, counters, out, output::setAside);
         stored.migrate(memo, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
+        if (format == 1) {
+            stored.releaseCommitted(frontier, System.currentTimeMillis());
+        }
         tables.put(index, stored);
     }
 

@@ -1,6 +1,7 @@
 package org.flinkcypher.store;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -11,6 +12,7 @@ import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.SourceTiming.Order;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
 
 /** One table in one subtask: its elements, and the changes that wait for their commit or their snapshot. */
 final class StoredTable {
@@ -77,6 +79,26 @@ final class StoredTable {
             pending.filter(rewrite::apply);
             undated.filter(rewrite::apply);
         }
+    }
+
+    /**
+     * In format 1, a database's change waited for the time in its row's column. That time now only starts its window, so a
+     * change that still waits for the future goes into the next snapshot.
+     */
+    void releaseCommitted(long frontier, long now) {
+        if (!readsLog) {
+            return;
+        }
+        pending.filter(changes -> {
+            long[] times = Arrays.copyOf(changes.column(ChangeBatch.TIME).bits(), changes.size());
+            for (int row = 0; row < times.length; row++) {
+                if (times[row] > now
+                        && versions.orderOf(changes.column(ChangeBatch.ORIGIN).bits(row)) == Order.DATABASE) {
+                    times[row] = frontier == Snapshots.INITIAL ? now : frontier + 1;
+                }
+            }
+            return Batches.with(changes, ChangeBatch.TIME, Column.ofLongs(times, times.length));
+        });
     }
 
     TableSpec table() {

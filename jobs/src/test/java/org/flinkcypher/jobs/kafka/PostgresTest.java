@@ -77,7 +77,8 @@ class PostgresTest extends KafkaScene {
                             "-T",
                             "1200",
                             "-f",
-                            folder.resolve("transfer.sql").toString()))
+                            folder.resolve("transfer.sql").toString(),
+                            Postgres.USER))
                     .redirectErrorStream(true)
                     .redirectOutput(folder.resolve("pgbench.log").toFile())
                     .start();
@@ -170,7 +171,7 @@ class PostgresTest extends KafkaScene {
         return new ChildJvm(
                 folder,
                 ChildJvm.TEST_CLASSPATH,
-                List.of("-Xmx512m"),
+                List.of("-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
                 Map.of(),
                 "org.apache.kafka.connect.cli.ConnectStandalone",
                 List.of("worker.properties", "connector.properties"));
