@@ -2,12 +2,10 @@ package org.flinkcypher.api;
 
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
@@ -18,13 +16,11 @@ public final class CypherJob {
     private final Dataflow dataflow;
     private final Intake intake;
     private final JobOptions options;
-    private final Consumer<DataStream<Overdue>> overdue;
 
-    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options, Consumer<DataStream<Overdue>> overdue) {
+    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options) {
         this.dataflow = dataflow;
         this.intake = intake;
         this.options = options;
-        this.overdue = overdue;
     }
 
     /**
@@ -45,23 +41,12 @@ public final class CypherJob {
                 options.fastOperators());
         Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions);
         return new CypherJob(
-                dataflow,
-                Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()),
-                options,
-                changes -> {});
-    }
-
-    /**
-     * The same job with a place for the late changes that no snapshot shows, because {@code retain} had ended them. Adding
-     * the job calls {@code sink} with their stream, if it can have any.
-     */
-    public CypherJob settingAside(Consumer<DataStream<Overdue>> sink) {
-        return new CypherJob(dataflow, intake, options, sink);
+                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options);
     }
 
     /** The same job, whose clock runs on at least to this time. */
     public CypherJob runningThrough(long time) {
-        return new CypherJob(dataflow, intake, options.withUntil(Math.max(options.until(), time)), overdue);
+        return new CypherJob(dataflow, intake, options.withUntil(Math.max(options.until(), time)));
     }
 
     public List<ResultSchema> results() {
@@ -98,7 +83,7 @@ public final class CypherJob {
     /** The same where one environment gets several jobs: {@code name} starts the uid of each operator. */
     public List<QueryOutput> addTo(StreamExecutionEnvironment environment, String name) {
         List<DataStream<ResultMessage>> streams = OwnOperators.add(
-                environment, name, () -> intake.addTo(environment, name).results(dataflow, options.until(), overdue));
+                environment, name, () -> intake.addTo(environment, name).results(dataflow, options.until()));
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

@@ -77,9 +77,8 @@ public final class Topology {
                 new SideOutputTransformation<>(contents.getTransformation(), ContentsOperator.LAST_CHANGE));
     }
 
-    /** The output of each query. {@code overdue} is given the stream of changes that came after their window. */
-    public List<DataStream<ResultMessage>> results(
-            Dataflow dataflow, long until, Consumer<DataStream<Overdue>> overdue) {
+    /** The output of each query.  */
+    public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until) {
         JobSpec job = new JobSpec(store, dataflow, dataflow.fingerprint(), placement);
         List<DataStream<StoreDelivery>> storeInputs = new ArrayList<>(routers);
         if (store.isContinuous()) {
@@ -93,7 +92,7 @@ public final class Topology {
                 InternalTypes.PACKET,
                 new StoreOperator(job)));
         if (store.canHaveOverdue()) {
-            this.overdue.andThen(overdue).accept(stages.get(0).getSideOutput(StoreOperator.OVERDUE));
+            overdue.accept(stages.get(0).getSideOutput(StoreOperator.OVERDUE));
         }
         for (int stage = 1; stage < dataflow.stageCount(); stage++) {
             stages.add(host(
