@@ -45,7 +45,8 @@ public final class FolderDestination implements Destination {
             throw new UsageException("--out needs the name of a folder");
         }
         if (request.entry().policy() == Entry.Policy.RECONCILE && !(format instanceof JsonLinesFormat)) {
-            throw new UsageException("--reconcile needs --format jsonl, or a topic.");
+            throw new UsageException("--reconcile needs --format jsonl, or a topic. With another format, "
+                    + "empty the folder or choose another --out, and start afresh.");
         }
         this.format = format;
         this.layouts = layouts;
