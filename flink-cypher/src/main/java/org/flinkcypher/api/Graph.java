@@ -22,7 +22,7 @@ import org.flinkcypher.graph.change.TableSettings;
  * @param sources in order: where two changes have the same time, that of the later source wins
  * @param signatures says what the stored rows of a table depend on, such as "the key of Account", and its present value.
  *     A job is not restored where one had another value. It is asked only for jobs that may be restored.
- * @param overdue adds a sink for the late changes that no snapshot shows, because {@code retain} had ended them. It is
+ * @param overdue adds a sink for the changes that come too late for any snapshot to show them. It is
  *     called only for jobs that can have any.
  */
 public record Graph(

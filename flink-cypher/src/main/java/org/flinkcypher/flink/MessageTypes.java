@@ -109,15 +109,14 @@ public final class MessageTypes {
     }
 
     private static void writeOverdue(Overdue change, DataOutput out) throws IOException {
-        Memos.writeText(change.table(), out);
-        out.writeLong(change.time());
+        Memos.writeText(change.reason(), out);
         Memos.writeList(change.record(), Memos::writeText, out);
         ValueCodec.INSTANCE.write(change.properties(), out);
     }
 
     @SuppressWarnings("unchecked")
     private static Overdue readOverdue(DataInput in) throws IOException {
-        return new Overdue(Memos.readText(in), in.readLong(), Memos.readList(Memos::readText, in), (Map<String, Object>)
+        return new Overdue(Memos.readText(in), Memos.readList(Memos::readText, in), (Map<String, Object>)
                 ValueCodec.INSTANCE.read(in));
     }
 }

@@ -1,5 +1,6 @@
 package org.flinkcypher.store;
 
+import com.google.common.base.Splitter;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
 import java.io.IOException;
@@ -22,16 +23,22 @@ final class Chunks {
     /** The id column of rows that belong to no shard. */
     static final int NO_ID = -1;
 
+    /** The origin and offset of a chunk that is known by its time alone. */
+    static final long UNKNOWN = Long.MIN_VALUE;
+
     private static final BatchCodec CODEC = new BatchCodec(ValueCodec.INSTANCE);
 
-    record Key(long time, long serial) {}
+    /** Where a chunk's first row stands: its time, and in a queue of changes its origin and offset. */
+    record Key(long time, long origin, long offset, long serial) {}
 
     private final Storage storage;
     private final Shelf shelf;
     private final String prefix;
     private final int idColumn;
-    private final NavigableSet<Key> keys =
-            new TreeSet<>(Comparator.comparingLong(Key::time).thenComparingLong(Key::serial));
+    private final NavigableSet<Key> keys = new TreeSet<>(Comparator.comparingLong(Key::time)
+            .thenComparingLong(Key::origin)
+            .thenComparingLong(Key::offset)
+            .thenComparingLong(Key::serial));
     private long nextSerial;
 
     Chunks(Storage storage, String name, int idColumn) {
@@ -41,27 +48,31 @@ final class Chunks {
         prefix = name.length() + ":" + name + ":";
         for (String label : shelf.restoredLabels()) {
             if (label.startsWith(prefix)) {
-                String[] parts = label.substring(prefix.length()).split(":");
-                Key key = new Key(Long.parseLong(parts[0]), Long.parseLong(parts[1]));
+                long[] parts = Splitter.on(':')
+                        .splitToStream(label.substring(prefix.length()))
+                        .mapToLong(Long::parseLong)
+                        .toArray();
+                Key key = parts.length == 2
+                        ? new Key(parts[0], UNKNOWN, UNKNOWN, parts[1])
+                        : new Key(parts[0], parts[2], parts[3], parts[1]);
                 keys.add(key);
                 nextSerial = Math.max(nextSerial, key.serial() + 1);
             }
         }
     }
 
-    /** In order of time, and then of writing. */
+    /** In order of their first rows, and then of writing. */
     NavigableSet<Key> keys() {
         return keys;
     }
 
-    Key newKey(long time) {
-        Key key = new Key(time, nextSerial++);
+    Key newKey(long time, long origin, long offset) {
+        Key key = new Key(time, origin, offset, nextSerial++);
         keys.add(key);
         return key;
     }
 
-    void put(long time, Batch rows) {
-        Key key = newKey(time);
+    void put(Key key, Batch rows) {
         if (idColumn == NO_ID) {
             putPart(key, (int) (key.serial() % shelf.shardCount()), rows);
             return;
@@ -127,6 +138,7 @@ final class Chunks {
     }
 
     private String label(Key key) {
-        return prefix + key.time() + ":" + key.serial();
+        String label = prefix + key.time() + ":" + key.serial();
+        return key.origin() == UNKNOWN ? label : label + ":" + key.origin() + ":" + key.offset();
     }
 }

@@ -30,6 +30,12 @@ interface Contents {
     /** Removes the elements, and the traces of deleted ones, whose time is at most this. */
     void expire(long through);
 
+    /** Drops the traces of elements that were deleted too long before this snapshot for any late change to need them. */
+    default void forgetDeletes(long snapshot) {}
+
+    /** Looks for such traces in restored state that has no list of them. */
+    default void findDeletes() {}
+
     /** Emits what is still held back. */
     void flush();
 

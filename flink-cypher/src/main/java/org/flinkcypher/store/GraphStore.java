@@ -166,7 +166,7 @@ public final class GraphStore {
         StoredTable stored = new StoredTable(spec, table, memo, loaded, storage, counters, out, output::setAside);
         stored.migrate(memo, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
         if (format == 1) {
-            stored.releaseCommitted(frontier, System.currentTimeMillis());
+            stored.leaveFormatOne(frontier, System.currentTimeMillis());
         }
         tables.put(index, stored);
     }
@@ -263,6 +263,7 @@ public final class GraphStore {
         rowsUnannounced = 0;
         output.closeThrough(frontier);
         guard.release(frontier);
+        tables.values().forEach(table -> table.forgetDeletes(frontier));
     }
 
     /** A late change is due in the first open snapshot. Right after the initial one, that is whichever closes first. */

@@ -21,6 +21,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Details;
 import org.flinkcypher.graph.change.LogPosition;
+import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
@@ -35,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Where an older change may still come, a deleted element stays as a tombstone: a row with its version, and the origin
  * complemented. Under {@code retain} each write also queues the start of its window and its id; when that is due and
- * the row's window still starts then, the row goes.
+ * the row's window still starts then, the row goes. Without {@code retain}, {@link Tombstones} says when one does.
  */
 final class KeyedContents implements Contents {
     private static final int TIME_CELL = 0;
@@ -63,6 +64,7 @@ final class KeyedContents implements Contents {
     private final LoadBuffer loading;
     private final TimeQueue partial;
     private final TimeQueue expiries;
+    private final Tombstones tombstones;
     private final BatchBuilder written = new BatchBuilder(2);
     private final BatchBuilder emitted;
 
@@ -72,8 +74,10 @@ final class KeyedContents implements Contents {
             Layout layout,
             Versions versions,
             Storage storage,
+            Tombstones tombstones,
             LateChanges late,
             Consumer<Batch> out) {
+        this.tombstones = tombstones;
         this.layout = layout;
         this.versions = versions;
         this.late = late;
@@ -99,7 +103,7 @@ final class KeyedContents implements Contents {
         emitted = new BatchBuilder(output.length);
         rows = layout.isDetailed() ? tables.table("detailed elements/" + name, 0, columnOfCell.length) : plainRows();
         loading = new LoadBuffer(storage, "loading/" + name, this::loadNow);
-        partial = new TimeQueue(storage, "partial/" + name, ID);
+        partial = TimeQueue.ofChanges(storage, "partial/" + name, ID);
         expiries = new TimeQueue(storage, "expiries/" + name, 1);
     }
 
@@ -121,8 +125,7 @@ final class KeyedContents implements Contents {
         if (!truncated.equals(Version.LEAST)) {
             removeBefore(truncated, false);
         }
-        partial.takeInVersionOrder(
-                Snapshots.NEVER, changes -> loadNow(versions.whereBefore(changes, truncated, false)));
+        partial.take(Snapshots.NEVER, changes -> loadNow(versions.whereBefore(changes, truncated, false)));
     }
 
     @Override
@@ -182,6 +185,24 @@ final class KeyedContents implements Contents {
     }
 
     @Override
+    public void forgetDeletes(long snapshot) {
+        tombstones.forget(snapshot, (id, time) -> {
+            RowTable.Row row = rows.find(id);
+            boolean goes = row != null && !isPresent(row) && row.getLong(TIME_CELL) == time;
+            if (row != null && goes) {
+                row.remove();
+            }
+            return goes;
+        });
+    }
+
+    @Override
+    public void findDeletes() {
+        rows.scan(this::queueIfTombstone);
+        tombstones.flush();
+    }
+
+    @Override
     public void flush() {
         if (!emitted.isEmpty()) {
             out.accept(emitted.build());
@@ -190,7 +211,7 @@ final class KeyedContents implements Contents {
 
     @Override
     public List<Spillable> buffers() {
-        return List.of(loading, partial, expiries);
+        return List.of(loading, partial, expiries, tombstones.buffer());
     }
 
     @Override
@@ -245,6 +266,11 @@ final class KeyedContents implements Contents {
                 }
                 continue;
             }
+            if (emits && row != null && !stored && !deletes && mayHaveBeenDeleted(changes, i)) {
+                row.remove();
+                late.beyondHorizon(changes, i);
+                continue;
+            }
             if (emits && !(row != null && stored && isRepeat(row, changes, i))) {
                 late.applied(changes, i);
             }
@@ -269,9 +295,24 @@ final class KeyedContents implements Contents {
         if (row.getLong(TIME_CELL) < earliest) {
             row.setLong(TIME_CELL, earliest);
         }
+        queueIfTombstone(row);
+    }
+
+    private void queueIfTombstone(RowTable.Row row) {
+        if (live && !expiresLater && !isPresent(row) && row.getLong(TIME_CELL) != Snapshots.INITIAL) {
+            tombstones.add(row.key(), row.getLong(TIME_CELL));
+        }
+    }
+
+    /** Of an element without a trace. In a log, a change that comes later is the later one, whatever its time. */
+    private boolean mayHaveBeenDeleted(Batch changes, int i) {
+        return changes.column(TIME).bits(i) <= tombstones.forgottenThrough()
+                && tombstones.forgottenThrough() != Snapshots.INITIAL
+                && versions.orderOf(changes.column(ORIGIN).bits(i)) == SourceTiming.Order.TIME;
     }
 
     private void queueWritten() {
+        tombstones.flush();
         if (!written.isEmpty()) {
             expiries.add(written.build());
         }

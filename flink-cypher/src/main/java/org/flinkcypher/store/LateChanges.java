@@ -1,10 +1,13 @@
 package org.flinkcypher.store;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Details;
 import org.flinkcypher.graph.change.Overdue;
@@ -41,9 +44,17 @@ final class LateChanges {
         counters.late++;
         long expiry = table.settings().expiry(changes.column(layout.since()).bits(row));
         if (changes.weight(row) != ChangeBatch.DELETE && time < expiry && expiry <= snapshot) {
-            counters.expired++;
-            overdue.accept(new Overdue(table.name(), time, record(changes, row), properties(changes, row)));
+            setAside(changes, row, "after the 'retain' of " + table.name() + " had ended it");
         }
+    }
+
+    void beyondHorizon(Batch changes, int row) {
+        counters.late++;
+        setAside(
+                changes,
+                row,
+                "by over " + Duration.ofMillis(Tombstones.HORIZON).toDays() + " days, and " + table.name()
+                        + " no longer knows whether its element was deleted since");
     }
 
     /** An old change from a database is one that a restarted connector has sent again, and is not counted. */
@@ -53,6 +64,15 @@ final class LateChanges {
             counters.late++;
             counters.superseded++;
         }
+    }
+
+    private void setAside(Batch changes, int row, String why) {
+        counters.expired++;
+        long time = changes.column(ChangeBatch.TIME).bits(row);
+        String change = time == Snapshots.INITIAL
+                ? "A row of the initial graph"
+                : "The change of " + Instant.ofEpochMilli(time);
+        overdue.accept(new Overdue(change + " came late, " + why, record(changes, row), properties(changes, row)));
     }
 
     private List<String> record(Batch changes, int row) {

@@ -85,7 +85,7 @@ final class LoadBuffer implements Spillable {
             return;
         }
         split();
-        Chunks.Key key = chunks.newKey(0);
+        Chunks.Key key = chunks.newKey(0, Chunks.UNKNOWN, Chunks.UNKNOWN);
         for (int part = 0; part < parts.size(); part++) {
             chunks.putPart(key, part, Batch.concat(parts.set(part, new ArrayList<>())));
         }

@@ -21,7 +21,7 @@ public final class StoreCounters {
         return superseded;
     }
 
-    /** Late changes that were never shown, because {@code retain} had ended them. */
+    /** Late changes that were never shown, because {@code retain} had ended them or they were beyond the horizon. */
     public long expired() {
         return expired;
     }

@@ -29,12 +29,9 @@ public record StoreSpec(
         return every > 0;
     }
 
-    /** Whether a change can come after {@code retain} has ended it. */
+    /** Whether a change can come too late to be shown. */
     public boolean canHaveOverdue() {
         return isContinuous()
-                && tables.stream()
-                        .anyMatch(table -> table.use() != TableSpec.Use.TIMES
-                                && table.isLive()
-                                && table.settings().expires());
+                && tables.stream().anyMatch(table -> table.use() != TableSpec.Use.TIMES && table.canHaveOverdue());
     }
 }

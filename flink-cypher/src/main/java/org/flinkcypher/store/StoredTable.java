@@ -24,6 +24,7 @@ final class StoredTable {
     private final LateChanges late;
     private final Consumer<Batch> out;
     private final Contents contents;
+    private final Tombstones tombstones;
     private final KeyOrder keyOrder;
     private final Uncommitted uncommitted;
     private final TimeQueue pending;
@@ -61,14 +62,15 @@ final class StoredTable {
                 && table.settings().expires()
                 && table.settings().initialThrough() != Snapshots.INITIAL;
         passesThrough = !keyed && !keepsAll && !loadExpires && !waitsForLastChange();
+        tombstones = new Tombstones(storage, table.name(), memo.forgottenThrough());
         contents = keyed
-                ? new KeyedContents(spec, table, layout, versions, storage, late, out)
+                ? new KeyedContents(spec, table, layout, versions, storage, tombstones, late, out)
                 : new GrowingContents(table, layout, versions, keepsAll, storage, late, out);
         int idColumn = keyed ? ChangeBatch.ID : Chunks.NO_ID;
         keyOrder = new KeyOrder(spec, table.name(), versions, storage);
         uncommitted = new Uncommitted(storage, table.name(), layout.width(), idColumn);
-        pending = new TimeQueue(storage, "pending/" + table.name(), idColumn);
-        undated = new TimeQueue(storage, "undated/" + table.name(), idColumn);
+        pending = TimeQueue.ofChanges(storage, "pending/" + table.name(), idColumn);
+        undated = TimeQueue.ofChanges(storage, "undated/" + table.name(), idColumn);
     }
 
     /** Brings restored rows into the present form, where they are not in it. */
@@ -82,10 +84,11 @@ final class StoredTable {
     }
 
     /**
-     * In format 1, a database's change waited for the time in its row's column. That time now only starts its window, so a
+     * Format 1 kept the traces of deletes for good. And there a database's change waited for the time in its row's column. That time now only starts its window, so a
      * change that still waits for the future goes into the next snapshot.
      */
-    void releaseCommitted(long frontier, long now) {
+    void leaveFormatOne(long frontier, long now) {
+        contents.findDeletes();
         if (!readsLog) {
             return;
         }
@@ -173,12 +176,16 @@ final class StoredTable {
         if (truncations.take(snapshot, versions::compare)) {
             contents.truncate(truncations.applied());
         }
-        undated.takeInVersionOrder(snapshot, this::apply);
-        pending.takeInVersionOrder(snapshot, changes -> apply(keyOrder.due(changes)));
+        undated.take(snapshot, this::apply);
+        pending.take(snapshot, changes -> apply(keyOrder.due(changes)));
         if (table.settings().expiry(contents.oldest()) <= snapshot) {
             contents.expire(snapshot - table.settings().retain());
         }
         contents.flush();
+    }
+
+    void forgetDeletes(long snapshot) {
+        contents.forgetDeletes(snapshot);
     }
 
     List<Spillable> buffers() {
@@ -194,7 +201,7 @@ final class StoredTable {
     }
 
     TableMemo memo() {
-        return TableMemo.of(table, versions.inputs(), layout, truncations);
+        return TableMemo.of(table, versions.inputs(), layout, truncations, tombstones.forgottenThrough());
     }
 
     /** Only here is it known when a log's changes take effect, and so whether the graph's start holds them already. */

@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.graph.change.Version;
@@ -25,6 +26,7 @@ import org.flinkcypher.graph.change.Version;
  * @param kept those of them that have been kept up to date
  * @param truncations those that have yet to take effect
  * @param uncommitted the truncations that wait for their commit
+ * @param forgottenThrough as {@link Tombstones#forgottenThrough}
  */
 record TableMemo(
         String name,
@@ -37,9 +39,11 @@ record TableMemo(
         Version truncated,
         List<Version> truncations,
         boolean detailed,
-        List<Version> uncommitted) {
+        List<Version> uncommitted,
+        long forgottenThrough) {
 
-    static TableMemo of(TableSpec table, List<String> inputs, Layout layout, Truncations truncations) {
+    static TableMemo of(
+            TableSpec table, List<String> inputs, Layout layout, Truncations truncations, long forgottenThrough) {
         return new TableMemo(
                 table.name(),
                 table.relationships(),
@@ -51,12 +55,18 @@ record TableMemo(
                 truncations.applied(),
                 truncations.waiting(),
                 layout.isDetailed(),
-                truncations.uncommitted());
+                truncations.uncommitted(),
+                forgottenThrough);
     }
 
     static TableMemo fresh(TableSpec table) {
         Layout layout = new Layout(table, table.values(), table.needsDetails());
-        return of(table, table.inputNames(), layout, new Truncations(Version.LEAST, List.of(), List.of()));
+        return of(
+                table,
+                table.inputNames(),
+                layout,
+                new Truncations(Version.LEAST, List.of(), List.of()),
+                Snapshots.INITIAL);
     }
 
     /** The table as the job that stored it saw it. */
@@ -75,13 +85,24 @@ record TableMemo(
                 List.of());
     }
 
-    /** Subtasks differ only in whether a late truncation has reached them in time for the last snapshot. */
+    /** Subtasks differ only in the deletes that they have forgotten, and in whether a late truncation has reached them in time for the last snapshot. */
     TableMemo and(TableMemo other) {
         List<Version> all = Stream.concat(truncations.stream(), other.truncations.stream())
                 .distinct()
                 .toList();
         return new TableMemo(
-                name, relationships, settings, idScheme, inputs, slots, kept, truncated, all, detailed, uncommitted);
+                name,
+                relationships,
+                settings,
+                idScheme,
+                inputs,
+                slots,
+                kept,
+                truncated,
+                all,
+                detailed,
+                uncommitted,
+                Math.max(forgottenThrough, other.forgottenThrough));
     }
 
     /**
@@ -146,6 +167,7 @@ record TableMemo(
         Memos.writeList(truncations, Version::write, out);
         out.writeBoolean(detailed);
         Memos.writeList(uncommitted, Version::write, out);
+        out.writeLong(forgottenThrough);
     }
 
     static TableMemo read(DataInput in, int format) throws IOException {
@@ -162,7 +184,8 @@ record TableMemo(
                 version.read(in),
                 Memos.readList(version, in),
                 format > 1 && in.readBoolean(),
-                format > 1 ? Memos.readList(version, in) : List.of());
+                format > 1 ? Memos.readList(version, in) : List.of(),
+                format > 1 ? in.readLong() : Snapshots.INITIAL);
     }
 
     private static void writeField(Field field, DataOutput out) throws IOException {

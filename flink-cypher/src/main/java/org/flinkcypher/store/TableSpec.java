@@ -67,4 +67,12 @@ public record TableSpec(
     boolean hasDetails(Batch changes) {
         return changes.width() > ChangeBatch.FIRST_VALUE + values.size();
     }
+
+    /** A change can come after its window or, where time orders it, after a later delete has been forgotten. */
+    boolean canHaveOverdue() {
+        return inputs.stream()
+                .map(Input::timing)
+                .anyMatch(timing -> timing.live()
+                        && (settings.expires() || (settings.keyed() && timing.order() == SourceTiming.Order.TIME)));
+    }
 }

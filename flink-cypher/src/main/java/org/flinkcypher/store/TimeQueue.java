@@ -1,29 +1,34 @@
 package org.flinkcypher.store;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that come out in the order of their first column, a time: an external merge sort.
  *
  * <p>Each added batch is a sorted run on the heap. A spill merges the runs into chunks, and a chunk comes back when its
- * first row is due. So a checkpoint writes what was added or read since the last one, and never the whole queue.
+ * first row is due. So a checkpoint writes what was added or read since the last one, and never the whole queue, and
+ * however many rows have one time, few are on the heap at once.
  */
 final class TimeQueue implements Spillable {
     private static final int CHUNK_ROWS = 4 * Batch.MAX_ROWS;
 
     private final Chunks chunks;
-    private final PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparingLong(Run::head));
+    private final boolean byVersion;
+    private final PriorityQueue<Run> runs =
+            new PriorityQueue<>((left, right) -> left.compareTo(right.head(), right.origin(), right.offset()));
     private long bytesOnHeap;
 
-    private static final class Run {
+    private final class Run {
         final Batch rows;
         final long[] times;
         final long bytes;
@@ -38,15 +43,47 @@ final class TimeQueue implements Spillable {
         long head() {
             return times[next];
         }
+
+        long origin() {
+            return byVersion ? rows.column(ChangeBatch.ORIGIN).bits(next) : Chunks.UNKNOWN;
+        }
+
+        long offset() {
+            return byVersion ? rows.column(ChangeBatch.OFFSET).bits(next) : Chunks.UNKNOWN;
+        }
+
+        int compareTo(long time, long origin, long offset) {
+            return head() != time
+                    ? Long.compare(head(), time)
+                    : Version.compareByTime(time, origin(), offset(), time, origin, offset);
+        }
+
+        boolean isAfter(Chunks.@Nullable Key key) {
+            return key != null && compareTo(key.time(), key.origin(), key.offset()) > 0;
+        }
+
+        boolean isAfter(@Nullable Run other) {
+            return other != null && compareTo(other.head(), other.origin(), other.offset()) > 0;
+        }
     }
 
     TimeQueue(Storage storage, String name, int idColumn) {
+        this(storage, name, idColumn, false);
+    }
+
+    private TimeQueue(Storage storage, String name, int idColumn, boolean byVersion) {
+        this.byVersion = byVersion;
         chunks = new Chunks(storage, name, idColumn);
+    }
+
+    /** A queue of changes, in which those of one time come out by origin and offset. */
+    static TimeQueue ofChanges(Storage storage, String name, int idColumn) {
+        return new TimeQueue(storage, name, idColumn, true);
     }
 
     void add(Batch rows) {
         if (!rows.isEmpty()) {
-            Run run = new Run(Batches.inTimeOrder(rows));
+            Run run = new Run(sorted(rows));
             runs.add(run);
             bytesOnHeap += run.bytes;
         }
@@ -61,25 +98,9 @@ final class TimeQueue implements Spillable {
         return Math.min(firstOnHeap(), firstShelved());
     }
 
-    /** Removes the rows up to a time. They come in bounded batches, in order of time. */
+    /** Removes the rows up to a time. They come in bounded batches, in order. */
     void take(long through, Consumer<Batch> out) {
         merge(through, true, Batch.MAX_ROWS, out);
-    }
-
-    /** The same for changes, in order of version. Those of one time come in one batch, however many they are. */
-    void takeInVersionOrder(long through, Consumer<Batch> out) {
-        List<Batch> held = new ArrayList<>();
-        take(through, rows -> {
-            held.add(rows);
-            if (isEmpty() || first() > rows.column(0).bits(rows.size() - 1)) {
-                out.accept(Batches.inVersionOrder(Batch.concat(held)));
-                held.clear();
-            }
-        });
-        // After a rescale, the rows that gave a chunk its time may belong to another subtask.
-        if (!held.isEmpty()) {
-            out.accept(Batches.inVersionOrder(Batch.concat(held)));
-        }
     }
 
     /** Visits all rows, in no order. */
@@ -96,7 +117,7 @@ final class TimeQueue implements Spillable {
     void filter(UnaryOperator<Batch> filter) {
         spill();
         for (Chunks.Key key : new ArrayList<>(chunks.keys())) {
-            Batch kept = Batches.inTimeOrder(filter.apply(chunks.read(key, true)));
+            Batch kept = sorted(filter.apply(chunks.read(key, true)));
             if (!kept.isEmpty()) {
                 shelve(kept);
             }
@@ -120,25 +141,47 @@ final class TimeQueue implements Spillable {
         chunks.clear();
     }
 
+    private Batch sorted(Batch rows) {
+        Batch byTime = Batches.inTimeOrder(rows);
+        return byVersion ? Batches.inVersionOrder(byTime) : byTime;
+    }
+
+    /** A chunk is read whole when its first row is due. So rows of one time and several origins, which are due far apart, are kept apart. */
     private void shelve(Batch sorted) {
-        chunks.put(sorted.column(0).bits(0), sorted);
+        Run run = new Run(sorted);
+        boolean hasOneTime = run.head() == run.times[sorted.size() - 1];
+        while (run.next < sorted.size()) {
+            int from = run.next;
+            Chunks.Key key = chunks.newKey(run.head(), run.origin(), run.offset());
+            while (run.next < sorted.size() && (!hasOneTime || run.origin() == key.origin())) {
+                run.next++;
+            }
+            chunks.put(key, Batches.slice(sorted, from, run.next));
+        }
     }
 
     private void merge(long through, boolean withShelved, int batchRows, Consumer<Batch> out) {
         Merged merged = new Merged(batchRows, out);
         while (true) {
-            while (withShelved && !chunks.keys().isEmpty() && firstShelved() <= Math.min(through, firstOnHeap())) {
-                add(chunks.read(chunks.keys().first(), true));
-            }
+            Chunks.Key shelved =
+                    withShelved && !chunks.keys().isEmpty() ? chunks.keys().first() : null;
             Run run = runs.peek();
+            if (shelved != null && shelved.time() <= through && (run == null || run.isAfter(shelved))) {
+                add(chunks.read(shelved, true));
+                continue;
+            }
             if (run == null || run.head() > through) {
                 break;
             }
             runs.remove();
-            long limit = Math.min(through, withShelved ? first() : firstOnHeap());
+            Run second = runs.peek();
+            long certain = Math.min(through, withShelved ? first() : firstOnHeap());
             int from = run.next;
             int end = run.rows.size();
-            while (run.next < end && run.times[run.next] <= limit) {
+            while (run.next < end && run.head() < certain) {
+                run.next++;
+            }
+            while (run.next < end && run.head() == certain && !run.isAfter(second) && !run.isAfter(shelved)) {
                 run.next++;
             }
             if (run.next < end) {

@@ -95,6 +95,28 @@ class LiveStoreTest {
     }
 
     @Test
+    void aDeleteIsForgottenAtTheHorizonAndNoOlderChangeBringsItsElementBack() {
+        start(1, TableSettings.FOREVER, false);
+        rig.wall = 2 * Tombstones.HORIZON;
+        for (int key = 0; key < 50; key++) {
+            delete(20, Integer.toString(key));
+        }
+        put(25, "0", "back");
+        readTo(Tombstones.HORIZON + 10);
+        assertThat(rig.storedItems()).isGreaterThanOrEqualTo(50);
+        readTo(Tombstones.HORIZON + 20);
+        assertThat(rig.storedItems()).isEqualTo(1);
+        put(10, "1", "older");
+        put(21, "2", "newer");
+        readTo(Tombstones.HORIZON + 30);
+        assertThat(valuesAt(NEVER)).containsOnly("back", "newer");
+        assertThat(rig.setAside).singleElement().satisfies(change -> {
+            assertThat(change.reason()).contains("by over 30 days");
+            assertThat(change.properties()).containsEntry("b", "older");
+        });
+    }
+
+    @Test
     void aLateChangeThatHasExpiredIsNeverShown() {
         start(1, 30, false);
         readTo(50);

@@ -170,7 +170,11 @@ class LogOrderTest {
         write(10, 100, 3, null);
         readTo(110);
         assertThat(valuesAt(110)).containsOnly("present");
-        assertThat(rig.setAside).containsExactly(new Overdue("N", 10, List.of("offset 1"), Map.of("b", "overdue")));
+        assertThat(rig.setAside)
+                .containsExactly(new Overdue(
+                        "The change of 1970-01-01T00:00:00.010Z came late, after the 'retain' of N had ended it",
+                        List.of("offset 1"),
+                        Map.of("b", "overdue")));
     }
 
     @Test

@@ -148,11 +148,11 @@ final class StoreRig {
     long storedItems() {
         restart();
         return storages.stream()
-                .mapToLong(storage ->
-                        storage.tables().table("detailed elements/N", 0, 9).size()
-                                + storage.tables().table("waiting/N", 1, 6).size()
-                                + storage.tables().table("claims", 0, 2).size()
-                                + storage.shelf().restoredLabels().size())
+                .mapToLong(storage -> storage.tables().table("elements/N", 0, 6).size()
+                        + storage.tables().table("detailed elements/N", 0, 9).size()
+                        + storage.tables().table("waiting/N", 1, 6).size()
+                        + storage.tables().table("claims", 0, 2).size()
+                        + storage.shelf().restoredLabels().size())
                 .sum();
     }
 

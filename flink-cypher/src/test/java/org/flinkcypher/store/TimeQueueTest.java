@@ -15,7 +15,7 @@ class TimeQueueTest {
     private static final Shards SHARDS = new Shards(2);
 
     private static TimeQueue queueOn(Shelf shelf) {
-        return new TimeQueue(new Storage(SHARDS, StateSpace.inMemory(), shelf, 0), "queue", ChangeBatch.ID);
+        return TimeQueue.ofChanges(new Storage(SHARDS, StateSpace.inMemory(), shelf, 0), "queue", ChangeBatch.ID);
     }
 
     @Test
@@ -37,9 +37,36 @@ class TimeQueueTest {
 
         List<Batch> taken = new ArrayList<>();
         TimeQueue after = queueOn(first);
-        after.takeInVersionOrder(5, taken::add);
+        after.take(5, taken::add);
 
         assertThat(Batch.concat(taken).size()).isEqualTo(Batch.MAX_ROWS);
         assertThat(after.first()).isEqualTo(9);
+    }
+
+    @Test
+    void changesOfOneTimeComeInOrderWithoutAllBeingOnTheHeap() {
+        TimeQueue queue = queueOn(new MemoryShelf(0, 2));
+        int batches = 60;
+        for (long batch = 0; batch < batches; batch++) {
+            BatchBuilder rows = new BatchBuilder(ChangeBatch.ID + 1);
+            for (long row = 0; row < Batch.MAX_ROWS; row++) {
+                rows.addValues(List.of(5L, batch % 2, batch * Batch.MAX_ROWS + row, row), 1);
+            }
+            queue.add(rows.build());
+            if (batch % 4 == 3) {
+                queue.spill();
+            }
+        }
+        List<Long> order = new ArrayList<>();
+        long[] mostBytes = {0};
+        queue.take(5, rows -> {
+            mostBytes[0] = Math.max(mostBytes[0], queue.bytesOnHeap());
+            for (int row = 0; row < rows.size(); row++) {
+                order.add(rows.column(ChangeBatch.ORIGIN).bits(row) << 32
+                        | rows.column(ChangeBatch.OFFSET).bits(row));
+            }
+        });
+        assertThat(order).hasSize(batches * Batch.MAX_ROWS).isSorted();
+        assertThat(mostBytes[0]).isLessThan(order.size() * 40L / 4);
     }
 }

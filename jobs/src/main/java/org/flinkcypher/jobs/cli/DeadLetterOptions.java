@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.cli;
 
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -30,7 +31,9 @@ final class DeadLetterOptions {
      */
     Graph graph(GraphInput input, Map<String, String> kafka) {
         if (deadLetters == null) {
-            return input.graph().settingAside(changes -> writeOverdue(changes, besideCheckpoints(changes)));
+            return input.graph()
+                    .settingAside(
+                            changes -> besideCheckpoints(changes).ifPresent(letters -> writeOverdue(changes, letters)));
         }
         DeadLetters letters = OutputTopic.isAddress(deadLetters)
                 ? new DeadLetters(OutputTopic.at(deadLetters, kafka)::writeTexts)
@@ -42,10 +45,11 @@ final class DeadLetterOptions {
         letters.write(changes, OverdueReport::of, "late changes");
     }
 
-    /** A job with a live source always has a folder for checkpoints. */
-    private static DeadLetters besideCheckpoints(DataStream<Overdue> changes) {
-        String checkpoints =
-                changes.getExecutionEnvironment().getConfiguration().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
-        return DeadLetters.inFolder(new Path(checkpoints, DeadLetters.USUAL_FOLDER));
+    /** A job with a live source has a folder for checkpoints, unless it was told to take none. */
+    private static Optional<DeadLetters> besideCheckpoints(DataStream<Overdue> changes) {
+        return changes.getExecutionEnvironment()
+                .getConfiguration()
+                .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
+                .map(checkpoints -> DeadLetters.inFolder(new Path(checkpoints, DeadLetters.USUAL_FOLDER)));
     }
 }

@@ -1,14 +1,13 @@
 package org.flinkcypher.jobs.output;
 
 import java.io.IOException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 
-/** The dead letter of a change that came after its window. */
+/** The dead letter of a change that came too late to be shown. */
 public final class OverdueReport {
     private static final List<String> RECORD_FIELDS = List.of("place", "value", "key");
 
@@ -23,10 +22,7 @@ public final class OverdueReport {
                     RECORD_FIELDS.get(field) + (isCut ? "Start" : ""),
                     isCut ? text.substring(0, BadRecords.MOST_BYTES) : text);
         }
-        report.put(
-                "reason",
-                "The change of " + Instant.ofEpochMilli(change.time()) + " came late, after the 'retain' of "
-                        + change.table() + " had ended it");
+        report.put("reason", change.reason());
         if (change.record().size() < 2) {
             report.put("properties", change.properties());
         }
