@@ -18,8 +18,8 @@ import org.flinkcypher.state.page.StateSpace;
 /**
  * Runs the steps of one stage in one subtask, on one thread.
  *
- * <p>The initial snapshot streams: rows go to their operator as they come. A later snapshot waits until every sender
- * has closed it, and then runs whole. So once all senders stand at one frontier, as they do at a checkpoint barrier,
+ * <p>Rows go to their operator as they come, once every sender has closed the snapshots before theirs, so a large
+ * snapshot need not fit in memory here. It ends when every sender has closed it. So once all senders stand at one frontier, as they do at a checkpoint barrier,
  * nothing is pending here.
  */
 public final class StageRunner {
@@ -94,6 +94,12 @@ public final class StageRunner {
         finishInitialTables();
         runThrough(snapshot - 1);
         pendingAt(snapshot).add(new Packet.Part(snapshot, table, 0, changes));
+        deliverEarly(snapshot);
+        if (changes.size() >= Batch.MAX_ROWS) {
+            // Later stages must hear that the snapshots before this one are closed, even those that get no rows from
+            // here.
+            dispatcher.flush();
+        }
     }
 
     /** Says that a table has no more rows in the initial snapshot, which lets other rows stream past its index. */
@@ -127,6 +133,9 @@ public final class StageRunner {
         if (frontier.hasStarted()) {
             finishInitialSnapshot();
             runThrough(frontier.closedThrough());
+            if (frontier.closedThrough() != Snapshots.NEVER) {
+                deliverEarly(frontier.closedThrough() + 1);
+            }
         }
         dispatcher.flush();
     }
@@ -244,6 +253,16 @@ public final class StageRunner {
             passOnErrors();
         }
         dispatcher.closeThrough(through);
+    }
+
+    /** Delivers what has come of the first open snapshot, which stays pending until it is closed. */
+    private void deliverEarly(long snapshot) {
+        List<Packet.Part> parts = pending.get(snapshot);
+        if (parts != null) {
+            time = snapshot;
+            parts.forEach(this::deliver);
+            parts.clear();
+        }
     }
 
     private long nextSnapshot() {
