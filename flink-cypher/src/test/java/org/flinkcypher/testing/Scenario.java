@@ -50,7 +50,7 @@ public record Scenario(
             RandomQueries queries = new RandomQueries(dice, openChoices);
             String query = queries.query();
             boolean withBindings = queries.features.contains(Feature.PARAMETER) && dice.percent(75);
-            List<TestGraph> history = new RandomGraphs(dice, withBindings).history(ROUNDS);
+            List<TestGraph> history = new RandomGraphs(seed, dice, withBindings).history(ROUNDS);
             Map<String, Object> parameters = withBindings ? Map.of() : Map.of("p", 1L);
             Effort effort = new Effort(MAX_STEPS);
             Optional<List<Snapshot>> snapshots = evaluate(query, parameters, history, effort);
@@ -69,7 +69,7 @@ public record Scenario(
 
     /** A given query on a random graph, with lists as bags. Absent where that is too much work for the naive evaluator. */
     public static Optional<Scenario> random(long seed, String query) {
-        List<TestGraph> history = new RandomGraphs(new Dice(seed), query.contains("$p")).history(ROUNDS);
+        List<TestGraph> history = new RandomGraphs(seed, new Dice(seed), query.contains("$p")).history(ROUNDS);
         Effort effort = new Effort(MAX_STEPS);
         return evaluate(query, Map.of(), history, effort)
                 .map(snapshots -> new Scenario(
