@@ -88,8 +88,12 @@ public record Graph(
         return Topology.lastChange(contents);
     }
 
-    /** Reads the same without Flink. One thread at a time calls {@code out}. */
-    public void read(List<TableProjection> tables, long asOf, Consumer<ChangeBatch> out) {
-        Intake.forContents(this, tables, asOf).read(out);
+    /**
+     * Reads the same without Flink. One thread at a time calls {@code out}.
+     *
+     * @return warnings of what it has left out
+     */
+    public List<String> read(List<TableProjection> tables, long asOf, Consumer<ChangeBatch> out) {
+        return Intake.forContents(this, tables, asOf).read(out);
     }
 }

@@ -60,10 +60,9 @@ final class Intake {
             }
         }
         // Where time alone changes the answer, it depends on the last change of any table.
-        boolean timeMatters = (options.isContinuous() || options.asOf() == JobOptions.LATEST)
-                && (readsClock
-                        || read.stream()
-                                .anyMatch(table -> settings(table.schema()).expires()));
+        boolean timeMatters = readsClock
+                || read.stream().anyMatch(table -> settings(table.schema()).expires());
+        boolean endsAtLastChange = options.isContinuous() || options.asOf() == JobOptions.LATEST;
         for (TableSchema table : graph.schema().tables()) {
             if (table.kind() == TableSchema.Kind.IMPLIED_NODES
                     || read.stream().anyMatch(wanted -> wanted.schema().name().equals(table.name()))) {
@@ -72,13 +71,20 @@ final class Intake {
             if (options.keepAll()) {
                 tables.add(
                         new Wanted(table, TableSpec.Use.KEPT, table.valueFields(graph.schema()), List.of(), Map.of()));
-            } else if (timeMatters && table.changing()) {
+            } else if (timeMatters && table.changing() && (endsAtLastChange || sharesLog(table, read))) {
                 tables.add(new Wanted(table, TableSpec.Use.TIMES, List.of(), List.of(), Map.of()));
             }
         }
         sources = graph.sources().stream()
                 .filter(source -> tables.stream().anyMatch(table -> feeds(source, table.schema())))
                 .toList();
+    }
+
+    /** A transaction's time depends on its other tables, so a job as of a time reads those that a continuous one would. */
+    private boolean sharesLog(TableSchema table, List<Wanted> read) {
+        return graph.sources().stream()
+                .filter(source -> source.timing().order() == SourceTiming.Order.DATABASE && feeds(source, table))
+                .anyMatch(source -> read.stream().anyMatch(wanted -> feeds(source, wanted.schema())));
     }
 
     /** For a plan, which gets exactly the projections' fields. */
@@ -126,7 +132,7 @@ final class Intake {
         return new Topology(environment, name, spec(specs, durable), streams, graph.overdue());
     }
 
-    void read(Consumer<ChangeBatch> out) {
+    List<String> read(Consumer<ChangeBatch> out) {
         LocalStore store = new LocalStore(spec(sourceSpecs(), false), out);
         List<GraphSource> opened = toRead();
         for (int index = 0; index < sources.size(); index++) {
@@ -134,7 +140,7 @@ final class Intake {
             opened.get(source).read(request(sources.get(source)), message -> store.accept(source, message));
             store.endSource(source);
         }
-        store.end();
+        return store.end();
     }
 
     private List<GraphSource> toRead() {
@@ -170,16 +176,24 @@ final class Intake {
             TableSchema table = tables.get(index).schema();
             if (feeds(source, table)) {
                 List<TableSpec.Input> before = inputs(sources.subList(0, sources.indexOf(source)), table);
-                boolean followsFiles =
-                        before.stream().anyMatch(input -> input.timing().order() == SourceTiming.Order.TIME);
                 TableProjection projection =
                         new TableProjection(table.name(), tables.get(index).fields());
                 requested.put(
                         table.name(),
-                        new SourceRequest.Table(index, before.size(), projection, settings(table), followsFiles));
+                        new SourceRequest.Table(
+                                index, before.size(), projection, settings(table), need(tables.get(index), before)));
             }
         }
         return new SourceRequest(graph.schema(), !options.isContinuous(), options.every(), through(), requested);
+    }
+
+    private static SourceRequest.Need need(Wanted table, List<TableSpec.Input> before) {
+        if (table.use() == TableSpec.Use.TIMES) {
+            return SourceRequest.Need.TIMES;
+        }
+        return before.stream().anyMatch(input -> input.timing().order() == SourceTiming.Order.TIME)
+                ? SourceRequest.Need.LATER_CHANGES
+                : SourceRequest.Need.ALL_CHANGES;
     }
 
     private StoreSpec spec(List<StoreSpec.Source> sourceSpecs, boolean durable) {

@@ -1,8 +1,12 @@
 package org.flinkcypher.api;
 
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.flinkcypher.graph.TableProjection;
@@ -19,6 +23,7 @@ public final class LocalGraph implements AutoCloseable {
 
     private final long asOf;
     private final ResidentGraph resident;
+    private final Queue<String> omissions = new ConcurrentLinkedQueue<>();
 
     /**
      * @param rows in order if the query has one; a row's weight says how often it occurs
@@ -30,12 +35,15 @@ public final class LocalGraph implements AutoCloseable {
     public LocalGraph(Graph graph, long asOf, int parallelism, boolean fastOperators) {
 
         this.asOf = asOf;
-        this.resident = new ResidentGraph(graph.schema(), new Reader(graph, asOf), parallelism, fastOperators);
+        this.resident =
+                new ResidentGraph(graph.schema(), new Reader(graph, asOf, omissions), parallelism, fastOperators);
     }
 
     public Result execute(String query, Map<String, Object> parameters) {
         ResidentGraph.Answer answer = resident.execute(query, parameters, now());
-        return new Result(ResultSchema.of(answer.result()), answer.rows(), answer.warnings(), answer.profile());
+        List<String> warnings = new ArrayList<>(answer.warnings());
+        Iterables.consumingIterable(omissions).forEach(warnings::add);
+        return new Result(ResultSchema.of(answer.result()), answer.rows(), warnings, answer.profile());
     }
 
     public String explain(String query, Map<String, Object> parameters) {
@@ -51,7 +59,7 @@ public final class LocalGraph implements AutoCloseable {
         return asOf == JobOptions.LATEST ? System.currentTimeMillis() : asOf;
     }
 
-    private record Reader(Graph graph, long asOf) implements TableReader {
+    private record Reader(Graph graph, long asOf, Queue<String> omissions) implements TableReader {
         @Override
         public boolean isLive() {
             return graph.sources().stream().anyMatch(source -> source.timing().live());
@@ -62,12 +70,12 @@ public final class LocalGraph implements AutoCloseable {
             List<int[]> columns = tables.stream()
                     .map(table -> ChangeBatch.columnsOf(table.fields(), ChangeBatch.valueFields(table.fields())))
                     .toList();
-            graph.read(tables, asOf, changes -> {
+            omissions.addAll(graph.read(tables, asOf, changes -> {
                 Batch rows = changes.rows().select(columns.get(changes.table()));
                 long[] once = new long[rows.size()];
                 Arrays.fill(once, 1);
                 out.accept(changes.table(), new Batch(rows.columns(), once, rows.size()));
-            });
+            }));
         }
     }
 }

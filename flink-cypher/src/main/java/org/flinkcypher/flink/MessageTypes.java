@@ -8,7 +8,9 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.types.StringValue;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.Hole;
+import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.Rejected;
@@ -41,6 +43,8 @@ public final class MessageTypes {
     private static final int REJECTED = 4;
     private static final int COMMIT = 5;
     private static final int HOLE = 6;
+    private static final int OMISSION = 7;
+    private static final int COVERAGE = 8;
 
     private MessageTypes() {}
 
@@ -60,6 +64,14 @@ public final class MessageTypes {
         } else if (message instanceof Hole hole) {
             out.writeByte(HOLE);
             out.writeLong(hole.until());
+        } else if (message instanceof Omission omission) {
+            out.writeByte(OMISSION);
+            Memos.writeText(omission.warning(), out);
+        } else if (message instanceof Coverage coverage) {
+            out.writeByte(COVERAGE);
+            Memos.writeText(coverage.partition(), out);
+            out.writeLong(coverage.firstNeeded());
+            out.writeLong(coverage.firstUnseen());
         } else if (message instanceof TableLoaded loaded) {
             out.writeByte(TABLE_LOADED);
             out.writeInt(loaded.table());
@@ -83,6 +95,8 @@ public final class MessageTypes {
             case TRUNCATE -> new Truncate(in.readInt(), Version.read(in));
             case COMMIT -> Commit.read(in);
             case HOLE -> new Hole(in.readLong());
+            case OMISSION -> new Omission(Memos.readText(in));
+            case COVERAGE -> new Coverage(Memos.readText(in), in.readLong(), in.readLong());
             case REJECTED -> new Rejected(StringValue.readString(in));
             case TABLE_LOADED -> new TableLoaded(in.readInt());
             default ->

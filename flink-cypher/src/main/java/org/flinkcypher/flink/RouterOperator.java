@@ -1,6 +1,7 @@
 package org.flinkcypher.flink;
 
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -8,6 +9,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.store.Router;
 import org.flinkcypher.store.StoreMessage;
@@ -25,6 +27,7 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
     private final int source;
     private final Placement placement;
     private transient Router router;
+    private transient ListAccumulator<String> omissions;
 
     RouterOperator(StoreSpec spec, int source, Placement placement) {
         this.spec = spec;
@@ -34,6 +37,8 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
 
     @Override
     public void open() {
+        omissions = new ListAccumulator<>();
+        getRuntimeContext().addAccumulator(Omission.ACCUMULATOR, omissions);
         TaskInfo task = getRuntimeContext().getTaskInfo();
         StoreMessage.Reader reader =
                 new StoreMessage.Reader(source, task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
@@ -64,6 +69,11 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
     @Override
     public void toStore(int subtask, StoreMessage message) {
         output.collect(new StreamRecord<>(new StoreDelivery(subtask, message)));
+    }
+
+    @Override
+    public void warn(Omission omission) {
+        omissions.add(omission.warning());
     }
 
     @Override

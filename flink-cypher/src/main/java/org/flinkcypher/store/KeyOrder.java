@@ -43,10 +43,14 @@ final class KeyOrder {
     private final Versions versions;
     private final RowTable waiting;
 
-    KeyOrder(StoreSpec spec, String table, Versions versions, Storage storage) {
+    /** If not, as in a batch job without a start, whole changes that are wanted apply as they come. */
+    private final boolean allWait;
+
+    KeyOrder(StoreSpec spec, TableSpec table, Versions versions, Storage storage) {
         this.spec = spec;
         this.versions = versions;
-        waiting = storage.tables().table("waiting/" + table, 1, CELLS);
+        waiting = storage.tables().table("waiting/" + table.name(), 1, CELLS);
+        allWait = spec.isContinuous() || table.settings().hasStart();
     }
 
     /** Takes changes as they arrive, and returns them with the times at which they take effect. */
@@ -59,8 +63,7 @@ final class KeyOrder {
                 continue;
             }
             waiting.lookAhead(ids, origins, i, times.length);
-            // A batch job applies whole changes as they come, so those that it wants leave nothing waiting.
-            boolean waits = spec.isContinuous()
+            boolean waits = allWait
                     || times[i] > spec.through()
                     || !changes.column(NAMES).isNull(i);
             RowTable.Row key = waits ? waiting.findOrInsert(ids[i], origins, i) : waiting.find(ids[i], origins, i);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.TableLoaded;
 import org.flinkcypher.state.column.Batch;
@@ -16,6 +17,7 @@ public final class LocalStore {
 
     private final GraphStore store;
     private final List<Router> routers = new ArrayList<>();
+    private final List<String> omissions = new ArrayList<>();
 
     public LocalStore(StoreSpec spec, Consumer<ChangeBatch> out) {
         Storage storage = Storage.withShareOfHeap(SHARDS, StateSpace.inMemory(), new MemoryShelf(0, SHARDS.count()), 1);
@@ -28,6 +30,11 @@ public final class LocalStore {
 
             @Override
             public void toClock(StoreMessage.Mark mark) {}
+
+            @Override
+            public void warn(Omission omission) {
+                omissions.add(omission.warning());
+            }
         };
         for (int source = 0; source < spec.sources().size(); source++) {
             StoreMessage.Reader reader = new StoreMessage.Reader(source, 0, 1);
@@ -62,7 +69,9 @@ public final class LocalStore {
         routers.get(source).end();
     }
 
-    public synchronized void end() {
+    /** Returns the warning of each {@link Omission}. */
+    public synchronized List<String> end() {
         store.end();
+        return omissions;
     }
 }

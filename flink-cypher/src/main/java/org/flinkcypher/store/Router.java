@@ -1,12 +1,16 @@
 package org.flinkcypher.store;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.Details;
 import org.flinkcypher.graph.change.Hole;
+import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.Truncate;
@@ -25,6 +29,7 @@ public final class Router {
     private final int parallelism;
     private final LongSupplier wallClock;
     private final Output output;
+    private final Set<String> tablesWithFuture = new HashSet<>();
     private SeenTimes seen = SeenTimes.NONE;
     private long sequence;
     private int turn;
@@ -33,6 +38,9 @@ public final class Router {
         void toStore(int subtask, StoreMessage message);
 
         void toClock(StoreMessage.Mark mark);
+
+        /** Only a batch job has any. */
+        default void warn(Omission omission) {}
     }
 
     /** Takes the parallelism of the store. */
@@ -57,7 +65,9 @@ public final class Router {
             route(changes);
         } else if (message instanceof Truncate truncate) {
             route(truncate);
-        } else if (!(message instanceof Rejected)) {
+        } else if (message instanceof Omission omission) {
+            output.warn(omission);
+        } else if (!(message instanceof Rejected || message instanceof Coverage)) {
             if (message instanceof Commit commit) {
                 noteTime(commit.time());
             } else if (message instanceof Hole hole) {
@@ -95,6 +105,7 @@ public final class Router {
         if (table.use() == TableSpec.Use.TIMES) {
             return;
         }
+        warnOfFuture(table, changes.rows());
         Batch[] shares = table.settings().keyed() ? split(rows, ChangeBatch.ID) : toNextInTurn(rows);
         Batch[] claims = split(changes.claims(), 0);
         for (int subtask = 0; subtask < parallelism; subtask++) {
@@ -102,6 +113,22 @@ public final class Router {
                 output.toStore(
                         subtask,
                         new StoreMessage.Data(new ChangeBatch(changes.table(), shares[subtask], claims[subtask])));
+            }
+        }
+    }
+
+    private void warnOfFuture(TableSpec table, Batch rows) {
+        if (spec.isContinuous() || spec.asOf() != Snapshots.NEVER) {
+            return;
+        }
+        long[] times = rows.column(ChangeBatch.TIME).bits();
+        for (int row = 0; row < rows.size(); row++) {
+            if (times[row] > spec.through() && times[row] < Commit.ABANDONED) {
+                if (tablesWithFuture.add(table.name())) {
+                    output.warn(new Omission("Changes of " + table.name()
+                            + " whose time lies in the future are left out. A later --as-of takes them in."));
+                }
+                return;
             }
         }
     }

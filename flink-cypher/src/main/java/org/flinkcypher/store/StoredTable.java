@@ -60,14 +60,14 @@ final class StoredTable {
         boolean keepsAll = spec.durable() || table.isLive();
         boolean loadExpires = spec.isContinuous()
                 && table.settings().expires()
-                && table.settings().initialThrough() != Snapshots.INITIAL;
+                && table.settings().hasStart();
         passesThrough = !keyed && !keepsAll && !loadExpires && !waitsForLastChange();
         tombstones = new Tombstones(storage, table.name(), memo.forgottenThrough());
         contents = keyed
                 ? new KeyedContents(spec, table, layout, versions, storage, tombstones, late, out)
                 : new GrowingContents(table, layout, versions, keepsAll, storage, late, out);
         int idColumn = keyed ? ChangeBatch.ID : Chunks.NO_ID;
-        keyOrder = new KeyOrder(spec, table.name(), versions, storage);
+        keyOrder = new KeyOrder(spec, table, versions, storage);
         uncommitted = new Uncommitted(storage, table.name(), layout.width(), idColumn);
         pending = TimeQueue.ofChanges(storage, "pending/" + table.name(), idColumn);
         undated = TimeQueue.ofChanges(storage, "undated/" + table.name(), idColumn);
@@ -145,6 +145,9 @@ final class StoredTable {
 
     /** Emits the first snapshot, which in a batch job is that of {@code asOf}. */
     void finishLoad(long asOf) {
+        if (!spec.isContinuous()) {
+            pending.take(Snapshots.NEVER, changes -> load(keyOrder.due(changes)));
+        }
         loaded = true;
         truncations.take(spec.isContinuous() ? Snapshots.INITIAL : spec.through(), versions::compare);
         contents.finishLoad(truncations.applied());
@@ -207,14 +210,20 @@ final class StoredTable {
     /** Only here is it known when a log's changes take effect, and so whether the graph's start holds them already. */
     private void acceptFromLog(Batch changes) {
         long initialThrough = table.settings().initialThrough();
-        if (initialThrough != Snapshots.INITIAL && spec.isContinuous()) {
+        if (table.settings().hasStart()) {
             Batch unused = keyOrder.due(Batches.whereTime(changes, time -> time <= initialThrough));
         }
-        schedule(Batches.whereTime(
+        Batch wanted = Batches.whereTime(
                 changes,
-                time -> (time > initialThrough || initialThrough == Snapshots.INITIAL)
+                time -> (time > initialThrough || !table.settings().hasStart())
                         && time <= spec.through()
-                        && time < Commit.ABANDONED));
+                        && time < Commit.ABANDONED);
+        if (!spec.isContinuous() && table.settings().hasStart() && !wanted.isEmpty()) {
+            // A change that is in the start may yet turn out to have cancelled one of these.
+            pending.add(wanted);
+        } else {
+            schedule(wanted);
+        }
     }
 
     private void schedule(Batch changes) {
@@ -248,7 +257,9 @@ final class StoredTable {
             return;
         }
         boolean mayBeGone = table.settings().expires() && !spec.isContinuous();
-        Batch present = mayBeGone ? Batches.whereTime(changes, time -> isPresent(time, spec.asOf())) : changes;
+        Batch present = mayBeGone
+                ? changes.where(row -> isPresent(changes.column(layout.since()).bits(row), spec.asOf()))
+                : changes;
         if (!present.isEmpty()) {
             out.accept(present.select(layout.output()));
         }

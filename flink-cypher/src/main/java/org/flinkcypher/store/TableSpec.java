@@ -60,7 +60,7 @@ public record TableSpec(
 
     /** Whether the store must keep the changes' {@link org.flinkcypher.graph.change.Details}. */
     boolean needsDetails() {
-        return readsLog() || (isLive() && settings.expires());
+        return readsLog() || (settings.expires() && (isLive() || settings.hasStart()));
     }
 
     /** Whether a source's batch brings them. */

@@ -25,13 +25,21 @@ public record SourceRequest(GraphSchema schema, boolean bounded, long every, lon
     /**
      * @param index the table's place among those that the job reads
      * @param source the place of this source's first input among the table's inputs, which decides ties in time
-     * @param followsFiles whether files or a snapshot stand before this source among them
      */
-    public record Table(int index, int source, TableProjection projection, TableSettings settings, boolean followsFiles)
+    public record Table(int index, int source, TableProjection projection, TableSettings settings, Need need)
             implements Serializable {
         public Table(int index, int source, TableProjection projection, TableSettings settings) {
-            this(index, source, projection, settings, false);
+            this(index, source, projection, settings, Need.ALL_CHANGES);
         }
+    }
+
+    /** What a job needs of a source for one table. */
+    public enum Need {
+        ALL_CHANGES,
+        /** Files or a snapshot stand before it among the table's inputs. */
+        LATER_CHANGES,
+        /** The job keeps no rows of the table. Its changes only move the clock. */
+        TIMES
     }
 
     public boolean reads(String table) {

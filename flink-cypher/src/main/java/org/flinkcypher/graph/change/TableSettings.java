@@ -37,6 +37,11 @@ public record TableSettings(boolean keyed, long retain, long initialThrough, Dec
         return new TableSettings(keyed, retain, initialThrough, properties);
     }
 
+    /** Whether the table goes on from a snapshot. */
+    public boolean hasStart() {
+        return initialThrough != Long.MIN_VALUE;
+    }
+
     public boolean expires() {
         return retain != FOREVER;
     }

@@ -9,6 +9,7 @@ final class AsOfOption {
             names = "--as-of",
             paramLabel = "TIME",
             converter = Converters.Time.class,
-            description = "Epoch milliseconds or ISO 8601, in UTC unless zoned. Default: after the last change.")
+            description =
+                    "Epoch milliseconds or ISO 8601, in UTC unless zoned. Default: after the last change that is not in the future.")
     long time = JobOptions.LATEST;
 }

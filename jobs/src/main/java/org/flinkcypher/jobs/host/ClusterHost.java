@@ -100,7 +100,9 @@ final class ClusterHost extends JobHost {
         CompletableFuture<JobExecutionResult> end = job.getJobExecutionResult();
         Thread onSignal = ShutdownHookUtil.addShutdownHook(() -> leave(job), HOOK, LOG);
         try {
-            noteLate(awaitTelling(job, end).getAllAccumulatorResults());
+            Map<String, Object> accumulators = awaitTelling(job, end).getAllAccumulatorResults();
+            noteLate(accumulators);
+            notices.omissions(accumulators);
         } catch (InterruptedException e) {
             cancel(job, end);
             askForLate(job);

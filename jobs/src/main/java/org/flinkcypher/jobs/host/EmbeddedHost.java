@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -113,9 +114,10 @@ final class EmbeddedHost extends JobHost {
 
     @Override
     void await(JobClient job) throws Exception {
-        CompletableFuture<?> end = job.getJobExecutionResult();
+        CompletableFuture<JobExecutionResult> end = job.getJobExecutionResult();
         try {
             awaitWhileMemoryLasts(end);
+            notices.omissions(end.get().getAllAccumulatorResults());
         } catch (InterruptedException e) {
             stop(job, end, e);
         } catch (ExecutionException | OutOfMemoryError e) {

@@ -3,6 +3,8 @@ package org.flinkcypher.jobs.host;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.jobs.output.Console;
 
 /** Tells standard error about input that did not take effect as it came: at once the first time, and then sparingly. */
@@ -43,6 +45,13 @@ final class Notices {
     void deadLetters(long count, String place) {
         if (count > 0) {
             console.warn("Records set aside as dead letters: " + count + (place.isEmpty() ? "" : ", " + place));
+        }
+    }
+
+    /** Takes the accumulators of a job that has ended. */
+    void omissions(Map<String, Object> accumulators) {
+        if (accumulators.get(Omission.ACCUMULATOR) instanceof List<?> warnings) {
+            warnings.stream().map(String::valueOf).distinct().sorted().forEach(console::warn);
         }
     }
 

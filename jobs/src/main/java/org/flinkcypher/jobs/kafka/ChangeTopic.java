@@ -76,8 +76,8 @@ final class ChangeTopic {
             if (cursor.hasLostHead()) {
                 lane.noteGap(false);
             }
-            // What the start has not seen must not be taken for part of it.
-            lane.delay(cursor.endInSnapshot(), start + 1);
+            // What the start does not hold must not be taken for part of it.
+            lane.delay(cursor.inStart().firstUnseen(), start + 1);
             lanes.put(cursor, lane);
         }
     }
@@ -142,6 +142,10 @@ final class ChangeTopic {
         intake.flush(out);
     }
 
+    void emitCoverage(Consumer<SourceMessage> out) {
+        lanes.forEach((cursor, lane) -> out.accept(cursor.coverage(lane.firstLeftOut(), lane.firstLeftOut())));
+    }
+
     /** Whether it is known of each partition that nothing which matters is missing from its head. */
     boolean isJudged() {
         return lanes.keySet().stream().noneMatch(PartitionCursor::hasLostHead);
@@ -178,10 +182,13 @@ final class ChangeTopic {
         if (record.value() == null && lane.skipsTombstone(record.offset())) {
             return;
         }
-        if (record.value() != null && decoded.stamp() == null) {
+        boolean unreadable = record.value() != null && decoded.stamp() == null;
+        if (unreadable) {
             lane.noteGap(false);
         }
-        Stamp stamp = Objects.requireNonNullElseGet(decoded.stamp(), () -> lane.stampFor(polled.timestamp()));
+        Stamp stamp = Objects.requireNonNullElseGet(
+                decoded.stamp(),
+                () -> unreadable ? lane.stampOfUnreadable() : lane.stampOfTombstone(polled.timestamp()));
         long now = System.currentTimeMillis();
         if (stamp.time() > now + MOST_SKEW_MILLIS) {
             stamp = stamp.at(Math.min(polled.timestamp(), now));
@@ -190,7 +197,9 @@ final class ChangeTopic {
         boolean deletes = record.value() != null
                 && content.decoded() != null
                 && content.decoded().deletesRow();
-        lostHead.settle(cursor, stamp.time(), out);
+        if (!unreadable) {
+            lostHead.settle(cursor, stamp.time(), out);
+        }
         int size = Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
         lane.add(
                 new Read(this, cursor, record, content),

@@ -103,7 +103,7 @@ record Cluster(String servers, Map<String, String> properties, Map<String, Strin
         }
         if (cause instanceof OffsetOutOfRangeException missing) {
             return "The broker no longer has the next record of " + missing.offsetOutOfRangePartitions()
-                    + ". To go on without the lost records, set the property auto.offset.reset to earliest";
+                    + ". To go on without the lost records, give the topic 'partial: true'";
         }
         // The JAAS parser quotes single words of its input, which no search for a whole secret would find.
         if (List.of(cause.getStackTrace()).stream()

@@ -73,6 +73,11 @@ final class DatabaseReader implements AutoCloseable {
         return sequencer.isFinished() && topics.values().stream().allMatch(ChangeTopic::isJudged);
     }
 
+    /** For a batch job that has finished. */
+    void emitCoverage(Consumer<SourceMessage> out) {
+        topics.values().forEach(topic -> topic.emitCoverage(out));
+    }
+
     long lag() {
         return topics.values().stream().mapToLong(ChangeTopic::lag).sum();
     }

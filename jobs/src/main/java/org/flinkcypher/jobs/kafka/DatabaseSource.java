@@ -24,6 +24,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -58,17 +59,10 @@ record DatabaseSource(List<Input> topics, BadRecords badRecords) implements Merg
     }
 
     @Override
-    public Map<String, Long> ends() {
-        Map<String, Long> ends = new HashMap<>();
-        topics.forEach(input -> ends.putAll(Topic.ends(input.topic().splitsAsOf(System.currentTimeMillis()))));
-        return ends;
-    }
-
-    @Override
-    public GraphSource after(Map<String, Long> ends) {
+    public GraphSource after(List<Coverage> start) {
         return new DatabaseSource(
                 topics.stream()
-                        .map(input -> new Input(input.topic().after(ends), input.decoder(), input.feed()))
+                        .map(input -> new Input(input.topic().after(start), input.decoder(), input.feed()))
                         .toList(),
                 badRecords);
     }
@@ -144,7 +138,7 @@ record DatabaseSource(List<Input> topics, BadRecords badRecords) implements Merg
                                 table.source() + place,
                                 table.projection(),
                                 table.settings(),
-                                table.followsFiles()));
+                                table.need()));
             }
         });
         return new SourceRequest(request.schema(), request.bounded(), request.every(), request.through(), tables);

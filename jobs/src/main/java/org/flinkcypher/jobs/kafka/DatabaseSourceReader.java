@@ -45,6 +45,7 @@ final class DatabaseSourceReader implements SourceReader<SourceMessage, Database
         boolean more = reader.read(output::collect);
         lag = reader.lag();
         if (bounded && reader.isFinished()) {
+            reader.emitCoverage(output::collect);
             return InputStatus.END_OF_INPUT;
         }
         if (more) {

@@ -25,7 +25,9 @@ record LostHead(Topic topic, SourceRequest request) {
         long now = System.currentTimeMillis();
         long until = Snapshots.INITIAL;
         for (Map.Entry<String, SourceRequest.Table> table : request.tables().entrySet()) {
-            if (topic.acceptsLoss() || isHeldElsewhere(table.getValue(), cursor, firstTime, now)) {
+            if (topic.acceptsLoss()
+                    || table.getValue().need() == SourceRequest.Need.TIMES
+                    || isHeldElsewhere(table.getValue(), cursor, firstTime, now)) {
                 continue;
             }
             long expired = table.getValue()
@@ -46,10 +48,10 @@ record LostHead(Topic topic, SourceRequest request) {
             SourceRequest.Table table, PartitionCursor cursor, long firstTime, long now) {
         long start = table.settings().initialThrough();
         if (start == Snapshots.INITIAL) {
-            return table.followsFiles();
+            return table.need() == SourceRequest.Need.LATER_CHANGES;
         }
-        if (cursor.endInSnapshot() != PartitionSplit.ENDLESS) {
-            return cursor.firstOffset() <= cursor.endInSnapshot();
+        if (cursor.inStart().firstNeeded() != PartitionSplit.ENDLESS) {
+            return cursor.firstOffset() <= cursor.inStart().firstNeeded();
         }
         return firstTime <= start || !cursor.retention().mayHaveDeletedAfter(start, now);
     }

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.Progress;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class PartitionCursor {
     private final Retention retention;
     private final long firstOffset;
     private final long endAtStart;
-    private final long endInSnapshot;
+    private final Coverage inStart;
     private final long begunAt;
 
     /** When each of the ends that the reader has yet to reach was first seen. */
@@ -30,15 +31,10 @@ final class PartitionCursor {
     private long soonestFutureTime = NONE;
     private EndWatcher.@Nullable End end;
 
-    /** Takes the offsets at which the partition begins and ends now, and {@link Topic#endInStart}. */
+    /** Takes the offsets at which the partition begins and ends now, and {@link Topic#coverageOf}. */
     PartitionCursor(
-            PartitionSplit split,
-            Retention retention,
-            long firstOffset,
-            long endAtStart,
-            long endInSnapshot,
-            long now) {
-        this.endInSnapshot = endInSnapshot;
+            PartitionSplit split, Retention retention, long firstOffset, long endAtStart, Coverage inStart, long now) {
+        this.inStart = inStart;
         this.split = split;
         this.retention = retention;
         this.firstOffset = firstOffset;
@@ -73,9 +69,14 @@ final class PartitionCursor {
         return endAtStart;
     }
 
-    /** The first offset that the snapshot from which the graph starts has not seen, if that is known. */
-    long endInSnapshot() {
-        return endInSnapshot;
+    /** What the snapshot from which the graph starts holds, if that is known. */
+    Coverage inStart() {
+        return inStart;
+    }
+
+    /** What a batch job's own graph holds. */
+    Coverage coverage(long firstNeeded, long firstUnseen) {
+        return new Coverage(inStart.partition(), firstNeeded, firstUnseen);
     }
 
     /** Of the next record. */

@@ -114,7 +114,7 @@ final class PartitionsReader implements AutoCloseable {
                         retention,
                         Objects.requireNonNull(firsts.get(partition)).offset(),
                         Objects.requireNonNull(ends.get(partition)).offset(),
-                        topic.endInStart(split),
+                        topic.coverageOf(split),
                         System.currentTimeMillis());
                 cursors.put(partition, cursor);
                 consumer.assign(cursors.keySet());

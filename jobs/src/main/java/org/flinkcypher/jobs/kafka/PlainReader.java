@@ -1,5 +1,7 @@
 package org.flinkcypher.jobs.kafka;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -17,9 +19,14 @@ final class PlainReader implements AutoCloseable {
     private final Decoder decoder;
     private final RecordIntake intake;
     private final LostHead lostHead;
+    private final long through;
+
+    /** Of each partition, the offset of the first record that is too new for a batch job. */
+    private final Map<PartitionCursor, Long> firstLeftOut = new HashMap<>();
 
     PlainReader(TopicSource source, SourceRequest request) {
         decoder = source.decoder();
+        through = request.through();
         intake = new RecordIntake(source.feed(), request, source.badRecords());
         lostHead = new LostHead(source.topic(), request);
         partitions = new PartitionsReader(source.topic());
@@ -41,6 +48,14 @@ final class PlainReader implements AutoCloseable {
         return more;
     }
 
+    /** For a batch job that has read all. */
+    void emitCoverage(Consumer<SourceMessage> out) {
+        for (PartitionCursor cursor : partitions.cursors()) {
+            long end = cursor.split().end();
+            out.accept(cursor.coverage(firstLeftOut.getOrDefault(cursor, end), end));
+        }
+    }
+
     @Override
     public void close() {
         partitions.close();
@@ -51,7 +66,7 @@ final class PlainReader implements AutoCloseable {
         long timestamp = RecordIntake.timestamp(record, now);
         Provenance provenance = (builder, time) -> {
             builder.writtenAt(Math.min(timestamp, now));
-            if (record.offset() < cursor.endInSnapshot()) {
+            if (record.offset() < cursor.inStart().firstUnseen()) {
                 return time;
             }
             builder.retainFrom(time);
@@ -72,5 +87,8 @@ final class PlainReader implements AutoCloseable {
         }
         lostHead.settle(cursor, time, out);
         cursor.note(time, now);
+        if (time > through) {
+            firstLeftOut.putIfAbsent(cursor, record.offset());
+        }
     }
 }

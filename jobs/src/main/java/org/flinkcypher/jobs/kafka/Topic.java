@@ -1,10 +1,8 @@
 package org.flinkcypher.jobs.kafka;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -13,10 +11,10 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.kafka.format.DatabaseDecoder;
 import org.flinkcypher.jobs.kafka.format.Decoder;
-import org.flinkcypher.jobs.source.LogSource;
 import org.flinkcypher.jobs.source.StreamSource;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param name under which its offsets are saved. It leaves out the servers, so that they may move.
  * @param partial whether the definition accepts that the broker has deleted some of its records
  * @param transactions Debezium's transaction topic, or {@link #NO_TRANSACTIONS}; null for the one of the usual name
- * @param startEnds how far the graph's start has read, as {@link LogSource#ends}
+ * @param start what the graph's start holds of the partitions of all topics
  */
 record Topic(
         String name,
@@ -38,7 +36,7 @@ record Topic(
         SourceTiming timing,
         boolean partial,
         @Nullable String transactions,
-        Map<String, Long> startEnds)
+        List<Coverage> start)
         implements StreamSource {
     static final String NO_TRANSACTIONS = "none";
 
@@ -62,23 +60,22 @@ record Topic(
 
     /** Another topic of the same connector, of which the job takes whatever is left. */
     Topic companion(String other) {
-        return new Topic("topic " + other, other, cluster, format, timing, true, null, Map.of());
+        return new Topic("topic " + other, other, cluster, format, timing, true, null, List.of());
     }
 
-    Topic after(Map<String, Long> ends) {
-        return new Topic(name, topic, cluster, format, timing, partial, transactions, ends);
+    Topic after(List<Coverage> held) {
+        return new Topic(name, topic, cluster, format, timing, partial, transactions, held);
     }
 
-    static Map<String, Long> ends(List<PartitionSplit> splits) {
-        return splits.stream()
-                .collect(Collectors.toMap(split -> split.topicId() + "/" + split.partition(), PartitionSplit::end));
-    }
-
-    /** The first offset that the graph's start has not seen, or {@link PartitionSplit#ENDLESS} if that is not recorded. */
-    long endInStart(PartitionSplit split) {
-        boolean isRecorded = startEnds.containsKey(split.topicId() + "/0");
-        return startEnds.getOrDefault(
-                split.topicId() + "/" + split.partition(), isRecorded ? 0 : PartitionSplit.ENDLESS);
+    /** What the graph's start holds of a partition. Its offsets are {@link PartitionSplit#ENDLESS} if it does not say. */
+    Coverage coverageOf(PartitionSplit split) {
+        boolean knowsTopic = start.stream().anyMatch(known -> known.partition().startsWith(split.topicId() + "/"));
+        long otherwise = knowsTopic ? 0 : PartitionSplit.ENDLESS;
+        String partition = split.topicId() + "/" + split.partition();
+        return start.stream()
+                .filter(known -> known.partition().equals(partition))
+                .findAny()
+                .orElse(new Coverage(partition, otherwise, otherwise));
     }
 
     /** Asks the broker for the partitions. */

@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.kafka;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.definition.Setting;
@@ -45,7 +46,7 @@ public final class TopicKind implements SourceKind {
                         entry.find("eventTimeOnly").map(Setting::flag).orElse(false)),
                 entry.find("partial").map(Setting::flag).orElse(false),
                 entry.find("transactions").map(TopicKind::topicName).orElse(null),
-                Map.of());
+                List.of());
     }
 
     private static String topicName(Setting setting) {

@@ -46,6 +46,7 @@ final class TopicReader implements SourceReader<SourceMessage, PartitionSplit> {
         }
         boolean more = reader.read(output::collect);
         if (noMoreSplits && reader.partitions().isFinished()) {
+            reader.emitCoverage(output::collect);
             return InputStatus.END_OF_INPUT;
         }
         lag = reader.partitions().lag();

@@ -2,7 +2,6 @@ package org.flinkcypher.jobs.kafka;
 
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -16,6 +15,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -55,13 +55,8 @@ record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecord
     }
 
     @Override
-    public Map<String, Long> ends() {
-        return Topic.ends(pinned);
-    }
-
-    @Override
-    public GraphSource after(Map<String, Long> ends) {
-        return new TopicSource(topic.after(ends), decoder, feed, badRecords, pinned);
+    public GraphSource after(List<Coverage> start) {
+        return new TopicSource(topic.after(start), decoder, feed, badRecords, pinned);
     }
 
     @Override

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.FileSystem;
@@ -17,9 +16,10 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.jobs.definition.Paths;
 
-/** Gathers the entries of all files and the time of the last change, writes the manifest, and gives the folder its name. */
+/** Gathers the entries of all files and topics, and the time of the last change, writes the manifest, and gives the folder its name. */
 final class Committer extends AbstractStreamOperator<Void>
         implements OneInputStreamOperator<byte[], Void>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
@@ -29,18 +29,11 @@ final class Committer extends AbstractStreamOperator<Void>
     private final List<StoredTable> tables;
     private long time;
     private final boolean settled;
-    private final Map<String, Long> topicEnds;
+    private final List<Coverage> topics = new ArrayList<>();
     private final List<StoredFile> files = new ArrayList<>();
 
     /** The snapshot's time is the given one, or that of the last change if that is later. */
-    Committer(
-            Path staging,
-            Path target,
-            List<StoredTable> tables,
-            long leastTime,
-            boolean settled,
-            Map<String, Long> topicEnds) {
-        this.topicEnds = topicEnds;
+    Committer(Path staging, Path target, List<StoredTable> tables, long leastTime, boolean settled) {
         this.staging = staging;
         this.target = target;
         this.tables = tables;
@@ -53,6 +46,8 @@ final class Committer extends AbstractStreamOperator<Void>
         Object news = InstantiationUtil.deserializeObject(entry.getValue(), getUserCodeClassloader());
         if (news instanceof StoredFile file) {
             files.add(file);
+        } else if (news instanceof Coverage partition) {
+            topics.add(partition);
         } else {
             time = Math.max(time, (Long) news);
         }
@@ -81,11 +76,12 @@ final class Committer extends AbstractStreamOperator<Void>
     }
 
     private Manifest manifest() {
+        topics.sort(Comparator.comparing(Coverage::partition));
         files.sort(Comparator.comparing(StoredFile::name));
         List<StoredTable> counted =
                 tables.stream().map(table -> table.withRows(rows(table))).toList();
         return new Manifest(
-                Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files, topicEnds);
+                Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files, topics);
     }
 
     private long rows(StoredTable table) {

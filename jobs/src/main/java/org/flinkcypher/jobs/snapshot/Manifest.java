@@ -11,9 +11,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.source.cell.BadDataException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asOf the time up to which it holds every change, or null if no change had a time
  * @param settled false if a stream may still have brought changes up to that time
- * @param topicEnds the offset up to which each partition was read, by topic id and partition
+ * @param topics how much it holds of each of their partitions
  */
 record Manifest(
         int version,
@@ -32,9 +32,9 @@ record Manifest(
         boolean settled,
         List<StoredTable> tables,
         List<StoredFile> files,
-        Map<String, Long> topicEnds)
+        List<Coverage> topics)
         implements Serializable {
-    /** Format 2 added decimals, the columns of each key, and the ends of topics. */
+    /** Format 2 added decimals, the columns of each key, and the offsets of topics. */
     static final int VERSION = 2;
 
     static final String FILE_NAME = "flink-cypher-snapshot.json";
@@ -48,6 +48,7 @@ record Manifest(
     Manifest {
         tables = List.copyOf(tables);
         files = List.copyOf(files);
+        topics = List.copyOf(topics);
     }
 
     static Manifest read(Path folder) throws IOException {
@@ -62,7 +63,7 @@ record Manifest(
                 throw damaged(folder, FILE_NAME + " has no version");
             }
             if (version == 1) {
-                ((ObjectNode) tree).putObject("topicEnds");
+                ((ObjectNode) tree).putArray("topics");
                 tree.path("tables").forEach(table -> {
                     if (table instanceof ObjectNode fields) {
                         fields.putNull("key");

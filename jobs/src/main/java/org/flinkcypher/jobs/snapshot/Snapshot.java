@@ -21,6 +21,7 @@ import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -111,8 +112,8 @@ public final class Snapshot implements StoredGraph, GraphSource {
     }
 
     @Override
-    public Map<String, Long> topicEnds() {
-        return manifest.topicEnds();
+    public List<Coverage> topics() {
+        return manifest.topics();
     }
 
     @Override

@@ -29,6 +29,7 @@ final class SnapshotCursor implements Parts.Cursor {
     private final List<Field> fields;
     private final FormatOneDecimals decimals;
     private final long firstRow;
+    private final long asOf;
     private int position;
 
     SnapshotCursor(
@@ -44,6 +45,7 @@ final class SnapshotCursor implements Parts.Cursor {
         this.firstRow = firstRow;
         this.position = Math.toIntExact(position);
         table = request.index();
+        asOf = request.settings().initialThrough();
         fields = builder != null
                 ? builder.fields()
                 : ChangeBatch.valueFields(request.projection().fields());
@@ -105,7 +107,12 @@ final class SnapshotCursor implements Parts.Cursor {
                         field,
                         decimals.convert(fields.get(field), values.get(field).get(row)));
             }
-            changes.upsert(times.isNull(row) ? Snapshots.INITIAL : times.bits(row), 0, firstRow + row);
+            long time = times.isNull(row) ? Snapshots.INITIAL : times.bits(row);
+            // A database's row is in the graph from its commit, even if its window starts later.
+            if (time > asOf) {
+                changes.retainFrom(time);
+            }
+            changes.upsert(Math.min(time, asOf), 0, firstRow + row);
         }
         return changes.build();
     }

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
+import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.core.fs.Path;
@@ -15,19 +15,21 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.api.Graph;
-import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Coverage;
+import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.GraphInput;
 import org.flinkcypher.jobs.source.LogSource;
+import org.flinkcypher.jobs.source.TappedSource;
 
 /**
  * Writes a snapshot. All subtasks write files into a hidden folder beside the target. When the last has ended, one of
@@ -86,9 +88,15 @@ public final class SnapshotJob implements Destination {
         List<StoredTable> withRows = tables.stream()
                 .filter(table -> table.kind() != TableSchema.Kind.IMPLIED_NODES)
                 .toList();
-        Committer committer = new Committer(
-                staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled, topicEnds());
-        DataStream<ChangeBatch> contents = graph.contents(environment, projections, asOf);
+        Committer committer =
+                new Committer(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled);
+        List<DataStream<byte[]>> notes = new ArrayList<>();
+        DataStream<ChangeBatch> contents = TappedSource.allOf(graph, (source, messages) -> {
+                    if (source instanceof LogSource) {
+                        notes.add(coverageIn(messages));
+                    }
+                })
+                .contents(environment, projections, asOf);
         DataStream<byte[]> lastChange = Graph.lastChange(contents).map(InstantiationUtil::serializeObject, Piece.TYPE);
         contents.flatMap(new Dealer(withRows), Piece.TYPE)
                 .name("Deal by node")
@@ -97,7 +105,7 @@ public final class SnapshotJob implements Destination {
                         "Write Arrow files",
                         PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO,
                         new FileWriter(staging, withRows))
-                .union(lastChange)
+                .union(notes.stream().reduce(lastChange, (all, more) -> all.union(more)))
                 .transform("Write the manifest", Types.VOID, committer)
                 .setParallelism(1)
                 .sinkTo(new DiscardingSink<>())
@@ -105,14 +113,15 @@ public final class SnapshotJob implements Destination {
         createStaging();
     }
 
-    private Map<String, Long> topicEnds() {
-        Map<String, Long> ends = new TreeMap<>();
-        for (GraphSource source : graph.sources()) {
-            if (source instanceof LogSource log) {
-                ends.putAll(log.ends());
+    private static DataStream<byte[]> coverageIn(DataStream<SourceMessage> messages) {
+        FlatMapFunction<SourceMessage, byte[]> coverage = (message, out) -> {
+            if (message instanceof Coverage) {
+                out.collect(InstantiationUtil.serializeObject(message));
             }
-        }
-        return ends;
+        };
+        return messages.flatMap(coverage, Piece.TYPE)
+                .name("Offsets of topics")
+                .setParallelism(messages.getParallelism());
     }
 
     private void createStaging() {

@@ -2,8 +2,6 @@ package org.flinkcypher.jobs.source;
 
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -13,17 +11,12 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
 import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
 import org.apache.flink.util.Collector;
 import org.flinkcypher.api.Graph;
-import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.change.Rejected;
-import org.flinkcypher.graph.change.SourceMessage;
-import org.flinkcypher.graph.change.SourceRequest;
-import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.jspecify.annotations.Nullable;
 
@@ -69,45 +62,12 @@ public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
 
     /** The graph whose bad records become dead letters. */
     public Graph graph(GraphInput input) {
-        Graph graph = input.graph(BadRecords.SET_ASIDE);
-        List<GraphSource> sources = graph.sources().stream()
-                .<GraphSource>map(source -> new Reporting(source, this))
-                .toList();
-        return new Graph(graph.schema(), graph.settings(), sources, graph.signatures());
-    }
-
-    private record Reporting(GraphSource source, DeadLetters letters) implements GraphSource {
-        @Override
-        public String name() {
-            return source.name();
-        }
-
-        @Override
-        public Set<String> tables() {
-            return source.tables();
-        }
-
-        @Override
-        public SourceTiming timing() {
-            return source.timing();
-        }
-
-        @Override
-        public List<String> inputs(String table) {
-            return source.inputs(table);
-        }
-
-        @Override
-        public GraphSource asItStoodAt(long moment) {
-            return new Reporting(source.asItStoodAt(moment), letters);
-        }
-
-        @Override
-        public DataStream<SourceMessage> open(StreamExecutionEnvironment environment, SourceRequest request) {
-            DataStream<SourceMessage> all = source.open(environment, request);
-            letters.write(all, message -> message instanceof Rejected rejected ? rejected.report() : null, name());
-            return all;
-        }
+        return TappedSource.allOf(
+                input.graph(BadRecords.SET_ASIDE),
+                (source, messages) -> write(
+                        messages,
+                        message -> message instanceof Rejected rejected ? rejected.report() : null,
+                        source.name()));
     }
 
     @SuppressWarnings("NullAway.Init")

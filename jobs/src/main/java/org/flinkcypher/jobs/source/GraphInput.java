@@ -104,7 +104,7 @@ public final class GraphInput {
     public Graph graph(BadRecords badRecords) {
         List<GraphSource> sources = MergingSource.merged(bound.sources(badRecords)).stream()
                 .map(source -> source instanceof LogSource log && start.stored() != null
-                        ? log.after(start.stored().topicEnds())
+                        ? log.after(start.stored().topics())
                         : source)
                 .toList();
         Graph graph = start.graph(

@@ -1,13 +1,11 @@
 package org.flinkcypher.jobs.source;
 
-import java.util.Map;
+import java.util.List;
 import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.Coverage;
 
-/** A source of topics, of which a snapshot notes how far it has read them. Ends are offsets, by topic id and partition. */
+/** A source of topics. In a batch job it emits each partition's {@link Coverage}, which a snapshot notes. */
 public interface LogSource extends GraphSource {
-    /** Where the partitions end for a batch job. */
-    Map<String, Long> ends();
-
-    /** The source for a graph whose start has read up to these ends. */
-    GraphSource after(Map<String, Long> ends);
+    /** The source for a graph whose start covers this much. */
+    GraphSource after(List<Coverage> start);
 }

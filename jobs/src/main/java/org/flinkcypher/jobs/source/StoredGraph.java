@@ -9,6 +9,7 @@ import java.util.function.Function;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.TableSettings;
 
 /** A whole graph in a folder: given as {@code --graph}, or as the {@code start} of a definition. */
@@ -27,8 +28,8 @@ public interface StoredGraph {
      */
     long completeThrough();
 
-    /** How far it has read its topics, as {@link LogSource#ends}. Empty where that was not recorded. */
-    Map<String, Long> topicEnds();
+    /** How much of each partition of its topics it holds; nothing where that is not recorded. */
+    List<Coverage> topics();
 
     /** The columns of a table's key, where they were recorded. */
     Optional<List<String>> key(String table);

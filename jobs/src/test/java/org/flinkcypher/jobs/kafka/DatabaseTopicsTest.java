@@ -12,6 +12,8 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.flinkcypher.jobs.cli.Invocation;
 import org.flinkcypher.jobs.kafka.Changelog.Line;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Order and transactions of change events, on a real broker. Records are stamped long ago, unless a wait is the point. */
 class DatabaseTopicsTest extends KafkaScene {
@@ -96,6 +98,109 @@ class DatabaseTopicsTest extends KafkaScene {
             assertThat(watch.errors()).doesNotContain("late");
         }
         assertThat(query(PAID, "--as-of", "1999")).containsExactly("1 true");
+    }
+
+    @Test
+    void aStalledTransactionHoldsBackNoneBeforeItAndIsNamedWhereItIsLeftOut() throws Exception {
+        defineShop();
+        change("orders", 1);
+        change("payments", 1);
+        end(1);
+        change("orders", 3);
+        change("payments", 3);
+        try (Watch watch = watch(PAID)) {
+            watch.awaitRows("1 true");
+        }
+        assertThat(run("query", PAID).err()).contains("left out", "The transaction 3 lacks its end");
+        assertThat(run("query", PAID, "--as-of", "2000").err()).doesNotContain("left out");
+        assertThat(Invocation.withInput(PAID + ";", "shell", "--graph", graph()).err())
+                .contains("The transaction 3 lacks its end");
+
+        startFromSnapshotAsOf(5000);
+        end(3);
+        assertThat(query(PAID))
+                .as("the start had seen all of 3 but its end")
+                .containsExactlyInAnyOrder("1 true", "3 true");
+    }
+
+    @Test
+    void anUnfinishedInitialReadIsLeftOutWithAWarning() throws Exception {
+        defineRows(1, "");
+        send("a", "{'op':'r','after':{'id':1},'source':{'table':'a','ts_ms':1000,'snapshot':'first'}}");
+        Invocation query = run("query", ROWS);
+        assertThat(query.lines()).isEmpty();
+        assertThat(query.err()).contains("left out", "initial read");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", retain: 10s"})
+    void aStartHoldsARowWhoseOwnTimeLiesAfterIt(String retain) throws Exception {
+        defineRows(1, ", time: made" + retain);
+        postgres(0, "c", "{'id':1,'v':'kept','made':20000}", 1000, 1);
+        postgres(0, "c", "{'id':2,'v':'deleted','made':20000}", 2000, 2);
+        startFromSnapshotAsOf(5000);
+        postgres(0, "d", "{'id':2}", 7000, 3);
+        assertThat(query(ROWS, "--as-of", "6000")).containsExactlyInAnyOrder("1 kept", "2 deleted");
+        assertThat(query(ROWS, "--as-of", "29999")).containsExactly("1 kept");
+        Files.writeString(folder.resolve("b.csv"), "id\n1\n");
+        Files.writeString(graph(), "start: start\nnodes: [{label: B, key: id, source: b.csv}]");
+        assertThat(query(ROWS, "--as-of", "29999")).hasSize(2);
+        assertThat(query(ROWS, "--as-of", "30000")).hasSize(retain.isEmpty() ? 2 : 0);
+    }
+
+    private void defineTwoTables(String settingsOfFirst) throws Exception {
+        define("""
+                nodes:
+                  - {label: A, key: id, source: {topic: a, servers: localhost:9092, format: debezium}%s}
+                  - {label: B, key: id, source: {topic: b, servers: localhost:9092, format: debezium}}""".formatted(settingsOfFirst), 1);
+    }
+
+    private void insert(String topic, String of, int id, long time, int transaction, int position) throws Exception {
+        String event =
+                "{'op':'c','after':{'id':%d},'source':{'name':'%s','ts_ms':%d,'gtid':'0-1-%d','file':'b.1','pos':%d}}";
+        send(topic, 0, time, null, event.formatted(id, of + database, time, transaction, position));
+    }
+
+    @Test
+    void twoDatabasesKeepTheirOwnTransactionsAndTimes() throws Exception {
+        defineTwoTables("");
+        insert("a", "one", 1, 1000, 7, 1);
+        insert("a", "one", 2, 6000, 7, 2);
+        insert("b", "two", 1, 2000, 6, 1);
+        insert("b", "two", 2, 3000, 7, 2);
+        String counts = "RETURN COUNT { (:A) }, COUNT { (:B) }";
+        assertThat(query(counts, "--as-of", "2000")).containsExactly("0 1");
+        try (Watch watch = watch(counts)) {
+            watch.awaitRows("2 2");
+            assertThat(LongStream.of(1000, 2000, 3000).mapToObj(watch.changes()::rowsAsOf))
+                    .containsExactly(List.of("0 0"), List.of("0 1"), List.of("0 2"));
+        }
+    }
+
+    @Test
+    void asOfAgreesWithWatchWhereAnotherTableDatesTheTransaction() throws Exception {
+        defineTwoTables(", retain: 1h");
+        insert("a", "one", 1, 1000, 7, 1);
+        insert("b", "one", 1, 4000, 7, 2);
+        String ids = "MATCH (a:A) RETURN a.id";
+        try (Watch watch = watch(ids)) {
+            watch.awaitRows("1");
+            assertThat(watch.changes().lines()).containsExactly(new Line(4000, 1, "1"));
+        }
+        assertThat(query(ids, "--as-of", "3000")).isEmpty();
+    }
+
+    @Test
+    void aBadFirstRecordDatesNoTransaction() throws Exception {
+        defineTwoTables("");
+        send("a", "no event");
+        for (int id = 1; id <= 2; id++) {
+            insert("a", "one", id, 1000L * id, id, 10 * id);
+            insert("b", "one", id, 1000L * id, id, 10 * id + 1);
+        }
+        String letters = folder.resolve("letters").toString();
+        assertThat(query("RETURN COUNT { (:A) }, COUNT { (:B) }", "--as-of", "1000", "--dead-letters", letters))
+                .containsExactly("1 1");
     }
 
     @Test

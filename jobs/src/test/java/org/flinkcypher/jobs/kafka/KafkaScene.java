@@ -84,6 +84,12 @@ abstract class KafkaScene {
                 .toList();
     }
 
+    void startFromSnapshotAsOf(long time) throws Exception {
+        Invocation.of("snapshot", "--graph", graph(), "--as-of", time, "--out", folder.resolve("start"))
+                .lines();
+        Files.writeString(graph(), "start: start\n" + Files.readString(graph()));
+    }
+
     Watch watch(String query, String... options) {
         return new Watch(command(
                 "watch",

@@ -74,19 +74,55 @@ class TopicHolesTest extends KafkaScene {
     @ParameterizedTest
     @ValueSource(strings = {"", ", format: debezium"})
     void aStartCoversWhatItsSnapshotHadReadAndNoMore(String format) throws Exception {
-        String table = TABLE.formatted("", format, "");
-        define(table, 1);
+        define(TABLE.formatted("", format, ""), 1);
         sendAt(1000, 1);
         sendAt(2000, 2);
-        Invocation.of("snapshot", "--graph", graph(), "--as-of", "5000", "--out", folder.resolve("start"))
-                .lines();
+        startFromSnapshotAsOf(5000);
         sendAt(3000, 3);
         sendAt(9000, 4);
-        define("start: start\n" + table, 1);
         trimTo(2);
         assertThat(query(IDS)).as("3 came after the snapshot").containsExactlyInAnyOrder("1", "2", "3", "4");
         trimTo(3);
         assertThat(run("query", IDS).failure(1)).contains("newer than the start");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", format: debezium"})
+    void aStartDoesNotCoverWhatWasTooNewForItsSnapshot(String format) throws Exception {
+        define(TABLE.formatted("", format, ""), 1);
+        sendAt(1000, 1);
+        sendAt(8000, 2);
+        sendAt(9000, 3);
+        startFromSnapshotAsOf(5000);
+        trimTo(1);
+        assertThat(query(IDS)).containsExactlyInAnyOrder("1", "2", "3");
+        trimTo(2);
+        assertThat(run("query", IDS).failure(1)).contains("newer than the start");
+    }
+
+    @Test
+    void aRowThatWasCancelledBeforeTheStartStaysCancelled() throws Exception {
+        define(TABLE.formatted("", "", ", time: at"), 1);
+        send("a", 0, 1000L, "1", "{'id':1,'at':9000}");
+        send("a", 0, 2000L, "1", null);
+        send("a", 0, 3000L, "2", "{'id':2,'at':9000}");
+        startFromSnapshotAsOf(5000);
+        assertThat(query(IDS)).containsExactly("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", format: debezium"})
+    void theLostHeadOfATableThatOnlyMovesTheClockDoesNotMatter(String format) throws Exception {
+        define("""
+                nodes:
+                  - {label: A, key: id, source: {topic: a, servers: localhost:9092%s}}
+                  - {label: B, key: id, source: {topic: b, servers: localhost:9092}, retain: 5s}""".formatted(format), 1);
+        send("b", 0, 1000L, null, "{'id':1}");
+        send("b", 0, 4000L, null, "{'id':2}");
+        sendAt(1000, 1);
+        sendAt(7000, 2);
+        trimTo(1);
+        assertThat(query("MATCH (b:B) RETURN b.id")).containsExactly("2");
     }
 
     @Test
@@ -155,6 +191,7 @@ class TopicHolesTest extends KafkaScene {
         send("a", 0, now - 53_000, "1", "{'id':1,'at':%d}".formatted(now - 58_000));
         send("a", "{'id':2,'at':%d}".formatted(now * 10));
         assertThat(query(IDS)).containsExactly("1");
+        assertThat(run("query", IDS).err()).contains("Changes of A whose time lies in the future are left out");
         assertThat(query(IDS, "--as-of", Long.toString(now - 54_001))).containsExactly("1");
     }
 

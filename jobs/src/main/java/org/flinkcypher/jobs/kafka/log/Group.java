@@ -64,6 +64,10 @@ final class Group<R> {
         return entries.size();
     }
 
+    boolean isInitialRead() {
+        return read != null;
+    }
+
     /** Whether some changes have been emitted before their time was known. */
     boolean isSpilled() {
         return spilled;
@@ -191,6 +195,7 @@ final class Group<R> {
 
     void committed() {
         database.committedAt(time);
+        lanes.forEach(Lane::committed);
         transactions.forEach((id, transaction) -> {
             if (transaction.hasMetadata()) {
                 database.remember(id, transaction.time);
@@ -252,7 +257,7 @@ final class Group<R> {
     private boolean hidesMore(Lane<R> lane) {
         for (Map.Entry<String, Transaction> each : transactions.entrySet()) {
             Transaction transaction = each.getValue();
-            if (lane.holds(each.getKey())) {
+            if (lane.holds(database, each.getKey())) {
                 Entry<R> head = Objects.requireNonNull(lane.head());
                 boolean wanted = (isCounted(transaction) && transaction.expected != null)
                         ? transaction.shortTable().isPresent()

@@ -17,7 +17,7 @@ public final class Lane<R> {
     final TopicTables topic;
     private final Databases databases;
     private final Deque<Entry<R>> entries = new ArrayDeque<>();
-    private final Multiset<String> transactions = HashMultiset.create();
+    private final Multiset<TransactionId> transactions = HashMultiset.create();
     private final long endAtStart;
     private Bookmark tail;
     private @Nullable Bookmark held;
@@ -27,6 +27,14 @@ public final class Lane<R> {
     private long delayedFrom = Long.MAX_VALUE;
     private long delayedUntil;
     private long compactedThrough;
+
+    /** The offset of the first record that has been taken and not yet committed. */
+    private long firstUncommitted = Long.MAX_VALUE;
+
+    private long firstDropped = Long.MAX_VALUE;
+
+    /** Two databases may well give their transactions the same ids. */
+    private record TransactionId(Database database, String id) {}
 
     Lane(TopicTables topic, Databases databases, SequencerState.Partition saved, long offset, long endAtStart) {
         this.topic = topic;
@@ -57,7 +65,9 @@ public final class Lane<R> {
             afterGap = stamp.phase() == Stamp.Phase.ALONE;
             databases.distrustCountsThrough(stamp.time());
         }
-        if (!database.isEnded()) {
+        if (database.isEnded()) {
+            firstDropped = Math.min(firstDropped, offset);
+        } else {
             entries.add(new Entry<>(
                     record,
                     size,
@@ -67,7 +77,7 @@ public final class Lane<R> {
                     written,
                     knownAt,
                     offset >= delayedFrom ? delayedUntil : Snapshots.INITIAL));
-            transactions.add(stamp.transaction());
+            transactions.add(new TransactionId(database, stamp.transaction()));
             bytes += size;
         }
     }
@@ -87,9 +97,14 @@ public final class Lane<R> {
         return repeats;
     }
 
-    /** The stamp of a record that has none of its own. After a gap it is older than it looks, and stands with the one before. */
-    public Stamp stampFor(long written) {
+    /** After a gap a tombstone is older than it looks, and stands with the record before it. */
+    public Stamp stampOfTombstone(long written) {
         return Stamp.alone(topic.database(), afterGap && tail.time() != Snapshots.INITIAL ? tail.time() : written);
+    }
+
+    /** It stands with the record before it. Its timestamp, which may be far from any commit's, would hold up those behind. */
+    public Stamp stampOfUnreadable() {
+        return Stamp.alone(topic.database(), tail.time());
     }
 
     /**
@@ -130,6 +145,11 @@ public final class Lane<R> {
         return entries.isEmpty() ? tail : entries.element().before();
     }
 
+    /** For a batch job that has finished, the offset of the first record that it has not committed. */
+    public long firstLeftOut() {
+        return Math.min(firstDropped, bookmark().offset());
+    }
+
     SequencerState.Partition saved() {
         return new SequencerState.Partition(bookmark(), compactedThrough);
     }
@@ -146,8 +166,9 @@ public final class Lane<R> {
     /** Removes the first record. The bookmark stays before it until {@link #emitted}. */
     Entry<R> take() {
         held = bookmark();
+        firstUncommitted = Math.min(firstUncommitted, held.offset());
         Entry<R> entry = entries.remove();
-        transactions.remove(entry.stamp().transaction());
+        transactions.remove(new TransactionId(entry.database(), entry.stamp().transaction()));
         bytes -= entry.bytes();
         return entry;
     }
@@ -156,13 +177,23 @@ public final class Lane<R> {
         held = null;
     }
 
+    void committed() {
+        firstUncommitted = Long.MAX_VALUE;
+    }
+
+    /** Forgets a database's records, both those that wait and those that have been taken since the last commit. */
     void drop(Database database) {
+        emitted();
+        firstDropped = entries.stream()
+                .filter(entry -> entry.database() == database)
+                .mapToLong(entry -> entry.before().offset())
+                .reduce(Math.min(firstDropped, firstUncommitted), Math::min);
         entries.removeIf(entry -> entry.database() == database);
         bytes = entries.stream().mapToLong(Entry::bytes).sum();
     }
 
-    boolean holds(String transaction) {
-        return transactions.contains(transaction);
+    boolean holds(Database database, String transaction) {
+        return transactions.contains(new TransactionId(database, transaction));
     }
 
     /** Whether it is known what comes next: a record, or for now nothing. */

@@ -14,6 +14,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.Commit;
 import org.flinkcypher.graph.change.Hole;
+import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.jobs.kafka.format.Stamp;
@@ -51,7 +52,7 @@ public final class Sequencer<R> {
         /** @param time at which it takes effect, or {@link Commit#UNDATED} */
         void change(R record, long time, ChangeBuilder.LogEntry entry);
 
-        /** A commit or a hole. It follows the changes so far. */
+        /** A commit, a hole or an omission. It follows the changes so far. */
         void message(SourceMessage message);
     }
 
@@ -133,8 +134,33 @@ public final class Sequencer<R> {
         if (group == null && caughtUpAt != Lane.BEHIND && isReady()) {
             return new Progress(0, 1, Progress.State.CAUGHT_UP, Math.min(newestTime(), caughtUpAt), caughtUpAt);
         }
-        long next = group == null ? Snapshots.INITIAL : group.time();
-        return new Progress(0, 1, Progress.State.READING, Math.min(Math.max(newestTime(), next), now), now);
+        long next = databases.all().stream()
+                .filter(this::hasMore)
+                .mapToLong(this::nextTime)
+                .min()
+                .orElse(newestTime());
+        return new Progress(0, 1, Progress.State.READING, Math.min(next, now), now);
+    }
+
+    /** Whether records of a database wait for their turn, or may have yet to be read. */
+    private boolean hasMore(Database database) {
+        return (group != null && group.database == database)
+                || lanes.stream()
+                        .anyMatch(lane -> lane.head() == null
+                                ? !lane.isReady() && lane.topic.mayBeOf(database)
+                                : headOf(lane).database() == database);
+    }
+
+    /** No further transaction of a database takes effect before this time, as far as is known. */
+    private long nextTime(Database database) {
+        if (group != null && group.database == database) {
+            return group.time();
+        }
+        Lane<R> first = firstLanes().get(database);
+        boolean isNext =
+                first != null && isReady() && isQuietAt(database, headOf(first).knownAt() + patience.overtaking());
+        return Math.max(
+                database.time(), first != null && isNext ? headOf(first).stamp().time() : Snapshots.INITIAL);
     }
 
     public SequencerState checkpoint() {
@@ -160,6 +186,9 @@ public final class Sequencer<R> {
         }
         boolean grew = open.gather(MOST_WAITING_CHANGES) || takeEnd(open);
         if (open.time() > through) {
+            if (open.time() > now) {
+                warn(open.database, "whose commits lie in the future are left out. Check its clock", out);
+            }
             return giveUp(open.database, out);
         }
         if (open.size() >= MOST_WAITING_CHANGES) {
@@ -181,7 +210,12 @@ public final class Sequencer<R> {
         }
         long wholeAt = open.wholeAt();
         if (!isQuietAt(open.database, wholeAt)) {
-            return bounded && wholeAt > now + patience.readSilence() && giveUp(open.database, out);
+            if (!bounded || wholeAt <= now + patience.readSilence()) {
+                return false;
+            }
+            String unfinished = open.isInitialRead() ? "its initial read" : "a transaction";
+            warn(open.database, "are left out from " + unfinished + " on, which is not known to be whole yet", out);
+            return giveUp(open.database, out);
         }
         open.emit(true, (entry, time) -> emit(entry, time, out));
         open.committed();
@@ -204,6 +238,9 @@ public final class Sequencer<R> {
             return true;
         }
         String transaction = head.stamp().transaction();
+        if (database.willEnd(head.stamp()) && head.stamp().time() > through && nextEnd(database) == null) {
+            return giveUp(database, out);
+        }
         if (database.willEnd(head.stamp())) {
             return nextEnd(database) == null
                     && await(
@@ -286,6 +323,12 @@ public final class Sequencer<R> {
 
     /** Within a database the log decides what is first, and between databases the time. */
     private @Nullable Lane<R> firstLane() {
+        return firstLanes().values().stream()
+                .min(Comparator.comparingLong(lane -> headOf(lane).stamp().time()))
+                .orElse(null);
+    }
+
+    private Map<Database, Lane<R>> firstLanes() {
         Map<Database, Lane<R>> firsts = new LinkedHashMap<>();
         for (Lane<R> lane : lanes) {
             Entry<R> head = lane.head();
@@ -293,9 +336,7 @@ public final class Sequencer<R> {
                 firsts.merge(head.database(), lane, (best, other) -> head.precedes(headOf(best)) ? other : best);
             }
         }
-        return firsts.values().stream()
-                .min(Comparator.comparingLong(lane -> headOf(lane).stamp().time()))
-                .orElse(null);
+        return firsts;
     }
 
     /** Waits for records that the metadata has promised. A batch job does not: it answers as of the commit before. */
@@ -314,7 +355,16 @@ public final class Sequencer<R> {
                     + Duration.ofMillis(patience.missing()).toMinutes() + " minutes ago. If the connector filters its"
                     + " records, or the graph reads only some topics of a table, give the topics 'transactions: none'");
         }
-        return bounded && giveUp(database, out);
+        if (!bounded) {
+            return false;
+        }
+        warn(database, "are left out from a transaction on that has not wholly arrived. " + shortfall, out);
+        return giveUp(database, out);
+    }
+
+    private static void warn(Database database, String omission, Output<?> out) {
+        String name = database.name.isEmpty() ? "a database" : "the database '" + database.name + "'";
+        out.message(new Omission("Changes of " + name + " " + omission + "."));
     }
 
     private boolean giveUp(Database database, Output<R> out) {
@@ -323,10 +373,7 @@ public final class Sequencer<R> {
         }
         group = null;
         database.end();
-        for (Lane<R> lane : lanes) {
-            lane.emitted();
-            lane.drop(database);
-        }
+        lanes.forEach(lane -> lane.drop(database));
         return true;
     }
 

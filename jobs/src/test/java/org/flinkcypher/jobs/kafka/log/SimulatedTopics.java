@@ -139,8 +139,8 @@ final class SimulatedTopics implements Sequencer.Output<SimulatedTopics.Change> 
                     .forEach(emitted::add);
             uncommitted.clear();
             commits.add(emitted.size());
-        } else {
-            holes.add((Hole) message);
+        } else if (message instanceof Hole hole) {
+            holes.add(hole);
         }
     }
 
