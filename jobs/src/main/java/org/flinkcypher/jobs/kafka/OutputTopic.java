@@ -61,6 +61,10 @@ public final class OutputTopic implements Serializable {
      */
     public void writeTexts(DataStream<String> texts, String what) {
         ProducerSettings producer = ProducerSettings.askFor(this);
+        if (producer.needsKeys()) {
+            throw new UsageException("The " + this
+                    + " is compacted, and dead letters have no key. Choose a topic with cleanup.policy=delete.");
+        }
         boolean recorded = OutputWiring.takesCheckpoints(texts.getExecutionEnvironment());
         TopicOutput.Use use = recorded ? TopicOutput.Use.REPORTS : TopicOutput.Use.LAST_REPORTS;
         OutputWiring wiring =
@@ -70,8 +74,12 @@ public final class OutputTopic implements Serializable {
                 .name("Records of " + what)
                 .uid("records of " + what)
                 .setParallelism(texts.getParallelism());
-        // Flink cannot restore a task in which only some operators have finished, as those of a file's reports have.
-        wiring.add(new Packer(this, what, producer).after(records).startNewChain());
+        // These operators finish with a file. Flink then resumes only if it knows each by its uid, and if none shares a
+        // task with one that has not finished, as in a savepoint of release 0.1.0, which had no packer.
+        wiring.add(new Packer(this, what, producer)
+                .after(records)
+                .uid("chunks of " + what)
+                .startNewChain());
         wiring.commit();
     }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
@@ -18,11 +19,12 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /**
  * How one topic is written.
  *
+ * @param needsKeys whether the topic is known to be compacted
  * @param properties all of the producer's, which may hold secrets
  * @param largestRecord the most bytes that a record's key and value are known to be allowed
  * @param limitedBy the setting behind that limit, with its value
  */
-record ProducerSettings(int partitions, Properties properties, long largestRecord, String limitedBy)
+record ProducerSettings(int partitions, boolean needsKeys, Properties properties, long largestRecord, String limitedBy)
         implements Serializable {
     /** The most that a broker allows by default. */
     private static final String TRANSACTION_MILLIS = "900000";
@@ -36,7 +38,10 @@ record ProducerSettings(int partitions, Properties properties, long largestRecor
     static ProducerSettings askFor(OutputTopic topic) {
         return topic.cluster.ask(topic.name, admin -> {
             int partitions = Cluster.describe(admin, topic.name).partitions().size();
-            int topicLimit = largestBatch(admin, topic.name);
+            Config settings = settingsOf(admin, topic.name);
+            ConfigEntry limit = settings.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
+            ConfigEntry cleanup = settings.get(TopicConfig.CLEANUP_POLICY_CONFIG);
+            int topicLimit = limit == null ? Integer.MAX_VALUE : Integer.parseInt(limit.value());
             Properties properties = properties(topic, topicLimit);
             ProducerConfig producer = new ProducerConfig(properties);
             Map<String, Long> limits = new HashMap<>();
@@ -50,22 +55,21 @@ record ProducerSettings(int partitions, Properties properties, long largestRecor
                     limits.entrySet().stream().min(Map.Entry.comparingByValue()).orElseThrow();
             return new ProducerSettings(
                     partitions,
+                    cleanup != null && cleanup.value().contains(TopicConfig.CLEANUP_POLICY_COMPACT),
                     properties,
                     least.getValue() - RECORD_OVERHEAD,
                     least.getKey() + ", now " + least.getValue());
         });
     }
 
-    /** Unlimited for a user who may not read the topic's settings: the broker then refuses the record itself. */
-    private static int largestBatch(Admin admin, String topic) {
+    /** Empty for a user who may not read them. The broker then refuses an unfit record itself. */
+    private static Config settingsOf(Admin admin, String topic) {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         try {
-            ConfigEntry limit = Cluster.await(Objects.requireNonNull(
-                            admin.describeConfigs(List.of(resource)).values().get(resource)))
-                    .get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
-            return limit == null ? Integer.MAX_VALUE : Integer.parseInt(limit.value());
+            return Cluster.await(Objects.requireNonNull(
+                    admin.describeConfigs(List.of(resource)).values().get(resource)));
         } catch (AuthorizationException hidden) {
-            return Integer.MAX_VALUE;
+            return new Config(List.of());
         }
     }
 

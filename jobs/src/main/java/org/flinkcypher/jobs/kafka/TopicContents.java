@@ -47,11 +47,6 @@ record TopicContents(OutputTopic topic, Admin admin) {
     }
 
     void readAll(ThrowingConsumer<Outgoing, Exception> rows) throws Exception {
-        if (isTrimmed()) {
-            throw new UsageException(
-                    "The broker has deleted the oldest records of the " + topic
-                            + ", so --reconcile cannot tell what its readers hold. Go on with --resume, or choose another --out.");
-        }
         abortEarlierTransactions();
         try (CommittedRecords records = new CommittedRecords(topic.cluster, partitions())) {
             records.<Exception>read(records.starts(), records.ends(), record -> {

@@ -47,6 +47,11 @@ public final class TopicDestination implements Destination {
         for (List<String> group : groups) {
             OutputTopic topic = address.of(group.get(0));
             ProducerSettings producer = ProducerSettings.askFor(topic);
+            if (producer.needsKeys() && key.isEmpty()) {
+                throw new UsageException(
+                        "The " + topic + " is compacted, so its records need a key. Name the columns with --key, "
+                                + "or choose a topic with cleanup.policy=delete.");
+            }
             OutputSpec spec = topic.spec("output topic:" + topic.name, form, group, producer, use);
             targets.add(new Target(
                     topic, producer, group, OutputWiring.of(spec, request.changes() ? request : request.asLog())));

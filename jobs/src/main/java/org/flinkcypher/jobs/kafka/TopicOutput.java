@@ -120,6 +120,11 @@ final class TopicOutput implements Output {
     }
 
     @Override
+    public boolean isTrimmed() throws Exception {
+        return explained(contents::isTrimmed);
+    }
+
+    @Override
     public void readAll(ThrowingConsumer<Outgoing, Exception> rows) throws Exception {
         explained(() -> {
             contents.readAll(rows);

@@ -45,12 +45,13 @@ public record DeadLetters(BiConsumer<DataStream<String>, String> sink) {
 
     /** Adds the sink for some reports. {@code what} is the same from run to run. */
     public <T> void write(DataStream<T> stream, Reporter<T> reporter, String what) {
-        // A branch of its own: Flink refuses to resume if an operator joins the chain of a source that has finished.
+        // A task of its own: Flink refuses to resume if an operator joins a chain that has finished, be it this one
+        // after a source, or another sink after this one.
         DataStream<String> reports = stream.flatMap(new Reports<>(reporter), Types.STRING)
                 .name("Bad records of " + what)
                 .uid("bad records of " + what)
                 .setParallelism(stream.getParallelism())
-                .startNewChain();
+                .disableChaining();
         sink.accept(reports, "dead letters of " + what);
     }
 

@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,58 @@ class TopicHistoryTest extends OutputHistoryContract {
         assertThat(failure(start("--resume", savepoint), 2)).contains("lacks results");
         try (Watch watch = start()) {
             awaitChanges(watch, "1000 1 ada 5", "2000 1 noor 7");
+        }
+    }
+
+    @Test
+    void aFreshStartRepeatsNoAlertThatTheBrokerHasDeleted() throws Exception {
+        arrive("2000,insert,2,noor,7");
+        try (Watch watch = start("--alert", "owner")) {
+            awaitChanges(watch, "1000 1 ada 5", "2000 1 noor 7");
+        }
+        broker.admin()
+                .deleteRecords(Map.of(new TopicPartition(topic("out"), 0), RecordsToDelete.beforeOffset(-1)))
+                .all()
+                .get();
+        arrive("2050,insert,3,eve,1", "3000,delete,1,,", "4000,insert,1,ada,6");
+        try (Watch watch = start("--alert", "owner", "--reconcile")) {
+            awaitChanges(watch, "2100 1 eve 1", "4000 1 ada 6");
+        }
+    }
+
+    @Test
+    void aCompactedTopicIsRefusedForRecordsWithoutAKey() throws Exception {
+        create("compacted", 1, Map.of("cleanup.policy", "compact,delete"));
+
+        assertThat(failure(writing(ITEMS, address("compacted")), 2)).contains("is compacted", "--key");
+        assertThat(failure(start("--dead-letters", address("compacted")), 2)).contains("dead letters have no key");
+    }
+
+    /** The operators that report a file's bad records have finished by the savepoint. */
+    @Test
+    void deadLettersMoveAndSourcesAreAddedAfterAFileHasBeenRead() throws Exception {
+        Files.writeString(folder.resolve("first.csv"), "id,owner,price\n7,eve,lots\n");
+        Files.createDirectory(folder.resolve("more"));
+        String definition = "nodes: [{label: Item, key: id, time: at, op: op, types: {price: integer}, source: [%s]}]";
+        String sources = "first.csv, {path: incoming, follow: true, format: csv}";
+        Files.writeString(graph(), definition.formatted(sources));
+        String letters = folder.resolve("letters").toString();
+        String dead = newOutput("dead");
+        String savepoint = firstRun("--dead-letters", letters);
+        savepoint = resumeWithAnItem(savepoint, 2, dead);
+        Files.writeString(graph(), definition.formatted(sources + ", {path: more, follow: true, format: csv}"));
+        savepoint = resumeWithAnItem(savepoint, 3, dead);
+        resumeWithAnItem(savepoint, 4, folder.resolve("other letters").toString());
+
+        assertThat(TopicFailuresTest.committedLines(Path.of(letters))).hasSize(1);
+        assertThat(lines("dead")).hasSize(2);
+    }
+
+    private String resumeWithAnItem(String savepoint, int id, String deadLetters) throws Exception {
+        arrive(id + "000,insert,9,sam,lots", id + "000,insert," + id + ",noor," + id);
+        try (Watch watch = start("--resume", savepoint, "--dead-letters", deadLetters)) {
+            watch.await().until(() -> changes(lines("out")).size() == id);
+            return stop(watch);
         }
     }
 

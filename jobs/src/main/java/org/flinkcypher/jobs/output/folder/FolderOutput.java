@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.JsonLinesFormat;
@@ -65,6 +67,12 @@ final class FolderOutput implements Output {
                 .toList();
     }
 
+    /** Files are only removed on purpose, and what is left is then all that the folder holds. */
+    @Override
+    public boolean isTrimmed() {
+        return false;
+    }
+
     @Override
     public void readAll(ThrowingConsumer<Outgoing, Exception> rows) throws Exception {
         for (PartName part : committed(records.read())) {
@@ -92,11 +100,15 @@ final class FolderOutput implements Output {
                     name + " holds results written after the checkpoint to resume from, which would "
                             + "be written twice. Resume from the latest one, or start afresh with --reconcile in place of --resume.");
         }
+        // A run that crashed before its first checkpoint has left hidden files, whose rows the next run wrote again.
+        Set<String> lastRuns = parts.stream()
+                .filter(part -> !part.isHidden() && part.sequence() == last)
+                .map(PartName::run)
+                .collect(Collectors.toSet());
         if (parts.stream()
-                .anyMatch(part -> !part.run().equals(run)
-                        && part.sequence() >= last
-                        && part.sequence() <= checkpoint
-                        && !parts.contains(part.committedAs(part.sequence())))) {
+                .filter(part -> !part.run().equals(run) && part.sequence() <= checkpoint)
+                .filter(part -> part.sequence() > last || (part.sequence() == last && lastRuns.contains(part.run())))
+                .anyMatch(part -> !parts.contains(part.committedAs(part.sequence())))) {
             throw new UsageException(name + " has files that release 0.1.0 has not committed. Resume with that release "
                     + "and stop it with a savepoint, or start afresh with --reconcile in place of --resume.");
         }

@@ -35,7 +35,7 @@ public sealed interface Difference extends Serializable {
     Outgoing settle(Tally tally, long heldThrough, long snapshot);
 
     static Difference ofLines(List<String> alert) {
-        return alert.isEmpty() ? new OfChanges() : new OfAlerts(List.copyOf(alert));
+        return alert.isEmpty() ? new OfChanges() : new OfAlerts(List.copyOf(alert), false);
     }
 
     private static ChangeLine line(Outgoing record) {
@@ -59,8 +59,12 @@ public sealed interface Difference extends Serializable {
         }
     }
 
-    /** A key that the output has reported is reported again only if it enters anew after the output's last snapshot. */
-    record OfAlerts(List<String> columns) implements Difference {
+    /**
+     * A key that the output has reported is reported again only if it enters anew after the output's last snapshot.
+     *
+     * @param trimmed whether the oldest alerts have expired, so that any key may have been reported
+     */
+    record OfAlerts(List<String> columns, boolean trimmed) implements Difference {
         private static final ObjectMapper JSON =
                 new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
@@ -81,9 +85,8 @@ public sealed interface Difference extends Serializable {
         @Override
         public @Nullable Outgoing settle(Tally tally, long heldThrough, long snapshot) {
             Outgoing fresh = tally.fresh();
-            return fresh != null && (tally.held() == null || fresh.time() > heldThrough)
-                    ? restated(fresh, snapshot, 1)
-                    : null;
+            boolean reported = trimmed || tally.held() != null;
+            return fresh != null && (!reported || fresh.time() > heldThrough) ? restated(fresh, snapshot, 1) : null;
         }
     }
 

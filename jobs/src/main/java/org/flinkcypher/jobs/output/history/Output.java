@@ -31,7 +31,10 @@ public interface Output extends Closeable {
 
     OutputRecord look() throws Exception;
 
-    /** Passes on every committed row, without its time. Refuses an output that can no longer give them all. */
+    /** Whether its oldest rows have expired, which its readers may still hold. */
+    boolean isTrimmed() throws Exception;
+
+    /** Passes on every committed row that is left, without its time. */
     void readAll(ThrowingConsumer<Outgoing, Exception> rows) throws Exception;
 
     /** Refuses an output that release 0.1.0 has not written exactly up to this checkpoint and snapshot. */

@@ -19,17 +19,19 @@ public final class OutputWiring {
     private final Admission admission;
     private final long every;
     private final long neededSnapshot;
+    private final boolean trimmed;
     private final List<DataStream<Delivery>> inputs = new ArrayList<>();
 
-    private OutputWiring(Admission admission, long every, long neededSnapshot) {
+    private OutputWiring(Admission admission, long every, long neededSnapshot, boolean trimmed) {
         this.admission = admission;
         this.every = every;
         this.neededSnapshot = neededSnapshot;
+        this.trimmed = trimmed;
     }
 
     /** For an output that the job looks at only when it runs. */
     public static OutputWiring unchecked(OutputSpec spec, Entry entry) {
-        return new OutputWiring(new Admission(spec, entry, null), 0, Snapshots.INITIAL);
+        return new OutputWiring(new Admission(spec, entry, null), 0, Snapshots.INITIAL, false);
     }
 
     /** A fresh start into a used output is refused here, before the job is submitted, unless that job may recover. */
@@ -44,6 +46,14 @@ public final class OutputWiring {
         try (Output output = spec.opener().open(Output.Writer.NONE)) {
             OutputRecord found = output.look();
             boolean readsOutput = reconciles && !entry.resumes() && found.contents() != Contents.NOTHING;
+
+            boolean trimmed = reconciles && output.isTrimmed();
+            // The record says up to when alerts have been reported. Changes and upserts need the rows themselves.
+            if (readsOutput && trimmed && (request.alert().isEmpty() || found.contents() == Contents.UNRECORDED)) {
+                throw new UsageException("The broker has deleted the oldest records of the " + spec.name()
+                        + ", so --reconcile cannot tell what its readers hold. Go on with --resume, write the whole "
+                        + "answer again with --append, or choose another --out.");
+            }
             if (readsOutput && found.contents() == Contents.UNRECORDED) {
                 found = new OutputRecord(found.contents(), "", "", 0, lastSnapshot(spec, output), "");
             }
@@ -52,7 +62,10 @@ public final class OutputWiring {
                 admission.admitNewcomer(found);
             }
             return new OutputWiring(
-                    admission, every, reconciles ? Reconciler.snapshotAfter(found.time(), every) : Snapshots.INITIAL);
+                    admission,
+                    every,
+                    reconciles ? Reconciler.snapshotAfter(found.time(), every) : Snapshots.INITIAL,
+                    trimmed);
         }
     }
 
@@ -81,8 +94,11 @@ public final class OutputWiring {
     }
 
     public DataStream<Outgoing> reconciled(String query, DataStream<Outgoing> records, Difference difference) {
+        Difference owed = difference instanceof Difference.OfAlerts alerts
+                ? new Difference.OfAlerts(alerts.columns(), trimmed)
+                : difference;
         SingleOutputStreamOperator<Outgoing> reconciled = records.keyBy(record -> OutputCommitter.KEY, Types.STRING)
-                .transform("Reconcile " + query, Outgoing.TYPE, new Reconciler(admission, query, difference, every))
+                .transform("Reconcile " + query, Outgoing.TYPE, new Reconciler(admission, query, owed, every))
                 .uid("reconcile:" + query)
                 .setParallelism(1);
         inputs.add(reconciled.getSideOutput(Reconciler.DONE));

@@ -1,6 +1,8 @@
 package org.flinkcypher.jobs.output.folder;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,6 +67,19 @@ class FolderOutputTest {
         assertThat(visible()).containsExactly("a", "b");
         assertThat(folder().parts()).hasSize(2);
         assertThat(path.resolve(RecordFiles.FOLDER).toFile().list()).hasSize(2);
+    }
+
+    @Test
+    void onlyHiddenFilesThatTheFirstReleaseStillOwesKeepItsFolderFromBeingAdopted() throws IOException {
+        Files.createFile(path.resolve("part-0000000002-00000-0123abcd.jsonl"));
+        Files.createFile(path.resolve(PartName.hidden(2, 0, "dead0000", "jsonl").fileName()));
+        Files.createFile(path.resolve(PartName.hidden(4, 0, "0123abcd", "jsonl").fileName()));
+
+        assertThatNoException().isThrownBy(() -> writer().requireEndsAt(3, 0));
+        assertThatThrownBy(() -> writer().requireEndsAt(4, 0)).hasMessageContaining("has not committed");
+
+        Files.createFile(path.resolve(PartName.hidden(2, 1, "0123abcd", "jsonl").fileName()));
+        assertThatThrownBy(() -> writer().requireEndsAt(3, 0)).hasMessageContaining("has not committed");
     }
 
     @Test
