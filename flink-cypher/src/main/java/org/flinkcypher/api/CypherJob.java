@@ -16,8 +16,10 @@ public final class CypherJob {
     private final Dataflow dataflow;
     private final Intake intake;
     private final JobOptions options;
+    private final boolean failsAlone;
 
-    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options) {
+    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options, boolean failsAlone) {
+        this.failsAlone = failsAlone;
         this.dataflow = dataflow;
         this.intake = intake;
         this.options = options;
@@ -41,12 +43,21 @@ public final class CypherJob {
                 options.fastOperators());
         Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions);
         return new CypherJob(
-                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options);
+                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
+    }
+
+    /**
+     * The same job, which goes on while a query fails on some row. That query's output then has a
+     * {@link ResultMessage.Failing}, and nothing more until the row is gone. Otherwise such a row fails the job with an
+     * {@link org.flinkcypher.error.EvaluationException}.
+     */
+    public CypherJob isolatingFailures() {
+        return new CypherJob(dataflow, intake, options, true);
     }
 
     /** The same job, whose clock runs on at least to this time. */
     public CypherJob runningThrough(long time) {
-        return new CypherJob(dataflow, intake, options.withUntil(Math.max(options.until(), time)));
+        return new CypherJob(dataflow, intake, options.withUntil(Math.max(options.until(), time)), failsAlone);
     }
 
     public List<ResultSchema> results() {
@@ -83,7 +94,9 @@ public final class CypherJob {
     /** The same where one environment gets several jobs: {@code name} starts the uid of each operator. */
     public List<QueryOutput> addTo(StreamExecutionEnvironment environment, String name) {
         List<DataStream<ResultMessage>> streams = OwnOperators.add(
-                environment, name, () -> intake.addTo(environment, name).results(dataflow, options.until()));
+                environment,
+                name,
+                () -> intake.addTo(environment, name).results(dataflow, options.until(), failsAlone));
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

@@ -8,6 +8,7 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.operator.ClockSpec;
@@ -26,8 +28,14 @@ import org.flinkcypher.operator.ScanSpec;
  * them. Stage 0 runs with the graph store, and stage number {@link #stageCount()} is the result.
  *
  * @param labels what {@code explain} says of each step
+ * @param sources the text behind each result
  */
-public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> results, List<String> warnings)
+public record Dataflow(
+        List<Step> steps,
+        List<Label> labels,
+        List<ResultSpec> results,
+        List<QuerySource> sources,
+        List<String> warnings)
         implements Serializable {
 
     /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
@@ -50,6 +58,20 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
                 .toList();
     }
 
+    /** The steps on which a query's answer depends. */
+    public BitSet stepsOf(int query) {
+        BitSet used = new BitSet();
+        used.set(results.get(query).step());
+        for (int step = used.length() - 1; step >= 0; step = used.previousSetBit(step - 1)) {
+            steps.get(step).inputs().forEach(input -> used.set(input.step()));
+        }
+        return used;
+    }
+
+    QueryError describe(int query, Fault fault) {
+        return sources.get(query).describe(results.get(query).name(), fault);
+    }
+
     public int stageCount() {
         return steps.stream().mapToInt(Step::stage).max().orElse(0) + 1;
     }
@@ -57,7 +79,7 @@ public record Dataflow(List<Step> steps, List<Label> labels, List<ResultSpec> re
     /** The same for a single subtask, which has nothing to shuffle. */
     public Dataflow inOneStage() {
         return new Dataflow(
-                steps.stream().map(step -> step.with(step.spec(), 0)).toList(), labels, results, warnings);
+                steps.stream().map(step -> step.with(step.spec(), 0)).toList(), labels, results, sources, warnings);
     }
 
     /** The stages that this one sends packets to. The next one is always among them, since errors travel that way. */

@@ -1,7 +1,10 @@
 package org.flinkcypher.dataflow;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Consumer;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
@@ -11,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One operator in one subtask, wired to its consumers. */
 final class HostedStep implements OperatorContext {
+    /** No retraction comes for the error that halts a step, and those that came for others must not cancel it. */
+    private static final long HALTING_WEIGHT = 1L << 40;
+
+    private static final Operator HALTED = (port, changes) -> {};
+
     private final StageRunner runner;
     private final int id;
     private final Step step;
@@ -24,6 +32,10 @@ final class HostedStep implements OperatorContext {
     private int openPorts;
     private boolean touched;
     private @Nullable Operator operator;
+    private @Nullable IdentityHashMap<Object, Integer> sites;
+
+    /** Where no row is ever retracted, one fault stands for all. */
+    private @Nullable Fault lastingFault;
 
     private record Port(HostedStep step, int port) {}
 
@@ -34,6 +46,9 @@ final class HostedStep implements OperatorContext {
         this.supervisor = supervisor;
         openSenders = senders;
         openPorts = senders.length;
+        if (supervisor.wasHalted(id)) {
+            operator = HALTED;
+        }
     }
 
     Step step() {
@@ -57,9 +72,7 @@ final class HostedStep implements OperatorContext {
 
     void accept(int port, Batch rows) {
         touched = true;
-        supervisor.enter(id);
-        operator().accept(port, rows);
-        supervisor.leave();
+        run(operator -> operator.accept(port, rows));
     }
 
     /** In the initial snapshot ports end one by one, so that rows stream through operators that are ready for them. */
@@ -67,18 +80,17 @@ final class HostedStep implements OperatorContext {
         if (--openSenders[port] > 0) {
             return;
         }
-        supervisor.enter(id);
-        operator().endInput(port);
-        supervisor.leave();
+        run(operator -> operator.endInput(port));
         if (--openPorts == 0) {
             endInitialSnapshot();
         }
     }
 
     void endInitialSnapshot() {
-        supervisor.enter(id);
-        operator().endSnapshot();
-        supervisor.leave();
+        run(Operator::endSnapshot);
+        if (lastingFault != null) {
+            runner.faults().add(lastingFault, 1);
+        }
         touched = false;
         remote.forEach(route -> runner.dispatcher().end(route, time()));
         local.forEach(port -> port.step().endInitialInput(port.port()));
@@ -87,12 +99,41 @@ final class HostedStep implements OperatorContext {
     /** Ends a later snapshot, once all earlier steps have. */
     void endSnapshot() {
         if (touched || nextWakeUp() <= time()) {
-            for (int port = openSenders.length - 1; port >= 0; port--) {
-                operator().endInput(port);
-            }
-            operator().endSnapshot();
+            run(operator -> {
+                for (int port = openSenders.length - 1; port >= 0; port--) {
+                    operator.endInput(port);
+                }
+                operator.endSnapshot();
+            });
             touched = false;
         }
+    }
+
+    /** An error that the operator could not pin on a row halts this step, and with it only the queries that read it. */
+    private void run(Consumer<Operator> work) {
+        supervisor.enter(id);
+        try {
+            work.accept(operator());
+        } catch (EvaluationException error) {
+            operator = HALTED;
+            supervisor.halted(id);
+            String outlook =
+                    step.changing() ? ". The query stays failed until the job resumes with an edited query" : "";
+            EvaluationException lasting = new EvaluationException(error.code(), error.getMessage() + outlook);
+            runner.faults().add(Fault.of(id, indexOf(error.site()), lasting, List.of()), HALTING_WEIGHT);
+        }
+        supervisor.leave();
+    }
+
+    private int indexOf(@Nullable Object site) {
+        if (sites == null) {
+            sites = new IdentityHashMap<>();
+            List<?> all = step.spec().sites();
+            for (int index = 0; index < all.size(); index++) {
+                sites.putIfAbsent(all.get(index), index);
+            }
+        }
+        return sites.getOrDefault(site, -1);
     }
 
     long nextWakeUp() {
@@ -115,8 +156,13 @@ final class HostedStep implements OperatorContext {
     }
 
     @Override
-    public void fail(String message, long weight) {
-        runner.fail(message, weight);
+    public void fail(EvaluationException error, List<Object> row, long weight) {
+        Fault fault = Fault.of(id, indexOf(error.site()), error, row);
+        if (step.changing() || step.mayRetract()) {
+            runner.faults().add(fault, weight);
+        } else {
+            lastingFault = Fault.least(lastingFault, fault);
+        }
     }
 
     @Override

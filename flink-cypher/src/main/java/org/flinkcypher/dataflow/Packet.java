@@ -32,8 +32,11 @@ public record Packet(
      */
     public record Part(
             long time, int target, int port, @Nullable Batch rows) {
-        /** The target of rows that hold error messages. */
-        static final int ERRORS = -1;
+        /** The target of rows that are {@link Fault}s. */
+        static final int FAULTS = -1;
+
+        /** The target of rows that hold a step's number, with the change in its number of faults as their weight. */
+        static final int FAULT_COUNTS = -2;
     }
 
     public void write(DataOutput out) throws IOException {

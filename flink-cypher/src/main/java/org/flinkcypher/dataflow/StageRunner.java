@@ -2,16 +2,13 @@ package org.flinkcypher.dataflow;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.operator.ScanSpec;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
 
@@ -29,14 +26,14 @@ public final class StageRunner {
     private final StateSpace state;
     private final Dispatcher dispatcher;
     private final Frontier frontier;
-    private final Dispatcher.Route errorRoute;
+    private final FaultOutbox faults;
     private final boolean readsClock;
     private final HostedStep[] byId;
     private final List<HostedStep> steps = new ArrayList<>();
     private final List<List<Scan>> scans = new ArrayList<>();
     private final BitSet endedTables = new BitSet();
     private final TreeMap<Long, List<Packet.Part>> pending = new TreeMap<>();
-    private final Map<String, Long> errors = new LinkedHashMap<>();
+
     private boolean loaded;
     private boolean begun;
     private long time = Snapshots.INITIAL;
@@ -73,8 +70,7 @@ public final class StageRunner {
         this.loaded = loaded;
         dispatcher = new Dispatcher(dataflow, stage, subtask, parallelism, shards, outbox);
         frontier = new Frontier(dataflow.predecessors(stage), parallelism);
-        boolean last = stage + 1 == dataflow.stageCount();
-        errorRoute = new Dispatcher.Route(stage + 1, Packet.Part.ERRORS, 0, last ? Exchange.BROADCAST : Exchange.LOCAL);
+        faults = new FaultOutbox(dataflow, stage, dispatcher);
         readsClock = dataflow.readsClock();
         byId = new HostedStep[dataflow.steps().size()];
         wireSteps(dataflow, stage, supervisor);
@@ -160,8 +156,8 @@ public final class StageRunner {
         return shards.subtask(key, parallelism) == subtask;
     }
 
-    void fail(String message, long weight) {
-        errors.merge(message, weight, (sum, more) -> sum + more == 0 ? null : sum + more);
+    FaultOutbox faults() {
+        return faults;
     }
 
     private void wireSteps(Dataflow dataflow, int stage, Supervisor supervisor) {
@@ -236,7 +232,7 @@ public final class StageRunner {
     private void finishInitialSnapshot() {
         if (!loaded) {
             loaded = true;
-            passOnErrors();
+            faults.passOn(time);
             dispatcher.closeThrough(Snapshots.INITIAL);
         }
     }
@@ -250,7 +246,7 @@ public final class StageRunner {
                 parts.forEach(this::deliver);
             }
             steps.forEach(HostedStep::endSnapshot);
-            passOnErrors();
+            faults.passOn(time);
         }
         dispatcher.closeThrough(through);
     }
@@ -283,10 +279,8 @@ public final class StageRunner {
         Batch rows = part.rows();
         if (rows == null) {
             byId[part.target()].endInitialInput(part.port());
-        } else if (part.target() == Packet.Part.ERRORS) {
-            for (int row = 0; row < rows.size(); row++) {
-                fail(String.valueOf(rows.column(0).get(row)), rows.weight(row));
-            }
+        } else if (part.target() == Packet.Part.FAULTS) {
+            faults.add(rows);
         } else if (scans.isEmpty()) {
             byId[part.target()].accept(part.port(), rows);
         } else {
@@ -297,15 +291,6 @@ public final class StageRunner {
     private void feedScans(int table, Batch changes) {
         for (Scan scan : scans.get(table)) {
             scan.step().accept(0, changes.select(scan.columns()));
-        }
-    }
-
-    private void passOnErrors() {
-        if (!errors.isEmpty()) {
-            BatchBuilder rows = new BatchBuilder(1);
-            errors.forEach((message, weight) -> rows.addValues(List.of(message), weight));
-            errors.clear();
-            dispatcher.send(errorRoute, time, rows.build());
         }
     }
 }

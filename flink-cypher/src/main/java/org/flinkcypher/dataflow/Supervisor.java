@@ -18,4 +18,12 @@ public interface Supervisor {
     default void leave() {}
 
     default void emitted(int step, int rows) {}
+
+    /** The step has thrown an error in the midst of its work. Its state is unsound, so it must not run again. */
+    default void halted(int step) {}
+
+    /** Whether the step had halted, in any subtask, before the state was saved. */
+    default boolean wasHalted(int step) {
+        return false;
+    }
 }

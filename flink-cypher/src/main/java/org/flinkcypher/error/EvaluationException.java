@@ -1,11 +1,31 @@
 package org.flinkcypher.error;
 
+import org.jspecify.annotations.Nullable;
+
 /** An expression that fails on the values of some row, such as a division by zero. */
-public class EvaluationException extends RuntimeException {
+public class EvaluationException extends CypherException {
     private static final long serialVersionUID = 1L;
 
+    private transient @Nullable Object site;
+
+    public EvaluationException(ErrorCode code, String message) {
+        this(new QueryError(code, message, null));
+    }
+
     /** Carries no stack trace: operators catch it once a row, and the fault is not in our code. */
-    public EvaluationException(String message) {
-        super(message, null, false, false);
+    public EvaluationException(QueryError error) {
+        super(error, false);
+    }
+
+    /** Notes the expression or aggregate that has failed, unless one inside it has been noted. Returns this. */
+    public final EvaluationException at(Object part) {
+        if (site == null) {
+            site = part;
+        }
+        return this;
+    }
+
+    public final @Nullable Object site() {
+        return site;
     }
 }

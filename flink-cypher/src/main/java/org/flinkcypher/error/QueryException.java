@@ -3,33 +3,19 @@ package org.flinkcypher.error;
 import org.jspecify.annotations.Nullable;
 
 /** A query that is wrong, unsupported or past a limit. It is raised before any job starts. */
-public final class QueryException extends RuntimeException {
+public final class QueryException extends CypherException {
     private static final long serialVersionUID = 1L;
 
-    private final @Nullable Position position;
-
-    public QueryException(String message, @Nullable Position position) {
-        super(message);
-        this.position = position;
+    public QueryException(ErrorCode code, String message, @Nullable Position position) {
+        this(new QueryError(code, message, position));
     }
 
-    public @Nullable Position position() {
-        return position;
+    private QueryException(QueryError error) {
+        super(error, true);
     }
 
-    /** The same fault, with a message that names the query, the line and the column, and points at the place. */
+    /** As {@link QueryError#locatedIn}. */
     public QueryException locatedIn(String queryName, String text) {
-        if (position == null) {
-            return new QueryException(queryName + ": " + getMessage(), null);
-        }
-        return new QueryException(
-                "%s, line %d, column %d: %s\n%s"
-                        .formatted(
-                                queryName,
-                                position.line(),
-                                position.column(),
-                                getMessage(),
-                                SourceExcerpt.of(text, position)),
-                position);
+        return new QueryException(error().locatedIn(queryName, text));
     }
 }

@@ -1,6 +1,7 @@
 package org.flinkcypher.expression;
 
 import java.util.List;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.state.column.Batch;
@@ -28,7 +29,7 @@ public final class BatchExpression {
         }
         Column sound = new Column(rows.size);
         for (int row = 0; row < rows.size; row++) {
-            String failure = rows.failure(row);
+            EvaluationException failure = rows.cause(row);
             if (failure == null) {
                 sound.addFrom(values, row);
             } else {

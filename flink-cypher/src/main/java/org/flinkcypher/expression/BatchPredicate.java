@@ -1,6 +1,7 @@
 package org.flinkcypher.expression;
 
 import java.util.List;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.state.column.Batch;
@@ -31,7 +32,7 @@ public final class BatchPredicate {
             return count;
         }
         for (int row = 0; row < rows.size; row++) {
-            String failure = rows.failure(row);
+            EvaluationException failure = rows.cause(row);
             if (failure != null) {
                 failures.at(row, failure);
             } else if (truths[row] != 0) {

@@ -85,16 +85,22 @@ final class ClosureCompiler {
             return new Folded(compile(expression, false));
         } else if (expression instanceof Expression.Property property) {
             Closure target = compile(property.target(), fold);
-            return frame -> Containers.property(target.evaluate(frame), property.key());
+            return frame -> {
+                try {
+                    return Containers.property(target.evaluate(frame), property.key());
+                } catch (EvaluationException e) {
+                    throw e.at(property);
+                }
+            };
         } else if (expression instanceof Expression.HasLabels hasLabels) {
             Closure target = compile(hasLabels.target(), fold);
             LabelCheck check = new LabelCheck(hasLabels.test());
             return frame -> check.test(target.evaluate(frame));
         } else if (expression instanceof Expression.Operate operate) {
-            return operate(operate.operation(), compileAll(operate.operands(), fold));
+            return operate(operate, compileAll(operate.operands(), fold));
         } else if (expression instanceof Expression.Call call) {
             Closure[] arguments = compileAll(call.arguments(), fold);
-            return isCoalesce(call) ? coalesce(arguments) : strict(function(call)::apply, arguments);
+            return isCoalesce(call) ? coalesce(arguments) : strict(call, function(call)::apply, arguments);
         } else if (expression instanceof Expression.Case choice) {
             return choose(
                     compileAll(choice.conditions(), fold),
@@ -136,23 +142,28 @@ final class ClosureCompiler {
         return column;
     }
 
-    private static Closure operate(Operation operation, Closure[] operands) {
+    private static Closure operate(Expression.Operate site, Closure[] operands) {
+        Operation operation = site.operation();
         if (operation == Operation.AND || operation == Operation.OR) {
             return connective(operation == Operation.OR, operands);
         } else if (operation == Operation.IN) {
             Membership membership = new Membership();
             return frame -> membership.test(operands[0].evaluate(frame), operands[1].evaluate(frame));
         }
-        return strict(Operations.of(operation), operands);
+        return strict(site, Operations.of(operation), operands);
     }
 
-    private static Closure strict(Operations.Body body, Closure[] operands) {
+    private static Closure strict(Expression site, Operations.Body body, Closure[] operands) {
         @Nullable Object[] values = new Object[operands.length];
         return frame -> {
             for (int i = 0; i < values.length; i++) {
                 values[i] = operands[i].evaluate(frame);
             }
-            return body.apply(values);
+            try {
+                return body.apply(values);
+            } catch (EvaluationException e) {
+                throw e.at(site);
+            }
         };
     }
 

@@ -33,7 +33,7 @@ final class KernelCompiler {
         } else if (expression instanceof Expression.HasLabels hasLabels) {
             Kernel target = compile(hasLabels.target());
             LabelCheck check = new LabelCheck(hasLabels.test());
-            RowLoop loop = new RowLoop();
+            RowLoop loop = new RowLoop(expression);
             return rows -> {
                 Column targets = target.evaluate(rows);
                 return loop.run(rows, row -> check.test(targets, row));
@@ -45,7 +45,7 @@ final class KernelCompiler {
     /** Gives only booleans and nulls, so that a row's bits are 1 just where it is true. */
     Kernel condition(Expression expression) {
         Kernel kernel = compile(expression);
-        RowLoop loop = new RowLoop();
+        RowLoop loop = new RowLoop(expression);
         return rows -> {
             Column values = kernel.evaluate(rows);
             return isLogical(values, rows.size) ? values : loop.run(rows, row -> Operations.truth(values.get(row)));
@@ -73,7 +73,7 @@ final class KernelCompiler {
             case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
                 Primitives.comparison(operation, compile(operands.get(0)), compile(operands.get(1)));
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER ->
-                Primitives.arithmetic(operation, compile(operands.get(0)), compile(operands.get(1)));
+                Primitives.arithmetic(operate, compile(operands.get(0)), compile(operands.get(1)));
             case JOIN_KEY -> Primitives.joinKey(compile(operands.get(0)));
             case IN -> in(operands.get(0), operands.get(1), operate);
             default -> rowByRow(operate);
@@ -88,7 +88,7 @@ final class KernelCompiler {
         Kernel left = compile(value);
         Kernel right = compile(list);
         Membership membership = new Membership();
-        RowLoop loop = new RowLoop();
+        RowLoop loop = new RowLoop(whole);
         return rows -> {
             Column values = left.evaluate(rows);
             Column lists = right.evaluate(rows);
@@ -98,7 +98,7 @@ final class KernelCompiler {
 
     private Kernel rowByRow(Expression expression) {
         RowExpression compiled = RowExpression.compile(expression, layout);
-        RowLoop loop = new RowLoop();
+        RowLoop loop = new RowLoop(expression);
         return rows -> loop.run(rows, row -> compiled.evaluate(rows, row));
     }
 

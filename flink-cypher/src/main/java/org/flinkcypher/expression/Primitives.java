@@ -5,6 +5,7 @@ import org.flinkcypher.function.Arithmetic;
 import org.flinkcypher.function.Comparison;
 import org.flinkcypher.function.DecimalArithmetic;
 import org.flinkcypher.function.Limits;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.PackedDecimal;
@@ -105,8 +106,9 @@ final class Primitives {
         };
     }
 
-    static Kernel arithmetic(Operation operation, Kernel leftOperand, Kernel rightOperand) {
-        RowLoop loop = new RowLoop();
+    static Kernel arithmetic(Expression.Operate site, Kernel leftOperand, Kernel rightOperand) {
+        Operation operation = site.operation();
+        RowLoop loop = new RowLoop(site);
         return rows -> {
             Column left = leftOperand.evaluate(rows);
             Column right = rightOperand.evaluate(rows);

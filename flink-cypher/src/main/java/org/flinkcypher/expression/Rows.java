@@ -77,10 +77,4 @@ final class Rows {
     EvaluationException cause(int row) {
         return failures == null ? null : failures[row];
     }
-
-    @Nullable
-    String failure(int row) {
-        EvaluationException cause = cause(row);
-        return cause == null ? null : cause.getMessage();
-    }
 }

@@ -1,18 +1,13 @@
 package org.flinkcypher.flink;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
-import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.store.ShareMerger;
+import org.jspecify.annotations.Nullable;
 
 /** Merges the subtasks' shares of a result into one stream in snapshot order. At a barrier, nothing waits here. */
 public final class Gathering {
@@ -54,10 +49,7 @@ public final class Gathering {
         private static final long serialVersionUID = 1L;
 
         private final int parallelism;
-        private final Map<Integer, Long> completeBySubtask = new HashMap<>();
-        private final TreeMap<Long, List<ResultMessage>> waiting = new TreeMap<>();
-        private boolean announced;
-        private long complete;
+        private transient @Nullable ShareMerger merger;
 
         Merge(int parallelism) {
             this.parallelism = parallelism;
@@ -65,35 +57,10 @@ public final class Gathering {
 
         @Override
         public void flatMap(Share share, Collector<ResultMessage> out) {
-            ResultMessage message = share.message();
-            if (parallelism == 1 || (message instanceof ResultMessage.Rows && message.time() == Snapshots.INITIAL)) {
-                out.collect(message);
-            } else if (message instanceof ResultMessage.Rows) {
-                waiting.computeIfAbsent(message.time(), time -> new ArrayList<>())
-                        .add(message);
-            } else {
-                completeBySubtask.put(share.subtask(), message.time());
-                if (completeBySubtask.size() == parallelism) {
-                    release(Collections.min(completeBySubtask.values()), out);
-                }
+            if (merger == null) {
+                merger = new ShareMerger(parallelism);
             }
-        }
-
-        private void release(long through, Collector<ResultMessage> out) {
-            while (!waiting.isEmpty() && waiting.firstKey() <= through) {
-                Map.Entry<Long, List<ResultMessage>> snapshot = waiting.pollFirstEntry();
-                snapshot.getValue().forEach(out::collect);
-                announce(snapshot.getKey(), out);
-            }
-            announce(through, out);
-        }
-
-        private void announce(long time, Collector<ResultMessage> out) {
-            if (!announced || time > complete) {
-                announced = true;
-                complete = time;
-                out.collect(new ResultMessage.Complete(time));
-            }
+            merger.accept(share.subtask(), share.message(), out::collect);
         }
     }
 }

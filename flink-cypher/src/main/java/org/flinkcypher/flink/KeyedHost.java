@@ -2,7 +2,6 @@ package org.flinkcypher.flink;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -69,27 +68,27 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
         return spaces.stream().mapToLong(StateSpace::sizeInBytes).sum();
     }
 
-    /** A runner whose long loops end when the task is cancelled. Flink would otherwise kill the whole TaskManager. */
-    final StageRunner runner(Dataflow dataflow, int stage, StateSpace state, boolean loaded, Outbox outbox) {
-        Supervisor supervisor = new Supervisor() {
-            @Override
-            public void checkCancelled() {
-                if (getContainingTask().isCanceled()) {
-                    throw new CancelTaskException();
-                }
-            }
-        };
-        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+    final StageRunner runner(
+            Dataflow dataflow, int stage, StateSpace state, boolean loaded, Supervisor supervisor, Outbox outbox) {
         return new StageRunner(
                 dataflow,
                 stage,
-                subtask,
+                subtask(),
                 placement.parallelism(),
                 placement.shards(),
                 state,
                 loaded,
                 outbox,
                 supervisor);
+    }
+
+    /** @param loaded whether the stage goes on from restored state */
+    final StageSupervisor supervisor(StateInitializationContext context, boolean loaded) throws Exception {
+        return new StageSupervisor(context, loaded, getContainingTask()::isCanceled);
+    }
+
+    final int subtask() {
+        return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
     }
 
     final Placement placement() {

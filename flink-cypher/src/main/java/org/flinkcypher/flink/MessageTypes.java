@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.types.StringValue;
+import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.error.Position;
+import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Commit;
 import org.flinkcypher.graph.change.Coverage;
@@ -111,15 +114,46 @@ public final class MessageTypes {
 
     static void writeResult(ResultMessage message, DataOutput out) throws IOException {
         out.writeLong(message.time());
-        out.writeBoolean(message instanceof ResultMessage.Rows);
         if (message instanceof ResultMessage.Rows rows) {
+            out.writeByte(1);
             BATCHES.write(rows.rows(), out);
+        } else if (message instanceof ResultMessage.Failing failing) {
+            QueryError error = failing.error();
+            out.writeByte(error == null ? 2 : 3);
+            if (error != null) {
+                writeError(error, out);
+            }
+        } else {
+            out.writeByte(0);
         }
     }
 
     static ResultMessage readResult(DataInput in) throws IOException {
         long time = in.readLong();
-        return in.readBoolean() ? new ResultMessage.Rows(time, BATCHES.read(in)) : new ResultMessage.Complete(time);
+        return switch (in.readByte()) {
+            case 0 -> new ResultMessage.Complete(time);
+            case 1 -> new ResultMessage.Rows(time, BATCHES.read(in));
+            case 2 -> new ResultMessage.Failing(time, null);
+            default -> new ResultMessage.Failing(time, readError(in));
+        };
+    }
+
+    private static void writeError(QueryError error, DataOutput out) throws IOException {
+        out.writeUTF(error.code().name());
+        Memos.writeText(error.message(), out);
+        Position position = error.position();
+        out.writeBoolean(position != null);
+        if (position != null) {
+            out.writeInt(position.line());
+            out.writeInt(position.column());
+        }
+    }
+
+    private static QueryError readError(DataInput in) throws IOException {
+        return new QueryError(
+                ErrorCode.valueOf(in.readUTF()),
+                Memos.readText(in),
+                in.readBoolean() ? new Position(in.readInt(), in.readInt()) : null);
     }
 
     private static void writeOverdue(Overdue change, DataOutput out) throws IOException {

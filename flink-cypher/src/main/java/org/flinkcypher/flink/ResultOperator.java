@@ -1,6 +1,8 @@
 package org.flinkcypher.flink;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -9,26 +11,34 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.flinkcypher.dataflow.Packet;
 import org.flinkcypher.dataflow.ResultCollector;
+import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.dataflow.StandingErrors;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
-import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.graph.change.StatusNotices;
 import org.flinkcypher.store.EmittedResults;
-import org.jspecify.annotations.Nullable;
 
 /** Nets each snapshot's rows and sends them to the side output of their query. */
 @SuppressWarnings("NullAway.Init")
-final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements ResultCollector.Listener {
+final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements EmittedResults.Output {
     private static final long serialVersionUID = 1L;
 
     private final JobSpec job;
     private transient List<OutputTag<ResultMessage>> tags;
     private transient ResultCollector collector;
-    private transient @Nullable EmittedResults emitted;
+    private transient EmittedResults emitted;
     private transient List<Resumption> resumptions;
     private transient MemoState memo;
     private transient Counter rowsOut;
-    private transient boolean announced;
+
+    /** Empty in all subtasks but the one that knows the errors. */
+    private transient List<StatusReport> reports;
+
+    private transient StatusNotices notices;
     private transient volatile long complete;
 
     ResultOperator(JobSpec job) {
@@ -47,15 +57,17 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements R
                 .toList();
         resumptions = List.of();
         memo = new MemoState(context, "results");
-        if (job.store().isContinuous() && job.store().durable()) {
-            emitted = new EmittedResults(job.dataflow().results(), job.store().every(), space("results"), this);
+        long every = job.store().isContinuous() ? job.store().every() : 1;
+        emitted = new EmittedResults(job.dataflow(), every, isDurable(), space("results"), this);
+        if (isDurable()) {
             boolean rebuilds = job.rebuilds(PlanMemo.planHasChanged(context, job.fingerprint()));
             List<byte[]> restored = memo.restored();
             if (!restored.isEmpty()) {
                 resumptions = emitted.restore(restored.get(0), rebuilds);
             }
         }
-        collector = new ResultCollector(job.dataflow(), placement().parallelism(), emitted == null ? this : emitted);
+        collector = new ResultCollector(job.dataflow(), placement().parallelism(), emitted, emitted);
+        startReports();
         complete = Snapshots.INITIAL;
         rowsOut = getMetricGroup().counter("rowsOut");
         getMetricGroup().gauge("snapshotTime", () -> complete);
@@ -63,12 +75,31 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements R
                 .gauge("snapshotLag", () -> complete == Snapshots.INITIAL ? -1 : System.currentTimeMillis() - complete);
     }
 
+    private boolean isDurable() {
+        return job.store().isContinuous() && job.store().durable();
+    }
+
+    private void startReports() {
+        notices = new StatusNotices(LOG::warn, LOG::info);
+        reports = new ArrayList<>();
+        if (job.failsAlone()
+                && placement().shards().subtask(StandingErrors.KEY, placement().parallelism()) == subtask()) {
+            for (ResultSpec result : job.dataflow().results()) {
+                StatusReport report = new StatusReport(QueryStatus.sound(result.name()));
+                getMetricGroup().addGroup("query", result.name()).gauge("failing", report);
+                getRuntimeContext().addAccumulator("status of " + result.name(), report);
+                reports.add(report);
+            }
+        }
+    }
+
     @Override
-    public void open() {
+    public void open() throws Exception {
         for (int query = 0; query < resumptions.size(); query++) {
             String name = job.dataflow().results().get(query).name();
             output.collect(Resumptions.tag(name), new StreamRecord<>(resumptions.get(query)));
         }
+        Failures.withoutRestart(emitted::repeatFailures);
     }
 
     @Override
@@ -78,29 +109,44 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements R
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        if (emitted != null) {
+        if (isDurable()) {
             memo.write(emitted.checkpoint());
         }
     }
 
     @Override
-    public void rows(int query, long time, Batch changes) {
-        rowsOut.inc(changes.size());
-        output.collect(tags.get(query), new StreamRecord<>(new ResultMessage.Rows(time, changes)));
+    public void emit(int query, ResultMessage message) {
+        if (message instanceof ResultMessage.Rows rows) {
+            rowsOut.inc(rows.rows().size());
+        } else if (message instanceof ResultMessage.Failing failing) {
+            QueryError error = failing.error();
+            if (!job.failsAlone() && error != null) {
+                throw new EvaluationException(error);
+            } else if (!job.failsAlone()) {
+                return;
+            } else if (error != null) {
+                report(query, status -> status.failingSince(failing.time(), error));
+            }
+        }
+        output.collect(tags.get(query), new StreamRecord<>(message));
+    }
+
+    @Override
+    public void recovered(int query, long time) {
+        if (!reports.isEmpty() && reports.get(query).status().failing()) {
+            report(query, status -> status.recoveredAt(time));
+        }
+    }
+
+    private void report(int query, UnaryOperator<QueryStatus> change) {
+        StatusReport report = reports.get(query);
+        report.add(change.apply(report.status()));
+        notices.note(report.status(), System.nanoTime());
     }
 
     @Override
     public void closedThrough(long time) {
-        long snapshot = job.store().isContinuous()
-                ? Snapshots.atOrBefore(time, job.store().every())
-                : time;
-        if (announced && snapshot == complete) {
-            return;
-        }
-        announced = true;
-        complete = snapshot;
-        for (OutputTag<ResultMessage> tag : tags) {
-            output.collect(tag, new StreamRecord<>(new ResultMessage.Complete(snapshot)));
-        }
+        complete = time;
+        reports.forEach(report -> notices.note(report.status(), System.nanoTime()));
     }
 }

@@ -16,6 +16,7 @@ final class StageOperator extends KeyedHost<Packet, Packet> {
     private final JobSpec job;
     private final int index;
     private transient StateSpace state;
+    private transient StageSupervisor supervisor;
     private transient StageRunner stage;
     private transient MemoState memo;
 
@@ -37,7 +38,8 @@ final class StageOperator extends KeyedHost<Packet, Packet> {
         } else {
             loaded = memo.restored().stream().anyMatch(bytes -> Memos.decode(bytes, DataInput::readBoolean));
         }
-        stage = runner(job.dataflow(), index, state, loaded, new PacketOutbox(output));
+        supervisor = supervisor(context, loaded);
+        stage = runner(job.dataflow(), index, state, loaded, supervisor, new PacketOutbox(output));
     }
 
     @Override
@@ -49,6 +51,7 @@ final class StageOperator extends KeyedHost<Packet, Packet> {
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         state.flush();
+        supervisor.checkpoint();
         memo.write(Memos.encode(loaded, (value, out) -> out.writeBoolean(value)));
     }
 }

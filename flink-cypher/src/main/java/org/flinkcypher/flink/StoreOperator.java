@@ -21,6 +21,7 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
     private final JobSpec job;
     private OperatorList operators = OperatorList.EMPTY;
     private transient StateSpace derived;
+    private transient StageSupervisor supervisor;
     private transient StageRunner stage;
     private transient boolean rebuilds;
 
@@ -42,7 +43,9 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
         if (rebuilds) {
             derived.clear();
         }
-        stage = runner(job.dataflow(), 0, derived, isLoaded() && !rebuilds, new PacketOutbox(output));
+        boolean loaded = isLoaded() && !rebuilds;
+        supervisor = supervisor(context, loaded);
+        stage = runner(job.dataflow(), 0, derived, loaded, supervisor, new PacketOutbox(output));
     }
 
     @Override
@@ -59,6 +62,7 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         derived.flush();
+        supervisor.checkpoint();
     }
 
     @Override

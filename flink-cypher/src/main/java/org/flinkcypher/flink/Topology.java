@@ -78,8 +78,8 @@ public final class Topology {
     }
 
     /** The output of each query.  */
-    public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until) {
-        JobSpec job = new JobSpec(store, dataflow, dataflow.fingerprint(), placement);
+    public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until, boolean failsAlone) {
+        JobSpec job = new JobSpec(store, dataflow, dataflow.fingerprint(), placement, failsAlone);
         List<DataStream<StoreDelivery>> storeInputs = new ArrayList<>(routers);
         if (store.isContinuous()) {
             storeInputs.add(clock(job, until));

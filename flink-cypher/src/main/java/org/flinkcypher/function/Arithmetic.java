@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.temporal.Temporal;
 import java.util.List;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.value.Decimals;
@@ -31,7 +32,9 @@ public final class Arithmetic {
         } catch (ArithmeticException | DateTimeException e) {
             String sum = ValueText.brief(left) + " " + operation.symbol() + " " + ValueText.brief(right);
             boolean byZero = right instanceof Number divisor && Ordering.compareNumbers(divisor, 0L) == 0;
-            throw new EvaluationException((byZero ? "Division by zero: " : "The result overflows: ") + sum);
+            throw new EvaluationException(
+                    byZero ? ErrorCode.DIVISION_BY_ZERO : ErrorCode.VALUE_OUT_OF_RANGE,
+                    (byZero ? "Division by zero: " : "The result overflows: ") + sum);
         }
     }
 
@@ -101,8 +104,10 @@ public final class Arithmetic {
                 && right instanceof DurationValue d) {
             return Durations.scale(d, number, 1L);
         }
-        throw new EvaluationException("Cannot apply " + operation.symbol() + " to " + ValueText.describe(left) + " and "
-                + ValueText.describe(right));
+        throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH,
+                "Cannot apply " + operation.symbol() + " to " + ValueText.describe(left) + " and "
+                        + ValueText.describe(right));
     }
 
     private static boolean joinsText(Object value) {
@@ -121,8 +126,9 @@ public final class Arithmetic {
                 return duration.negated();
             }
         } catch (ArithmeticException e) {
-            throw new EvaluationException("The result overflows: -(" + ValueText.brief(value) + ")");
+            throw new EvaluationException(
+                    ErrorCode.VALUE_OUT_OF_RANGE, "The result overflows: -(" + ValueText.brief(value) + ")");
         }
-        throw new EvaluationException("Cannot negate " + ValueText.describe(value));
+        throw new EvaluationException(ErrorCode.TYPE_MISMATCH, "Cannot negate " + ValueText.describe(value));
     }
 }

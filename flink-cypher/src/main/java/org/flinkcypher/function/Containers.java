@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Entity;
@@ -34,6 +35,7 @@ public final class Containers {
             return items(value);
         }
         throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH,
                 "A label test expects a node or a relationship, but got " + ValueText.describe(value));
     }
 
@@ -54,7 +56,9 @@ public final class Containers {
         } else if (value instanceof Map<?, ?> map) {
             return map;
         }
-        throw new EvaluationException("Expected a map, a node or a relationship, but got " + ValueText.describe(value));
+        throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH,
+                "Expected a map, a node or a relationship, but got " + ValueText.describe(value));
     }
 
     static @Nullable Object index(@Nullable Object target, @Nullable Object index) {
@@ -67,6 +71,7 @@ public final class Containers {
             return property(target, key);
         }
         throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH,
                 "Cannot index " + ValueText.describe(target) + " by " + ValueText.describe(index));
     }
 
@@ -74,7 +79,7 @@ public final class Containers {
         if (target == null || from == null || to == null) {
             return null;
         } else if (!(target instanceof List)) {
-            throw new EvaluationException("Cannot slice " + ValueText.describe(target));
+            throw new EvaluationException(ErrorCode.TYPE_MISMATCH, "Cannot slice " + ValueText.describe(target));
         }
         List<?> list = (List<?>) target;
         int start = bound(from, list.size());
@@ -85,7 +90,8 @@ public final class Containers {
         if (Decimals.narrowed(given) instanceof Long position) {
             return (int) (position < 0 ? Math.max(0, position + size) : Math.min(position, size));
         }
-        throw new EvaluationException("A slice is bounded by integers, but got " + ValueText.describe(given));
+        throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH, "A slice is bounded by integers, but got " + ValueText.describe(given));
     }
 
     public static @Nullable Boolean in(@Nullable Object value, @Nullable Object list) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.Decimals;
@@ -98,7 +99,9 @@ final class Conversions {
     }
 
     private static EvaluationException tooLarge(Object value) {
-        return new EvaluationException("toInteger(): " + ValueText.brief(value) + " is too large for an integer");
+        return new EvaluationException(
+                ErrorCode.VALUE_OUT_OF_RANGE,
+                "toInteger(): " + ValueText.brief(value) + " is too large for an integer");
     }
 
     private static @Nullable BigDecimal toDecimal(Object value) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
@@ -50,7 +51,8 @@ final class Entities {
 
     private static <T> T as(Class<T> type, Object value, String description) {
         if (!type.isInstance(value)) {
-            throw new EvaluationException("Expected " + description + ", but got " + ValueText.describe(value));
+            throw new EvaluationException(
+                    ErrorCode.TYPE_MISMATCH, "Expected " + description + ", but got " + ValueText.describe(value));
         }
         return type.cast(value);
     }

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.AbstractList;
 import java.util.Objects;
 import java.util.RandomAccess;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 
 /** The list that {@code range()} gives. It takes no room. */
@@ -16,7 +17,7 @@ final class IntegerRange extends AbstractList<Object> implements RandomAccess, S
 
     IntegerRange(long start, long end, long step) {
         if (step == 0) {
-            throw new EvaluationException("range() cannot take a step of 0");
+            throw new EvaluationException(ErrorCode.INVALID_ARGUMENT, "range() cannot take a step of 0");
         }
         this.start = start;
         this.step = step;

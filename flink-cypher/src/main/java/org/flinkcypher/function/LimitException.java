@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 
 /** An expression that passed one of the {@link Limits}, perhaps after much work. */
@@ -7,6 +8,6 @@ public final class LimitException extends EvaluationException {
     private static final long serialVersionUID = 1L;
 
     public LimitException(String message) {
-        super(message);
+        super(ErrorCode.LIMIT_EXCEEDED, message);
     }
 }

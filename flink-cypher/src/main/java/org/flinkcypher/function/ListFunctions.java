@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.Decimals;
@@ -62,7 +63,8 @@ final class ListFunctions {
         if (Decimals.narrowed(argument) instanceof Long integer) {
             return integer;
         }
-        throw new EvaluationException("range() expects an integer, but got " + ValueText.describe(argument));
+        throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH, "range() expects an integer, but got " + ValueText.describe(argument));
     }
 
     private static long size(Object value) {

@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.Decimals;
@@ -104,7 +105,7 @@ final class MathFunctions {
         int precision = arguments.length > 1 ? (int) Math.min(real(arguments[1]), Decimals.MAX_DIGITS) : 0;
         RoundingMode mode = arguments.length > 2 ? mode((String) arguments[2]) : RoundingMode.HALF_UP;
         if (precision < 0) {
-            throw new EvaluationException("round() cannot take a negative precision");
+            throw new EvaluationException(ErrorCode.INVALID_ARGUMENT, "round() cannot take a negative precision");
         } else if (arguments[0] instanceof BigDecimal decimal) {
             return Decimals.checked(decimal.setScale(precision, mode));
         }
@@ -123,7 +124,9 @@ final class MathFunctions {
                 return mode;
             }
         }
-        throw new EvaluationException("round() has no mode " + ValueText.brief(name)
-                + ": use UP, DOWN, CEILING, FLOOR, HALF_UP, HALF_DOWN or HALF_EVEN");
+        throw new EvaluationException(
+                ErrorCode.INVALID_ARGUMENT,
+                "round() has no mode " + ValueText.brief(name)
+                        + ": use UP, DOWN, CEILING, FLOOR, HALF_UP, HALF_DOWN or HALF_EVEN");
     }
 }

@@ -12,6 +12,7 @@ import java.time.ZonedDateTime;
 import java.util.Base64;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.value.Decimals;
@@ -70,7 +71,8 @@ public final class Operations {
         if (value == null || value instanceof Boolean) {
             return (Boolean) value;
         }
-        throw new EvaluationException("Expected a boolean, but got " + ValueText.describe(value));
+        throw new EvaluationException(
+                ErrorCode.TYPE_MISMATCH, "Expected a boolean, but got " + ValueText.describe(value));
     }
 
     private static Body unary(UnaryOperator<Object> body) {

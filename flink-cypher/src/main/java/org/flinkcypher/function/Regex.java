@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +20,15 @@ final class Regex {
         if (!(text instanceof String string) || regex == null) {
             return null;
         } else if (!(regex instanceof String)) {
-            throw new EvaluationException("=~ expects a string as its pattern, but got " + ValueText.describe(regex));
+            throw new EvaluationException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "=~ expects a string as its pattern, but got " + ValueText.describe(regex));
         }
         try {
             return compile((String) regex).matcher(new MeteredText(string)).matches();
         } catch (PatternSyntaxException e) {
             throw new EvaluationException(
+                    ErrorCode.INVALID_ARGUMENT,
                     "Invalid regular expression " + ValueText.brief(regex) + ": " + e.getDescription());
         } catch (StackOverflowError e) {
             throw new LimitException("The regular expression " + ValueText.brief(regex) + " repeats a group too often");

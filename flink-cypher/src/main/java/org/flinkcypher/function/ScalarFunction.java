@@ -3,6 +3,7 @@ package org.flinkcypher.function;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.function.Function;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.ValueText;
@@ -102,15 +103,16 @@ public final class ScalarFunction {
             arguments[i] = parameter(i).take(given);
             if (arguments[i] == null) {
                 throw new EvaluationException(
+                        ErrorCode.TYPE_MISMATCH,
                         name + "() expects " + expects(i) + ", but got " + ValueText.describe(given));
             }
         }
         try {
             return anyNull && !seesNulls ? null : body.apply(arguments);
         } catch (DateTimeException e) {
-            throw new EvaluationException(name + "(): " + e.getMessage());
+            throw new EvaluationException(ErrorCode.INVALID_ARGUMENT, name + "(): " + e.getMessage());
         } catch (ArithmeticException e) {
-            throw new EvaluationException(name + "(): the result is out of range");
+            throw new EvaluationException(ErrorCode.VALUE_OUT_OF_RANGE, name + "(): the result is out of range");
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.ValueText;
@@ -90,7 +91,9 @@ final class StringFunctions {
                     }
                     for (int i = 1; i < a.length; i++) {
                         if (a[i] == null || (Long) a[i] < 0) {
-                            throw new EvaluationException(name + "() expects an integer from 0 up, but got " + a[i]);
+                            throw new EvaluationException(
+                                    ErrorCode.INVALID_ARGUMENT,
+                                    name + "() expects an integer from 0 up, but got " + a[i]);
                         }
                     }
                     return body.apply(a);
@@ -130,7 +133,8 @@ final class StringFunctions {
             if (delimiter == null) {
                 return null;
             } else if (!(delimiter instanceof String)) {
-                throw new EvaluationException("split() expects strings, but got " + ValueText.describe(delimiter));
+                throw new EvaluationException(
+                        ErrorCode.TYPE_MISMATCH, "split() expects strings, but got " + ValueText.describe(delimiter));
             }
             delimiters.add((String) delimiter);
         }

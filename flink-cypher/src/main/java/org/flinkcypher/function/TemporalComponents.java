@@ -10,6 +10,7 @@ import java.time.temporal.TemporalField;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.ValueText;
@@ -50,10 +51,12 @@ final class TemporalComponents {
                 component = read(duration, name);
             }
         } catch (ArithmeticException e) {
-            throw new EvaluationException("The result overflows: " + ValueText.brief(value) + "." + key);
+            throw new EvaluationException(
+                    ErrorCode.VALUE_OUT_OF_RANGE, "The result overflows: " + ValueText.brief(value) + "." + key);
         }
         if (component == null) {
-            throw new EvaluationException("Cannot read ." + key + " of " + ValueText.describe(value));
+            throw new EvaluationException(
+                    ErrorCode.TYPE_MISMATCH, "Cannot read ." + key + " of " + ValueText.describe(value));
         }
         return component;
     }

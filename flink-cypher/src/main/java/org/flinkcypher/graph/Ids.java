@@ -6,7 +6,9 @@ import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.flinkcypher.value.Decimals;
 
 /**
@@ -68,6 +70,18 @@ public final class Ids {
         String text = key.toString();
         Long integer = Longs.tryParse(text);
         return integer != null && integer.toString().equals(text) ? integer : text;
+    }
+
+    /** The table and key behind a packed id, as in {@code Account 7}. A hashed id does not tell them. */
+    public static Optional<String> describe(long id, List<String> tables) {
+        long bits = id & (SECOND_FORM - 1);
+        String key = (id & SECOND_FORM) == 0
+                ? Long.toString(bits)
+                : List.of(bits >>> HALF_BITS, bits & ((1L << HALF_BITS) - 1)).toString();
+        return tables.stream()
+                .filter(table -> tag(table) == id >>> (KEY_BITS + 1))
+                .min(Comparator.naturalOrder())
+                .map(table -> table + " " + key);
     }
 
     /** False where another table has this one's tag. */

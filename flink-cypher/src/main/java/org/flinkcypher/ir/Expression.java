@@ -19,19 +19,31 @@ public sealed interface Expression extends Serializable {
     record Read(Variable variable) implements Expression {}
 
     /** A property of a node or relationship, an entry of a map, or a component of a temporal value. */
-    record Property(Expression target, String key) implements Expression {}
+    record Property(Expression target, String key, Origin origin) implements Expression {
+        public Property(Expression target, String key) {
+            this(target, key, Origin.UNKNOWN);
+        }
+    }
 
     /** Tests a node, a relationship, or (in plans) a list of labels or the name of a type. */
     record HasLabels(Expression target, LabelTest test) implements Expression {}
 
-    record Operate(Operation operation, List<Expression> operands) implements Expression {
+    record Operate(Operation operation, List<Expression> operands, Origin origin) implements Expression {
+        public Operate(Operation operation, List<Expression> operands) {
+            this(operation, operands, Origin.UNKNOWN);
+        }
+
         public Operate(Operation operation, Expression... operands) {
             this(operation, List.of(operands));
         }
     }
 
     /** A call of a scalar function, by its lower-case name. */
-    record Call(String function, List<Expression> arguments) implements Expression {
+    record Call(String function, List<Expression> arguments, Origin origin) implements Expression {
+        public Call(String function, List<Expression> arguments) {
+            this(function, arguments, Origin.UNKNOWN);
+        }
+
         public Call(String function, Expression... arguments) {
             this(function, List.of(arguments));
         }

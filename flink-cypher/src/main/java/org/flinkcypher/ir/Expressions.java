@@ -37,13 +37,13 @@ public final class Expressions {
     /** The same expression over changed operands. */
     public static Expression mapChildren(Expression expression, UnaryOperator<Expression> change) {
         if (expression instanceof Property e) {
-            return new Property(change.apply(e.target()), e.key());
+            return new Property(change.apply(e.target()), e.key(), e.origin());
         } else if (expression instanceof HasLabels e) {
             return new HasLabels(change.apply(e.target()), e.test());
         } else if (expression instanceof Operate e && !e.operands().isEmpty()) {
-            return new Operate(e.operation(), mapAll(e.operands(), change));
+            return new Operate(e.operation(), mapAll(e.operands(), change), e.origin());
         } else if (expression instanceof Call e && !e.arguments().isEmpty()) {
-            return new Call(e.function(), mapAll(e.arguments(), change));
+            return new Call(e.function(), mapAll(e.arguments(), change), e.origin());
         } else if (expression instanceof Case e) {
             return new Case(mapAll(e.conditions(), change), mapAll(e.results(), change), change.apply(e.otherwise()));
         } else if (expression instanceof Comprehension e) {

@@ -10,7 +10,7 @@ import org.flinkcypher.error.Position;
  * @param variableCount one more than the highest variable id
  * @param parameters where each parameter is first used
  * @param positions where the text has each expression that a later stage may refuse or warn of, by identity: every
- *     call, comparison, property and use of the clock
+ *     call, comparison, property and use of the clock. It also has a read of each variable, where that is declared
  */
 public record Query(
         List<Clause> clauses,

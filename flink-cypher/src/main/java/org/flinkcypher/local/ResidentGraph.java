@@ -139,7 +139,7 @@ public final class ResidentGraph implements AutoCloseable {
         int stage = shared.steps().get(shared.output()).stage();
         List<Step> steps = new ArrayList<>(shared.steps());
         steps.add(new Step(tap, List.of(new Step.Input(shared.output(), Exchange.LOCAL)), stage, false, false, null));
-        prepare(new Dataflow(steps, List.of(), List.of(), List.of()), parallelism)
+        prepare(new Dataflow(steps, List.of(), List.of(), List.of(), List.of()), parallelism)
                 .run(threads);
         return rows;
     }

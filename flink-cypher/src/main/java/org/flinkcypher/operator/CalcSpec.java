@@ -1,6 +1,7 @@
 package org.flinkcypher.operator;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.expression.BatchExpression;
 import org.flinkcypher.expression.BatchPredicate;
@@ -72,15 +73,17 @@ public record CalcSpec(int width, Expression filter, List<Expression> outputs, b
 
         private void compute(Batch changes) {
             Batch rows = changes.select(read);
+            IntFunction<List<Object>> inputRow = changes::row;
             if (filter != null) {
                 int[] passed = new int[changes.size()];
-                int count = filter.select(changes, passed, new FailedRows(context, changes));
+                int count = filter.select(changes, passed, new FailedRows(context, changes, inputRow));
+                inputRow = row -> changes.row(passed[row]);
                 rows = count == changes.size() ? rows : rows.gather(passed, count);
             }
             if (rows.isEmpty()) {
                 return;
             }
-            FailedRows failures = new FailedRows(context, rows);
+            FailedRows failures = new FailedRows(context, rows, inputRow);
             Column[] columns = new Column[outputs.length];
             for (int i = 0; i < columns.length; i++) {
                 columns[i] = outputs[i].evaluate(rows, failures);

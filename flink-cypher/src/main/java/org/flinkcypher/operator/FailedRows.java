@@ -1,6 +1,9 @@
 package org.flinkcypher.operator;
 
 import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.expression.Failures;
 import org.flinkcypher.state.column.Batch;
 
@@ -8,18 +11,21 @@ import org.flinkcypher.state.column.Batch;
 public final class FailedRows implements Failures {
     private final OperatorContext context;
     private final Batch rows;
+    private final IntFunction<List<Object>> inputRow;
     private final BitSet failed = new BitSet(0);
 
-    public FailedRows(OperatorContext context, Batch rows) {
+    /** @param inputRow gives the operator's input columns for one of the rows */
+    public FailedRows(OperatorContext context, Batch rows, IntFunction<List<Object>> inputRow) {
+        this.inputRow = inputRow;
         this.context = context;
         this.rows = rows;
     }
 
     @Override
-    public void at(int row, String message) {
+    public void at(int row, EvaluationException error) {
         if (!failed.get(row)) {
             failed.set(row);
-            context.fail(message, rows.weight(row));
+            context.fail(error, inputRow.apply(row), rows.weight(row));
         }
     }
 

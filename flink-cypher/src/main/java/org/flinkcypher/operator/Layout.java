@@ -18,6 +18,11 @@ public final class Layout {
         return new Variable(FIRST_ID + index, "", Type.ANY);
     }
 
+    /** Negative for a variable that is no column. */
+    public static int indexOf(Variable variable) {
+        return variable.id() - FIRST_ID;
+    }
+
     public static List<Variable> columns(int width) {
         return IntStream.range(0, width).mapToObj(Layout::column).toList();
     }
@@ -26,7 +31,7 @@ public final class Layout {
     public static int[] columnsRead(List<Expression> expressions) {
         return expressions.stream()
                 .flatMap(expression -> Expressions.variables(expression).stream())
-                .mapToInt(variable -> variable.id() - FIRST_ID)
+                .mapToInt(Layout::indexOf)
                 .distinct()
                 .sorted()
                 .toArray();

@@ -1,5 +1,7 @@
 package org.flinkcypher.operator;
 
+import java.util.List;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
@@ -10,8 +12,13 @@ public interface OperatorContext {
     /** Passes on changes, in batches of about {@link Batch#MAX_ROWS} rows at most. */
     void emit(Batch changes);
 
-    /** Records, or with a negative weight takes back, an error. One that stands at a snapshot's end fails the query. */
-    void fail(String message, long weight);
+    /**
+     * Records, or with a negative weight takes back, an error. While one stands at a snapshot's end, the queries that read
+     * this operator fail.
+     *
+     * @param row the leading input columns behind it, with null for those that are not at hand
+     */
+    void fail(EvaluationException error, List<Object> row, long weight);
 
     /** The snapshot under way. */
     long time();

@@ -1,8 +1,11 @@
 package org.flinkcypher.operator;
 
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 
 /** The settings of an operator, as a record: two that are equal and have the same inputs run as one. */
 public interface OperatorSpec extends Serializable {
@@ -11,5 +14,15 @@ public interface OperatorSpec extends Serializable {
     /** The same with each of its expressions changed. */
     default OperatorSpec mapExpressions(UnaryOperator<Expression> change) {
         return this;
+    }
+
+    /** The parts that an error can name as its site, in an order that is the same for equal specs. */
+    default List<?> sites() {
+        List<Expression> sites = new ArrayList<>();
+        mapExpressions(expression -> {
+            Expressions.walk(expression, sites::add);
+            return expression;
+        });
+        return sites;
     }
 }

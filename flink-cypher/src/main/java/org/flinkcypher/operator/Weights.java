@@ -1,6 +1,7 @@
 package org.flinkcypher.operator;
 
 import java.util.Arrays;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.state.column.Batch;
 
@@ -25,7 +26,8 @@ public final class Weights {
     }
 
     private static EvaluationException tooMany() {
-        return new EvaluationException("The pattern has more matches than a 64-bit integer can count");
+        return new EvaluationException(
+                ErrorCode.VALUE_OUT_OF_RANGE, "The pattern has more matches than a 64-bit integer can count");
     }
 
     public static long[] ones(int size) {

@@ -13,7 +13,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.QuerySource;
 import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.ir.Clause;
@@ -24,6 +26,7 @@ import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Property;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Origin;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.plan.physical.DataflowBuilder;
@@ -66,10 +69,12 @@ public final class PlanCache {
     /** A plan with open constants. There is one object for all queries that share it. */
     public static final class Template {
         private final Dataflow dataflow;
+        private final Query first;
         private final List<Integer> openSteps;
         private final int bytes;
 
-        private Template(Dataflow dataflow, long bytes) {
+        private Template(Dataflow dataflow, Query first, long bytes) {
+            this.first = first;
             this.dataflow = dataflow;
             this.bytes = Ints.saturatedCast(
                     bytes + (long) BYTES_FOR_EACH_STEP * dataflow.steps().size());
@@ -82,13 +87,41 @@ public final class PlanCache {
                     .toList();
         }
 
-        private Dataflow fill(Map<String, Expression> constants, List<String> warnings) {
+        private Dataflow fill(Map<String, Expression> constants, String text, Parsed parsed) {
             List<Step> steps = new ArrayList<>(dataflow.steps());
             for (int open : openSteps) {
                 Step step = steps.get(open);
                 steps.set(open, step.with(filled(step.spec(), constants::get), step.stage()));
             }
-            return new Dataflow(steps, dataflow.labels(), dataflow.results(), warnings);
+            QuerySource source = dataflow.sources().get(0);
+            if (!source.text().equals(text)) {
+                source = source.movedTo(text, moves(first, parsed.query()));
+            }
+            return new Dataflow(steps, dataflow.labels(), dataflow.results(), List.of(source), parsed.warnings());
+        }
+
+        /** Pairs the positions in two texts of one plan. Where constants are spelt out differently, there are no pairs. */
+        private static Map<Position, Position> moves(Query from, Query to) {
+            List<Position> before = places(from);
+            List<Position> after = places(to);
+            Map<Position, Position> moves = new HashMap<>();
+            for (int i = 0; before.size() == after.size() && i < before.size(); i++) {
+                moves.put(before.get(i), after.get(i));
+            }
+            return moves;
+        }
+
+        private static List<Position> places(Query query) {
+            List<Position> places = new ArrayList<>();
+            Clauses.expressions(query.clauses())
+                    .forEach(expression -> Expressions.walk(expression, part -> places.add(Origin.of(part))));
+            query.positions().entrySet().stream()
+                    .filter(entry -> entry.getKey() instanceof Expression.Read)
+                    .map(Map.Entry::getValue)
+                    .sorted(Position.IN_TEXT)
+                    .forEach(places::add);
+            places.removeIf(Objects::isNull);
+            return places;
         }
 
         private static OperatorSpec filled(OperatorSpec spec, Function<String, @Nullable Expression> constants) {
@@ -122,11 +155,11 @@ public final class PlanCache {
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
                         DataflowBuilder dataflow = new DataflowBuilder(schema, false);
-                        dataflow.add(QUERY_NAME, filled.translate(clauses));
+                        dataflow.add(QUERY_NAME, text, source.query().positions(), filled.translate(clauses));
                         long bytes = (long) BYTES_FOR_EACH_CHARACTER * text.length() + literalBytes(clauses);
-                        return new Template(dataflow.build(List.of()), bytes);
+                        return new Template(dataflow.build(List.of()), source.query(), bytes);
                     });
-            return new Planned(template, template.fill(constants, source.warnings()));
+            return new Planned(template, template.fill(constants, text, source));
         } catch (QueryException e) {
             throw e.locatedIn(QUERY_NAME, text);
         }

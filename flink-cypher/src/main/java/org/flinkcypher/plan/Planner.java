@@ -37,7 +37,11 @@ public final class Planner {
             try {
                 Query bound = Binder.bind(query.text());
                 Filled filled = Filled.of(bound, schema, options);
-                dataflow.add(query.name(), filled.translate(filled.query().clauses()));
+                dataflow.add(
+                        query.name(),
+                        query.text(),
+                        bound.positions(),
+                        filled.translate(filled.query().clauses()));
                 warnings.addAll(warnings(query.name(), bound, schema));
             } catch (QueryException e) {
                 throw e.locatedIn(query.name(), query.text());

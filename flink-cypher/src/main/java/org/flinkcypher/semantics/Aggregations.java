@@ -3,6 +3,7 @@ package org.flinkcypher.semantics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.function.Functions;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause.Aggregation;
@@ -62,7 +63,10 @@ final class Aggregations {
             }
         }
         if (closed) {
-            throw Faults.at(call, "ORDER BY can use only the aggregates that its WITH or RETURN lists");
+            throw Faults.at(
+                    ErrorCode.INVALID_AGGREGATION,
+                    call,
+                    "ORDER BY can use only the aggregates that its WITH or RETURN lists");
         }
         Type argument = arguments.isEmpty() ? Type.NULL : Types.of(arguments.get(0));
         Variable result = ledger.variable(Tokens.source(call), Types.ofAggregate(function, argument), call);
@@ -83,7 +87,10 @@ final class Aggregations {
         for (int i = 0; i < count; i++) {
             Expression argument = arguments.get(i);
             if (Expressions.contains(argument, Aggregations::isRandom)) {
-                throw Faults.at(call, name + " cannot aggregate a random value. Name the value in a WITH first");
+                throw Faults.at(
+                        ErrorCode.INVALID_AGGREGATION,
+                        call,
+                        name + " cannot aggregate a random value. Name the value in a WITH first");
             }
             switch (function) {
                 case SUM, AVG -> TypeChecks.require(argument, name, call.expression(i), Kind.NUMBER, Kind.TEMPORAL);

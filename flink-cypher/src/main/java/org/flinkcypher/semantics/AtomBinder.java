@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
@@ -203,7 +204,10 @@ final class AtomBinder {
         Variable accumulator = ledger.variable(Tokens.name(reduction.variable()), Type.ANY, reduction);
         Variable item = item(reduction.iteration(), list);
         if (item.name().equals(accumulator.name())) {
-            throw Faults.at(reduction.iteration(), "reduce() needs different names for its result and its item");
+            throw Faults.at(
+                    ErrorCode.DUPLICATE_NAME,
+                    reduction.iteration(),
+                    "reduce() needs different names for its result and its item");
         }
         Expression step = new ExpressionBinder(ledger, scope.with(accumulator).with(item)).bind(reduction.step);
         return new Expression.Reduce(accumulator, initial, item, list, step);

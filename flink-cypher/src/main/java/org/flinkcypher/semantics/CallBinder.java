@@ -3,6 +3,7 @@ package org.flinkcypher.semantics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.function.Functions;
 import org.flinkcypher.function.ScalarFunction;
@@ -33,7 +34,10 @@ final class CallBinder {
             return aggregate(aggregate);
         }
         if (call.DISTINCT() != null) {
-            throw Faults.at(call, "DISTINCT belongs only in an aggregate, and " + Faults.quoted(written) + " is none");
+            throw Faults.at(
+                    ErrorCode.INVALID_AGGREGATION,
+                    call,
+                    "DISTINCT belongs only in an aggregate, and " + Faults.quoted(written) + " is none");
         }
         List<Expression> arguments = expressions.bindAll(call.expression());
         if (name.equals("exists")) {
@@ -50,6 +54,7 @@ final class CallBinder {
         Aggregations aggregations = expressions.aggregations();
         if (aggregations == null) {
             throw Faults.at(
+                    ErrorCode.INVALID_AGGREGATION,
                     call,
                     written + "() is an aggregate. It can stand only in an item of WITH or RETURN, "
                             + "and not inside another aggregate or a loop over a list");
@@ -64,7 +69,10 @@ final class CallBinder {
             return new Expression.Operate(Operation.IS_NOT_NULL, argument);
         }
         if (!ledger.usedAsCondition(argument)) {
-            throw Faults.at(call, "exists() takes a pattern or a property. For other values, write IS NOT NULL");
+            throw Faults.at(
+                    ErrorCode.INVALID_ARGUMENT,
+                    call,
+                    "exists() takes a pattern or a property. For other values, write IS NOT NULL");
         }
         return argument;
     }
@@ -76,6 +84,7 @@ final class CallBinder {
             Type type = Types.of(arguments.get(i));
             if (!function.accepts(i, type)) {
                 throw Faults.at(
+                        ErrorCode.TYPE_MISMATCH,
                         call.expression(i),
                         function.name() + "() needs " + function.expects(i) + ", not "
                                 + TypeChecks.describe(type.kind()));
@@ -87,6 +96,9 @@ final class CallBinder {
         List<String> known = new ArrayList<>(List.of("exists", "timestamp"));
         known.addAll(Aggregations.FUNCTIONS.keySet());
         Functions.all().forEach(function -> known.add(function.name()));
-        return Faults.at(call, "Unknown function " + Faults.quoted(written) + Faults.suggestion(written, known));
+        return Faults.at(
+                ErrorCode.UNKNOWN_FUNCTION,
+                call,
+                "Unknown function " + Faults.quoted(written) + Faults.suggestion(written, known));
     }
 }

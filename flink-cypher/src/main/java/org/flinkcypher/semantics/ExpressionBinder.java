@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Origin;
 import org.flinkcypher.ir.Type.Kind;
 import org.flinkcypher.syntax.Literals;
 import org.flinkcypher.syntax.Tokens;
@@ -141,7 +143,7 @@ record ExpressionBinder(
         }
         if (test.labelUnion() != null) {
             if (test.labelUnion().getText().equalsIgnoreCase("NORMALIZED")) {
-                throw Faults.at(test, "IS NORMALIZED is not supported");
+                throw Faults.at(ErrorCode.NOT_SUPPORTED, test, "IS NORMALIZED is not supported");
             }
             return hasLabels(left, Labels.of(test.labelUnion()), test);
         }
@@ -188,7 +190,7 @@ record ExpressionBinder(
                 Expression right = binding.apply(operands.get(i + 1));
                 checkOperand(result, operator, operands.get(0));
                 checkOperand(right, operator, operands.get(i + 1));
-                result = new Operate(operation(operator), result, right);
+                result = new Origin(Tokens.position(operator)).give(new Operate(operation(operator), result, right));
             }
             return result;
         });
@@ -223,7 +225,7 @@ record ExpressionBinder(
             for (int i = signs.size() - (negativeNumber ? 2 : 1); i >= 0; i--) {
                 TypeChecks.require(result, "A sign", signed, Kind.NUMBER, Kind.TEMPORAL);
                 if (signs.get(i).getType() == CypherParser.MINUS) {
-                    result = new Operate(Operation.NEGATE, result);
+                    result = new Origin(Tokens.position(signs.get(i))).give(new Operate(Operation.NEGATE, result));
                 }
             }
             return result;
@@ -243,7 +245,8 @@ record ExpressionBinder(
         }
         if (access.DOTS() != null) {
             TypeChecks.require(target, "A slice", access, Kind.LIST);
-            return new Operate(Operation.SLICE, target, end(access.from, 0), end(access.to, Long.MAX_VALUE));
+            return ledger.placed(
+                    new Operate(Operation.SLICE, target, end(access.from, 0), end(access.to, Long.MAX_VALUE)), access);
         }
         Expression index = bind(access.from);
         TypeChecks.require(
@@ -251,7 +254,7 @@ record ExpressionBinder(
         if (Types.of(target).isEntity() && index instanceof Literal literal && literal.value() instanceof String key) {
             return property(target, key, place);
         }
-        return new Operate(Operation.INDEX, target, index);
+        return ledger.placed(new Operate(Operation.INDEX, target, index), access);
     }
 
     Expression property(Expression target, String key, ParserRuleContext place) {

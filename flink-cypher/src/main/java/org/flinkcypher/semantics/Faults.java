@@ -2,6 +2,7 @@ package org.flinkcypher.semantics;
 
 import java.util.Collection;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.error.Spelling;
 import org.flinkcypher.syntax.Tokens;
@@ -10,8 +11,8 @@ import org.flinkcypher.syntax.Tokens;
 final class Faults {
     private Faults() {}
 
-    static QueryException at(ParserRuleContext place, String message) {
-        return new QueryException(message, Tokens.position(place));
+    static QueryException at(ErrorCode code, ParserRuleContext place, String message) {
+        return new QueryException(code, message, Tokens.position(place));
     }
 
     /** A sentence to append to a message, or nothing where no known name is near. */

@@ -1,6 +1,7 @@
 package org.flinkcypher.semantics;
 
 import java.util.List;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.syntax.Tokens;
 import org.flinkcypher.syntax.grammar.CypherParser.ColonLabelsContext;
@@ -24,7 +25,10 @@ final class Labels {
     static LabelTest of(ColonLabelsContext labels) {
         List<LabelTest> all = labels.labelUnion().stream().map(Labels::of).toList();
         if (all.size() > 1 && !all.stream().allMatch(LabelTest.Name.class::isInstance)) {
-            throw Faults.at(labels, "Labels joined by : cannot be mixed with |, &, ! or %. Join them with &");
+            throw Faults.at(
+                    ErrorCode.INVALID_PATTERN,
+                    labels,
+                    "Labels joined by : cannot be mixed with |, &, ! or %. Join them with &");
         }
         return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
     }

@@ -1,17 +1,18 @@
 package org.flinkcypher.semantics;
 
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Origin;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -36,14 +37,21 @@ final class Ledger {
     Variable variable(String name, Type type, ParserRuleContext place) {
         if (variables == MAX_VARIABLES) {
             throw Faults.at(
-                    place, "The query has more than " + MAX_VARIABLES + " variables, pattern elements and columns");
+                    ErrorCode.QUERY_TOO_LARGE,
+                    place,
+                    "The query has more than " + MAX_VARIABLES + " variables, pattern elements and columns");
         }
-        return new Variable(variables++, name, type);
+        Variable variable = new Variable(variables++, name, type);
+        positions.put(new Expression.Read(variable), Tokens.position(place));
+        return variable;
     }
 
     void countClause(ParserRuleContext place) {
         if (++clauses > MAX_CLAUSES) {
-            throw Faults.at(place, "The query has more than " + MAX_CLAUSES + " clauses and subqueries");
+            throw Faults.at(
+                    ErrorCode.QUERY_TOO_LARGE,
+                    place,
+                    "The query has more than " + MAX_CLAUSES + " clauses and subqueries");
         }
     }
 
@@ -51,7 +59,8 @@ final class Ledger {
     Expression below(int levels, ParserRuleContext place, Supplier<Expression> binding) {
         depth += levels;
         if (depth > MAX_DEPTH) {
-            throw Faults.at(place, "The expression is more than " + MAX_DEPTH + " operators deep");
+            throw Faults.at(
+                    ErrorCode.QUERY_TOO_LARGE, place, "The expression is more than " + MAX_DEPTH + " operators deep");
         }
         Expression bound = binding.get();
         depth -= levels;
@@ -64,8 +73,10 @@ final class Ledger {
     }
 
     Expression placed(Expression expression, ParserRuleContext place) {
-        positions.put(expression, Tokens.position(place));
-        return expression;
+        Position position = Tokens.position(place);
+        Expression placed = new Origin(position).give(expression);
+        positions.put(placed, position);
+        return placed;
     }
 
     /** {@link Expressions#mapChildren}, keeping the position. */
@@ -102,6 +113,7 @@ final class Ledger {
 
     private static QueryException patternAsValue(Position position) {
         return new QueryException(
+                ErrorCode.INVALID_PATTERN,
                 "A pattern can stand only where a condition does. For a value, write EXISTS { pattern }, "
                         + "COUNT { pattern } or [p = pattern | p]",
                 position);
@@ -109,9 +121,7 @@ final class Ledger {
 
     Query finish(Body body) {
         if (!patternsAsValues.isEmpty()) {
-            throw patternAsValue(Collections.min(
-                    patternsAsValues.values(),
-                    Comparator.comparingInt(Position::line).thenComparingInt(Position::column)));
+            throw patternAsValue(Collections.min(patternsAsValues.values(), Position.IN_TEXT));
         }
         return new Query(
                 body.clauses(),

@@ -2,6 +2,7 @@ package org.flinkcypher.semantics;
 
 import java.util.List;
 import java.util.function.Function;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
@@ -42,11 +43,14 @@ final class Paging {
         Expression count = expressions.bind(written);
         if (!Expressions.variables(count).isEmpty()
                 || Expressions.contains(count, Expression.Subquery.class::isInstance)) {
-            throw Faults.at(written, keyword + " cannot read variables or the graph: use a number or a parameter");
+            throw Faults.at(
+                    ErrorCode.INVALID_CLAUSE,
+                    written,
+                    keyword + " cannot read variables or the graph: use a number or a parameter");
         }
         TypeChecks.require(count, keyword, written, Type.Kind.INTEGER);
         if (count instanceof Expression.Literal literal && !(literal.value() instanceof Long rows && rows >= 0)) {
-            throw Faults.at(written, keyword + " needs an integer of 0 or more");
+            throw Faults.at(ErrorCode.INVALID_ARGUMENT, written, keyword + " needs an integer of 0 or more");
         }
         return count;
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
@@ -78,17 +79,26 @@ final class PatternBinder {
         List<RelationshipContext> relationships = shortest.path().relationship();
         String function = shortest.getStart().getText() + "()";
         if (relationships.size() != 1) {
-            throw Faults.at(shortest, function + " needs a pattern of one relationship, such as (a)-[*]->(b)");
+            throw Faults.at(
+                    ErrorCode.INVALID_PATTERN,
+                    shortest,
+                    function + " needs a pattern of one relationship, such as (a)-[*]->(b)");
         }
         RelationshipContext relationship = relationships.get(0);
         if (relationship.variable() != null) {
             scope.unused(relationship.variable());
             if (relationship.length() == null) {
-                throw Faults.at(relationship, "A named relationship in " + function + " needs a length, such as *1");
+                throw Faults.at(
+                        ErrorCode.INVALID_PATTERN,
+                        relationship,
+                        "A named relationship in " + function + " needs a length, such as *1");
             }
         }
         if (relationship.length() != null && length(relationship.length()).min() > 1) {
-            throw Faults.at(relationship.length(), "The least length in " + function + " must be 0 or 1");
+            throw Faults.at(
+                    ErrorCode.INVALID_PATTERN,
+                    relationship.length(),
+                    "The least length in " + function + " must be 0 or 1");
         }
         Selector selector = shortest.SHORTESTPATH() != null ? Selector.SHORTEST : Selector.ALL_SHORTEST;
         add(path, selector, nodes(shortest.path()), relationships);
@@ -98,6 +108,7 @@ final class PatternBinder {
     void requireNoNewVariables() {
         if (firstDeclared != null) {
             throw Faults.at(
+                    ErrorCode.UNKNOWN_VARIABLE,
                     firstDeclared,
                     "Variable " + Faults.quoted(Tokens.name(firstDeclared))
                             + " is not defined, and a pattern in an expression cannot declare it. Use EXISTS { }");
@@ -120,6 +131,7 @@ final class PatternBinder {
     private List<Expression> properties(Inline inline, PropertiesContext properties, ExpressionBinder expressions) {
         if (properties.map() == null) {
             throw Faults.at(
+                    ErrorCode.NOT_SUPPORTED,
                     properties,
                     "A parameter cannot stand for a pattern's length or properties. Write a number, or {key: $name.key}");
         }
@@ -167,6 +179,7 @@ final class PatternBinder {
         }
         if (length != null && relationship.where() != null) {
             throw Faults.at(
+                    ErrorCode.INVALID_PATTERN,
                     relationship.where(),
                     "A variable-length relationship cannot have a WHERE inside it. Use all(r IN list WHERE ...)");
         }
@@ -174,13 +187,15 @@ final class PatternBinder {
         if (types != null
                 && types.colonLabels() != null
                 && types.colonLabels().COLON().size() > 1) {
-            throw Faults.at(types, "A relationship has one type. Write :A|B for either of two");
+            throw Faults.at(
+                    ErrorCode.INVALID_PATTERN, types, "A relationship has one type. Write :A|B for either of two");
         }
         VariableContext name = relationship.variable();
         Variable variable =
                 element(name, length == null ? Type.RELATIONSHIP : Type.listOf(Type.RELATIONSHIP), relationship);
         if (name != null && !relationshipNames.add(Tokens.name(name))) {
             throw Faults.at(
+                    ErrorCode.INVALID_PATTERN,
                     name,
                     Faults.quoted(Tokens.name(name)) + " names two relationships, but a match uses each only once");
         }
@@ -203,6 +218,7 @@ final class PatternBinder {
         if (!mayBe(bound.type(), type)) {
             String wanted = type.isEntity() ? TypeChecks.describe(type.kind()) : "a list of relationships";
             throw Faults.at(
+                    ErrorCode.TYPE_MISMATCH,
                     written,
                     "Variable " + Faults.quoted(name) + " is "
                             + TypeChecks.describe(bound.type().kind()) + ", but the pattern needs " + wanted);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
@@ -70,7 +71,7 @@ final class ProjectionBinder {
     List<Query.Column> returning(ReturnClauseContext clause, Role role) {
         List<Item> items = items(clause.projection(), role == Role.CALL);
         if (items.isEmpty() && role != Role.EXISTS && role != Role.COUNT) {
-            throw Faults.at(clause, "RETURN * has no variables to return");
+            throw Faults.at(ErrorCode.INVALID_CLAUSE, clause, "RETURN * has no variables to return");
         }
         return project(clause.projection(), items);
     }
@@ -85,11 +86,13 @@ final class ProjectionBinder {
         Set<String> names = new HashSet<>();
         for (Item item : items) {
             if (!names.add(item.name())) {
-                throw Faults.at(item.place(), "Two columns are named " + Faults.quoted(item.name()));
+                throw Faults.at(
+                        ErrorCode.DUPLICATE_NAME, item.place(), "Two columns are named " + Faults.quoted(item.name()));
             }
             Variable outer = input.outer().get(item.name());
             if (outer != null && !item.value().equals(new Read(outer))) {
                 throw Faults.at(
+                        ErrorCode.DUPLICATE_NAME,
                         item.place(),
                         "Variable " + Faults.quoted(item.name()) + " is already declared outside the subquery");
             }
@@ -116,7 +119,7 @@ final class ProjectionBinder {
             return Tokens.name(written);
         }
         if (needed) {
-            throw Faults.at(item, "This expression needs a name: add AS and one");
+            throw Faults.at(ErrorCode.INVALID_CLAUSE, item, "This expression needs a name: add AS and one");
         }
         return Tokens.source(written);
     }
@@ -197,6 +200,7 @@ final class ProjectionBinder {
                     && !keys.containsValue(variable)
                     && !input.outer().containsValue(variable)) {
                 throw Faults.at(
+                        ErrorCode.INVALID_AGGREGATION,
                         place,
                         aggregating
                                 ? "This expression mixes an aggregate with " + Faults.quoted(name)

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
@@ -60,14 +61,19 @@ final class QueryBinder {
         for (int i = 1; i < branches.size(); i++) {
             UnionContext union = query.union(i - 1);
             if ((union.ALL() != null) != keepsDuplicates) {
-                throw Faults.at(union, "UNION and UNION ALL cannot be mixed. Put one of them inside CALL { }");
+                throw Faults.at(
+                        ErrorCode.INVALID_CLAUSE,
+                        union,
+                        "UNION and UNION ALL cannot be mixed. Put one of them inside CALL { }");
             }
             if (!Set.copyOf(branches.get(i).names()).equals(Set.copyOf(names))) {
-                throw Faults.at(union, "Both sides of a UNION must return columns of the same names");
+                throw Faults.at(
+                        ErrorCode.INVALID_CLAUSE, union, "Both sides of a UNION must return columns of the same names");
             }
         }
         if (names.isEmpty() && !keepsDuplicates && role == Role.COUNT) {
-            throw Faults.at(query.union(0), "Both sides of a UNION in COUNT { } need a RETURN");
+            throw Faults.at(
+                    ErrorCode.INVALID_CLAUSE, query.union(0), "Both sides of a UNION in COUNT { } need a RETURN");
         }
         List<Query.Column> columns = new ArrayList<>();
         for (String name : names) {
@@ -101,6 +107,7 @@ final class QueryBinder {
             columns = new ProjectionBinder(ledger, scope, clauses).returning(query.returnClause(), role);
         } else if (role != Role.EXISTS && role != Role.COUNT) {
             throw Faults.at(
+                    ErrorCode.INVALID_CLAUSE,
                     query.clause(query.clause().size() - 1),
                     (role == Role.TOP ? "A query" : role + " { }") + " must end with RETURN");
         }
@@ -152,6 +159,7 @@ final class QueryBinder {
         for (Query.Column column : body.columns()) {
             if (scope.find(column.name()) != null) {
                 throw Faults.at(
+                        ErrorCode.DUPLICATE_NAME,
                         call,
                         "The subquery returns " + Faults.quoted(column.name())
                                 + ", which is already declared outside it. Return it under another name");

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.syntax.Tokens;
@@ -30,7 +31,9 @@ record Scope(Map<String, Variable> own, Map<String, Variable> outer) {
         if (found == null) {
             Set<String> known = all().keySet();
             throw Faults.at(
-                    variable, "Variable " + Faults.quoted(name) + " is not defined" + Faults.suggestion(name, known));
+                    ErrorCode.UNKNOWN_VARIABLE,
+                    variable,
+                    "Variable " + Faults.quoted(name) + " is not defined" + Faults.suggestion(name, known));
         }
         return found;
     }
@@ -39,7 +42,8 @@ record Scope(Map<String, Variable> own, Map<String, Variable> outer) {
     String unused(VariableContext variable) {
         String name = Tokens.name(variable);
         if (find(name) != null) {
-            throw Faults.at(variable, "Variable " + Faults.quoted(name) + " is already declared");
+            throw Faults.at(
+                    ErrorCode.DUPLICATE_NAME, variable, "Variable " + Faults.quoted(name) + " is already declared");
         }
         return name;
     }

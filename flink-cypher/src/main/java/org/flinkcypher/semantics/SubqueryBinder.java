@@ -2,6 +2,7 @@ package org.flinkcypher.semantics;
 
 import java.util.List;
 import java.util.Locale;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
@@ -76,7 +77,7 @@ final class SubqueryBinder {
         Expression result = Expression.TRUE;
         if (kind == SubqueryKind.COLLECT) {
             if (body.columns().size() != 1) {
-                throw Faults.at(subquery, "COLLECT { } must end with a RETURN of one column");
+                throw Faults.at(ErrorCode.INVALID_CLAUSE, subquery, "COLLECT { } must end with a RETURN of one column");
             }
             result = new Read(body.columns().get(0).variable());
         }

@@ -3,6 +3,7 @@ package org.flinkcypher.semantics;
 import java.util.Arrays;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Type.Kind;
 import org.flinkcypher.syntax.grammar.CypherParser.CallContext;
@@ -19,13 +20,13 @@ final class TypeChecks {
         List<String> wanted = Arrays.stream(accepted).map(TypeChecks::describe).toList();
         int last = wanted.size() - 1;
         String choices = (last == 0 ? "" : String.join(", ", wanted.subList(0, last)) + " or ") + wanted.get(last);
-        throw Faults.at(place, user + " needs " + choices + ", not " + describe(actual));
+        throw Faults.at(ErrorCode.TYPE_MISMATCH, place, user + " needs " + choices + ", not " + describe(actual));
     }
 
     static void requireArguments(CallContext call, int min, int max) {
         String name = call.functionName().getText() + "()";
         if (call.STAR() != null) {
-            throw Faults.at(call, "Only count(*) takes a *");
+            throw Faults.at(ErrorCode.INVALID_AGGREGATION, call, "Only count(*) takes a *");
         }
         int given = call.expression().size();
         if (given >= min && given <= max) {
@@ -34,7 +35,9 @@ final class TypeChecks {
         int limit = given < min ? min : max;
         String bound = min == max ? "" : given < min ? "at least " : "at most ";
         throw Faults.at(
-                call, name + " takes " + bound + limit + (limit == 1 ? " argument" : " arguments") + ", not " + given);
+                ErrorCode.INVALID_ARGUMENT,
+                call,
+                name + " takes " + bound + limit + (limit == 1 ? " argument" : " arguments") + ", not " + given);
     }
 
     static String describe(Kind kind) {

@@ -5,31 +5,106 @@ import static org.flinkcypher.graph.Snapshots.INITIAL;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
-import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.dataflow.StandingErrors;
+import org.flinkcypher.error.QueryError;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.csr.Csr;
 import org.flinkcypher.state.page.StateSpace;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the rows that each query has emitted, so that its output goes on seamlessly under another plan.
+ * Decides when each query's changes go out, so that its output only ever sums to a true answer. Changes that must wait are
+ * netted in {@code owed}, and go out together in the first snapshot that may show them. They wait for two reasons:
  *
- * <p>A rebuilt plan reports its whole answer again. From then until the first snapshot after the old frontier, rows go to
- * {@code owed}, which starts as the negation of what was emitted. At that snapshot it holds exactly the difference.
+ * <ul>
+ *   <li>The query is failing: some of its {@link StandingErrors} have not been retracted.
+ *   <li>The plan has been rebuilt, and reports its whole answer again. {@code owed} then starts as the negation of what
+ *       was emitted, so that at the first snapshot after the old frontier it holds exactly the difference.
+ * </ul>
  */
-public final class EmittedResults implements ResultCollector.Listener {
+public final class EmittedResults implements ResultCollector.Listener, ResultCollector.ErrorListener {
+    private final List<Answer> answers = new ArrayList<>();
     private final List<Shape> shapes;
     private final long every;
+    private final boolean remembers;
     private final StateSpace state;
-    private final ResultCollector.Listener out;
+    private final StandingErrors errors;
+    private final Output out;
     private boolean loaded;
     private long frontier = INITIAL;
-    private boolean owing;
+    private boolean rebuilding;
+
+    public interface Output {
+        void emit(int query, ResultMessage message);
+
+        void recovered(int query, long time);
+
+        /** Every query has either its answer or its error for the snapshots up to this one. */
+        void closedThrough(long time);
+    }
+
+    private static final class Answer {
+        final int query;
+        final Shape shape;
+
+        /** The first snapshot of the present failure, or {@link Snapshots#NEVER}. */
+        long failingSince = Snapshots.NEVER;
+
+        boolean isTold;
+
+        @Nullable
+        QueryError told;
+
+        Answer(int query, Shape shape) {
+            this.query = query;
+            this.shape = shape;
+        }
+
+        boolean isFailing() {
+            return failingSince != Snapshots.NEVER;
+        }
+    }
+
+    private record Failure(String query, long since, long errors) {
+        void write(DataOutput out) throws IOException {
+            out.writeUTF(query);
+            out.writeLong(since);
+            out.writeLong(errors);
+        }
+
+        static Failure read(DataInput in) throws IOException {
+            return new Failure(in.readUTF(), in.readLong(), in.readLong());
+        }
+    }
+
+    private record Memo(boolean loaded, long frontier, boolean rebuilding, List<Shape> shapes, List<Failure> failures) {
+        void write(DataOutput out) throws IOException {
+            out.writeBoolean(loaded);
+            out.writeLong(frontier);
+            out.writeBoolean(rebuilding);
+            Memos.writeList(shapes, Shape::write, out);
+            Memos.writeList(failures, Failure::write, out);
+        }
+
+        static Memo read(DataInput in, int version) throws IOException {
+            return new Memo(
+                    in.readBoolean(),
+                    in.readLong(),
+                    in.readBoolean(),
+                    Memos.readList(Shape::read, in),
+                    version == 1 ? List.of() : Memos.readList(Failure::read, in));
+        }
+    }
 
     private record Shape(String name, List<String> columns, boolean hasBinding) {
         int width() {
@@ -47,24 +122,46 @@ public final class EmittedResults implements ResultCollector.Listener {
         }
     }
 
-    public EmittedResults(List<ResultSpec> results, long every, StateSpace state, ResultCollector.Listener out) {
+    /** @param remembers whether to keep the emitted rows, which a restore under another plan needs */
+    public EmittedResults(Dataflow dataflow, long every, boolean remembers, StateSpace state, Output out) {
         this.every = every;
+        this.remembers = remembers;
         this.state = state;
         this.out = out;
-        shapes = results.stream()
+        errors = new StandingErrors(dataflow, state);
+        shapes = dataflow.results().stream()
                 .map(result -> new Shape(result.name(), result.columns(), result.hasBinding()))
                 .toList();
+        shapes.forEach(shape -> answers.add(new Answer(answers.size(), shape)));
+    }
+
+    @Override
+    public void count(int query, long time, long change) {
+        begin(time);
+        errors.count(query, change);
+    }
+
+    @Override
+    public void faults(int query, long time, List<Batch> changes) {
+        begin(time);
+        changes.forEach(batch -> errors.add(query, batch));
     }
 
     @Override
     public void rows(int query, long time, Batch changes) {
-        if (owing && time > frontier) {
-            closedThrough(time - 1);
-        }
-        if (owing) {
-            add(owed(shapes.get(query)), changes);
+        begin(time);
+        Answer answer = answers.get(query);
+        if (rebuilding || answer.isFailing() || hasErrors(answer)) {
+            add(owed(answer.shape), changes);
         } else {
-            emit(query, time, changes);
+            emit(answer, time, changes);
+        }
+    }
+
+    /** A rebuilt answer is settled before a later snapshot adds to it. */
+    private void begin(long time) {
+        if (rebuilding && time > frontier) {
+            closedThrough(time - 1);
         }
     }
 
@@ -72,42 +169,109 @@ public final class EmittedResults implements ResultCollector.Listener {
     public void closedThrough(long time) {
         long snapshot = Snapshots.atOrBefore(time, every);
         if (loaded && snapshot <= frontier) {
+            if (snapshot == frontier) {
+                repeatFailures();
+            }
             return;
         }
-        if (owing) {
-            settle(frontier == INITIAL ? snapshot : Snapshots.showing(frontier + 1, every));
+        long first = rebuilding && frontier != INITIAL ? Snapshots.showing(frontier + 1, every) : snapshot;
+        for (Answer answer : answers) {
+            if (hasErrors(answer)) {
+                fail(answer, first);
+            } else {
+                catchUp(answer, first);
+                out.emit(answer.query, new ResultMessage.Complete(snapshot));
+            }
         }
+        rebuilding = false;
         loaded = true;
         frontier = snapshot;
         out.closedThrough(snapshot);
     }
 
+    /** Tells of the failures that a restore has brought back. A rebuilt plan has first to find their errors again. */
+    public void repeatFailures() {
+        answers.stream()
+                .filter(answer -> answer.isFailing() && hasErrors(answer))
+                .forEach(this::tell);
+    }
+
+    private void fail(Answer answer, long snapshot) {
+        if (!answer.isFailing()) {
+            // Other subtasks may have emitted rows since this one's last mark, and those wait for it.
+            if (!rebuilding && snapshot != INITIAL && snapshot - every > frontier) {
+                out.emit(answer.query, new ResultMessage.Complete(snapshot - every));
+            }
+            answer.failingSince = snapshot;
+        }
+        tell(answer);
+    }
+
+    private void tell(Answer answer) {
+        QueryError error = errors.example(answer.query);
+        if (!answer.isTold || !Objects.equals(error, answer.told)) {
+            answer.isTold = true;
+            answer.told = error;
+            out.emit(answer.query, new ResultMessage.Failing(answer.failingSince, error));
+        }
+    }
+
+    private void catchUp(Answer answer, long snapshot) {
+        if (rebuilding || answer.isFailing()) {
+            Csr owed = owed(answer.shape);
+            owed.scan((keys, rows) -> emit(answer, snapshot, rows));
+            owed.clear();
+        }
+        if (answer.isFailing()) {
+            answer.failingSince = Snapshots.NEVER;
+            answer.isTold = false;
+            out.recovered(answer.query, snapshot);
+        }
+    }
+
+    private boolean hasErrors(Answer answer) {
+        return errors.count(answer.query) != 0;
+    }
+
     public byte[] checkpoint() {
         state.flush();
-        return Memos.encode(this, EmittedResults::write);
+        List<Failure> failures = answers.stream()
+                .map(answer -> new Failure(answer.shape.name(), answer.failingSince, errors.count(answer.query)))
+                .toList();
+        return Memos.encode(new Memo(loaded, frontier, rebuilding, shapes, failures), Memo::write);
     }
 
     /** With {@code rebuilds}, the plan is about to report its whole answer again. Returns where each query resumes. */
-    public List<Resumption> restore(byte[] memo, boolean rebuilds) {
-        List<Shape> before = Memos.decode(memo, this::read);
-        for (Shape old : before) {
+    public List<Resumption> restore(byte[] bytes, boolean rebuilds) {
+        int version = Memos.versionOf(bytes);
+        Memo memo = Memos.decode(bytes, in -> Memo.read(in, version));
+        loaded = memo.loaded();
+        frontier = memo.frontier();
+        rebuilding = memo.rebuilding() || (rebuilds && loaded);
+        for (Shape old : memo.shapes()) {
             if (!shapes.contains(old)) {
                 requireGone(old);
                 emitted(old).clear();
+            }
+            if (rebuilds) {
                 owed(old).clear();
+                errors.forget(old.name());
             }
         }
-        if (rebuilds && loaded) {
-            owing = true;
-            for (Shape shape : shapes) {
-                owed(shape).clear();
-                emitted(shape).scan((keys, rows) -> owed(shape).add(keys.clone(), rows.negated()));
+        for (Answer answer : answers) {
+            for (Failure failure : memo.failures()) {
+                if (failure.query().equals(answer.shape.name())) {
+                    answer.failingSince = failure.since();
+                    errors.count(answer.query, rebuilds ? 0 : failure.errors());
+                }
+            }
+            if (rebuilds) {
+                emitted(answer.shape).scan((keys, rows) -> owed(answer.shape).add(keys.clone(), rows.negated()));
             }
         }
-        boolean unrecorded = Memos.versionOf(memo) == 1;
         return shapes.stream()
-                .map(shape ->
-                        new Resumption(before.contains(shape), !emitted(shape).isEmpty(), frontier, unrecorded))
+                .map(shape -> new Resumption(
+                        memo.shapes().contains(shape), !emitted(shape).isEmpty(), frontier, version == 1))
                 .toList();
     }
 
@@ -118,19 +282,11 @@ public final class EmittedResults implements ResultCollector.Listener {
         }
     }
 
-    private void settle(long snapshot) {
-        owing = false;
-        for (int query = 0; query < shapes.size(); query++) {
-            int index = query;
-            Csr owed = owed(shapes.get(query));
-            owed.scan((keys, rows) -> emit(index, snapshot, rows));
-            owed.clear();
+    private void emit(Answer answer, long time, Batch changes) {
+        if (remembers) {
+            add(emitted(answer.shape), changes);
         }
-    }
-
-    private void emit(int query, long time, Batch changes) {
-        add(emitted(shapes.get(query)), changes);
-        out.rows(query, time, changes);
+        out.emit(answer.query, new ResultMessage.Rows(time, changes));
     }
 
     private static void add(Csr target, Batch rows) {
@@ -143,19 +299,5 @@ public final class EmittedResults implements ResultCollector.Listener {
 
     private Csr owed(Shape shape) {
         return state.csr("owed/" + shape.name(), shape.width());
-    }
-
-    private void write(DataOutput target) throws IOException {
-        target.writeBoolean(loaded);
-        target.writeLong(frontier);
-        target.writeBoolean(owing);
-        Memos.writeList(shapes, Shape::write, target);
-    }
-
-    private List<Shape> read(DataInput in) throws IOException {
-        loaded = in.readBoolean();
-        frontier = in.readLong();
-        owing = in.readBoolean();
-        return Memos.readList(Shape::read, in);
     }
 }

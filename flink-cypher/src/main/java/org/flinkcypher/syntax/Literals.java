@@ -4,6 +4,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 
 /** The values of number and string tokens. */
@@ -72,6 +73,6 @@ public final class Literals {
     }
 
     private static QueryException fault(String message, Token token) {
-        return new QueryException(message, Tokens.position(token));
+        return new QueryException(ErrorCode.SYNTAX_ERROR, message, Tokens.position(token));
     }
 }

@@ -11,6 +11,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.atn.PredictionMode;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.syntax.grammar.CypherLexer;
 import org.flinkcypher.syntax.grammar.CypherParser;
@@ -27,6 +28,7 @@ public final class QueryParser {
     public static CypherParser.QueryContext parse(String text) {
         if (text.length() > MAX_LENGTH) {
             throw new QueryException(
+                    ErrorCode.QUERY_TOO_LARGE,
                     String.format(
                             Locale.ROOT,
                             "The query has %,d characters, and the limit is %,d. Pass long lists as parameters",
@@ -57,7 +59,7 @@ public final class QueryParser {
             tokens.add(token);
         } while (token.getType() != Token.EOF);
         if (tokens.size() == 1) {
-            throw new QueryException("The query is empty", null);
+            throw new QueryException(ErrorCode.SYNTAX_ERROR, "The query is empty", null);
         }
         return tokens;
     }
@@ -73,6 +75,7 @@ public final class QueryParser {
         public void enterRule(ParserRuleContext context, int state, int rule) {
             if (nests(rule) && ++nesting > MAX_NESTING) {
                 throw new QueryException(
+                        ErrorCode.QUERY_TOO_LARGE,
                         "The query is nested more than " + MAX_NESTING + " levels deep",
                         Tokens.position(getCurrentToken()));
             }

@@ -10,6 +10,7 @@ import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.IntervalSet;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.error.Spelling;
 import org.flinkcypher.syntax.grammar.CypherParser;
@@ -47,13 +48,14 @@ final class SyntaxErrors extends BaseErrorListener {
                     .map(keyword -> ". Did you mean " + keyword + "?")
                     .orElse("");
         }
-        throw new QueryException(message, Tokens.position(found));
+        throw new QueryException(ErrorCode.SYNTAX_ERROR, message, Tokens.position(found));
     }
 
     /** Refuses what the lexer could make no token of. */
     static void checkToken(Token token) {
         if (token.getType() == CypherParser.UNCLOSED_COMMENT) {
-            throw new QueryException("This comment is never closed with */", Tokens.position(token));
+            throw new QueryException(
+                    ErrorCode.SYNTAX_ERROR, "This comment is never closed with */", Tokens.position(token));
         }
         if (token.getType() != CypherParser.UNKNOWN) {
             return;
@@ -67,7 +69,7 @@ final class SyntaxErrors extends BaseErrorListener {
             case 0, '\uFFFD' -> "The query holds a character that is not text. Save it as UTF-8";
             default -> String.format(Locale.ROOT, "Unexpected character U+%04X (%s)", character, nameOf(character));
         };
-        throw new QueryException(message, Tokens.position(token));
+        throw new QueryException(ErrorCode.SYNTAX_ERROR, message, Tokens.position(token));
     }
 
     static String quoted(Token token) {

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.syntax.grammar.CypherParser;
 import org.jspecify.annotations.Nullable;
@@ -32,62 +33,63 @@ final class UnsupportedSyntax {
     QueryException refusal() {
         String word = word(0);
         if (WRITING.contains(word)) {
-            return at(0, word + " is not supported: " + STREAMS);
+            return unsupported(0, word + " is not supported: " + STREAMS);
         } else if (word(-2).equals("{") && WRITING.contains(word(-1))) {
-            return at(-1, word(-1) + " is not supported: " + STREAMS);
+            return unsupported(-1, word(-1) + " is not supported: " + STREAMS);
         } else if (word.equals("LOAD") && word(1).equals("CSV")) {
-            return at(0, "LOAD CSV is not supported: name the file as a source in the graph definition");
+            return unsupported(0, "LOAD CSV is not supported: name the file as a source in the graph definition");
         } else if (word(-1).equals("CALL") && Tokens.isVariable(found.getType())) {
-            return at(-1, "Procedure calls are not supported: " + STREAMS);
+            return unsupported(-1, "Procedure calls are not supported: " + STREAMS);
         } else if (OTHER_CLAUSES.contains(word) && (found.getTokenIndex() == 0 || !isIn(CypherParser.RULE_atom))) {
-            return at(0, word + " is not supported");
+            return unsupported(0, word + " is not supported");
         } else if (word.equals("USING")) {
-            return at(0, "Planner hints (USING) are not supported: leave the hint out");
+            return unsupported(0, "Planner hints (USING) are not supported: leave the hint out");
         } else if (found.getTokenIndex() == 0
                 && Set.of("EXPLAIN", "PROFILE", "CYPHER").contains(word)) {
-            return at(0, "The prefix " + word + " is not supported: the explain command shows a query's plan");
+            return unsupported(0, "The prefix " + word + " is not supported: the explain command shows a query's plan");
         } else if (word(-1).equals("}") && word.equals("IN")) {
-            return at(0, "CALL { } IN TRANSACTIONS is not supported: " + STREAMS);
+            return unsupported(0, "CALL { } IN TRANSACTIONS is not supported: " + STREAMS);
         } else if (word(-1).equals(";")) {
-            return at(0, "Only one query may be given at a time");
+            return unsupported(0, "Only one query may be given at a time");
         }
-        QueryException unsupported = patternOrExpression(word);
-        return unsupported != null ? unsupported : commonSlip(word);
+        QueryException refusal = patternOrExpression(word);
+        return refusal != null ? refusal : commonSlip(word);
     }
 
     private @Nullable QueryException patternOrExpression(String word) {
         if (isQuantifiedPattern(word)) {
-            return at(0, "Quantified path patterns are not supported: use a variable length, such as -[:KNOWS*1..3]->");
+            return unsupported(
+                    0, "Quantified path patterns are not supported: use a variable length, such as -[:KNOWS*1..3]->");
         } else if (isIn(CypherParser.RULE_pattern) && (SELECTORS.contains(word(-1)) || SELECTORS.contains(word))) {
-            return at(
+            return unsupported(
                     SELECTORS.contains(word(-1)) ? -1 : 0,
                     "Path selectors (SHORTEST, ANY, ALL) are not supported: use shortestPath() or allShortestPaths()");
         } else if (word.equals(":") && (word(1).equals(":") || word(-1).equals(":"))) {
-            return at(0, "Type predicates (IS ::) are not supported");
+            return unsupported(0, "Type predicates (IS ::) are not supported");
         } else if (word(-1).equals("TYPED") || word.equals("TYPED")) {
-            return at(0, "Type predicates (IS TYPED) are not supported");
+            return unsupported(0, "Type predicates (IS TYPED) are not supported");
         } else if (word.equals("NORMALIZED")) {
-            return at(0, "IS NORMALIZED is not supported");
+            return unsupported(0, "IS NORMALIZED is not supported");
         }
         return null;
     }
 
     private @Nullable QueryException commonSlip(String word) {
         if (word.equals("=") && word(-1).equals("=")) {
-            return at(-1, "Equality is written with one =");
+            return slip(-1, "Equality is written with one =");
         } else if (word.equals("NOT") && word(1).equals("IN")) {
-            return at(0, "Write NOT x IN list, with NOT first");
+            return slip(0, "Write NOT x IN list, with NOT first");
         } else if (word.equals("}") && word(-2).equals("{") && isIn(CypherParser.RULE_mapEntry)) {
-            return at(-2, "A map entry needs a key and a value. A parameter is written $name");
+            return slip(-2, "A map entry needs a key and a value. A parameter is written $name");
         } else if (RESERVED.contains(word) && (word(-1).equals("AS") || isIn(CypherParser.RULE_nodeBody))) {
-            return at(0, word + " is a reserved word: put it in backticks to use it as a variable");
+            return slip(0, word + " is a reserved word: put it in backticks to use it as a variable");
         } else if (word(-2).equals("MATCH") && isIn(CypherParser.RULE_pattern)) {
-            return at(-1, "A node is written in parentheses, such as (n)");
+            return slip(-1, "A node is written in parentheses, such as (n)");
         } else if (isIn(CypherParser.RULE_relationship) && (word.equals(">") || word.equals("("))) {
-            return at(0, "A relationship has two dashes, such as --> or -[:KNOWS]->");
+            return slip(0, "A relationship has two dashes, such as --> or -[:KNOWS]->");
         } else if (CLAUSES.contains(word(-1)) && isIn(CypherParser.RULE_statement) && !word(-2).equals(".")) {
             // Keywords can be variables, so the parser has taken this one for the missing operand.
-            return at(-1, "An expression is missing before " + word(-1));
+            return slip(-1, "An expression is missing before " + word(-1));
         }
         return null;
     }
@@ -106,8 +108,16 @@ final class UnsupportedSyntax {
         return context != null && context.getRuleIndex() == rule;
     }
 
-    private QueryException at(int offset, String message) {
-        return new QueryException(message, Tokens.position(token(offset)));
+    private QueryException unsupported(int offset, String message) {
+        return at(ErrorCode.NOT_SUPPORTED, offset, message);
+    }
+
+    private QueryException slip(int offset, String message) {
+        return at(ErrorCode.SYNTAX_ERROR, offset, message);
+    }
+
+    private QueryException at(ErrorCode code, int offset, String message) {
+        return new QueryException(code, message, Tokens.position(token(offset)));
     }
 
     private String word(int offset) {

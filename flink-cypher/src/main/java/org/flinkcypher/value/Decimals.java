@@ -3,6 +3,7 @@ package org.flinkcypher.value;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.state.column.PackedDecimal;
 import org.jspecify.annotations.Nullable;
@@ -108,6 +109,7 @@ public final class Decimals {
     }
 
     private static EvaluationException tooLong() {
-        return new EvaluationException("A decimal can have at most " + MAX_DIGITS + " digits");
+        return new EvaluationException(
+                ErrorCode.VALUE_OUT_OF_RANGE, "A decimal can have at most " + MAX_DIGITS + " digits");
     }
 }

@@ -27,6 +27,9 @@ import org.flinkcypher.testing.TestGraph;
 
 /** Runs a scenario in every mode, with and without the fast operators, and compares every snapshot. */
 final class Engines {
+    /** Fails while the number of nodes is odd. */
+    private static final String FLAKY = "MATCH (n) WITH count(*) AS nodes RETURN 1 / (1 - nodes % 2) AS one";
+
     private final Scenario scenario;
 
     /** Planned into the same job before the query, or asked of the same resident graph, to share operators with it. */
@@ -52,6 +55,11 @@ final class Engines {
                 engines.runContinuous(fast, 1);
                 engines.runContinuous(fast, 3);
                 engines.runResident(fast);
+            }
+            if (engines.dice.percent(10)
+                    || scenario.snapshots().stream()
+                            .anyMatch(snapshot -> snapshot.rows().isEmpty())) {
+                engines.runThroughErrors();
             }
             return Optional.empty();
         } catch (RuntimeException | AssertionError e) {
@@ -92,11 +100,12 @@ final class Engines {
                 + (companions.isEmpty() ? "" : "\nrun with: " + companions);
     }
 
-    private Dataflow plan(Mode mode, boolean fast, long now) {
+    private Dataflow plan(Mode mode, boolean fast, long now, NamedQuery... others) {
         PlanOptions options = new PlanOptions(mode, scenario.parameters(), now, Scenario.EVERY, fast);
         List<NamedQuery> queries = new ArrayList<>();
         companions.forEach(text -> queries.add(new NamedQuery("companion" + queries.size(), text)));
         queries.add(new NamedQuery("query", scenario.query()));
+        queries.addAll(List.of(others));
         return Planner.plan(queries, scenario.schema(), options);
     }
 
@@ -145,6 +154,36 @@ final class Engines {
         for (Snapshot snapshot : scenario.snapshots()) {
             current = snapshot;
             compare(output, snapshot.time(), false);
+        }
+    }
+
+    /** Beside a query that fails at other times, and a twin that shares all its steps. */
+    private void runThroughErrors() {
+        boolean fast = dice.percent(50);
+        int parallelism = dice.pick(1, 2, 3, 8);
+        begin(scenario.snapshots().get(0), Mode.CONTINUOUS, fast, parallelism);
+        setting += ", through errors";
+        Dataflow dataflow = plan(
+                Mode.CONTINUOUS, fast, 0, new NamedQuery("flaky", FLAKY), new NamedQuery("twin", scenario.query()));
+        Output output = new Output(companions.size());
+        IsolatedResults results = new IsolatedResults(dataflow, parallelism, companions.size(), output);
+        Job job = new UnrulyJob(dataflow, parallelism, dice, results);
+        TestGraph before = new TestGraph(scenario.schema());
+        for (Snapshot snapshot : scenario.snapshots()) {
+            current = snapshot;
+            feed(job, dataflow, snapshot.time(), before, snapshot.graph());
+            before = snapshot.graph();
+            int shown = output.changes.size();
+            job.closeThrough(snapshot.time());
+            if (snapshot.rows().isPresent() || scenario.mustFail()) {
+                require(results.isFailing(), snapshot.rows().isEmpty());
+            }
+            if (results.isFailing()) {
+                require(output.changes.size(), shown);
+            } else {
+                require(results.time(), snapshot.time());
+                compare(output, snapshot.time(), false);
+            }
         }
     }
 

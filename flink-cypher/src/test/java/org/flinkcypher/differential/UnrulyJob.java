@@ -30,17 +30,26 @@ final class UnrulyJob implements Job {
 
     private final Dataflow dataflow;
     private final Dice dice;
-    private final ResultCollector.Listener listener;
+    private final Results results;
     private final List<StateSpace> states;
     private final Map<List<Integer>, Queue<byte[]>> channels = new LinkedHashMap<>();
     private final List<Subtask> subtasks = new ArrayList<>();
 
+    /** Makes a subtask's result stage, at the start and again at each restart. */
+    interface Results {
+        ResultCollector start(int subtask, StateSpace state);
+    }
+
     private record Subtask(List<StageRunner> stages, ResultCollector result) {}
 
     UnrulyJob(Dataflow dataflow, int parallelism, Dice dice, ResultCollector.Listener listener) {
+        this(dataflow, parallelism, dice, (subtask, state) -> new ResultCollector(dataflow, parallelism, listener));
+    }
+
+    UnrulyJob(Dataflow dataflow, int parallelism, Dice dice, Results results) {
         this.dataflow = dataflow;
         this.dice = dice;
-        this.listener = listener;
+        this.results = results;
         states = Stream.generate(StateSpace::inMemory).limit(parallelism).toList();
         start(false);
     }
@@ -52,7 +61,7 @@ final class UnrulyJob implements Job {
                     .mapToObj(stage -> new StageRunner(
                             dataflow, stage, subtasks.size(), states.size(), SHARDS, state, loaded, this::send))
                     .toList();
-            subtasks.add(new Subtask(stages, new ResultCollector(dataflow, states.size(), listener)));
+            subtasks.add(new Subtask(stages, results.start(subtasks.size(), state)));
         }
     }
 

@@ -88,10 +88,10 @@ class BatchExpressionTest {
     private static void compare(
             String text, BoundExpression bound, BatchExpression values, BatchPredicate predicate, Batch batch) {
         Map<Integer, Object> failures = new HashMap<>();
-        Column column = values.evaluate(batch, (row, message) -> failures.put(row, new Failed(message)));
+        Column column = values.evaluate(batch, (row, error) -> failures.put(row, new Failed(error.getMessage())));
         int[] selected = new int[batch.size()];
         Map<Integer, Object> truths = new HashMap<>();
-        int count = predicate.select(batch, selected, (row, message) -> truths.put(row, new Failed(message)));
+        int count = predicate.select(batch, selected, (row, error) -> truths.put(row, new Failed(error.getMessage())));
         Arrays.stream(selected, 0, count).forEach(row -> truths.put(row, true));
         for (int row = 0; row < batch.size(); row++) {
             List<Object> cells = batch.row(row);

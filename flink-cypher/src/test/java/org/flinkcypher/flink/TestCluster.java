@@ -52,7 +52,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
     public static final String HEAP = "hashmap";
     static final String ROCKSDB = "rocksdb";
 
-    private static final long PATIENCE_SECONDS = 120;
+    private static final long PATIENCE_SECONDS = 25;
 
     private final Multimap<String, Metric> metrics = Multimaps.synchronizedMultimap(ArrayListMultimap.create());
     private MiniCluster cluster;
@@ -70,7 +70,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         cluster =
                 new MiniCluster(new MiniClusterConfiguration.Builder()
                         .setConfiguration(configuration)
-                        .setNumSlotsPerTaskManager(4)
+                        .setNumSlotsPerTaskManager(8)
                         .build()) {
                     @Override
                     protected MetricRegistryImpl createMetricRegistry(Configuration settings, long largestMessage) {
@@ -121,6 +121,15 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
                 .addTo(environment)
                 .get(0));
         return start(environment, transcript);
+    }
+
+    /** A job that goes on while some of its queries fail. */
+    Job start(Configuration configuration, CypherJob job, Map<String, Transcript> transcripts) throws Exception {
+        StreamExecutionEnvironment environment = new StreamExecutionEnvironment(configuration);
+        job.isolatingFailures()
+                .addTo(environment)
+                .forEach(output -> transcripts.get(output.schema().name()).attach(output));
+        return start(environment, transcripts.values().iterator().next());
     }
 
     public Job start(StreamExecutionEnvironment environment) throws Exception {

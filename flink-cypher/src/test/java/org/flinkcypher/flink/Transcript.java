@@ -53,6 +53,19 @@ public final class Transcript {
         return messages().stream().anyMatch(mark -> mark instanceof ResultMessage.Complete && mark.time() >= time);
     }
 
+    /** Whether the output has said what the snapshot holds: a mark, or that the query is failing in it. */
+    boolean hasReached(long time, boolean failing) {
+        return failing ? isFailingAt(time) : isCompleteThrough(time);
+    }
+
+    boolean isFailingAt(long time) {
+        boolean failing = false;
+        for (ResultMessage message : messages()) {
+            failing = message.time() <= time ? message instanceof ResultMessage.Failing : failing;
+        }
+        return failing;
+    }
+
     /** The sum of the output up to a snapshot. */
     Map<String, Long> at(long time, Function<List<Object>, String> text) {
         Map<String, Long> sum = new TreeMap<>();

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
@@ -51,8 +52,8 @@ public final class RecordingContext implements OperatorContext {
     }
 
     @Override
-    public void fail(String message, long weight) {
-        add(errors, message, weight);
+    public void fail(EvaluationException error, List<Object> row, long weight) {
+        add(errors, error.getMessage(), weight);
     }
 
     @Override

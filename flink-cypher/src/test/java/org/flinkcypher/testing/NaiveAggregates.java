@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.value.Ordering;
@@ -99,6 +100,6 @@ final class NaiveAggregates {
         if (value instanceof Number number) {
             return number.doubleValue();
         }
-        throw new EvaluationException("Not a number: " + value);
+        throw new EvaluationException(ErrorCode.TYPE_MISMATCH, "Not a number: " + value);
     }
 }

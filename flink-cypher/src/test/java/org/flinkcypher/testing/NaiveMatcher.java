@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Pattern;
@@ -62,7 +63,7 @@ final class NaiveMatcher {
     private static void bind(Variable variable, Object value, Assignment row, Consumer<Assignment> then) {
         Object bound = row.has(variable) ? row.get(variable) : value;
         if (bound != null && ValueKind.of(bound) != ValueKind.of(value)) {
-            throw new EvaluationException("A pattern cannot match " + bound);
+            throw new EvaluationException(ErrorCode.TYPE_MISMATCH, "A pattern cannot match " + bound);
         } else if (value.equals(bound)) {
             then.accept(row.with(variable, value));
         }

@@ -1,7 +1,9 @@
 package org.flinkcypher.graph.change;
 
+import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
+import org.jspecify.annotations.Nullable;
 
 /** An element of a query's output. Times ascend, and are {@link Snapshots#INITIAL} throughout a batch job. */
 public sealed interface ResultMessage {
@@ -15,4 +17,12 @@ public sealed interface ResultMessage {
 
     /** All rows of the snapshots up to and including {@code time} have been emitted by this subtask. */
     record Complete(long time) implements ResultMessage {}
+
+    /**
+     * The query has no answer from the snapshot at {@code time} on. No rows or marks follow until it recovers; the next rows
+     * are then the difference from the last answer shown. It is said again after a restore, and when another row takes the blame.
+     *
+     * @param error null in all subtasks but one; a gathered stream has only that one's message
+     */
+    record Failing(long time, @Nullable QueryError error) implements ResultMessage {}
 }

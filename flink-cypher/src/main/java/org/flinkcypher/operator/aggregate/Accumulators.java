@@ -42,7 +42,7 @@ final class Accumulators {
         int argument = call.arguments().get(0);
         return switch (call.function()) {
             case COUNT -> new CountAccumulator(argument);
-            case SUM, AVG, STDEV, STDEVP -> new SumAccumulator(call.function(), argument, context);
+            case SUM, AVG, STDEV, STDEVP -> new SumAccumulator(call, argument, context);
             case PERCENTILE_CONT, PERCENTILE_DISC -> new PercentileAccumulator(call, context, name);
             case MIN, MAX, FIRST, COLLECT, COLLECT_ALL -> new OrderedAccumulator(call, context, name);
         };

@@ -260,7 +260,11 @@ final class AggregateOperator implements Operator {
             try {
                 accumulators.ofCall(c - keyCount).appendResult(group, key, columns[c]);
             } catch (EvaluationException error) {
-                context.fail(String.valueOf(error.getMessage()), errorWeight);
+                List<Object> keys = new ArrayList<>();
+                for (Column column : groups.keys()) {
+                    keys.add(column.get(group));
+                }
+                context.fail(error.at(spec.calls().get(c - keyCount)), keys, errorWeight);
                 columns[c].addNull();
                 valid = false;
             }

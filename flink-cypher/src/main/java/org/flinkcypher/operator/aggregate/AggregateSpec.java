@@ -29,6 +29,11 @@ public record AggregateSpec(int keyCount, List<Integer> route, List<AggregateCal
         return new AggregateOperator(this, false, context);
     }
 
+    @Override
+    public List<?> sites() {
+        return calls;
+    }
+
     /** The same aggregate in two steps, if rows can be combined before they are shuffled. */
     public Optional<Split> split() {
         return calls.stream().allMatch(AggregateCall::isAdditive)
@@ -41,12 +46,22 @@ public record AggregateSpec(int keyCount, List<Integer> route, List<AggregateCal
         public Operator create(OperatorContext context) {
             return new PartialAggregateOperator(whole, context);
         }
+
+        @Override
+        public List<?> sites() {
+            return whole.calls();
+        }
     }
 
     private record Merge(AggregateSpec whole) implements OperatorSpec {
         @Override
         public Operator create(OperatorContext context) {
             return new AggregateOperator(whole, true, context);
+        }
+
+        @Override
+        public List<?> sites() {
+            return whole.calls();
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.function.DecimalArithmetic;
 import org.flinkcypher.value.Decimals;
@@ -166,7 +167,7 @@ final class Moments {
                     seconds[0].longValueExact(),
                     seconds[1].longValueExact());
         } catch (ArithmeticException overflow) {
-            throw new EvaluationException("The sum of the durations is too large");
+            throw new EvaluationException(ErrorCode.VALUE_OUT_OF_RANGE, "The sum of the durations is too large");
         }
     }
 

@@ -2,6 +2,7 @@ package org.flinkcypher.operator.aggregate;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.function.Limits;
 import org.flinkcypher.ir.AggregateFunction;
@@ -70,8 +71,10 @@ final class OrderedAccumulator implements Accumulator {
         }
         long total = bags.total(group);
         if (total > Limits.ITEMS) {
-            throw new EvaluationException("collect() would build a list of " + total + " elements; the limit is "
-                    + Limits.ITEMS + ". Filter the rows, or use DISTINCT or count()");
+            throw new EvaluationException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "collect() would build a list of " + total + " elements; the limit is " + Limits.ITEMS
+                            + ". Filter the rows, or use DISTINCT or count()");
         }
         List<@Nullable Object> values = new ArrayList<>((int) total);
         bags.visit(group, key, total, (leaf, entry, weight) -> {

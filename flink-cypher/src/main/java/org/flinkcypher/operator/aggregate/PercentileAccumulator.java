@@ -2,6 +2,8 @@ package org.flinkcypher.operator.aggregate;
 
 import java.math.BigDecimal;
 import java.util.Objects;
+import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
@@ -48,15 +50,23 @@ final class PercentileAccumulator implements Accumulator {
                 continue;
             }
             if (!(value[0].get(row) instanceof Number)) {
-                context.fail(name + " takes numbers, not " + ValueText.describe(value[0].get(row)), weight);
+                fail(
+                        ErrorCode.TYPE_MISMATCH,
+                        name + " takes numbers, not " + ValueText.describe(value[0].get(row)),
+                        rows,
+                        row);
             } else if (fraction[0].get(row) instanceof Number p && p.doubleValue() >= 0 && p.doubleValue() <= 1) {
                 values.add(groups[row], keys[groups[row]], value, row, weight);
                 fractions.add(groups[row], keys[groups[row]], fraction, row, weight);
             } else {
                 String given = ValueText.describe(fraction[0].get(row));
-                context.fail(name + " takes a percentile from 0.0 to 1.0, not " + given, weight);
+                fail(ErrorCode.INVALID_ARGUMENT, name + " takes a percentile from 0.0 to 1.0, not " + given, rows, row);
             }
         }
+    }
+
+    private void fail(ErrorCode code, String message, Batch rows, int row) {
+        context.fail(new EvaluationException(code, message).at(call), rows.row(row), rows.weight(row));
     }
 
     @Override

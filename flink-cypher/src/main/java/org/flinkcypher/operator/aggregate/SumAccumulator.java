@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.OperatorContext;
@@ -25,6 +26,7 @@ final class SumAccumulator implements Accumulator.Additive {
     private static final int LONGS = 3;
     private static final long EXACT_AS_FLOAT = 1L << 53;
 
+    private final AggregateCall call;
     private final AggregateFunction function;
     private final boolean deviation;
     private final int column;
@@ -32,8 +34,9 @@ final class SumAccumulator implements Accumulator.Additive {
     private long[] longs = {};
     private @Nullable Moments[] moments = {};
 
-    SumAccumulator(AggregateFunction function, int column, OperatorContext context) {
-        this.function = function;
+    SumAccumulator(AggregateCall call, int column, OperatorContext context) {
+        this.call = call;
+        this.function = call.function();
         this.deviation = function == AggregateFunction.STDEV || function == AggregateFunction.STDEVP;
         this.column = column;
         this.context = context;
@@ -71,12 +74,13 @@ final class SumAccumulator implements Accumulator.Additive {
         }
         for (int row = 0; row < groups.length; row++) {
             if (!values.isNull(row)) {
-                addValue(groups[row], values, row, weights[row]);
+                addValue(groups[row], values, rows, row);
             }
         }
     }
 
-    private void addValue(int group, Column values, int row, long weight) {
+    private void addValue(int group, Column values, Batch rows, int row) {
+        long weight = rows.weight(row);
         if (values.tag(row) == Column.INTEGER) {
             addInteger(group, values.bits(row), weight);
             if (deviation) {
@@ -96,7 +100,8 @@ final class SumAccumulator implements Accumulator.Additive {
             moments(group).addDuration(duration, weight);
         } else {
             String takes = deviation ? "numbers" : "numbers or durations";
-            context.fail(name() + " takes " + takes + ", not " + ValueText.describe(values.get(row)), weight);
+            String message = name() + " takes " + takes + ", not " + ValueText.describe(values.get(row));
+            context.fail(new EvaluationException(ErrorCode.TYPE_MISMATCH, message).at(call), rows.row(row), weight);
         }
     }
 
@@ -128,7 +133,7 @@ final class SumAccumulator implements Accumulator.Additive {
             target.add(isSum ? 0L : null);
         } else if (more != null && more.durations() != 0) {
             if (more.durations() != count) {
-                throw new EvaluationException(name() + " cannot mix numbers and durations");
+                throw new EvaluationException(ErrorCode.TYPE_MISMATCH, name() + " cannot mix numbers and durations");
             }
             target.add(more.meanDuration(isSum ? 1 : count));
         } else if (more != null && more.decimals.hasValues()) {
@@ -136,7 +141,7 @@ final class SumAccumulator implements Accumulator.Additive {
         } else if (more != null && more.hasFloats()) {
             target.addDouble(more.mean(integers(group), isSum ? 1 : count));
         } else if (isSum && !fits) {
-            throw new EvaluationException("Integer overflow in sum()");
+            throw new EvaluationException(ErrorCode.VALUE_OUT_OF_RANGE, "Integer overflow in sum()");
         } else if (isSum) {
             target.addLong(low);
         } else if (fits && low > -EXACT_AS_FLOAT && low < EXACT_AS_FLOAT && count < EXACT_AS_FLOAT) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.operator.join;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.flinkcypher.expression.BatchPredicate;
@@ -22,9 +23,12 @@ final class Matcher implements Combination {
     /** The pairs hold the outputs first, then what only the condition reads. */
     private final int[] outputs;
 
+    /** The spec's number for each column of the pairs. */
+    private final int[] wanted;
+
     Matcher(JoinSpec spec, OperatorContext context) {
         this.context = context;
-        int[] wanted = IntStream.concat(
+        wanted = IntStream.concat(
                         IntStream.of(Routing.indexes(spec.outputs())),
                         IntStream.of(Layout.columnsRead(List.of(spec.condition()))))
                 .distinct()
@@ -67,12 +71,20 @@ final class Matcher implements Combination {
     /** Tells which rows have a match. It raises no error: a pair does that when it is emitted. */
     boolean[] mark(Batch rows, Side right) {
         boolean[] matched = new boolean[rows.size()];
-        fromLeft.pair(rows, right, (pairs, probeRows) -> passing(pairs, probeRows, matched, (row, message) -> {}));
+        fromLeft.pair(rows, right, (pairs, probeRows) -> passing(pairs, probeRows, matched, (row, error) -> {}));
         return matched;
     }
 
     private void emit(Batch pairs, int[] probeRows, boolean @Nullable [] matched) {
-        context.emit(passing(pairs, probeRows, matched, new FailedRows(context, pairs)));
+        context.emit(passing(pairs, probeRows, matched, new FailedRows(context, pairs, row -> numbered(pairs, row))));
+    }
+
+    private List<Object> numbered(Batch pairs, int row) {
+        Object[] values = new Object[IntStream.of(wanted).max().orElse(-1) + 1];
+        for (int column = 0; column < wanted.length; column++) {
+            values[wanted[column]] = pairs.column(column).get(row);
+        }
+        return Arrays.asList(values);
     }
 
     private Batch passing(Batch pairs, int[] probeRows, boolean @Nullable [] matched, Failures failures) {

@@ -40,7 +40,9 @@ final class PathSearchOperator implements Operator {
     private final Map<List<Object>, Start> starts = new HashMap<>();
     private final FootprintIndex footprints = new FootprintIndex();
     private Set<Start> unsearched = new LinkedHashSet<>();
-    private @Nullable String failure;
+    private @Nullable Failure failure;
+
+    private record Failure(EvaluationException error, List<Object> start) {}
 
     PathSearchOperator(PathSearchSpec spec, OperatorContext context, PathGraph graph, long stepLimit) {
         this.context = context;
@@ -64,7 +66,7 @@ final class PathSearchOperator implements Operator {
     @Override
     public void endSnapshot() {
         if (failure != null) {
-            context.fail(failure, -1);
+            context.fail(failure.error(), failure.start(), -1);
             failure = null;
         }
         List<Batch> edges = PathGraph.net(edgeChanges);
@@ -149,8 +151,8 @@ final class PathSearchOperator implements Operator {
             try {
                 searcher.find(start, weight, rows);
             } catch (EvaluationException error) {
-                failure = String.valueOf(error.getMessage());
-                context.fail(failure, 1);
+                failure = new Failure(error, start);
+                context.fail(error, start, 1);
             }
         }
         return failure == null;

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.sorting.IndirectSort;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 
 /** Finds shortest paths breadth-first: from the start to every node, or from both sides to a target. */
@@ -73,7 +74,8 @@ final class ShortestSearch implements Search {
 
     private static void addPaths(IntLongHashMap paths, int node, long count) {
         if (paths.addTo(node, count) < 0) {
-            throw new EvaluationException("allShortestPaths finds more paths than an integer can count");
+            throw new EvaluationException(
+                    ErrorCode.VALUE_OUT_OF_RANGE, "allShortestPaths finds more paths than an integer can count");
         }
     }
 

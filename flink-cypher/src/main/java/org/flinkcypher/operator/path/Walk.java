@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.expression.RowExpression;
 import org.flinkcypher.operator.OperatorContext;
@@ -110,12 +111,14 @@ final class Walk {
     void spend(long count) {
         steps += enumerating ? count : 0;
         if (steps > stepLimit && !replaying) {
-            throw new EvaluationException(String.format(
-                    Locale.ROOT,
-                    "A path search tried more than %,d relationships from one node. Give the pattern a smaller upper"
-                            + " bound, as in *1..4, put a condition on its relationships, or ask only for DISTINCT end"
-                            + " nodes or a shortestPath",
-                    stepLimit));
+            throw new EvaluationException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    String.format(
+                            Locale.ROOT,
+                            "A path search tried more than %,d relationships from one node. Give the pattern a smaller upper"
+                                    + " bound, as in *1..4, put a condition on its relationships, or ask only for DISTINCT end"
+                                    + " nodes or a shortestPath",
+                            stepLimit));
         }
         stepsSinceCheck += count;
         if (stepsSinceCheck >= STEPS_BETWEEN_CHECKS) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;
@@ -35,7 +36,10 @@ public final class Plan {
         cells = outputs.size()
                 + inputs.stream().mapToInt(input -> input.cells).max().orElse(0);
         if (cells > MOST_CELLS) {
-            throw new QueryException("The query computes too many different values to be planned. Split it up", null);
+            throw new QueryException(
+                    ErrorCode.QUERY_TOO_LARGE,
+                    "The query computes too many different values to be planned. Split it up",
+                    null);
         }
     }
 

@@ -2,10 +2,16 @@ package org.flinkcypher.plan.physical;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.QuerySource;
 import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.SortColumn;
@@ -21,13 +27,16 @@ public final class DataflowBuilder {
     private final boolean continuous;
     private final StepList steps = new StepList();
     private final List<ResultSpec> results = new ArrayList<>();
+    private final List<QuerySource> sources = new ArrayList<>();
 
     public DataflowBuilder(GraphSchema schema, boolean continuous) {
         this.schema = schema;
         this.continuous = continuous;
     }
 
-    public void add(String name, QueryPlan query) {
+    /** @param positions as in {@link Query} */
+    public void add(String name, String text, Map<Expression, Position> positions, QueryPlan query) {
+        steps.begin(new SourceNotes(positions));
         List<Variable> columns = new ArrayList<>();
         query.columns().forEach(column -> columns.add(column.variable()));
         if (query.binding() != null) {
@@ -40,7 +49,10 @@ public final class DataflowBuilder {
         }
         Flow flow = new PlanCompiler(schema, continuous, steps, query.plan(), columns).compile();
         if (steps.steps().get(flow.step()).stage() > MOST_STAGES) {
-            throw new QueryException("The query needs more than " + MOST_STAGES + " shuffles one after another", null);
+            throw new QueryException(
+                    ErrorCode.QUERY_TOO_LARGE,
+                    "The query needs more than " + MOST_STAGES + " shuffles one after another",
+                    null);
         }
         results.add(new ResultSpec(
                 name,
@@ -50,9 +62,15 @@ public final class DataflowBuilder {
                 List.copyOf(order),
                 query.sortedColumns(),
                 flow.step()));
+        List<String> nodeTables = schema.tables().stream()
+                .filter(table -> table.kind() != TableSchema.Kind.RELATIONSHIPS)
+                .map(TableSchema::name)
+                .toList();
+        sources.add(new QuerySource(text, nodeTables, steps.notes().steps()));
     }
 
     public Dataflow build(List<String> warnings) {
-        return new Dataflow(steps.steps(), steps.labels(), List.copyOf(results), List.copyOf(warnings));
+        return new Dataflow(
+                steps.steps(), steps.labels(), List.copyOf(results), List.copyOf(sources), List.copyOf(warnings));
     }
 }

@@ -74,19 +74,21 @@ final class GroupCompiler {
         String details = describe(aggregations) + (keys.isEmpty() ? "" : " by " + ExpressionText.names(keys));
         Dataflow.Label label = new Dataflow.Label("Aggregate", details.strip(), state(spec));
         Optional<AggregateSpec.Split> split = inPlace.isPresent() ? Optional.empty() : spec.split();
+        List<Variable> results =
+                aggregations.stream().map(Node.Aggregation::result).toList();
         int step;
         if (split.isPresent()) {
             int partial = steps.add(
                     split.get().partial(),
                     List.of(Inlet.local(input)),
                     PlanCompiler.stateless("Combine", details.strip()));
+            steps.notes().aggregates(partial, results, columns);
             Flow partials = new Flow(partial, keys, Set.of(), input.traits());
             step = steps.add(split.get().merge(), List.of(new Inlet(partials, exchange)), label);
         } else {
             step = steps.add(spec, List.of(new Inlet(input, inPlace.isPresent() ? Exchange.LOCAL : exchange)), label);
         }
-        List<Variable> results =
-                aggregations.stream().map(Node.Aggregation::result).toList();
+        steps.notes().aggregates(step, results, columns);
         return new Flow(step, ReadVariables.concat(keys, results), partitioning(route), settled(input, !keys.isEmpty()))
                 .groupedBy(route);
     }

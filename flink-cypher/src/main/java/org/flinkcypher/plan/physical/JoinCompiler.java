@@ -55,6 +55,7 @@ final class JoinCompiler {
             inlets = List.of(inlets.get(0), index(inlets.get(1), stage));
         }
         int step = steps.add(spec, inlets, label(join, spec, columns.payload()));
+        steps.notes().expressions(step, spec, columns.numbering());
         Set<Variable> partitioning = new HashSet<>();
         if (route.size() == 1 && spec.keys().byId()) {
             partitioning.add(left.columns().get(0));
@@ -81,8 +82,10 @@ final class JoinCompiler {
         boolean dealsOut = expands && !traits.spread() && !traits.distinct();
         Inlet inlet = dealsOut ? new Inlet(left, byIdentity(spec.keys().route())) : Inlet.local(left);
         Step.Shared shared = compiler.shared(plan.inputs().get(1), columns.right(), spec.sharedRight());
+        int step = steps.add(spec, List.of(inlet), shared, label(join, spec, columns.payload()));
+        steps.notes().expressions(step, spec, columns.numbering());
         return new Flow(
-                steps.add(spec, List.of(inlet), shared, label(join, spec, columns.payload())),
+                step,
                 columns.outputs(),
                 dealsOut ? Set.of(left.columns().get(0)) : left.partitionedBy(),
                 new Flow.Traits(
@@ -184,6 +187,9 @@ final class JoinCompiler {
                 : "starts and what they reach, and all these edges in every subtask";
         int step =
                 steps.add(spec, inlets, shared, new Dataflow.Label("PathSearch", search.details() + " " + mode, state));
+        List<Variable> named =
+                List.of(found.relationships(), found.end(), search.start().get(0));
+        steps.notes().expressions(step, spec, search.start(), steps.notes().declaration(named));
         boolean changing =
                 inlets.stream().anyMatch(inlet -> inlet.flow().traits().changing());
         return new Flow(

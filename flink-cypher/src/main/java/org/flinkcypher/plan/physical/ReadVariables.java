@@ -11,11 +11,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Origin;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.path.StepFilter;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.Safety;
 
 /** Column pushdown: finds which of each operator's variables anything reads, all the way down to the scans. */
 final class ReadVariables {
@@ -122,8 +126,36 @@ final class ReadVariables {
                     .filter(variable -> !(node instanceof Node.Project project
                             && project.values().containsKey(variable)))
                     .toList();
-            ask(plan.input(), concat(passed, ownReads(node, wanted)));
+            ask(plan.input(), concat(concat(passed, ownReads(node, wanted)), nodeToName(plan, wanted)));
         }
+    }
+
+    /**
+     * For an expression that can fail and reads straight from a scan, a node for its error to name. A scan has ids at hand,
+     * and nothing after the expression carries this one, so it costs no copy and no state.
+     */
+    private static List<Variable> nodeToName(Plan plan, Set<Variable> wanted) {
+        boolean canFail = plan.node() instanceof Node.Filter filter
+                ? canFail(filter.predicate())
+                : plan.node() instanceof Node.Project project
+                        && project.values().entrySet().stream()
+                                .anyMatch(value -> wanted.contains(value.getKey()) && canFail(value.getValue()));
+        Plan below = plan.input();
+        while (canFail && (below.node() instanceof Node.Project || below.node() instanceof Node.Filter)) {
+            below = below.input();
+        }
+        if (!canFail || !(below.node() instanceof Node.Scan scan)) {
+            return List.of();
+        }
+        return plan.input().outputs().stream()
+                .filter(variable -> variable.type().kind() == Type.Kind.NODE
+                        && scan.fields().containsKey(variable))
+                .limit(1)
+                .toList();
+    }
+
+    private static boolean canFail(Expression expression) {
+        return Expressions.contains(expression, part -> Origin.of(part) != null && !Safety.isSafe(part));
     }
 
     private static Collection<Variable> ownReads(Node node, Set<Variable> wanted) {

@@ -23,12 +23,22 @@ final class StepList {
     private final List<Step> steps = new ArrayList<>();
     private final List<Dataflow.Label> labels = new ArrayList<>();
     private final Map<Step, Integer> known = new HashMap<>();
+    private SourceNotes notes = new SourceNotes(Map.of());
 
     /** A flow on its way into a step. */
     record Inlet(Flow flow, Exchange exchange) {
         static Inlet local(Flow flow) {
             return new Inlet(flow, Exchange.LOCAL);
         }
+    }
+
+    /** Starts on the steps of another query. */
+    void begin(SourceNotes ofQuery) {
+        notes = ofQuery;
+    }
+
+    SourceNotes notes() {
+        return notes;
     }
 
     List<Step> steps() {
@@ -99,6 +109,7 @@ final class StepList {
             boolean random = Safety.isRandom(flow.filter()) || values.stream().anyMatch(Safety::isRandom);
             CalcSpec calc = new CalcSpec(width, byPosition(flow.filter(), flow.columns()), outputs, random);
             step = add(calc, List.of(Inlet.local(flow)), label(flow.filter(), wanted, values));
+            notes.expressions(step, calc, flow.columns());
         }
         return new Flow(step, wanted, flow.partitionedBy(), flow.traits()).groupedBy(flow.groupedBy());
     }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.expression.RowExpression;
@@ -81,7 +82,9 @@ public final class Constants {
             return new Read(bindingVariables.computeIfAbsent(name, key -> variables.fresh("$" + key, Type.STORED)));
         }
         throw new QueryException(
-                "The parameter $" + name + " has no value", query.parameters().get(name));
+                ErrorCode.MISSING_PARAMETER,
+                "The parameter $" + name + " has no value",
+                query.parameters().get(name));
     }
 
     /** Its result, where constant conditions alone choose it. */

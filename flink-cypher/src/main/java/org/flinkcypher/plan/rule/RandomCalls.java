@@ -1,6 +1,7 @@
 package org.flinkcypher.plan.rule;
 
 import java.util.List;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
@@ -37,6 +38,7 @@ final class RandomCalls {
     private static void refuseIfRandom(Expression expression, Query query) {
         if (expression instanceof Expression.Call call && Safety.isRandomCall(call)) {
             throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED,
                     "In a continuous query, " + call.function() + "() cannot be used on rows that depend on the graph,"
                             + " the clock or bindings: its value could not be retracted",
                     query.positions().get(call));

@@ -3,6 +3,7 @@ package org.flinkcypher.plan.rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Expression;
@@ -63,6 +64,7 @@ final class ReduceOverGraph {
                 || GraphAccess.isEndpoint(expression)
                 || GraphAccess.occursForEachItem(expression)) {
             throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED,
                     "A pattern or subquery that reads the accumulator of reduce() is not supported",
                     position(expression));
         }

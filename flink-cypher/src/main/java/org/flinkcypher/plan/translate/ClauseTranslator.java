@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
@@ -110,18 +111,24 @@ final class ClauseTranslator {
 
     private static long count(String clause, Expression expression, Position position) {
         if (!Expressions.variables(expression).isEmpty() || GraphAccess.occursIn(expression)) {
-            throw new QueryException(clause + " must be the same for all rows, bindings and snapshots", position);
+            throw new QueryException(
+                    ErrorCode.NOT_SUPPORTED,
+                    clause + " must be the same for all rows, bindings and snapshots",
+                    position);
         }
         Object value;
         try {
             value = RowExpression.compile(expression, List.of()).evaluate();
         } catch (EvaluationException e) {
-            throw new QueryException(clause + ": " + e.getMessage(), position);
+            throw new QueryException(e.code(), clause + ": " + e.getMessage(), position);
         }
         if (value instanceof Long count && count >= 0) {
             return count;
         }
-        throw new QueryException(clause + " takes an integer that is not negative, but got " + value, position);
+        throw new QueryException(
+                ErrorCode.INVALID_ARGUMENT,
+                clause + " takes an integer that is not negative, but got " + value,
+                position);
     }
 
     private static void match(Frame frame, Clause.Match match, Demand demand) {

@@ -3,6 +3,7 @@ package org.flinkcypher.plan.translate;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Expression;
@@ -81,6 +82,7 @@ record ClockComparison(Operate comparison, Expression operand, long offset) {
 
     static QueryException refusal(@Nullable Position position) {
         return new QueryException(
+                ErrorCode.NOT_SUPPORTED,
                 "In a continuous query the clock can only be compared with a value, as in x + d <= datetime() or"
                         + " x > datetime() - d for a fixed d without months. Any other use would change every row"
                         + " at every snapshot",

@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
@@ -49,6 +50,7 @@ final class Matches {
         match.patterns().forEach(matches::add);
         if (matches.allEdges.stream().mapToInt(VariableLength::unrolledHops).sum() > MOST_HOPS) {
             throw new QueryException(
+                    ErrorCode.QUERY_TOO_LARGE,
                     "A MATCH can have at most " + MOST_HOPS + " hops, counting a bounded length as its bound",
                     match.position());
         }

@@ -10,6 +10,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.runtime.client.JobCancellationException;
+import org.flinkcypher.error.CypherException;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.error.QueryException;
@@ -48,7 +49,7 @@ record Failure(int status, String message, Throwable thrown) {
     }
 
     private static Optional<Failure> known(Throwable cause, Throwable thrown) {
-        String message = "error: " + cause.getMessage();
+        String message = "error: " + (cause instanceof CypherException coded ? coded.error() : cause.getMessage());
         if (cause instanceof UsageException
                 || cause instanceof QueryException
                 || cause instanceof RestoreException

@@ -38,6 +38,10 @@ final class QueryVerb extends Verb {
         try (JobHost host = flink.batchHost(console)) {
             CypherJob job =
                     queries.plan(console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka));
+            if (job.results().size() > 1 && !host.isDetached()) {
+                // A lone query may as well stop at its error, and a detached job has no other way to report one.
+                job = job.isolatingFailures();
+            }
             host.run(QueryOptions.jobName("query", job), output.attach(job, OutputRequest.ONE_ANSWER, host, console));
         }
     }

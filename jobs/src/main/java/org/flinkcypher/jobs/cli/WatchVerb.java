@@ -95,7 +95,8 @@ final class WatchVerb extends Verb {
             Entry entry =
                     new Entry(policy(), from.map(ResumePoint::checkpointId).orElse(null));
             OutputRequest request = new OutputRequest(every.toMillis(), marks, alert, entry, JobHost.isInJobManager());
-            host.run(QueryOptions.jobName("watch", job), output.attach(job, request, host, console));
+            host.run(
+                    QueryOptions.jobName("watch", job), output.attach(job.isolatingFailures(), request, host, console));
         } catch (Exception failure) {
             throw CheckpointOptions.explain(failure, host);
         }

@@ -2,6 +2,7 @@ package org.flinkcypher.jobs.host;
 
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,6 +15,7 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ShutdownHookUtil;
+import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
@@ -31,6 +33,7 @@ final class ClusterHost extends JobHost {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterHost.class);
 
     private volatile long late;
+    private List<QueryStatus> statuses = List.of();
 
     ClusterHost(Console console, Configuration given) {
         super(console, withClusterSettings(given));
@@ -68,6 +71,11 @@ final class ClusterHost extends JobHost {
     }
 
     @Override
+    List<QueryStatus> statuses() {
+        return statuses;
+    }
+
+    @Override
     String moreMemory() {
         return " on the cluster. Raise its taskmanager.memory.process.size or the job's parallelism";
     }
@@ -101,14 +109,14 @@ final class ClusterHost extends JobHost {
         Thread onSignal = ShutdownHookUtil.addShutdownHook(() -> leave(job), HOOK, LOG);
         try {
             Map<String, Object> accumulators = awaitTelling(job, end).getAllAccumulatorResults();
-            noteLate(accumulators);
+            noteNews(accumulators);
             notices.omissions(accumulators);
         } catch (InterruptedException e) {
             cancel(job, end);
-            askForLate(job);
+            askForNews(job);
             throw e;
         } catch (ExecutionException e) {
-            askForLate(job);
+            askForNews(job);
             throw e;
         } finally {
             ShutdownHookUtil.removeShutdownHook(onSignal, HOOK, LOG);
@@ -122,24 +130,29 @@ final class ClusterHost extends JobHost {
             try {
                 return end.get(ASK_SECONDS, TimeUnit.SECONDS);
             } catch (TimeoutException stillRunning) {
-                askForLate(job);
+                askForNews(job);
                 notices.lateSoFar(late, System.nanoTime());
+                tellStatuses();
             }
         }
     }
 
-    private void askForLate(JobClient job) throws InterruptedException {
+    private void askForNews(JobClient job) throws InterruptedException {
         try {
-            noteLate(job.getAccumulators().get(ASK_SECONDS, TimeUnit.SECONDS));
+            noteNews(job.getAccumulators().get(ASK_SECONDS, TimeUnit.SECONDS));
         } catch (ExecutionException | TimeoutException unanswered) {
             // The last count stands. A cluster that has gone also fails the wait for the job.
         }
     }
 
-    private void noteLate(Map<String, Object> accumulators) {
+    private void noteNews(Map<String, Object> accumulators) {
         if (accumulators.get(Notices.LATE_CHANGES) instanceof Long count) {
             late = Math.max(late, count);
         }
+        statuses = accumulators.values().stream()
+                .filter(QueryStatus.class::isInstance)
+                .map(QueryStatus.class::cast)
+                .toList();
     }
 
     /** A signal ends Flink's client, which is not the job. */

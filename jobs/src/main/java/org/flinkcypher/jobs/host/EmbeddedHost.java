@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Futures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -19,6 +20,7 @@ import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.FileUtils;
+import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
@@ -87,6 +89,11 @@ final class EmbeddedHost extends JobHost {
     }
 
     @Override
+    List<QueryStatus> statuses() {
+        return intake.statuses();
+    }
+
+    @Override
     String moreMemory() {
         return moreHeap();
     }
@@ -137,6 +144,7 @@ final class EmbeddedHost extends JobHost {
                 heap.check();
                 notices.lateSoFar(intake.count(Notices.LATE_CHANGES), System.nanoTime());
                 notices.stalledFiles(intake.stalledFiles());
+                tellStatuses();
             }
         }
     }

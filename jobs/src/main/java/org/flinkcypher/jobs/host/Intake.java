@@ -10,11 +10,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
+import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.source.reader.Parts;
 import org.flinkcypher.jobs.source.reader.StalledFiles;
 
-/** What an embedded job has read, by its metrics. */
+/** What an embedded job has read, and how its queries fare, by its metrics. */
 final class Intake {
     private static final String METRIC = "changesIn";
     private static final long RATE_WINDOW_NANOS = Duration.ofSeconds(1).toNanos();
@@ -24,6 +25,7 @@ final class Intake {
 
     private final Map<String, List<Metric>> counts = new ConcurrentHashMap<>();
     private final List<StalledFiles> stalled = new CopyOnWriteArrayList<>();
+    private final Map<String, QueryStatus.Source> reports = new ConcurrentHashMap<>();
     private long windowStart = System.nanoTime();
     private long countAtWindowStart;
     private long perSecond;
@@ -31,6 +33,8 @@ final class Intake {
     void registered(String name, Metric metric) {
         if (metric instanceof StalledFiles files) {
             stalled.add(files);
+        } else if (metric instanceof QueryStatus.Source report) {
+            reports.put(report.status().query(), report);
         } else if (COUNTS.contains(name)) {
             counts.computeIfAbsent(name, unused -> new CopyOnWriteArrayList<>()).add(metric);
         }
@@ -43,6 +47,10 @@ final class Intake {
                         ? counter.getCount()
                         : ((Number) ((Gauge<?>) metric).getValue()).longValue())
                 .sum();
+    }
+
+    List<QueryStatus> statuses() {
+        return reports.values().stream().map(QueryStatus.Source::status).toList();
     }
 
     List<String> stalledFiles() {

@@ -1,12 +1,15 @@
 package org.flinkcypher.jobs.host;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -15,6 +18,7 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.Savepoint;
+import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
@@ -162,6 +166,7 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
      * Runs the job, whose sinks are attached already, and waits for its end unless it is detached. Interrupting the
      * thread stops it.
      *
+     * @throws JobFailure also if the job has ended well, but with a query that is still failing
      * @throws InterruptedException if it was stopped before it had its result or a savepoint
      */
     public final void run(String name, Destination destination) throws Exception {
@@ -187,8 +192,35 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
         } finally {
             console.endProgress();
         }
+        List<QueryStatus> failing = new ArrayList<>();
+        for (QueryStatus status : statuses()) {
+            if (status.failing()) {
+                failing.add(status);
+                destination.leftFailing(status.query());
+            } else {
+                notices.status(status, System.nanoTime());
+            }
+        }
         destination.succeeded();
+        if (!failing.isEmpty()) {
+            throw new JobFailure(
+                    failing.stream()
+                            .sorted(Comparator.comparing(QueryStatus::query))
+                            .map(status -> String.valueOf(status.error()))
+                            .collect(Collectors.joining("\nerror: ")),
+                    null);
+        }
     }
+
+    /** A job of one snapshot tells of its errors only at its end. */
+    final void tellStatuses() {
+        if (!oneSnapshot) {
+            statuses().forEach(status -> notices.status(status, System.nanoTime()));
+        }
+    }
+
+    /** The latest that is known of each query, in a job that goes on while one fails. */
+    abstract List<QueryStatus> statuses();
 
     private Optional<String> explain(List<Throwable> causes) {
         return causes.stream()

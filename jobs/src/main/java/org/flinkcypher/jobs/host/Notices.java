@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.flinkcypher.graph.change.Omission;
+import org.flinkcypher.graph.change.QueryStatus;
+import org.flinkcypher.graph.change.StatusNotices;
 import org.flinkcypher.jobs.output.Console;
 
-/** Tells standard error about input that did not take effect as it came: at once the first time, and then sparingly. */
+/** Tells standard error, at once and then sparingly, of input that did not take effect as it came, and of failing queries. */
 final class Notices {
     /** The name of the graph store's metric and accumulator. */
     static final String LATE_CHANGES = "lateChanges";
@@ -15,12 +17,14 @@ final class Notices {
     private static final long PAUSE_NANOS = Duration.ofMinutes(1).toNanos();
 
     private final Console console;
+    private final StatusNotices statuses;
     private long lateTold;
     private long toldAt;
     private List<String> stalledTold = List.of();
 
     Notices(Console console) {
         this.console = console;
+        statuses = new StatusNotices(console::warn, console::tell);
     }
 
     void lateSoFar(long late, long nanos) {
@@ -53,6 +57,10 @@ final class Notices {
         if (accumulators.get(Omission.ACCUMULATOR) instanceof List<?> warnings) {
             warnings.stream().map(String::valueOf).distinct().sorted().forEach(console::warn);
         }
+    }
+
+    void status(QueryStatus query, long nanos) {
+        statuses.note(query, nanos);
     }
 
     void stalledFiles(List<String> messages) {

@@ -52,7 +52,7 @@ final class Packer extends AbstractStreamOperator<Delivery> implements OneInputS
     @Override
     public void processElement(StreamRecord<Outgoing> element) throws IOException {
         Outgoing record = element.getValue();
-        if (record.endsSnapshot()) {
+        if (!record.isWritten()) {
             return;
         }
         int bytes = chunk.add(record);

@@ -70,8 +70,11 @@ final class Upserts extends PerKeyOperator<Outgoing> {
     }
 
     @Override
-    protected void complete(ResultMessage.Complete mark) {
-        output.collect(new StreamRecord<>(Outgoing.endOf(mark.time())));
+    protected void passOn(ResultMessage mark) {
+        output.collect(new StreamRecord<>(
+                mark instanceof ResultMessage.Failing
+                        ? Outgoing.failingFrom(mark.time())
+                        : Outgoing.endOf(mark.time())));
     }
 
     private static String earlier(@Nullable String first, String row) {

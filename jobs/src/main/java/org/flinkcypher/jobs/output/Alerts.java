@@ -80,7 +80,7 @@ public final class Alerts extends PerKeyOperator<ResultMessage> {
     }
 
     @Override
-    protected void complete(ResultMessage.Complete mark) {
+    protected void passOn(ResultMessage mark) {
         output.collect(new StreamRecord<>(mark));
     }
 }

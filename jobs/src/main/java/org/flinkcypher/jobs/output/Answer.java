@@ -28,6 +28,7 @@ final class Answer {
     private final Queue<Change> recent = EvictingQueue.create(RECENT_CHANGES);
     private long time = Snapshots.INITIAL;
     private boolean loaded;
+    private boolean failing;
     private long size;
 
     Answer(ResultLayout layout) {
@@ -53,6 +54,10 @@ final class Answer {
     }
 
     void add(ResultMessage message) {
+        failing = message instanceof ResultMessage.Failing;
+        if (failing) {
+            return;
+        }
         if (message instanceof ResultMessage.Rows changes) {
             for (int row = 0; row < changes.rows().size(); row++) {
                 pending.add(new Change(
@@ -90,7 +95,8 @@ final class Answer {
         lines.add((layout.named() ? Printable.line(layout.schema().name()) + ": " : "")
                 + (shown < size ? shown + " of " : "")
                 + TextTable.count(size, "row")
-                + (time == Snapshots.INITIAL ? " in the initial graph" : " as of " + TextTable.time(time)));
+                + (time == Snapshots.INITIAL ? " in the initial graph" : " as of " + TextTable.time(time))
+                + (failing ? "; the query is failing now" : ""));
         lines.add("");
         if (changesShown > 0) {
             addChanges(lines, changesShown);

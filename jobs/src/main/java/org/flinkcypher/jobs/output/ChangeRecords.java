@@ -26,6 +26,10 @@ public record ChangeRecords(ResultLayout layout, int partitions) implements Flat
 
     @Override
     public void flatMap(ResultMessage message, Collector<Outgoing> out) throws IOException {
+        if (message instanceof ResultMessage.Failing) {
+            out.collect(Outgoing.failingFrom(message.time()));
+            return;
+        }
         List<String> lines = lines(message);
         if (message instanceof ResultMessage.Rows rows) {
             Batch batch = rows.rows();

@@ -18,6 +18,9 @@ public interface Destination {
     /** The job has been submitted. */
     default void started() {}
 
+    /** Comes before {@link #succeeded}, for each query that was failing at the end. */
+    default void leftFailing(String query) {}
+
     /** The job has ended with its sources, or was stopped with a savepoint. */
     default void succeeded() throws IOException {}
 

@@ -47,7 +47,8 @@ public abstract class PerKeyOperator<T> extends AbstractStreamOperator<T>
 
     protected void endSnapshot(long time) {}
 
-    protected void complete(ResultMessage.Complete mark) {}
+    /** Takes a message that is not rows, after the changes before it. */
+    protected abstract void passOn(ResultMessage mark);
 
     /** For a row that leaves although it never came, or state that was kept by other columns. */
     protected static BadDataException changedOnResume() {
@@ -85,9 +86,9 @@ public abstract class PerKeyOperator<T> extends AbstractStreamOperator<T>
                 pending.computeIfAbsent(key.text(rows.rows(), row), unused -> new ArrayList<>(2))
                         .add(new RowChange(rows.rows(), row));
             }
-        } else if (element.getValue() instanceof ResultMessage.Complete mark) {
+        } else {
             finish();
-            complete(mark);
+            passOn(element.getValue());
         }
     }
 

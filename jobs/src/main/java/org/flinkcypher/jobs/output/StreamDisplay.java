@@ -30,6 +30,8 @@ public final class StreamDisplay implements Display {
         Part part = parts.get(query);
         if (message instanceof ResultMessage.Rows rows) {
             part.writer().write(rows.time(), rows.rows());
+        } else if (message instanceof ResultMessage.Failing) {
+            part.failed = true;
         } else if (part.layout.changes()) {
             part.writer().complete(message.time());
             part.release();
@@ -41,8 +43,11 @@ public final class StreamDisplay implements Display {
         try {
             if (whole) {
                 for (Part part : parts) {
-                    part.writer().finish();
-                    part.release();
+                    // A query that never had an answer must not seem to have an empty one.
+                    if (!part.failed || part.writer != null) {
+                        part.writer().finish();
+                        part.release();
+                    }
                 }
             }
         } finally {
@@ -55,6 +60,7 @@ public final class StreamDisplay implements Display {
     private final class Part {
         final ResultLayout layout;
         final FileBackedOutputStream held = new FileBackedOutputStream(HELD_IN_MEMORY);
+        boolean failed;
         private @Nullable ResultWriter writer;
 
         Part(ResultLayout layout) {

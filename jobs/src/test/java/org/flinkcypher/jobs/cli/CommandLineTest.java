@@ -116,11 +116,16 @@ class CommandLineTest {
     }
 
     @Test
-    void anErrorInsideTheJobIsOneLine() {
+    void anErrorInsideTheJobNamesItsPlaceAndRow() {
         String message = Invocation.of("query", "--graph", PAYMENTS, "MATCH (a:Account) RETURN 1 / (a.id - 3)")
                 .failure(1);
 
-        assertThat(message.lines()).singleElement().asString().containsIgnoringCase("zero");
+        assertThat(message.lines())
+                .containsExactly(
+                        "error: query, line 1, column 28: Division by zero: 1 / 0 [DIVISION_BY_ZERO]",
+                        "  MATCH (a:Account) RETURN 1 / (a.id - 3)",
+                        "                             ^",
+                        "  In the row of node Account 3, a.id = 3");
     }
 
     @Test

@@ -28,6 +28,7 @@ class AttachedClientIT {
                 client.awaitWhileAlive().until(() -> client.output().contains(":1}}"));
                 folder.with("in/2.csv", "id,t\n2,1700000001000\n");
                 client.awaitWhileAlive().until(() -> client.errors().contains("1 late change so far"));
+                client.awaitWhileAlive().until(() -> client.errors().contains("[DIVISION_BY_ZERO]"));
                 folder.with("in/3.csv", "id,t\n3,1700000001000\n");
                 client.awaitWhileAlive().until(() -> client.output().contains(":3}}"));
 
@@ -37,7 +38,7 @@ class AttachedClientIT {
                         List.of(List.of(
                                 "stop", "-p", path.resolve("saved").toUri().toString(), job)));
                 assertThat(client.exitStatus()).as(client.errors()).isZero();
-                assertThat(client.errors()).contains("2 late changes in this run");
+                assertThat(client.errors()).contains("2 late changes in this run", "has recovered");
             }
             try (ChildJvm client = watch(cluster)) {
                 client.awaitWhileAlive().until(() -> client.output().contains(":3}}"));
@@ -53,7 +54,7 @@ class AttachedClientIT {
                 "run", Path.of("target/flink-cypher-job.jar").toAbsolutePath().toString()));
         arguments.addAll(List.of(
                 "watch --graph graph.yaml --format jsonl --checkpoints state --checkpoint-every 200ms".split(" ")));
-        arguments.add("MATCH (a:A) RETURN count(*)");
+        arguments.add("MATCH (a:A) RETURN count(*) + 0 / (count(*) - 2) AS n");
         return cluster.client(Map.of(), arguments);
     }
 }

@@ -2,7 +2,9 @@ package org.flinkcypher.jobs.output.folder;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -33,6 +35,7 @@ public final class FolderDestination implements Destination {
     private final boolean replaces;
     private final List<Directory> folders = new ArrayList<>();
     private final List<OutputWiring> wirings = new ArrayList<>();
+    private final Set<String> unanswered = new HashSet<>();
 
     /**
      * @param replaces whether the job's result takes the place of an earlier one if it succeeds, and is removed if it does
@@ -134,13 +137,26 @@ public final class FolderDestination implements Destination {
                 .setParallelism(rows.getParallelism());
     }
 
+    /** A watch keeps what it showed before the query failed. */
+    @Override
+    public void leftFailing(String query) {
+        if (!request.changes()) {
+            unanswered.add(query);
+        }
+    }
+
     /** The record goes first, which stops a watch that still writes here. */
     @Override
     public void succeeded() throws IOException {
         if (!replaces) {
             return;
         }
-        for (Directory folder : folders) {
+        for (int query = 0; query < folders.size(); query++) {
+            Directory folder = folders.get(query);
+            if (unanswered.contains(layouts.get(query).schema().name())) {
+                remove(folder, part -> part.run().equals(run));
+                continue;
+            }
             List<PartName> own = folder.parts().stream()
                     .filter(part -> part.run().equals(run))
                     .toList();

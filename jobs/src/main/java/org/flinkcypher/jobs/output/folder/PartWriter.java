@@ -127,7 +127,9 @@ abstract class PartWriter<T> extends AbstractStreamOperator<Delivery> implements
             ResultMessage message = element.getValue();
             if (message instanceof ResultMessage.Rows rows) {
                 writer(rows.time()).write(rows.time(), rows.rows());
-            } else if (layout.marks() && message.time() != Snapshots.NEVER) {
+            } else if (message instanceof ResultMessage.Complete
+                    && layout.marks()
+                    && message.time() != Snapshots.NEVER) {
                 writer(message.time()).complete(message.time());
             }
         }
@@ -168,7 +170,7 @@ abstract class PartWriter<T> extends AbstractStreamOperator<Delivery> implements
         @Override
         public void processElement(StreamRecord<Outgoing> element) throws IOException {
             Outgoing line = element.getValue();
-            if (!line.endsSnapshot()) {
+            if (line.isWritten()) {
                 file(line.time()).write((line.value() + "\n").getBytes(UTF_8));
             }
         }

@@ -42,6 +42,11 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
     private transient ListState<Long> savedHeldThrough;
     private transient boolean startsAfresh;
 
+    /** Has an element while the query is failing. No difference can be written then. */
+    private transient ListState<Boolean> savedFailing;
+
+    private transient boolean failing;
+
     /** The last snapshot that the output shows, or null once the difference has been written. */
     private transient @Nullable Long heldThrough;
 
@@ -63,6 +68,9 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("held-through-v1", Types.LONG));
         heldThrough = Iterables.getFirst(savedHeldThrough.get(), null);
         startsAfresh = !context.isRestored();
+        savedFailing =
+                context.getOperatorStateStore().getListState(new ListStateDescriptor<>("failing-v1", Types.BOOLEAN));
+        failing = !Iterables.isEmpty(savedFailing.get());
     }
 
     @Override
@@ -106,9 +114,22 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
     public void processElement(StreamRecord<Outgoing> element) throws Exception {
         if (heldThrough != null) {
             Outgoing record = element.getValue();
+            if (record.tellsFailure()) {
+                failing = true;
+                savedFailing.update(List.of(true));
+                return;
+            }
+            if (failing) {
+                failing = false;
+                savedFailing.clear();
+                // The difference waits for the snapshot in which the query has recovered.
+                if (record.time() > snapshotAfter(heldThrough, every)) {
+                    heldThrough = record.time() - every;
+                    savedHeldThrough.update(List.of(heldThrough));
+                }
+            }
             Optional<ChangeLine> line = lineOf(record);
-            boolean isRow =
-                    !record.endsSnapshot() && (line.isEmpty() || line.get().row() != null);
+            boolean isRow = record.isWritten() && (line.isEmpty() || line.get().row() != null);
             long due = snapshotAfter(heldThrough, every);
             if (isRow && record.time() <= due) {
                 String subject = difference.subject(record);
@@ -126,7 +147,7 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
 
     @Override
     public void finish() throws Exception {
-        if (heldThrough == null) {
+        if (heldThrough == null || failing) {
             return;
         }
         setCurrentKey(OutputCommitter.KEY);
