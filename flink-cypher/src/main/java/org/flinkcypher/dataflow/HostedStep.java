@@ -51,6 +51,10 @@ final class HostedStep implements OperatorContext {
         }
     }
 
+    static String statePrefix(int step) {
+        return step + "/";
+    }
+
     Step step() {
         return step;
     }
@@ -192,12 +196,12 @@ final class HostedStep implements OperatorContext {
 
     @Override
     public String stateName(String part) {
-        return id + "/" + part;
+        return statePrefix(id) + part;
     }
 
     @Override
     public String inputStateName(int port, String part) {
-        return step.inputs().get(port).step() + "/" + part;
+        return statePrefix(step.inputs().get(port).step()) + part;
     }
 
     @Override

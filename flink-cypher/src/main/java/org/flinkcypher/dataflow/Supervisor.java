@@ -1,6 +1,6 @@
 package org.flinkcypher.dataflow;
 
-/** What a host may add to the running of a stage. A Flink job adds nothing; the shell adds all of it. */
+/** What a host may add to the running of a stage.  */
 public interface Supervisor {
     Supervisor NONE = new Supervisor() {};
 

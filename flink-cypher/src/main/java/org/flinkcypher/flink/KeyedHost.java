@@ -9,8 +9,9 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Outbox;
+import org.flinkcypher.dataflow.Profile;
+import org.flinkcypher.dataflow.StageFigures;
 import org.flinkcypher.dataflow.StageRunner;
-import org.flinkcypher.dataflow.Supervisor;
 import org.flinkcypher.state.flink.KeyedStateSpace;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.value.ValueCodec;
@@ -69,7 +70,15 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
     }
 
     final StageRunner runner(
-            Dataflow dataflow, int stage, StateSpace state, boolean loaded, Supervisor supervisor, Outbox outbox) {
+            Dataflow dataflow, int stage, StateSpace state, boolean loaded, StageSupervisor supervisor, Outbox outbox) {
+        Profile profile = supervisor.profile();
+        StageMetrics.register(getMetricGroup(), new StageFigures(dataflow, stage, profile, state));
+        // A send waits while the next stage is behind, which is not the work of the step that sends.
+        Outbox untimed = packet -> {
+            profile.pause();
+            outbox.send(packet);
+            profile.leave();
+        };
         return new StageRunner(
                 dataflow,
                 stage,
@@ -78,13 +87,15 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
                 placement.shards(),
                 state,
                 loaded,
-                outbox,
+                untimed,
                 supervisor);
     }
 
     /** @param loaded whether the stage goes on from restored state */
-    final StageSupervisor supervisor(StateInitializationContext context, boolean loaded) throws Exception {
-        return new StageSupervisor(context, loaded, getContainingTask()::isCanceled);
+    final StageSupervisor supervisor(StateInitializationContext context, Dataflow dataflow, boolean loaded)
+            throws Exception {
+        return new StageSupervisor(
+                context, loaded, new Profile(dataflow.steps().size()), getContainingTask()::isCanceled);
     }
 
     final int subtask() {

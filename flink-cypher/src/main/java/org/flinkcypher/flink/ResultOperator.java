@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -21,6 +22,7 @@ import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.graph.change.StatusNotices;
 import org.flinkcypher.store.EmittedResults;
+import org.flinkcypher.store.Lag;
 
 /** Nets each snapshot's rows and sends them to the side output of their query. */
 @SuppressWarnings("NullAway.Init")
@@ -34,6 +36,8 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     private transient List<Resumption> resumptions;
     private transient MemoState memo;
     private transient Counter rowsOut;
+    private transient List<Counter> rowsOutByQuery;
+    private transient Lag lag;
 
     /** Empty in all subtasks but the one that knows the errors. */
     private transient List<StatusReport> reports;
@@ -71,8 +75,15 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
         complete = Snapshots.INITIAL;
         rowsOut = getMetricGroup().counter("rowsOut");
         getMetricGroup().gauge("snapshotTime", () -> complete);
-        getMetricGroup()
-                .gauge("snapshotLag", () -> complete == Snapshots.INITIAL ? -1 : System.currentTimeMillis() - complete);
+        lag = new Lag(System.currentTimeMillis());
+        getMetricGroup().gauge("snapshotLag", () -> lag.millis(System.currentTimeMillis()));
+        rowsOutByQuery = new ArrayList<>();
+        for (ResultSpec result : job.dataflow().results()) {
+            int query = rowsOutByQuery.size();
+            MetricGroup group = StageMetrics.ofQuery(getMetricGroup(), result.name());
+            rowsOutByQuery.add(group.counter("queryRowsOut"));
+            group.gauge("queryStateBytes", () -> emitted.stateBytes(query));
+        }
     }
 
     private boolean isDurable() {
@@ -86,7 +97,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
                 && placement().shards().subtask(StandingErrors.KEY, placement().parallelism()) == subtask()) {
             for (ResultSpec result : job.dataflow().results()) {
                 StatusReport report = new StatusReport(QueryStatus.sound(result.name()));
-                getMetricGroup().addGroup("query", result.name()).gauge("failing", report);
+                StageMetrics.ofQuery(getMetricGroup(), result.name()).gauge("failing", report);
                 getRuntimeContext().addAccumulator("status of " + result.name(), report);
                 reports.add(report);
             }
@@ -99,12 +110,17 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
             String name = job.dataflow().results().get(query).name();
             output.collect(Resumptions.tag(name), new StreamRecord<>(resumptions.get(query)));
         }
-        Failures.withoutRestart(emitted::repeatFailures);
+        Failures.withoutRestart(emitted::resume);
     }
 
     @Override
     void accept(Packet packet) {
-        collector.receive(packet);
+        Lag.Pulse pulse = Pulses.in(packet);
+        if (pulse == null) {
+            collector.receive(packet);
+        } else {
+            lag.note(pulse);
+        }
     }
 
     @Override
@@ -118,6 +134,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     public void emit(int query, ResultMessage message) {
         if (message instanceof ResultMessage.Rows rows) {
             rowsOut.inc(rows.rows().size());
+            rowsOutByQuery.get(query).inc(rows.rows().size());
         } else if (message instanceof ResultMessage.Failing failing) {
             QueryError error = failing.error();
             if (!job.failsAlone() && error != null) {
@@ -147,6 +164,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     @Override
     public void closedThrough(long time) {
         complete = time;
+        lag.completeThrough(time);
         reports.forEach(report -> notices.note(report.status(), System.nanoTime()));
     }
 }

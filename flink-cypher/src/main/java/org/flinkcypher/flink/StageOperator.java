@@ -38,7 +38,7 @@ final class StageOperator extends KeyedHost<Packet, Packet> {
         } else {
             loaded = memo.restored().stream().anyMatch(bytes -> Memos.decode(bytes, DataInput::readBoolean));
         }
-        supervisor = supervisor(context, loaded);
+        supervisor = supervisor(context, job.dataflow(), loaded);
         stage = runner(job.dataflow(), index, state, loaded, supervisor, new PacketOutbox(output));
     }
 

@@ -6,17 +6,21 @@ import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.runtime.execution.CancelTaskException;
 import org.apache.flink.runtime.state.StateInitializationContext;
+import org.flinkcypher.dataflow.Profile;
 import org.flinkcypher.dataflow.Supervisor;
 import org.flinkcypher.store.Memos;
 
 /** What a Flink operator adds to the running of its stage. */
 final class StageSupervisor implements Supervisor {
     private final BooleanSupplier isCancelled;
+    private final Profile profile;
     private final MemoState memo;
     private final Set<Integer> halted = new TreeSet<>();
 
-    StageSupervisor(StateInitializationContext context, boolean loaded, BooleanSupplier isCancelled) throws Exception {
+    StageSupervisor(StateInitializationContext context, boolean loaded, Profile profile, BooleanSupplier isCancelled)
+            throws Exception {
         this.isCancelled = isCancelled;
+        this.profile = profile;
         memo = new MemoState(context, "halted");
         if (loaded) {
             memo.restored()
@@ -30,6 +34,25 @@ final class StageSupervisor implements Supervisor {
         if (isCancelled.getAsBoolean()) {
             throw new CancelTaskException();
         }
+    }
+
+    Profile profile() {
+        return profile;
+    }
+
+    @Override
+    public void enter(int step) {
+        profile.enter(step);
+    }
+
+    @Override
+    public void leave() {
+        profile.leave();
+    }
+
+    @Override
+    public void emitted(int step, int rows) {
+        profile.emitted(step, rows);
     }
 
     @Override

@@ -1,8 +1,6 @@
 package org.flinkcypher.flink;
 
-import java.util.function.LongSupplier;
 import org.apache.flink.api.common.accumulators.LongCounter;
-import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
@@ -103,34 +101,6 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
         if (!resumed) {
             resumed = true;
             store.resume(needsReplay());
-        }
-    }
-
-    /** Shows Flink a count that plain Java code keeps. */
-    private record CounterView(LongSupplier count) implements Counter {
-        @Override
-        public long getCount() {
-            return count.getAsLong();
-        }
-
-        @Override
-        public void inc() {
-            inc(1);
-        }
-
-        @Override
-        public void inc(long amount) {
-            throw new UnsupportedOperationException("The store does the counting");
-        }
-
-        @Override
-        public void dec() {
-            inc(-1);
-        }
-
-        @Override
-        public void dec(long amount) {
-            inc(-amount);
         }
     }
 }

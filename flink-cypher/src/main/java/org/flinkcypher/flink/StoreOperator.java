@@ -44,7 +44,7 @@ final class StoreOperator extends StoreHost<Packet> implements GraphStore.Output
             derived.clear();
         }
         boolean loaded = isLoaded() && !rebuilds;
-        supervisor = supervisor(context, loaded);
+        supervisor = supervisor(context, job.dataflow(), loaded);
         stage = runner(job.dataflow(), 0, derived, loaded, supervisor, new PacketOutbox(output));
     }
 

@@ -81,8 +81,11 @@ public final class Topology {
     public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until, boolean failsAlone) {
         JobSpec job = new JobSpec(store, dataflow, dataflow.fingerprint(), placement, failsAlone);
         List<DataStream<StoreDelivery>> storeInputs = new ArrayList<>(routers);
+        List<DataStream<Packet>> resultInputs = new ArrayList<>();
         if (store.isContinuous()) {
-            storeInputs.add(clock(job, until));
+            SingleOutputStreamOperator<StoreDelivery> clock = clock(job, until);
+            storeInputs.add(clock);
+            resultInputs.add(clock.getSideOutput(Pulses.TAG));
         }
         List<SingleOutputStreamOperator<Packet>> stages = new ArrayList<>();
         stages.add(host(
@@ -96,24 +99,21 @@ public final class Topology {
         }
         for (int stage = 1; stage < dataflow.stageCount(); stage++) {
             stages.add(host(
-                    packetsFor(stage, dataflow, stages),
+                    deliver(packetsFor(stage, dataflow, stages)),
                     dataflow.stageName(stage),
                     "stage-" + stage + "-" + job.fingerprint(),
                     InternalTypes.PACKET,
                     new StageOperator(job, stage)));
         }
-        SingleOutputStreamOperator<ResultMessage> result = host(
-                packetsFor(dataflow.stageCount(), dataflow, stages),
-                "Result",
-                "result",
-                MessageTypes.RESULT,
-                new ResultOperator(job));
+        resultInputs.addAll(packetsFor(dataflow.stageCount(), dataflow, stages));
+        SingleOutputStreamOperator<ResultMessage> result =
+                host(deliver(resultInputs), "Result", "result", MessageTypes.RESULT, new ResultOperator(job));
         return IntStream.range(0, dataflow.results().size())
                 .<DataStream<ResultMessage>>mapToObj(query -> result.getSideOutput(ResultOperator.tag(query)))
                 .toList();
     }
 
-    private DataStream<StoreDelivery> clock(JobSpec job, long until) {
+    private SingleOutputStreamOperator<StoreDelivery> clock(JobSpec job, long until) {
         // Never forwarded, and so never chained to a source that may finish before it.
         return union(routers.stream()
                         .map(router -> router.getSideOutput(RouterOperator.MARKS))
@@ -125,13 +125,15 @@ public final class Topology {
                 .setBufferTimeout(0);
     }
 
-    private KeyedStream<Packet, Integer> packetsFor(
+    private static List<? extends DataStream<Packet>> packetsFor(
             int stage, Dataflow dataflow, List<SingleOutputStreamOperator<Packet>> earlier) {
-        return placement.deliver(
-                union(dataflow.predecessors(stage).stream()
-                        .map(sender -> earlier.get(sender).getSideOutput(PacketOutbox.tag(stage)))
-                        .toList()),
-                Packet::subtask);
+        return dataflow.predecessors(stage).stream()
+                .map(sender -> earlier.get(sender).getSideOutput(PacketOutbox.tag(stage)))
+                .toList();
+    }
+
+    private KeyedStream<Packet, Integer> deliver(List<? extends DataStream<Packet>> packets) {
+        return placement.deliver(union(packets), Packet::subtask);
     }
 
     private <I, O> SingleOutputStreamOperator<O> host(

@@ -21,6 +21,7 @@ import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.DataflowPrinter;
 import org.flinkcypher.dataflow.Outbox;
 import org.flinkcypher.dataflow.Packet;
+import org.flinkcypher.dataflow.Profile;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.dataflow.Supervisor;
 import org.flinkcypher.graph.Snapshots;

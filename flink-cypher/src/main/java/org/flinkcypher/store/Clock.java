@@ -104,6 +104,20 @@ public final class Clock {
         return close(outsideHoles(through));
     }
 
+    /** Empty until the initial graph has been read, and every source has reported. */
+    public Optional<Lag.Pulse> pulse() {
+        if (!loaded || !sources.stream().allMatch(SourceState::hasReported)) {
+            return Optional.empty();
+        }
+        return sources.stream()
+                .filter(source -> !source.ended)
+                .flatMap(source -> source.partitions.values().stream())
+                .filter(partition -> partition.reader >= 0 && partition.vouched != NEVER)
+                .map(partition -> partition.readAsOf)
+                .min(Long::compare)
+                .map(readAsOf -> new Lag.Pulse(frontier, readAsOf));
+    }
+
     /** Makes sure that another snapshot closes, even if nothing changes. */
     public void requestSnapshot() {
         owesSnapshot |= loaded;
@@ -122,6 +136,9 @@ public final class Clock {
             anchor = seen.newest();
             anchorWall = progress.wallTime();
         }
+        partition.readAsOf = Math.max(
+                partition.readAsOf,
+                progress.state() == Progress.State.CAUGHT_UP ? progress.wallTime() : partition.eventTime);
         SourceTiming timing = source.spec.timing();
         boolean runsOn = progress.state() == Progress.State.CAUGHT_UP && !timing.eventTimeOnly();
         // The reader of a database's log has put it in order already.
@@ -255,6 +272,9 @@ public final class Clock {
 
         long eventTime = Progress.NO_TIME;
         long vouched = INITIAL;
+
+        /** When it was last caught up or, if that is later, the time of the newest event read. */
+        long readAsOf = Lag.Pulse.UNKNOWN;
     }
 
     private static final class SourceState {

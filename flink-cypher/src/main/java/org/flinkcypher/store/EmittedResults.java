@@ -43,6 +43,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     private boolean loaded;
     private long frontier = INITIAL;
     private boolean rebuilding;
+    private boolean awaitsReplay;
 
     public interface Output {
         void emit(int query, ResultMessage message);
@@ -170,7 +171,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         long snapshot = Snapshots.atOrBefore(time, every);
         if (loaded && snapshot <= frontier) {
             if (snapshot == frontier) {
-                repeatFailures();
+                repeatFrontier();
             }
             return;
         }
@@ -189,11 +190,18 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         out.closedThrough(snapshot);
     }
 
-    /** Tells of the failures that a restore has brought back. A rebuilt plan has first to find their errors again. */
-    public void repeatFailures() {
+    /** Says where a restore has left the queries. A rebuilt plan does so itself, once it is back at the frontier. */
+    public void resume() {
+        if (loaded && !awaitsReplay) {
+            repeatFrontier();
+        }
+    }
+
+    private void repeatFrontier() {
         answers.stream()
                 .filter(answer -> answer.isFailing() && hasErrors(answer))
                 .forEach(this::tell);
+        out.closedThrough(frontier);
     }
 
     private void fail(Answer answer, long snapshot) {
@@ -229,6 +237,12 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         }
     }
 
+    /** An estimate of the rows that are remembered or held back for a query, and its errors. Any thread may ask. */
+    public long stateBytes(int query) {
+        String name = shapes.get(query).name();
+        return state.sizeInBytes(part -> part.substring(part.indexOf('/') + 1).equals(name));
+    }
+
     private boolean hasErrors(Answer answer) {
         return errors.count(answer.query) != 0;
     }
@@ -245,6 +259,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     public List<Resumption> restore(byte[] bytes, boolean rebuilds) {
         int version = Memos.versionOf(bytes);
         Memo memo = Memos.decode(bytes, in -> Memo.read(in, version));
+        awaitsReplay = rebuilds;
         loaded = memo.loaded();
         frontier = memo.frontier();
         rebuilding = memo.rebuilding() || (rebuilds && loaded);

@@ -59,7 +59,7 @@ final class IsolatedResults implements UnrulyJob.Results {
         });
         if (subtasks[subtask] != null) {
             results.restore(subtasks[subtask].checkpoint(), false);
-            results.repeatFailures();
+            results.resume();
         }
         subtasks[subtask] = results;
         return new ResultCollector(dataflow, subtasks.length, results, results);

@@ -12,8 +12,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
+import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.error.EvaluationException;
@@ -113,6 +116,40 @@ class LongRunningJobTest {
         }
         assertThat(out.changesAt(60)).containsOnly("1 [noor, 7]");
         assertThat(out.at(90)).containsOnlyKeys("[ada, 100]", "[noor, 7]");
+    }
+
+    @Test
+    void metricsForEachQueryAndStep() throws Exception {
+        pay(5, 1, 1, 100);
+        pay(15, 2, 2, 7);
+        topic.pass(20);
+        Map<String, String> queries = new TreeMap<>(Map.of("totals", TOTALS, "twin", TOTALS));
+        Map<String, Transcript> outputs = Map.of("totals", out, "twin", new Transcript());
+        try (var job =
+                CLUSTER.start(CLUSTER.durable(2, HEAP), CypherJob.plan(topic.graph(), queries, WATCH), outputs)) {
+            job.await(() -> outputs.values().stream().allMatch(output -> output.isCompleteThrough(20)));
+            job.checkpoint();
+            assertThat(job.metric("queryRowsOut")).isEqualTo(4);
+            assertThat(job.metric("stepRowsOut")).isGreaterThan(4);
+            assertThat(job.metric("stepStateBytes")).isPositive().isLessThan(job.metric("stateBytes"));
+            assertThat(job.metric("queryStateBytes")).isGreaterThan(2 * job.metric("stepStateBytes"));
+            assertThat(job.metric("failing")).isZero();
+        }
+    }
+
+    @Test
+    void theLagOfAQuietJobFallsAfterARestoreAndARebuild() throws Exception {
+        String savepoint = savepointAt20(topic.graph(), TOTALS, WATCH);
+        for (String query : List.of(TOTALS, TOTALS.replace("sum", "max"))) {
+            try (var job = CLUSTER.start(CLUSTER.resuming(savepoint, 1, HEAP), topic.graph(), query, WATCH, out)) {
+                // Without pulses it would only ever grow, or be the age of a snapshot in 1970.
+                AtomicLong greatest = new AtomicLong();
+                job.await(() -> {
+                    long lag = job.metric("snapshotLag");
+                    return lag < greatest.getAndAccumulate(lag, Math::max);
+                });
+            }
+        }
     }
 
     @Test

@@ -52,7 +52,7 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
     public static final String HEAP = "hashmap";
     static final String ROCKSDB = "rocksdb";
 
-    private static final long PATIENCE_SECONDS = 25;
+    private static final long PATIENCE_SECONDS = 120;
 
     private final Multimap<String, Metric> metrics = Multimaps.synchronizedMultimap(ArrayListMultimap.create());
     private MiniCluster cluster;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.flinkcypher.state.cache.CacheBudget;
 import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.cache.PageStore;
@@ -89,8 +90,19 @@ public class StateSpace {
 
     /** An estimate of the size of all state, in memory or not. Any thread may ask. */
     public long sizeInBytes() {
-        return csrs.values().stream().mapToLong(Csr::sizeInBytes).sum()
-                + tables.values().stream().mapToLong(RowTable::sizeInBytes).sum();
+        return sizeInBytes(name -> true);
+    }
+
+    /** The same for the CSRs and tables with some names. */
+    public long sizeInBytes(Predicate<String> named) {
+        return csrs.entrySet().stream()
+                        .filter(csr -> named.test(csr.getKey()))
+                        .mapToLong(csr -> csr.getValue().sizeInBytes())
+                        .sum()
+                + tables.entrySet().stream()
+                        .filter(table -> named.test(table.getKey()))
+                        .mapToLong(table -> table.getValue().sizeInBytes())
+                        .sum();
     }
 
     /** Returns this space's share of the cache budget. Call it once, last. */
