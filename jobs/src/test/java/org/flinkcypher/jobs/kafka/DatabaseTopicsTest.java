@@ -126,7 +126,9 @@ class DatabaseTopicsTest extends KafkaScene {
     @Test
     void anUnfinishedInitialReadIsLeftOutWithAWarning() throws Exception {
         defineRows(1, "");
-        send("a", "{'op':'r','after':{'id':1},'source':{'table':'a','ts_ms':1000,'snapshot':'first'}}");
+        send(
+                "a",
+                "{'op':'r','after':{'id':1},'source':{'table':'a','ts_ms':1000,'snapshot':'first_in_data_collection'}}");
         Invocation query = run("query", ROWS);
         assertThat(query.lines()).isEmpty();
         assertThat(query.err()).contains("left out", "initial read");

@@ -56,7 +56,8 @@ final class DebeziumStamps {
         }
         Stamp.Phase phase = switch (snapshot) {
             case "true" -> Stamp.Phase.READ_MORE;
-            case "first", "first_in_data_collection" -> Stamp.Phase.READ_FIRST_OF_TABLE;
+            case "first" -> Stamp.Phase.READ_FIRST;
+            case "first_in_data_collection" -> Stamp.Phase.READ_FIRST_OF_TABLE;
             case "last_in_data_collection" -> Stamp.Phase.READ_LAST_OF_TABLE;
             case "last" -> Stamp.Phase.READ_LAST;
             default -> op.equals("r") ? Stamp.Phase.READ : Stamp.Phase.STREAMED;

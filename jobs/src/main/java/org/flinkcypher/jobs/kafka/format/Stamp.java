@@ -33,6 +33,8 @@ public record Stamp(
         READ,
         /** A row of the initial read that is not its last. */
         READ_MORE,
+        /** The very first row, which has this mark even if it is also the last of its table. */
+        READ_FIRST,
         READ_FIRST_OF_TABLE,
         READ_LAST_OF_TABLE,
         READ_LAST

@@ -3,8 +3,10 @@ package org.flinkcypher.jobs.kafka.log;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.LogPosition;
+import org.flinkcypher.jobs.kafka.format.Stamp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,5 +74,5 @@ public record SequencerState(
     /** @param numbers by table, the numbers of the changes that have come, as the Base64 of a bit set */
     public record Transaction(long time, boolean counted, Map<String, String> numbers) {}
 
-    public record InitialRead(List<String> begun, List<String> finished, boolean marked, boolean sawLast) {}
+    public record InitialRead(Map<String, Set<Stamp.Phase>> marks) {}
 }

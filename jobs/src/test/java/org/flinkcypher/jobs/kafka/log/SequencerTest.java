@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.flinkcypher.jobs.kafka.format.Stamp.Phase;
 import org.flinkcypher.jobs.kafka.format.TransactionEnd;
 import org.flinkcypher.jobs.kafka.log.SimulatedTopics.Change;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SequencerTest {
     private SimulatedTopics topics;
@@ -100,6 +103,44 @@ class SequencerTest {
         read(1, 4, Phase.READ_LAST_OF_TABLE);
         topics.runFor(6000);
         assertThat(committed()).containsExactlyInAnyOrder("1@104", "2@104", "3@104", "4@104");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "READ_FIRST, READ_FIRST_OF_TABLE READ_LAST",
+        "READ_FIRST, READ_LAST_OF_TABLE",
+        "READ_FIRST READ_MORE, READ_MORE READ_LAST",
+        "READ_MORE, READ_LAST"
+    })
+    void anInitialReadEndsThoughItsFirstTableHasNoLastRow(String ofFirst, String ofSecond) {
+        create(1, Snapshots.NEVER);
+        List<String> tables = List.of(ofFirst, ofSecond);
+        int rows = 0;
+        for (int table = 0; table < tables.size(); table++) {
+            for (String mark : Splitter.on(' ').split(tables.get(table))) {
+                read(table, ++rows, Phase.valueOf(mark));
+            }
+        }
+        topics.start();
+        topics.runFor(6000);
+        assertThat(committed()).hasSize(rows);
+    }
+
+    @Test
+    void aLargeInitialReadAwaitsTheRestOfATableAcrossARestart() throws IOException {
+        create(0, Snapshots.NEVER);
+        read(0, 0, Phase.READ_FIRST);
+        IntStream.range(1, 5000).forEach(key -> read(0, key, Phase.READ_MORE));
+        topics.start();
+        topics.runFor(1000);
+        topics.restart();
+        read(1, 5000, Phase.READ_FIRST_OF_TABLE);
+        read(1, 5001, Phase.READ_LAST);
+        topics.runFor(120_000);
+        assertThat(committed()).isEmpty();
+        read(0, 5002, Phase.READ_LAST_OF_TABLE);
+        topics.runFor(6000);
+        assertThat(committed()).hasSize(5003);
     }
 
     @Test
