@@ -24,7 +24,6 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.GraphSource;
-import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -32,6 +31,7 @@ import org.flinkcypher.jobs.kafka.format.DatabaseDecoder;
 import org.flinkcypher.jobs.kafka.log.SequencerState;
 import org.flinkcypher.jobs.source.LogSource;
 import org.flinkcypher.jobs.source.MergingSource;
+import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
 import org.flinkcypher.jobs.source.reader.SplitQueue;
@@ -59,7 +59,7 @@ record DatabaseSource(List<Input> topics, BadRecords badRecords) implements Merg
     }
 
     @Override
-    public GraphSource after(List<Coverage> start) {
+    public GraphSource after(TopicsRead start) {
         return new DatabaseSource(
                 topics.stream()
                         .map(input -> new Input(input.topic().after(start), input.decoder(), input.feed()))

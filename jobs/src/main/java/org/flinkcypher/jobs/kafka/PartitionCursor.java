@@ -14,11 +14,16 @@ final class PartitionCursor {
     /** Of more ends than this, a reader far behind keeps only the newest. */
     private static final int MOST_ENDS = 1000;
 
+    /** However soon a topic may drop its tombstones, a running reader needs a moment to fetch them. */
+    private static final long LEAST_TIME_TO_READ_MILLIS = 60_000;
+
     private final PartitionSplit split;
     private final Retention retention;
     private final long firstOffset;
     private final long endAtStart;
     private final Coverage inStart;
+
+    /** When the job, or the one that wrote its start, began to read the partition. */
     private final long begunAt;
 
     /** When each of the ends that the reader has yet to reach was first seen. */
@@ -26,6 +31,10 @@ final class PartitionCursor {
 
     private long offset;
     private boolean headLost;
+
+    /** Whether this very reader has begun the partition or has caught up with it. */
+    private boolean lookedItself;
+
     private long newestTime;
     private long caughtUpAt;
     private long soonestFutureTime = NONE;
@@ -33,7 +42,13 @@ final class PartitionCursor {
 
     /** Takes the offsets at which the partition begins and ends now, and {@link Topic#coverageOf}. */
     PartitionCursor(
-            PartitionSplit split, Retention retention, long firstOffset, long endAtStart, Coverage inStart, long now) {
+            PartitionSplit split,
+            Retention retention,
+            long firstOffset,
+            long endAtStart,
+            Coverage inStart,
+            long startReadAt,
+            long now) {
         this.inStart = inStart;
         this.split = split;
         this.retention = retention;
@@ -44,7 +59,8 @@ final class PartitionCursor {
         headLost = unread && firstOffset > 0;
         newestTime = split.newestTime();
         caughtUpAt = split.caughtUpAt();
-        begunAt = unread ? now : split.begunAt();
+        lookedItself = unread && inStart.firstNeeded() == PartitionSplit.ENDLESS;
+        begunAt = lookedItself ? now : unread ? startReadAt : split.begunAt();
     }
 
     PartitionSplit split() {
@@ -93,11 +109,14 @@ final class PartitionCursor {
         headLost = false;
     }
 
-    /** Whether compaction may have removed a tombstone that was written after the reader last looked. */
-    boolean mayHaveMissedTombstones(long now) {
+    /** Whether a gap that ends at an offset may hide a tombstone that was written after the partition was last read. */
+    boolean mayHaveMissedTombstones(long gapEnd, long now) {
+        boolean isInStart = inStart.firstNeeded() != PartitionSplit.ENDLESS && gapEnd <= inStart.firstNeeded();
+        long kept = Math.max(retention.tombstoneMillis(), lookedItself ? LEAST_TIME_TO_READ_MILLIS : 0);
         return retention.compacted()
-                && Math.max(begunAt, caughtUpAt) < now - retention.tombstoneMillis()
-                && begunAt != Progress.NO_TIME;
+                && !isInStart
+                && begunAt != Progress.NO_TIME
+                && Math.max(begunAt, caughtUpAt) < now - kept;
     }
 
     boolean includes(long recordOffset) {
@@ -122,6 +141,7 @@ final class PartitionCursor {
         offset = position;
         if (end != null && isCaughtUp()) {
             caughtUpAt = end.askedAt();
+            lookedItself = true;
         }
     }
 

@@ -115,6 +115,7 @@ final class PartitionsReader implements AutoCloseable {
                         Objects.requireNonNull(firsts.get(partition)).offset(),
                         Objects.requireNonNull(ends.get(partition)).offset(),
                         topic.coverageOf(split),
+                        topic.start().readAt(),
                         System.currentTimeMillis());
                 cursors.put(partition, cursor);
                 consumer.assign(cursors.keySet());
@@ -275,13 +276,12 @@ final class PartitionsReader implements AutoCloseable {
         if (offset <= cursor.offset() || cursor.isFinished()) {
             return;
         }
-        if (!topic.acceptsLoss() && cursor.mayHaveMissedTombstones(System.currentTimeMillis())) {
-            throw new BadDataException(
-                    "Topic " + topic.topic() + " at " + topic.cluster() + " was compacted beyond offset "
-                            + cursor.offset() + " of partition " + cursor.partition()
-                            + " while the job was behind for longer than its"
-                            + " delete.retention.ms, so deletes may have gone unread. Start the job afresh or, to keep the rows that"
-                            + " they would have removed, give the topic 'partial: true'");
+        if (!topic.acceptsLoss() && cursor.mayHaveMissedTombstones(offset, System.currentTimeMillis())) {
+            throw new BadDataException("Topic " + topic.topic() + " at " + topic.cluster()
+                    + " was compacted beyond offset " + cursor.offset() + " of partition " + cursor.partition()
+                    + " after it was last read, longer ago than its delete.retention.ms, so deletes may have gone unread."
+                    + " Start the job afresh" + (topic.start().partitions().isEmpty() ? "" : " without this 'start'")
+                    + " or, to keep the rows that they would have removed, give the topic 'partial: true'");
         }
         listener.gap(cursor);
     }

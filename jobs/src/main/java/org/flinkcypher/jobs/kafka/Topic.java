@@ -16,6 +16,7 @@ import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.kafka.format.DatabaseDecoder;
 import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.source.StreamSource;
+import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ record Topic(
         SourceTiming timing,
         boolean partial,
         @Nullable String transactions,
-        List<Coverage> start)
+        TopicsRead start)
         implements StreamSource {
     static final String NO_TRANSACTIONS = "none";
 
@@ -60,19 +61,20 @@ record Topic(
 
     /** Another topic of the same connector, of which the job takes whatever is left. */
     Topic companion(String other) {
-        return new Topic("topic " + other, other, cluster, format, timing, true, null, List.of());
+        return new Topic("topic " + other, other, cluster, format, timing, true, null, TopicsRead.NONE);
     }
 
-    Topic after(List<Coverage> held) {
+    Topic after(TopicsRead held) {
         return new Topic(name, topic, cluster, format, timing, partial, transactions, held);
     }
 
     /** What the graph's start holds of a partition. Its offsets are {@link PartitionSplit#ENDLESS} if it does not say. */
     Coverage coverageOf(PartitionSplit split) {
-        boolean knowsTopic = start.stream().anyMatch(known -> known.partition().startsWith(split.topicId() + "/"));
+        boolean knowsTopic =
+                start.partitions().stream().anyMatch(known -> known.partition().startsWith(split.topicId() + "/"));
         long otherwise = knowsTopic ? 0 : PartitionSplit.ENDLESS;
         String partition = split.topicId() + "/" + split.partition();
-        return start.stream()
+        return start.partitions().stream()
                 .filter(known -> known.partition().equals(partition))
                 .findAny()
                 .orElse(new Coverage(partition, otherwise, otherwise));

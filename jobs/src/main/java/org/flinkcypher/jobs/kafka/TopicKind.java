@@ -1,7 +1,6 @@
 package org.flinkcypher.jobs.kafka;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.definition.Setting;
@@ -9,6 +8,7 @@ import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.SourceKind;
 import org.flinkcypher.jobs.kafka.format.DebeziumDecoder;
 import org.flinkcypher.jobs.kafka.format.Placeholder;
+import org.flinkcypher.jobs.source.TopicsRead;
 
 /** Reads a topic's entry in a graph definition. */
 public final class TopicKind implements SourceKind {
@@ -46,7 +46,7 @@ public final class TopicKind implements SourceKind {
                         entry.find("eventTimeOnly").map(Setting::flag).orElse(false)),
                 entry.find("partial").map(Setting::flag).orElse(false),
                 entry.find("transactions").map(TopicKind::topicName).orElse(null),
-                List.of());
+                TopicsRead.NONE);
     }
 
     private static String topicName(Setting setting) {

@@ -15,12 +15,12 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.GraphSource;
-import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.source.LogSource;
+import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Feed;
 
@@ -55,7 +55,7 @@ record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecord
     }
 
     @Override
-    public GraphSource after(List<Coverage> start) {
+    public GraphSource after(TopicsRead start) {
         return new TopicSource(topic.after(start), decoder, feed, badRecords, pinned);
     }
 

@@ -18,6 +18,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.jobs.definition.Paths;
+import org.flinkcypher.jobs.source.TopicsRead;
 
 /** Gathers the entries of all files and topics, and the time of the last change, writes the manifest, and gives the folder its name. */
 final class Committer extends AbstractStreamOperator<Void>
@@ -29,11 +30,13 @@ final class Committer extends AbstractStreamOperator<Void>
     private final List<StoredTable> tables;
     private long time;
     private final boolean settled;
+    private final long begunAt;
     private final List<Coverage> topics = new ArrayList<>();
     private final List<StoredFile> files = new ArrayList<>();
 
     /** The snapshot's time is the given one, or that of the last change if that is later. */
-    Committer(Path staging, Path target, List<StoredTable> tables, long leastTime, boolean settled) {
+    Committer(Path staging, Path target, List<StoredTable> tables, long leastTime, boolean settled, long begunAt) {
+        this.begunAt = begunAt;
         this.staging = staging;
         this.target = target;
         this.tables = tables;
@@ -81,7 +84,12 @@ final class Committer extends AbstractStreamOperator<Void>
         List<StoredTable> counted =
                 tables.stream().map(table -> table.withRows(rows(table))).toList();
         return new Manifest(
-                Manifest.VERSION, time <= Snapshots.INITIAL + 1 ? null : time, settled, counted, files, topics);
+                Manifest.VERSION,
+                time <= Snapshots.INITIAL + 1 ? null : time,
+                settled,
+                counted,
+                files,
+                new TopicsRead(begunAt, topics));
     }
 
     private long rows(StoredTable table) {

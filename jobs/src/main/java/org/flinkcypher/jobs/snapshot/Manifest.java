@@ -11,11 +11,12 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
-import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.Paths;
+import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ record Manifest(
         boolean settled,
         List<StoredTable> tables,
         List<StoredFile> files,
-        List<Coverage> topics)
+        TopicsRead topics)
         implements Serializable {
     /** Format 2 added decimals, the columns of each key, and the offsets of topics. */
     static final int VERSION = 2;
@@ -48,7 +49,7 @@ record Manifest(
     Manifest {
         tables = List.copyOf(tables);
         files = List.copyOf(files);
-        topics = List.copyOf(topics);
+        Objects.requireNonNull(topics);
     }
 
     static Manifest read(Path folder) throws IOException {
@@ -63,7 +64,7 @@ record Manifest(
                 throw damaged(folder, FILE_NAME + " has no version");
             }
             if (version == 1) {
-                ((ObjectNode) tree).putArray("topics");
+                ((ObjectNode) tree).set("topics", JSON.valueToTree(TopicsRead.NONE));
                 tree.path("tables").forEach(table -> {
                     if (table instanceof ObjectNode fields) {
                         fields.putNull("key");

@@ -21,7 +21,6 @@ import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
-import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -29,6 +28,7 @@ import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.source.StoredGraph;
+import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.file.FileListing;
 
 /** A snapshot folder, as a graph and as that graph's source. */
@@ -112,7 +112,7 @@ public final class Snapshot implements StoredGraph, GraphSource {
     }
 
     @Override
-    public List<Coverage> topics() {
+    public TopicsRead topics() {
         return manifest.topics();
     }
 

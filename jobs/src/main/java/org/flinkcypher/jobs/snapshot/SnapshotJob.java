@@ -42,10 +42,10 @@ public final class SnapshotJob implements Destination {
     private final Path target;
     private final Path staging;
     private final boolean settled;
+    private final long now = System.currentTimeMillis();
 
     /** Takes a time, or {@link JobOptions#LATEST}. */
     public SnapshotJob(GraphInput input, long asOf, String folder) throws IOException {
-        long now = System.currentTimeMillis();
         graph = input.graph().asItStoodAt(now);
         keys = input.keys();
         if (graph.sources().stream().anyMatch(source -> source instanceof Snapshot stored && !stored.isContinued())) {
@@ -89,7 +89,7 @@ public final class SnapshotJob implements Destination {
                 .filter(table -> table.kind() != TableSchema.Kind.IMPLIED_NODES)
                 .toList();
         Committer committer =
-                new Committer(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled);
+                new Committer(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled, now);
         List<DataStream<byte[]>> notes = new ArrayList<>();
         DataStream<ChangeBatch> contents = TappedSource.allOf(graph, (source, messages) -> {
                     if (source instanceof LogSource) {

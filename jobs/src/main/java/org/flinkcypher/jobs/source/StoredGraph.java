@@ -9,7 +9,6 @@ import java.util.function.Function;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.GraphSchema;
-import org.flinkcypher.graph.change.Coverage;
 import org.flinkcypher.graph.change.TableSettings;
 
 /** A whole graph in a folder: given as {@code --graph}, or as the {@code start} of a definition. */
@@ -29,7 +28,7 @@ public interface StoredGraph {
     long completeThrough();
 
     /** How much of each partition of its topics it holds; nothing where that is not recorded. */
-    List<Coverage> topics();
+    TopicsRead topics();
 
     /** The columns of a table's key, where they were recorded. */
     Optional<List<String>> key(String table);

@@ -126,7 +126,7 @@ class TopicHolesTest extends KafkaScene {
     }
 
     @Test
-    void aResumeOverTombstonesThatCompactionMayHaveDroppedIsRefused() throws Exception {
+    void onlyAFreshJobGoesOverTombstonesThatCompactionMayHaveDropped() throws Exception {
         create(
                 "a",
                 1,
@@ -138,19 +138,23 @@ class TopicHolesTest extends KafkaScene {
                         "min.cleanable.dirty.ratio",
                         "0",
                         "delete.retention.ms",
-                        "100"));
+                        "0"));
         define(TABLE.formatted("", "", ""), 1);
         sendAt(1000, 1);
         try (Watch watch = watch(IDS)) {
             watch.awaitRows("1");
             watch.stop();
         }
+        startFromSnapshotAsOf(1500);
         send("a", 0, 2000L, "1", null);
         long[] time = {2000};
         ChildJvm.await().until(() -> {
             sendAt(time[0] += 1000, 2);
             return !committedValues("a").contains(null);
         });
+        assertThat(run("query", IDS).failure(1)).contains("deletes may have gone unread", "without this 'start'");
+        define(TABLE.formatted("", "", ""), 1);
+        assertThat(query(IDS)).containsExactly("2");
         try (Watch watch = watch(IDS, "--resume", folder.resolve("state").toString())) {
             assertThat(watch.exitStatus()).isEqualTo(1);
             assertThat(watch.errors()).contains("deletes may have gone unread", "Start the job afresh");
