@@ -83,6 +83,14 @@ class FolderHistoryTest extends OutputHistoryContract {
     }
 
     @Test
+    void aSavepointOfTheFirstReleaseIsRefusedOverAnotherFolderOfTheSameName() throws Exception {
+        String[] resume = asRelease();
+        Files.writeString(folder.resolve("incoming/1.csv"), "at,op,id,owner,price\n1000,insert,8,kim,1\n");
+
+        assertThat(failure(start(resume), 2)).contains("does not hold the files that it read there");
+    }
+
+    @Test
     void aQueryReplacesTheFilesOfAWatchAndEndsIt() throws Exception {
         try (Watch watch = start()) {
             awaitChanges(watch, "1000 1 ada 5");

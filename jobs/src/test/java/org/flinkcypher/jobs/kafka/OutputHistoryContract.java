@@ -167,7 +167,7 @@ abstract class OutputHistoryContract extends OutputScene {
         }
     }
 
-    private String[] asRelease() throws Exception {
+    String[] asRelease() throws Exception {
         FileUtils.deleteDirectory(folder.resolve("incoming").toFile());
         FileUtils.copyDirectory(RELEASE.toFile(), folder.resolve("release").toFile());
         for (String name : List.of("graph.yaml", "first.csv", "incoming")) {

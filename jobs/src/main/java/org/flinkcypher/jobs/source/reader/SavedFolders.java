@@ -96,9 +96,19 @@ public final class SavedFolders {
         return oldPath(name).equals(set.movedFrom());
     }
 
-    /** Format 1 has no place, and files that have been read may be removed, so there the same path must do. */
+    /** Format 1 has no place, and files that have been read may be removed, so there only a file that differs tells. */
     private static boolean mayBeAsItWas(FileSet set, FolderState state) {
-        return state.place().equals(FolderPlace.UNKNOWN) || state.files() == 0 || holdsTheFilesOf(set, state);
+        return state.place().equals(FolderPlace.UNKNOWN)
+                ? holdsNoOtherFileOfTheSameName(set, state)
+                : state.files() == 0 || holdsTheFilesOf(set, state);
+    }
+
+    private static boolean holdsNoOtherFileOfTheSameName(FileSet set, FolderState state) {
+        Map<String, DataFile> present = FolderState.list(set);
+        return state.upgraded(set).begun().entrySet().stream().allMatch(read -> {
+            DataFile file = present.get(read.getKey());
+            return file == null || read.getValue().isStartOf(file);
+        });
     }
 
     /** Whether the folder has all the files that stood in the saved one and had been read, given that there were some. */
