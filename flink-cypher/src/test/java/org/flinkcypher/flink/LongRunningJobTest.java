@@ -119,6 +119,34 @@ class LongRunningJobTest {
     }
 
     @Test
+    void aHaltedStepStaysHaltedUntilItsQueryIsEdited() throws Exception {
+        String runaway =
+                "MATCH ()-[p:PAID]->() UNWIND range(1, 30) AS i RETURN max(size(range(1, p.amount * i) + [1])) AS n";
+        Map<String, Transcript> outputs = Map.of("query", out);
+        pay(5, 1, 1, 1_000_000_000);
+        topic.pass(10);
+        String savepoint;
+        try (var job = CLUSTER.start(
+                CLUSTER.durable(2, HEAP), CypherJob.plan(topic.graph(), Map.of("query", runaway), WATCH), outputs)) {
+            job.await(() -> out.isFailingAt(10));
+            savepoint = job.stopWithSavepoint();
+        }
+        pay(15, 1, 1, 2);
+        topic.pass(20);
+        try (var job = CLUSTER.start(
+                CLUSTER.resuming(savepoint, 1, HEAP),
+                CypherJob.plan(topic.graph(), Map.of("query", runaway), WATCH),
+                outputs)) {
+            job.await(() -> job.metric("snapshotTime") == 20);
+            assertThat(job.metric("failing")).isOne();
+            savepoint = job.stopWithSavepoint();
+        }
+        resumeToEnd(savepoint, runaway.replace("30", "10"), WATCH);
+        assertThat(out.isFailingAt(20)).isTrue();
+        assertThat(out.at(30)).containsOnlyKeys("[21]");
+    }
+
+    @Test
     void metricsForEachQueryAndStep() throws Exception {
         pay(5, 1, 1, 100);
         pay(15, 2, 2, 7);
