@@ -81,6 +81,7 @@ final class KeyOrder {
         return waiting.isEmpty()
                 ? changes
                 : changes.where(i -> {
+                    waiting.lookAhead(changes.column(ID).bits(), origins, i, changes.size());
                     RowTable.Row key = waiting.find(changes.column(ID).bits(i), origins, i);
                     return key == null
                             || takesEffect(key, changes.column(OFFSET).bits(i));
