@@ -212,8 +212,9 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         }
 
         private boolean isRunning() {
-            return Set.of(ExecutionState.RUNNING, ExecutionState.FINISHED).containsAll(taskStates())
-                    && cluster.getJobStatus(id).join() == JobStatus.RUNNING;
+            // In this order: a job that is still starting lists no tasks.
+            return cluster.getJobStatus(id).join() == JobStatus.RUNNING
+                    && Set.of(ExecutionState.RUNNING, ExecutionState.FINISHED).containsAll(taskStates());
         }
 
         private List<ExecutionState> taskStates() {
