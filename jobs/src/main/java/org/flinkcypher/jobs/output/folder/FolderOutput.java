@@ -40,13 +40,31 @@ final class FolderOutput implements Output {
         this.running = restarted;
     }
 
+    /** The record, and the files that were committed while it stood. */
+    private record View(Optional<Stored> stored, List<PartName> committed) {}
+
     @Override
     public OutputRecord look() throws IOException {
-        Optional<Stored> stored = records.read();
+        return judge(view());
+    }
+
+    /** A writer that commits in the meantime would make the files seem to disagree with the record. */
+    private View view() throws IOException {
+        while (true) {
+            Optional<Stored> stored = records.read();
+            List<PartName> committed = committed(stored);
+            if (records.read().equals(stored)) {
+                return new View(stored, committed);
+            }
+        }
+    }
+
+    private OutputRecord judge(View view) {
+        Optional<Stored> stored = view.stored();
         if (running && stored.isPresent()) {
             return stored.get().record();
         }
-        int found = committed(stored).size();
+        int found = view.committed().size();
         if (stored.isEmpty() || stored.get().files() == 0) {
             return found > 0
                     ? OutputRecord.UNRECORDED
@@ -140,22 +158,24 @@ final class FolderOutput implements Output {
     public boolean claim(OutputRecord before, OutputRecord after, List<String> staged, long checkpoint)
             throws IOException {
         records.claim();
-        if (!look().equals(before)) {
+        View view = view();
+        if (!judge(view).equals(before)) {
             records.withdraw();
             return false;
         }
-        Optional<Stored> stored = records.read();
-        if (stored.isPresent()) {
-            reveal(stored.get());
-        }
+        Optional<Stored> stored = view.stored();
         List<PartName> parts = folder.parts();
         files = running && stored.isPresent()
                 ? stored.get().files()
-                : parts.stream().filter(part -> !part.isHidden()).count();
+                : view.committed().size();
         sequence = Math.max(lastSequence(parts), stored.map(Stored::sequence).orElse(0L));
-        if (!records.write(new Stored(after, files, sequence, List.of()))) {
+        // The record that was read may be one that its writer is about to take back. Its files show once it is ours.
+        Stored adopted =
+                new Stored(after, files, sequence, stored.map(Stored::hidden).orElse(List.of()));
+        if (!records.write(adopted)) {
             return false;
         }
+        reveal(adopted);
         running = true;
         for (PartName part : parts) {
             boolean mayBeInProgress = part.run().equals(run) && part.sequence() > checkpoint;

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.flinkcypher.jobs.output.history.OutputRecord;
 import org.flinkcypher.jobs.output.history.OutputRecord.Contents;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +33,7 @@ class FolderOutputTest {
     }
 
     private String stage(int subtask, String text) throws IOException {
-        String name = PartName.hidden(1, subtask, "0123abcd", "jsonl").fileName();
+        String name = PartName.hidden(1, subtask, PartName.newRun(), "jsonl").fileName();
         Files.writeString(path.resolve(name), text);
         return name;
     }
@@ -97,7 +98,7 @@ class FolderOutputTest {
     }
 
     /** Each writer adds the number after the one that it finds, so a lost race would show as a gap or a repeat. */
-    @Test
+    @RepeatedTest(3)
     void writersThatRaceKeepOneHistory() throws Exception {
         Callable<Void> racer = () -> {
             for (int round = 0; round < 40; round++) {
