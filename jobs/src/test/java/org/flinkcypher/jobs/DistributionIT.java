@@ -56,7 +56,12 @@ class DistributionIT {
 
         assertThat(run("", query + "| head -1")).isEqualTo(new Script(0, "n\n"));
         if (Files.exists(Path.of("/dev/full"))) {
-            assertThat(run("", query + "> /dev/full")).isEqualTo(new Script(1, "error: No space left on device\n"));
+            Script full = run("", query + "> /dev/full");
+            assertThat(full.status()).isEqualTo(1);
+            assertThat(full.output())
+                    .startsWith("error: A disk is full (No space left on device).")
+                    .contains("standard output")
+                    .hasLineCount(1);
         }
     }
 
