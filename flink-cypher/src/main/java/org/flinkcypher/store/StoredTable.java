@@ -84,8 +84,8 @@ final class StoredTable {
     }
 
     /**
-     * Format 1 kept the traces of deletes for good. And there a database's change waited for the time in its row's column. That time now only starts its window, so a
-     * change that still waits for the future goes into the next snapshot.
+     * Format 1 kept the traces of deletes for good, and let a database's change wait for the time in its row's column.
+     * That time now only starts its window, so a change that still waits for the future goes into the next snapshot.
      */
     void leaveFormatOne(long frontier, long now) {
         contents.findDeletes();

@@ -80,11 +80,6 @@ public final class RecordMapper {
         return commit(change, provenance, partition, offset);
     }
 
-    /** The same where nothing more is known of it. */
-    public long addRow(Change change, int partition, long offset) {
-        return addRow(change, Provenance.NONE, partition, offset);
-    }
-
     private void prepare(Change change) {
         try {
             for (ChangeWriter writer : writers) {
