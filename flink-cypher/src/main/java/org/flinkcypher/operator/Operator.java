@@ -18,6 +18,12 @@ public interface Operator {
 
     default void endSnapshot() {}
 
+    /**
+     * Readies the operator for a checkpoint inside the initial snapshot: what it holds on the heap must go into state, or
+     * be emitted. Then either it goes on, or a new operator does from that state, at any parallelism.
+     */
+    default void suspend() {}
+
     /** The next snapshot in which the output changes even if no input does. */
     default long nextWakeUp() {
         return Snapshots.NEVER;

@@ -35,6 +35,11 @@ public final class CacheBudget {
         return used.get() + usedByFilters.get();
     }
 
+    /** What each cache may take if all want more. */
+    long share() {
+        return limit / Math.max(1, caches.get());
+    }
+
     void join() {
         caches.incrementAndGet();
     }

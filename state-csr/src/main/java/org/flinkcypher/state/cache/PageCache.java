@@ -29,6 +29,7 @@ public final class PageCache {
     private final List<Evictor> evictors = new ArrayList<>();
     private long pageBytes;
     private long bufferBytes;
+    private long waitingBytes;
     private long filterBytes;
     private long reportedBytes;
     private boolean underPressure;
@@ -63,6 +64,24 @@ public final class PageCache {
 
     public void addEvictor(Evictor evictor) {
         evictors.add(evictor);
+    }
+
+    public void removeBuffer(Buffer buffer) {
+        buffers.remove(buffer);
+    }
+
+    public void removeEvictor(Evictor evictor) {
+        evictors.remove(evictor);
+    }
+
+    /** Counts rows that wait on the heap for the end of a snapshot. Their holder asks {@link #hasRoomForWaitingRows}. */
+    public void chargeWaitingRows(long bytes) {
+        waitingBytes += bytes;
+        reportNowAndThen();
+    }
+
+    public boolean hasRoomForWaitingRows() {
+        return budget == null || waitingBytes <= budget.share() / 4;
     }
 
     public void chargePages(long bytes) {
@@ -138,14 +157,14 @@ public final class PageCache {
     }
 
     private void reportNowAndThen() {
-        if (Math.abs(pageBytes + bufferBytes - reportedBytes) > reportingStep) {
+        if (Math.abs(pageBytes + bufferBytes + waitingBytes - reportedBytes) > reportingStep) {
             report();
         }
     }
 
     private void report() {
         if (budget != null) {
-            long bytes = pageBytes + bufferBytes;
+            long bytes = pageBytes + bufferBytes + waitingBytes;
             budget.charge(bytes - reportedBytes);
             reportedBytes = bytes;
             underPressure = budget.mustShrink(bytes);

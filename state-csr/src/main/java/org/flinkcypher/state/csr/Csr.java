@@ -107,6 +107,27 @@ public final class Csr {
         totalWeight = 0;
     }
 
+    /** Empties this CSR for good, so that the cache can forget it. */
+    public void discard() {
+        clear();
+        pages.cache.removeBuffer(pending);
+        pages.cache.removeEvictor(pages);
+    }
+
+    /** Removes the rows of one shard. */
+    public void clear(int shard) {
+        settle();
+        writes++;
+        PageList list = pages.list(shard);
+        if (list != null) {
+            for (int number = 0; number < list.size(); number++) {
+                totalWeight -= list.get(number).totalWeight;
+                pages.discard(list.get(number));
+            }
+            pages.dropList(shard);
+        }
+    }
+
     /** Hands over all rows with their keys, in bounded batches. The consumer must not change this CSR. */
     public void scan(BiConsumer<long[], Batch> consumer) {
         for (int shard = 0; shard < shardCount(); shard++) {

@@ -79,11 +79,38 @@ public class StateSpace {
     public void clear() {
         csrs.values().forEach(Csr::clear);
         tables.values().forEach(RowTable::clear);
-        if (backing != null) {
-            for (Map.Entry<String, List<CsrStorage.Header>> entry :
-                    Map.copyOf(unclaimed).entrySet()) {
-                open(backing, entry.getKey(), entry.getValue().get(0).width(), backing.values())
-                        .clear();
+        dropUnclaimed(name -> true);
+    }
+
+    /** Deletes the CSRs and tables with some names, restored ones included. Whoever holds one must not use it again. */
+    public void drop(Predicate<String> named) {
+        List.copyOf(csrs.keySet()).stream().filter(named).forEach(this::dropCsr);
+        for (String name : List.copyOf(tables.keySet())) {
+            if (named.test(name)) {
+                Objects.requireNonNull(tables.remove(name)).discard();
+            }
+        }
+        dropUnclaimed(named);
+    }
+
+    void dropCsr(String name) {
+        Objects.requireNonNull(csrs.remove(name)).discard();
+    }
+
+    /** Whether a CSR of this name is open or was restored. */
+    boolean hasCsr(String name) {
+        return csrs.containsKey(name) || unclaimed.containsKey(CSR + name);
+    }
+
+    PageCache cache() {
+        return cache;
+    }
+
+    private void dropUnclaimed(Predicate<String> named) {
+        for (String stored : List.copyOf(unclaimed.keySet())) {
+            if (backing != null && named.test(stored.substring(CSR.length()))) {
+                int width = Objects.requireNonNull(unclaimed.get(stored)).get(0).width();
+                open(backing, stored, width, backing.values()).discard();
             }
         }
     }

@@ -34,6 +34,7 @@ public final class RowTable {
     private final PageCache cache;
     private final @Nullable ColdRows cold;
     private final Row current = new Row();
+    private final Spiller spiller = new Spiller();
     private HotRows hot;
     private long size;
     private long chargedBytes;
@@ -52,7 +53,7 @@ public final class RowTable {
         hot = new HotRows(keyWidth, fields);
         if (cold != null) {
             size = cold.csr.totalWeight();
-            cache.addBuffer(new Spiller());
+            cache.addBuffer(spiller);
         }
     }
 
@@ -143,6 +144,15 @@ public final class RowTable {
         current.number = -1;
         dropHotRows();
         size = 0;
+    }
+
+    /** Empties this table for good, so that the cache can forget it. */
+    public void discard() {
+        clear();
+        if (cold != null) {
+            cache.removeBuffer(spiller);
+            cold.csr.discard();
+        }
     }
 
     /** Writes what has changed to the store, if there is one. */

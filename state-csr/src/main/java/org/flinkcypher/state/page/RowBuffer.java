@@ -1,0 +1,110 @@
+package org.flinkcypher.state.page;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.csr.Csr;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that wait to be read. They stay on the heap as they came until the memory budget runs short or {@link #spill} is
+ * called, and are then netted in a CSR, which can be paged out and is part of checkpoints.
+ */
+public final class RowBuffer {
+    /** Spilling less than this would cost more than it frees. */
+    private static final long LEAST_BYTES_TO_SPILL = 256 << 10;
+
+    private final StateSpace state;
+    private final String name;
+    private final int width;
+    private List<long[]> keys = new ArrayList<>();
+    private List<Batch> batches = new ArrayList<>();
+    private long bytes;
+    private @Nullable Csr spilled;
+
+    /** Goes on with the rows that were spilled under this name, if a checkpoint had any. */
+    public RowBuffer(StateSpace state, String name, int width) {
+        this.state = state;
+        this.name = name;
+        this.width = width;
+        spilled = state.hasCsr(name) ? state.csr(name, width) : null;
+    }
+
+    /** Takes rows with routing keys that belong to this subtask. The caller must not change the keys. */
+    public void add(long[] rowKeys, Batch rows) {
+        if (rows.isEmpty()) {
+            return;
+        } else if (spilled != null) {
+            spilled.add(rowKeys, rows);
+            return;
+        }
+        keys.add(rowKeys);
+        batches.add(rows);
+        if (state.cache().isBounded()) {
+            long added = 2L * Long.BYTES * rows.size();
+            for (Column column : rows.columns()) {
+                added += column.retainedBytes();
+            }
+            bytes += added;
+            state.cache().chargeWaitingRows(added);
+            if (bytes >= LEAST_BYTES_TO_SPILL && !state.cache().hasRoomForWaitingRows()) {
+                spill();
+            }
+        }
+    }
+
+    /** False may also mean that the rows cancel. */
+    public boolean isEmpty() {
+        return spilled == null && batches.isEmpty();
+    }
+
+    public void spill() {
+        if (spilled == null && !batches.isEmpty()) {
+            Csr target = state.csr(name, width);
+            forEach(target::add);
+            forget();
+            spilled = target;
+        }
+    }
+
+    /** All the rows, once they have been spilled. */
+    public @Nullable Csr spilled() {
+        return spilled;
+    }
+
+    /** Hands over the rows with their keys. The consumer must not add any. */
+    public void forEach(BiConsumer<long[], Batch> consumer) {
+        if (spilled != null) {
+            spilled.scan(consumer);
+        }
+        for (int i = 0; i < batches.size(); i++) {
+            consumer.accept(keys.get(i), batches.get(i));
+        }
+    }
+
+    public void drain(BiConsumer<long[], Batch> consumer) {
+        forEach(consumer);
+        clear();
+    }
+
+    public void clear() {
+        forget();
+        if (spilled != null) {
+            state.dropCsr(name);
+            spilled = null;
+        }
+    }
+
+    private void forget() {
+        if (!batches.isEmpty()) {
+            keys = new ArrayList<>();
+            batches = new ArrayList<>();
+        }
+        if (bytes > 0) {
+            state.cache().chargeWaitingRows(-bytes);
+            bytes = 0;
+        }
+    }
+}
