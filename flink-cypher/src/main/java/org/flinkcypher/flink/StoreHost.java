@@ -4,6 +4,7 @@ import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.store.GraphStore;
 import org.flinkcypher.store.Storage;
 import org.flinkcypher.store.StoreCounters;
@@ -57,7 +58,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     final void accept(StoreDelivery delivery) {
         resume();
         store.accept(delivery.message());
-        late.add(store.counters().late() - late.getLocalValuePrimitive());
+        catchUp();
     }
 
     @Override
@@ -65,6 +66,7 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
         Failures.withoutRestart(() -> {
             resume();
             store.end();
+            catchUp();
         });
     }
 
@@ -94,13 +96,21 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     }
 
     final boolean isLoaded() {
-        return store.isLoaded();
+        return !store.isLoading();
     }
 
     private void resume() {
         if (!resumed) {
             resumed = true;
             store.resume(needsReplay());
+            catchUp();
         }
+    }
+
+    private void catchUp() {
+        while (store.hasWork()) {
+            store.step(Snapshots.NEVER);
+        }
+        late.add(store.counters().late() - late.getLocalValuePrimitive());
     }
 }

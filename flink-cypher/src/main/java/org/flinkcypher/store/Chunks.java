@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchCodec;
 import org.flinkcypher.value.ValueCodec;
@@ -74,12 +75,12 @@ final class Chunks {
 
     void put(Key key, Batch rows) {
         if (idColumn == NO_ID) {
-            putPart(key, (int) (key.serial() % shelf.shardCount()), rows);
+            putPart(key, shelf.firstShard() + (int) (key.serial() % shelf.shardCount()), rows);
             return;
         }
         Batch[] parts = byShard(rows);
         for (int part = 0; part < parts.length; part++) {
-            putPart(key, part, parts[part]);
+            putPart(key, shelf.firstShard() + part, parts[part]);
         }
     }
 
@@ -94,7 +95,7 @@ final class Chunks {
         return rows.split(shardOfRow, shelf.shardCount());
     }
 
-    void putPart(Key key, int part, Batch rows) {
+    void putPart(Key key, int shard, Batch rows) {
         if (rows.isEmpty()) {
             return;
         }
@@ -104,11 +105,10 @@ final class Chunks {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        shelf.put(shelf.firstShard() + part, label(key), out.toByteArray());
+        shelf.put(shard, label(key), out.toByteArray());
     }
 
-    void readPart(Key key, int part, boolean remove, Consumer<Batch> out) {
-        int shard = shelf.firstShard() + part;
+    void readPart(Key key, int shard, boolean remove, Consumer<Batch> out) {
         byte[] bytes = remove ? shelf.remove(shard, label(key)) : shelf.get(shard, label(key));
         if (bytes == null) {
             return;
@@ -123,7 +123,7 @@ final class Chunks {
     Batch read(Key key, boolean remove) {
         List<Batch> parts = new ArrayList<>();
         for (int part = 0; part < shelf.shardCount(); part++) {
-            readPart(key, part, remove, parts::add);
+            readPart(key, shelf.firstShard() + part, remove, parts::add);
         }
         if (remove) {
             keys.remove(key);
@@ -131,10 +131,31 @@ final class Chunks {
         return Batch.concat(parts);
     }
 
-    void clear() {
-        while (!keys.isEmpty()) {
-            read(keys.first(), true);
+    /** Replaces the rows of each part where it is. */
+    void rewrite(UnaryOperator<Batch> rewrite) {
+        for (Key key : List.copyOf(keys)) {
+            List<Batch> kept = new ArrayList<>();
+            for (int part = 0; part < shelf.shardCount(); part++) {
+                int shard = shelf.firstShard() + part;
+                readPart(key, shard, true, rows -> {
+                    Batch rewritten = rewrite.apply(rows);
+                    putPart(key, shard, rewritten);
+                    kept.add(rewritten);
+                });
+            }
+            if (kept.stream().allMatch(Batch::isEmpty)) {
+                keys.remove(key);
+            }
         }
+    }
+
+    void clear() {
+        for (Key key : keys) {
+            for (int part = 0; part < shelf.shardCount(); part++) {
+                shelf.remove(shelf.firstShard() + part, label(key));
+            }
+        }
+        keys.clear();
     }
 
     private String label(Key key) {

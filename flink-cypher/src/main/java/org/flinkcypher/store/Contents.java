@@ -1,20 +1,33 @@
 package org.flinkcypher.store;
 
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.function.LongPredicate;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
+import org.jspecify.annotations.Nullable;
 
 /** The elements of one table. Where a method changes them, it emits the retractions and insertions. */
 interface Contents {
     /** Takes changes of the first snapshot, in any order, and emits nothing. */
     void load(Batch changes);
 
-    /** Ends the first snapshot's changes, dropping what is older than the truncation. */
-    void finishLoad(Version truncated);
+    /** Ends the first snapshot's changes. What is older than the truncation will not be emitted. */
+    default void seal(Version truncated) {}
 
-    /** Emits every element whose time, from which {@code retain} counts, passes the test. */
-    void replay(LongPredicate present);
+    /** The elements of some shards, on their way out. Nothing may change them meanwhile. */
+    interface Slices {
+        /** Does a bounded piece of the work. It is all done when no shard is left unsent. */
+        void next();
+    }
+
+    /**
+     * Finishes loading the elements, and emits them.
+     *
+     * @param unsent as {@link LoadMemo#unsent}, which the slices keep up to date
+     * @param present tests an element's time, from which {@code retain} counts; null where none is to be emitted
+     */
+    Slices slices(NavigableMap<Integer, Integer> unsent, Version truncated, @Nullable LongPredicate present);
 
     /** Takes changes of a later snapshot. */
     void apply(Batch changes);

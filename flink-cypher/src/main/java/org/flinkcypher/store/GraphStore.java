@@ -1,13 +1,11 @@
 package org.flinkcypher.store;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.function.Consumer;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
@@ -21,14 +19,10 @@ import org.flinkcypher.state.column.Batch;
 /**
  * One subtask of the store: takes changes in any order, and emits them snapshot by snapshot as a Z-set.
  *
- * <p>A close waits for the marks that it relies on. Those left their readers, as the close left the clock, before the
- * same barrier. So at an aligned checkpoint no close is waiting, and all subtasks stand at one frontier. A durable store
- * emits nothing before its first close, so that no checkpoint falls inside the initial snapshot.
+ * <p>{@link #accept} queues, and {@link #step} does one bounded piece of the work: a slice of the initial snapshot or of
+ * a replay, or one later snapshot. A checkpoint may fall between any two steps. A durable store emits only from steps.
  */
 public final class GraphStore {
-    /** A long close announces its progress after so many rows, or later stages would hold all its snapshots. */
-    private static final int ROWS_BETWEEN_ANNOUNCEMENTS = 4 * Batch.MAX_ROWS;
-
     private final StoreSpec spec;
     private final Storage storage;
     private final Output output;
@@ -40,12 +34,17 @@ public final class GraphStore {
     private final IdGuard guard;
     private final List<Spillable> buffers = new ArrayList<>();
     private final Readers readers = new Readers();
-    private final Queue<StoreMessage.Close> closes = new ArrayDeque<>();
-    private boolean loaded;
+    private final Closes closes;
+
+    /** Whether the initial snapshot takes no more rows. */
+    private boolean sealed;
+
+    private boolean inputEnded;
+    private boolean loading;
+    private boolean mustAnnounce;
     private long frontier;
     private long lastChange;
     private long emitting = Snapshots.INITIAL;
-    private long rowsUnannounced;
 
     /** Snapshots come in order. A table's number is its place in the spec. */
     public interface Output {
@@ -66,7 +65,10 @@ public final class GraphStore {
         this.storage = storage;
         this.output = output;
         StoreMemo memo = StoreMemo.restore(spec, memos);
-        loaded = memo.loaded();
+        sealed = memo.load().sealed();
+        inputEnded = memo.load().sealedAnywhere();
+        loading = memo.load().loading();
+        closes = new Closes(readers, memo.closes());
         frontier = memo.frontier();
         lastChange = memo.lastChange();
         spec.tables().stream()
@@ -77,11 +79,16 @@ public final class GraphStore {
         guard = new IdGuard(storage);
         tables.values().forEach(table -> buffers.addAll(table.buffers()));
         buffers.add(guard.buffer());
+        if (memo.load().sealedAnywhere() && loading) {
+            tables.values()
+                    .forEach(table ->
+                            table.resumeSending(memo.load().unsent(table.table().name())));
+        }
     }
 
-    /** Whether the initial snapshot has closed. */
-    public boolean isLoaded() {
-        return loaded;
+    /** Whether initial rows, or those of a replay, have yet to go out whole. */
+    public boolean isLoading() {
+        return loading;
     }
 
     /** The last snapshot that has closed. */
@@ -101,53 +108,65 @@ public final class GraphStore {
         return bytes;
     }
 
+    /** A store that is not durable emits the initial rows that it need not keep from here. */
     public void accept(StoreMessage message) {
         if (message instanceof StoreMessage.Data data) {
             accept(data.changes());
-            return;
-        }
-        if (message instanceof StoreMessage.Mark mark) {
+        } else if (message instanceof StoreMessage.Mark mark) {
             note(mark);
         } else {
             closes.add((StoreMessage.Close) message);
         }
-        while (!closes.isEmpty() && readers.haveReached(closes.element().reliesOn())) {
-            close(closes.remove());
-        }
     }
 
-    /** Ends the input, which closes the one snapshot of a batch job. */
+    /** Ends the input, which lets the one snapshot of a batch job close. */
     public void end() {
-        if (!loaded) {
-            closeInitial();
-        }
+        inputEnded = true;
     }
 
-    /** After a restore, announces the frontier again. With {@code replay}, the contents first go out as initial rows. */
+    /**
+     * After a restore, has the frontier announced again. With {@code replay}, all the contents first go out as initial
+     * rows. Without it, a load or replay that the checkpoint interrupted goes on, and ends every table again.
+     */
     public void resume(boolean replay) {
-        if (!loaded) {
-            return;
-        }
         if (replay) {
-            tables.forEach((index, table) -> {
-                if (table.table().use() == TableSpec.Use.READ) {
-                    table.replay();
-                    output.endTable(index);
-                }
-            });
+            tables.values().forEach(StoredTable::sendAll);
+            loading = true;
         }
-        output.closeThrough(frontier);
+        mustAnnounce = sealed;
     }
 
-    /** Moves all waiting rows into state, and returns the rest of what a checkpoint must hold. */
+    /** Whether a step without a limit would do something. */
+    public boolean hasWork() {
+        return (sealed ? (loading || mustAnnounce) : inputEnded) || closes.hasWork() || sendingTable() >= 0;
+    }
+
+    /**
+     * Does one piece of work, unless that would take the frontier past the limit. No limit holds back a load or replay.
+     *
+     * @return whether it did
+     */
+    public boolean step(long limit) {
+        boolean began = beginCloses();
+        return ((loading || mustAnnounce) ? sendSlice() : advance(limit)) || began;
+    }
+
+    /**
+     * Moves all waiting rows into state, and returns the rest of what a checkpoint must hold. All subtasks must have
+     * received the same closes, and stand at the same frontier. Some may still be loading.
+     */
     public byte[] checkpoint() {
-        if (!closes.isEmpty()) {
-            throw new IllegalStateException("A checkpoint's barrier overtook a source's mark: it was not aligned");
-        }
+        closes.requireMarks();
+        // Whatever steps the subtasks have taken, they then agree on the closes and commits that are left.
+        beginCloses();
         buffers.forEach(Spillable::spill);
         storage.tables().flush();
         List<TableMemo> memos = tables.values().stream().map(StoredTable::memo).toList();
-        return new StoreMemo(Memos.VERSION, spec.isContinuous(), loaded, frontier, lastChange, memos).encode();
+        Map<String, Map<Integer, Integer>> unsent = new LinkedHashMap<>();
+        tables.values().forEach(table -> unsent.put(table.table().name(), table.unsent()));
+        LoadMemo load = new LoadMemo(sealed, sealed, loading, unsent);
+        return new StoreMemo(Memos.VERSION, spec.isContinuous(), load, frontier, lastChange, memos, closes.left())
+                .encode();
     }
 
     /** The greatest time of a change so far, whether or not its row is still there. */
@@ -159,11 +178,10 @@ public final class GraphStore {
         int index = spec.tables().indexOf(table);
         Consumer<Batch> out = rows -> {
             if (table.use() == TableSpec.Use.READ) {
-                rowsUnannounced += rows.size();
                 output.changes(emitting, index, Batches.picking(rows, table.picks()));
             }
         };
-        StoredTable stored = new StoredTable(spec, table, memo, loaded, storage, counters, out, output::setAside);
+        StoredTable stored = new StoredTable(spec, table, memo, sealed, storage, counters, out, output::setAside);
         stored.migrate(memo, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
         if (format == 1) {
             stored.leaveFormatOne(frontier, System.currentTimeMillis());
@@ -173,7 +191,7 @@ public final class GraphStore {
 
     private void dropIfUnused(TableMemo memo) {
         if (tables.values().stream().noneMatch(table -> table.table().name().equals(memo.name()))) {
-            new StoredTable(spec, memo.spec(), memo, loaded, storage, counters, rows -> {}, change -> {}).clear();
+            new StoredTable(spec, memo.spec(), memo, sealed, storage, counters, rows -> {}, change -> {}).clear();
         }
     }
 
@@ -206,18 +224,9 @@ public final class GraphStore {
             tables.forEach((index, table) -> {
                 boolean complete = table.table().sources().stream().allMatch(s -> readers.haveLoaded(s, index));
                 if (complete && !table.waitsForLastChange()) {
-                    finishLoad(index, table);
+                    table.seal();
                 }
             });
-        }
-    }
-
-    private void finishLoad(int index, StoredTable table) {
-        if (!table.isLoaded()) {
-            table.finishLoad(spec.asOf() == Snapshots.NEVER ? lastChange : spec.asOf());
-            if (table.table().use() == TableSpec.Use.READ) {
-                output.endTable(index);
-            }
         }
     }
 
@@ -226,41 +235,81 @@ public final class GraphStore {
         keepWithinBudget();
     }
 
-    private void closeInitial() {
-        tables.forEach(this::finishLoad);
-        loaded = true;
-        if (!spec.isContinuous()) {
-            guard.clear();
+    /** Takes up the closes whose turn has come. The first seals the initial snapshot. */
+    private boolean beginCloses() {
+        boolean began = closes.begin(frontier, commits -> {
+            commits.forEach(this::commit);
+            seal();
+        });
+        if (inputEnded && !sealed) {
+            seal();
+            return true;
         }
-        output.closeThrough(Snapshots.INITIAL);
+        return began;
     }
 
-    private void close(StoreMessage.Close close) {
-        close.commits().forEach(this::commit);
-        if (!loaded) {
-            closeInitial();
+    private void seal() {
+        if (!sealed) {
+            sealed = true;
+            tables.values().forEach(StoredTable::seal);
         }
-        long through = close.through();
-        if (through <= frontier) {
-            return;
+    }
+
+    /** The first table with initial rows that can go out, or -1. */
+    private int sendingTable() {
+        if (loading) {
+            for (Map.Entry<Integer, StoredTable> table : tables.entrySet()) {
+                if (table.getValue().isSending()) {
+                    return table.getKey();
+                }
+            }
         }
-        for (long next = nextSnapshot(close); next <= through; next = nextSnapshot(close)) {
+        return -1;
+    }
+
+    private boolean sendSlice() {
+        int index = sendingTable();
+        if (index >= 0) {
+            StoredTable table = table(index);
+            emitting = Snapshots.INITIAL;
+            table.sendSlice(spec.asOf() == Snapshots.NEVER ? lastChange : spec.asOf());
+            keepWithinBudget();
+            if (!table.isSending() && table.table().use() == TableSpec.Use.READ) {
+                output.endTable(index);
+            }
+        } else if (sealed) {
+            loading = false;
+            mustAnnounce = false;
+            if (!spec.isContinuous()) {
+                guard.clear();
+            }
+            output.closeThrough(frontier);
+        }
+        return index >= 0 || sealed;
+    }
+
+    /** Emits the next snapshot in which something is due or, if there is none in reach, passes over the empty ones. */
+    private boolean advance(long limit) {
+        StoreMessage.Close close = closes.current();
+        long reach = close == null ? frontier : Math.min(close.through(), Snapshots.atOrBefore(limit, spec.every()));
+        if (close == null || reach <= frontier) {
+            return false;
+        }
+        long next = nextSnapshot(close);
+        if (next <= reach) {
             emitting = next;
             for (StoredTable table : tables.values()) {
                 table.advance(frontier, next);
             }
-            frontier = next;
-            keepWithinBudget();
-            if (rowsUnannounced >= ROWS_BETWEEN_ANNOUNCEMENTS) {
-                announce();
-            }
         }
-        frontier = through;
+        frontier = Math.min(next, reach);
+        closes.reached(frontier);
         announce();
+        keepWithinBudget();
+        return true;
     }
 
     private void announce() {
-        rowsUnannounced = 0;
         output.closeThrough(frontier);
         guard.release(frontier);
         tables.values().forEach(table -> table.forgetDeletes(frontier));

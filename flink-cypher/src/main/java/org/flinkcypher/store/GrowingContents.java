@@ -1,6 +1,12 @@
 package org.flinkcypher.store;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
@@ -8,6 +14,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
+import org.jspecify.annotations.Nullable;
 
 /** A table without a key. Its rows are kept, in order of time, only to be expired, truncated or replayed. */
 final class GrowingContents implements Contents {
@@ -48,19 +55,40 @@ final class GrowingContents implements Contents {
     }
 
     @Override
-    public void finishLoad(Version truncated) {
+    public void seal(Version truncated) {
         if (!truncated.equals(Version.LEAST)) {
             removeBefore(truncated, rows -> {});
         }
     }
 
+    /** A slice is a chunk. Checkpoints keep the order of a shard's chunks, so their number says which have gone out. */
     @Override
-    public void replay(LongPredicate present) {
-        lasting.scan(this::emit);
-        expiring.scan(rows -> emit(Batches.whereTime(rows, present).select(swapped)));
-        if (!keepsAll) {
-            lasting.clear();
+    public Slices slices(NavigableMap<Integer, Integer> unsent, Version truncated, @Nullable LongPredicate present) {
+        if (present == null) {
+            return unsent::clear;
         }
+        Multiset<Integer> passed = HashMultiset.create();
+        Queue<Chunks.Key> lastingKeys = new ArrayDeque<>(lasting.shelveAll());
+        Queue<Chunks.Key> expiringKeys = new ArrayDeque<>(expiring.shelveAll());
+        return () -> {
+            boolean lasts = !lastingKeys.isEmpty();
+            Chunks.Key key = (lasts ? lastingKeys : expiringKeys).poll();
+            if (key == null) {
+                unsent.clear();
+                if (!keepsAll) {
+                    lasting.clear();
+                }
+                return;
+            }
+            for (Map.Entry<Integer, Integer> shard : unsent.entrySet()) {
+                (lasts ? lasting : expiring).peek(key, shard.getKey(), rows -> {
+                    if (passed.add(shard.getKey(), 1) >= shard.getValue()) {
+                        shard.setValue(shard.getValue() + 1);
+                        emit(lasts ? rows : Batches.whereTime(rows, present).select(swapped));
+                    }
+                });
+            }
+        };
     }
 
     @Override
@@ -77,8 +105,8 @@ final class GrowingContents implements Contents {
 
     @Override
     public void rewrite(Rewrite rewrite) {
-        lasting.filter(rewrite::apply);
-        expiring.filter(rewrite::apply);
+        lasting.rewrite(rewrite::apply);
+        expiring.rewrite(rewrite::apply);
     }
 
     @Override
@@ -105,8 +133,8 @@ final class GrowingContents implements Contents {
     }
 
     private void removeBefore(Version version, Consumer<Batch> removed) {
-        lasting.filter(rows -> remaining(rows, version, removed));
-        expiring.filter(
+        lasting.rewrite(rows -> remaining(rows, version, removed));
+        expiring.rewrite(
                 rows -> remaining(rows.select(swapped), version, removed).select(swapped));
     }
 

@@ -7,7 +7,10 @@ import static org.flinkcypher.graph.change.ChangeBatch.TIME;
 import static org.flinkcypher.store.ElementRows.isPresent;
 import static org.flinkcypher.store.ElementRows.time;
 
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.flinkcypher.graph.Snapshots;
@@ -19,7 +22,9 @@ import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.table.RowTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table whose changes replace or delete the element with their id. The greatest version wins.
@@ -37,6 +42,7 @@ final class KeyedContents implements Contents {
     private final LateChanges late;
     private final ElementRows elements;
     private final RowTable rows;
+    private final Shards shards;
     private final LoadBuffer loading;
     private final TimeQueue partial;
     private final TimeQueue expiries;
@@ -62,6 +68,7 @@ final class KeyedContents implements Contents {
         expiresLater = settings.expires() && spec.isContinuous();
         elements = new ElementRows(table, layout, storage.tables(), out);
         rows = elements.table;
+        shards = storage.shards();
         loading = new LoadBuffer(storage, "loading/" + name, this::loadNow);
         partial = TimeQueue.ofChanges(storage, "partial/" + name, ID);
         expiries = new TimeQueue(storage, "expiries/" + name, 1);
@@ -80,21 +87,18 @@ final class KeyedContents implements Contents {
     }
 
     @Override
-    public void finishLoad(Version truncated) {
-        loading.drain();
-        if (!truncated.equals(Version.LEAST)) {
-            removeBefore(truncated, false);
-        }
-        partial.take(Snapshots.NEVER, changes -> loadNow(versions.whereBefore(changes, truncated, false)));
-    }
-
-    @Override
-    public void replay(LongPredicate present) {
-        rows.scan(row -> {
-            if (isPresent(row) && present.test(elements.since(row))) {
-                elements.emit(row, 1);
+    public Slices slices(NavigableMap<Integer, Integer> unsent, Version truncated, @Nullable LongPredicate present) {
+        Queue<Integer> unloaded = new ArrayDeque<>(unsent.keySet());
+        return () -> {
+            if (partial.isEmpty()) {
+                int shard = unsent.pollFirstEntry().getKey();
+                finishLoad(shard, truncated, present);
+            } else if (!unloaded.isEmpty()) {
+                finishLoad(unloaded.remove(), truncated, null);
+            } else {
+                partial.takeBatch(changes -> loadNow(versions.whereBefore(changes, truncated, false)));
             }
-        });
+        };
     }
 
     @Override
@@ -104,7 +108,11 @@ final class KeyedContents implements Contents {
 
     @Override
     public void truncate(Version version) {
-        removeBefore(version, true);
+        rows.scan(row -> {
+            if (isBefore(row, version)) {
+                remove(row, true);
+            }
+        });
     }
 
     @Override
@@ -178,6 +186,21 @@ final class KeyedContents implements Contents {
         }
         elements.setSince(row, time(row));
         leaveTombstone(row);
+    }
+
+    /** A shard is emitted right after it has been written, while its pages are in the cache. */
+    private void finishLoad(int shard, Version truncated, @Nullable LongPredicate present) {
+        loading.drain(shard);
+        boolean isTruncated = !truncated.equals(Version.LEAST);
+        if (isTruncated || present != null) {
+            rows.scan(shards, shard, row -> {
+                if (isTruncated && isBefore(row, truncated)) {
+                    row.remove();
+                } else if (present != null && isPresent(row) && present.test(elements.since(row))) {
+                    elements.emit(row, 1);
+                }
+            });
+        }
     }
 
     private void loadNow(Batch changes) {
@@ -296,12 +319,8 @@ final class KeyedContents implements Contents {
         queueExpiry(row);
     }
 
-    private void removeBefore(Version truncation, boolean emits) {
-        rows.scan(row -> {
-            if (versions.compare(elements.version(row), truncation) < 0) {
-                remove(row, emits);
-            }
-        });
+    private boolean isBefore(RowTable.Row row, Version truncation) {
+        return versions.compare(elements.version(row), truncation) < 0;
     }
 
     private void remove(RowTable.Row row, boolean emits) {

@@ -19,6 +19,7 @@ final class LoadBuffer implements Spillable {
     private final Chunks chunks;
     private final Consumer<Batch> out;
     private final boolean isOnDisk;
+    private final int firstShard;
     private final List<Batch> unsplit = new ArrayList<>();
     private final List<List<Batch>> parts = new ArrayList<>();
     private int unsplitRows;
@@ -26,6 +27,7 @@ final class LoadBuffer implements Spillable {
 
     LoadBuffer(Storage storage, String name, Consumer<Batch> out) {
         this.out = out;
+        firstShard = storage.shelf().firstShard();
         isOnDisk = storage.shelf().isOnDisk();
         chunks = new Chunks(storage, name, ChangeBatch.ID);
         for (int part = 0; part < storage.shelf().shardCount(); part++) {
@@ -46,32 +48,22 @@ final class LoadBuffer implements Spillable {
         }
     }
 
-    /** Gives up all rows. Those of one id come in the order in which they were added. */
-    void drain() {
-        drain(out);
+    /** Gives up the rows of a shard. Those of one id come in the order in which they were added. */
+    void drain(int shard) {
+        split();
+        for (Chunks.Key key : chunks.keys()) {
+            chunks.readPart(key, shard, true, out);
+        }
+        for (Batch rows : parts.set(shard - firstShard, new ArrayList<>())) {
+            bytesOnHeap -= Batches.footprint(rows);
+            out.accept(rows);
+        }
     }
 
     /** Replaces all rows, a chunk at a time, keeping their order. */
     void rewrite(UnaryOperator<Batch> rewrite) {
         spill();
-        for (Chunks.Key key : chunks.keys()) {
-            for (int part = 0; part < parts.size(); part++) {
-                int same = part;
-                chunks.readPart(key, part, true, rows -> chunks.putPart(key, same, rewrite.apply(rows)));
-            }
-        }
-    }
-
-    private void drain(Consumer<Batch> target) {
-        split();
-        for (int part = 0; part < parts.size(); part++) {
-            for (Chunks.Key key : chunks.keys()) {
-                chunks.readPart(key, part, true, target);
-            }
-            parts.set(part, new ArrayList<>()).forEach(target);
-        }
-        chunks.keys().clear();
-        bytesOnHeap = 0;
+        chunks.rewrite(rewrite);
     }
 
     @Override
@@ -87,14 +79,18 @@ final class LoadBuffer implements Spillable {
         split();
         Chunks.Key key = chunks.newKey(0, Chunks.UNKNOWN, Chunks.UNKNOWN);
         for (int part = 0; part < parts.size(); part++) {
-            chunks.putPart(key, part, Batch.concat(parts.set(part, new ArrayList<>())));
+            chunks.putPart(key, firstShard + part, Batch.concat(parts.set(part, new ArrayList<>())));
         }
         bytesOnHeap = 0;
     }
 
     @Override
     public void clear() {
-        drain(rows -> {});
+        unsplit.clear();
+        unsplitRows = 0;
+        parts.forEach(List::clear);
+        chunks.clear();
+        bytesOnHeap = 0;
     }
 
     private void split() {
@@ -105,8 +101,10 @@ final class LoadBuffer implements Spillable {
         for (int part = 0; part < byShard.length; part++) {
             if (!byShard[part].isEmpty()) {
                 parts.get(part).add(byShard[part]);
+                bytesOnHeap += Batches.footprint(byShard[part]);
             }
         }
+        unsplit.forEach(rows -> bytesOnHeap -= Batches.footprint(rows));
         unsplit.clear();
         unsplitRows = 0;
     }

@@ -3,6 +3,7 @@ package org.flinkcypher.store;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.SourceMessage;
@@ -26,6 +27,7 @@ public final class LocalStore {
             @Override
             public void toStore(int subtask, StoreMessage message) {
                 store.accept(message);
+                catchUp();
             }
 
             @Override
@@ -72,6 +74,13 @@ public final class LocalStore {
     /** Returns the warning of each {@link Omission}. */
     public synchronized List<String> end() {
         store.end();
+        catchUp();
         return omissions;
+    }
+
+    private void catchUp() {
+        while (store.hasWork()) {
+            store.step(Snapshots.NEVER);
+        }
     }
 }

@@ -5,14 +5,23 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.store.StoreMessage.Close;
 
 /** What a checkpoint says of the store, besides its rows. */
 record StoreMemo(
-        int format, boolean continuous, boolean loaded, long frontier, long lastChange, List<TableMemo> tables) {
+        int format,
+        boolean continuous,
+        LoadMemo load,
+        long frontier,
+        long lastChange,
+        List<TableMemo> tables,
+        List<Close> closes) {
 
     /** Merges the memos of all subtasks, and refuses them if they cannot serve the job. No memos are a fresh start. */
     static StoreMemo restore(StoreSpec spec, List<byte[]> encoded) {
@@ -21,7 +30,13 @@ record StoreMemo(
                 .reduce(StoreMemo::and);
         restored.ifPresent(memo -> memo.requireServes(spec));
         return restored.orElse(new StoreMemo(
-                Memos.VERSION, spec.isContinuous(), false, Snapshots.INITIAL, Snapshots.INITIAL, List.of()));
+                Memos.VERSION,
+                spec.isContinuous(),
+                LoadMemo.FRESH,
+                Snapshots.INITIAL,
+                Snapshots.INITIAL,
+                List.of(),
+                List.of()));
     }
 
     Optional<TableMemo> table(String name) {
@@ -36,7 +51,14 @@ record StoreMemo(
         List<TableMemo> merged = IntStream.range(0, tables.size())
                 .mapToObj(table -> tables.get(table).and(other.tables.get(table)))
                 .toList();
-        return new StoreMemo(format, continuous, loaded, frontier, Math.max(lastChange, other.lastChange), merged);
+        return new StoreMemo(
+                format,
+                continuous,
+                load.and(other.load),
+                frontier,
+                Math.max(lastChange, other.lastChange),
+                merged,
+                closes);
     }
 
     private void requireServes(StoreSpec spec) {
@@ -60,19 +82,31 @@ record StoreMemo(
 
     private void write(DataOutput out) throws IOException {
         out.writeBoolean(continuous);
-        out.writeBoolean(loaded);
+        load.write(out);
         out.writeLong(frontier);
         out.writeLong(lastChange);
         Memos.writeList(tables, TableMemo::write, out);
+        Memos.writeList(closes, StoreMemo::writeClose, out);
     }
 
     private static StoreMemo read(DataInput in, int format) throws IOException {
         return new StoreMemo(
                 format,
                 in.readBoolean(),
-                in.readBoolean(),
+                LoadMemo.read(in, format),
                 in.readLong(),
                 in.readLong(),
-                Memos.readList(table -> TableMemo.read(table, format), in));
+                Memos.readList(table -> TableMemo.read(table, format), in),
+                format == 1 ? List.of() : Memos.readList(StoreMemo::readClose, in));
+    }
+
+    private static void writeClose(Close close, DataOutput out) throws IOException {
+        out.writeLong(close.from());
+        out.writeLong(close.through());
+        Memos.writeList(close.commits(), Commit::write, out);
+    }
+
+    private static Close readClose(DataInput in) throws IOException {
+        return new Close(in.readLong(), in.readLong(), Map.of(), Memos.readList(Commit::read, in));
     }
 }

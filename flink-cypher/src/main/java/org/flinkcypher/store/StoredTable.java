@@ -3,6 +3,9 @@ package org.flinkcypher.store;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.flinkcypher.graph.Snapshots;
@@ -13,6 +16,7 @@ import org.flinkcypher.graph.change.SourceTiming.Order;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /** One table in one subtask: its elements, and the changes that wait for their commit or their snapshot. */
 final class StoredTable {
@@ -35,20 +39,31 @@ final class StoredTable {
     private final Truncations truncations;
     private final boolean readsLog;
     private final boolean passesThrough;
-    private boolean loaded;
+    private final Shelf shelf;
+
+    /** As {@link LoadMemo#unsent}. */
+    private final NavigableMap<Integer, Integer> unsent = new TreeMap<>();
+
+    private boolean sealed;
+    private boolean sending;
+    private Contents.@Nullable Slices slices;
 
     StoredTable(
             StoreSpec spec,
             TableSpec table,
             TableMemo memo,
-            boolean loaded,
+            boolean sealed,
             Storage storage,
             StoreCounters counters,
             Consumer<Batch> out,
             Consumer<Overdue> overdue) {
         this.spec = spec;
         this.table = table;
-        this.loaded = loaded;
+        this.sealed = sealed;
+        shelf = storage.shelf();
+        if (!sealed) {
+            sendAll();
+        }
         this.counters = counters;
         this.out = out;
         layout = new Layout(table, memo.slots(), memo.detailed() || table.needsDetails());
@@ -108,10 +123,6 @@ final class StoredTable {
         return table;
     }
 
-    boolean isLoaded() {
-        return loaded;
-    }
-
     /** Whether what has expired is known only once every source has ended. */
     boolean waitsForLastChange() {
         return table.settings().expires() && !spec.isContinuous() && spec.asOf() == Snapshots.NEVER;
@@ -143,24 +154,64 @@ final class StoredTable {
         truncations.commit(commit, table.settings().initialThrough());
     }
 
-    /** Emits the first snapshot, which in a batch job is that of {@code asOf}. */
-    void finishLoad(long asOf) {
+    /** Ends the changes of the first snapshot, whose rows can then go out. */
+    void seal() {
+        if (sealed) {
+            return;
+        }
         if (!spec.isContinuous()) {
             pending.take(Snapshots.NEVER, changes -> load(keyOrder.due(changes)));
         }
-        loaded = true;
+        sealed = true;
+        sending = true;
         truncations.take(spec.isContinuous() ? Snapshots.INITIAL : spec.through(), versions::compare);
-        contents.finishLoad(truncations.applied());
-        contents.replay(time -> spec.isContinuous() || isPresent(time, asOf));
-        contents.flush();
-        if (!spec.isContinuous() || !(spec.durable() || table.changing())) {
-            clear();
-        }
+        contents.seal(truncations.applied());
     }
 
-    void replay() {
-        contents.replay(time -> true);
-        contents.flush();
+    /** Has all rows go out, from the start, as soon as the table is sealed. */
+    void sendAll() {
+        for (int part = 0; part < shelf.shardCount(); part++) {
+            unsent.put(shelf.firstShard() + part, 0);
+        }
+        sending = sealed;
+        slices = null;
+    }
+
+    /** Takes what {@link #unsent} gave in all subtasks. */
+    void resumeSending(Map<Integer, Integer> restored) {
+        sendAll();
+        unsent.keySet().retainAll(restored.keySet());
+        unsent.replaceAll(restored::getOrDefault);
+    }
+
+    Map<Integer, Integer> unsent() {
+        return unsent;
+    }
+
+    boolean isSending() {
+        return sending;
+    }
+
+    /** Emits some of the rows. In a batch job they are those of {@code asOf}. */
+    void sendSlice(long asOf) {
+        if (slices == null) {
+            boolean isRead = table.use() == TableSpec.Use.READ;
+            slices = contents.slices(
+                    unsent,
+                    truncations.applied(),
+                    isRead ? time -> spec.isContinuous() || isPresent(time, asOf) : null);
+        }
+        if (!unsent.isEmpty()) {
+            slices.next();
+            contents.flush();
+        }
+        if (unsent.isEmpty()) {
+            sending = false;
+            slices = null;
+            if (!spec.durable() && !(spec.isContinuous() && table.changing())) {
+                clear();
+            }
+        }
     }
 
     /** The first time at which something is due, leaving out {@link #hasUndated} changes. */
@@ -240,7 +291,7 @@ final class StoredTable {
             requireChanging();
             pending.add(Batches.whereTime(changes, time -> time > initialThrough));
         }
-        if (!initial.isEmpty() && loaded) {
+        if (!initial.isEmpty() && sealed) {
             requireChanging();
             undated.add(initial);
         } else if (!initial.isEmpty()) {
@@ -249,7 +300,7 @@ final class StoredTable {
     }
 
     private void load(Batch changes) {
-        if (loaded) {
+        if (sealed) {
             throw new IllegalStateException("A source sent rows of " + table.name() + " after its end");
         }
         if (!passesThrough) {

@@ -100,20 +100,34 @@ final class TimeQueue implements Spillable {
 
     /** Removes the rows up to a time. They come in bounded batches, in order. */
     void take(long through, Consumer<Batch> out) {
-        merge(through, true, Batch.MAX_ROWS, out);
-    }
-
-    /** Visits all rows, in no order. */
-    void scan(Consumer<Batch> out) {
-        for (Chunks.Key key : chunks.keys()) {
-            out.accept(chunks.read(key, false));
-        }
-        for (Run run : runs) {
-            out.accept(Batches.slice(run.rows, run.next, run.rows.size()));
+        if (!isEmpty() && first() <= through) {
+            merge(through, true, new Merged(Batch.MAX_ROWS, Long.MAX_VALUE, out));
         }
     }
 
-    /** Replaces all rows by what the filter leaves of them. */
+    /** Removes about a batch of the first rows. */
+    void takeBatch(Consumer<Batch> out) {
+        merge(Snapshots.NEVER, true, new Merged(Batch.MAX_ROWS, Batch.MAX_ROWS, out));
+    }
+
+    /** Spills, and returns the keys of all chunks in order. */
+    List<Chunks.Key> shelveAll() {
+        spill();
+        return List.copyOf(chunks.keys());
+    }
+
+    /** Shows the rows that a chunk has in a shard, if any. */
+    void peek(Chunks.Key key, int shard, Consumer<Batch> out) {
+        chunks.readPart(key, shard, false, out);
+    }
+
+    /** Drops or changes rows, which stay in their chunks and so must keep their order. */
+    void rewrite(UnaryOperator<Batch> rewrite) {
+        spill();
+        chunks.rewrite(rewrite);
+    }
+
+    /** Replaces all rows by what the filter leaves of them, which may have other times. */
     void filter(UnaryOperator<Batch> filter) {
         spill();
         for (Chunks.Key key : new ArrayList<>(chunks.keys())) {
@@ -131,7 +145,7 @@ final class TimeQueue implements Spillable {
 
     @Override
     public void spill() {
-        merge(Snapshots.NEVER, false, CHUNK_ROWS, this::shelve);
+        merge(Snapshots.NEVER, false, new Merged(CHUNK_ROWS, Long.MAX_VALUE, this::shelve));
     }
 
     @Override
@@ -160,9 +174,8 @@ final class TimeQueue implements Spillable {
         }
     }
 
-    private void merge(long through, boolean withShelved, int batchRows, Consumer<Batch> out) {
-        Merged merged = new Merged(batchRows, out);
-        while (true) {
+    private void merge(long through, boolean withShelved, Merged merged) {
+        while (merged.wanted > 0) {
             Chunks.Key shelved =
                     withShelved && !chunks.keys().isEmpty() ? chunks.keys().first() : null;
             Run run = runs.peek();
@@ -211,8 +224,10 @@ final class TimeQueue implements Spillable {
         private final Consumer<Batch> out;
         private final List<Range> ranges = new ArrayList<>();
         private int size;
+        private long wanted;
 
-        Merged(int batchRows, Consumer<Batch> out) {
+        Merged(int batchRows, long wanted, Consumer<Batch> out) {
+            this.wanted = wanted;
             this.batchRows = batchRows;
             this.out = out;
         }
@@ -220,6 +235,7 @@ final class TimeQueue implements Spillable {
         void add(Batch rows, int from, int to) {
             ranges.add(new Range(rows, from, to));
             size += to - from;
+            wanted -= to - from;
             if (size >= batchRows) {
                 flush();
             }

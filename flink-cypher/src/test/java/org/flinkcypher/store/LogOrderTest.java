@@ -211,6 +211,39 @@ class LogOrderTest {
     }
 
     @Test
+    void lateTransactionsStayWholeWhileSubtasksLagAndRescale() {
+        int keys = 8;
+        for (int seed = 0; seed < 100; seed++) {
+            Random random = new Random(seed);
+            start(Order.DATABASE, TableSettings.FOREVER, 10, NEVER, 1, random);
+            rig.lags = true;
+            long now = 0;
+            for (int transaction = 0; transaction < 10; transaction++) {
+                for (int key = 0; key < keys; key++) {
+                    log(Commit.UNDATED, 0, offset + 1, key, transaction + "/" + key);
+                    now += random.nextInt(10);
+                    rig.mark(0, READING, now);
+                    if (random.nextInt(8) == 0) {
+                        rig.interrupt();
+                    }
+                }
+                commit(transaction);
+            }
+            rig.end();
+            for (long snapshot : rig.snapshots()) {
+                List<Object> values = valuesAt(snapshot);
+                assertThat(values).as("seed %d at %d", seed, snapshot).hasSize(keys);
+                assertThat(values.stream()
+                                .map(value -> value.toString().charAt(0))
+                                .distinct())
+                        .as("seed %d at %d", seed, snapshot)
+                        .hasSize(1);
+            }
+            assertThat(valuesAt(NEVER)).contains("9/0");
+        }
+    }
+
+    @Test
     void changesThatAreSentAgainChangeNothingAndAreNotCounted() {
         start(Order.DATABASE, 100);
         log(50, 50, 1, 1, "first");

@@ -19,7 +19,10 @@ import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.junit.jupiter.api.Test;
 
-/** Random changes through readers, clock and store, against a replay of the sorted changes into a map. */
+/**
+ * Random changes through readers, clock and store, against a replay of the sorted changes into a map. Checkpoints and
+ * rescaling fall between random steps.
+ */
 class StorePropertyTest {
     private static final int SEEDS = 250;
     private static final int READERS = 3;
@@ -88,8 +91,8 @@ class StorePropertyTest {
                 if (partition.isEmpty() || partition.get(0).time() != INITIAL) {
                     rig.mark(reader, Progress.State.READING, newest[reader]);
                 }
-                if (random.nextInt(25) == 0) {
-                    rig.restart();
+                if (random.nextInt(10) == 0) {
+                    rig.interrupt();
                 }
             }
             rig.end();
@@ -110,7 +113,10 @@ class StorePropertyTest {
     }
 
     private static StoreRig rig(StoreSpec spec, Random random) {
-        return new StoreRig(spec, READERS, 1 + random.nextInt(3), random.nextBoolean() ? 4000 : 1 << 30, random);
+        StoreRig rig =
+                new StoreRig(spec, READERS, 1 + random.nextInt(3), random.nextBoolean() ? 4000 : 1 << 30, random);
+        rig.lags = true;
+        return rig;
     }
 
     private static TableSettings settings(Random random) {
@@ -153,7 +159,7 @@ class StorePropertyTest {
             write(rig, random.nextInt(READERS), some, settings);
             some.clear();
             if (restarts && random.nextInt(6) == 0) {
-                rig.restart();
+                rig.interrupt();
             }
         }
         rig.end();

@@ -12,7 +12,6 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.flinkcypher.graph.Field;
@@ -30,7 +29,6 @@ import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
-import org.flinkcypher.state.page.StateSpace;
 
 /**
  * Readers, clock and store subtasks for one node table with the properties {@code a} and {@code b}, joined by channels
@@ -50,7 +48,15 @@ final class StoreRig {
     private final List<Router> routers = new ArrayList<>();
     private final Map<String, Queue<Runnable>> channels = new LinkedHashMap<>();
     private final TreeMap<Long, Map<List<Object>, Long>> emitted = new TreeMap<>();
+    private final ShardedState state;
+    private final long budget;
+    private final List<Recorder> recorders = new ArrayList<>();
+    private Map<List<Object>, Long> replayed;
     private Clock clock;
+
+    /** Whether the subtasks fall behind their input, each by a random number of steps. */
+    boolean lags;
+
     long wall = 1_000_000_000;
     long rowsEmitted;
     final List<Overdue> setAside = new ArrayList<>();
@@ -59,13 +65,9 @@ final class StoreRig {
         this.spec = spec;
         this.readers = readers;
         this.random = random;
-        int each = SHARDS.count() / parallelism;
-        boolean onDisk = random.nextBoolean();
-        for (int subtask = 0; subtask < parallelism; subtask++) {
-            Shelf shelf = new ShelfOfKind(new MemoryShelf(subtask * each, each), onDisk);
-            storages.add(new Storage(SHARDS, StateSpace.inMemory(), shelf, budget));
-        }
-        start(List.of());
+        this.budget = budget;
+        state = new ShardedState(SHARDS, random.nextBoolean());
+        start(List.of(), parallelism);
     }
 
     static StoreSpec spec(TableSettings settings, SourceTiming timing, long every, long asOf, boolean durable) {
@@ -110,29 +112,39 @@ final class StoreRig {
     }
 
     void drain() {
-        while (channels.values().stream().anyMatch(channel -> !channel.isEmpty())) {
-            deliverOne();
-        }
+        deliverAll();
+        stores.forEach(store -> catchUp(store));
     }
 
-    /** Takes an aligned checkpoint, and goes on with new objects that know only what it holds. */
+    /** Takes an aligned checkpoint when all work is done, and goes on with new objects that know only what it holds. */
     void restart() {
         routers.forEach(Router::beforeCheckpoint);
         drain();
-        assertThat(stores.stream().map(GraphStore::frontier).distinct()).hasSize(1);
-        byte[] clockMemo = clock.checkpoint();
-        start(stores.stream().map(GraphStore::checkpoint).toList());
-        clock.restore(clockMemo);
+        restore(stores.size(), false);
+    }
+
+    /** Takes a checkpoint at the first cut that the subtasks can agree on, and goes on at a random parallelism. */
+    void interrupt() {
+        routers.forEach(Router::beforeCheckpoint);
+        deliverAll();
+        long cut = stores.stream().mapToLong(GraphStore::frontier).max().orElseThrow();
+        for (GraphStore store : stores) {
+            while (store.frontier() < cut) {
+                assertThat(store.step(cut)).isTrue();
+            }
+        }
+        restore(1 + random.nextInt(4), false);
     }
 
     void end() {
         routers.forEach(Router::end);
-        drain();
+        deliverAll();
         if (spec.isContinuous()) {
             broadcast(clock.end(wall));
-            drain();
+            deliverAll();
         }
         stores.forEach(GraphStore::end);
+        finish();
     }
 
     long frontier() {
@@ -171,10 +183,14 @@ final class StoreRig {
     /** What a rebuild would start from. */
     Map<List<Object>, Long> replay() {
         drain();
-        List<byte[]> memos = stores.stream().map(GraphStore::checkpoint).toList();
-        Map<List<Object>, Long> sum = new HashMap<>();
-        Consumer<ChangeBatch> out = changes -> addAll(sum, changes.rows());
-        storages.forEach(storage -> new GraphStore(spec, storage, memos, LocalStore.contentsTo(out)).resume(true));
+        for (int round = 0; round < 2; round++) {
+            replayed = new HashMap<>();
+            restore(stores.size(), true);
+            stores.forEach(this::takeSomeSteps);
+        }
+        finish();
+        Map<List<Object>, Long> sum = replayed;
+        replayed = null;
         return sum;
     }
 
@@ -186,11 +202,68 @@ final class StoreRig {
         IntStream.range(0, rows.size()).forEach(row -> add(bag, rows.row(row), rows.weight(row)));
     }
 
-    private void start(List<byte[]> memos) {
-        stores.clear();
-        routers.clear();
+    private void finish() {
+        while (lags && spec.durable() && random.nextInt(8) > 0) {
+            stores.forEach(this::takeSomeSteps);
+            interrupt();
+        }
+        drain();
+        assertThat(stores).noneMatch(GraphStore::isLoading);
+        assertThat(recorders).allMatch(recorder -> recorder.tablesEnded == recorder.tablesToEnd);
+    }
+
+    private void takeSomeSteps(GraphStore store) {
+        long limit = random.nextBoolean() ? Snapshots.NEVER : random.nextInt(240) - 40;
+        long before = store.frontier();
+        for (int steps = random.nextInt(4); steps > 0; steps--) {
+            store.step(limit);
+        }
+        assertThat(store.frontier()).isLessThanOrEqualTo(Math.max(limit, before));
+    }
+
+    private static void catchUp(GraphStore store) {
+        boolean hasWork = true;
+        while (hasWork) {
+            hasWork = store.hasWork();
+            assertThat(store.step(Snapshots.NEVER)).isEqualTo(hasWork);
+        }
+    }
+
+    private void deliver(int subtask, StoreMessage message) {
+        GraphStore store = stores.get(subtask);
+        store.accept(message);
+        if (!lags) {
+            catchUp(store);
+        } else if (random.nextInt(3) == 0) {
+            takeSomeSteps(store);
+        }
+    }
+
+    private void deliverAll() {
+        while (channels.values().stream().anyMatch(channel -> !channel.isEmpty())) {
+            deliverOne();
+        }
+    }
+
+    private void restore(int parallelism, boolean replay) {
+        assertThat(stores.stream().map(GraphStore::frontier).distinct()).hasSize(1);
+        byte[] clockMemo = clock.checkpoint();
+        start(stores.stream().map(GraphStore::checkpoint).toList(), parallelism);
+        clock.restore(clockMemo);
+        for (int subtask = 0; subtask < parallelism; subtask++) {
+            stores.get(subtask).resume(replay);
+            recorders.get(subtask).tablesToEnd = stores.get(subtask).isLoading() ? 1 : 0;
+        }
+    }
+
+    private void start(List<byte[]> memos, int parallelism) {
+        List.of(storages, stores, routers, recorders).forEach(List::clear);
         clock = new Clock(spec, Snapshots.INITIAL, false);
-        storages.forEach(storage -> stores.add(new GraphStore(spec, storage, memos, new Recorder())));
+        for (int subtask = 0; subtask < parallelism; subtask++) {
+            storages.add(state.open(subtask, parallelism, budget));
+            recorders.add(new Recorder());
+            stores.add(new GraphStore(spec, storages.get(subtask), memos, recorders.get(subtask)));
+        }
         for (int index = 0; index < readers; index++) {
             StoreMessage.Reader reader = new StoreMessage.Reader(0, index, readers);
             routers.add(new Router(spec, reader, SHARDS, stores.size(), () -> wall, new Wires(index)));
@@ -199,8 +272,8 @@ final class StoreRig {
 
     private void broadcast(StoreMessage.Close close) {
         for (int subtask = 0; subtask < stores.size(); subtask++) {
-            GraphStore store = stores.get(subtask);
-            post("clock>" + subtask, () -> store.accept(close));
+            int target = subtask;
+            post("clock>" + subtask, () -> deliver(target, close));
         }
     }
 
@@ -225,7 +298,7 @@ final class StoreRig {
 
         @Override
         public void toStore(int subtask, StoreMessage message) {
-            post(reader + ">" + subtask, () -> stores.get(subtask).accept(message));
+            post(reader + ">" + subtask, () -> deliver(subtask, message));
         }
 
         @Override
@@ -238,13 +311,16 @@ final class StoreRig {
 
     private final class Recorder implements GraphStore.Output {
         private long earliest = Snapshots.INITIAL;
+        private int tablesToEnd = 1;
+        private int tablesEnded;
 
         @Override
         public void changes(long snapshot, int table, Batch changes) {
             assertThat(snapshot).isGreaterThanOrEqualTo(earliest);
             earliest = snapshot;
             rowsEmitted += changes.size();
-            addAll(emitted.computeIfAbsent(snapshot, time -> new HashMap<>()), changes);
+            assertThat(snapshot == Snapshots.INITIAL).isEqualTo(tablesEnded < tablesToEnd);
+            addAll(replayed != null ? replayed : emitted.computeIfAbsent(snapshot, time -> new HashMap<>()), changes);
         }
 
         @Override
@@ -253,43 +329,13 @@ final class StoreRig {
         }
 
         @Override
-        public void endTable(int table) {}
+        public void endTable(int table) {
+            tablesEnded++;
+        }
 
         @Override
         public void closeThrough(long snapshot) {
             earliest = snapshot + 1;
-        }
-    }
-
-    private record ShelfOfKind(Shelf shelf, boolean isOnDisk) implements Shelf {
-        @Override
-        public int firstShard() {
-            return shelf.firstShard();
-        }
-
-        @Override
-        public int shardCount() {
-            return shelf.shardCount();
-        }
-
-        @Override
-        public void put(int shard, String label, byte[] bytes) {
-            shelf.put(shard, label, bytes);
-        }
-
-        @Override
-        public byte[] get(int shard, String label) {
-            return shelf.get(shard, label);
-        }
-
-        @Override
-        public byte[] remove(int shard, String label) {
-            return shelf.remove(shard, label);
-        }
-
-        @Override
-        public Set<String> restoredLabels() {
-            return shelf.restoredLabels();
         }
     }
 }

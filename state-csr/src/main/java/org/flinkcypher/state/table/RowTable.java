@@ -6,6 +6,7 @@ import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
+import org.flinkcypher.state.column.Shards;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,6 +125,27 @@ public final class RowTable {
                 cold.csr.scan(shard, (keys, rows) -> visitCold(keys, rows, visitor));
                 scanning = false;
             }
+        } finally {
+            scanning = false;
+        }
+    }
+
+    /** Like {@link #scan(Consumer)} for one shard. If the table is stored, the shards must be its store's. */
+    public void scan(Shards shards, int shard, Consumer<Row> visitor) {
+        current.number = -1;
+        if (cold == null) {
+            scan(row -> {
+                if (shards.of(row.key()) == shard) {
+                    visitor.accept(row);
+                }
+            });
+            return;
+        }
+        spillRows();
+        cache.relieve();
+        scanning = true;
+        try {
+            cold.csr.scan(shard, (keys, rows) -> visitCold(keys, rows, visitor));
         } finally {
             scanning = false;
         }
