@@ -7,26 +7,34 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.operator.SortColumn;
+import org.flinkcypher.operator.aggregate.ExternalSort;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.BatchBuilder;
-import org.flinkcypher.state.column.Netting;
-import org.flinkcypher.value.Ordering;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.StateSpace;
+import org.jspecify.annotations.Nullable;
 
-/** The last stage: nets each snapshot's rows and errors, and hands them over query by query. */
+/**
+ * The last stage: nets each snapshot's rows and errors within the memory budget, and hands them over query by query once
+ * the snapshot has closed.
+ */
 public final class ResultCollector {
-    private final List<ResultSpec> results;
+    /** A key of the first shard, and so of the first subtask, which gets all rows of an ordered result. */
+    private static final long FIRST_SUBTASK_KEY = new Shards(1).keyIn(0);
+
     private final Dataflow dataflow;
+    private final StateSpace state;
     private final Listener listener;
     private final ErrorListener errors;
-    private final Map<Integer, BitSet> stepsByQuery = new HashMap<>();
     private final Frontier frontier;
-
-    /** For each snapshot, the rows of each query, after those of {@link Packet.Part#FAULTS}. */
-    private final TreeMap<Long, TreeMap<Integer, Netting>> pending = new TreeMap<>();
+    private final List<Query> queries = new ArrayList<>();
+    private final ArrivingRows faults;
+    /** The snapshots for which something has arrived. */
+    private final TreeSet<Long> open = new TreeSet<>();
 
     private boolean announced;
     private long closedThrough = Snapshots.INITIAL;
@@ -43,31 +51,48 @@ public final class ResultCollector {
         /** The change in the number of a query's errors. All subtasks hear the same. */
         void count(int query, long time, long change);
 
-        /** The {@link Fault}s that have come or gone. One subtask hears all of them. */
-        void faults(int query, long time, List<Batch> changes);
+        /** Some of the {@link Fault}s that have come or gone, netted. One subtask hears all of them. */
+        void faults(int query, long time, Batch changes);
     }
 
-    /** A collector that throws the first error as an {@link EvaluationException}. */
+    /** A collector on the heap that throws the first error as an {@link EvaluationException}. */
     public ResultCollector(Dataflow dataflow, int parallelism, Listener listener) {
-        this(dataflow, parallelism, listener, new Raising(dataflow));
+        this(dataflow, parallelism, new Raising(dataflow, listener));
     }
 
-    /** Takes the parallelism of the stages that send to it. */
-    public ResultCollector(Dataflow dataflow, int parallelism, Listener listener, ErrorListener errors) {
+    private ResultCollector(Dataflow dataflow, int parallelism, Raising raising) {
+        this(dataflow, parallelism, StateSpace.inMemory(), raising, raising);
+    }
+
+    /**
+     * Goes on with what the state holds of the initial snapshot.
+     *
+     * @param parallelism that of the stages that send to it
+     */
+    public ResultCollector(
+            Dataflow dataflow, int parallelism, StateSpace state, Listener listener, ErrorListener errors) {
         this.dataflow = dataflow;
+        this.state = state;
         this.errors = errors;
         this.listener = listener;
-        results = dataflow.results();
         frontier = new Frontier(dataflow.predecessors(dataflow.stageCount()), parallelism);
+        faults = new ArrivingRows(state, " faults", Fault.WIDTH, rows -> allAt(StandingErrors.KEY, rows));
+        dataflow.results().forEach(result -> queries.add(new Query(queries.size(), result)));
+        if (!faults.isEmpty() || queries.stream().anyMatch(query -> !query.rows.isEmpty())) {
+            open.add(Snapshots.INITIAL);
+        }
+    }
+
+    /** Drops what restored state holds of an initial snapshot that is about to start over, before a collector opens it. */
+    public static void forget(StateSpace state) {
+        ArrivingRows.forgetAll(state);
     }
 
     public void receive(Packet packet) {
         for (Packet.Part part : packet.parts()) {
             Batch rows = part.rows();
             if (rows != null) {
-                pending.computeIfAbsent(part.time(), time -> new TreeMap<>())
-                        .computeIfAbsent(part.target(), target -> new Netting(rows.width()))
-                        .add(rows);
+                add(part.time(), part.target(), rows);
             }
         }
         frontier.note(packet);
@@ -75,11 +100,12 @@ public final class ResultCollector {
             return;
         }
         long through = frontier.closedThrough();
-        while (!pending.isEmpty() && pending.firstKey() <= through) {
-            Map.Entry<Long, TreeMap<Integer, Netting>> snapshot = pending.pollFirstEntry();
-            snapshot.getValue().forEach((target, rows) -> report(target, snapshot.getKey(), rows));
-            if (snapshot.getKey() < through) {
-                listener.closedThrough(snapshot.getKey());
+        while (!open.isEmpty() && open.first() <= through) {
+            long snapshot = open.first();
+            open.remove(snapshot);
+            report(snapshot);
+            if (snapshot < through) {
+                listener.closedThrough(snapshot);
             }
         }
         if (!announced || through > closedThrough) {
@@ -89,97 +115,169 @@ public final class ResultCollector {
         }
     }
 
-    private void report(int target, long time, Netting rows) {
+    /**
+     * Readies the collector for a checkpoint, which falls between two snapshots or inside the initial one. Rows and faults go
+     * into keyed state.
+     *
+     * @return the number of errors so far in the initial snapshot, by query, which is the same in all subtasks
+     */
+    public Map<String, Long> suspend() {
+        if (!open.isEmpty() && open.last() != Snapshots.INITIAL) {
+            throw new IllegalStateException("A checkpoint fell inside the snapshot at " + open.last());
+        }
+        faults.spill();
+        Map<String, Long> counts = new HashMap<>();
+        for (Query query : queries) {
+            query.rows.spill();
+            query.errorCounts.values().forEach(count -> counts.put(query.result.name(), count));
+        }
+        return counts;
+    }
+
+    /** Takes what {@link #suspend} returned, in any subtask. */
+    public void resume(Map<String, Long> errorCounts) {
+        queries.forEach(
+                query -> query.countErrors(Snapshots.INITIAL, errorCounts.getOrDefault(query.result.name(), 0L)));
+    }
+
+    private void add(long time, int target, Batch rows) {
+        open.add(time);
         if (target == Packet.Part.FAULT_COUNTS) {
-            rows.drain(counts -> reportCounts(time, counts));
-        } else if (target == Packet.Part.FAULTS) {
-            reportFaults(time, rows);
-        } else if (results.get(target).ordered()) {
-            reportInOrder(target, time, rows);
-        } else {
-            rows.drain(batch -> listener.rows(target, time, batch));
-        }
-    }
-
-    private void reportCounts(long time, Batch counts) {
-        for (int query = 0; query < results.size(); query++) {
-            Batch own = ofQuery(query, counts);
-            long change = Arrays.stream(own.weights(), 0, own.size()).sum();
-            if (change != 0) {
-                errors.count(query, time, change);
+            for (Query query : queries) {
+                Batch own = query.ownAmong(rows);
+                query.countErrors(
+                        time, Arrays.stream(own.weights(), 0, own.size()).sum());
             }
+        } else if (target == Packet.Part.FAULTS) {
+            faults.add(time, rows);
+        } else {
+            queries.get(target).rows.add(time, rows);
         }
     }
 
-    private void reportFaults(long time, Netting netted) {
-        List<Batch> faults = new ArrayList<>();
-        netted.drain(faults::add);
-        if (results.isEmpty() && !faults.isEmpty()) {
+    private void report(long time) {
+        queries.forEach(query -> query.reportErrorCount(time));
+        faults.drain(time, rows -> reportFaults(time, rows));
+        queries.forEach(query -> query.reportRows(time));
+    }
+
+    private void reportFaults(long time, Batch rows) {
+        if (queries.isEmpty()) {
             // The steps of a shared index, which belong to no query.
-            Fault fault = Fault.read(faults.get(0).row(0));
+            Fault fault = Fault.read(rows.row(0));
             throw new EvaluationException(fault.code(), fault.message());
         }
-        for (int query = 0; query < results.size(); query++) {
-            List<Batch> own = new ArrayList<>();
-            for (Batch batch : faults) {
-                own.add(ofQuery(query, batch));
-            }
-            own.removeIf(Batch::isEmpty);
+        for (Query query : queries) {
+            Batch own = query.ownAmong(rows);
             if (!own.isEmpty()) {
-                errors.faults(query, time, own);
+                errors.faults(query.index, time, own);
             }
         }
     }
 
-    /** Those rows whose first column is a step that the query reads. */
-    private Batch ofQuery(int query, Batch rows) {
-        BitSet steps = stepsByQuery.computeIfAbsent(query, dataflow::stepsOf);
-        return rows.where(row -> steps.get((int) rows.column(0).bits(row)));
+    private static long[] allAt(long key, Batch rows) {
+        long[] keys = new long[rows.size()];
+        Arrays.fill(keys, key);
+        return keys;
     }
 
-    private record Raising(Dataflow dataflow) implements ErrorListener {
+    /** All that the collector holds for one query. */
+    private final class Query {
+        final int index;
+        final ResultSpec result;
+        final ArrivingRows rows;
+        /** By snapshot, the change in the number of errors. */
+        final Map<Long, Long> errorCounts = new HashMap<>();
+
+        private final int[] shown;
+        private @Nullable BitSet steps;
+
+        Query(int index, ResultSpec result) {
+            this.index = index;
+            this.result = result;
+            shown = IntStream.range(0, result.width()).toArray();
+            rows = new ArrivingRows(
+                    state,
+                    "/" + result.name(),
+                    widthWithSortKeys(),
+                    batch -> result.ordered() ? allAt(FIRST_SUBTASK_KEY, batch) : batch.keys(shown));
+        }
+
+        void countErrors(long time, long change) {
+            if (change != 0) {
+                open.add(time);
+                errorCounts.merge(time, change, Long::sum);
+            }
+        }
+
+        /** Those rows whose first column is a step that the query reads. */
+        Batch ownAmong(Batch batch) {
+            BitSet read = steps != null ? steps : dataflow.stepsOf(index);
+            steps = read;
+            return batch.where(row -> read.get((int) batch.column(0).bits(row)));
+        }
+
+        void reportErrorCount(long time) {
+            Long change = errorCounts.isEmpty() ? null : errorCounts.remove(time);
+            if (change != null && change != 0) {
+                errors.count(index, time, change);
+            }
+        }
+
+        void reportRows(long time) {
+            if (!result.ordered()) {
+                rows.drain(time, batch -> listener.rows(index, time, batch));
+                return;
+            }
+            List<SortColumn> order = new ArrayList<>(result.order());
+            Arrays.stream(shown).forEach(column -> order.add(new SortColumn(column, false)));
+            ExternalSort sort =
+                    new ExternalSort(widthWithSortKeys(), order, state, "sorting/" + result.name(), FIRST_SUBTASK_KEY);
+            rows.drain(time, sort::add);
+            sort.drain(batch -> listener.rows(index, time, batch.select(shown)));
+        }
+
+        private int widthWithSortKeys() {
+            return result.width() + result.order().size();
+        }
+    }
+
+    /** Throws the least fault of the first query that has any, in place of what would follow them. */
+    private static final class Raising implements Listener, ErrorListener {
+        private final Dataflow dataflow;
+        private final Listener listener;
+        private final TreeMap<Integer, Fault> leastByQuery = new TreeMap<>();
+
+        Raising(Dataflow dataflow, Listener listener) {
+            this.dataflow = dataflow;
+            this.listener = listener;
+        }
+
         @Override
         public void count(int query, long time, long change) {}
 
         @Override
-        public void faults(int query, long time, List<Batch> changes) {
-            Fault least = null;
-            for (Batch batch : changes) {
-                least = Fault.leastAmong(least, batch);
-            }
-            if (least != null) {
-                throw new EvaluationException(dataflow.describe(query, least));
-            }
+        public void faults(int query, long time, Batch changes) {
+            leastByQuery.compute(query, (unused, least) -> Fault.leastAmong(least, changes));
         }
-    }
 
-    private record Row(List<Object> values, long weight) {}
+        @Override
+        public void rows(int query, long time, Batch changes) {
+            raise();
+            listener.rows(query, time, changes);
+        }
 
-    private void reportInOrder(int query, long time, Netting netted) {
-        ResultSpec result = results.get(query);
-        List<Row> rows = new ArrayList<>();
-        netted.drain(batch ->
-                IntStream.range(0, batch.size()).forEach(row -> rows.add(new Row(batch.row(row), batch.weight(row)))));
-        rows.sort((left, right) -> compare(result.order(), left.values(), right.values()));
-        BatchBuilder out = new BatchBuilder(result.width());
-        for (Row row : rows) {
-            out.addValues(row.values().subList(0, result.width()), row.weight());
-            if (out.isFull()) {
-                listener.rows(query, time, out.build());
+        @Override
+        public void closedThrough(long time) {
+            raise();
+            listener.closedThrough(time);
+        }
+
+        private void raise() {
+            Map.Entry<Integer, Fault> first = leastByQuery.firstEntry();
+            if (first != null) {
+                throw new EvaluationException(dataflow.describe(first.getKey(), first.getValue()));
             }
         }
-        if (out.size() > 0) {
-            listener.rows(query, time, out.build());
-        }
-    }
-
-    private static int compare(List<SortColumn> order, List<Object> left, List<Object> right) {
-        for (SortColumn key : order) {
-            int sign = Ordering.ORDER.compare(left.get(key.column()), right.get(key.column()));
-            if (sign != 0) {
-                return key.descending() ? -sign : sign;
-            }
-        }
-        return Ordering.STRICT.compare(left, right);
     }
 }

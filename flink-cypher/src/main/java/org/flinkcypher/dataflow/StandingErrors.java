@@ -1,6 +1,7 @@
 package org.flinkcypher.dataflow;
 
 import java.util.Arrays;
+import java.util.function.Function;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.csr.Csr;
@@ -8,64 +9,62 @@ import org.flinkcypher.state.page.StateSpace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The errors whose rows still exist, for each query. Every subtask of the result knows how many there are. The one that
+ * Those errors of one query whose rows still exist. Every subtask of the result knows how many there are. The one that
  * owns {@link #KEY} also keeps the faults in keyed state, so that it can always name a row that is still at fault.
  */
 public final class StandingErrors {
     public static final long KEY = 0;
 
-    private final Dataflow dataflow;
+    private final String name;
+    private final Function<Fault, QueryError> describe;
     private final StateSpace state;
-    private final long[] counts;
-
+    private long count;
     /** Null where it has yet to be looked for. */
-    private final @Nullable Fault[] examples;
+    private @Nullable Fault example;
 
-    public StandingErrors(Dataflow dataflow, StateSpace state) {
-        this.dataflow = dataflow;
+    public StandingErrors(Dataflow dataflow, int query, StateSpace state) {
         this.state = state;
-        counts = new long[dataflow.results().size()];
-        examples = new Fault[counts.length];
+        name = stateName(dataflow.results().get(query).name());
+        describe = fault -> dataflow.describe(query, fault);
     }
 
-    public void count(int query, long change) {
-        counts[query] += change;
+    /** Drops the restored faults of a query, which name the steps of a plan that is about to be rebuilt. */
+    public static void forget(StateSpace state, String query) {
+        state.drop(stateName(query)::equals);
     }
 
-    public long count(int query) {
-        return counts[query];
+    public void count(long change) {
+        count += change;
     }
 
-    public void add(int query, Batch changes) {
+    public long count() {
+        return count;
+    }
+
+    public void add(Batch changes) {
         long[] keys = new long[changes.size()];
         Arrays.fill(keys, KEY);
-        faults(name(query)).add(keys, changes);
-        for (int row = 0; examples[query] != null && row < changes.size(); row++) {
-            if (changes.weight(row) < 0 && Fault.read(changes.row(row)).equals(examples[query])) {
-                examples[query] = null;
+        faults().add(keys, changes);
+        for (int row = 0; example != null && row < changes.size(); row++) {
+            if (changes.weight(row) < 0 && Fault.read(changes.row(row)).equals(example)) {
+                example = null;
             }
         }
     }
 
-    /** One of the query's errors, the same for as long as it stands. Null in all subtasks but one. */
-    public @Nullable QueryError example(int query) {
-        if (examples[query] == null) {
-            faults(name(query)).scan((keys, rows) -> examples[query] = Fault.leastAmong(examples[query], rows));
+    /** One of the errors, the same for as long as it stands. Null in all subtasks but one. */
+    public @Nullable QueryError example() {
+        if (example == null) {
+            faults().scan((keys, rows) -> example = Fault.leastAmong(example, rows));
         }
-        Fault example = examples[query];
-        return example == null ? null : dataflow.describe(query, example);
+        return example == null ? null : describe.apply(example);
     }
 
-    /** Drops the restored faults of a query, which name the steps of a plan that is about to be rebuilt. */
-    public void forget(String query) {
-        faults(query).clear();
+    private Csr faults() {
+        return state.csr(name, Fault.WIDTH);
     }
 
-    private String name(int query) {
-        return dataflow.results().get(query).name();
-    }
-
-    private Csr faults(String query) {
-        return state.csr("faults/" + query, Fault.WIDTH);
+    private static String stateName(String query) {
+        return "faults/" + query;
     }
 }

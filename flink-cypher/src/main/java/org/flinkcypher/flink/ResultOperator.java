@@ -1,7 +1,12 @@
 package org.flinkcypher.flink;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.metrics.Counter;
@@ -21,8 +26,10 @@ import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.graph.change.StatusNotices;
+import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.EmittedResults;
 import org.flinkcypher.store.Lag;
+import org.flinkcypher.store.Memos;
 
 /** Nets each snapshot's rows and sends them to the side output of their query. */
 @SuppressWarnings("NullAway.Init")
@@ -35,6 +42,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     private transient EmittedResults emitted;
     private transient List<Resumption> resumptions;
     private transient MemoState memo;
+    private transient MemoState initialErrors;
     private transient Counter rowsOut;
     private transient List<Counter> rowsOutByQuery;
     private transient Lag lag;
@@ -62,15 +70,21 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
         resumptions = List.of();
         memo = new MemoState(context, "results");
         long every = job.store().isContinuous() ? job.store().every() : 1;
-        emitted = new EmittedResults(job.dataflow(), every, isDurable(), space("results"), this);
-        if (isDurable()) {
-            boolean rebuilds = job.rebuilds(PlanMemo.planHasChanged(context, job.fingerprint()));
-            List<byte[]> restored = memo.restored();
-            if (!restored.isEmpty()) {
-                resumptions = emitted.restore(restored.get(0), rebuilds);
-            }
+        boolean continuous = job.store().isContinuous();
+        StateSpace state = space("results");
+        emitted = new EmittedResults(job.dataflow(), every, continuous && isDurable(), state, this);
+        boolean rebuilds = isDurable() && job.rebuilds(PlanMemo.planHasChanged(context, job.fingerprint()));
+        List<byte[]> restored = memo.restored();
+        if (!restored.isEmpty()) {
+            List<Resumption> positions = emitted.restore(restored.get(0), rebuilds);
+            resumptions = continuous ? positions : List.of();
         }
-        collector = new ResultCollector(job.dataflow(), placement().parallelism(), emitted, emitted);
+        collector = new ResultCollector(job.dataflow(), placement().parallelism(), state, emitted, emitted);
+        initialErrors = new MemoState(context, "initial errors");
+        List<byte[]> counts = initialErrors.restored();
+        if (!rebuilds && !counts.isEmpty()) {
+            collector.resume(Memos.decode(counts.get(0), ResultOperator::readCounts));
+        }
         startReports();
         complete = Snapshots.INITIAL;
         rowsOut = getMetricGroup().counter("rowsOut");
@@ -87,7 +101,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     }
 
     private boolean isDurable() {
-        return job.store().isContinuous() && job.store().durable();
+        return job.store().durable();
     }
 
     private void startReports() {
@@ -126,8 +140,25 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         if (isDurable()) {
+            initialErrors.write(Memos.encode(collector.suspend(), ResultOperator::writeCounts));
             memo.write(emitted.checkpoint());
         }
+    }
+
+    private static void writeCounts(Map<String, Long> byQuery, DataOutput out) throws IOException {
+        out.writeInt(byQuery.size());
+        for (Map.Entry<String, Long> count : byQuery.entrySet()) {
+            out.writeUTF(count.getKey());
+            out.writeLong(count.getValue());
+        }
+    }
+
+    private static Map<String, Long> readCounts(DataInput in) throws IOException {
+        Map<String, Long> byQuery = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            byQuery.put(in.readUTF(), in.readLong());
+        }
+        return byQuery;
     }
 
     @Override

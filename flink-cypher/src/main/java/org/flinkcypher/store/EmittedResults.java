@@ -38,11 +38,11 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     private final long every;
     private final boolean remembers;
     private final StateSpace state;
-    private final StandingErrors errors;
     private final Output out;
     private boolean loaded;
     private long frontier = INITIAL;
     private boolean rebuilding;
+    /** Whether a rebuilt plan has yet to finish its initial snapshot. */
     private boolean awaitsReplay;
 
     public interface Output {
@@ -57,6 +57,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     private static final class Answer {
         final int query;
         final Shape shape;
+        final StandingErrors errors;
 
         /** The first snapshot of the present failure, or {@link Snapshots#NEVER}. */
         long failingSince = Snapshots.NEVER;
@@ -66,9 +67,14 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         @Nullable
         QueryError told;
 
-        Answer(int query, Shape shape) {
+        Answer(int query, Shape shape, StandingErrors errors) {
             this.query = query;
             this.shape = shape;
+            this.errors = errors;
+        }
+
+        boolean hasErrors() {
+            return errors.count() != 0;
         }
 
         boolean isFailing() {
@@ -88,11 +94,18 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         }
     }
 
-    private record Memo(boolean loaded, long frontier, boolean rebuilding, List<Shape> shapes, List<Failure> failures) {
+    private record Memo(
+            boolean loaded,
+            long frontier,
+            boolean rebuilding,
+            boolean awaitsReplay,
+            List<Shape> shapes,
+            List<Failure> failures) {
         void write(DataOutput out) throws IOException {
             out.writeBoolean(loaded);
             out.writeLong(frontier);
             out.writeBoolean(rebuilding);
+            out.writeBoolean(awaitsReplay);
             Memos.writeList(shapes, Shape::write, out);
             Memos.writeList(failures, Failure::write, out);
         }
@@ -102,6 +115,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
                     in.readBoolean(),
                     in.readLong(),
                     in.readBoolean(),
+                    version > 1 && in.readBoolean(),
                     Memos.readList(Shape::read, in),
                     version == 1 ? List.of() : Memos.readList(Failure::read, in));
         }
@@ -129,30 +143,30 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         this.remembers = remembers;
         this.state = state;
         this.out = out;
-        errors = new StandingErrors(dataflow, state);
         shapes = dataflow.results().stream()
                 .map(result -> new Shape(result.name(), result.columns(), result.hasBinding()))
                 .toList();
-        shapes.forEach(shape -> answers.add(new Answer(answers.size(), shape)));
+        shapes.forEach(shape ->
+                answers.add(new Answer(answers.size(), shape, new StandingErrors(dataflow, answers.size(), state))));
     }
 
     @Override
     public void count(int query, long time, long change) {
         begin(time);
-        errors.count(query, change);
+        answers.get(query).errors.count(change);
     }
 
     @Override
-    public void faults(int query, long time, List<Batch> changes) {
+    public void faults(int query, long time, Batch changes) {
         begin(time);
-        changes.forEach(batch -> errors.add(query, batch));
+        answers.get(query).errors.add(changes);
     }
 
     @Override
     public void rows(int query, long time, Batch changes) {
         begin(time);
         Answer answer = answers.get(query);
-        if (rebuilding || answer.isFailing() || hasErrors(answer)) {
+        if (rebuilding || answer.isFailing() || answer.hasErrors()) {
             add(owed(answer.shape), changes);
         } else {
             emit(answer, time, changes);
@@ -169,6 +183,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     @Override
     public void closedThrough(long time) {
         long snapshot = Snapshots.atOrBefore(time, every);
+        awaitsReplay = false;
         if (loaded && snapshot <= frontier) {
             if (snapshot == frontier) {
                 repeatFrontier();
@@ -177,7 +192,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         }
         long first = rebuilding && frontier != INITIAL ? Snapshots.showing(frontier + 1, every) : snapshot;
         for (Answer answer : answers) {
-            if (hasErrors(answer)) {
+            if (answer.hasErrors()) {
                 fail(answer, first);
             } else {
                 catchUp(answer, first);
@@ -199,7 +214,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
 
     private void repeatFrontier() {
         answers.stream()
-                .filter(answer -> answer.isFailing() && hasErrors(answer))
+                .filter(answer -> answer.isFailing() && answer.hasErrors())
                 .forEach(this::tell);
         out.closedThrough(frontier);
     }
@@ -216,7 +231,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     }
 
     private void tell(Answer answer) {
-        QueryError error = errors.example(answer.query);
+        QueryError error = answer.errors.example();
         if (!answer.isTold || !Objects.equals(error, answer.told)) {
             answer.isTold = true;
             answer.told = error;
@@ -243,26 +258,28 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         return state.sizeInBytes(part -> part.substring(part.indexOf('/') + 1).equals(name));
     }
 
-    private boolean hasErrors(Answer answer) {
-        return errors.count(answer.query) != 0;
-    }
-
     public byte[] checkpoint() {
         state.flush();
         List<Failure> failures = answers.stream()
-                .map(answer -> new Failure(answer.shape.name(), answer.failingSince, errors.count(answer.query)))
+                .map(answer -> new Failure(answer.shape.name(), answer.failingSince, answer.errors.count()))
                 .toList();
-        return Memos.encode(new Memo(loaded, frontier, rebuilding, shapes, failures), Memo::write);
+        return Memos.encode(new Memo(loaded, frontier, rebuilding, awaitsReplay, shapes, failures), Memo::write);
     }
 
-    /** With {@code rebuilds}, the plan is about to report its whole answer again. Returns where each query resumes. */
+    /**
+     * With {@code rebuilds}, the plan is about to report its whole answer again, so call this before making the collector.
+     * Returns where each query resumes.
+     */
     public List<Resumption> restore(byte[] bytes, boolean rebuilds) {
         int version = Memos.versionOf(bytes);
         Memo memo = Memos.decode(bytes, in -> Memo.read(in, version));
-        awaitsReplay = rebuilds;
+        awaitsReplay = rebuilds || memo.awaitsReplay();
         loaded = memo.loaded();
         frontier = memo.frontier();
         rebuilding = memo.rebuilding() || (rebuilds && loaded);
+        if (rebuilds) {
+            ResultCollector.forget(state);
+        }
         for (Shape old : memo.shapes()) {
             if (!shapes.contains(old)) {
                 requireGone(old);
@@ -270,14 +287,14 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
             }
             if (rebuilds) {
                 owed(old).clear();
-                errors.forget(old.name());
+                StandingErrors.forget(state, old.name());
             }
         }
         for (Answer answer : answers) {
             for (Failure failure : memo.failures()) {
                 if (failure.query().equals(answer.shape.name())) {
                     answer.failingSince = failure.since();
-                    errors.count(answer.query, rebuilds ? 0 : failure.errors());
+                    answer.errors.count(rebuilds ? 0 : failure.errors());
                 }
             }
             if (rebuilds) {

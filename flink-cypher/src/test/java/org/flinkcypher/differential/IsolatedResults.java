@@ -62,7 +62,7 @@ final class IsolatedResults implements UnrulyJob.Results {
             results.resume();
         }
         subtasks[subtask] = results;
-        return new ResultCollector(dataflow, subtasks.length, results, results);
+        return new ResultCollector(dataflow, subtasks.length, state, results, results);
     }
 
     private void take(ResultMessage message) {

@@ -54,24 +54,53 @@ final class RowOrder {
         return 0;
     }
 
+    int compare(Column[] left, int i, Column[] right, int j) {
+        for (int k = 0; k < columns.length; k++) {
+            int order = compare(left[columns[k]], i, right[columns[k]], j, false);
+            if (order != 0) {
+                return order < 0 ? -signs[k] : signs[k];
+            }
+        }
+        for (int c = 0; c < width; c++) {
+            int order = compare(left[c], i, right[c], j, true);
+            if (order != 0) {
+                return order < 0 ? -tieSign : tieSign;
+            }
+        }
+        return 0;
+    }
+
+    private static int compare(Column left, int i, Column right, int j, boolean strict) {
+        byte tag = left.tag(i);
+        return tag == right.tag(j) && tag != Column.OBJECT
+                ? compareBits(tag, left.bits(i), right.bits(j), strict)
+                : compareValues(left.get(i), right.get(j), strict);
+    }
+
     private static int compare(Column column, int row, SortedPage page, int cell, boolean strict) {
-        if (column.tag(row) == Column.INTEGER && page.tag(cell) == Column.INTEGER) {
-            return Long.compare(column.bits(row), page.bits(cell));
+        byte tag = column.tag(row);
+        return tag == page.tag(cell) && tag != Column.OBJECT
+                ? compareBits(tag, column.bits(row), page.bits(cell), strict)
+                : compareValues(column.get(row), page.value(cell), strict);
+    }
+
+    private static int compareBits(byte tag, long left, long right, boolean strict) {
+        if (tag == Column.DECIMAL) {
+            int order = PackedDecimal.compare(left, right);
+            return order != 0 || !strict ? order : PackedDecimal.scale(left) - PackedDecimal.scale(right);
+        } else if (tag == Column.FLOAT) {
+            double a = Double.longBitsToDouble(left);
+            double b = Double.longBitsToDouble(right);
+            // Only the strict order tells -0.0 from 0.0.
+            return a == b && !strict ? 0 : Double.compare(a, b);
         }
-        if (column.tag(row) == Column.DECIMAL && page.tag(cell) == Column.DECIMAL) {
-            int order = PackedDecimal.compare(column.bits(row), page.bits(cell));
-            return order != 0 || !strict
-                    ? order
-                    : PackedDecimal.scale(column.bits(row)) - PackedDecimal.scale(page.bits(cell));
-        }
-        if (column.tag(row) == Column.OBJECT && column.object(row) == page.object(cell)) {
-            return 0;
-        }
-        return compareValues(column.get(row), page.value(cell), strict);
+        return Long.compare(left, right);
     }
 
     private static int compareValues(@Nullable Object left, @Nullable Object right, boolean strict) {
-        if (left instanceof String a && right instanceof String b) {
+        if (left == right) {
+            return 0;
+        } else if (left instanceof String a && right instanceof String b) {
             return Ordering.compareStrings(a, b);
         }
         return (strict ? Ordering.STRICT : Ordering.ORDER).compare(left, right);
