@@ -1,10 +1,6 @@
 package org.flinkcypher.store;
 
 import com.google.common.base.Splitter;
-import com.google.common.io.ByteArrayDataOutput;
-import com.google.common.io.ByteStreams;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +9,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.BatchCodec;
+import org.flinkcypher.state.packed.StoredBatches;
 import org.flinkcypher.value.ValueCodec;
 
 /**
@@ -27,11 +23,10 @@ final class Chunks {
     /** The origin and offset of a chunk that is known by its time alone. */
     static final long UNKNOWN = Long.MIN_VALUE;
 
-    private static final BatchCodec CODEC = new BatchCodec(ValueCodec.INSTANCE);
-
     /** Where a chunk's first row stands: its time, and in a queue of changes its origin and offset. */
     record Key(long time, long origin, long offset, long serial) {}
 
+    private final StoredBatches codec = new StoredBatches(ValueCodec.INSTANCE);
     private final Storage storage;
     private final Shelf shelf;
     private final String prefix;
@@ -96,27 +91,15 @@ final class Chunks {
     }
 
     void putPart(Key key, int shard, Batch rows) {
-        if (rows.isEmpty()) {
-            return;
+        if (!rows.isEmpty()) {
+            shelf.put(shard, label(key), codec.encode(rows));
         }
-        ByteArrayDataOutput out = ByteStreams.newDataOutput();
-        try {
-            CODEC.write(rows, out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        shelf.put(shard, label(key), out.toByteArray());
     }
 
     void readPart(Key key, int shard, boolean remove, Consumer<Batch> out) {
         byte[] bytes = remove ? shelf.remove(shard, label(key)) : shelf.get(shard, label(key));
-        if (bytes == null) {
-            return;
-        }
-        try {
-            out.accept(CODEC.read(ByteStreams.newDataInput(bytes)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (bytes != null) {
+            out.accept(codec.decode(bytes));
         }
     }
 

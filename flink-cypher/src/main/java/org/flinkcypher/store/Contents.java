@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.function.LongPredicate;
 import org.flinkcypher.graph.change.Version;
@@ -51,8 +50,6 @@ interface Contents {
 
     /** Emits what is still held back. */
     void flush();
-
-    List<Spillable> buffers();
 
     void clear();
 }

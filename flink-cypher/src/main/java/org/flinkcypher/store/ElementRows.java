@@ -140,7 +140,7 @@ final class ElementRows {
     void makeTombstone(RowTable.Row row) {
         row.setLong(ORIGIN_CELL, ~origin(row));
         for (int cell = FIRST_CONTENT_CELL; cell < endOfContent; cell++) {
-            row.setLong(cell, 0);
+            row.set(cell, null);
         }
     }
 

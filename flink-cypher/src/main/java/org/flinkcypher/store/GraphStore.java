@@ -1,6 +1,5 @@
 package org.flinkcypher.store;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +31,6 @@ public final class GraphStore {
     private final Map<Integer, StoredTable> tables = new LinkedHashMap<>();
 
     private final IdGuard guard;
-    private final List<Spillable> buffers = new ArrayList<>();
     private final Readers readers = new Readers();
     private final Closes closes;
 
@@ -77,8 +75,6 @@ public final class GraphStore {
                 .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(table)), memo.format()));
         memo.tables().forEach(this::dropIfUnused);
         guard = new IdGuard(storage);
-        tables.values().forEach(table -> buffers.addAll(table.buffers()));
-        buffers.add(guard.buffer());
         if (memo.load().sealedAnywhere() && loading) {
             tables.values()
                     .forEach(table ->
@@ -98,14 +94,6 @@ public final class GraphStore {
 
     public StoreCounters counters() {
         return counters;
-    }
-
-    public long bytesWaitingOnHeap() {
-        long bytes = 0;
-        for (Spillable buffer : buffers) {
-            bytes += buffer.bytesOnHeap();
-        }
-        return bytes;
     }
 
     /** A store that is not durable emits the initial rows that it need not keep from here. */
@@ -159,8 +147,7 @@ public final class GraphStore {
         closes.requireMarks();
         // Whatever steps the subtasks have taken, they then agree on the closes and commits that are left.
         beginCloses();
-        buffers.forEach(Spillable::spill);
-        storage.tables().flush();
+        storage.flush();
         List<TableMemo> memos = tables.values().stream().map(StoredTable::memo).toList();
         Map<String, Map<Integer, Integer>> unsent = new LinkedHashMap<>();
         tables.values().forEach(table -> unsent.put(table.table().name(), table.unsent()));
@@ -206,7 +193,6 @@ public final class GraphStore {
         if (!changes.rows().isEmpty()) {
             table.accept(changes.rows());
         }
-        keepWithinBudget();
     }
 
     private StoredTable table(int index) {
@@ -232,7 +218,6 @@ public final class GraphStore {
 
     private void commit(Commit commit) {
         tables.values().forEach(table -> table.commit(commit));
-        keepWithinBudget();
     }
 
     /** Takes up the closes whose turn has come. The first seals the initial snapshot. */
@@ -273,7 +258,6 @@ public final class GraphStore {
             StoredTable table = table(index);
             emitting = Snapshots.INITIAL;
             table.sendSlice(spec.asOf() == Snapshots.NEVER ? lastChange : spec.asOf());
-            keepWithinBudget();
             if (!table.isSending() && table.table().use() == TableSpec.Use.READ) {
                 output.endTable(index);
             }
@@ -305,7 +289,6 @@ public final class GraphStore {
         frontier = Math.min(next, reach);
         closes.reached(frontier);
         announce();
-        keepWithinBudget();
         return true;
     }
 
@@ -325,14 +308,5 @@ public final class GraphStore {
             }
         }
         return Snapshots.showing(Math.max(due, Math.max(frontier + 1, close.from())), spec.every());
-    }
-
-    private void keepWithinBudget() {
-        while (bytesWaitingOnHeap() > storage.budget()) {
-            buffers.stream()
-                    .max(Comparator.comparingLong(Spillable::bytesOnHeap))
-                    .orElseThrow()
-                    .spill();
-        }
     }
 }

@@ -3,7 +3,6 @@ package org.flinkcypher.store;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
@@ -123,13 +122,9 @@ final class GrowingContents implements Contents {
     public void flush() {}
 
     @Override
-    public List<Spillable> buffers() {
-        return List.of(lasting, expiring);
-    }
-
-    @Override
     public void clear() {
-        buffers().forEach(Spillable::clear);
+        lasting.clear();
+        expiring.clear();
     }
 
     private void removeBefore(Version version, Consumer<Batch> removed) {

@@ -57,10 +57,6 @@ final class IdGuard {
         });
     }
 
-    Spillable buffer() {
-        return releases;
-    }
-
     void clear() {
         claimed.clear();
         releases.clear();

@@ -8,7 +8,6 @@ import static org.flinkcypher.store.ElementRows.isPresent;
 import static org.flinkcypher.store.ElementRows.time;
 
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -137,8 +136,8 @@ final class KeyedContents implements Contents {
                     expire(row, through);
                 }
             }
+            queueWritten();
         });
-        queueWritten();
     }
 
     @Override
@@ -165,13 +164,11 @@ final class KeyedContents implements Contents {
     }
 
     @Override
-    public List<Spillable> buffers() {
-        return List.of(loading, partial, expiries, tombstones.buffer());
-    }
-
-    @Override
     public void clear() {
-        buffers().forEach(Spillable::clear);
+        loading.clear();
+        partial.clear();
+        expiries.clear();
+        tombstones.clear();
         rows.clear();
     }
 

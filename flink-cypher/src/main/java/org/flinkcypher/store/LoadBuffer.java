@@ -16,6 +16,7 @@ final class LoadBuffer implements Spillable {
     /** So many rows are split at once, to keep the parts from being tiny. */
     private static final int SPLIT_ROWS = 8 * Batch.MAX_ROWS;
 
+    private final Storage storage;
     private final Chunks chunks;
     private final Consumer<Batch> out;
     private final boolean isOnDisk;
@@ -26,7 +27,9 @@ final class LoadBuffer implements Spillable {
     private long bytesOnHeap;
 
     LoadBuffer(Storage storage, String name, Consumer<Batch> out) {
+        this.storage = storage;
         this.out = out;
+        storage.register(this);
         firstShard = storage.shelf().firstShard();
         isOnDisk = storage.shelf().isOnDisk();
         chunks = new Chunks(storage, name, ChangeBatch.ID);
@@ -42,22 +45,23 @@ final class LoadBuffer implements Spillable {
         }
         unsplit.add(rows);
         unsplitRows += rows.size();
-        bytesOnHeap += Batches.footprint(rows);
+        charge(Batches.footprint(rows));
         if (unsplitRows >= SPLIT_ROWS) {
             split();
         }
+        storage.relieve();
     }
 
     /** Gives up the rows of a shard. Those of one id come in the order in which they were added. */
     void drain(int shard) {
         split();
-        for (Chunks.Key key : chunks.keys()) {
+        // Whoever takes the rows may make this buffer spill.
+        List<Batch> newest = parts.set(shard - firstShard, new ArrayList<>());
+        newest.forEach(rows -> charge(-Batches.footprint(rows)));
+        for (Chunks.Key key : List.copyOf(chunks.keys())) {
             chunks.readPart(key, shard, true, out);
         }
-        for (Batch rows : parts.set(shard - firstShard, new ArrayList<>())) {
-            bytesOnHeap -= Batches.footprint(rows);
-            out.accept(rows);
-        }
+        newest.forEach(out);
     }
 
     /** Replaces all rows, a chunk at a time, keeping their order. */
@@ -81,16 +85,15 @@ final class LoadBuffer implements Spillable {
         for (int part = 0; part < parts.size(); part++) {
             chunks.putPart(key, firstShard + part, Batch.concat(parts.set(part, new ArrayList<>())));
         }
-        bytesOnHeap = 0;
+        charge(-bytesOnHeap);
     }
 
-    @Override
-    public void clear() {
+    void clear() {
         unsplit.clear();
         unsplitRows = 0;
         parts.forEach(List::clear);
         chunks.clear();
-        bytesOnHeap = 0;
+        charge(-bytesOnHeap);
     }
 
     private void split() {
@@ -101,11 +104,16 @@ final class LoadBuffer implements Spillable {
         for (int part = 0; part < byShard.length; part++) {
             if (!byShard[part].isEmpty()) {
                 parts.get(part).add(byShard[part]);
-                bytesOnHeap += Batches.footprint(byShard[part]);
+                charge(Batches.footprint(byShard[part]));
             }
         }
-        unsplit.forEach(rows -> bytesOnHeap -= Batches.footprint(rows));
+        unsplit.forEach(rows -> charge(-Batches.footprint(rows)));
         unsplit.clear();
         unsplitRows = 0;
+    }
+
+    private void charge(long bytes) {
+        bytesOnHeap += bytes;
+        storage.charge(bytes);
     }
 }

@@ -14,7 +14,7 @@ import org.flinkcypher.state.page.StateSpace;
 
 /** The store of a batch job without Flink. Several threads may feed it. */
 public final class LocalStore {
-    private static final Shards SHARDS = new Shards(128);
+    private static final Shards SHARDS = new Shards(1);
 
     private final GraphStore store;
     private final List<Router> routers = new ArrayList<>();

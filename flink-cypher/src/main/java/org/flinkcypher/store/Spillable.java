@@ -5,6 +5,4 @@ interface Spillable {
     long bytesOnHeap();
 
     void spill();
-
-    void clear();
 }

@@ -1,18 +1,78 @@
 package org.flinkcypher.store;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.HeapClaim;
 import org.flinkcypher.state.page.StateSpace;
 
 /**
- * Where one subtask of the store keeps things.
- *
- * @param budget how many bytes of waiting rows may stay on the heap
+ * Where one subtask of the store keeps things. Rows that wait on the heap count against the memory budget of its tables,
+ * and move to the shelf when that runs short.
  */
-public record Storage(Shards shards, StateSpace tables, Shelf shelf, long budget) {
+public final class Storage {
+    private final Shards shards;
+    private final StateSpace tables;
+    private final Shelf shelf;
+    private final long packAbove;
+    private final HeapClaim claim;
+    private final List<Spillable> buffers = new ArrayList<>();
+    private long waitingBytes;
+
+    /** @param packAbove so many bytes of waiting rows go to the shelf in any case, where they take a fraction of the room */
+    public Storage(Shards shards, StateSpace tables, Shelf shelf, long packAbove) {
+        this.shards = shards;
+        this.tables = tables;
+        this.shelf = shelf;
+        this.packAbove = packAbove;
+        claim = new HeapClaim(tables);
+    }
 
     /** Takes the number of subtasks that may share this JVM. */
     public static Storage withShareOfHeap(Shards shards, StateSpace tables, Shelf shelf, int subtasks) {
-        long share = Runtime.getRuntime().maxMemory() / (shelf.isOnDisk() ? 10 : 6);
-        return new Storage(shards, tables, shelf, share / subtasks);
+        return new Storage(shards, tables, shelf, Runtime.getRuntime().maxMemory() / 6 / subtasks);
+    }
+
+    Shards shards() {
+        return shards;
+    }
+
+    StateSpace tables() {
+        return tables;
+    }
+
+    Shelf shelf() {
+        return shelf;
+    }
+
+    long waitingBytes() {
+        return waitingBytes;
+    }
+
+    void register(Spillable buffer) {
+        buffers.add(buffer);
+    }
+
+    /** Notes that a buffer has grown or shrunk. */
+    void charge(long bytes) {
+        waitingBytes += bytes;
+        claim.add(bytes);
+    }
+
+    /** Spills the largest buffers until the rest fit. */
+    void relieve() {
+        while (waitingBytes > packAbove || claim.mustSpill()) {
+            buffers.stream()
+                    .max(Comparator.comparingLong(Spillable::bytesOnHeap))
+                    .orElseThrow()
+                    .spill();
+        }
+    }
+
+    /** Puts everything into state, for a checkpoint. */
+    void flush() {
+        buffers.forEach(Spillable::spill);
+        tables.flush();
     }
 }

@@ -1,8 +1,6 @@
 package org.flinkcypher.store;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -242,16 +240,12 @@ final class StoredTable {
         contents.forgetDeletes(snapshot);
     }
 
-    List<Spillable> buffers() {
-        List<Spillable> buffers = new ArrayList<>(contents.buffers());
-        buffers.addAll(List.of(pending, undated, uncommitted.buffer()));
-        return buffers;
-    }
-
     void clear() {
         contents.clear();
         keyOrder.clear();
-        buffers().forEach(Spillable::clear);
+        pending.clear();
+        undated.clear();
+        uncommitted.clear();
     }
 
     TableMemo memo() {

@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class TimeQueue implements Spillable {
     private static final int CHUNK_ROWS = 4 * Batch.MAX_ROWS;
+    private static final int MIN_RUNS_TO_MERGE_AGAIN = 8;
 
+    private final Storage storage;
     private final Chunks chunks;
     private final boolean byVersion;
     private final PriorityQueue<Run> runs =
@@ -73,7 +75,9 @@ final class TimeQueue implements Spillable {
 
     private TimeQueue(Storage storage, String name, int idColumn, boolean byVersion) {
         this.byVersion = byVersion;
+        this.storage = storage;
         chunks = new Chunks(storage, name, idColumn);
+        storage.register(this);
     }
 
     /** A queue of changes, in which those of one time come out by origin and offset. */
@@ -82,10 +86,15 @@ final class TimeQueue implements Spillable {
     }
 
     void add(Batch rows) {
+        addRun(rows);
+        storage.relieve();
+    }
+
+    private void addRun(Batch rows) {
         if (!rows.isEmpty()) {
             Run run = new Run(sorted(rows));
             runs.add(run);
-            bytesOnHeap += run.bytes;
+            charge(run.bytes);
         }
     }
 
@@ -148,10 +157,9 @@ final class TimeQueue implements Spillable {
         merge(Snapshots.NEVER, false, new Merged(CHUNK_ROWS, Long.MAX_VALUE, this::shelve));
     }
 
-    @Override
-    public void clear() {
+    void clear() {
         runs.clear();
-        bytesOnHeap = 0;
+        charge(-bytesOnHeap);
         chunks.clear();
     }
 
@@ -175,12 +183,20 @@ final class TimeQueue implements Spillable {
     }
 
     private void merge(long through, boolean withShelved, Merged merged) {
+        boolean hasRelieved = false;
         while (merged.wanted > 0) {
             Chunks.Key shelved =
                     withShelved && !chunks.keys().isEmpty() ? chunks.keys().first() : null;
             Run run = runs.peek();
             if (shelved != null && shelved.time() <= through && (run == null || run.isAfter(shelved))) {
-                add(chunks.read(shelved, true));
+                // Chunks that overlap in time are all due at once. If they are too many, a spill merges them.
+                if (runs.size() >= MIN_RUNS_TO_MERGE_AGAIN && !hasRelieved) {
+                    storage.relieve();
+                    hasRelieved = true;
+                } else {
+                    addRun(chunks.read(shelved, true));
+                    hasRelieved = false;
+                }
                 continue;
             }
             if (run == null || run.head() > through) {
@@ -200,11 +216,16 @@ final class TimeQueue implements Spillable {
             if (run.next < end) {
                 runs.add(run);
             } else {
-                bytesOnHeap -= run.bytes;
+                charge(-run.bytes);
             }
             merged.add(run.rows, from, run.next);
         }
         merged.flush();
+    }
+
+    private void charge(long bytes) {
+        bytesOnHeap += bytes;
+        storage.charge(bytes);
     }
 
     private long firstOnHeap() {

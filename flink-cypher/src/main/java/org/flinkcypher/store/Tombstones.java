@@ -57,7 +57,7 @@ final class Tombstones {
         });
     }
 
-    Spillable buffer() {
-        return queue;
+    void clear() {
+        queue.clear();
     }
 }

@@ -34,7 +34,7 @@ final class Uncommitted {
         });
     }
 
-    Spillable buffer() {
-        return queue;
+    void clear() {
+        queue.clear();
     }
 }

@@ -21,13 +21,28 @@ public final class MapPageStore implements PageStore {
     private final Map<Integer, Map<String, long[]>> headers = new HashMap<>();
     private final Shards shards;
 
+    private final boolean keepsObjects;
+
     public MapPageStore(int shards) {
+        this(shards, false);
+    }
+
+    /** With {@code keepsObjects} it passes for the heap's store. */
+    public MapPageStore(int shards, boolean keepsObjects) {
+        this.keepsObjects = keepsObjects;
         this.shards = new Shards(shards);
     }
 
     /** A space that goes on from what was last flushed. */
     public StateSpace open(CacheBudget budget) {
         return new StateSpace(this, TestValues.CODEC, budget) {};
+    }
+
+    public long bytesHeld() {
+        return pages.values().stream()
+                .flatMap(List::stream)
+                .mapToLong(page -> page.bytes().length)
+                .sum();
     }
 
     @Override
@@ -37,7 +52,7 @@ public final class MapPageStore implements PageStore {
 
     @Override
     public boolean keepsObjects() {
-        return false;
+        return keepsObjects;
     }
 
     @Override

@@ -3,15 +3,24 @@ package org.flinkcypher.state.column;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** Writes batches as raw arrays, for the network. It holds no state, so threads may share it. */
+/**
+ * Writes batches as arrays, for the network and for temporary files. Nothing that outlives a job uses it, so it has no
+ * version. Threads may share it.
+ */
 public final class BatchCodec {
     private static final byte TAG_FOR_EACH_ROW = -1;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** Holds a batch's worth of values, and the spare bytes that the last one's whole word takes. */
+    private static final ThreadLocal<byte[]> SCRATCH =
+            ThreadLocal.withInitial(() -> new byte[(Batch.MAX_ROWS + 1) * Long.BYTES]);
+
     private static final long[] ZEROS = filled(0, Batch.MAX_ROWS);
     private static final long[] ONES = filled(1, Batch.MAX_ROWS);
 
@@ -28,7 +37,7 @@ public final class BatchCodec {
         if (size == 0) {
             return;
         }
-        byte[] scratch = new byte[size * Long.BYTES];
+        byte[] scratch = SCRATCH.get();
         writeLongs(batch.weights(), size, scratch, out);
         for (Column column : batch.columns()) {
             out.writeByte(column.isPlain() ? column.tag(0) : TAG_FOR_EACH_ROW);
@@ -50,7 +59,7 @@ public final class BatchCodec {
         if (size == 0) {
             return Batch.empty(width);
         }
-        byte[] scratch = new byte[size * Long.BYTES];
+        byte[] scratch = SCRATCH.get();
         long[] weights = readLongs(size, scratch, in);
         Column[] columns = new Column[width];
         for (int c = 0; c < width; c++) {
@@ -71,28 +80,41 @@ public final class BatchCodec {
         return column;
     }
 
-    private static LongBuffer longsIn(byte[] bytes) {
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
-    }
-
+    /** The high bytes that all values share are written once. */
     private static void writeLongs(long[] values, int size, byte[] scratch, DataOutput out) throws IOException {
-        boolean constant = Arrays.equals(values, 0, size - 1, values, 1, size);
-        out.writeBoolean(constant);
-        if (constant) {
-            out.writeLong(values[0]);
-        } else {
-            longsIn(scratch).put(values, 0, size);
-            out.write(scratch);
+        long first = values[0];
+        long differing = 0;
+        for (int i = 1; i < size; i++) {
+            differing |= values[i] ^ first;
+        }
+        int width = Long.BYTES - Long.numberOfLeadingZeros(differing) / Byte.SIZE;
+        out.writeByte(width);
+        out.writeLong(first);
+        for (int from = 0; width > 0 && from < size; from += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, size - from);
+            for (int i = 0; i < count; i++) {
+                LONGS.set(scratch, i * width, values[from + i]);
+            }
+            out.write(scratch, 0, count * width);
         }
     }
 
     private static long[] readLongs(int size, byte[] scratch, DataInput in) throws IOException {
-        if (in.readBoolean()) {
-            return repeated(in.readLong(), size);
+        int width = in.readByte();
+        long first = in.readLong();
+        if (width == 0) {
+            return repeated(first, size);
         }
+        long lowBytes = -1L >>> (Long.SIZE - width * Byte.SIZE);
+        long shared = first & ~lowBytes;
         long[] values = new long[size];
-        in.readFully(scratch);
-        longsIn(scratch).get(values);
+        for (int from = 0; from < size; from += Batch.MAX_ROWS) {
+            int count = Math.min(Batch.MAX_ROWS, size - from);
+            in.readFully(scratch, 0, count * width);
+            for (int i = 0; i < count; i++) {
+                values[from + i] = shared | ((long) LONGS.get(scratch, i * width) & lowBytes);
+            }
+        }
         return values;
     }
 

@@ -38,7 +38,7 @@ public final class Csr {
         cache.addBuffer(pending);
         cache.addEvictor(pages);
         if (!restored.isEmpty()) {
-            pages.restore(restored);
+            pages.restore(storage.setTablePagesAside(restored));
             pages.forEach(page -> totalWeight += page.totalWeight);
         }
     }
@@ -112,6 +112,14 @@ public final class Csr {
         clear();
         pages.cache.removeBuffer(pending);
         pages.cache.removeEvictor(pages);
+        if (pages.storage != null) {
+            pages.storage.deleteTablePages();
+        }
+    }
+
+    /** Only for a CSR that is kept in a store. */
+    public CsrStorage storage() {
+        return Objects.requireNonNull(pages.storage);
     }
 
     /** Removes the rows of one shard. */

@@ -28,6 +28,7 @@ public final class CsrStorage {
     private final String name;
     private final int width;
     private final ObjectCodec objects;
+    private List<Header> tablePages = List.of();
 
     public CsrStorage(PageStore store, String name, int width, ObjectCodec objects) {
         this.store = store;
@@ -54,8 +55,36 @@ public final class CsrStorage {
         return headers;
     }
 
-    PageStore store() {
+    public PageStore store() {
         return store;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public ObjectCodec objects() {
+        return objects;
+    }
+
+    /** The restored pages under this name that are a table's. They are deleted with the CSR unless they are claimed. */
+    public List<Header> claimTablePages() {
+        List<Header> claimed = tablePages;
+        tablePages = List.of();
+        return claimed;
+    }
+
+    /** Returns those of the CSR. */
+    List<Header> setTablePagesAside(List<Header> restored) {
+        tablePages = restored.stream().filter(header -> header.id() < 0).toList();
+        return restored.stream().filter(header -> header.id() >= 0).toList();
+    }
+
+    void deleteTablePages() {
+        for (Header header : claimTablePages()) {
+            store.deleteHeader(header.shard(), name + '/' + header.id());
+            store.deletePage(header.shard(), name + '/' + header.id());
+        }
     }
 
     Page restore(Header header) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.state.csr;
 
+import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;
 

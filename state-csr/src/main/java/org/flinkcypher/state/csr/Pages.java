@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Shards;
@@ -22,7 +23,7 @@ final class Pages implements PageCache.Evictor {
     final Shards shards;
     final PageCache cache;
 
-    private final @Nullable CsrStorage storage;
+    final @Nullable CsrStorage storage;
     private @Nullable PageList[] lists = NO_LISTS;
     private long nextId;
     private int count;

@@ -47,10 +47,11 @@ record EncodedState(byte[] bytes) implements Footprint {
         return Arrays.hashCode(bytes);
     }
 
-    /** Encodes these as well as the values that another codec knows. */
-    record Codec(ObjectCodec values) implements ObjectCodec {
+    /** Encodes mutable objects, frozen or not, as well as values. */
+    record Codec(ObjectCodec values, ObjectCodec mutable) implements ObjectCodec {
         @Override
-        public void write(Object value, DataOutput out) throws IOException {
+        public void write(Object cell, DataOutput out) throws IOException {
+            Object value = cell instanceof DecodedState decoded ? decoded.encode(mutable) : cell;
             out.writeBoolean(value instanceof EncodedState);
             if (value instanceof EncodedState state) {
                 out.writeInt(state.bytes.length);

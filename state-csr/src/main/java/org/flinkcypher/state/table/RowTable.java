@@ -3,7 +3,6 @@ package org.flinkcypher.state.table;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.flinkcypher.state.cache.PageCache;
-import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
 import org.flinkcypher.state.column.Shards;
@@ -15,47 +14,45 @@ import org.jspecify.annotations.Nullable;
  * <p>A cell starts as null. It holds a value, as a column does, or else a mutable object. A {@link Row} and the mutable
  * objects taken from it are valid until the next call on the same table, or the next flush.
  *
- * <p>Rows in use are <em>hot</em>, in a primitive hash table. With a store behind it, a flush or a full cache moves the
- * changed ones to the <em>cold</em> rows, which are paged, and empties the hash table.
+ * <p>Rows are bit-packed in pages of up to about a thousand, and are read and changed in place. A page belongs to one
+ * shard, and is the unit of storing and of eviction.
  */
 public final class RowTable {
     private static final Column[] NO_COLUMNS = {};
-
     private static final int LOOK_AHEAD = 32;
     private static final int MIN_ROWS_TO_LOOK_AHEAD = 1 << 14;
 
-    // How a hot row stands to the cold rows: not among them, the same, differing, or to be removed from them.
-    private static final int NEW = 1;
-    private static final int CLEAN = 2;
-    private static final int CHANGED = 3;
-    private static final int REMOVED = 4;
-
     private final int keyWidth;
-    private final int fields;
-    private final PageCache cache;
-    private final @Nullable ColdRows cold;
+    private final int cellCount;
+    private final TablePages pages;
     private final Row current = new Row();
-    private final Spiller spiller = new Spiller();
-    private HotRows hot;
+    private final long[] hashesAhead = new long[LOOK_AHEAD];
+    private final @Nullable IndexedRows[] rowsAhead = new IndexedRows[LOOK_AHEAD];
+    private final int[] numbersAhead = new int[LOOK_AHEAD];
     private long size;
-    private long chargedBytes;
-    private boolean scanning;
+
+    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     /** A table that lives in memory alone. */
     public RowTable(int keyWidth, int cellCount) {
-        this(keyWidth, cellCount, PageCache.unbounded(), null);
+        this(keyWidth, cellCount, new TablePages(keyWidth, cellCount, PageCache.unbounded(), null));
     }
 
-    public RowTable(int keyWidth, int cellCount, PageCache cache, @Nullable ColdRows cold) {
+    /** A table that is kept in a store, and goes on with the rows that it holds. */
+    public RowTable(int keyWidth, int cellCount, PageCache cache, ColdRows cold) {
+        this(keyWidth, cellCount, new TablePages(keyWidth, cellCount, cache, cold.storage()));
+        size = pages.restore(cold.headers());
+        cache.addBuffer(pages);
+        cache.addEvictor(pages);
+        cold.moveFormatOneRows(cellCount, this);
+    }
+
+    private RowTable(int keyWidth, int cellCount, TablePages pages) {
         this.keyWidth = keyWidth;
-        this.cache = cache;
-        this.cold = cold;
-        fields = keyWidth + cellCount;
-        hot = new HotRows(keyWidth, fields);
-        if (cold != null) {
-            size = cold.csr.totalWeight();
-            cache.addBuffer(spiller);
-        }
+        this.cellCount = cellCount;
+        this.pages = pages;
     }
 
     /** For a table without key columns. */
@@ -68,11 +65,8 @@ public final class RowTable {
      * has no other effect.
      */
     public void lookAhead(long[] keys, Column[] keyColumns, int index, int count) {
-        if (index % LOOK_AHEAD == 0 && hot.size() >= MIN_ROWS_TO_LOOK_AHEAD) {
-            hot.prefetch(keys, keyColumns, index, Math.min(count, index + LOOK_AHEAD));
-        }
-        if (cold != null && !cold.isEmpty()) {
-            cold.lookAhead(keys, index, count);
+        if (index % LOOK_AHEAD == 0 && size >= MIN_ROWS_TO_LOOK_AHEAD) {
+            prefetch(keys, keyColumns, index, Math.min(LOOK_AHEAD, count - index));
         }
     }
 
@@ -82,8 +76,14 @@ public final class RowTable {
     }
 
     public @Nullable Row find(long key, Column[] keyColumns, int index) {
-        int number = lookUp(hot.hash(key, keyColumns, index), key, keyColumns, index);
-        return number < 0 || (cold != null && hot.status(number) == REMOVED) ? null : current.moveTo(number, false);
+        release();
+        long hash = IndexedRows.hash(key, keyWidth, keyColumns, index);
+        TablePage page = pages.directory.find(pages.shards.of(key), hash);
+        if (page == null) {
+            return null;
+        }
+        int number = find(page, hash, key, keyColumns, index);
+        return number >= 0 && page.rows().has(number, IndexedRows.LIVE) ? current.moveTo(page, number) : null;
     }
 
     /** For a table without key columns. */
@@ -92,63 +92,45 @@ public final class RowTable {
     }
 
     public Row findOrInsert(long key, Column[] keyColumns, int index) {
-        int hash = hot.hash(key, keyColumns, index);
-        int number = lookUp(hash, key, keyColumns, index);
-        if (number < 0) {
-            number = insert(hash, key, NEW, keyColumns, index, keyWidth);
-        } else if (cold != null && hot.status(number) == REMOVED) {
-            hot.setStatus(number, CHANGED);
-        } else {
-            return current.moveTo(number, false);
+        release();
+        long hash = IndexedRows.hash(key, keyWidth, keyColumns, index);
+        TablePage page = pages.withRoomFor(pages.shards.of(key), hash);
+        int number = find(page, hash, key, keyColumns, index);
+        if (number >= 0 && page.rows().has(number, IndexedRows.LIVE)) {
+            return current.moveTo(page, number);
         }
+        if (number < 0) {
+            pages.beforeChange(page);
+            number = page.rows().insert(hash, key, keyColumns, index);
+        }
+        if (page.filter != null) {
+            page.filter.add(hash);
+        }
+        page.size++;
         size++;
-        return current.moveTo(number, true);
+        current.moveTo(page, number).beforeChange();
+        current.isNew = true;
+        return current;
     }
 
     /** Visits every row. The visitor may change or remove the row that it is given, but not call this table. */
     public void scan(Consumer<Row> visitor) {
-        current.number = -1;
-        try {
-            if (cold == null || cold.isEmpty()) {
-                scanning = true;
-                for (int number = 0; number < hot.limit(); number++) {
-                    if (hot.status(number) != HotRows.FREE) {
-                        visitor.accept(current.moveTo(number, false));
-                    }
-                }
-                return;
-            }
-            spillRows();
-            for (int shard = 0; shard < cold.csr.shardCount(); shard++) {
-                cache.relieve();
-                scanning = true;
-                cold.csr.scan(shard, (keys, rows) -> visitCold(keys, rows, visitor));
-                scanning = false;
-            }
-        } finally {
-            scanning = false;
+        for (int shard = 0; shard < pages.shards.count(); shard++) {
+            scan(shard, visitor);
         }
     }
 
-    /** Like {@link #scan(Consumer)} for one shard. If the table is stored, the shards must be its store's. */
+    /** Like {@link #scan(Consumer)} for one shard. A table in memory has just one, so any other division costs a full scan. */
     public void scan(Shards shards, int shard, Consumer<Row> visitor) {
-        current.number = -1;
-        if (cold == null) {
-            scan(row -> {
-                if (shards.of(row.key()) == shard) {
-                    visitor.accept(row);
-                }
-            });
+        if (shards.equals(pages.shards)) {
+            scan(shard, visitor);
             return;
         }
-        spillRows();
-        cache.relieve();
-        scanning = true;
-        try {
-            cold.csr.scan(shard, (keys, rows) -> visitCold(keys, rows, visitor));
-        } finally {
-            scanning = false;
-        }
+        scan(row -> {
+            if (shards.of(row.key()) == shard) {
+                visitor.accept(row);
+            }
+        });
     }
 
     public long size() {
@@ -160,143 +142,99 @@ public final class RowTable {
     }
 
     public void clear() {
-        if (cold != null) {
-            cold.clear();
-        }
-        current.number = -1;
-        dropHotRows();
+        current.leave();
+        pages.clear();
         size = 0;
     }
 
     /** Empties this table for good, so that the cache can forget it. */
     public void discard() {
         clear();
-        if (cold != null) {
-            cache.removeBuffer(spiller);
-            cold.csr.discard();
-        }
+        pages.cache.removeBuffer(pages);
+        pages.cache.removeEvictor(pages);
     }
 
     /** Writes what has changed to the store, if there is one. */
     public void flush() {
-        if (cold != null) {
-            current.number = -1;
-            spillRows();
-            cold.csr.flush();
+        if (pages.storage != null) {
+            current.leave();
+            pages.flush();
         }
     }
 
     /** An estimate, which any thread may ask for. */
     public long sizeInBytes() {
-        return (long) hot.size() * hot.rowBytes() + (cold == null ? 0 : cold.csr.sizeInBytes());
+        return pages.sizeInBytes();
     }
 
-    private int lookUp(int hash, long key, Column[] keyColumns, int index) {
-        current.number = -1;
-        cache.relieve();
-        int number = hot.find(hash, key, keyColumns, index);
-        if (number >= 0 || cold == null || cold.isEmpty() || !cold.find(hash, key, keyColumns, index)) {
-            return number;
+    private void release() {
+        current.leave();
+        pages.cache.relieve();
+    }
+
+    private int find(TablePage page, long hash, long key, Column[] keyColumns, int index) {
+        int number = page.rows == null ? -1 : page.rows.find(hash, key, keyColumns, index);
+        if (number < 0 && page.mayLack(hash)) {
+            pages.load(page);
+            number = page.rows().find(hash, key, keyColumns, index);
         }
-        return insert(hash, key, CLEAN, cold.foundColumns(), cold.foundRow(), fields);
-    }
-
-    private int insert(int hash, long key, int status, Column[] source, int index, int fieldsToCopy) {
-        int number = hot.insert(hash, key, status);
-        charge(hot.rowBytes());
-        for (int field = 0; field < fieldsToCopy; field++) {
-            Column column = source[field];
-            setField(number, field, column.tag(index), column.bits(index), column.object(index));
+        if (pages.cache.isBounded()) {
+            page.recentlyUsed = true;
+            if (number >= 0) {
+                page.rows().setFlags(number, page.rows().flags(number) | IndexedRows.USED);
+            }
         }
         return number;
     }
 
-    private void setField(int number, int field, byte tag, long bits, @Nullable Object object) {
-        if (cache.isBounded() && (object != null || hot.object(number, field) != null)) {
-            charge(Footprint.of(object) - Footprint.of(hot.object(number, field)));
-        }
-        hot.set(number, field, tag, bits, object);
-    }
-
-    private void removeHot(int number) {
-        for (int field = 0; cache.isBounded() && field < fields; field++) {
-            charge(-Footprint.of(hot.object(number, field)));
-        }
-        charge(-hot.rowBytes());
-        hot.remove(number);
-    }
-
-    private void charge(long bytes) {
-        if (cache.isBounded()) {
-            // A mutable object may have grown since it was charged for.
-            long change = Math.max(bytes, -chargedBytes);
-            chargedBytes += change;
-            cache.chargeBuffers(change);
-        }
-    }
-
-    private void visitCold(long[] keys, Batch rows, Consumer<Row> visitor) {
-        Column[] columns = rows.columns();
-        for (int i = 0; i < rows.size(); i++) {
-            long key = Objects.requireNonNull(cold).routingKey(keys[i], columns, i);
-            int number = insert(hot.hash(key, columns, i), key, CLEAN, columns, i, fields);
-            visitor.accept(current.moveTo(number, false));
-            if (hot.status(number) == CLEAN) {
-                removeHot(number);
+    private void scan(int shard, Consumer<Row> visitor) {
+        for (TablePage page : pages.directory.pagesOf(shard)) {
+            release();
+            if (page.size > 0) {
+                pages.load(page);
+                IndexedRows rows = page.rows();
+                for (int number = 0; number < rows.size(); number++) {
+                    if (rows.has(number, IndexedRows.LIVE)) {
+                        visitor.accept(current.moveTo(page, number));
+                    }
+                }
             }
         }
-        current.number = -1;
+        current.leave();
     }
 
-    /** Makes every row cold except the current one, which a caller may still be changing. */
-    private void spillRows() {
-        ColdRows target = Objects.requireNonNull(cold);
-        recordHotRows(target);
-        target.applyChanges();
-    }
-
-    private void recordHotRows(ColdRows target) {
-        HotRows old = hot;
-        int kept = current.number;
-        for (int number = 0; number < old.limit(); number++) {
-            if (number != kept && (old.status(number) == NEW || old.status(number) == CHANGED)) {
-                target.record(old, number, 1);
+    /** Takes each step for all keys before the next, so that their cache misses overlap. */
+    private void prefetch(long[] keys, Column[] keyColumns, int from, int count) {
+        long sum = 0;
+        int found = 0;
+        for (int i = from; i < from + count; i++) {
+            long hash = IndexedRows.hash(keys[i], keyWidth, keyColumns, i);
+            TablePage page = pages.directory.find(pages.shards.of(keys[i]), hash);
+            if (page != null && page.rows != null && page.rows.size() > 0) {
+                hashesAhead[found] = hash;
+                rowsAhead[found++] = page.rows;
             }
         }
-        dropHotRows();
-        if (kept >= 0) {
-            current.number = hot.insert(old.hashOf(kept), old.key(kept), current.clean ? CLEAN : NEW);
-            charge(hot.rowBytes());
-            for (int field = 0; field < fields; field++) {
-                setField(current.number, field, old.tag(kept, field), old.bits(kept, field), old.object(kept, field));
-            }
+        for (int i = 0; i < found; i++) {
+            sum += Objects.requireNonNull(rowsAhead[i]).touchSlot(hashesAhead[i]);
         }
-    }
-
-    private void dropHotRows() {
-        hot = new HotRows(keyWidth, fields);
-        charge(-chargedBytes);
-    }
-
-    private final class Spiller implements PageCache.Buffer {
-        @Override
-        public long bufferedBytes() {
-            return scanning ? 0 : chargedBytes;
+        for (int i = 0; i < found; i++) {
+            numbersAhead[i] = Objects.requireNonNull(rowsAhead[i]).likelyRow(hashesAhead[i]);
         }
-
-        @Override
-        public void spill() {
-            if (!scanning) {
-                spillRows();
-            }
+        for (int i = 0; i < found; i++) {
+            sum += Objects.requireNonNull(rowsAhead[i]).touch(numbersAhead[i]);
+            rowsAhead[i] = null;
         }
+        touched += sum;
     }
 
     /** A view of one row. */
     public final class Row {
-        private int number = -1;
+        private @Nullable IndexedRows rows;
+        private int number;
         private boolean isNew;
-        private boolean clean;
+        private boolean changed;
+        private boolean pageChanged;
 
         private Row() {}
 
@@ -306,20 +244,22 @@ public final class RowTable {
         }
 
         public long key() {
-            return hot.key(number);
+            return rows().bits(number, 0);
         }
 
         public void appendKeyTo(int keyColumn, Column target) {
-            target.addTagged(hot.tag(number, keyColumn), hot.bits(number, keyColumn), hot.object(number, keyColumn));
+            IndexedRows packed = rows();
+            int field = 1 + keyColumn;
+            target.addTagged(packed.tag(number, field), packed.bits(number, field), packed.object(number, field));
         }
 
         public boolean isNull(int cell) {
-            return hot.tag(number, keyWidth + cell) == Column.NULL;
+            return rows().tag(number, field(cell)) == Column.NULL;
         }
 
         /** The cell's bits: 0 while it is null. */
         public long getLong(int cell) {
-            return hot.bits(number, keyWidth + cell);
+            return rows().bits(number, field(cell));
         }
 
         public void setLong(int cell, long value) {
@@ -335,11 +275,13 @@ public final class RowTable {
 
         /** The cell's value, boxed, or its mutable object for reading only. */
         public @Nullable Object get(int cell) {
-            Object object = hot.object(number, keyWidth + cell);
-            if (object instanceof EncodedState) {
-                return edit(cell);
+            Object object = rows().object(number, field(cell));
+            if (object instanceof DecodedState decoded) {
+                return decoded.state();
             }
-            return Column.box(hot.tag(number, keyWidth + cell), getLong(cell), object);
+            return object instanceof EncodedState
+                    ? edit(cell)
+                    : Column.box(rows().tag(number, field(cell)), getLong(cell), object);
         }
 
         /** Stores an immutable value. */
@@ -357,61 +299,99 @@ public final class RowTable {
         }
 
         public boolean same(int cell, Column other, int index) {
-            return hot.same(number, keyWidth + cell, other, index);
+            return rows().same(number, field(cell), other.tag(index), other.bits(index), other.object(index));
         }
 
         /** Stores an object that the table's own codec encodes and that {@link #edit} gives back for changing. */
         public void setMutable(int cell, Object state) {
-            write(cell, ColdRows.MUTABLE, 0, state);
+            long bytes = Footprint.of(state);
+            if (rows().object(number, field(cell)) instanceof DecodedState old
+                    && old.state() == state
+                    && old.retainedBytes() == bytes) {
+                beforeChange();
+            } else {
+                write(cell, Column.OBJECT, 0, new DecodedState(state, bytes));
+            }
         }
 
         /** The cell's mutable object, which the caller is about to change, or null if there is none. */
         public @Nullable Object edit(int cell) {
-            if (hot.object(number, keyWidth + cell) instanceof EncodedState encoded) {
-                setMutable(cell, encoded.decode(Objects.requireNonNull(cold).mutableCodec));
+            Object object = rows().object(number, field(cell));
+            if (object instanceof EncodedState encoded) {
+                object = encoded.decode(Objects.requireNonNull(pages.storage).mutableCodec);
+                setMutable(cell, object);
+            } else if (object instanceof DecodedState decoded) {
+                object = decoded.state();
+                setMutable(cell, object);
             }
-            return hot.object(number, keyWidth + cell);
+            return object;
         }
 
         /** Tells the cache that a mutable object of this row now takes so much more. */
         public void grew(long bytes) {
-            charge(bytes);
+            for (int cell = 0; cell < cellCount; cell++) {
+                if (rows().object(number, field(cell)) instanceof DecodedState old) {
+                    write(cell, Column.OBJECT, 0, new DecodedState(old.state(), old.retainedBytes() + bytes));
+                    pages.recharge(page());
+                    return;
+                }
+            }
         }
 
         /** Removes the row, which must not be used afterwards. */
         public void remove() {
-            if (hot.status(number) == NEW) {
-                removeHot(number);
-            } else {
-                retractIfClean();
-                for (int field = keyWidth; field < fields; field++) {
-                    setField(number, field, Column.NULL, 0, null);
-                }
-                hot.setStatus(number, REMOVED);
-            }
-            number = -1;
+            beforeChange();
+            rows().clearFrom(number, field(0));
+            rows().setFlags(number, IndexedRows.CHANGED);
+            page().size--;
             size--;
+            rows = null;
         }
 
-        private Row moveTo(int row, boolean inserted) {
+        private Row moveTo(TablePage page, int row) {
+            pages.pinned = page;
+            rows = page.rows;
             number = row;
-            isNew = inserted;
-            clean = cold != null && hot.status(row) == CLEAN;
+            isNew = false;
+            changed = false;
             return this;
         }
 
-        private void write(int cell, byte tag, long bits, @Nullable Object object) {
-            retractIfClean();
-            setField(number, keyWidth + cell, tag, bits, object);
+        /** Only now may the page's rows move. */
+        private void leave() {
+            if (pageChanged) {
+                pageChanged = false;
+                pages.dropRemovedRows(page());
+                pages.recharge(page());
+            }
+            pages.pinned = null;
+            rows = null;
         }
 
-        private void retractIfClean() {
-            if (clean) {
-                clean = false;
-                Objects.requireNonNull(cold).record(hot, number, -1);
-                hot.setStatus(number, CHANGED);
-                charge(hot.rowBytes());
+        private void write(int cell, byte tag, long bits, @Nullable Object object) {
+            beforeChange();
+            rows().set(number, field(cell), tag, bits, object);
+        }
+
+        private void beforeChange() {
+            if (!changed) {
+                changed = true;
+                pageChanged = true;
+                pages.beforeChange(page());
+                rows().setFlags(number, IndexedRows.LIVE | IndexedRows.CHANGED | IndexedRows.USED);
             }
+        }
+
+        private int field(int cell) {
+            return 1 + keyWidth + cell;
+        }
+
+        private IndexedRows rows() {
+            return Objects.requireNonNull(rows);
+        }
+
+        private TablePage page() {
+            return Objects.requireNonNull(pages.pinned);
         }
     }
 }

@@ -14,6 +14,7 @@ import org.flinkcypher.state.page.StateSpace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RowTableTest {
     static IntStream seeds() {
@@ -38,7 +39,7 @@ class RowTableTest {
     void agreesWithAMapThroughEvictionAndRestore(int seed) {
         Random random = new Random(seed * 104_729L);
         TableModel model = new TableModel(random);
-        MapPageStore store = new MapPageStore(1 + random.nextInt(5));
+        MapPageStore store = new MapPageStore(1 + random.nextInt(5), seed % 4 == 0);
         for (int run = 0; run < 3; run++) {
             StateSpace space = store.open(new CacheBudget(1L << (14 + random.nextInt(8))));
             RowTable table = model.open(space);
@@ -91,6 +92,80 @@ class RowTableTest {
             }
         }
         space.flush();
-        assertThat(store.bytesWritten).isBetween(1L, 20 * 1400L);
+        assertThat(store.bytesWritten).isBetween(1L, 20 * 200L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {150_000, 210_000, 280_000})
+    void anEdgeTakesUnder28BytesInMemoryAndAtRest(int edges) {
+        MapPageStore store = new MapPageStore(16, true);
+        StateSpace space = store.open(new CacheBudget(0));
+        RowTable table = space.table("edges", 0, 6);
+        Random random = new Random(edges);
+        long tag = 0x1234L << 49;
+        for (long edge = 0; edge < edges; edge++) {
+            RowTable.Row row = table.findOrInsert(tag | edge);
+            long time = edge < edges / 2 ? Long.MIN_VALUE : 1_700_000_000_000L + 100 * edge;
+            long[] cells = {time, edge % 3, 40 * edge, 0, tag | random.nextInt(1 << 20), tag | random.nextInt(1 << 20)};
+            IntStream.range(0, cells.length).forEach(cell -> row.setLong(cell, cells[cell]));
+        }
+        space.flush();
+        assertThat(table.sizeInBytes()).isBetween(12L * edges, 28L * edges);
+        assertThat(store.bytesHeld()).isBetween(12L * edges, 20L * edges);
+    }
+
+    @Test
+    void busyKeysStayInMemoryThoughTheyAreSpreadOverAllPages() {
+        MapPageStore store = new MapPageStore(4);
+        RowTable table = store.open(new CacheBudget(1 << 20)).table("counts", 0, 3);
+        Random random = new Random(1);
+        for (long key = 0; key < 100_000; key++) {
+            RowTable.Row row = table.findOrInsert(key);
+            row.setLong(1, random.nextLong());
+            row.setLong(2, random.nextLong());
+        }
+        for (int round = 0; round < 100; round++) {
+            store.pagesRead = round <= 10 ? 0 : store.pagesRead;
+            for (long key = 0; key < 100_000; key += 100) {
+                assertThat(table.find(key).addLong(0, 1)).isEqualTo(round + 1);
+            }
+        }
+        assertThat(store.pagesRead).isLessThan(500);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void removedRowsGiveBackTheirRoom(boolean onHeap) {
+        MapPageStore store = new MapPageStore(3, onHeap);
+        CacheBudget budget = new CacheBudget(1 << 17);
+        for (int run = 0; run < 5; run++) {
+            StateSpace space = store.open(budget);
+            RowTable table = space.table("window", 0, 1);
+            for (long key = run * 10_000L; key < (run + 1) * 10_000L; key++) {
+                if (run < 4) {
+                    table.findOrInsert(key).setLong(0, -key);
+                }
+                if (run > 0) {
+                    RowTable.Row old = table.find(key - 10_000);
+                    assertThat(old.getLong(0)).isEqualTo(10_000 - key);
+                    old.remove();
+                }
+            }
+            space.flush();
+            assertThat(table.size()).isEqualTo(run < 4 ? 10_000 : 0);
+            assertThat(store.bytesHeld()).isLessThanOrEqualTo(16 * table.size());
+            budget = new CacheBudget(1 << 17);
+        }
+    }
+
+    @Test
+    void aTableThatNobodyAsksForIsDropped() {
+        MapPageStore store = new MapPageStore(3);
+        StateSpace space = store.open(new CacheBudget(1 << 20));
+        space.table("unused", 0, 1).findOrInsert(7);
+        space.flush();
+        assertThat(store.pages).isNotEmpty();
+        store.open(new CacheBudget(1 << 20)).clear();
+        assertThat(store.pages).isEmpty();
     }
 }

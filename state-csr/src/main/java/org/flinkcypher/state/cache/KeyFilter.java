@@ -1,31 +1,31 @@
-package org.flinkcypher.state.csr;
+package org.flinkcypher.state.cache;
 
 import org.flinkcypher.state.column.Hashes;
 
 /** A Bloom filter on the keys of an evicted page, so that looking for a new key rarely reads the page. */
-final class KeyFilter {
+public final class KeyFilter {
     private static final int KEYS_PER_WORD = 4;
 
     private final long[] words;
 
-    KeyFilter(int expectedKeys) {
+    public KeyFilter(int expectedKeys) {
         words = new long[expectedKeys / KEYS_PER_WORD + 2];
     }
 
-    void add(long position) {
+    public void add(long position) {
         long hash = Hashes.mix(position);
         int word = firstWord(hash);
         words[word] |= threeBits(hash);
         words[word + 1] |= threeBits(hash >>> 18);
     }
 
-    boolean mayContain(long position) {
+    public boolean mayContain(long position) {
         long hash = Hashes.mix(position);
         int word = firstWord(hash);
         return ((threeBits(hash) & ~words[word]) | (threeBits(hash >>> 18) & ~words[word + 1])) == 0;
     }
 
-    long retainedBytes() {
+    public long retainedBytes() {
         return 32 + 8L * words.length;
     }
 
