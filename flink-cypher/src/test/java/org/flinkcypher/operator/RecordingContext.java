@@ -13,7 +13,7 @@ import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.state.table.RowTable;
 
 /** Hosts one operator and sums up its rows and errors. */
-public final class RecordingContext implements OperatorContext {
+public class RecordingContext implements OperatorContext {
     public final Map<List<Object>, Long> rows = new HashMap<>();
     public final Map<String, Long> errors = new HashMap<>();
     public long emittedRows;

@@ -2,10 +2,11 @@ package org.flinkcypher.operator.aggregate;
 
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Footprint;
 import org.flinkcypher.state.table.RowTable;
 
 /** The state of one aggregate for the groups that a snapshot touches, by their numbers. Between snapshots it is in cells. */
-interface Accumulator {
+interface Accumulator extends Footprint {
     int cellCount();
 
     /** Makes room for so many groups. New ones are empty. */

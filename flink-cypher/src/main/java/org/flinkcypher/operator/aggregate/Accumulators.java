@@ -66,6 +66,14 @@ final class Accumulators {
         }
     }
 
+    long retainedBytes() {
+        long bytes = 0;
+        for (Accumulator accumulator : all) {
+            bytes += accumulator.retainedBytes();
+        }
+        return bytes;
+    }
+
     void clear() {
         for (Accumulator accumulator : all) {
             accumulator.clear();

@@ -1,20 +1,17 @@
 package org.flinkcypher.operator.aggregate;
 
-import com.carrotsearch.hppc.IntArrayList;
-import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Routing;
 import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.table.RowTable;
-import org.jspecify.annotations.Nullable;
+import org.flinkcypher.state.page.HeapClaim;
+import org.flinkcypher.state.page.RowBuffer;
 
 /**
  * Keeps the row of each group current.
@@ -23,253 +20,155 @@ import org.jspecify.annotations.Nullable;
  * dOut = sum over the groups that a snapshot touches of (row(state after) - row(state before))
  * </pre>
  *
- * A group's state is loaded when the snapshot first touches it, takes whole batches in primitive arrays, and is stored
- * at the end, when it stands for a valid bag again. An error in place of a row is retracted in the same way.
- *
- * <p>State: one table row a group, under its canonical key, gone with the group's last input row. A group shows that
- * key if some input row has it, and otherwise the least of the equivalent keys that its rows do have.
+ * The touched groups are {@link OpenGroups} on the heap. If they outgrow the memory budget they are parked in state, and
+ * the rest of the snapshot's input waits there too. It is read back in the order in which groups are stored, so that each
+ * page of groups is read about once, and not once for each row.
  */
 final class AggregateOperator implements Operator {
-    /** A snapshot that has brought no retraction is settled in parts of this many groups, which bounds its memory. */
+    /** On the heap, a snapshot that has brought no retraction is settled in parts of this many groups. */
     private static final int MAX_OPEN_GROUPS = 1 << 20;
 
-    private static final int NO_ROW = -1;
+    /** More parked groups than this are taken not to fit the cache. */
+    private static final int MANY_PARKED_GROUPS = 1 << 18;
+
+    private static final String NAME = "groups";
 
     private final AggregateSpec spec;
     private final boolean merges;
     private final OperatorContext context;
-    private final Consumer<Batch> out;
+    private final String name;
     private final List<Integer> keyColumns;
-    private final int[] route;
-    private final Accumulators accumulators;
+    private final int[] inputColumns;
+    private final OpenGroups groups;
     private final List<DistinctValues> distinctCalls = new ArrayList<>();
-    private final GroupBags otherKeys;
-    private final @Nullable RowTable table;
+    private final HeapClaim claim;
+    private final Input input;
+    /** For each {@code DISTINCT} call, the values that have come or gone. */
+    private final List<Input> distinctInputs = new ArrayList<>();
 
-    private final GroupIndex groups;
-    private final LongArrayList routingKeys = new LongArrayList();
-
-    /** For each open group, where its row stands in {@link #before}. */
-    private final IntArrayList shownRows = new IntArrayList();
-
-    /** The key of each open group as the table holds it. Later operators then compare the same objects, and not copies. */
-    private Column[] storedKeys;
-
-    private GroupRows before;
+    private boolean overflowed;
     private boolean retracted;
     private boolean started;
 
     /** With {@code merges}, the input is that of a {@link PartialAggregateOperator}. */
     AggregateOperator(AggregateSpec spec, boolean merges, OperatorContext context) {
-        this(spec, merges, context, "groups", context::emit);
+        this(spec, merges, context, NAME, context::emit);
     }
 
     AggregateOperator(AggregateSpec spec, boolean merges, OperatorContext context, String name, Consumer<Batch> out) {
         this.spec = spec;
         this.merges = merges;
         this.context = context;
-        this.out = out;
+        this.name = name;
         keyColumns = IntStream.range(0, spec.keyCount()).boxed().toList();
-        route = spec.route().stream().mapToInt(Integer::intValue).toArray();
-        accumulators = new Accumulators(spec, context, name);
-        otherKeys = new GroupBags(RowOrder.ascending(spec.keyCount()), false, context, name + "-keys");
-        groups = new GroupIndex(spec.keyCount());
-        storedKeys = GroupIndex.newColumns(spec.keyCount());
-        before = new GroupRows(spec);
-        int cells = accumulators.cellCount() + 1;
-        table = context.hasLaterChanges()
-                ? context.state().table(context.stateName(name), spec.keyCount(), cells, SortedPage.CODEC)
-                : null;
+        Accumulators accumulators = new Accumulators(spec, context, name);
+        groups = new OpenGroups(spec, accumulators, context, name, out);
+        inputColumns = IntStream.range(0, merges ? spec.keyCount() + accumulators.cellCount() : spec.inputWidth())
+                .toArray();
+        claim = new HeapClaim(context.state());
+        input = new Input("-deferred", inputColumns.length, this::add);
         for (int i = 0; i < spec.calls().size(); i++) {
-            if (spec.calls().get(i).dropsDuplicates()) {
+            AggregateCall call = spec.calls().get(i);
+            if (call.dropsDuplicates()) {
                 Accumulator accumulator = accumulators.ofCall(i);
-                distinctCalls.add(new DistinctValues(
-                        spec, spec.calls().get(i), context, name + "-distinct" + i, rows -> {
-                            int[] numbers = open(rows.columns(), rows);
-                            accumulator.add(numbers, routingKeys.buffer, rows);
-                        }));
+                int width =
+                        spec.keyCount() + call.arguments().size() + call.order().size();
+                Input values = new Input("-deferred" + i, width, rows -> groups.addTo(accumulator, rows));
+                distinctInputs.add(values);
+                distinctCalls.add(new DistinctValues(spec, call, context, name + "-distinct" + i, values::accept));
             }
         }
     }
 
     @Override
     public void accept(int port, Batch changes) {
-        Column[] keys = Routing.canonical(changes, keyColumns);
-        int[] numbers = open(keys, changes);
-        if (merges) {
-            accumulators.merge(numbers, changes, spec.keyCount());
-        } else {
-            accumulators.add(numbers, routingKeys.buffer, changes);
-        }
-        noteOtherKeys(numbers, keys, changes);
-        for (DistinctValues values : distinctCalls) {
-            values.add(keys, changes);
-        }
-        if (table != null) {
+        Batch rows = changes.width() == inputColumns.length ? changes : changes.select(inputColumns);
+        input.accept(rows);
+        if (context.hasLaterChanges()) {
             // Partial states hide the signs of their rows.
-            retracted |= merges || Weights.anyNegative(changes);
-            if (!retracted && groups.size() >= MAX_OPEN_GROUPS) {
+            retracted |= merges || Weights.anyNegative(rows);
+            if (!retracted && groups.size() >= MAX_OPEN_GROUPS && groups.parked() == 0) {
                 settle();
             }
         }
     }
 
     @Override
+    public void suspend() {
+        distinctCalls.forEach(DistinctValues::suspend);
+        groups.park();
+        claim.release();
+        input.deferred.spill();
+        distinctInputs.forEach(values -> values.deferred.spill());
+    }
+
+    @Override
     public void endSnapshot() {
+        input.drain();
         if (spec.keyCount() == 0 && !started && context.owns(0)) {
-            open(new Column[0], new Batch(new Column[0], new long[1], 1));
+            groups.openTheOnlyOne();
         }
         started = true;
         settle();
         retracted = false;
+        overflowed = false;
+        if (!context.hasLaterChanges() && name.equals(NAME)) {
+            String prefix = context.stateName(NAME);
+            context.state().drop(part -> part.startsWith(prefix));
+        }
     }
 
-    /** The group of each row, loading those that are not open yet. */
-    private int[] open(Column[] keys, Batch rows) {
-        int[] numbers = groups.add(keys, rows.size());
-        if (groups.size() > routingKeys.size()) {
-            accumulators.reserve(groups.size());
-            long[] keyOfRow = new Batch(keys, rows.weights(), rows.size()).keys(route);
-            for (int row = 0; routingKeys.size() < groups.size(); row++) {
-                if (table != null) {
-                    table.lookAhead(keyOfRow, keys, row, rows.size());
-                }
-                if (numbers[row] == routingKeys.size()) {
-                    routingKeys.add(keyOfRow[row]);
-                    load(numbers[row]);
-                }
-            }
+    private void add(Batch rows) {
+        Column[] keys = Routing.canonical(rows, keyColumns);
+        groups.add(keys, rows, merges);
+        for (DistinctValues values : distinctCalls) {
+            values.add(keys, rows);
         }
-        return numbers;
     }
 
-    private void load(int group) {
-        if (table == null) {
-            return;
-        }
-        RowTable.Row stored = table.find(routingKeys.get(group), groups.keys(), group);
-        for (int c = 0; c < storedKeys.length; c++) {
-            if (stored == null) {
-                storedKeys[c].addFrom(groups.keys()[c], group);
-            } else {
-                stored.appendKeyTo(c, storedKeys[c]);
-            }
-        }
-        if (stored != null) {
-            accumulators.load(group, stored);
-            otherKeys.load(group, stored, accumulators.cellCount());
-        }
-        shownRows.add(stored != null && append(group, before, -1) ? before.size() - 1 : NO_ROW);
-    }
-
-    private void noteOtherKeys(int[] numbers, Column[] canonical, Batch changes) {
-        int changedColumns = 0;
-        for (int c = 0; c < canonical.length; c++) {
-            changedColumns += canonical[c] == changes.column(c) ? 0 : 1;
-        }
-        for (int row = 0; changedColumns > 0 && row < numbers.length; row++) {
-            boolean same = true;
-            for (int c = 0; same && c < canonical.length; c++) {
-                same = canonical[c].same(row, changes.column(c), row);
-            }
-            if (!same) {
-                long rows = merges ? changes.column(spec.keyCount()).bits(row) : 1;
-                int group = numbers[row];
-                otherKeys.add(group, routingKeys.get(group), changes.columns(), row, rows * changes.weight(row));
+    private void keepWithinBudget() {
+        if (claim.isBounded()) {
+            claim.set(groups.retainedBytes());
+            if (claim.mustSpill()) {
+                overflowed = true;
+                groups.park();
+                claim.release();
             }
         }
     }
 
     private void settle() {
         distinctCalls.forEach(DistinctValues::flush);
-        if (groups.size() == 0) {
-            return;
-        }
-        for (int from = 0; from < groups.size(); from += Batch.MAX_ROWS) {
-            context.checkCancelled();
-            settle(from, Math.min(groups.size(), from + Batch.MAX_ROWS));
-        }
-        groups.clear();
-        accumulators.clear();
-        otherKeys.clear();
-        routingKeys.release();
-        shownRows.release();
-        storedKeys = GroupIndex.newColumns(spec.keyCount());
-        before = new GroupRows(spec);
+        distinctInputs.forEach(Input::drain);
+        groups.settle();
+        claim.release();
     }
 
-    private void settle(int from, int to) {
-        GroupRows after = new GroupRows(spec);
-        int[] leaving = new int[to - from];
-        int[] arriving = new int[to - from];
-        int left = 0;
-        int arrived = 0;
-        for (int group = from; group < to; group++) {
-            boolean exists = accumulators.rows(group) != 0 || spec.keyCount() == 0;
-            int shown = table == null ? NO_ROW : shownRows.get(group);
-            int next = exists && append(group, after, 1) ? after.size() - 1 : NO_ROW;
-            if (shown == NO_ROW || next == NO_ROW || !before.same(shown, after, next)) {
-                if (shown != NO_ROW) {
-                    leaving[left++] = shown;
-                }
-                if (next != NO_ROW) {
-                    arriving[arrived++] = next;
-                }
-            }
-            store(group, exists);
-        }
-        if (left > 0) {
-            out.accept(before.gather(leaving, left, -1));
-        }
-        if (arrived > 0) {
-            out.accept(after.gather(arriving, arrived, 1));
-        }
-    }
+    /** Rows that begin with a group's keys. They wait in state while the touched groups do not fit the heap. */
+    private final class Input {
+        final RowBuffer deferred;
+        private final Consumer<Batch> target;
 
-    private void store(int group, boolean exists) {
-        if (table != null) {
-            RowTable.Row stored = table.findOrInsert(routingKeys.get(group), storedKeys, group);
-            if (exists) {
-                accumulators.store(group, stored);
-                otherKeys.store(group, stored, accumulators.cellCount());
+        Input(String suffix, int width, Consumer<Batch> target) {
+            this.target = target;
+            deferred = new RowBuffer(context.state(), context.stateName(name + suffix), width);
+        }
+
+        void accept(Batch rows) {
+            if (overflowed || (claim.isBounded() && groups.parked() > MANY_PARKED_GROUPS)) {
+                deferred.add(groups.stateKeys(Routing.canonical(rows, keyColumns), rows), rows);
             } else {
-                stored.remove();
+                pass(rows);
             }
         }
-    }
 
-    /** Appends the row that a group shows now. If that is an error, reports it with the given weight and says false. */
-    private boolean append(int group, GroupRows rows, int errorWeight) {
-        Column[] columns = rows.columns();
-        int keyCount = spec.keyCount();
-        long key = routingKeys.get(group);
-        if (otherKeys.total(group) < accumulators.rows(group)) {
-            Column[] keys = table == null ? groups.keys() : storedKeys;
-            for (int c = 0; c < keyCount; c++) {
-                columns[c].addFrom(keys[c], group);
-            }
-        } else {
-            otherKeys.visit(group, key, 1, (leaf, entry, weight) -> {
-                for (int c = 0; c < keyCount; c++) {
-                    leaf.appendTo(entry, c, columns[c]);
-                }
-            });
+        void drain() {
+            deferred.drain((keys, rows) -> pass(rows));
         }
-        boolean valid = true;
-        for (int c = keyCount; c < columns.length; c++) {
-            try {
-                accumulators.ofCall(c - keyCount).appendResult(group, key, columns[c]);
-            } catch (EvaluationException error) {
-                List<Object> keys = new ArrayList<>();
-                for (Column column : groups.keys()) {
-                    keys.add(column.get(group));
-                }
-                context.fail(error.at(spec.calls().get(c - keyCount)), keys, errorWeight);
-                columns[c].addNull();
-                valid = false;
-            }
+
+        private void pass(Batch rows) {
+            target.accept(rows);
+            keepWithinBudget();
         }
-        rows.endRow();
-        return valid;
     }
 }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.operator.SortColumn;
 
 /**
  * Groups rows by their first {@code keyCount} columns and gives the keys and then one column a call. With no calls it
@@ -32,6 +33,20 @@ public record AggregateSpec(int keyCount, List<Integer> route, List<AggregateCal
     @Override
     public List<?> sites() {
         return calls;
+    }
+
+    /** The number of leading input columns that are read. */
+    int inputWidth() {
+        int width = keyCount;
+        for (AggregateCall call : calls) {
+            for (int column : call.arguments()) {
+                width = Math.max(width, column + 1);
+            }
+            for (SortColumn key : call.order()) {
+                width = Math.max(width, key.column() + 1);
+            }
+        }
+        return width;
     }
 
     /** The same aggregate in two steps, if rows can be combined before they are shuffled. */

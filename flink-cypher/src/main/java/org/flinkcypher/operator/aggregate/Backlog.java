@@ -1,61 +1,101 @@
 package org.flinkcypher.operator.aggregate;
 
+import com.carrotsearch.hppc.LongArrayList;
 import java.util.function.Consumer;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.operator.Routing;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.Netting;
+import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.page.StateSpace;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Changes to a sorted bag that are not in it yet, all of which sort after a fence row.
- *
- * @param page unsorted: first the fence, with a weight that the bag's rows up to it are known to reach, then the changes
- */
-record Backlog(SortedPage page, RowOrder order) {
-    /** Bounds the pause for sorting them in. */
-    static final int MOST_ROWS = 1024;
+/** The rows of a top that lie behind their partition's fence. They are netted in a CSR, and not kept in rank order. */
+final class Backlog {
+    /** To find a fence further back than this would take too much heap, so the partition then does without. */
+    private static final long MOST_ROWS_TO_CHOOSE = 1 << 15;
 
-    private static final int FENCE = 0;
+    private final TopSpec spec;
+    private final RowOrder order;
+    private final OperatorContext context;
+    private final Csr rows;
+    private final BatchBuilder added;
+    private final LongArrayList addedKeys = new LongArrayList();
 
-    static SortedPage newPage(Column[] fence, long rowsAhead) {
-        SortedPage page = new SortedPage(fence.length);
-        page.insert(FENCE, fence, 0, rowsAhead);
-        return page;
+    Backlog(TopSpec spec, RowOrder order, OperatorContext context) {
+        this.spec = spec;
+        this.order = order;
+        this.context = context;
+        rows = context.state().csr(context.stateName("backlog"), spec.width());
+        added = new BatchBuilder(spec.width());
     }
 
-    int size() {
-        return page.size() - 1;
-    }
-
-    long rowsAhead() {
-        return page.weight(FENCE);
-    }
-
-    /** Counts a change that has gone into the bag, ahead of the fence. */
-    void noteAhead(long weight) {
-        page.addWeight(FENCE, weight);
-    }
-
-    /** Takes a change if it sorts after the fence. */
-    boolean defer(Batch changes, int row) {
-        boolean behind = order.compare(changes.columns(), row, page, FENCE) > 0;
-        if (behind) {
-            page.insert(page.size(), changes.columns(), row, changes.weight(row));
+    void add(long key, Column[] source, int row, long weight) {
+        added.addRow(source, row, weight);
+        addedKeys.add(key);
+        if (added.isFull()) {
+            flush();
         }
-        return behind;
     }
 
-    /** Hands over the changes, netted. */
-    void drain(Consumer<Batch> consumer) {
-        BatchBuilder rows = new BatchBuilder(order.width());
-        for (int entry = FENCE + 1; entry < page.size(); entry++) {
-            for (int c = 0; c < order.width(); c++) {
-                page.appendTo(entry, c, rows.column(c));
+    void flush() {
+        if (!added.isEmpty()) {
+            long[] keys = addedKeys.toArray();
+            addedKeys.elementsCount = 0;
+            rows.add(keys, added.build());
+        }
+    }
+
+    /** The row at a position among those of a partition, or null if there is none or the position is far back. */
+    Column @Nullable [] rowAt(long position, long key, Column[] partition, int index) {
+        if (position > MOST_ROWS_TO_CHOOSE) {
+            return null;
+        }
+        SortedBags bags = new SortedBags(order, StateSpace.inMemory(), "pages");
+        SortedPage root = bags.newBag();
+        scan(key, partition, index, batch -> {
+            for (int row = 0; row < batch.size(); row++) {
+                bags.addAmongFirst(position + 1, 0, root, batch.columns(), row, batch.weight(row));
             }
-            rows.endRow(page.weight(entry));
+        });
+        return root.total() > position ? bags.lastRow(0, root) : null;
+    }
+
+    /** Takes out a partition's rows up to and including a fence, or all of them, and hands them over in order. */
+    void remove(Column @Nullable [] fence, long key, Column[] partition, int index, Consumer<Batch> consumer) {
+        ExternalSort sort =
+                new ExternalSort(spec.width(), spec.order(), context.state(), context.stateName("sort"), key);
+        scan(
+                key,
+                partition,
+                index,
+                batch -> sort.add(
+                        batch.where(row -> fence == null || order.compare(batch.columns(), row, fence, 0) <= 0)));
+        sort.drain(batch -> {
+            for (int row = 0; row < batch.size(); row++) {
+                add(key, batch.columns(), row, -batch.weight(row));
+            }
+            consumer.accept(batch);
+        });
+        flush();
+    }
+
+    /** Other partitions may have the same key. */
+    private void scan(long key, Column[] partition, int index, Consumer<Batch> consumer) {
+        flush();
+        BatchBuilder found = new BatchBuilder(spec.width());
+        Csr.Cursor cursor = rows.cursor();
+        cursor.seek(key);
+        for (boolean more = cursor.next(); more; ) {
+            found.addRow(cursor.columns(), cursor.row(), cursor.weight());
+            more = cursor.next();
+            if (found.isFull() || !more) {
+                context.checkCancelled();
+                Batch batch = found.build();
+                Column[] theirs = Routing.canonical(batch, spec.partition());
+                consumer.accept(batch.where(row -> GroupIndex.same(theirs, row, partition, index)));
+            }
         }
-        Netting netting = new Netting(order.width());
-        netting.add(rows.build());
-        netting.drain(consumer);
     }
 }

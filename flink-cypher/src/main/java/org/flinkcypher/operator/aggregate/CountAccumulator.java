@@ -34,6 +34,11 @@ final class CountAccumulator implements Accumulator.Additive {
     }
 
     @Override
+    public long retainedBytes() {
+        return (long) Long.BYTES * counts.length;
+    }
+
+    @Override
     public void clear() {
         counts = new long[0];
     }

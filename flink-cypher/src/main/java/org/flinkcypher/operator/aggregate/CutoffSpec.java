@@ -13,14 +13,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Drops rows that cannot be among the first {@code count} of all, judged by one sort key and the rows seen so far. Rows
  * that tie with the last of those pass, so the operator that ranks them later finds all it needs. It is for a single
- * snapshot, and lets everything pass where rows may be taken back.
+ * snapshot, and lets everything pass where rows may be taken back or the count is large.
  */
 public record CutoffSpec(SortColumn key, long count) implements OperatorSpec {
+    /** Bounds what it keeps on the heap. It forgets that at a restore, and then merely lets more rows pass. */
+    private static final int MOST_LEADERS = 1 << 14;
+
     private record Leader(@Nullable Object value, long weight) {}
 
     @Override
     public Operator create(OperatorContext context) {
-        return context.mayRetract() ? (port, changes) -> context.emit(changes) : new Cutoff(this, context);
+        return context.mayRetract() || count > MOST_LEADERS
+                ? (port, changes) -> context.emit(changes)
+                : new Cutoff(this, context);
     }
 
     private static final class Cutoff implements Operator {

@@ -55,6 +55,10 @@ final class DistinctValues {
         values.accept(0, new Batch(columns, input.weights(), input.size()));
     }
 
+    void suspend() {
+        values.suspend();
+    }
+
     /** Hands on all that has changed. */
     void flush() {
         values.endSnapshot();

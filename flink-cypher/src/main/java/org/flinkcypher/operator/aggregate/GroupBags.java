@@ -12,16 +12,29 @@ final class GroupBags {
     private final SortedPage empty;
     private final boolean keepsOnlyFirst;
     private @Nullable SortedPage[] roots = {};
+    /** How many roots there are, the entries that they have room for, and one of them to judge an entry's size by. */
+    private long rootCount;
+
+    private long entries;
+    private SortedPage sample;
 
     /** With {@code readsOnlyFirst}, other rows are dropped where none can come to take the first one's place. */
     GroupBags(RowOrder order, boolean readsOnlyFirst, OperatorContext context, String name) {
-        bags = new SortedBags(order, context, name);
+        bags = new SortedBags(order, context.state(), context.stateName(name));
         empty = bags.newBag();
+        sample = empty;
         keepsOnlyFirst = readsOnlyFirst && !context.hasLaterChanges() && !context.mayRetract();
     }
 
     void clear() {
         roots = new SortedPage[0];
+        rootCount = 0;
+        entries = 0;
+        sample = empty;
+    }
+
+    long retainedBytes() {
+        return rootCount * SortedPage.OVERHEAD_BYTES + entries * sample.bytesOfEntry();
     }
 
     void add(int group, long key, Column[] source, int row, long weight) {
@@ -30,11 +43,14 @@ final class GroupBags {
             root = bags.newBag();
             setRoot(group, root);
         }
+        entries -= root.capacity();
         if (keepsOnlyFirst) {
             bags.addAmongFirst(1, key, root, source, row, weight);
         } else {
             bags.add(key, root, source, row, weight);
         }
+        entries += root.capacity();
+        sample = root.isEmpty() ? sample : root;
     }
 
     long total(int group) {
@@ -50,9 +66,11 @@ final class GroupBags {
         bags.visit(key, root(group), 0, count, visitor);
     }
 
+    /** Takes the root out of its cell, so that the table charges the budget for its new size when it comes back. */
     void load(int group, RowTable.Row row, int cell) {
         if (!row.isNull(cell) && row.edit(cell) instanceof SortedPage root) {
             setRoot(group, root);
+            row.set(cell, null);
         }
     }
 
@@ -60,8 +78,6 @@ final class GroupBags {
         SortedPage root = root(group);
         if (!root.isEmpty()) {
             row.setMutable(cell, root);
-        } else if (root != empty) {
-            row.set(cell, null);
         }
     }
 
@@ -75,5 +91,7 @@ final class GroupBags {
             roots = Arrays.copyOf(roots, 2 * group + 1);
         }
         roots[group] = root;
+        rootCount++;
+        entries += root.capacity();
     }
 }

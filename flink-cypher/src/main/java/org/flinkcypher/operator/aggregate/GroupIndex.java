@@ -29,6 +29,18 @@ final class GroupIndex {
         return keys;
     }
 
+    long retainedBytes() {
+        return (long) Integer.BYTES * slots.length + bytesOf(keys);
+    }
+
+    static long bytesOf(Column[] columns) {
+        long bytes = 0;
+        for (Column column : columns) {
+            bytes += column.retainedBytes();
+        }
+        return bytes;
+    }
+
     void clear() {
         keys = newColumns(keys.length);
         slots = new int[Math.max(MIN_SLOTS, Math.min(MAX_REUSED_SLOTS, Integer.highestOneBit(size) * 4))];
@@ -78,18 +90,19 @@ final class GroupIndex {
 
     private int addRow(Column[] source, int row) {
         int mask = slots.length - 1;
-        int slot = hash(source, row) & mask;
+        int slot = hash(source, keys.length, row) & mask;
         for (; slots[slot] != 0; slot = (slot + 1) & mask) {
-            if (same(slots[slot] - 1, source, row)) {
+            if (same(keys, slots[slot] - 1, source, row)) {
                 return slots[slot] - 1;
             }
         }
         return insert(slot, source, row);
     }
 
-    private boolean same(int group, Column[] source, int row) {
-        for (int c = 0; c < keys.length; c++) {
-            if (!keys[c].same(group, source[c], row)) {
+    /** Whether two rows are identical in the columns of the first. */
+    static boolean same(Column[] left, int i, Column[] right, int j) {
+        for (int c = 0; c < left.length; c++) {
+            if (!left[c].same(i, right[c], j)) {
                 return false;
             }
         }
@@ -111,7 +124,7 @@ final class GroupIndex {
         slots = new int[slots.length * (slots.length < 1 << 18 ? 4 : 2)];
         int mask = slots.length - 1;
         for (int group = 0; group < size; group++) {
-            int slot = hash(keys, group) & mask;
+            int slot = hash(keys, keys.length, group) & mask;
             while (slots[slot] != 0) {
                 slot = (slot + 1) & mask;
             }
@@ -119,9 +132,10 @@ final class GroupIndex {
         }
     }
 
-    private static int hash(Column[] columns, int row) {
+    /** Of the first {@code width} columns, which must be one or more. */
+    static int hash(Column[] columns, int width, int row) {
         long hash = columns[0].bits(row);
-        for (int c = 1; c < columns.length; c++) {
+        for (int c = 1; c < width; c++) {
             hash = Hashes.combine(hash, columns[c].bits(row));
         }
         return spread(hash);

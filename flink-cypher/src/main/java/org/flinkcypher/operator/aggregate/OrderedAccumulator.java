@@ -49,6 +49,11 @@ final class OrderedAccumulator implements Accumulator {
     }
 
     @Override
+    public long retainedBytes() {
+        return bags.retainedBytes();
+    }
+
+    @Override
     public void clear() {
         bags.clear();
     }

@@ -7,6 +7,7 @@ import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.page.HeapClaim;
 
 /**
  * Combines rows with identical keys before a shuffle: each output row is a key and what its rows add to the group's
@@ -16,13 +17,14 @@ import org.flinkcypher.state.column.Column;
 final class PartialAggregateOperator implements Operator {
     private static final int MAX_GROUPS = 1 << 17;
     private static final double WORTHWHILE_ROWS_A_GROUP = 1.25;
-    private static final long SKIPPED_ROWS = 16L * MAX_GROUPS;
+    private static final long SKIPPED_TABLES = 16;
     private static final long[] NO_ROUTING_KEYS = {};
 
     private final int keyCount;
     private final OperatorContext context;
     private final Accumulators accumulators;
     private final GroupIndex groups;
+    private final HeapClaim claim;
     private long rowsInTable;
     private long rowsToSkip;
 
@@ -31,6 +33,7 @@ final class PartialAggregateOperator implements Operator {
         keyCount = spec.keyCount();
         accumulators = new Accumulators(spec, context, "partial");
         groups = new GroupIndex(keyCount);
+        claim = new HeapClaim(context.state());
     }
 
     @Override
@@ -46,10 +49,18 @@ final class PartialAggregateOperator implements Operator {
         accumulators.reserve(groups.size());
         accumulators.add(numbers, NO_ROUTING_KEYS, changes);
         rowsInTable += changes.size();
-        if (groups.size() >= MAX_GROUPS) {
-            rowsToSkip = rowsInTable < WORTHWHILE_ROWS_A_GROUP * groups.size() ? SKIPPED_ROWS : 0;
+        if (claim.isBounded()) {
+            claim.set(groups.retainedBytes() + accumulators.retainedBytes());
+        }
+        if (groups.size() >= MAX_GROUPS || claim.mustSpill()) {
+            rowsToSkip = rowsInTable < WORTHWHILE_ROWS_A_GROUP * groups.size() ? SKIPPED_TABLES * groups.size() : 0;
             flush();
         }
+    }
+
+    @Override
+    public void suspend() {
+        flush();
     }
 
     @Override
@@ -62,6 +73,7 @@ final class PartialAggregateOperator implements Operator {
         if (rowsInTable > 0) {
             emit(groups.keys(), groups.size());
             groups.clear();
+            claim.release();
             rowsInTable = 0;
         }
     }

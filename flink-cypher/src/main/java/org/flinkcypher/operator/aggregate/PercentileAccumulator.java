@@ -34,6 +34,11 @@ final class PercentileAccumulator implements Accumulator {
     }
 
     @Override
+    public long retainedBytes() {
+        return values.retainedBytes() + fractions.retainedBytes();
+    }
+
+    @Override
     public void clear() {
         values.clear();
         fractions.clear();

@@ -3,8 +3,8 @@ package org.flinkcypher.operator.aggregate;
 import com.carrotsearch.hppc.LongArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.state.table.RowTable;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +38,9 @@ final class SortedBags {
         void visit(SortedPage leaf, int entry, long weight);
     }
 
-    SortedBags(RowOrder order, OperatorContext context, String name) {
+    SortedBags(RowOrder order, StateSpace state, String name) {
         this.order = order;
-        pages = context.state().table(context.stateName(name), 1, 2, SortedPage.CODEC);
+        pages = state.table(name, 1, 2, SortedPage.CODEC);
     }
 
     SortedPage newBag() {
@@ -71,7 +71,12 @@ final class SortedBags {
         advance(page, found >= 0 ? found : -found - 1, horizon);
         if (found < 0) {
             if (weight != 0) {
+                int capacity = page.capacity();
                 page.insert(-found - 1, source, row, weight);
+                if (page != root && page.capacity() > capacity) {
+                    find(key, pathPages.get(pathPages.size() - 1))
+                            .grew((page.capacity() - capacity) * page.bytesOfEntry());
+                }
                 splitFullPages(key, root, page);
             }
             return weight;
@@ -89,26 +94,44 @@ final class SortedBags {
         return position;
     }
 
-    /** Adds a row to a bag that loses none, and keeps just the rows that reach into its first {@code count} positions. */
-    void addAmongFirst(long count, long key, SortedPage root, Column[] source, int row, long weight) {
+    /**
+     * Adds a row to a bag that loses none, and keeps just the rows that reach into its first {@code count} positions.
+     * Returns by how many entries the bag has grown.
+     */
+    int addAmongFirst(long count, long key, SortedPage root, Column[] source, int row, long weight) {
         if (root.total() >= count) {
             SortedPage last = lastLeaf(key, root);
             if (last.isEmpty() || order.compare(source, row, last, last.size() - 1) >= 0) {
-                return;
+                return 0;
             }
         }
-        add(key, root, source, row, weight);
-        while (root.total() > count) {
+        int growth = add(key, root, source, row, weight) == weight ? 1 : 0;
+        return growth - trim(count, key, root, (leaf, entry, dropped) -> {});
+    }
+
+    /** Removes the rows that do not reach into the first {@code count} positions, and says how many they were. */
+    int trim(long count, long key, SortedPage root, Visitor removed) {
+        int entries = 0;
+        for (; root.total() > count; entries++) {
             SortedPage last = lastLeaf(key, root);
             int entry = last.size() - 1;
             if (root.total() - last.weight(entry) < count) {
-                return;
-            } else if (last == root) {
+                break;
+            }
+            removed.visit(last, entry, last.weight(entry));
+            if (last == root) {
                 root.remove(entry);
             } else {
                 add(key, root, last.row(entry), 0, -last.weight(entry));
             }
         }
+        return entries;
+    }
+
+    /** Of a bag that is not empty, as columns of length one. */
+    Column[] lastRow(long key, SortedPage root) {
+        SortedPage last = lastLeaf(key, root);
+        return last.row(last.size() - 1);
     }
 
     /** Visits, in order, the positions from {@code from} up to, but without, {@code to}. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class SortedPage implements Footprint {
     static final ObjectCodec CODEC = new Codec();
 
-    private static final int OVERHEAD_BYTES = 128;
+    static final int OVERHEAD_BYTES = 128;
     private static final long[] NO_LONGS = {};
     private static final Object[] NO_OBJECTS = {};
 
@@ -44,6 +44,11 @@ final class SortedPage implements Footprint {
 
     int size() {
         return size;
+    }
+
+    /** The number of entries that its arrays have room for. */
+    int capacity() {
+        return weights.length;
     }
 
     boolean isEmpty() {

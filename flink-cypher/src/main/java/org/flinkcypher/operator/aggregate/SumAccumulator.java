@@ -25,6 +25,7 @@ final class SumAccumulator implements Accumulator.Additive {
     private static final int HIGH = 2;
     private static final int LONGS = 3;
     private static final long EXACT_AS_FLOAT = 1L << 53;
+    private static final long MOMENTS_BYTES = 512;
 
     private final AggregateCall call;
     private final AggregateFunction function;
@@ -33,6 +34,7 @@ final class SumAccumulator implements Accumulator.Additive {
     private final OperatorContext context;
     private long[] longs = {};
     private @Nullable Moments[] moments = {};
+    private int momentsMade;
 
     SumAccumulator(AggregateCall call, int column, OperatorContext context) {
         this.call = call;
@@ -56,9 +58,15 @@ final class SumAccumulator implements Accumulator.Additive {
     }
 
     @Override
+    public long retainedBytes() {
+        return (long) Long.BYTES * (longs.length + moments.length) + MOMENTS_BYTES * momentsMade;
+    }
+
+    @Override
     public void clear() {
         longs = new long[0];
         moments = new Moments[0];
+        momentsMade = 0;
     }
 
     @Override
@@ -206,6 +214,7 @@ final class SumAccumulator implements Accumulator.Additive {
         if (more == null) {
             more = new Moments();
             moments[group] = more;
+            momentsMade++;
         }
         return more;
     }

@@ -15,17 +15,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.ChangingBag;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.RecordingContext;
+import org.flinkcypher.operator.Routing;
+import org.flinkcypher.operator.ShardedOperator;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.NodeValue;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AggregateOperatorTest {
     private static final List<Object> ANY = row(
@@ -75,6 +80,79 @@ class AggregateOperatorTest {
         for (int seed = 0; seed < 400; seed++) {
             check(seed, false, seed % 2 == 0, 1);
         }
+    }
+
+    @Test
+    void goesOnFromInsideTheInitialSnapshotAtAnyParallelism() {
+        for (int seed = 0; seed < 300; seed++) {
+            random.setSeed(seed);
+            AggregateSpec spec = randomSpec();
+            percentDecimals = pick(List.of(0, 40));
+            int range = seed % 10 == 0 ? 1000 : 4;
+            checkSharded(seed, spec, range == 4 ? 30 : 600, () -> randomRow(spec.keyCount(), range, 0.5));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5})
+    void touchesMoreGroupsThanFitTheBudget(int seed) {
+        random.setSeed(seed);
+        List<AggregateCall> calls = seed % 2 == 0
+                ? List.of(call(SUM, 2), call(COUNT))
+                : List.of(call(MAX, 2), new AggregateCall(COLLECT, true, List.of(2), List.of()));
+        AggregateSpec spec = new AggregateSpec(2, seed < 3 ? List.of(0, 1) : List.of(0), calls);
+        ShardedOperator operator = checkSharded(
+                seed,
+                spec,
+                15_000,
+                () -> row(random.nextLong(3), "key " + random.nextInt(10_000), random.nextLong(5), 0L, 0L, 0L));
+        assertThat(operator.mostHeapBytes).isLessThan(3 * ShardedOperator.BUDGET / 2);
+    }
+
+    private ShardedOperator checkSharded(int seed, AggregateSpec spec, int additions, Supplier<List<Object>> newRow) {
+        boolean laterChanges = seed % 3 > 0;
+        boolean retracts = laterChanges || random.nextBoolean();
+        AggregateSpec.Split split = seed % 4 < 2 ? null : spec.split().orElse(null);
+        RecordingContext output = new RecordingContext(laterChanges, retracts);
+        ShardedOperator last = new ShardedOperator(
+                split == null ? spec : split.merge(), output, rows -> Routing.keys(rows, spec.route()), random);
+        RecordingContext shuffled = new RecordingContext(laterChanges, retracts);
+        ShardedOperator first = split == null
+                ? last
+                : new ShardedOperator(
+                        split.partial(),
+                        shuffled,
+                        rows -> random.longs(rows.size()).toArray(),
+                        random);
+        ChangingBag input = new ChangingBag(spec.keyCount() + 4, random);
+        for (int snapshot = 0; snapshot < (laterChanges ? 3 : 1); snapshot++) {
+            input.churn(snapshot == 2 ? 0 : additions, newRow, 3, retracts ? 0.3 : 0);
+            if (snapshot == 2) {
+                input.removeAll();
+            }
+            input.deliver(snapshot == 0 ? first::acceptWithCheckpoints : first::accept);
+            first.endSnapshot();
+            if (split != null) {
+                ChangingBag states = new ChangingBag(
+                        shuffled.rows.keySet().stream()
+                                .mapToInt(List::size)
+                                .max()
+                                .orElse(0),
+                        random);
+                shuffled.rows.forEach(states::change);
+                shuffled.rows.clear();
+                states.deliver(snapshot == 0 ? last::acceptWithCheckpoints : last::accept);
+                last.endSnapshot();
+            }
+            assertThat(output.errors).isEmpty();
+            assertThat(output.rows.equals(NaiveAggregate.of(spec, input.rows)))
+                    .as("seed %d, snapshot %d, %s", seed, snapshot, spec)
+                    .isTrue();
+        }
+        if (!laterChanges) {
+            assertThat(last.state.pageCount()).as("pages left by seed %d", seed).isZero();
+        }
+        return last;
     }
 
     private void check(int seed, boolean laterChanges, boolean retracts, int snapshots) {

@@ -9,6 +9,8 @@ public final class HeapClaim {
     /** Spilling less than this would cost more than it frees. */
     private static final long LEAST_BYTES_TO_SPILL = 256 << 10;
 
+    private static final int SLOT_BYTES = 32;
+
     private final PageCache cache;
     private long bytes;
 
@@ -23,6 +25,11 @@ public final class HeapClaim {
             sum += column.isPlain() ? Long.BYTES : column.retainedBytes() / Math.max(1, column.size());
         }
         return sum;
+    }
+
+    /** The same in a hash table, whose columns double as they grow. */
+    public static long bytesPerNettedRow(Batch rows) {
+        return SLOT_BYTES + bytesPerRow(rows) * 3 / 2;
     }
 
     /** False where state stays on the heap, so that there is no point in measuring or spilling. */

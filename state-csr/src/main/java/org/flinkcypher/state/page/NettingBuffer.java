@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums the weights of identical rows: in a hash table while the memory budget allows, and beyond that in state. */
 public final class NettingBuffer {
-    /** A row's slots in the hash table. */
-    private static final int SLOT_BYTES = 32;
-
     private final Supplier<RowBuffer> storage;
     private final Function<Batch, long[]> routing;
     private final Netting netting;
@@ -39,8 +36,7 @@ public final class NettingBuffer {
         int before = netting.size();
         netting.add(rows);
         if (claim.isBounded()) {
-            // Columns double as they grow.
-            claim.add((netting.size() - before) * (SLOT_BYTES + HeapClaim.bytesPerRow(rows) * 3 / 2));
+            claim.add((netting.size() - before) * HeapClaim.bytesPerNettedRow(rows));
             if (claim.mustSpill()) {
                 spill();
             }

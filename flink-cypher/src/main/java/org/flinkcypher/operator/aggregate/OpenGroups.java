@@ -1,0 +1,363 @@
+package org.flinkcypher.operator.aggregate;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.flinkcypher.error.EvaluationException;
+import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.operator.Routing;
+import org.flinkcypher.operator.Weights;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.RowBuffer;
+import org.flinkcypher.state.table.RowTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups that a snapshot has touched. A group's state is loaded when it is first touched, takes whole batches in
+ * primitive arrays, and is settled at the end, when it stands for a valid bag again: its new row goes out, and it is stored.
+ * An error in place of a row is retracted in the same way.
+ *
+ * <p>Before that a group can be <em>parked</em>, to free the heap or for a checkpoint. Its old row is then retracted, and its
+ * state, which may stand for no valid bag, waits in a table of its own.
+ *
+ * <p>State: one table row a group, under its canonical key, gone with the group's last input row. A group shows that
+ * key if some input row has it, and otherwise the least of the equivalent keys that its rows do have.
+ */
+final class OpenGroups {
+    private static final int NO_ROW = -1;
+
+    /** A group's place in the lists here. */
+    private static final int GROUP_BYTES = 16;
+
+    private final AggregateSpec spec;
+    private final Accumulators accumulators;
+    private final OperatorContext context;
+    private final Consumer<Batch> out;
+    private final int[] route;
+    private final GroupBags otherKeys;
+    /** Null where no later snapshot comes. */
+    private final @Nullable RowTable settled;
+
+    private final RowTable parked;
+    private final RowBuffer parkedKeys;
+
+    private final GroupIndex groups;
+    private final LongArrayList stateKeys = new LongArrayList();
+    /** For each open group, where its row stands in {@link #before}. */
+    private final IntArrayList shownRows = new IntArrayList();
+    /** The key of each open group as the table holds it. Later operators then compare the same objects, and not copies. */
+    private Column[] storedKeys;
+
+    private GroupRows before;
+
+    OpenGroups(
+            AggregateSpec spec, Accumulators accumulators, OperatorContext context, String name, Consumer<Batch> out) {
+        this.spec = spec;
+        this.accumulators = accumulators;
+        this.context = context;
+        this.out = out;
+        route = Routing.indexes(spec.route());
+        otherKeys = new GroupBags(RowOrder.ascending(spec.keyCount()), false, context, name + "-keys");
+        settled = context.hasLaterChanges() ? table(name) : null;
+        parked = table(name + "-parked");
+        parkedKeys = new RowBuffer(context.state(), context.stateName(name + "-parked-keys"), spec.keyCount());
+        groups = new GroupIndex(spec.keyCount());
+        storedKeys = GroupIndex.newColumns(spec.keyCount());
+        before = new GroupRows(spec);
+    }
+
+    private RowTable table(String name) {
+        return context.state()
+                .table(context.stateName(name), spec.keyCount(), accumulators.cellCount() + 1, SortedPage.CODEC);
+    }
+
+    int size() {
+        return groups.size();
+    }
+
+    long parked() {
+        return parked.size();
+    }
+
+    long retainedBytes() {
+        return groups.retainedBytes()
+                + (long) GROUP_BYTES * groups.size()
+                + accumulators.retainedBytes()
+                + otherKeys.retainedBytes()
+                + GroupIndex.bytesOf(storedKeys)
+                + GroupIndex.bytesOf(before.columns());
+    }
+
+    /** Adds input rows, or with {@code merges} partial states, whose canonical keys are given. */
+    void add(Column[] keys, Batch rows, boolean merges) {
+        int[] numbers = open(keys, rows);
+        if (merges) {
+            accumulators.merge(numbers, rows, spec.keyCount());
+        } else {
+            accumulators.add(numbers, stateKeys.buffer, rows);
+        }
+        noteOtherKeys(numbers, keys, rows, merges);
+    }
+
+    /** Adds rows that begin with their canonical keys to one accumulator alone. */
+    void addTo(Accumulator accumulator, Batch rows) {
+        int[] numbers = open(rows.columns(), rows);
+        accumulator.add(numbers, stateKeys.buffer, rows);
+    }
+
+    /** For an aggregate without keys, which has a row even if its input has none. */
+    void openTheOnlyOne() {
+        open(new Column[0], new Batch(new Column[0], new long[1], 1));
+    }
+
+    /** For each row, the key under which its group is stored. */
+    long[] stateKeys(Column[] keys, Batch rows) {
+        long[] routed = routingKeys(keys, rows);
+        long[] spread = new long[rows.size()];
+        Arrays.setAll(spread, row -> stateKey(routed[row], keys, row));
+        return spread;
+    }
+
+    private long[] routingKeys(Column[] keys, Batch rows) {
+        return new Batch(keys, rows.weights(), rows.size()).keys(route);
+    }
+
+    /** Groups that share a routing key get keys of their own, so that rows sorted by key visit the table page by page. */
+    private long stateKey(long routingKey, Column[] keys, int row) {
+        if (route.length == spec.keyCount()) {
+            return routingKey;
+        }
+        Shards shards = context.shards();
+        long first = Shards.position(shards.keyIn(shards.of(routingKey)));
+        long hash = Integer.toUnsignedLong(GroupIndex.hash(keys, spec.keyCount(), row));
+        return Shards.keyAt(first + hash * ((1L << Integer.SIZE) / shards.count()));
+    }
+
+    /** The group of each row, loading those that are not open yet. */
+    private int[] open(Column[] keys, Batch rows) {
+        int known = groups.size();
+        int[] numbers = groups.add(keys, rows.size());
+        if (groups.size() == known) {
+            return numbers;
+        }
+        accumulators.reserve(groups.size());
+        long[] routed = routingKeys(keys, rows);
+        for (int row = 0; stateKeys.size() < groups.size(); row++) {
+            if (numbers[row] == stateKeys.size()) {
+                stateKeys.add(stateKey(routed[row], keys, row));
+            }
+        }
+        for (int group = known; group < groups.size() && (settled != null || !parked.isEmpty()); group++) {
+            load(group);
+        }
+        return numbers;
+    }
+
+    private void load(int group) {
+        RowTable.Row stored = parked.isEmpty() ? null : find(parked, group);
+        if (stored != null) {
+            load(group, stored);
+        }
+        if (settled == null) {
+            return;
+        }
+        RowTable.Row shown = stored == null ? find(settled, group) : null;
+        for (int c = 0; c < storedKeys.length; c++) {
+            if (shown == null) {
+                storedKeys[c].addFrom(groups.keys()[c], group);
+            } else {
+                shown.appendKeyTo(c, storedKeys[c]);
+            }
+        }
+        if (shown != null) {
+            load(group, shown);
+        }
+        shownRows.add(shown != null && append(group, before, -1) ? before.size() - 1 : NO_ROW);
+    }
+
+    private RowTable.@Nullable Row find(RowTable table, int group) {
+        table.lookAhead(stateKeys.buffer, groups.keys(), group, groups.size());
+        return table.find(stateKeys.get(group), groups.keys(), group);
+    }
+
+    private void load(int group, RowTable.Row stored) {
+        accumulators.load(group, stored);
+        otherKeys.load(group, stored, accumulators.cellCount());
+    }
+
+    private void store(int group, RowTable.Row stored) {
+        accumulators.store(group, stored);
+        otherKeys.store(group, stored, accumulators.cellCount());
+    }
+
+    private void noteOtherKeys(int[] numbers, Column[] canonical, Batch changes, boolean merges) {
+        int changedColumns = 0;
+        for (int c = 0; c < canonical.length; c++) {
+            changedColumns += canonical[c] == changes.column(c) ? 0 : 1;
+        }
+        for (int row = 0; changedColumns > 0 && row < numbers.length; row++) {
+            boolean same = true;
+            for (int c = 0; same && c < canonical.length; c++) {
+                same = canonical[c].same(row, changes.column(c), row);
+            }
+            if (!same) {
+                long rows = merges ? changes.column(spec.keyCount()).bits(row) : 1;
+                int group = numbers[row];
+                otherKeys.add(group, stateKeys.get(group), changes.columns(), row, rows * changes.weight(row));
+            }
+        }
+    }
+
+    /** Moves all open groups into state. */
+    void park() {
+        for (int from = 0; from < groups.size(); from += Batch.MAX_ROWS) {
+            context.checkCancelled();
+            park(from, Math.min(groups.size(), from + Batch.MAX_ROWS));
+        }
+        parkedKeys.spill();
+        close();
+    }
+
+    private void park(int from, int to) {
+        IntArrayList leaving = new IntArrayList();
+        IntArrayList newcomers = new IntArrayList();
+        LongArrayList newKeys = new LongArrayList();
+        for (int group = from; group < to; group++) {
+            RowTable.Row stored = parked.findOrInsert(stateKeys.get(group), groups.keys(), group);
+            if (stored.isNew()) {
+                newcomers.add(group);
+                newKeys.add(stateKeys.get(group));
+            }
+            store(group, stored);
+            if (settled != null) {
+                RowTable.Row old = settled.isEmpty() ? null : find(settled, group);
+                if (old != null) {
+                    old.remove();
+                }
+                if (shownRows.get(group) != NO_ROW) {
+                    leaving.add(shownRows.get(group));
+                }
+            }
+        }
+        Column[] gathered = Arrays.stream(groups.keys())
+                .map(column -> column.gather(newcomers.buffer, newcomers.size()))
+                .toArray(Column[]::new);
+        parkedKeys.add(newKeys.buffer, new Batch(gathered, Weights.ones(newcomers.size()), newcomers.size()));
+        if (!leaving.isEmpty()) {
+            out.accept(before.gather(leaving.buffer, leaving.size(), -1));
+        }
+    }
+
+    /** Passes on what has changed in all open and parked groups, and stores them. */
+    void settle() {
+        if (parked.isEmpty()) {
+            settleOpen();
+            return;
+        }
+        park();
+        parkedKeys.drain((unused, keys) -> {
+            open(keys.columns(), keys);
+            settleOpen();
+        });
+        parked.clear();
+    }
+
+    private void settleOpen() {
+        for (int from = 0; from < groups.size(); from += Batch.MAX_ROWS) {
+            context.checkCancelled();
+            settle(from, Math.min(groups.size(), from + Batch.MAX_ROWS));
+        }
+        close();
+    }
+
+    private void close() {
+        if (groups.size() > 0) {
+            groups.clear();
+            accumulators.clear();
+            otherKeys.clear();
+            stateKeys.release();
+            shownRows.release();
+            storedKeys = GroupIndex.newColumns(spec.keyCount());
+            before = new GroupRows(spec);
+        }
+    }
+
+    private void settle(int from, int to) {
+        GroupRows after = new GroupRows(spec);
+        int[] leaving = new int[to - from];
+        int[] arriving = new int[to - from];
+        int left = 0;
+        int arrived = 0;
+        for (int group = from; group < to; group++) {
+            boolean exists = accumulators.rows(group) != 0 || spec.keyCount() == 0;
+            int shown = settled == null ? NO_ROW : shownRows.get(group);
+            int next = exists && append(group, after, 1) ? after.size() - 1 : NO_ROW;
+            if (shown == NO_ROW || next == NO_ROW || !before.same(shown, after, next)) {
+                if (shown != NO_ROW) {
+                    leaving[left++] = shown;
+                }
+                if (next != NO_ROW) {
+                    arriving[arrived++] = next;
+                }
+            }
+            storeOrRemove(group, exists);
+        }
+        if (left > 0) {
+            out.accept(before.gather(leaving, left, -1));
+        }
+        if (arrived > 0) {
+            out.accept(after.gather(arriving, arrived, 1));
+        }
+    }
+
+    private void storeOrRemove(int group, boolean exists) {
+        if (settled != null) {
+            RowTable.Row stored = settled.findOrInsert(stateKeys.get(group), storedKeys, group);
+            if (exists) {
+                store(group, stored);
+            } else {
+                stored.remove();
+            }
+        }
+    }
+
+    /** Appends the row that a group shows now. If that is an error, reports it with the given weight and says false. */
+    private boolean append(int group, GroupRows rows, int errorWeight) {
+        Column[] columns = rows.columns();
+        int keyCount = spec.keyCount();
+        long key = stateKeys.get(group);
+        if (otherKeys.total(group) < accumulators.rows(group)) {
+            Column[] keys = settled == null ? groups.keys() : storedKeys;
+            for (int c = 0; c < keyCount; c++) {
+                columns[c].addFrom(keys[c], group);
+            }
+        } else {
+            otherKeys.visit(group, key, 1, (leaf, entry, weight) -> {
+                for (int c = 0; c < keyCount; c++) {
+                    leaf.appendTo(entry, c, columns[c]);
+                }
+            });
+        }
+        boolean valid = true;
+        for (int c = keyCount; c < columns.length; c++) {
+            try {
+                accumulators.ofCall(c - keyCount).appendResult(group, key, columns[c]);
+            } catch (EvaluationException error) {
+                List<Object> keys = new ArrayList<>();
+                for (Column column : groups.keys()) {
+                    keys.add(column.get(group));
+                }
+                context.fail(error.at(spec.calls().get(c - keyCount)), keys, errorWeight);
+                columns[c].addNull();
+                valid = false;
+            }
+        }
+        rows.endRow();
+        return valid;
+    }
+}
