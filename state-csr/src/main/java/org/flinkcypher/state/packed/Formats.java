@@ -13,8 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * The formats that the {@link PackedRows} of one table share. The newest holds every value seen so far. Rows keep an older
- * one until a value does not fit, so widening a field never stops the whole table.
+ * The formats that the {@link PackedRows} of one table share. The newest holds every value seen so far.
  */
 public final class Formats {
     private final Map<ByteBuffer, RowFormat> restored = new HashMap<>();
@@ -22,7 +21,7 @@ public final class Formats {
 
     public Formats(int width) {
         FieldFormat[] fields = new FieldFormat[width];
-        Arrays.fill(fields, FieldFormat.ONLY_NULL);
+        Arrays.fill(fields, FieldFormat.NONE);
         newest = new RowFormat(fields);
     }
 
@@ -34,11 +33,10 @@ public final class Formats {
         return newest;
     }
 
-    /** A format for the values of the given one, and one more in a field. */
-    RowFormat widen(RowFormat old, int field, byte tag, long bits) {
+    /** A format for the values of the given one, and those of a row. */
+    RowFormat widen(RowFormat old, Fields row) {
         FieldFormat[] fields = new FieldFormat[width()];
-        Arrays.setAll(fields, each -> newest.fields[each].with(old.fields[each]));
-        fields[field] = fields[field].with(tag, bits);
+        Arrays.setAll(fields, each -> newest.fields[each].with(old.fields[each]).with(row.tag(each), row.bits(each)));
         if (!Arrays.equals(fields, newest.fields)) {
             newest = new RowFormat(fields);
         }

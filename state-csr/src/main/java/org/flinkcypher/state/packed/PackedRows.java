@@ -3,8 +3,6 @@ package org.flinkcypher.state.packed;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -14,55 +12,62 @@ import org.flinkcypher.state.column.ObjectCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Mutable rows that take only the bits that their values need. A field holds what a {@link Column} does: a tag, 64 bits and
- * perhaps an object. Each row also has three flag bits for its owner.
+ * Mutable rows that take only the bytes that their values need. Each also has a byte of flags for its owner.
+ *
+ * <p>The rows form a few <em>runs</em>, each in one format. A row that does not fit the last run starts another, so a
+ * field that keeps growing, such as a time, does not have all earlier rows repacked.
  */
 public class PackedRows {
-    private static final int FLAG_MASK = (1 << RowFormat.FLAG_BITS) - 1;
-    private static final int OVERHEAD_BYTES = 96;
-    private static final int MIN_GROWTH = 4;
+    private static final int OVERHEAD_BYTES = 160;
+    private static final int MAX_RUNS = 8;
+    private static final int FEW_ROWS = 16;
+    private static final int USUAL_ROW_BYTES = 24;
+
+    /** The rows from {@code firstRow} on, up to the next run. Runs are immutable, and linked from the last. */
+    private record Run(
+            RowFormat format,
+            int firstRow,
+            int firstByte,
+            @Nullable Run previous) {
+        int start(int row) {
+            return firstByte + (row - firstRow) * format.rowBytes;
+        }
+
+        int count() {
+            return previous == null ? 1 : previous.count() + 1;
+        }
+    }
 
     protected final Formats formats;
-    private RowFormat format;
-    private long[] words;
+    private Run last;
+    private byte[] bytes;
 
     /** By field and row. Null until an object is stored. */
     private @Nullable Object @Nullable [] @Nullable [] objects;
 
     private int size;
-    private int capacity;
     private long objectBytes;
 
-    public PackedRows(Formats formats, int capacity) {
-        this(formats, formats.newest(), capacity);
-    }
-
-    /** No rows, in a format into which those of another are copied quickly. */
-    protected PackedRows(PackedRows like, int capacity) {
-        this(like.formats, like.format, capacity);
+    public PackedRows(Formats formats) {
+        this.formats = formats;
+        last = new Run(formats.newest(), 0, 0, null);
+        bytes = new byte[FieldFormat.SPARE_BYTES];
     }
 
     /** Reads what {@link #write} wrote. */
     public PackedRows(Formats formats, DataInput in, ObjectCodec codec) throws IOException {
-        this(formats, formats.read(in), in.readInt());
-        size = capacity;
-        byte[] bytes = new byte[usedWords() * Long.BYTES];
-        in.readFully(bytes);
-        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(words, 0, usedWords());
+        this(formats);
+        for (int runs = in.readByte(); runs > 0; runs--) {
+            startRun(formats.read(in));
+            size += in.readInt();
+        }
+        bytes = new byte[last.start(size) + FieldFormat.SPARE_BYTES];
+        in.readFully(bytes, 0, last.start(size));
         for (int field = in.readInt(); field >= 0; field = in.readInt()) {
-            for (int row = 0; row < size; row++) {
-                if (tag(row, field) == Column.OBJECT) {
-                    setObject(row, field, codec.read(in));
-                }
+            for (int row = in.readInt(); row >= 0; row = in.readInt()) {
+                setObject(row, field, codec.read(in));
             }
         }
-    }
-
-    private PackedRows(Formats formats, RowFormat format, int capacity) {
-        this.formats = formats;
-        this.format = format;
-        this.capacity = capacity;
-        words = new long[Bits.wordsFor((long) capacity * format.rowBits)];
     }
 
     public final int size() {
@@ -70,88 +75,97 @@ public class PackedRows {
     }
 
     public long retainedBytes() {
-        return OVERHEAD_BYTES + (long) Long.BYTES * words.length + objectBytes;
+        return OVERHEAD_BYTES + bytes.length + objectBytes;
     }
 
     public final int flags(int row) {
-        return (int) Bits.get(words, start(row)) & FLAG_MASK;
+        return bytes[runOf(row).start(row)];
     }
 
     public final void setFlags(int row, int flags) {
-        Bits.set(words, start(row), FLAG_MASK, flags);
+        bytes[runOf(row).start(row)] = (byte) flags;
     }
 
-    /** Reads the memory of a row without depending on what it holds. */
-    public final long touch(int row) {
-        return words[(int) (start(row) >>> 6)] + words[(int) (start(row + 1) >>> 6)];
+    /** Where a row starts, or where the next will. */
+    public final int address(int row) {
+        return runOf(row).start(row);
     }
 
-    public final byte tag(int row, int field) {
-        return format.fields[field].tag(words, start(row) + format.offsets[field]);
+    /** Reads the memory of the row at an address. */
+    public final int touch(int address) {
+        return bytes[address] ^ bytes[Math.min(bytes.length - 1, address + USUAL_ROW_BYTES)];
     }
 
-    public final long bits(int row, int field) {
-        return format.fields[field].bits(words, start(row) + format.offsets[field]);
-    }
-
-    public final @Nullable Object object(int row, int field) {
-        @Nullable Object[] ofField = objects == null ? null : objects[field];
-        return ofField == null ? null : ofField[row];
-    }
-
-    public final boolean same(int row, int field, byte tag, long bits, @Nullable Object object) {
-        return bits(row, field) == bits
-                && tag(row, field) == tag
-                && (tag != Column.OBJECT || Objects.equals(object(row, field), object));
-    }
-
-    /** The object is null unless the tag calls for one. */
-    public final void set(int row, int field, byte tag, long bits, @Nullable Object object) {
-        while (!format.fields[field].set(words, start(row) + format.offsets[field], tag, bits)) {
-            repack(formats.widen(format, field, tag, bits));
-        }
-        if (object != null || objects != null) {
-            setObject(row, field, object);
-        }
-    }
-
-    /** Makes a field null, and all after it. */
-    public final void clearFrom(int row, int firstField) {
-        for (int field = firstField; field < format.fields.length; field++) {
-            format.fields[field].set(words, start(row) + format.offsets[field], Column.NULL, 0);
-            if (objects != null) {
-                setObject(row, field, null);
+    /** Reads a row's first fields, and returns its flags. */
+    public final int get(int row, Fields target, int count) {
+        Run run = runOf(row);
+        int start = run.start(row);
+        run.format.unpack(bytes, start, target, count);
+        for (int field = 0; objects != null && field < count; field++) {
+            if (target.tags[field] == Column.OBJECT) {
+                target.objects[field] = object(row, field);
             }
         }
+        return bytes[start];
     }
 
-    /** Appends a row of nulls without flags, and returns its number. */
-    public final int add() {
-        if (size == capacity) {
-            grow();
+    /** Overwrites a row. If the values do not fit there, returns false and leaves the row without flags or meaning. */
+    public final boolean set(int row, Fields values, int flags) {
+        Run run = runOf(row);
+        int start = run.start(row);
+        if (!run.format.pack(values, bytes, start)) {
+            bytes[start] = 0;
+            dropObjects(row, 0);
+            return false;
+        }
+        bytes[start] = (byte) flags;
+        for (int field = 0; run.format.holdsObjects && field < values.tags.length; field++) {
+            setObject(row, field, values.object(field));
+        }
+        return true;
+    }
+
+    /** Appends a row, and returns its number. */
+    public final int add(Fields values, int flags) {
+        makeRoom(1);
+        if (!set(size, values, flags)) {
+            widen(values);
+            makeRoom(1);
+            set(size, values, flags);
         }
         return size++;
     }
 
-    /** Overwrites a row, flags included. */
-    public final void copy(PackedRows source, int from, int row) {
-        if (source.format != format) {
-            setFlags(row, source.flags(from));
-            for (int field = 0; field < formats.width(); field++) {
-                set(row, field, source.tag(from, field), source.bits(from, field), source.object(from, field));
+    /** Appends some rows of another, in ascending order, as they are. */
+    protected final void addAll(PackedRows source, int[] rows, int count) {
+        for (int i = 0, end; i < count; i = end) {
+            Run run = source.runOf(rows[i]);
+            end = i + 1;
+            while (end < count && source.runOf(rows[end]) == run) {
+                end++;
             }
-            return;
+            startRun(run.format);
+            makeRoom(end - i);
+            for (int next = i; next < end; next++, size++) {
+                System.arraycopy(source.bytes, run.start(rows[next]), bytes, last.start(size), run.format.rowBytes);
+                for (int field = 0; run.format.holdsObjects && field < formats.width(); field++) {
+                    setObject(size, field, source.object(rows[next], field));
+                }
+            }
         }
-        Bits.copy(source.words, source.start(from), words, start(row), format.rowBits);
-        for (int field = 0; (objects != null || source.objects != null) && field < formats.width(); field++) {
-            setObject(row, field, source.object(from, field));
+    }
+
+    /** Frees the objects of a field and all after it, whose values must not be read again. */
+    public final void dropObjects(int row, int firstField) {
+        for (int field = firstField; objects != null && field < formats.width(); field++) {
+            setObject(row, field, null);
         }
     }
 
     public final void replaceObjects(UnaryOperator<Object> replacement) {
         for (int field = 0; objects != null && field < formats.width(); field++) {
             @Nullable Object[] ofField = Objects.requireNonNull(objects)[field];
-            for (int row = 0; ofField != null && row < size; row++) {
+            for (int row = 0; ofField != null && row < ofField.length; row++) {
                 Object object = ofField[row];
                 if (object != null) {
                     setObject(row, field, replacement.apply(object));
@@ -160,46 +174,68 @@ public class PackedRows {
         }
     }
 
-    /** A view for another thread to read. Call {@link #unshare} before the next change. */
+    /** A view for another thread to write out. Call {@link #unshare} before the next change. */
     public final PackedRows share() {
-        PackedRows view = new PackedRows(this, 0);
-        view.words = words;
+        PackedRows view = new PackedRows(formats);
+        view.last = last;
+        view.bytes = bytes;
         view.objects = objects;
         view.size = size;
         return view;
     }
 
     public final void unshare() {
-        resize(capacity);
+        bytes = bytes.clone();
+        if (objects != null) {
+            objects = objects.clone();
+            for (int field = 0; field < objects.length; field++) {
+                @Nullable Object[] ofField = objects[field];
+                objects[field] = ofField == null ? null : ofField.clone();
+            }
+        }
     }
 
-    /** The format, the number of rows, their bits, and then the objects field by field. This is stored, so must not change. */
+    /** The format and length of each run, the rows' bytes, and the objects by field and row. This is a stored format. */
     public final void write(DataOutput out, ObjectCodec codec) throws IOException {
-        Formats.write(format, out);
-        out.writeInt(size);
-        byte[] bytes = new byte[usedWords() * Long.BYTES];
-        ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(words, 0, usedWords());
-        out.write(bytes);
-        for (int field = 0; objects != null && field < format.fields.length; field++) {
+        out.writeByte(last.count());
+        writeRuns(last, size, out);
+        out.write(bytes, 0, last.start(size));
+        for (int field = 0; objects != null && field < last.format.fields.length; field++) {
             @Nullable Object[] ofField = Objects.requireNonNull(objects)[field];
             if (ofField != null) {
                 out.writeInt(field);
-                for (Object object : ofField) {
+                for (int row = 0; row < ofField.length; row++) {
+                    Object object = ofField[row];
                     if (object != null) {
+                        out.writeInt(row);
                         codec.write(object, out);
                     }
                 }
+                out.writeInt(-1);
             }
         }
         out.writeInt(-1);
     }
 
-    private long start(int row) {
-        return (long) row * format.rowBits;
+    private static void writeRuns(Run run, int end, DataOutput out) throws IOException {
+        if (run.previous != null) {
+            writeRuns(run.previous, run.firstRow, out);
+        }
+        Formats.write(run.format, out);
+        out.writeInt(end - run.firstRow);
     }
 
-    private int usedWords() {
-        return (int) ((start(size) + Long.SIZE - 1) >>> 6);
+    private Run runOf(int row) {
+        Run run = last;
+        while (row < run.firstRow) {
+            run = Objects.requireNonNull(run.previous);
+        }
+        return run;
+    }
+
+    private @Nullable Object object(int row, int field) {
+        @Nullable Object[] ofField = objects == null ? null : objects[field];
+        return ofField == null || row >= ofField.length ? null : ofField[row];
     }
 
     private void setObject(int row, int field, @Nullable Object object) {
@@ -210,66 +246,47 @@ public class PackedRows {
         if (objects == null) {
             objects = new Object[formats.width()][];
         }
-        @Nullable Object[] ofField = objects[field];
-        if (ofField == null) {
-            ofField = new Object[capacity];
+        @Nullable Object[] ofField = Objects.requireNonNullElseGet(objects[field], () -> new Object[0]);
+        if (row >= ofField.length) {
+            int length = Math.max(size, row + row / 4 + 4);
+            objectBytes += (long) Integer.BYTES * (length - ofField.length);
+            ofField = Arrays.copyOf(ofField, length);
             objects[field] = ofField;
         }
         ofField[row] = object;
-        objectBytes += footprint(object) - footprint(old);
+        objectBytes += Footprint.of(object) - Footprint.of(old);
     }
 
-    private static long footprint(@Nullable Object object) {
-        return object == null ? 0 : Integer.BYTES + Footprint.of(object);
-    }
-
-    private void grow() {
-        resize(capacity + Math.max(MIN_GROWTH, capacity / 4));
-    }
-
-    /** Leaves the old arrays as they are. */
-    private void resize(int rows) {
-        capacity = rows;
-        words = Arrays.copyOf(words, Bits.wordsFor(start(rows)));
-        if (objects != null) {
-            objects = objects.clone();
-            for (int field = 0; field < objects.length; field++) {
-                @Nullable Object[] ofField = objects[field];
-                objects[field] = ofField == null ? null : Arrays.copyOf(ofField, rows);
-            }
+    private void makeRoom(int rows) {
+        int needed = last.start(size + rows) + FieldFormat.SPARE_BYTES;
+        if (needed > bytes.length) {
+            bytes = Arrays.copyOf(bytes, needed + needed / 8 + 2 * last.format.rowBytes);
         }
     }
 
-    private void repack(RowFormat wider) {
-        if (!wider.reads(format)) {
-            long[] packed = new long[Bits.wordsFor((long) capacity * wider.rowBits)];
-            // Neighbours that have not changed are copied as one run of bits.
-            int from = 0;
-            int to = 0;
-            for (int field = 0; field < wider.fields.length; field++) {
-                if (!wider.fields[field].reads(format.fields[field])) {
-                    copyBits(from, format.offsets[field], wider, packed, to);
-                    convert(field, wider, packed);
-                    from = format.offsets[field] + format.fields[field].width;
-                    to = wider.offsets[field] + wider.fields[field].width;
-                }
-            }
-            copyBits(from, format.rowBits, wider, packed, to);
-            words = packed;
-        }
-        format = wider;
+    private void startRun(RowFormat format) {
+        boolean replaces = last.firstRow == size || format.reads(last.format);
+        last = replaces
+                ? new Run(format, last.firstRow, last.firstByte, last.previous)
+                : new Run(format, size, last.start(size), last);
     }
 
-    private void copyBits(int from, int end, RowFormat wider, long[] packed, int to) {
-        for (int row = 0; from < end && row < size; row++) {
-            Bits.copy(words, start(row) + from, packed, (long) row * wider.rowBits + to, end - from);
+    private void widen(Fields values) {
+        startRun(formats.widen(last.format, values));
+        if (last.previous == null || (size > FEW_ROWS && last.count() <= MAX_RUNS)) {
+            return;
         }
-    }
-
-    private void convert(int field, RowFormat wider, long[] packed) {
-        for (int row = 0; row < size; row++) {
-            long at = (long) row * wider.rowBits + wider.offsets[field];
-            wider.fields[field].set(packed, at, tag(row, field), bits(row, field));
+        for (Run run = last; run != null; run = run.previous) {
+            formats.widen(run.format, values);
         }
+        Run all = new Run(formats.newest(), 0, 0, null);
+        byte[] repacked = new byte[all.start(size) + FieldFormat.SPARE_BYTES];
+        Fields row = new Fields(formats.width());
+        for (int number = 0; number < size; number++) {
+            repacked[all.start(number)] = (byte) get(number, row, formats.width());
+            all.format.pack(row, repacked, all.start(number));
+        }
+        last = all;
+        bytes = repacked;
     }
 }

@@ -4,23 +4,53 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
-/** Where the fields of a packed row lie. They follow its flags without a gap. */
+/** How a row is packed: a byte of flags, and then its fields without a gap. */
 final class RowFormat {
-    static final int FLAG_BITS = 3;
-
     final FieldFormat[] fields;
-    final int[] offsets;
-    final int rowBits;
+    final int rowBytes;
+    final boolean holdsObjects;
 
     RowFormat(FieldFormat[] fields) {
         this.fields = fields;
-        offsets = new int[fields.length];
-        int end = FLAG_BITS;
-        for (int field = 0; field < fields.length; field++) {
-            offsets[field] = end;
-            end += fields[field].width;
+        int bytes = 1;
+        boolean objects = false;
+        for (FieldFormat field : fields) {
+            bytes += field.width;
+            objects |= field.holdsObjects();
         }
-        rowBits = end;
+        rowBytes = bytes;
+        holdsObjects = objects;
+    }
+
+    /** Reads the tags and bits of the first {@code count} fields. */
+    void unpack(byte[] bytes, int start, Fields row, int count) {
+        byte[] tags = row.tags;
+        long[] bits = row.bits;
+        int at = start + 1;
+        for (int i = 0; i < count; i++) {
+            FieldFormat field = fields[i];
+            long word = FieldFormat.word(bytes, at);
+            int frame = field.frame(bytes, at, word);
+            tags[i] = field.tag(frame);
+            bits[i] = field.bits(frame, word);
+            at += field.width;
+        }
+    }
+
+    /** Returns false, having spoiled the row's fields, if a value does not fit. */
+    boolean pack(Fields row, byte[] bytes, int start) {
+        byte[] tags = row.tags;
+        long[] bits = row.bits;
+        long following = FieldFormat.word(bytes, start + rowBytes);
+        boolean fits = true;
+        int at = start + 1;
+        for (int i = 0; i < fields.length; i++) {
+            FieldFormat field = fields[i];
+            fits &= field.write(bytes, at, tags[i], bits[i]);
+            at += field.width;
+        }
+        FieldFormat.setWord(bytes, at, following);
+        return fits;
     }
 
     /** Whether rows of the other format can be read in this one as they are. */

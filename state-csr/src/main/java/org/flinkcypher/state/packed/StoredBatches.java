@@ -6,42 +6,35 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Objects;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.ObjectCodec;
 
 /**
- * Encodes batches for keyed state: a version, the width, and {@link PackedRows} whose last field is the weight. It learns
- * the range of each column, so give each kind of batch its own. It belongs to one thread.
+ * Encodes batches for keyed state: a version, the width and the number of rows, and then each column and the weights. A
+ * column is its {@link FieldFormat}, its packed values and its objects.
  */
 public final class StoredBatches {
     private static final int VERSION = 2;
 
     private final ObjectCodec objects;
-    private final Map<Integer, Formats> formatsByWidth = new HashMap<>();
 
     public StoredBatches(ObjectCodec objects) {
         this.objects = objects;
     }
 
+    /** The batch must have rows. */
     public byte[] encode(Batch batch) {
-        PackedRows rows = new PackedRows(formats(batch.width()), batch.size());
-        Column[] columns = batch.columns();
-        for (int row = 0; row < batch.size(); row++) {
-            rows.add();
-            for (int c = 0; c < columns.length; c++) {
-                rows.set(row, c, columns[c].tag(row), columns[c].bits(row), columns[c].object(row));
-            }
-            rows.set(row, columns.length, Column.INTEGER, batch.weight(row), null);
-        }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * batch.size() * batch.width());
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
             out.writeInt(batch.width());
-            rows.write(out, objects);
+            out.writeInt(batch.size());
+            for (Column column : batch.columns()) {
+                write(column, batch.size(), out);
+            }
+            write(Column.ofLongs(batch.weights(), batch.size()), batch.size(), out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -59,25 +52,50 @@ public final class StoredBatches {
                 throw new IllegalStateException(
                         "The state has rows of format " + version + ", but this release reads up to format " + VERSION);
             }
-            int width = in.readInt();
-            return toBatch(new PackedRows(formats(width), in, objects), width);
+            Column[] columns = new Column[in.readInt()];
+            int size = in.readInt();
+            for (int c = 0; c < columns.length; c++) {
+                columns[c] = read(size, in);
+            }
+            return new Batch(columns, read(size, in).bits(), size);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static Batch toBatch(PackedRows rows, int width) {
-        Column[] columns = new Column[width + 1];
-        for (int c = 0; c <= width; c++) {
-            columns[c] = new Column(rows.size());
-            for (int row = 0; row < rows.size(); row++) {
-                columns[c].addTagged(rows.tag(row, c), rows.bits(row, c), rows.object(row, c));
+    private void write(Column column, int size, DataOutputStream out) throws IOException {
+        FieldFormat format = FieldFormat.of(column);
+        format.write(out);
+        byte[] packed = new byte[size * format.width + FieldFormat.SPARE_BYTES];
+        for (int row = 0; format.width > 0 && row < size; row++) {
+            format.write(packed, row * format.width, column.tag(row), column.bits(row));
+        }
+        out.write(packed, 0, size * format.width);
+        for (int row = 0; !column.isPlain() && row < size; row++) {
+            if (column.tag(row) == Column.OBJECT) {
+                objects.write(Objects.requireNonNull(column.object(row)), out);
             }
         }
-        return new Batch(Arrays.copyOf(columns, width), columns[width].bits(), rows.size());
     }
 
-    private Formats formats(int width) {
-        return formatsByWidth.computeIfAbsent(width, unused -> new Formats(width + 1));
+    private Column read(int size, DataInputStream in) throws IOException {
+        FieldFormat format = FieldFormat.read(in);
+        byte[] packed = new byte[size * format.width + FieldFormat.SPARE_BYTES];
+        in.readFully(packed, 0, size * format.width);
+        if (format.isPlain()) {
+            long[] bits = new long[size];
+            for (int row = 0; row < size; row++) {
+                bits[row] = format.bits(0, FieldFormat.word(packed, row * format.width));
+            }
+            return Column.ofBits(format.tag(0), bits, size);
+        }
+        Column column = new Column(size);
+        for (int row = 0; row < size; row++) {
+            long word = FieldFormat.word(packed, row * format.width);
+            int frame = format.frame(packed, row * format.width, word);
+            byte tag = format.tag(frame);
+            column.addTagged(tag, format.bits(frame, word), tag == Column.OBJECT ? objects.read(in) : null);
+        }
+        return column;
     }
 }

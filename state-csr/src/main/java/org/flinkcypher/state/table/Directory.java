@@ -12,6 +12,8 @@ final class Directory {
     /** Only hashes that were made to collide need more entries than this for each page. */
     private static final int MAX_ENTRIES_PER_PAGE = 64;
 
+    private static final int MAX_DEPTH = 20;
+
     private final @Nullable TablePage[][] entries;
     private final int[] counts;
 
@@ -51,7 +53,7 @@ final class Directory {
     }
 
     boolean canSplit(TablePage page) {
-        return page.depth < IndexedRows.PAGE_BITS
+        return page.depth < MAX_DEPTH
                 && 2 << page.depth <= Math.max(entries[page.shard].length, MAX_ENTRIES_PER_PAGE * counts[page.shard]);
     }
 

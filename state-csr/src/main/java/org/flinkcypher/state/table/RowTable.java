@@ -6,6 +6,7 @@ import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
 import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.packed.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,26 +15,20 @@ import org.jspecify.annotations.Nullable;
  * <p>A cell starts as null. It holds a value, as a column does, or else a mutable object. A {@link Row} and the mutable
  * objects taken from it are valid until the next call on the same table, or the next flush.
  *
- * <p>Rows are bit-packed in pages of up to about a thousand, and are read and changed in place. A page belongs to one
- * shard, and is the unit of storing and of eviction.
+ * <p>Rows are packed in pages. A page belongs to one shard, and is the unit of storing and of eviction. The caller's row is
+ * unpacked when it is found, and packed again when the table is next called.
  */
 public final class RowTable {
     private static final Column[] NO_COLUMNS = {};
-    private static final int LOOK_AHEAD = 32;
     private static final int MIN_ROWS_TO_LOOK_AHEAD = 1 << 14;
 
     private final int keyWidth;
     private final int cellCount;
     private final TablePages pages;
+    private final Fields fields;
     private final Row current = new Row();
-    private final long[] hashesAhead = new long[LOOK_AHEAD];
-    private final @Nullable IndexedRows[] rowsAhead = new IndexedRows[LOOK_AHEAD];
-    private final int[] numbersAhead = new int[LOOK_AHEAD];
+    private @Nullable Prefetcher prefetcher;
     private long size;
-
-    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
 
     /** A table that lives in memory alone. */
     public RowTable(int keyWidth, int cellCount) {
@@ -53,6 +48,7 @@ public final class RowTable {
         this.keyWidth = keyWidth;
         this.cellCount = cellCount;
         this.pages = pages;
+        fields = new Fields(1 + keyWidth + cellCount);
     }
 
     /** For a table without key columns. */
@@ -65,8 +61,11 @@ public final class RowTable {
      * has no other effect.
      */
     public void lookAhead(long[] keys, Column[] keyColumns, int index, int count) {
-        if (index % LOOK_AHEAD == 0 && size >= MIN_ROWS_TO_LOOK_AHEAD) {
-            prefetch(keys, keyColumns, index, Math.min(LOOK_AHEAD, count - index));
+        if (index % Prefetcher.GROUP == 0 && size >= MIN_ROWS_TO_LOOK_AHEAD) {
+            if (prefetcher == null) {
+                prefetcher = new Prefetcher(pages, keyWidth);
+            }
+            prefetcher.read(keys, keyColumns, index, Math.min(count, index + Prefetcher.GROUP));
         }
     }
 
@@ -83,7 +82,7 @@ public final class RowTable {
             return null;
         }
         int number = find(page, hash, key, keyColumns, index);
-        return number >= 0 && page.rows().has(number, IndexedRows.LIVE) ? current.moveTo(page, number) : null;
+        return number >= 0 && page.rows().has(number, IndexedRows.LIVE) ? current.moveTo(page, number, hash) : null;
     }
 
     /** For a table without key columns. */
@@ -97,18 +96,19 @@ public final class RowTable {
         TablePage page = pages.withRoomFor(pages.shards.of(key), hash);
         int number = find(page, hash, key, keyColumns, index);
         if (number >= 0 && page.rows().has(number, IndexedRows.LIVE)) {
-            return current.moveTo(page, number);
+            return current.moveTo(page, number, hash);
         }
-        if (number < 0) {
-            pages.beforeChange(page);
-            number = page.rows().insert(hash, key, keyColumns, index);
+        fields.set(0, Column.INTEGER, key, null);
+        for (int c = 0; c < keyWidth; c++) {
+            fields.set(1 + c, keyColumns[c], index);
         }
+        fields.clearFrom(1 + keyWidth);
         if (page.filter != null) {
             page.filter.add(hash);
         }
         page.size++;
         size++;
-        current.moveTo(page, number).beforeChange();
+        current.moveTo(page, number, hash).changed = true;
         current.isNew = true;
         return current;
     }
@@ -173,10 +173,10 @@ public final class RowTable {
     }
 
     private int find(TablePage page, long hash, long key, Column[] keyColumns, int index) {
-        int number = page.rows == null ? -1 : page.rows.find(hash, key, keyColumns, index);
+        int number = page.rows == null ? -1 : page.rows.find(hash, key, keyColumns, index, fields);
         if (number < 0 && page.mayLack(hash)) {
             pages.load(page);
-            number = page.rows().find(hash, key, keyColumns, index);
+            number = page.rows().find(hash, key, keyColumns, index, fields);
         }
         if (pages.cache.isBounded()) {
             page.recentlyUsed = true;
@@ -193,9 +193,12 @@ public final class RowTable {
             if (page.size > 0) {
                 pages.load(page);
                 IndexedRows rows = page.rows();
-                for (int number = 0; number < rows.size(); number++) {
+                // A changed row may move to the end.
+                for (int number = 0, end = rows.size(); number < end; number++) {
                     if (rows.has(number, IndexedRows.LIVE)) {
-                        visitor.accept(current.moveTo(page, number));
+                        rows.get(number, fields, 1 + keyWidth + cellCount);
+                        visitor.accept(current.moveTo(page, number, rows.hashOf(fields)));
+                        current.store();
                     }
                 }
             }
@@ -203,38 +206,18 @@ public final class RowTable {
         current.leave();
     }
 
-    /** Takes each step for all keys before the next, so that their cache misses overlap. */
-    private void prefetch(long[] keys, Column[] keyColumns, int from, int count) {
-        long sum = 0;
-        int found = 0;
-        for (int i = from; i < from + count; i++) {
-            long hash = IndexedRows.hash(keys[i], keyWidth, keyColumns, i);
-            TablePage page = pages.directory.find(pages.shards.of(keys[i]), hash);
-            if (page != null && page.rows != null && page.rows.size() > 0) {
-                hashesAhead[found] = hash;
-                rowsAhead[found++] = page.rows;
-            }
-        }
-        for (int i = 0; i < found; i++) {
-            sum += Objects.requireNonNull(rowsAhead[i]).touchSlot(hashesAhead[i]);
-        }
-        for (int i = 0; i < found; i++) {
-            numbersAhead[i] = Objects.requireNonNull(rowsAhead[i]).likelyRow(hashesAhead[i]);
-        }
-        for (int i = 0; i < found; i++) {
-            sum += Objects.requireNonNull(rowsAhead[i]).touch(numbersAhead[i]);
-            rowsAhead[i] = null;
-        }
-        touched += sum;
-    }
-
     /** A view of one row. */
     public final class Row {
-        private @Nullable IndexedRows rows;
+        /** Its place in the pinned page, or -1 if it has none yet. */
         private int number;
+
+        private long hash;
         private boolean isNew;
         private boolean changed;
         private boolean pageChanged;
+
+        /** What the cache has been charged for objects that the page does not hold yet. */
+        private long grown;
 
         private Row() {}
 
@@ -244,22 +227,21 @@ public final class RowTable {
         }
 
         public long key() {
-            return rows().bits(number, 0);
+            return fields.bits(0);
         }
 
         public void appendKeyTo(int keyColumn, Column target) {
-            IndexedRows packed = rows();
             int field = 1 + keyColumn;
-            target.addTagged(packed.tag(number, field), packed.bits(number, field), packed.object(number, field));
+            target.addTagged(fields.tag(field), fields.bits(field), fields.object(field));
         }
 
         public boolean isNull(int cell) {
-            return rows().tag(number, field(cell)) == Column.NULL;
+            return fields.tag(field(cell)) == Column.NULL;
         }
 
         /** The cell's bits: 0 while it is null. */
         public long getLong(int cell) {
-            return rows().bits(number, field(cell));
+            return fields.bits(field(cell));
         }
 
         public void setLong(int cell, long value) {
@@ -275,13 +257,13 @@ public final class RowTable {
 
         /** The cell's value, boxed, or its mutable object for reading only. */
         public @Nullable Object get(int cell) {
-            Object object = rows().object(number, field(cell));
+            Object object = fields.object(field(cell));
             if (object instanceof DecodedState decoded) {
                 return decoded.state();
             }
             return object instanceof EncodedState
                     ? edit(cell)
-                    : Column.box(rows().tag(number, field(cell)), getLong(cell), object);
+                    : Column.box(fields.tag(field(cell)), getLong(cell), object);
         }
 
         /** Stores an immutable value. */
@@ -291,7 +273,8 @@ public final class RowTable {
         }
 
         public void setFrom(int cell, Column source, int index) {
-            write(cell, source.tag(index), source.bits(index), source.object(index));
+            changed = true;
+            fields.set(field(cell), source, index);
         }
 
         public void appendTo(int cell, Column target) {
@@ -299,16 +282,16 @@ public final class RowTable {
         }
 
         public boolean same(int cell, Column other, int index) {
-            return rows().same(number, field(cell), other.tag(index), other.bits(index), other.object(index));
+            return fields.same(field(cell), other, index);
         }
 
         /** Stores an object that the table's own codec encodes and that {@link #edit} gives back for changing. */
         public void setMutable(int cell, Object state) {
             long bytes = Footprint.of(state);
-            if (rows().object(number, field(cell)) instanceof DecodedState old
+            if (fields.object(field(cell)) instanceof DecodedState old
                     && old.state() == state
                     && old.retainedBytes() == bytes) {
-                beforeChange();
+                changed = true;
             } else {
                 write(cell, Column.OBJECT, 0, new DecodedState(state, bytes));
             }
@@ -316,7 +299,7 @@ public final class RowTable {
 
         /** The cell's mutable object, which the caller is about to change, or null if there is none. */
         public @Nullable Object edit(int cell) {
-            Object object = rows().object(number, field(cell));
+            Object object = fields.object(field(cell));
             if (object instanceof EncodedState encoded) {
                 object = encoded.decode(Objects.requireNonNull(pages.storage).mutableCodec);
                 setMutable(cell, object);
@@ -330,9 +313,10 @@ public final class RowTable {
         /** Tells the cache that a mutable object of this row now takes so much more. */
         public void grew(long bytes) {
             for (int cell = 0; cell < cellCount; cell++) {
-                if (rows().object(number, field(cell)) instanceof DecodedState old) {
+                if (fields.object(field(cell)) instanceof DecodedState old) {
                     write(cell, Column.OBJECT, 0, new DecodedState(old.state(), old.retainedBytes() + bytes));
-                    pages.recharge(page());
+                    pages.cache.chargeBuffers(bytes);
+                    grown += bytes;
                     return;
                 }
             }
@@ -340,54 +324,58 @@ public final class RowTable {
 
         /** Removes the row, which must not be used afterwards. */
         public void remove() {
-            beforeChange();
-            rows().clearFrom(number, field(0));
-            rows().setFlags(number, IndexedRows.CHANGED);
-            page().size--;
+            TablePage page = page();
+            if (number >= 0) {
+                pages.beforeChange(page);
+                page.rows().setFlags(number, IndexedRows.CHANGED);
+                page.rows().dropObjects(number, field(0));
+                pageChanged = true;
+            }
+            changed = false;
+            page.size--;
             size--;
-            rows = null;
         }
 
-        private Row moveTo(TablePage page, int row) {
+        private Row moveTo(TablePage page, int row, long rowHash) {
             pages.pinned = page;
-            rows = page.rows;
             number = row;
+            hash = rowHash;
             isNew = false;
-            changed = false;
             return this;
         }
 
-        /** Only now may the page's rows move. */
+        private void store() {
+            if (changed) {
+                changed = false;
+                pageChanged = true;
+                TablePage page = page();
+                pages.beforeChange(page);
+                page.rows().put(hash, number, fields, IndexedRows.LIVE | IndexedRows.CHANGED | IndexedRows.USED);
+            }
+        }
+
+        /** Only now may the page's other rows move. */
         private void leave() {
+            store();
             if (pageChanged) {
                 pageChanged = false;
                 pages.dropRemovedRows(page());
                 pages.recharge(page());
             }
+            if (grown != 0) {
+                pages.cache.chargeBuffers(-grown);
+                grown = 0;
+            }
             pages.pinned = null;
-            rows = null;
         }
 
         private void write(int cell, byte tag, long bits, @Nullable Object object) {
-            beforeChange();
-            rows().set(number, field(cell), tag, bits, object);
-        }
-
-        private void beforeChange() {
-            if (!changed) {
-                changed = true;
-                pageChanged = true;
-                pages.beforeChange(page());
-                rows().setFlags(number, IndexedRows.LIVE | IndexedRows.CHANGED | IndexedRows.USED);
-            }
+            changed = true;
+            fields.set(field(cell), tag, bits, object);
         }
 
         private int field(int cell) {
             return 1 + keyWidth + cell;
-        }
-
-        private IndexedRows rows() {
-            return Objects.requireNonNull(rows);
         }
 
         private TablePage page() {

@@ -7,6 +7,7 @@ import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.csr.CsrStorage.Header;
+import org.flinkcypher.state.packed.Fields;
 import org.flinkcypher.state.packed.Formats;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TablePages implements PageCache.Evictor, PageCache.Buffer {
     /** A miss reads a whole page, so one that can be evicted splits at this size. */
-    private static final int EVICTABLE_PAGE_BYTES = 32 << 10;
+    private static final int EVICTABLE_PAGE_BYTES = 48 << 10;
 
     private static final int FEW_ROWS = 8;
     private static final int ROWS_PER_KEPT_ROW = 8;
@@ -34,6 +35,7 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
     TablePage pinned;
 
     private final Formats formats;
+    private final Fields scratch;
     private final int keyWidth;
     private long wholeBytes;
     private long bufferedBytes;
@@ -43,6 +45,7 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
         this.cache = cache;
         this.storage = storage;
         formats = new Formats(1 + keyWidth + cellCount);
+        scratch = new Fields(formats.width());
         shards = storage == null ? new Shards(1) : storage.store.shards();
         directory = new Directory(shards.count());
     }
@@ -113,7 +116,7 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
     void dropRemovedRows(TablePage page) {
         IndexedRows rows = page.rows();
         if (page.whole && rows.size() - page.size > FEW_ROWS + page.size / ROWS_PER_REMOVED_ROW) {
-            setRows(page, rows.select(row -> rows.has(row, IndexedRows.LIVE)).indexed(), true);
+            setRows(page, rows.select(row -> rows.has(row, IndexedRows.LIVE)), true);
             if (storage != null) {
                 storage.delete(page);
             }
@@ -174,7 +177,7 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
 
     private boolean isFull(TablePage page) {
         int rows = page.rows().size();
-        return rows >= IndexedRows.FULL
+        return rows >= RowIndex.FULL
                 || (page.chargedBytes > EVICTABLE_PAGE_BYTES && rows >= FEW_ROWS && cache.isBounded())
                 || (!page.whole && page.size > 2 * page.wholeSize + FEW_ROWS);
     }
@@ -182,13 +185,17 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
     private void split(TablePage page) {
         IndexedRows rows = page.rows();
         int bit = 1 << page.depth;
+        int[] halves = new int[rows.size()];
+        for (int row = 0; row < halves.length; row++) {
+            halves[row] = rows.has(row, IndexedRows.LIVE) ? (int) rows.hashOf(row, scratch) & bit : -1;
+        }
         discard(page);
         for (int half : new int[] {0, bit}) {
             TablePage part = new TablePage(page.shard, page.depth + 1, page.suffix | half);
-            IndexedRows own = rows.select(row -> rows.has(row, IndexedRows.LIVE) && (rows.hashOf(row) & bit) == half);
+            IndexedRows own = rows.select(row -> halves[row] == half);
             part.size = own.size();
             part.dirty = true;
-            setRows(part, own.indexed(), true);
+            setRows(part, own, true);
             directory.add(part);
         }
     }
@@ -208,12 +215,14 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
         KeyFilter filter = new KeyFilter(rows.size());
         if (cache.tryChargeFilter(filter.retainedBytes())) {
             for (int row = 0; row < rows.size(); row++) {
-                filter.add(rows.hashOf(row));
+                if (rows.has(row, IndexedRows.LIVE)) {
+                    filter.add(rows.hashOf(row, scratch));
+                }
             }
             page.filter = filter;
         }
         page.wholeSize = page.size;
-        setRows(page, keepsSome ? inUse.indexed() : null, false);
+        setRows(page, keepsSome ? inUse : null, false);
     }
 
     private void save(TablePage page) {

@@ -83,9 +83,12 @@ final class TableStorage {
 
     IndexedRows read(TablePage page, Formats formats, int keyWidth) {
         List<StoredPage> parts = store.readPage(page.shard, key(page));
-        IndexedRows rows = decode(parts.get(0), formats, keyWidth).indexed();
+        IndexedRows rows = decode(parts.get(0), formats, keyWidth).indexLiveRows();
         for (StoredPage delta : parts.subList(1, parts.size())) {
             rows.putAll(decode(delta, formats, keyWidth));
+        }
+        if (parts.size() > 1) {
+            rows.keepFlags(IndexedRows.LIVE);
         }
         return rows;
     }

@@ -111,7 +111,7 @@ class RowTableTest {
         }
         space.flush();
         assertThat(table.sizeInBytes()).isBetween(12L * edges, 28L * edges);
-        assertThat(store.bytesHeld()).isBetween(12L * edges, 20L * edges);
+        assertThat(store.bytesHeld()).isBetween(12L * edges, 22L * edges);
     }
 
     @Test
