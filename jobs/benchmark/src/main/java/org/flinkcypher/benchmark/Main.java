@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,12 +17,14 @@ import org.flinkcypher.benchmark.data.Cached;
 import org.flinkcypher.benchmark.data.Follows;
 import org.flinkcypher.benchmark.data.Social;
 import org.flinkcypher.benchmark.process.Launcher;
+import org.flinkcypher.benchmark.process.Product;
 import org.flinkcypher.benchmark.report.Chart;
 import org.flinkcypher.benchmark.report.Comparison;
 import org.flinkcypher.benchmark.report.Results;
 import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.suite.Bench;
 import org.flinkcypher.benchmark.suite.Suite;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +38,7 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
     private static final Path ROOT = Path.of(System.getProperty("benchmark.root", "."));
     private static final List<String> ENGINES =
-            List.of(Sample.OURS, "flink-sql", "flink-sql-tuned", "ladybug", "duckdb", "neo4j");
+            List.of(Sample.OURS, Sample.BASELINE, "flink-sql", "flink-sql-tuned", "ladybug", "duckdb", "neo4j");
     private static final double LEAST_SCALE = 0.02;
 
     @Parameters(
@@ -55,8 +58,15 @@ public final class Main implements Callable<Integer> {
             names = "--engines",
             split = ",",
             paramLabel = "NAME",
-            description = "Only these: flink-cypher, flink-sql, flink-sql-tuned, ladybug, duckdb, neo4j.")
+            description = "Only these: flink-cypher, baseline, flink-sql, flink-sql-tuned, ladybug, duckdb, neo4j.")
     List<String> engines = new ArrayList<>();
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "PATH",
+            description = "The launcher of an earlier release, which then runs as the engine baseline.")
+    @Nullable
+    Path baseline;
 
     @Option(
             names = "--repetitions",
@@ -67,8 +77,17 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--scale", paramLabel = "F", description = "Multiplies the size of every graph and stream.")
     double scale = 1;
 
-    @Option(names = "--changes", paramLabel = "N", description = "Changes to the follows graph, at scale 1.")
+    @Option(
+            names = "--changes",
+            paramLabel = "N",
+            description = "Changes to the follows graph, at scale 1. The payments graph gets half as many.")
     int changes = 2_000_000;
+
+    @Option(
+            names = "--warm",
+            paramLabel = "SECONDS",
+            description = "How long a shell query is warmed up, and then measured.")
+    double warmSeconds = 2;
 
     @Option(names = "--heap", paramLabel = "MB", description = "Memory of each engine, where the suite sets none.")
     int heap = 8192;
@@ -113,25 +132,38 @@ public final class Main implements Callable<Integer> {
         if (scale < LEAST_SCALE || changes * scale < 4000) {
             throw usage("--scale must be at least " + LEAST_SCALE + ", and leave 4,000 of the --changes");
         }
+        if (warmSeconds <= 0) {
+            throw usage("--warm must be more than 0");
+        }
+        if (baseline == null
+                ? engines.contains(Sample.BASELINE)
+                : !Files.isExecutable(baseline) || Files.isDirectory(baseline)) {
+            throw usage("--baseline must name the bin/flink-cypher of an earlier release");
+        }
         Results results = new Results(resultFolder);
         Path scratch = Files.createTempDirectory(Files.createDirectories(data.toAbsolutePath()), "scratch-");
         int cores = Runtime.getRuntime().availableProcessors();
         Launcher launcher = new Launcher(
-                ROOT, resultFolder.resolve("logs"), scratch, cores, heap, Duration.ofSeconds(timeout), jvmOptions);
+                Product.checkout(ROOT, jvmOptions),
+                resultFolder.resolve("logs"),
+                scratch,
+                cores,
+                heap,
+                Duration.ofSeconds(timeout));
         Bench.Settings settings = new Bench.Settings(
                 data.toAbsolutePath(),
                 scale,
                 changes,
                 queries,
                 engines,
-                System.getProperty("benchmark.build", "unknown"));
+                warmSeconds,
+                System.getProperty("benchmark.build", "unknown"),
+                baseline == null ? Optional.empty() : Optional.of(Product.release(baseline)));
         boolean failed = false;
         try {
-            if (!prepareOnly && repetitions > 0 && (engines.isEmpty() || engines.contains(Sample.OURS))) {
-                // The launcher builds what is stale on its first call, which no measurement should include.
-                launcher.withTimeout(Duration.ofHours(1))
-                        .ours(List.of("--help"))
-                        .output();
+            build(Sample.OURS, launcher);
+            if (settings.baseline().isPresent()) {
+                build(Sample.BASELINE, launcher.withProduct(settings.baseline().get()));
             }
             for (Map.Entry<String, Suite> suite : all.entrySet()) {
                 if ((suites.isEmpty() || suites.contains(suite.getKey())) && repetitions > 0) {
@@ -145,6 +177,16 @@ public final class Main implements Callable<Integer> {
         }
         report(results);
         return failed ? 1 : 0;
+    }
+
+    /** A launcher builds what is stale on its first call, which no measurement should include. */
+    private void build(String engine, Launcher launcher) throws Exception {
+        if (!prepareOnly && repetitions > 0 && (engines.isEmpty() || engines.contains(engine))) {
+            launcher.withTimeout(Duration.ofHours(1))
+                    .ours(List.of("--help"))
+                    .output()
+                    .close();
+        }
     }
 
     private void run(String suite, Bench.Action measurement, Results results) throws Exception {

@@ -29,7 +29,11 @@ public final class DuckDb implements AutoCloseable {
         execute("CREATE TABLE " + table + " AS FROM " + read(csv));
     }
 
-    /** Replaces or deletes, for each key, as its last change says. */
+    public void write(String table, Path csv) throws SQLException {
+        execute("COPY " + table + " TO " + quoted(csv) + " (HEADER)");
+    }
+
+    /** Replaces or deletes, for each key, as its last change says. Those changes stay in the table {@code latest}. */
     public void apply(String table, Path changes, String key) throws SQLException {
         execute("CREATE OR REPLACE TEMP TABLE latest AS FROM " + read(changes)
                 + " QUALIFY row_number() OVER (PARTITION BY " + key + " ORDER BY time DESC) = 1");
@@ -57,7 +61,11 @@ public final class DuckDb implements AutoCloseable {
     }
 
     private static String read(Path csv) {
-        return "read_csv('" + csv.toString().replace("'", "''") + "', header = true)";
+        return "read_csv(" + quoted(csv) + ", header = true)";
+    }
+
+    private static String quoted(Path file) {
+        return "'" + file.toString().replace("'", "''") + "'";
     }
 
     @Override

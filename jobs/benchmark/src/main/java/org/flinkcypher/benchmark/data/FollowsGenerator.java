@@ -46,7 +46,7 @@ final class FollowsGenerator {
         String changing = graph + "    key: [src, dst]\n    time: time\n    op: op\n";
         Files.writeString(folder.resolve("graph.yaml"), graph + "    source: follows.csv\n");
         Files.writeString(folder.resolve(Replay.STREAM), changing + "    source: [follows.csv, follows_changes.csv]\n");
-        Files.writeString(folder.resolve(Replay.BASELINE), changing + "    source: [follows.csv, first_change.csv]\n");
+        Files.writeString(folder.resolve(Replay.LOAD_ONLY), changing + "    source: [follows.csv, first_change.csv]\n");
     }
 
     private void writeNodes() throws IOException {

@@ -72,7 +72,7 @@ final class SocialFiles implements Closeable {
         closer.close();
         Files.writeString(folder.resolve("graph.yaml"), definition(""));
         Files.writeString(folder.resolve(Replay.STREAM), definition(CHANGES));
-        Files.writeString(folder.resolve(Replay.BASELINE), definition(FIRST_CHANGES));
+        Files.writeString(folder.resolve(Replay.LOAD_ONLY), definition(FIRST_CHANGES));
     }
 
     private String definition(String changeFolder) {

@@ -1,23 +1,25 @@
 package org.flinkcypher.benchmark.process;
 
 import com.google.common.base.Ascii;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** A running engine. Its lines are only stamped as they come; they are parsed once the clock has stopped. */
+/** A running engine, whose time is limited. */
 public final class Child implements AutoCloseable {
-    private static final Line END = new Line(0, "");
+    /** For the shell's {@code time}, which writes it as the last line of the log. */
+    static final String TIME_FORMAT = "CPU seconds: %U %S";
+
+    private static final Pattern CPU_TIMES = Pattern.compile("CPU seconds: (\\S+) (\\S+)\\s*$");
+    private static final Pattern HISTOGRAM_TOTAL = Pattern.compile("Total +\\d+ +(\\d+)");
     private static final Pattern OUT_OF_MEMORY =
             Pattern.compile("OutOfMemoryError|out of memory|buffer pool is full", Pattern.CASE_INSENSITIVE);
 
@@ -25,7 +27,7 @@ public final class Child implements AutoCloseable {
     private final Path log;
     private final Duration timeout;
     private final long started = System.nanoTime();
-    private final BlockingQueue<Line> lines = new LinkedBlockingQueue<>();
+    private final Output output;
     private final Thread stopper = new Thread(this::kill);
 
     /** A line of output, and how many seconds after the start it came. */
@@ -36,9 +38,7 @@ public final class Child implements AutoCloseable {
         this.timeout = timeout;
         process = command.redirectError(log.toFile()).start();
         Runtime.getRuntime().addShutdownHook(stopper);
-        Thread reader = new Thread(this::read);
-        reader.setDaemon(true);
-        reader.start();
+        output = new Output(process.getInputStream(), this::seconds);
     }
 
     public double seconds() {
@@ -55,51 +55,80 @@ public final class Child implements AutoCloseable {
     }
 
     /** The next line, which must come within the time allowed after the given second. */
-    Line next(double since) throws IOException, InterruptedException, RunFailure {
-        Optional<Line> line = poll(since);
-        if (line.isEmpty()) {
-            throw failure();
+    public Line next(double since) throws IOException, InterruptedException, RunFailure {
+        try {
+            Optional<Line> line = output.next(timeout.toMillis() - (long) ((seconds() - since) * 1000));
+            if (line.isEmpty()) {
+                throw failure();
+            }
+            return line.get();
+        } catch (TimeoutException late) {
+            throw timedOut();
         }
-        return line.get();
     }
 
     /** All output of a process that must end well, and in time. Closes it. */
-    public List<Line> output() throws IOException, InterruptedException, RunFailure {
+    public Stream<Line> output() throws IOException, InterruptedException, RunFailure {
         try {
             process.getOutputStream().close();
-            if (!process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw timedOut();
-            } else if (process.exitValue() != 0) {
-                throw failure();
-            }
-            List<Line> all = new ArrayList<>();
-            for (Optional<Line> line = poll(seconds()); line.isPresent(); line = poll(seconds())) {
-                all.add(line.get());
-            }
-            return all;
+            awaitEnd();
+            return output.all();
         } finally {
             close();
         }
     }
 
-    private Optional<Line> poll(double since) throws InterruptedException, RunFailure {
-        Line line = lines.poll(timeout.toMillis() - (long) ((seconds() - since) * 1000), TimeUnit.MILLISECONDS);
-        if (line == null) {
+    /** Fails if the process has ended, or its time is up. */
+    public void requireRunning() throws IOException, RunFailure {
+        if (!process.isAlive()) {
+            throw failure();
+        } else if (seconds() > timeout.toSeconds()) {
             throw timedOut();
         }
-        return line == END ? Optional.empty() : Optional.of(line);
     }
 
-    private void read() {
-        try (BufferedReader reader = process.inputReader(StandardCharsets.UTF_8)) {
-            for (String text = reader.readLine(); text != null; text = reader.readLine()) {
-                lines.add(new Line(seconds(), text));
-            }
-        } catch (IOException killed) {
-            // The output of a process that we have ended is not wanted.
-        } finally {
-            lines.add(END);
+    /** Sends SIGTERM, after which the process must end well. */
+    public void stop() throws IOException, InterruptedException, RunFailure {
+        process.toHandle().destroy();
+        awaitEnd();
+    }
+
+    /** What a process from {@link Launcher#oursTimed} has used in all, once it has ended. */
+    public double cpuSeconds() throws IOException, RunFailure {
+        Matcher times = CPU_TIMES.matcher(errors());
+        if (!times.find()) {
+            throw failure();
         }
+        // The shell writes the decimal mark of its locale.
+        return Stream.of(times.group(1), times.group(2))
+                .mapToDouble(seconds -> Double.parseDouble(seconds.replace(',', '.')))
+                .sum();
+    }
+
+    /** The size of all objects in a running JVM, after a full collection. */
+    public long liveHeapBytes() throws IOException, RunFailure {
+        Process jcmd = new ProcessBuilder(
+                        Launcher.jdkTool("jcmd").toString(), Long.toString(process.pid()), "GC.class_histogram")
+                .redirectErrorStream(true)
+                .start();
+        String histogram = new String(jcmd.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        Matcher total = HISTOGRAM_TOTAL.matcher(histogram);
+        if (!total.find()) {
+            throw new RunFailure("not weighed", Ascii.truncate(histogram, 600, "..."));
+        }
+        return Long.parseLong(total.group(1));
+    }
+
+    private void awaitEnd() throws IOException, InterruptedException, RunFailure {
+        if (!process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw timedOut();
+        } else if (process.exitValue() != 0) {
+            throw failure();
+        }
+    }
+
+    private String errors() throws IOException {
+        return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
     }
 
     private RunFailure timedOut() {
@@ -107,7 +136,7 @@ public final class Child implements AutoCloseable {
     }
 
     private RunFailure failure() throws IOException {
-        String errors = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
+        String errors = errors();
         String summary = OUT_OF_MEMORY.matcher(errors).find() ? "out of memory" : "failed";
         return new RunFailure(summary, "see " + log + "\n" + Ascii.truncate(errors, 600, "..."));
     }

@@ -12,19 +12,19 @@ import org.flinkcypher.benchmark.data.Cached;
 
 /**
  * Starts engines alike: the same collector, heap and temporary folder, and the cores of this process.
- *
- * @param root the checkout whose command line is measured
- * @param ownOptions further JVM options for our processes, such as those of a profiler
  */
-public record Launcher(
-        Path root, Path logs, Path scratch, int cores, int heapMegabytes, Duration timeout, List<String> ownOptions) {
+public record Launcher(Product product, Path logs, Path scratch, int cores, int heapMegabytes, Duration timeout) {
+
+    public Launcher withProduct(Product other) {
+        return new Launcher(other, logs, scratch, cores, heapMegabytes, timeout);
+    }
 
     public Launcher withHeap(int megabytes) {
-        return new Launcher(root, logs, scratch, cores, megabytes, timeout, ownOptions);
+        return new Launcher(product, logs, scratch, cores, megabytes, timeout);
     }
 
     public Launcher withTimeout(Duration longer) {
-        return new Launcher(root, logs, scratch, cores, heapMegabytes, longer, ownOptions);
+        return new Launcher(product, logs, scratch, cores, heapMegabytes, longer);
     }
 
     /** A place for the files of one process. It is emptied before the next one starts. */
@@ -34,23 +34,33 @@ public record Launcher(
 
     /** Runs our command line. */
     public Child ours(List<?> arguments) throws IOException {
-        List<Object> command = new ArrayList<>(List.of(root.resolve("jobs/bin/flink-cypher")));
+        return ours(List.of(), arguments);
+    }
+
+    /** The same under a shell, which notes the {@link Child#cpuSeconds}. */
+    public Child oursTimed(List<?> arguments) throws IOException {
+        return ours(List.of("bash", "-c", "TIMEFORMAT='" + Child.TIME_FORMAT + "'; time \"$@\"", "bash"), arguments);
+    }
+
+    private Child ours(List<String> wrapper, List<?> arguments) throws IOException {
+        List<Object> command = new ArrayList<>(wrapper);
+        command.add(product.command());
         command.addAll(arguments);
         List<String> options = new ArrayList<>(jvmOptions());
-        options.addAll(ownOptions);
+        options.addAll(product.jvmOptions());
         return start("flink-cypher", command, Map.of("FLINK_CYPHER_OPTS", String.join(" ", options)));
     }
 
     /** Runs a main class of this module or its libraries. */
     public Child java(Class<?> main, Object... arguments) throws IOException {
-        List<Object> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java")));
+        List<Object> command = new ArrayList<>(List.of(jdkTool("java")));
         command.addAll(jvmOptions());
         // As our launcher sets them. It also fixes the young generation, but a small one did not help Flink SQL.
         command.addAll(List.of("-XX:+UseParallelGC", "-XX:InitialRAMPercentage=10", "-XX:MetaspaceSize=256m"));
         for (String opened : List.of("java.lang", "java.nio", "java.util", "java.io", "sun.nio.ch")) {
             command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
         }
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", product.classPath(), main.getName()));
         command.addAll(Arrays.asList(arguments));
         return start(main.getSimpleName(), command, Map.of());
     }
@@ -63,6 +73,10 @@ public record Launcher(
                 new ProcessBuilder(command.stream().map(String::valueOf).toList());
         builder.environment().putAll(environment);
         return new Child(builder, Files.createTempFile(logs, name + "-", ".log"), timeout);
+    }
+
+    static Path jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name);
     }
 
     private List<String> jvmOptions() {

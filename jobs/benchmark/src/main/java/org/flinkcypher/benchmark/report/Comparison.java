@@ -35,6 +35,12 @@ public record Comparison(String suite, String target, List<Sample> samples) {
                 ratios.values().stream().mapToDouble(Math::log).average().orElseThrow());
     }
 
+    /** A suite that gives its own ratios has rows of several kinds, whose mean says nothing. */
+    private boolean hasMean() {
+        return peers().stream().anyMatch(peer -> ratios(peer).size() > 1)
+                && samples.stream().noneMatch(sample -> sample.failure().isEmpty() && sample.unit() == Unit.TIMES);
+    }
+
     public String markdown() {
         List<String> header = new ArrayList<>(List.of("", Sample.OURS));
         peers().forEach(peer -> header.addAll(List.of(peer, "ratio")));
@@ -48,7 +54,7 @@ public record Comparison(String suite, String target, List<Sample> samples) {
             }
             text.append(line(cells));
         });
-        if (peers().stream().anyMatch(peer -> ratios(peer).size() > 1)) {
+        if (hasMean()) {
             List<String> cells = new ArrayList<>(List.of("**geometric mean**", ""));
             for (String peer : peers()) {
                 Map<String, Double> ratios = ratios(peer);

@@ -14,6 +14,9 @@ import java.util.Locale;
 public record Sample(String row, String engine, Unit unit, double value, String failure, String setting, String build) {
     public static final String OURS = "flink-cypher";
 
+    /** An earlier release of ours. */
+    public static final String BASELINE = "baseline";
+
     /** Three significant digits. */
     public static String format(double value) {
         BigDecimal rounded = new BigDecimal(value, new MathContext(3)).stripTrailingZeros();

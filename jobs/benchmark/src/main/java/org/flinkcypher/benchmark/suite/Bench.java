@@ -4,10 +4,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.flinkcypher.benchmark.data.Follows;
+import org.flinkcypher.benchmark.data.Payments;
 import org.flinkcypher.benchmark.data.Social;
 import org.flinkcypher.benchmark.process.Launcher;
+import org.flinkcypher.benchmark.process.Product;
 import org.flinkcypher.benchmark.process.RunFailure;
 import org.flinkcypher.benchmark.report.Results;
 import org.flinkcypher.benchmark.report.Sample;
@@ -16,6 +19,7 @@ import org.flinkcypher.benchmark.report.Unit;
 /** What a suite runs with: the sizes, the selection, and where its samples go. */
 public final class Bench {
     private static final int PEOPLE = 100_000;
+    private static final int ACCOUNTS = 100_000;
     private static final int SOCIAL_PEOPLE = 9_900;
     private static final int SOCIAL_CHANGES = 1_000_000;
 
@@ -29,12 +33,30 @@ public final class Bench {
      * @param changes how many the follows graph gets at scale 1
      * @param queries those to run, or none for all
      * @param engines likewise
+     * @param warmSeconds how long a warm query is warmed up, and then how long it is measured
+     * @param baseline an earlier release to run beside this one
      */
     public record Settings(
-            Path data, double scale, int changes, List<String> queries, List<String> engines, String build) {}
+            Path data,
+            double scale,
+            int changes,
+            List<String> queries,
+            List<String> engines,
+            double warmSeconds,
+            String build,
+            Optional<Product> baseline) {}
 
     public interface Action {
         void run() throws Exception;
+    }
+
+    /** Takes the launcher of one build of ours, and that build's name as an engine. */
+    interface ProductAction {
+        void run(String engine, Launcher launcher) throws Exception;
+    }
+
+    interface ProductRun {
+        double figure(Launcher launcher) throws Exception;
     }
 
     public Bench(String suite, Settings settings, Launcher launcher, Results results) {
@@ -57,6 +79,10 @@ public final class Bench {
         return settings.data();
     }
 
+    double warmSeconds() {
+        return settings.warmSeconds();
+    }
+
     int scaled(int size) {
         return (int) Math.max(1, Math.round(size * settings.scale()));
     }
@@ -74,6 +100,11 @@ public final class Bench {
         return Social.in(data(), scaled(SOCIAL_PEOPLE), scaled(SOCIAL_CHANGES));
     }
 
+    /** With half as many changes as the follows graph gets. */
+    Payments payments() throws Exception {
+        return Payments.in(data(), scaled(ACCOUNTS), scaled(settings.changes() / 2) / Payments.CHANGES_AN_HOUR);
+    }
+
     List<String> selected(List<String> queries) {
         return queries.stream()
                 .filter(query ->
@@ -83,6 +114,19 @@ public final class Bench {
 
     boolean runs(String engine) {
         return settings.engines().isEmpty() || settings.engines().contains(engine);
+    }
+
+    /** Runs an action for this checkout and for the baseline, as far as they are selected. A failure goes in the row. */
+    void forEachProduct(String row, ProductAction action) throws Exception {
+        attempt(row, Sample.OURS, () -> action.run(Sample.OURS, launcher));
+        if (settings.baseline().isPresent()) {
+            Launcher earlier = launcher.withProduct(settings.baseline().get());
+            attempt(row, Sample.BASELINE, () -> action.run(Sample.BASELINE, earlier));
+        }
+    }
+
+    void measureProducts(String row, Unit unit, ProductRun run) throws Exception {
+        forEachProduct(row, (engine, its) -> record(row, engine, unit, run.figure(its)));
     }
 
     /** Records the figure of a selected engine, or why there is none. */

@@ -9,7 +9,6 @@ import org.flinkcypher.benchmark.peer.FlinkSqlPeer;
 import org.flinkcypher.benchmark.process.Child;
 import org.flinkcypher.benchmark.process.Launcher;
 import org.flinkcypher.benchmark.process.RunFailure;
-import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
 /** From the start of a process to the last row of its answer, reading CSV. */
@@ -35,7 +34,7 @@ record ColdQuerySuite() implements Suite {
                         .addAll(ours)
                         .add(Follows.cypher(query))
                         .build();
-                bench.measure(query, Sample.OURS, Unit.SECONDS, () -> time(launcher.ours(arguments), answer));
+                bench.measureProducts(query, Unit.SECONDS, its -> time(its.ours(arguments), answer));
                 Object[] sql = {follows.folder(), Follows.sql(query), FlinkSqlPeer.BATCH, parallelism};
                 bench.measure(
                         query, "flink-sql", Unit.SECONDS, () -> time(launcher.java(FlinkSqlPeer.class, sql), answer));
@@ -44,7 +43,7 @@ record ColdQuerySuite() implements Suite {
     }
 
     private static double time(Child child, Path answer) throws Exception {
-        List<Child.Line> lines = child.output();
+        List<Child.Line> lines = child.output().toList();
         RunFailure.check(
                 Answer.of(lines.stream().map(Child.Line::text).toList()), Answer.read(answer), "in one snapshot");
         return lines.isEmpty() ? child.seconds() : lines.get(lines.size() - 1).seconds();

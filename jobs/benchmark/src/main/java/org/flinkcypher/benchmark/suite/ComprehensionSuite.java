@@ -50,7 +50,7 @@ record ComprehensionSuite() implements Suite {
                             row.getKey(),
                             Sample.OURS,
                             Unit.MILLISECONDS,
-                            () -> Sessions.warmMilliseconds(shell, QUERY, List.of(row.getValue())));
+                            () -> Sessions.warmMilliseconds(bench, shell, QUERY, List.of(row.getValue())));
                 }
             }
         };

@@ -9,7 +9,7 @@ record LatencySuite() implements Suite {
     @Override
     public String target() {
         return "From a snapshot's close to its output, at 50,000 changes/s and a snapshot every 100 ms, for `"
-                + LatencyProbe.QUERY + "`. Target: p99 under 100 ms.";
+                + LatencyProbe.QUERY + "`. Target: p99 under 100 ms, and no worse than release 0.1.0.";
     }
 
     @Override

@@ -2,7 +2,6 @@ package org.flinkcypher.benchmark.suite;
 
 import java.util.List;
 import org.flinkcypher.benchmark.data.Follows;
-import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
 /** A cyclic pattern, kept current in a small heap. */
@@ -18,11 +17,11 @@ record RingsSuite() implements Suite {
     public Bench.Action prepare(Bench bench) throws Exception {
         Follows follows = bench.follows();
         follows.computeAnswers(List.of(Follows.RINGS));
-        Watches watches = Watches.onHeap(bench.launcher().withHeap(HEAP_MEGABYTES));
-        return () -> bench.measure(
+        return () -> bench.measureProducts(
                 Follows.RINGS,
-                Sample.OURS,
                 Unit.CHANGES_A_SECOND,
-                () -> watches.time(follows, Follows.RINGS).changesASecond());
+                launcher -> Watches.onHeap(launcher.withHeap(HEAP_MEGABYTES))
+                        .time(follows, Follows.RINGS)
+                        .changesASecond());
     }
 }

@@ -23,8 +23,6 @@ import org.flinkcypher.benchmark.process.Session;
 final class Sessions {
     private static final String LADYBUG = "@ladybugdb/core@0.22.0";
     private static final Duration SET_UP_TIME = Duration.ofHours(1);
-    private static final double WARM_UP_SECONDS = 2;
-    private static final double MEASURED_SECONDS = 2;
 
     private Sessions() {}
 
@@ -69,11 +67,12 @@ final class Sessions {
     }
 
     /** After a warm-up, the median over several rounds of the mean time of the questions. */
-    static double warmMilliseconds(Session session, String query, List<Question> questions) throws Exception {
+    static double warmMilliseconds(Bench bench, Session session, String query, List<Question> questions)
+            throws Exception {
         // The first question may load parts of the graph, which warms no code up.
         session.ask(query, questions.get(0).parameters());
-        rounds(session, query, questions, WARM_UP_SECONDS);
-        return 1000 * Quantiles.median().compute(rounds(session, query, questions, MEASURED_SECONDS));
+        rounds(session, query, questions, bench.warmSeconds());
+        return 1000 * Quantiles.median().compute(rounds(session, query, questions, bench.warmSeconds()));
     }
 
     /** At least one round, and then more until the time is up. */

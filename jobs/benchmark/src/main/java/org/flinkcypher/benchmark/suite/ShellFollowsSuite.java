@@ -6,7 +6,6 @@ import java.util.function.UnaryOperator;
 import org.flinkcypher.benchmark.data.Answer;
 import org.flinkcypher.benchmark.data.Follows;
 import org.flinkcypher.benchmark.process.Session;
-import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
 /** Warm queries over the whole follows graph. */
@@ -22,7 +21,10 @@ record ShellFollowsSuite() implements Suite {
         follows.computeAnswers(bench.selected(Follows.QUERIES_AND_RINGS));
         Session ladybug = Sessions.ladybug(bench, follows);
         return () -> {
-            run(bench, follows, Sample.OURS, Sessions.shell(bench.launcher(), follows.graph()), Follows::cypher);
+            bench.forEachProduct(
+                    "start",
+                    (engine, launcher) ->
+                            run(bench, follows, engine, Sessions.shell(launcher, follows.graph()), Follows::cypher));
             run(bench, follows, "ladybug", ladybug, Follows::cypher);
             run(bench, follows, "duckdb", Sessions.duckDb(bench.launcher(), follows), Follows::sql);
         };
@@ -37,7 +39,7 @@ record ShellFollowsSuite() implements Suite {
                         query,
                         engine,
                         Unit.MILLISECONDS,
-                        () -> Sessions.warmMilliseconds(session, text.apply(query), questions));
+                        () -> Sessions.warmMilliseconds(bench, session, text.apply(query), questions));
             }
         }
     }

@@ -12,7 +12,6 @@ import org.flinkcypher.benchmark.data.Cached;
 import org.flinkcypher.benchmark.data.Resources;
 import org.flinkcypher.benchmark.data.Social;
 import org.flinkcypher.benchmark.process.Session;
-import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
 /** IC1 to IC14, warm, each for a few people. The right answers are Neo4j's. */
@@ -21,7 +20,8 @@ record ShellSocialSuite() implements Suite {
 
     @Override
     public String target() {
-        return "`shell`, warm, IC1–14 on a graph of SF1's size. Target: 4× Neo4j, geometric mean.";
+        return "`shell`, warm, IC1–14 on a graph of SF1's size. Target: 4× Neo4j, geometric mean, and no worse"
+                + " than release 0.1.0.";
     }
 
     @Override
@@ -35,7 +35,10 @@ record ShellSocialSuite() implements Suite {
             }
         }
         return () -> {
-            run(bench, questions, Sample.OURS, Sessions.shell(bench.launcher(), social.graph()), Social::cypher);
+            bench.forEachProduct(
+                    "start",
+                    (engine, launcher) ->
+                            run(bench, questions, engine, Sessions.shell(launcher, social.graph()), Social::cypher));
             run(bench, questions, "neo4j", neo4j, ShellSocialSuite::forNeo4j);
         };
     }
@@ -71,7 +74,7 @@ record ShellSocialSuite() implements Suite {
                         query.getKey(),
                         engine,
                         Unit.MILLISECONDS,
-                        () -> Sessions.warmMilliseconds(session, text.apply(query.getKey()), query.getValue()));
+                        () -> Sessions.warmMilliseconds(bench, session, text.apply(query.getKey()), query.getValue()));
             }
         }
     }

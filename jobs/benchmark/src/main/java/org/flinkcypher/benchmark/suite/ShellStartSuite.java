@@ -57,7 +57,7 @@ record ShellStartSuite() implements Suite {
                 .output();
         try (Session shell = Sessions.shell(bench.launcher(), snapshot)) {
             double first = shell.ask(TWO_HOPS, questions.get(0).parameters()).seconds();
-            double warm = Sessions.warmMilliseconds(shell, TWO_HOPS, questions);
+            double warm = Sessions.warmMilliseconds(bench, shell, TWO_HOPS, questions);
             bench.record("ready", Sample.OURS, Unit.SECONDS, shell.readySeconds());
             bench.record("two hops, first", Sample.OURS, Unit.MILLISECONDS, 1000 * first);
             bench.record("two hops, warm", Sample.OURS, Unit.MILLISECONDS, warm);

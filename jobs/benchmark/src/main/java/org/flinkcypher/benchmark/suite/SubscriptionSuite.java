@@ -35,9 +35,8 @@ record SubscriptionSuite() implements Suite {
         Path initial = social.ic10Answer(people, false);
         Path last = social.ic10Answer(people, true);
         String query = Social.cypher("ic10");
-        Watches watches = new Watches(
-                bench.launcher(),
-                List.of("--bindings", social.ic10Bindings(people).toString()));
+        Watches watches = Watches.onHeap(bench.launcher())
+                .withOptions(List.of("--bindings", social.ic10Bindings(people).toString()));
         Session neo4j = Sessions.neo4j(bench.launcher(), social);
         List<Sessions.Question> sample = new ArrayList<>();
         for (int draw = 0; draw < Math.min(people, SAMPLED_PEOPLE); draw++) {
@@ -48,10 +47,11 @@ record SubscriptionSuite() implements Suite {
                     "ic10",
                     Sample.OURS,
                     Unit.CHANGES_A_SECOND,
-                    () -> watches.time(social.replay(), query, initial, last).changesASecond());
+                    () -> watches.time(social.replay(), List.of(query), initial, last)
+                            .changesASecond());
             try (neo4j) {
                 bench.measure("ic10", "neo4j", Unit.CHANGES_A_SECOND, () -> {
-                    double seconds = Sessions.warmMilliseconds(neo4j, query, sample) / 1000;
+                    double seconds = Sessions.warmMilliseconds(bench, neo4j, query, sample) / 1000;
                     // Each core can answer for one person at a time.
                     return CHANGES_A_SNAPSHOT * bench.launcher().cores() / (seconds * people);
                 });

@@ -15,6 +15,9 @@ public interface Suite {
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("watch-heap", new WatchSuite(false));
         suites.put("watch-rocksdb", new WatchSuite(true));
+        suites.put("rules", new RulesSuite());
+        suites.put("rules-state", new RulesStateSuite());
+        suites.put("parallelism", new ParallelismSuite());
         suites.put("rings", new RingsSuite());
         suites.put("query-cold", new ColdQuerySuite());
         suites.put("shell-follows", new ShellFollowsSuite());

@@ -12,14 +12,15 @@ import org.flinkcypher.benchmark.process.Watched;
 import org.flinkcypher.benchmark.report.Sample;
 import org.flinkcypher.benchmark.report.Unit;
 
-/** The rate of changes, against Flink SQL. The heap gets twice the changes, so that every run lasts for seconds. */
+/** The rate of changes, against Flink SQL and the baseline. The heap gets twice the changes, so that every run lasts for seconds. */
 record WatchSuite(boolean rocksDb) implements Suite {
     @Override
     public String target() {
         return rocksDb
-                ? "`watch` on RocksDB, both sides checkpointing. Target: 5× Flink SQL, geometric mean."
+                ? "`watch` on RocksDB, with checkpoints every 5 s. Targets, as geometric means: 5× Flink SQL, and 1.5× the"
+                        + " library of release 0.1.0."
                 : "`watch` on the heap, 1,000 changes a snapshot. Target: 4× Flink SQL, geometric mean; none under 1.5×;"
-                        + " ahead of the hand-tuned SQL.";
+                        + " ahead of the hand-tuned SQL; 2× release 0.1.0, and none slower.";
     }
 
     @Override
@@ -30,7 +31,10 @@ record WatchSuite(boolean rocksDb) implements Suite {
         Launcher launcher = bench.launcher();
         return () -> {
             for (String query : queries) {
-                bench.measure(query, Sample.OURS, Unit.CHANGES_A_SECOND, () -> ourRate(launcher, follows, query));
+                bench.forEachProduct(
+                        query,
+                        (engine, its) -> bench.record(
+                                query, engine, Unit.CHANGES_A_SECOND, ourRate(engine, its, follows, query)));
                 bench.measure(
                         query,
                         "flink-sql",
@@ -48,11 +52,13 @@ record WatchSuite(boolean rocksDb) implements Suite {
         };
     }
 
-    /** No checkpoint falls inside a replay of files, so with checkpoints the changes come as a live stream. */
-    private double ourRate(Launcher launcher, Follows follows, String query) throws Exception {
-        return rocksDb
-                ? rate(launcher, follows, query, ReplayProbe.class, Follows.cypher(query))
-                : Watches.onHeap(launcher).time(follows, query).changesASecond();
+    /** Release 0.1.0 takes no checkpoint inside a replay of files, so there the baseline's changes are a live stream. */
+    private double ourRate(String engine, Launcher launcher, Follows follows, String query) throws Exception {
+        if (rocksDb && engine.equals(Sample.BASELINE)) {
+            return rate(launcher, follows, query, ReplayProbe.class, Follows.cypher(query));
+        }
+        Watches watches = rocksDb ? Watches.onRocksDb(launcher) : Watches.onHeap(launcher);
+        return watches.time(follows, query).changesASecond();
     }
 
     private double sqlRate(Launcher launcher, Follows follows, String query, String sql) throws Exception {

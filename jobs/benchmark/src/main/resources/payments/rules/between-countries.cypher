@@ -1,0 +1,3 @@
+MATCH (p:Person)-[:HOLDS]->(:Account)-[t:TRANSFER]->(:Account)<-[:HOLDS]-(q:Person)
+WHERE t.amount > $large
+RETURN p.country AS payer, q.country AS payee, count(*) AS n

@@ -1,0 +1,3 @@
+MATCH (c:Company)-[:HOLDS]->(:Account)-[t:TRANSFER]->(b:Account)-[:USES]->(d:Device)
+WHERE b.risk = $risk
+RETURN c.country AS country, d.os AS os, max(t.amount) AS most

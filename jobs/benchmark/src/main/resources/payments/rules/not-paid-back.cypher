@@ -1,0 +1,3 @@
+MATCH (a:Account)-[t:TRANSFER]->(b:Account)
+WHERE t.amount > $large AND NOT (b)-[:TRANSFER]->(a)
+RETURN a.kind AS kind, count(*) AS n

@@ -1,0 +1,3 @@
+MATCH (p:Person)-[:HOLDS]->(a:Account)-[t:TRANSFER]->(b:Account)
+WHERE b.risk = $risk
+RETURN p.country AS country, sum(t.amount) AS total

@@ -1,0 +1,3 @@
+MATCH (a:Account {flagged: true})-[:TRANSFER]->(b:Account {kind: 'personal'})-[t:TRANSFER]->(c:Account)
+WHERE c.risk = $risk
+RETURN c.id AS account, sum(t.amount) AS total

@@ -1,0 +1,4 @@
+MATCH (a:Account)
+WHERE a.risk = $risk
+OPTIONAL MATCH (a)-[:TRANSFER]->(b:Account {flagged: true})
+RETURN a.kind AS kind, count(*) AS n, count(b) AS flagged

@@ -1,0 +1,3 @@
+MATCH (a:Account)-[s:TRANSFER]->(b:Account)-[t:TRANSFER]->(a)
+WHERE a.risk = $risk AND t.amount >= s.amount
+RETURN a.id AS account, count(*) AS n

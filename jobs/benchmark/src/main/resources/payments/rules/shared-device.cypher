@@ -1,0 +1,3 @@
+MATCH (a:Account)-[:USES]->(:Device)<-[:USES]-(b:Account)-[t:TRANSFER]->(:Account)
+WHERE a.risk = $risk AND t.amount > 500
+RETURN b.kind AS kind, count(*) AS n
