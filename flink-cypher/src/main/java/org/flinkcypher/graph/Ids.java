@@ -1,10 +1,8 @@
 package org.flinkcypher.graph;
 
-import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -29,13 +27,13 @@ public final class Ids {
     private static final int HALF_BITS = KEY_BITS / 2;
     private static final long SECOND_FORM = 1L << KEY_BITS;
 
-    private final String table;
+    private final KeyDigest digest;
     private final long prefix;
     private final boolean packs;
     private long check;
 
     private Ids(String table, boolean packs) {
-        this.table = table;
+        this.digest = new KeyDigest(table);
         this.prefix = tag(table) << (KEY_BITS + 1);
         this.packs = packs;
     }
@@ -111,7 +109,8 @@ public final class Ids {
             return id(integer.longValue());
         }
         if (!(canonical instanceof List<?> parts)) {
-            return hashed(List.of(canonical));
+            digest.add(canonical.toString());
+            return hashed();
         }
         if (parts.size() == 2 && parts.get(0) instanceof Long first && parts.get(1) instanceof Long second) {
             return id(first.longValue(), second.longValue());
@@ -136,26 +135,21 @@ public final class Ids {
     }
 
     private long hashed(List<?> parts) {
-        Hasher hasher = Hashing.sha256().newHasher();
-        putText(hasher, table);
         for (Object part : parts) {
             if (part instanceof Long integer) {
-                hasher.putInt(-1).putLong(integer);
+                digest.add(integer);
             } else {
-                putText(hasher, part.toString());
+                digest.add(part.toString());
             }
         }
-        ByteBuffer digest = ByteBuffer.wrap(hasher.hash().asBytes());
-        long id = digest.getLong() | Long.MIN_VALUE;
-        check = digest.getLong() | 1;
-        return id;
+        return hashed();
     }
 
-    /** Hashes UTF-16 units, since an encoder would turn all unpaired surrogates into one character. */
-    private static void putText(Hasher hasher, String text) {
-        ByteBuffer units = ByteBuffer.allocate(text.length() * Character.BYTES);
-        units.asCharBuffer().put(text);
-        hasher.putInt(text.length()).putBytes(units.array());
+    /** The id of the parts that the digest has been given. */
+    private long hashed() {
+        digest.finish();
+        check = digest.word(1) | 1;
+        return digest.word(0) | Long.MIN_VALUE;
     }
 
     private static long tag(String table) {

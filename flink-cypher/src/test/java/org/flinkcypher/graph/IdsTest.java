@@ -75,6 +75,20 @@ class IdsTest {
         assertThat(all).doesNotHaveDuplicates();
     }
 
+    /** Savepoints and snapshot folders hold these, as release 0.1.0 gave them. */
+    @Test
+    void hashedIdsNeverChange() {
+        List<Object> keys = List.of("ada", "é\ud800".repeat(200), "", -7L, List.of("a", 1L << 50, "b"), "ada");
+        assertThat(keys.stream().map(key -> Long.toHexString(ids.id(key)) + " " + Long.toHexString(ids.check())))
+                .containsExactly(
+                        "f19e571a3360f0a3 bf08f11224a618c7",
+                        "df953d752259ae40 867cb3178be5da09",
+                        "a77121e59c17052a 362f26dfcb4fb86d",
+                        "db72473f11d8a245 effbc9a41badbcb1",
+                        "a56023e5c7908580 d826b4bee074e1",
+                        "f19e571a3360f0a3 bf08f11224a618c7");
+    }
+
     @Test
     void onlyHashedIdsHaveACheck() {
         assertThat(ids.id(7)).isNotNegative();

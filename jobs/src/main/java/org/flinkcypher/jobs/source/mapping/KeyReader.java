@@ -46,16 +46,31 @@ final class KeyReader {
             }
             return true;
         }
+        Object key = cells.length == 1 ? asShown(row, 0) : composite(row);
+        if (key != null) {
+            slot.setAsWritten(key);
+        }
+        return key != null;
+    }
+
+    private @Nullable List<Object> composite(Row row) {
         List<Object> parts = new ArrayList<>(cells.length);
         for (int part = 0; part < cells.length; part++) {
-            Object key = part(row, part);
+            Object key = asShown(row, part);
             if (key == null) {
-                return false;
+                return null;
             }
-            parts.add(asText[part] ? Ids.canonical(key).toString() : Ids.canonical(key));
+            parts.add(key);
         }
-        slot.setAsWritten(parts.size() == 1 ? parts.get(0) : parts);
-        return true;
+        return parts;
+    }
+
+    private @Nullable Object asShown(Row row, int part) {
+        Object key = part(row, part);
+        if (key == null) {
+            return null;
+        }
+        return asText[part] ? Ids.canonical(key).toString() : Ids.canonical(key);
     }
 
     BadDataException missing(Row row) {

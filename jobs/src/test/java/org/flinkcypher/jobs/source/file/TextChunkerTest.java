@@ -54,6 +54,30 @@ class TextChunkerTest {
         assertThat(chunksRead).isGreaterThan(2000);
     }
 
+    @Test
+    void longStretchesWithoutQuotesKeepTheirLineNumbers() throws IOException {
+        for (int seed = 0; seed < 5; seed++) {
+            Random random = new Random(seed);
+            StringBuilder text = new StringBuilder("a,b\n");
+            while (text.length() < 1_000_000) {
+                // Some bytes of these letters differ from a line end or a quote only in their highest bit.
+                text.append(
+                                random.nextInt(50_000) == 0
+                                        ? "\"a\r\nb\""
+                                        : pick(random, List.of("", "7", "\u00CA\u00CD\u00E2")))
+                        .append(",x")
+                        .append(pick(random, List.of("\r\n", pick(random, LINE_ENDS))));
+            }
+            Folder folder = new Folder(path).with("t.csv", text.toString());
+            DataFile file = FileListing.list(Paths.of(folder.file("t.csv"))).get(0);
+            CsvFile csv = CsvFile.inspect(file, CsvOptions.DEFAULT, List.of("a", "b"));
+            List<Chunk> chunks = csv.chunks(200_000 + random.nextInt(100_000));
+
+            assertThat(chunks).hasSizeGreaterThan(3);
+            assertThat(rows(csv, chunks)).as("seed %d", seed).isEqualTo(rows(csv, List.of(Chunk.WHOLE)));
+        }
+    }
+
     private static String pick(Random random, List<String> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
