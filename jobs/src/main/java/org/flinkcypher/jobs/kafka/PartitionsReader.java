@@ -88,6 +88,9 @@ final class PartitionsReader implements AutoCloseable {
                         // waits.
                         ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                         "100",
+                        // The system then sizes it. The client's 64 kB cut each fetch into many reads.
+                        ConsumerConfig.RECEIVE_BUFFER_CONFIG,
+                        "-1",
                         ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG,
                         ByteArrayDeserializer.class.getName(),
                         ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG,

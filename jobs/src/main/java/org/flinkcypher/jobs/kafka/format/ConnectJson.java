@@ -1,27 +1,15 @@
 package org.flinkcypher.jobs.kafka.format;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.util.JsonParserDelegate;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.DecimalCells;
 import org.jspecify.annotations.Nullable;
@@ -32,30 +20,6 @@ record ConnectJson(JsonNode value, JsonNode schema) {
 
     private static final JsonNode WRITTEN_DECIMALS =
             JsonNodeFactory.instance.objectNode().put("type", "decimal");
-    private static final int MAX_DEPTH = 64;
-    private static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(MAX_DEPTH)
-                            .build())
-                    .build())
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .build();
-
-    /** Leaves numbers as they are written, since only their column says whether they are floats. */
-    private static final class DigitKeepingParser extends JsonParserDelegate {
-        DigitKeepingParser(JsonParser parser) {
-            super(parser);
-        }
-
-        @Override
-        public NumberTypeFP getNumberTypeFP() throws IOException {
-            boolean onlyFloat = isNaN() || (getText().startsWith("-0") && Double.parseDouble(getText()) == 0);
-            return onlyFloat ? NumberTypeFP.DOUBLE64 : NumberTypeFP.BIG_DECIMAL;
-        }
-    }
 
     /** Reads a bare value, or one in the envelope {@code {schema, payload}}. */
     static ConnectJson parse(byte[] bytes) {
@@ -63,15 +27,11 @@ record ConnectJson(JsonNode value, JsonNode schema) {
             throw new BadDataException(
                     "The record is not JSON. It begins as one written through a schema registry does");
         }
-        JsonNode root;
-        try (JsonParser parser = new DigitKeepingParser(JSON.createParser(bytes))) {
-            root = Objects.<JsonNode>requireNonNullElse(JSON.readTree(parser), MissingNode.getInstance());
-        } catch (JsonProcessingException broken) {
-            throw new BadDataException("The record is not JSON: "
-                    + broken.getOriginalMessage().replaceAll("(?s) \\(start marker at .*|, from `[^`]*`|\\p{Cc}", ""));
-        } catch (IOException broken) {
-            throw new BadDataException("The record is not JSON in the encoding UTF-8");
+        ConnectJson opened = Envelopes.open(bytes);
+        if (opened != null) {
+            return opened;
         }
+        JsonNode root = JsonTrees.parse(bytes, 0, bytes.length);
         JsonNode schema = root.path("schema");
         boolean enveloped = root.size() == 2 && root.has("payload") && (schema.isNull() || schema.has("type"));
         return enveloped ? new ConnectJson(root.path("payload"), schema) : new ConnectJson(root, NO_SCHEMA);
@@ -94,18 +54,27 @@ record ConnectJson(JsonNode value, JsonNode schema) {
         return new ConnectJson(value.path(name), schema.path("values"));
     }
 
-    /** The fields of an object, in order. {@code what} names it if it is something else. */
-    Map<String, ConnectJson> fields(String what) {
+    /** Takes the fields of an object, in order. {@code what} names it if it is something else. */
+    void forEachField(String what, BiConsumer<String, ConnectJson> action) {
         if (!value.isObject()) {
             throw new BadDataException(what + " must be a JSON object, but is "
                     + (value.isMissingNode() ? "missing" : BadDataException.quote(value)));
         }
+        Map<String, JsonNode> schemas = fieldSchemas();
+        JsonNode otherwise = schema.path("values");
+        for (Map.Entry<String, JsonNode> field : value.properties()) {
+            action.accept(
+                    field.getKey(), new ConnectJson(field.getValue(), schemas.getOrDefault(field.getKey(), otherwise)));
+        }
+    }
+
+    private Map<String, JsonNode> fieldSchemas() {
+        if (!hasSchema()) {
+            return Map.of();
+        }
         Map<String, JsonNode> schemas = new HashMap<>();
         schema.path("fields").forEach(field -> schemas.put(field.path("field").asText(), field));
-        Map<String, ConnectJson> fields = new LinkedHashMap<>();
-        value.forEachEntry((name, field) ->
-                fields.put(name, new ConnectJson(field, schemas.getOrDefault(name, schema.path("values")))));
-        return fields;
+        return schemas;
     }
 
     /** The same value in a column that is declared as decimals, or a list of them. A schema of its own comes first. */
@@ -116,7 +85,7 @@ record ConnectJson(JsonNode value, JsonNode schema) {
     /** The Cypher values of an object's fields. */
     Map<String, Object> toRow(String what) {
         Map<String, Object> row = new LinkedHashMap<>();
-        fields(what).forEach((name, field) -> field.putInto(row, name));
+        forEachField(what, (name, field) -> field.putInto(row, name));
         return row;
     }
 
@@ -132,6 +101,9 @@ record ConnectJson(JsonNode value, JsonNode schema) {
     Object toValue() {
         if (isAbsent()) {
             return null;
+        }
+        if (!hasSchema()) {
+            return untypedValue();
         }
         String name = schema.path("name").asText();
         SemanticType semantic = SemanticType.named(name);

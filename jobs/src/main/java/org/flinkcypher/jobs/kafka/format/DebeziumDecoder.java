@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.flinkcypher.jobs.source.cell.BadDataException;
@@ -20,6 +21,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
 
     private static final long serialVersionUID = 1L;
     private static final Pattern DECIMAL = Pattern.compile("Decimal\\((-?\\d{1,4})\\)");
+    private static final Set<String> OPERATIONS = Set.of("c", "r", "u", "d", "t", "m");
 
     private final Map<String, JsonNode> declared = new HashMap<>();
     private final Placeholder placeholder;
@@ -66,8 +68,8 @@ public final class DebeziumDecoder implements DatabaseDecoder {
     }
 
     private static Stamp stamp(JsonNode event, long timestamp) {
-        if (event.at("/source/connector").asText().equals("mongodb")
-                || event.path("source").has("collection")) {
+        JsonNode source = event.path("source");
+        if (source.path("connector").asText().equals("mongodb") || source.has("collection")) {
             throw new BadDataException("The record is a change event of MongoDB, which cannot be read as it stands."
                     + " Flatten it in the connector, with the transformation ExtractNewDocumentState");
         }
@@ -75,7 +77,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
             return DebeziumStamps.ofFlattened(event, timestamp);
         }
         String op = event.path("op").asText();
-        if (!List.of("c", "r", "u", "d", "t", "m").contains(op)) {
+        if (!OPERATIONS.contains(op)) {
             throw new BadDataException(
                     op.isEmpty()
                             ? "The record has no 'op', so it is not a Debezium change event"
@@ -86,7 +88,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
 
     private Optional<Decoded> enveloped(byte @Nullable [] key, ConnectJson event) {
         String op = event.value().path("op").asText();
-        long time = event.value().at("/source/ts_ms").asLong();
+        long time = event.value().path("source").path("ts_ms").asLong();
         if (op.equals("u") && columns.keys().isEmpty()) {
             throw new BadDataException("Nothing can be updated in a table without a key");
         }
@@ -118,7 +120,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
 
     private Map<String, Object> row(ConnectJson image, String what, List<String> unavailable) {
         Map<String, Object> row = new LinkedHashMap<>();
-        image.fields(what).forEach((column, field) -> {
+        image.forEachField(what, (column, field) -> {
             if (columns.ignored().contains(column)) {
                 return;
             }

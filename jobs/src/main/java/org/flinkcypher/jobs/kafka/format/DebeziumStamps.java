@@ -12,7 +12,7 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** Reads a change's {@link Stamp} from what Debezium's connectors say of its source. */
 final class DebeziumStamps {
-    private static final Pattern SEQUENCE = Pattern.compile("\\[(?:null|\"?(\\d{1,18})\"?), ?\"?(\\d{1,18})\"?]");
+    private static final int MOST_DIGITS = 18;
     private static final Pattern SQL_SERVER_LSN =
             Pattern.compile("([0-7]\\p{XDigit}{7}):(\\p{XDigit}{8}):(\\p{XDigit}{4})");
     private static final int ROW_BITS = 24;
@@ -101,12 +101,31 @@ final class DebeziumStamps {
         return "at " + time;
     }
 
+    /** PostgreSQL: the position of the commit before, if any, and that of the change, as in {@code [null,"24"]}. */
+    private static LogPosition ofSequence(String sequence) {
+        int comma = sequence.indexOf(',');
+        long change = comma < 0 ? -1 : digits(sequence, comma, sequence.length());
+        return change < 0 ? LogPosition.NONE : new LogPosition(Math.max(0, digits(sequence, 0, comma)), change);
+    }
+
+    /** The number that the digits in part of a text spell, or -1 if they are none or too many. */
+    private static long digits(String text, int from, int to) {
+        long number = 0;
+        int count = 0;
+        for (int at = from; at < to; at++) {
+            int digit = text.charAt(at) - '0';
+            if (digit >= 0 && digit <= 9) {
+                number = number * 10 + digit;
+                count++;
+            }
+        }
+        return count == 0 || count > MOST_DIGITS ? -1 : number;
+    }
+
     private static LogPosition positionInCommitOrder(JsonNode source) {
-        // PostgreSQL: the position of the commit before, and that of the change.
-        Matcher sequence = SEQUENCE.matcher(source.path("sequence").asText(""));
-        if (sequence.matches()) {
-            long commitBefore = sequence.group(1) == null ? 0 : Long.parseLong(sequence.group(1));
-            return new LogPosition(commitBefore, Long.parseLong(sequence.group(2)));
+        LogPosition sequence = ofSequence(source.path("sequence").asText(""));
+        if (sequence.isKnown()) {
+            return sequence;
         }
         // MySQL and MariaDB: a numbered file, the event's place in it, and the row's place in the event.
         String file = source.path("file").asText("");

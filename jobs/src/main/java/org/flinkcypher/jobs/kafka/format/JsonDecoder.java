@@ -30,7 +30,7 @@ public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns, 
         }
         List<String> unavailable = new ArrayList<>();
         Map<String, Object> row = new LinkedHashMap<>();
-        record.fields("The record").forEach((column, field) -> {
+        record.forEachField("The record", (column, field) -> {
             if (placeholder.is(field.value())) {
                 unavailable.add(column);
             } else {

@@ -154,8 +154,9 @@ public record Neo4jDecoder(boolean numericIds) implements DatabaseDecoder {
     private static Map<String, Object> properties(ConnectJson state) {
         Map<String, Object> properties = new LinkedHashMap<>();
         state.field("properties")
-                .fields("'state.after.properties'")
-                .forEach((name, value) -> unwrapped(value).putInto(properties, name));
+                .forEachField(
+                        "'state.after.properties'",
+                        (name, value) -> unwrapped(value).putInto(properties, name));
         return properties;
     }
 

@@ -85,7 +85,9 @@ enum SemanticType {
     Object read(JsonNode value, JsonNode schema) {
         return switch (this) {
             case DECIMAL ->
-                decimal(value, Integer.parseInt(schema.at("/parameters/scale").asText()));
+                decimal(
+                        value,
+                        Integer.parseInt(schema.path("parameters").path("scale").asText()));
             case VARIABLE_SCALE_DECIMAL -> decimal(value.path("value"), Math.toIntExact(integer(value.path("scale"))));
             case EPOCH_DAY -> LocalDate.ofEpochDay(integer(value));
             case MILLI_TIME -> timeOfDay(value, ChronoUnit.MILLIS);

@@ -1,11 +1,10 @@
 package org.flinkcypher.jobs.kafka.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
@@ -16,7 +15,7 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
  * @param changes how many it made, by table
  */
 public record TransactionEnd(String transaction, long time, Map<String, Long> changes) {
-    private static final Pattern POSTGRES_ID = Pattern.compile("(\\d+):\\d+");
+    private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
     /**
      * Empty for the record that begins a transaction.
@@ -48,7 +47,9 @@ public record TransactionEnd(String transaction, long time, Map<String, Long> ch
 
     /** On PostgreSQL each record adds its own position to the transaction's id. */
     static String idOf(String written) {
-        Matcher postgres = POSTGRES_ID.matcher(written);
-        return postgres.matches() ? postgres.group(1) : written;
+        int colon = written.indexOf(':');
+        boolean isTwoNumbers =
+                colon > 0 && colon < written.length() - 1 && DIGIT.countIn(written) == written.length() - 1;
+        return isTwoNumbers ? written.substring(0, colon) : written;
     }
 }

@@ -172,7 +172,7 @@ final class Group<R> {
         if (read != null) {
             return readWholeAt(read);
         }
-        if (!mayLackTable && transactions.values().stream().allMatch(this::isCounted)) {
+        if (!mayLackTable && areAllCounted()) {
             return Snapshots.INITIAL;
         }
         // A connector may send a heartbeat in the middle of a transaction, but then the next change follows at once.
@@ -207,6 +207,15 @@ final class Group<R> {
         Map<String, SequencerState.Transaction> all = new LinkedHashMap<>();
         transactions.forEach((id, transaction) -> all.put(id, transaction.saved()));
         return new SequencerState.Group(database.name, time, lastWritten, all, read == null ? null : read.saved());
+    }
+
+    private boolean areAllCounted() {
+        for (Transaction transaction : transactions.values()) {
+            if (!isCounted(transaction)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private boolean isCounted(Transaction transaction) {

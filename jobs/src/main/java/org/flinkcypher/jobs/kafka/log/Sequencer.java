@@ -2,7 +2,6 @@ package org.flinkcypher.jobs.kafka.log;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -156,7 +155,7 @@ public final class Sequencer<R> {
         if (group != null && group.database == database) {
             return group.time();
         }
-        Lane<R> first = firstLanes().get(database);
+        Lane<R> first = firstLane(database);
         boolean isNext =
                 first != null && isReady() && isQuietAt(database, headOf(first).knownAt() + patience.overtaking());
         return Math.max(
@@ -315,28 +314,40 @@ public final class Sequencer<R> {
     }
 
     private boolean concernsJob(Database database, EndLane.End end) {
-        return database.awaits(end)
-                && end.record().changes().keySet().stream()
-                        .anyMatch(table ->
-                                TopicTables.anyHolds(topics.values(), database, table) == TopicTables.Holds.YES);
+        if (database.awaits(end)) {
+            for (String table : end.record().changes().keySet()) {
+                if (TopicTables.anyHolds(topics.values(), database, table) == TopicTables.Holds.YES) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** Within a database the log decides what is first, and between databases the time. */
     private @Nullable Lane<R> firstLane() {
-        return firstLanes().values().stream()
-                .min(Comparator.comparingLong(lane -> headOf(lane).stamp().time()))
-                .orElse(null);
-    }
-
-    private Map<Database, Lane<R>> firstLanes() {
-        Map<Database, Lane<R>> firsts = new LinkedHashMap<>();
-        for (Lane<R> lane : lanes) {
-            Entry<R> head = lane.head();
-            if (head != null) {
-                firsts.merge(head.database(), lane, (best, other) -> head.precedes(headOf(best)) ? other : best);
+        Lane<R> earliest = null;
+        for (Database database : databases.all()) {
+            Lane<R> first = firstLane(database);
+            if (first != null
+                    && (earliest == null
+                            || headOf(first).stamp().time()
+                                    < headOf(earliest).stamp().time())) {
+                earliest = first;
             }
         }
-        return firsts;
+        return earliest;
+    }
+
+    private @Nullable Lane<R> firstLane(Database database) {
+        Lane<R> first = null;
+        for (Lane<R> lane : lanes) {
+            Entry<R> head = lane.head();
+            if (head != null && head.database() == database && (first == null || head.precedes(headOf(first)))) {
+                first = lane;
+            }
+        }
+        return first;
     }
 
     /** Waits for records that the metadata has promised. A batch job does not: it answers as of the commit before. */
