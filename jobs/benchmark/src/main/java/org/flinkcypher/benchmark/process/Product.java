@@ -24,7 +24,7 @@ public record Product(Path command, String classPath, List<String> jvmOptions) {
 
     /** Another checkout, or an unpacked archive. */
     public static Product release(Path command) throws IOException {
-        Path home = command.toRealPath().getParent().getParent();
+        Path home = command.toRealPath().resolveSibling("..").normalize();
         Path jars = home.resolve(Files.exists(home.resolve("pom.xml")) ? "target/lib" : "lib");
         String probes =
                 Splitter.on(File.pathSeparator).splitToList(OWN_CLASS_PATH).get(0);
