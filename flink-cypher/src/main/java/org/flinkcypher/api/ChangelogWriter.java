@@ -1,47 +1,90 @@
 package org.flinkcypher.api;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.flinkcypher.flink.Gathering;
+import org.flinkcypher.flink.MergingOperator;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.operator.Routing;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Hashes;
+import org.flinkcypher.store.HeldRows;
 
 /**
- * Turns a gathered result into a changelog: for each snapshot its deletes, then its inserts, then its watermark. Upsert
- * sinks need that order. A barrier falls between snapshots, so nothing is held here at a checkpoint.
+ * Turns a result into a changelog: for each snapshot its deletes, then its inserts, then its watermark. Upsert sinks need that
+ * order for each key, so all rows of a key are dealt to one subtask.
  */
-final class ChangelogWriter extends AbstractStreamOperator<Row>
-        implements OneInputStreamOperator<ResultMessage, Row>, BoundedOneInput {
+@SuppressWarnings("NullAway.Init")
+final class ChangelogWriter extends MergingOperator<Row> implements BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
     private final RowTypeInfo type;
-    private final List<ResultMessage.Rows> held = new ArrayList<>();
+    private transient HeldRows inserts;
+    private transient long time;
 
-    ChangelogWriter(RowTypeInfo type) {
+    private ChangelogWriter(RowTypeInfo type) {
         this.type = type;
     }
 
+    /** @param key without columns, all rows go through one subtask */
+    static DataStream<Row> after(QueryOutput result, RowTypeInfo type, List<Integer> key) {
+        String name = result.schema().name();
+        return Gathering.dealt(result.parallel(), name, (rows, receivers) -> deal(rows, key, receivers))
+                .transform("Changelog of " + name, type, new ChangelogWriter(type))
+                .uid(name + "-changelog")
+                .setParallelism(key.isEmpty() ? 1 : result.parallel().getParallelism());
+    }
+
+    private static Batch[] deal(Batch rows, List<Integer> key, int receivers) {
+        int[] owners = new int[rows.size()];
+        if (!key.isEmpty()) {
+            long[] keys = Routing.keys(rows, key);
+            Arrays.setAll(owners, row -> Math.floorMod(Hashes.mix(keys[row]), receivers));
+        }
+        return rows.split(owners, receivers);
+    }
+
     @Override
-    public void processElement(StreamRecord<ResultMessage> element) {
-        ResultMessage message = element.getValue();
+    public void open() throws Exception {
+        super.open();
+        inserts = new HeldRows(List.of(), scratchFolder());
+    }
+
+    @Override
+    protected void merged(String query, ResultMessage message) {
         if (message instanceof ResultMessage.Rows rows && rows.time() == Snapshots.INITIAL) {
             write(rows, RowKind.INSERT);
         } else if (message instanceof ResultMessage.Rows rows) {
+            if (rows.time() != time) {
+                writeInserts();
+                time = rows.time();
+            }
             write(rows, RowKind.DELETE);
-            held.add(rows);
+            inserts.add(rows.rows());
         } else if (message.time() != Snapshots.INITIAL) {
-            held.forEach(rows -> write(rows, RowKind.INSERT));
-            held.clear();
+            writeInserts();
             output.emitWatermark(new Watermark(message.time()));
         }
+    }
+
+    private void writeInserts() {
+        inserts.drain(rows -> write(new ResultMessage.Rows(time, rows), RowKind.INSERT));
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (inserts != null) {
+            inserts.close();
+        }
+        super.close();
     }
 
     @Override

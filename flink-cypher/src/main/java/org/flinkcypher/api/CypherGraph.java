@@ -33,7 +33,8 @@ public final class CypherGraph {
 
     /**
      * Adds a query to the streams' environment, and returns its answer as a changelog of inserts and deletes. A row's
-     * timestamp is its snapshot, and a watermark follows each snapshot.
+     * timestamp is its snapshot, and a watermark follows each snapshot. The stream has parallelism 1 unless the options
+     * {@linkplain JobOptions#withKey name a key}.
      *
      * @param name unique in the environment; savepoints know the query's state by it
      * @throws org.flinkcypher.error.QueryException if the query is wrong or not supported
@@ -43,7 +44,7 @@ public final class CypherGraph {
         ResultSchema result = job.results().get(0);
         TypeInformation<?>[] types =
                 result.types().stream().map(JavaValues::flinkType).toArray(TypeInformation<?>[]::new);
-        return changelog(job, name, types);
+        return changelog(job, name, options, types);
     }
 
     /** The same with a chosen type for each column, such as {@code Types.INSTANT} or {@code Types.LOCAL_DATE}. */
@@ -53,7 +54,7 @@ public final class CypherGraph {
         if (columns.size() != columnTypes.size()) {
             throw new IllegalArgumentException("Got " + columnTypes.size() + " types for the columns " + columns);
         }
-        return changelog(job, name, columnTypes.toArray(TypeInformation<?>[]::new));
+        return changelog(job, name, options, columnTypes.toArray(TypeInformation<?>[]::new));
     }
 
     /** The query's operators, and the state that each keeps. */
@@ -61,16 +62,18 @@ public final class CypherGraph {
         return plan("query", cypher, options).explain();
     }
 
-    private DataStream<Row> changelog(CypherJob job, String name, TypeInformation<?>[] types) {
+    private DataStream<Row> changelog(CypherJob job, String name, JobOptions options, TypeInformation<?>[] types) {
+        List<String> columns = job.results().get(0).columns();
+        if (!columns.containsAll(options.key())) {
+            throw new IllegalArgumentException("The key " + options.key() + " is not among the columns " + columns);
+        }
         StreamExecutionEnvironment environment = tables.get(0).rows().getExecutionEnvironment();
         QueryOutput output = job.addTo(environment, name).get(0);
         OwnOperators.keepRestored(
                 environment, tables.stream().map(Elements::rows).toList());
-        RowTypeInfo type = new RowTypeInfo(types, output.schema().columns().toArray(String[]::new));
-        return output.gathered()
-                .transform("Changelog of " + name, type, new ChangelogWriter(type))
-                .uid(name + "-changelog")
-                .setParallelism(1);
+        RowTypeInfo type = new RowTypeInfo(types, columns.toArray(String[]::new));
+        return ChangelogWriter.after(
+                output, type, options.key().stream().map(columns::indexOf).toList());
     }
 
     private CypherJob plan(String name, String cypher, JobOptions options) {

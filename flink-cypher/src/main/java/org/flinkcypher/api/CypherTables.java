@@ -47,7 +47,8 @@ public final class CypherTables {
         if (Arrays.stream(type.getFieldTypes()).noneMatch(CypherTables::holdsDecimals)) {
             return rows;
         }
-        return rows.map(
+        return QueryOutput.inOrder(rows)
+                .map(
                         row -> {
                             for (int c = 0; c < row.getArity(); c++) {
                                 checkDecimals(row.getField(c));

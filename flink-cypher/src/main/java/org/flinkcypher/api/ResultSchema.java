@@ -24,6 +24,11 @@ public record ResultSchema(
     /** @param column its place in {@link ResultSchema#columns()} */
     public record SortKey(int column, boolean descending) implements Serializable {}
 
+    /** The number of columns in its batches. */
+    public int width() {
+        return columns.size() + (hasBinding ? 1 : 0);
+    }
+
     static ResultSchema of(ResultSpec result) {
         List<SortKey> sortKeys = result.sortedColumns().stream()
                 .map(key -> new SortKey(key.column(), key.descending()))

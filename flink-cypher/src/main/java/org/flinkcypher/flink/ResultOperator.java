@@ -50,6 +50,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     /** Empty in all subtasks but the one that knows the errors. */
     private transient List<StatusReport> reports;
 
+    private transient Bundler shares;
     private transient StatusNotices notices;
     private transient volatile long complete;
 
@@ -67,6 +68,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
         tags = IntStream.range(0, job.dataflow().results().size())
                 .mapToObj(ResultOperator::tag)
                 .toList();
+        shares = Bundler.ofShares(getRuntimeContext().getTaskInfo(), output);
         resumptions = List.of();
         memo = new MemoState(context, "results");
         long every = job.store().isContinuous() ? job.store().every() : 1;
@@ -177,6 +179,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
             }
         }
         output.collect(tags.get(query), new StreamRecord<>(message));
+        shares.add(job.dataflow().results().get(query).name(), message);
     }
 
     @Override
@@ -194,6 +197,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
 
     @Override
     public void closedThrough(long time) {
+        shares.flush();
         complete = time;
         lag.completeThrough(time);
         reports.forEach(report -> notices.note(report.status(), System.nanoTime()));

@@ -1,61 +1,87 @@
 package org.flinkcypher.store;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.jspecify.annotations.Nullable;
 
 /** Merges the subtasks' shares of one query's output into one stream in snapshot order. */
-public final class ShareMerger {
-    private final int parallelism;
-
+public final class ShareMerger implements AutoCloseable {
+    private final Path scratchFolder;
     /** Each subtask's last message that was not rows. */
-    private final Map<Integer, ResultMessage> marks = new HashMap<>();
+    private final @Nullable ResultMessage[] marks;
 
-    private final TreeMap<Long, List<ResultMessage>> waiting = new TreeMap<>();
+    private final TreeMap<Long, Waiting> waiting = new TreeMap<>();
     private boolean announced;
-
     /** The last snapshot that has had its mark or its error. */
     private long reached;
 
+    private record Waiting(HeldRows rows, List<ResultMessage> errors) {}
+
     public ShareMerger(int parallelism) {
-        this.parallelism = parallelism;
+        this(parallelism, Path.of(System.getProperty("java.io.tmpdir")));
+    }
+
+    /** @param scratchFolder for rows that do not fit the heap while they wait */
+    public ShareMerger(int parallelism, Path scratchFolder) {
+        this.scratchFolder = scratchFolder;
+        marks = new ResultMessage[parallelism];
     }
 
     public void accept(int subtask, ResultMessage message, Consumer<ResultMessage> out) {
-        boolean isRows = message instanceof ResultMessage.Rows;
-        if (parallelism == 1 || (isRows && message.time() == Snapshots.INITIAL)) {
+        if (marks.length == 1 || (message instanceof ResultMessage.Rows && message.time() == Snapshots.INITIAL)) {
             out.accept(message);
-            return;
-        }
-        if (isRows || (message instanceof ResultMessage.Failing failing && failing.error() != null)) {
-            waiting.computeIfAbsent(message.time(), time -> new ArrayList<>()).add(message);
-        }
-        if (!isRows) {
-            marks.put(subtask, message);
-            if (marks.size() == parallelism) {
-                release(out);
+        } else if (message instanceof ResultMessage.Rows rows) {
+            waitingAt(rows.time()).rows().add(rows.rows());
+        } else {
+            if (message instanceof ResultMessage.Failing failing && failing.error() != null) {
+                waitingAt(message.time()).errors().add(message);
             }
+            marks[subtask] = message;
+            release(out);
         }
     }
 
+    public boolean holdsRows() {
+        return waiting.values().stream().anyMatch(snapshot -> !snapshot.rows().isEmpty());
+    }
+
+    @Override
+    public void close() {
+        waiting.values().forEach(snapshot -> snapshot.rows().close());
+    }
+
+    private Waiting waitingAt(long time) {
+        return waiting.computeIfAbsent(
+                time, unused -> new Waiting(new HeldRows(List.of(), scratchFolder), new ArrayList<>()));
+    }
+
     private void release(Consumer<ResultMessage> out) {
-        long through =
-                marks.values().stream().mapToLong(ResultMessage::time).min().orElseThrow();
-        while (!waiting.isEmpty() && waiting.firstKey() <= through) {
-            Map.Entry<Long, List<ResultMessage>> snapshot = waiting.pollFirstEntry();
-            snapshot.getValue().forEach(out);
-            boolean failed = snapshot.getValue().stream().anyMatch(ResultMessage.Failing.class::isInstance);
-            if (advance(snapshot.getKey()) && !failed) {
-                out.accept(new ResultMessage.Complete(snapshot.getKey()));
+        long through = Snapshots.NEVER;
+        boolean isAnswered = true;
+        for (ResultMessage mark : marks) {
+            if (mark == null) {
+                return;
+            } else if (mark.time() <= through) {
+                isAnswered = (isAnswered || mark.time() < through) && mark instanceof ResultMessage.Complete;
+                through = mark.time();
             }
         }
-        boolean isAnswered = marks.values().stream()
-                .noneMatch(mark -> mark.time() == through && mark instanceof ResultMessage.Failing);
+        while (!waiting.isEmpty() && waiting.firstKey() <= through) {
+            Map.Entry<Long, Waiting> snapshot = waiting.firstEntry();
+            long time = snapshot.getKey();
+            snapshot.getValue().rows().drain(rows -> out.accept(new ResultMessage.Rows(time, rows)));
+            snapshot.getValue().errors().forEach(out);
+            waiting.remove(time);
+            if (advance(time) && snapshot.getValue().errors().isEmpty()) {
+                out.accept(new ResultMessage.Complete(time));
+            }
+        }
         if (isAnswered && advance(through)) {
             out.accept(new ResultMessage.Complete(through));
         }

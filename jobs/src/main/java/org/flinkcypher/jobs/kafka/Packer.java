@@ -7,6 +7,7 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.history.Delivery;
@@ -40,7 +41,9 @@ final class Packer extends AbstractStreamOperator<Delivery> implements OneInputS
     }
 
     SingleOutputStreamOperator<Delivery> after(DataStream<Outgoing> records) {
-        return records.transform("Pack " + query, Delivery.TYPE, this).setParallelism(records.getParallelism());
+        return QueryOutput.inOrder(records)
+                .transform("Pack " + query, Delivery.TYPE, this)
+                .setParallelism(records.getParallelism());
     }
 
     @Override

@@ -12,7 +12,6 @@ import org.flinkcypher.jobs.output.ChangeRecords;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.RowText;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.output.history.Difference;
 import org.flinkcypher.jobs.output.history.OutputRequest;
@@ -92,8 +91,7 @@ public final class TopicDestination implements Destination {
             records = new ChangeRecords(layout, target.producer().partitions())
                     .after(request.marks() || reconciles ? shown.gathered() : shown.parallel());
         } else {
-            records = new Upserts(RowText.of(schema, key, "--key"), RowText.whole(schema))
-                    .after(result, "Upserts", Outgoing.TYPE);
+            records = Upserts.of(result, key, reconciles);
         }
         Difference difference = key.isEmpty() ? Difference.ofLines(request.alert()) : new Difference.OfUpserts();
         return reconciles ? target.wiring().reconciled(schema.name(), records, difference) : records;

@@ -1,5 +1,7 @@
 package org.flinkcypher.jobs.kafka;
 
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.state.MapState;
@@ -7,11 +9,16 @@ import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.util.Collector;
+import org.flinkcypher.api.QueryOutput;
+import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.KeyedByColumns;
 import org.flinkcypher.jobs.output.Outgoing;
-import org.flinkcypher.jobs.output.PerKeyOperator;
 import org.flinkcypher.jobs.output.RowText;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,62 +26,90 @@ import org.jspecify.annotations.Nullable;
  * whose text sorts first is the key's row. State is the whole result as text, so that the next row can step in.
  */
 @SuppressWarnings("NullAway.Init")
-final class Upserts extends PerKeyOperator<Outgoing> {
+final class Upserts extends KeyedByColumns {
     private static final long serialVersionUID = 1L;
+    private static final String WRITTEN = "written-v1";
 
     private final RowText whole;
+    private transient RowText.Writer texts;
     private transient MapState<String, Long> copies;
     private transient ValueState<String> written;
 
-    Upserts(RowText key, RowText whole) {
-        super(key);
-        this.whole = whole;
+    private Upserts(ResultSchema schema, List<String> key) {
+        super(schema, RowText.of(schema, key, "--key"), 2);
+        whole = RowText.whole(schema);
+    }
+
+    /** @param gathered whether the records must be one stream in snapshot order, and not just in order for each key */
+    static DataStream<Outgoing> of(QueryOutput result, List<String> key, boolean gathered) {
+        QueryOutput upserts = new Upserts(result.schema(), key).after(result, "Upserts");
+        DataStream<ResultMessage> messages = gathered ? upserts.gathered() : upserts.parallel();
+        return QueryOutput.inOrder(messages)
+                .flatMap(Upserts::toRecords, Outgoing.TYPE)
+                .name("Records of " + result.schema().name())
+                .setParallelism(messages.getParallelism());
+    }
+
+    private static void toRecords(ResultMessage message, Collector<Outgoing> out) {
+        long time = message.time();
+        if (message instanceof ResultMessage.Rows upserts) {
+            Batch rows = upserts.rows();
+            for (int row = 0; row < rows.size(); row++) {
+                out.collect(new Outgoing(time, null, (String) rows.column(0).get(row), (String)
+                        rows.column(1).get(row)));
+            }
+        } else {
+            out.collect(message instanceof ResultMessage.Failing ? Outgoing.failingFrom(time) : Outgoing.endOf(time));
+        }
     }
 
     @Override
     public void open() throws Exception {
+        super.open();
+        texts = new RowText.Writer(whole);
         copies = getPartitionedState(new MapStateDescriptor<>("copies-v1", Types.STRING, Types.LONG));
-        written = getPartitionedState(new ValueStateDescriptor<>("written-v1", Types.STRING));
+        written = getPartitionedState(new ValueStateDescriptor<>(WRITTEN, Types.STRING));
+        requireSameColumns(WRITTEN);
     }
 
     @Override
-    protected void change(long time, String key, List<RowChange> changes) throws Exception {
+    protected KeyChange change(String key) throws IOException {
         String before = written.value();
-        String first = before;
-        for (RowChange change : changes) {
-            String row = whole.text(change.rows(), change.row());
-            long count = Objects.requireNonNullElse(copies.get(row), 0L) + change.weight();
-            if (count < 0) {
-                throw changedOnResume();
-            } else if (count == 0) {
-                copies.remove(row);
-            } else {
-                copies.put(row, count);
-                first = earlier(first, row);
-            }
-        }
-        if (first != null && !copies.contains(first)) {
-            first = null;
-            for (String row : copies.keys()) {
-                first = earlier(first, row);
-            }
-        }
-        if (!Objects.equals(first, before)) {
-            if (first == null) {
-                written.clear();
-            } else {
-                written.update(first);
-            }
-            output.collect(new StreamRecord<>(new Outgoing(time, null, key, first)));
-        }
-    }
+        return new KeyChange() {
+            private @Nullable String first = before;
 
-    @Override
-    protected void passOn(ResultMessage mark) {
-        output.collect(new StreamRecord<>(
-                mark instanceof ResultMessage.Failing
-                        ? Outgoing.failingFrom(mark.time())
-                        : Outgoing.endOf(mark.time())));
+            @Override
+            public void add(Batch rows, int row) throws Exception {
+                String text = texts.text(rows, row);
+                long count = Objects.requireNonNullElse(copies.get(text), 0L) + rows.weight(row);
+                if (count < 0) {
+                    throw changedOnResume();
+                } else if (count == 0) {
+                    copies.remove(text);
+                } else {
+                    copies.put(text, count);
+                    first = earlier(first, text);
+                }
+            }
+
+            @Override
+            public void end(BatchBuilder upserts) throws Exception {
+                if (first != null && !copies.contains(first)) {
+                    first = null;
+                    for (String text : copies.keys()) {
+                        first = earlier(first, text);
+                    }
+                }
+                if (!Objects.equals(first, before)) {
+                    if (first == null) {
+                        written.clear();
+                    } else {
+                        written.update(first);
+                    }
+                    upserts.addValues(Arrays.asList(key, first), 1);
+                }
+            }
+        };
     }
 
     private static String earlier(@Nullable String first, String row) {

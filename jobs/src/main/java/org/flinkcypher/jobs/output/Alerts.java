@@ -1,32 +1,29 @@
 package org.flinkcypher.jobs.output;
 
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.api.QueryOutput;
-import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.api.ResultSchema;
+import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
-import org.flinkcypher.value.Ordering;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a changing result into one that only grows: a row for each key that a snapshot has and the one before had not.
  * Of several rows with that key it takes the least. State is a count of rows for each key now in the result.
  */
 @SuppressWarnings("NullAway.Init")
-public final class Alerts extends PerKeyOperator<ResultMessage> {
+public final class Alerts extends KeyedByColumns {
     private static final long serialVersionUID = 1L;
+    private static final String ROW_COUNT = "rows-v1";
 
-    private final int width;
     private transient ValueState<Long> rowCount;
-    private transient BatchBuilder entered;
 
-    Alerts(RowText key, int width) {
-        super(key);
-        this.width = width;
+    private Alerts(ResultSchema schema, RowText key) {
+        super(schema, key, schema.width());
     }
 
     /** The result itself if there are no key columns. */
@@ -34,53 +31,49 @@ public final class Alerts extends PerKeyOperator<ResultMessage> {
         if (keyColumns.isEmpty()) {
             return result;
         }
-        Alerts alerts = new Alerts(
-                RowText.of(result.schema(), keyColumns, "--alert").ignoringPlaces(),
-                RowText.whole(result.schema()).columns().size());
-        return new QueryOutput(
-                result.schema(),
-                alerts.after(result, "Alerts", result.parallel().getType()));
+        RowText key = RowText.of(result.schema(), keyColumns, "--alert").ignoringPlaces();
+        return new Alerts(result.schema(), key).after(result, "Alerts");
     }
 
     @Override
     public void open() throws Exception {
-        rowCount = getPartitionedState(new ValueStateDescriptor<>("rows-v1", Types.LONG));
-        entered = new BatchBuilder(width);
+        super.open();
+        rowCount = getPartitionedState(new ValueStateDescriptor<>(ROW_COUNT, Types.LONG));
+        requireSameColumns(ROW_COUNT);
     }
 
     @Override
-    protected void change(long time, String key, List<RowChange> changes) throws IOException {
+    protected KeyChange change(String key) throws IOException {
         Long before = rowCount.value();
-        long after = (before == null ? 0 : before)
-                + changes.stream().mapToLong(RowChange::weight).sum();
-        if (after < 0 || (before == null && changes.stream().anyMatch(change -> change.weight() < 0))) {
-            throw changedOnResume();
-        }
-        if (after == 0) {
-            rowCount.clear();
-            return;
-        }
-        rowCount.update(after);
-        if (before == null) {
-            RowChange least = changes.stream()
-                    .min(Comparator.comparing(change -> change.rows().row(change.row()), Ordering.STRICT))
-                    .orElseThrow();
-            entered.addRow(least.rows(), least.row(), 1);
-            if (entered.isFull()) {
-                endSnapshot(time);
+        return new KeyChange() {
+            private long count = before == null ? 0 : before;
+            private @Nullable Batch leastRows;
+            private int leastRow;
+
+            @Override
+            public void add(Batch rows, int row) {
+                if (before == null && rows.weight(row) < 0) {
+                    throw changedOnResume();
+                } else if (before == null && leastRows == null) {
+                    leastRows = rows;
+                    leastRow = row;
+                }
+                count += rows.weight(row);
             }
-        }
-    }
 
-    @Override
-    protected void endSnapshot(long time) {
-        if (!entered.isEmpty()) {
-            output.collect(new StreamRecord<>(new ResultMessage.Rows(time, entered.build())));
-        }
-    }
-
-    @Override
-    protected void passOn(ResultMessage mark) {
-        output.collect(new StreamRecord<>(mark));
+            @Override
+            public void end(BatchBuilder entered) throws IOException {
+                if (count < 0) {
+                    throw changedOnResume();
+                } else if (count == 0) {
+                    rowCount.clear();
+                } else {
+                    rowCount.update(count);
+                }
+                if (leastRows != null) {
+                    entered.addRow(leastRows, leastRow, 1);
+                }
+            }
+        };
     }
 }

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
+import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.state.column.Batch;
 
@@ -19,7 +20,8 @@ import org.flinkcypher.state.column.Batch;
 public record ChangeRecords(ResultLayout layout, int partitions) implements FlatMapFunction<ResultMessage, Outgoing> {
 
     public DataStream<Outgoing> after(DataStream<ResultMessage> rows) {
-        return rows.flatMap(this, Outgoing.TYPE)
+        return QueryOutput.inOrder(rows)
+                .flatMap(this, Outgoing.TYPE)
                 .name("Records of " + layout.schema().name())
                 .setParallelism(rows.getParallelism());
     }

@@ -1,15 +1,17 @@
 package org.flinkcypher.jobs.output;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.flinkcypher.api.QueryOutput;
-import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.change.ResultBundle;
 
 /** Feeds a display straight from the sinks of a job that runs in this process, without waiting for checkpoints. */
 public final class EmbeddedDisplay implements Destination {
@@ -18,6 +20,7 @@ public final class EmbeddedDisplay implements Destination {
 
     private final UUID id = UUID.randomUUID();
     private final Display display;
+    private final Map<String, Integer> numbers = new HashMap<>();
     private boolean finished;
 
     public EmbeddedDisplay(Display display) {
@@ -27,15 +30,12 @@ public final class EmbeddedDisplay implements Destination {
     @Override
     public void attach(List<QueryOutput> outputs) {
         ATTACHED.put(id, this);
-        for (int query = 0; query < outputs.size(); query++) {
-            String name = outputs.get(query).schema().name();
-            outputs.get(query)
-                    .gathered()
-                    .sinkTo(new DisplaySink(id, query))
-                    .name("Print " + name)
-                    .uid("print:" + name)
-                    .setParallelism(1);
-        }
+        outputs.forEach(output -> numbers.put(output.schema().name(), numbers.size()));
+        QueryOutput.inOrder(QueryOutput.gatherAll(outputs))
+                .sinkTo(new DisplaySink(id))
+                .name("Print")
+                .uid("print")
+                .setParallelism(1);
     }
 
     @Override
@@ -48,9 +48,12 @@ public final class EmbeddedDisplay implements Destination {
         finish(false);
     }
 
-    private synchronized void show(int query, ResultMessage message) throws IOException {
+    private synchronized void show(ResultBundle bundle) throws IOException {
         if (!finished) {
-            display.show(query, message);
+            for (ResultBundle.Part part : bundle.parts()) {
+                display.show(Objects.requireNonNull(numbers.get(part.query())), part.message());
+            }
+            display.flush();
         }
     }
 
@@ -60,15 +63,15 @@ public final class EmbeddedDisplay implements Destination {
         display.finish(whole);
     }
 
-    private record DisplaySink(UUID display, int query) implements Sink<ResultMessage> {
+    private record DisplaySink(UUID display) implements Sink<ResultBundle> {
         @Override
-        public SinkWriter<ResultMessage> createWriter(WriterInitContext context) {
+        public SinkWriter<ResultBundle> createWriter(WriterInitContext context) {
             return new SinkWriter<>() {
                 @Override
-                public void write(ResultMessage message, Context unused) throws IOException {
+                public void write(ResultBundle bundle, Context unused) throws IOException {
                     EmbeddedDisplay target = ATTACHED.get(display);
                     if (target != null) {
-                        target.show(query, message);
+                        target.show(bundle);
                     }
                 }
 

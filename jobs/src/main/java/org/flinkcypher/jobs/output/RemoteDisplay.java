@@ -27,7 +27,8 @@ public final class RemoteDisplay implements Destination {
     public void attach(List<QueryOutput> outputs) {
         for (QueryOutput output : outputs) {
             DataStream<ResultMessage> gathered = output.gathered();
-            results.add(gathered.flatMap(new Slicer(), gathered.getType())
+            results.add(QueryOutput.inOrder(gathered)
+                    .flatMap(new Slicer(), gathered.getType())
                     .name("Print " + output.schema().name())
                     .uid("print:" + output.schema().name())
                     .setParallelism(1)
@@ -55,6 +56,7 @@ public final class RemoteDisplay implements Destination {
                 ResultMessage message = messages.next();
                 synchronized (display) {
                     display.show(query, message);
+                    display.flush();
                 }
             }
         } catch (IOException e) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
 
 /**
  * Some columns of a result's rows as the text of a JSON object. A row's binding is always among them.
@@ -44,17 +45,36 @@ public record RowText(List<String> names, List<Integer> columns, boolean ignores
         return new RowText(names, columns, true);
     }
 
-    public String text(Batch rows, int row) throws IOException {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (JsonGenerator json =
-                ignoresPlaces ? JsonValues.generatorIgnoringPlaces(text) : JsonValues.generator(text)) {
+    public Column texts(Batch rows) throws IOException {
+        Writer writer = new Writer(this);
+        Column texts = new Column(rows.size());
+        for (int row = 0; row < rows.size(); row++) {
+            texts.add(writer.text(rows, row));
+        }
+        return texts;
+    }
+
+    /** Writes one row after another with the same buffers. */
+    public static final class Writer {
+        private final RowText form;
+        private final ByteArrayOutputStream text = new ByteArrayOutputStream();
+        private final JsonGenerator json;
+
+        public Writer(RowText form) throws IOException {
+            this.form = form;
+            json = form.ignoresPlaces ? JsonValues.generatorIgnoringPlaces(text) : JsonValues.generator(text);
+        }
+
+        public String text(Batch rows, int row) throws IOException {
+            text.reset();
             json.writeStartObject();
-            for (int i = 0; i < names.size(); i++) {
-                json.writeFieldName(names.get(i));
-                JsonValues.write(json, rows.column(columns.get(i)), row);
+            for (int i = 0; i < form.names.size(); i++) {
+                json.writeFieldName(form.names.get(i));
+                JsonValues.write(json, rows.column(form.columns.get(i)), row);
             }
             json.writeEndObject();
+            json.flush();
+            return text.toString(StandardCharsets.UTF_8);
         }
-        return text.toString(StandardCharsets.UTF_8);
     }
 }

@@ -13,16 +13,18 @@ import org.jspecify.annotations.Nullable;
  * each of its snapshots.
  */
 public final class StreamDisplay implements Display {
+    /** For all queries together. */
     private static final int HELD_IN_MEMORY = 16 << 20;
 
     private final OutputStream out;
     private final ResultFormat format;
     private final List<Part> parts = new ArrayList<>();
+    private boolean owesFlush;
 
     public StreamDisplay(OutputStream out, ResultFormat format, List<ResultLayout> layouts) {
         this.out = out;
         this.format = format;
-        layouts.forEach(layout -> parts.add(new Part(layout)));
+        layouts.forEach(layout -> parts.add(new Part(layout, HELD_IN_MEMORY / layouts.size())));
     }
 
     @Override
@@ -30,11 +32,20 @@ public final class StreamDisplay implements Display {
         Part part = parts.get(query);
         if (message instanceof ResultMessage.Rows rows) {
             part.writer().write(rows.time(), rows.rows());
+            part.hasNews = true;
         } else if (message instanceof ResultMessage.Failing) {
             part.failed = true;
-        } else if (part.layout.changes()) {
+        } else if (part.layout.changes() && (part.hasNews || part.layout.marks() || part.writer == null)) {
             part.writer().complete(message.time());
             part.release();
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (owesFlush) {
+            owesFlush = false;
+            out.flush();
         }
     }
 
@@ -50,6 +61,7 @@ public final class StreamDisplay implements Display {
                     }
                 }
             }
+            flush();
         } finally {
             for (Part part : parts) {
                 part.held.reset();
@@ -59,12 +71,14 @@ public final class StreamDisplay implements Display {
 
     private final class Part {
         final ResultLayout layout;
-        final FileBackedOutputStream held = new FileBackedOutputStream(HELD_IN_MEMORY);
+        final FileBackedOutputStream held;
         boolean failed;
+        boolean hasNews;
         private @Nullable ResultWriter writer;
 
-        Part(ResultLayout layout) {
+        Part(ResultLayout layout, int bytesInMemory) {
             this.layout = layout;
+            held = new FileBackedOutputStream(bytesInMemory);
         }
 
         /** Opened late, so that a job that fails at once writes no header. */
@@ -80,7 +94,8 @@ public final class StreamDisplay implements Display {
                 held.asByteSource().copyTo(out);
                 held.reset();
             }
-            out.flush();
+            hasNews = false;
+            owesFlush = true;
         }
     }
 }

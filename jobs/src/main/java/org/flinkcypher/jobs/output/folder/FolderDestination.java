@@ -132,7 +132,8 @@ public final class FolderDestination implements Destination {
     }
 
     private static <T> DataStream<Delivery> write(DataStream<T> rows, String query, PartWriter<T> writer) {
-        return rows.transform("Write " + query, Delivery.TYPE, writer)
+        return QueryOutput.inOrder(rows)
+                .transform("Write " + query, Delivery.TYPE, writer)
                 .uid("parts:" + query)
                 .setParallelism(rows.getParallelism());
     }

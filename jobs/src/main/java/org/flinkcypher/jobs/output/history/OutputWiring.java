@@ -131,7 +131,7 @@ public final class OutputWiring {
                         Types.VOID,
                         new OutputCommitter(admission, takesCheckpoints(all.getExecutionEnvironment())))
                 .uid(spec.uid())
-                .setParallelism(1);
+                .forceNonParallel();
     }
 
     /** Refuses a job that would end without the checkpoint that commits its last rows. */

@@ -4,11 +4,13 @@ import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -64,13 +66,24 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        savedHeldThrough =
-                context.getOperatorStateStore().getListState(new ListStateDescriptor<>("held-through-v1", Types.LONG));
+        savedHeldThrough = context.getOperatorStateStore()
+                .getUnionListState(new ListStateDescriptor<>("held-through-v1", Types.LONG));
         heldThrough = Iterables.getFirst(savedHeldThrough.get(), null);
         startsAfresh = !context.isRestored();
-        savedFailing =
-                context.getOperatorStateStore().getListState(new ListStateDescriptor<>("failing-v1", Types.BOOLEAN));
+        savedFailing = context.getOperatorStateStore()
+                .getUnionListState(new ListStateDescriptor<>("failing-v1", Types.BOOLEAN));
         failing = !Iterables.isEmpty(savedFailing.get());
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        int owner = KeyGroupRangeAssignment.assignKeyToParallelOperator(
+                OutputCommitter.KEY, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks());
+        // If the scheduler starts several subtasks, the one that owns the key gets all records, and the others stay
+        // idle.
+        if (owner != task.getIndexOfThisSubtask()) {
+            heldThrough = null;
+            startsAfresh = false;
+            savedHeldThrough.clear();
+            savedFailing.clear();
+        }
     }
 
     @Override
