@@ -283,7 +283,7 @@ final class StoredTable {
         Batch initial = Batches.whereTime(changes, time -> time <= initialThrough);
         if (initial.size() < changes.size()) {
             requireChanging();
-            pending.add(Batches.whereTime(changes, time -> time > initialThrough));
+            pending.add(initial.isEmpty() ? changes : Batches.whereTime(changes, time -> time > initialThrough));
         }
         if (!initial.isEmpty() && sealed) {
             requireChanging();

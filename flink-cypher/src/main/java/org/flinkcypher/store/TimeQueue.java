@@ -1,7 +1,9 @@
 package org.flinkcypher.store;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class TimeQueue implements Spillable {
     private static final int CHUNK_ROWS = 4 * Batch.MAX_ROWS;
     private static final int MIN_RUNS_TO_MERGE_AGAIN = 8;
+    private static final int MIN_ROWS_TO_COPY_AS_RANGE = 8;
 
     private final Storage storage;
     private final Chunks chunks;
@@ -35,6 +38,9 @@ final class TimeQueue implements Spillable {
         final long[] times;
         final long bytes;
         int next;
+
+        /** While a batch is joined, what to add to a row's number to find it there. */
+        int shift;
 
         Run(Batch rows) {
             this.rows = rows;
@@ -218,7 +224,7 @@ final class TimeQueue implements Spillable {
             } else {
                 charge(-run.bytes);
             }
-            merged.add(run.rows, from, run.next);
+            merged.add(run, from, run.next);
         }
         merged.flush();
     }
@@ -237,9 +243,9 @@ final class TimeQueue implements Spillable {
         return chunks.keys().isEmpty() ? Snapshots.NEVER : chunks.keys().first().time();
     }
 
-    /** Joins ranges of runs into batches, copying each row once. */
+    /** Joins ranges of runs into batches. */
     private static final class Merged {
-        private record Range(Batch rows, int from, int to) {}
+        private record Range(Run run, int from, int to) {}
 
         private final int batchRows;
         private final Consumer<Batch> out;
@@ -253,8 +259,8 @@ final class TimeQueue implements Spillable {
             this.out = out;
         }
 
-        void add(Batch rows, int from, int to) {
-            ranges.add(new Range(rows, from, to));
+        void add(Run run, int from, int to) {
+            ranges.add(new Range(run, from, to));
             size += to - from;
             wanted -= to - from;
             if (size >= batchRows) {
@@ -266,25 +272,50 @@ final class TimeQueue implements Spillable {
             if (ranges.isEmpty()) {
                 return;
             }
-            Batch first = ranges.get(0).rows();
-            Batch joined = ranges.size() == 1 && size == first.size() ? first : join(first.width());
+            Batch first = ranges.get(0).run().rows;
+            Batch joined = ranges.size() == 1 && size == first.size() ? first : join();
             ranges.clear();
             size = 0;
             out.accept(joined);
         }
 
-        private Batch join(int width) {
-            Column[] columns = new Column[width];
-            for (int c = 0; c < width; c++) {
+        /** Runs that interleave give many short ranges, which are quicker to gather than to copy one by one. */
+        private Batch join() {
+            if (ranges.size() <= 1 + size / MIN_ROWS_TO_COPY_AS_RANGE) {
+                return copy(ranges);
+            }
+            // The ranges of one run follow each other in it without a gap.
+            Map<Run, Range> spans = new LinkedHashMap<>();
+            for (Range range : ranges) {
+                spans.merge(range.run(), range, (first, next) -> new Range(first.run(), first.from(), next.to()));
+            }
+            int start = 0;
+            for (Range span : spans.values()) {
+                span.run().shift = start - span.from();
+                start += span.to() - span.from();
+            }
+            int[] order = new int[size];
+            int filled = 0;
+            for (Range range : ranges) {
+                for (int row = range.from(); row < range.to(); row++) {
+                    order[filled++] = row + range.run().shift;
+                }
+            }
+            return copy(List.copyOf(spans.values())).gather(order, size);
+        }
+
+        private Batch copy(List<Range> parts) {
+            Column[] columns = new Column[parts.get(0).run().rows.width()];
+            for (int c = 0; c < columns.length; c++) {
                 columns[c] = new Column(size);
-                for (Range range : ranges) {
-                    columns[c].addRange(range.rows().column(c), range.from(), range.to());
+                for (Range range : parts) {
+                    columns[c].addRange(range.run().rows.column(c), range.from(), range.to());
                 }
             }
             long[] weights = new long[size];
             int filled = 0;
-            for (Range range : ranges) {
-                System.arraycopy(range.rows().weights(), range.from(), weights, filled, range.to() - range.from());
+            for (Range range : parts) {
+                System.arraycopy(range.run().rows.weights(), range.from(), weights, filled, range.to() - range.from());
                 filled += range.to() - range.from();
             }
             return new Batch(columns, weights, size);

@@ -17,6 +17,7 @@ final class Overlay {
 
     private static final int INITIAL_CAPACITY = 4;
     private static final long[] NOTHING_SAVED = {};
+    private static final Column[] NO_COLUMNS = {};
 
     /** Rows in order of arrival. */
     final Column[] columns;
@@ -57,7 +58,7 @@ final class Overlay {
             positions[count] = directory[slot];
             count += directory[slot + 1] == NO_RUN ? 0 : 1;
         }
-        Arrays.sort(positions);
+        RowSorter.sort(positions, NO_COLUMNS);
         return positions;
     }
 

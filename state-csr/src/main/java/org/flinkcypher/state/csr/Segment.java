@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Immutable rows in compressed sparse row form. */
 final class Segment {
+    private static final int LONGS_PER_CACHE_LINE = 8;
+
     /** The position of each key, ascending. */
     final long[] positions;
 
@@ -106,6 +108,18 @@ final class Segment {
     /** Reads the memory that finding a key near this one will. */
     long touchKey(int key) {
         return size == 0 ? 0 : positions[key] + firstRow(key);
+    }
+
+    /** Reads in order what many searches will, which is far quicker than their cache misses one by one. */
+    long touchAll() {
+        long sum = 0;
+        for (int key = 0; key < positions.length; key += LONGS_PER_CACHE_LINE) {
+            sum += touchKey(key);
+        }
+        for (int row = 0; columns.length > 0 && row < size; row += LONGS_PER_CACHE_LINE) {
+            sum += columns[0].bits(row);
+        }
+        return sum;
     }
 
     /** The first of a range of one key's rows that does not sort before the given row. */

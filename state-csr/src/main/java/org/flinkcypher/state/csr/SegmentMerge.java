@@ -21,6 +21,10 @@ final class SegmentMerge {
     /** The weights of the segment's rows, made only once one of the result's may differ from 1. */
     private long @Nullable [] baseWeights;
 
+    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     private SegmentMerge(Segment base, SortedRows changes, int count) {
         this.base = base;
         this.changes = changes;
@@ -39,6 +43,7 @@ final class SegmentMerge {
     }
 
     private Segment sum(int from, int to) {
+        touched = base.touchAll();
         for (int change = from, end; change < to; change = end) {
             end = RowOrder.endOfRun(changes.positions(), change, to, changes.positions()[change]);
             placeKey(change, end);
@@ -73,7 +78,8 @@ final class SegmentMerge {
             place(change, row, end);
         }
         if (growth() != before) {
-            resizedKeys.add(from, key, growth() - before);
+            resizedKeys.add(from, key);
+            resizedKeys.add(growth() - before);
         }
     }
 

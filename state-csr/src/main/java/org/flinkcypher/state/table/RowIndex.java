@@ -13,7 +13,7 @@ final class RowIndex {
     /** Greater than any entry. The last slot always holds it. */
     private static final int EMPTY = Integer.MAX_VALUE;
 
-    private static final int SPARE_SLOTS = 4;
+    private static final int SPARE_SLOTS = 5;
 
     final int capacity;
     private final int numberMask;
@@ -49,11 +49,12 @@ final class RowIndex {
     /** A slot at or just before {@link #first}, found without a branch that the processor could not predict. */
     int near(long hash) {
         int bits = hashBits(hash);
-        int slot = homeOf(bits);
-        slot += (int) (((long) slots[slot] - bits) >>> 63);
-        slot += (int) (((long) slots[slot] - bits) >>> 63);
-        slot += (int) (((long) slots[slot] - bits) >>> 63);
-        return slot;
+        int home = homeOf(bits);
+        return home
+                + isBelow(slots[home], bits)
+                + isBelow(slots[home + 1], bits)
+                + isBelow(slots[home + 2], bits)
+                + isBelow(slots[home + 3], bits);
     }
 
     /** The first of the slots that have this hash's bits, or else the one where it belongs. */
@@ -119,7 +120,7 @@ final class RowIndex {
         int count = 0;
         for (int entry : slots) {
             entries[count] = entry;
-            count += (int) (((long) entry - EMPTY) >>> 63);
+            count += isBelow(entry, EMPTY);
         }
         return count;
     }
@@ -150,5 +151,10 @@ final class RowIndex {
 
     private int homeOf(int hashBits) {
         return (int) ((((long) hashBits - Integer.MIN_VALUE) * homes) >>> Integer.SIZE);
+    }
+
+    /** 1 or 0. */
+    private static int isBelow(int entry, int bound) {
+        return (int) (((long) entry - bound) >>> 63);
     }
 }
