@@ -76,6 +76,10 @@ final class ElementRows {
         return row.getLong(ORIGIN_CELL) >= 0;
     }
 
+    static boolean isHashed(RowTable.Row row) {
+        return row.getLong(CHECK_CELL) != 0;
+    }
+
     /** When its last change took effect. */
     static long time(RowTable.Row row) {
         return row.getLong(TIME_CELL);

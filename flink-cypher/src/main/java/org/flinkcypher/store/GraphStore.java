@@ -63,6 +63,7 @@ public final class GraphStore {
         this.storage = storage;
         this.output = output;
         StoreMemo memo = StoreMemo.restore(spec, memos);
+        guard = new IdGuard(storage);
         sealed = memo.load().sealed();
         inputEnded = memo.load().sealedAnywhere();
         loading = memo.load().loading();
@@ -74,7 +75,6 @@ public final class GraphStore {
                 .sorted(Comparator.comparing(TableSpec::relationships))
                 .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(table)), memo.format()));
         memo.tables().forEach(this::dropIfUnused);
-        guard = new IdGuard(storage);
         if (memo.load().sealedAnywhere() && loading) {
             tables.values()
                     .forEach(table ->
@@ -168,7 +168,8 @@ public final class GraphStore {
                 output.changes(emitting, index, Batches.picking(rows, table.picks()));
             }
         };
-        StoredTable stored = new StoredTable(spec, table, memo, sealed, storage, counters, out, output::setAside);
+        StoredTable stored =
+                new StoredTable(spec, table, memo, sealed, storage, guard, counters, out, output::setAside);
         stored.migrate(memo, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
         if (format == 1) {
             stored.leaveFormatOne(frontier, System.currentTimeMillis());
@@ -178,7 +179,8 @@ public final class GraphStore {
 
     private void dropIfUnused(TableMemo memo) {
         if (tables.values().stream().noneMatch(table -> table.table().name().equals(memo.name()))) {
-            new StoredTable(spec, memo.spec(), memo, sealed, storage, counters, rows -> {}, change -> {}).clear();
+            new StoredTable(spec, memo.spec(), memo, sealed, storage, guard, counters, rows -> {}, change -> {})
+                    .clear();
         }
     }
 

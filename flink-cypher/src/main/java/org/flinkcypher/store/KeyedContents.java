@@ -46,6 +46,11 @@ final class KeyedContents implements Contents {
     private final TimeQueue partial;
     private final TimeQueue expiries;
     private final Tombstones tombstones;
+    private final String name;
+
+    /** Only for nodes. */
+    private final @Nullable IdGuard guard;
+
     private final BatchBuilder written = new BatchBuilder(2);
 
     KeyedContents(
@@ -55,13 +60,15 @@ final class KeyedContents implements Contents {
             Versions versions,
             Storage storage,
             Tombstones tombstones,
+            IdGuard guard,
             LateChanges late,
             Consumer<Batch> out) {
         this.tombstones = tombstones;
         this.layout = layout;
         this.versions = versions;
         this.late = late;
-        String name = table.name();
+        name = table.name();
+        this.guard = table.relationships() ? null : guard;
         settings = table.settings();
         live = table.isLive() && spec.isContinuous();
         expiresLater = settings.expires() && spec.isContinuous();
@@ -146,7 +153,7 @@ final class KeyedContents implements Contents {
             RowTable.Row row = rows.find(id);
             boolean goes = row != null && !isPresent(row) && time(row) == time;
             if (row != null && goes) {
-                row.remove();
+                remove(row, false);
             }
             return goes;
         });
@@ -192,7 +199,7 @@ final class KeyedContents implements Contents {
         if (isTruncated || present != null) {
             rows.scan(shards, shard, row -> {
                 if (isTruncated && isBefore(row, truncated)) {
-                    row.remove();
+                    remove(row, false);
                 } else if (present != null && isPresent(row) && present.test(elements.since(row))) {
                     elements.emit(row, 1);
                 }
@@ -233,6 +240,9 @@ final class KeyedContents implements Contents {
     }
 
     private void write(RowTable.Row row, Batch changes, int i, boolean emits, boolean leavesTombstones) {
+        if (guard != null) {
+            guard.hold(changes, i, name);
+        }
         // A change that a log puts after the stored one does not take effect before it.
         long earliest = row.isNew() ? Snapshots.INITIAL : time(row);
         if (changes.weight(i) != ChangeBatch.DELETE) {
@@ -323,6 +333,9 @@ final class KeyedContents implements Contents {
     private void remove(RowTable.Row row, boolean emits) {
         if (emits && isPresent(row)) {
             elements.emit(row, -1);
+        }
+        if (guard != null && ElementRows.isHashed(row)) {
+            guard.letGo(row.key());
         }
         row.remove();
     }

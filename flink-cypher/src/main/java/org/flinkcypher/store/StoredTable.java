@@ -52,6 +52,7 @@ final class StoredTable {
             TableMemo memo,
             boolean sealed,
             Storage storage,
+            IdGuard guard,
             StoreCounters counters,
             Consumer<Batch> out,
             Consumer<Overdue> overdue) {
@@ -77,7 +78,7 @@ final class StoredTable {
         passesThrough = !keyed && !keepsAll && !loadExpires && !waitsForLastChange();
         tombstones = new Tombstones(storage, table.name(), memo.forgottenThrough());
         contents = keyed
-                ? new KeyedContents(spec, table, layout, versions, storage, tombstones, late, out)
+                ? new KeyedContents(spec, table, layout, versions, storage, tombstones, guard, late, out)
                 : new GrowingContents(table, layout, versions, keepsAll, storage, late, out);
         int idColumn = keyed ? ChangeBatch.ID : Chunks.NO_ID;
         keyOrder = new KeyOrder(spec, table, versions, storage);

@@ -15,6 +15,7 @@ import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.graph.change.TableSettings;
+import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.junit.jupiter.api.Test;
 
@@ -114,6 +115,45 @@ class LiveStoreTest {
             assertThat(change.reason()).contains("by over 30 days");
             assertThat(change.properties()).containsEntry("b", "older");
         });
+    }
+
+    @Test
+    void aHashedIdGoesWithItsNodeUnlessARelationshipStillClaimsIt() {
+        start(1, TableSettings.FOREVER, false);
+        rig.wall = 2 * Tombstones.HORIZON;
+        for (String key : List.of("alone", "claimed", "claimed for a while", "kept")) {
+            put(10, key, key);
+        }
+        claim("claimed", 0, NEVER);
+        claim("claimed for a while", 0, Tombstones.HORIZON + 30);
+        claim("kept", 0, 20);
+        List.of("alone", "claimed", "claimed for a while").forEach(key -> delete(20, key));
+        readTo(Tombstones.HORIZON + 20);
+        long items = rig.storedItems();
+        readTo(Tombstones.HORIZON + 30);
+        assertThat(rig.storedItems())
+                .as("one node and two ids")
+                .isLessThan(items)
+                .isEqualTo(3);
+        for (String key : List.of("alone", "claimed for a while")) {
+            claim(key, 2, NEVER);
+        }
+        for (String key : List.of("claimed", "kept")) {
+            assertThatThrownBy(() -> claim(key, 2, NEVER)).isInstanceOf(IdCollisionException.class);
+        }
+    }
+
+    /** Claims a key's id as an endpoint would, with some bits of its check flipped. */
+    private void claim(String key, long flipped, long until) {
+        ChangeBuilder builder = rig.builder();
+        builder.key().set(key);
+        builder.upsert(0, 0, 0);
+        Batch node = builder.build().rows();
+        BatchBuilder claims = new BatchBuilder(ChangeBatch.CLAIM_WIDTH);
+        long check = node.column(ChangeBatch.CHECK).bits(0) ^ flipped;
+        claims.addValues(List.of(node.column(ChangeBatch.ID).bits(0), check, until), 1);
+        rig.send(0, new ChangeBatch(0, builder.build().rows(), claims.build()));
+        rig.drain();
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
@@ -15,7 +17,7 @@ class TimeQueueTest {
     private static final Shards SHARDS = new Shards(2);
 
     private static TimeQueue queueOn(Shelf shelf) {
-        return TimeQueue.ofChanges(new Storage(SHARDS, StateSpace.inMemory(), shelf, 0), "queue", ChangeBatch.ID);
+        return TimeQueue.ofChanges(new Storage(SHARDS, StateSpace.inMemory(), shelf, 1 << 30), "queue", ChangeBatch.ID);
     }
 
     @Test
@@ -68,5 +70,29 @@ class TimeQueueTest {
         });
         assertThat(order).hasSize(batches * Batch.MAX_ROWS).isSorted();
         assertThat(mostBytes[0]).isLessThan(order.size() * 40L / 4);
+    }
+
+    @Test
+    void manyChunksThatOverlapInTimeAreMergedWithinTheBudget() {
+        long budget = 1 << 16;
+        Storage storage = new Storage(SHARDS, StateSpace.inMemory(), new MemoryShelf(0, 2), budget);
+        TimeQueue queue = new TimeQueue(storage, "queue", 1);
+        int chunks = 100;
+        for (long chunk = 0; chunk < chunks; chunk++) {
+            BatchBuilder rows = new BatchBuilder(2);
+            for (long row = 0; row < 1000; row++) {
+                rows.addValues(List.of(row * chunks + chunk, row), 1);
+            }
+            queue.add(rows.build());
+            queue.spill();
+        }
+        List<Long> times = new ArrayList<>();
+        queue.take(Long.MAX_VALUE, rows -> {
+            assertThat(storage.waitingBytes()).isLessThan(chunks * 1000L * 24 / 2);
+            IntStream.range(0, rows.size())
+                    .forEach(row -> times.add(rows.column(0).bits(row)));
+        });
+        assertThat(times).isEqualTo(LongStream.range(0, chunks * 1000).boxed().toList());
+        assertThat(storage.waitingBytes()).isZero();
     }
 }

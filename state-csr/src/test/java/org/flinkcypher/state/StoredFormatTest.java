@@ -37,6 +37,21 @@ class StoredFormatTest {
     }
 
     @Test
+    void readsPackedTables() throws IOException {
+        RowTable table = load("tables-v1.txt").open(new CacheBudget(1 << 20)).table("groups", 1, 2, TestValues.CODEC);
+        assertThat(table.size()).isEqualTo(39);
+        for (long group = 0; group < 40; group++) {
+            RowTable.Row row = table.find(group, new Column[] {Column.constant("g" + group, 1)}, 0);
+            if (group == 3) {
+                assertThat(row).isNull();
+            } else {
+                assertThat(row.getLong(0)).isEqualTo(group == 5 ? Long.MIN_VALUE : group * group);
+                assertThat(row.edit(1)).isEqualTo(group == 7 ? "state" : null);
+            }
+        }
+    }
+
+    @Test
     void refusesANewerVersion() throws IOException {
         MapPageStore store = load("state-v1.txt");
         store.readHeaders(0).values().forEach(header -> header[0] = 2);

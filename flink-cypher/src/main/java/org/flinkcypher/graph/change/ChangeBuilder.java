@@ -247,7 +247,8 @@ public final class ChangeBuilder {
         if (hasEnds && (start.check | end.check) != 0) {
             claims.add(start, claimedUntil(retainedFrom));
             claims.add(end, claimedUntil(retainedFrom));
-        } else if (isNode && key.check != 0) {
+        } else if (isNode && key.check != 0 && !table.settings().keyed()) {
+            // The store claims the id of a node with a key itself, for as long as it has a row for it.
             claims.add(key, claimedUntil(retainedFrom));
         }
         discard();

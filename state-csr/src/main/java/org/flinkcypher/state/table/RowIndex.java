@@ -13,7 +13,7 @@ final class RowIndex {
     /** Greater than any entry. The last slot always holds it. */
     private static final int EMPTY = Integer.MAX_VALUE;
 
-    private static final int SPARE_SLOTS = 5;
+    private static final int SPARE_SLOTS = 7;
 
     final int capacity;
     private final int numberMask;
@@ -42,8 +42,9 @@ final class RowIndex {
         return homeOf(hashBits(hash));
     }
 
-    int touch(int slot) {
-        return slots[slot];
+    /** Reads the slots that a search from this one is likely to, which may span two lines of the cache. */
+    int touch(int home) {
+        return slots[home] ^ slots[home + SPARE_SLOTS];
     }
 
     /** A slot at or just before {@link #first}, found without a branch that the processor could not predict. */
