@@ -283,7 +283,7 @@ class LiveStoreTest {
                         builder.upsert(5, 0, check);
                         rig.send(0, builder.build());
                     }
-                    rig.drain();
+                    readTo(10);
                 })
                 .isInstanceOf(IdCollisionException.class);
     }

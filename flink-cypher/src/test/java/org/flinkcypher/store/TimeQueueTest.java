@@ -92,7 +92,7 @@ class TimeQueueTest {
             IntStream.range(0, rows.size())
                     .forEach(row -> times.add(rows.column(0).bits(row)));
         });
-        assertThat(times).isEqualTo(LongStream.range(0, chunks * 1000).boxed().toList());
+        assertThat(times).isEqualTo(LongStream.range(0, chunks * 1000L).boxed().toList());
         assertThat(storage.waitingBytes()).isZero();
     }
 }
