@@ -136,8 +136,15 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
         return start(environment, new Transcript());
     }
 
+    public Job start(JobGraph job) throws Exception {
+        return start(job, new Transcript());
+    }
+
     private Job start(StreamExecutionEnvironment environment, Transcript transcript) throws Exception {
-        JobGraph job = environment.getStreamGraph().getJobGraph();
+        return start(environment.getStreamGraph().getJobGraph(), transcript);
+    }
+
+    private Job start(JobGraph job, Transcript transcript) throws Exception {
         metrics.clear();
         cluster.submitJob(job).get();
         return new Job(job.getJobID(), transcript);

@@ -5,35 +5,40 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Queue;
-import java.util.TreeMap;
 import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.value.Ordering;
 
 /** One query's answer as of its last whole snapshot, with the changes that led there. */
-final class Answer {
+final class Answer implements AutoCloseable {
     private static final int RECENT_CHANGES = 8;
 
     /** The summary, two headers and two blank lines. */
     private static final int FRAME_LINES = 7;
 
+    private static final int ROWS_ON_HEAP = 5000;
+
     private record Change(long time, long weight, List<Object> row) {}
 
     private final ResultLayout layout;
-    private final NavigableMap<List<Object>, Long> rows;
-    private final List<Change> pending = new ArrayList<>();
+    private final LeadingRows rows;
+    /** The last rows that have come in the snapshot under way. They are listed after those that have gone. */
+    private final Queue<Change> arrived = EvictingQueue.create(RECENT_CHANGES);
+
     private final Queue<Change> recent = EvictingQueue.create(RECENT_CHANGES);
     private long time = Snapshots.INITIAL;
-    private boolean loaded;
+    /** False before the first snapshot has ended, and while a later one is under way. */
+    private boolean whole;
+
+    private List<String> lastLines = List.of();
     private boolean failing;
     private long size;
 
     Answer(ResultLayout layout) {
         this.layout = layout;
-        rows = new TreeMap<>(order(layout.schema()));
+        rows = new LeadingRows(layout.schema().width(), order(layout.schema()), ROWS_ON_HEAP);
     }
 
     /** An ordered answer keeps each binding's rows together. Ties go by all the columns. */
@@ -58,35 +63,33 @@ final class Answer {
         if (failing) {
             return;
         }
-        if (message instanceof ResultMessage.Rows changes) {
-            for (int row = 0; row < changes.rows().size(); row++) {
-                pending.add(new Change(
-                        changes.time(),
-                        changes.rows().weight(row),
-                        changes.rows().row(row)));
-            }
-            return;
+        whole = message instanceof ResultMessage.Complete;
+        if (whole || message.time() != time) {
+            recent.addAll(arrived);
+            arrived.clear();
         }
-        pending.sort(Comparator.comparingLong(Change::time).thenComparing(change -> change.weight() > 0));
-        for (Change change : pending) {
-            rows.merge(change.row(), change.weight(), (old, added) -> old + added == 0 ? null : old + added);
-            size += change.weight();
-            time = change.time();
-            if (time != Snapshots.INITIAL) {
-                recent.add(change);
-            }
-        }
-        pending.clear();
-        loaded = true;
         if (message.time() != Snapshots.NEVER) {
             time = message.time();
+        }
+        if (message instanceof ResultMessage.Rows changes) {
+            for (int row = 0; row < changes.rows().size(); row++) {
+                add(new Change(time, changes.rows().weight(row), changes.rows().row(row)));
+            }
+        }
+    }
+
+    private void add(Change change) {
+        rows.add(change.row(), change.weight());
+        size += change.weight();
+        if (time != Snapshots.INITIAL) {
+            (change.weight() > 0 ? arrived : recent).add(change);
         }
     }
 
     /** The answer and its latest changes in about {@code height} lines; nothing before the first snapshot. */
     List<String> lines(int height) {
-        if (!loaded) {
-            return List.of();
+        if (!whole) {
+            return lastLines;
         }
         int room = Math.max(2, height - FRAME_LINES);
         int changesShown = Math.min(recent.size(), room / 2);
@@ -102,13 +105,19 @@ final class Answer {
             addChanges(lines, changesShown);
             lines.add("");
         }
+        lastLines = lines;
         return lines;
+    }
+
+    @Override
+    public void close() {
+        rows.close();
     }
 
     private int addRows(List<String> lines, int limit) {
         TextTable table = new TextTable(layout.batchColumns());
         List<List<String>> cells = new ArrayList<>();
-        for (Map.Entry<List<Object>, Long> row : rows.entrySet()) {
+        for (Map.Entry<List<Object>, Long> row : rows.first(limit).entrySet()) {
             for (long copies = row.getValue(); copies > 0 && cells.size() < limit; copies--) {
                 cells.add(table.fit(row.getKey()));
             }

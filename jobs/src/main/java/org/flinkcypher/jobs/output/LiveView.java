@@ -50,6 +50,7 @@ public final class LiveView implements Display {
         timer.shutdown();
         List<String> lines = answerLines();
         draw(lines.subList(0, Math.max(0, lines.size() - 1)));
+        answers.forEach(Answer::close);
         terminal.close();
     }
 

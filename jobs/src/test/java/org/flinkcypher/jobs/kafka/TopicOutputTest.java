@@ -4,13 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.jobgraph.JobVertexID;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.flinkcypher.jobs.kafka.Changelog.Line;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TopicOutputTest extends KafkaScene {
     private static final String ITEMS = "MATCH (i:Item) RETURN i.owner AS owner, i.price AS price";
@@ -55,15 +63,72 @@ class TopicOutputTest extends KafkaScene {
         assertThat(run("watch", ITEMS, "--key", "owner", "--out", address("out"))
                         .lines())
                 .isEmpty();
-        assertThat(broker.committed(topic("out")))
+        assertThat(broker.committed(topic("out")).stream().sorted(Comparator.comparing(ConsumerRecord::key)))
                 .map(record -> (record.key() + " " + record.value()).replace("\"", ""))
                 .containsExactly(
                         "{owner:ada} {owner:ada,price:5}",
-                        "{owner:noor} {owner:noor,price:7}",
-                        "{owner:noor} {owner:noor,price:8}",
                         "{owner:ada} {owner:ada,price:6}",
                         "{owner:ada} null",
-                        "{owner:ada} {owner:ada,price:10}");
+                        "{owner:ada} {owner:ada,price:10}",
+                        "{owner:noor} {owner:noor,price:7}",
+                        "{owner:noor} {owner:noor,price:8}");
+    }
+
+    /** In the last case a snapshot has more changes than stay on the heap. */
+    @ParameterizedTest
+    @CsvSource({"true, false, 30", "false, false, 30", "true, true, 30", "false, true, 30", "true, false, 6000"})
+    void keysKeepTheirOrderAtTheSchedulersParallelism(boolean chains, boolean reconciles, int owners) throws Exception {
+        Random random = new Random(1);
+        StringBuilder items = new StringBuilder("at,op,id,owner,price\n");
+        Map<String, List<String>> upserts = new HashMap<>();
+        List<Line> alerts = new ArrayList<>();
+        for (int id = 0; id < owners; id++) {
+            String owner = "owner" + id;
+            List<String> values = new ArrayList<>();
+            boolean present = false;
+            for (int time = 1000; time <= 6000; time += 1000) {
+                boolean leaves = present && random.nextInt(3) == 0;
+                items.append("%d,%s,%d,%s,%d\n".formatted(time, leaves ? "delete" : "update", id, owner, time));
+                values.add(leaves ? "null" : "{\"owner\":\"%s\",\"price\":%d}".formatted(owner, time));
+                if (!present) {
+                    alerts.add(new Line(time, 1, owner + " " + time));
+                }
+                present = !leaves;
+            }
+            upserts.put("{\"owner\":\"" + owner + "\"}", values);
+        }
+        Files.writeString(folder.resolve("items.csv"), items);
+        create("out", 2, Map.of());
+        String overrides =
+                Map.of("Upserts:query", 2, "Alerts:query", 2, "reconcile:query", 3, "print", 2).entrySet().stream()
+                        .map(uid -> new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(uid.getKey())) + ":"
+                                + uid.getValue())
+                        .collect(Collectors.joining(",", "-Dpipeline.jobvertex-parallelism-overrides=", ""));
+        List<String> flink = List.of("-p3", overrides, "-Dpipeline.operator-chaining.enabled=" + chains);
+
+        List<String> toTopic = new ArrayList<>(List.of("--key", "owner", "--out", address("out")));
+        toTopic.addAll(flink);
+        if (reconciles) {
+            toTopic.add("--reconcile");
+        }
+        assertThat(run("watch", ITEMS, toTopic.toArray(String[]::new)).lines()).isEmpty();
+        assertThat(broker.committed(topic("out")).stream()
+                        .collect(Collectors.groupingBy(
+                                ConsumerRecord::key,
+                                Collectors.mapping(record -> String.valueOf(record.value()), Collectors.toList()))))
+                .isEqualTo(upserts);
+
+        List<String> printed = run(
+                        "watch",
+                        ITEMS,
+                        Stream.concat(Stream.of("--alert", "owner"), flink.stream())
+                                .toArray(String[]::new))
+                .lines();
+        assertThat(printed)
+                .map(line -> Changelog.parse(line).get("time").asLong())
+                .isSorted();
+        alerts.sort(Comparator.comparingLong(Line::time).thenComparing(Line::row));
+        assertThat(Changelog.of(printed).lines()).isEqualTo(alerts);
     }
 
     @Test
