@@ -43,7 +43,7 @@ final class TopOperator implements Operator {
     private static final int GROWTH = 4;
 
     /** Rows between the window and the fence, beyond the window's own length. */
-    private static final int MARGIN = 16;
+    private static final int MARGIN = 8;
 
     /** Over paged state, the rest of a snapshot with more rows than this is first sorted by key. */
     private static final int MOST_ROWS_AS_THEY_COME = 1 << 14;
@@ -56,6 +56,9 @@ final class TopOperator implements Operator {
     private final RowOrder order;
     private final RowTable partitions;
     private final SortedBags bags;
+    /** Where each shard has one partition at most, its fence if that is known. It saves most rows a visit to the table. */
+    private final @Nullable SortedPage[] fenceOfShard;
+
     private final Backlog backlog;
     private final HeapClaim claim;
     private final RowBuffer deferred;
@@ -82,6 +85,8 @@ final class TopOperator implements Operator {
         deferred = new RowBuffer(context.state(), context.stateName("deferred"), spec.width());
         allEarly = new RowBuffer(context.state(), context.stateName("early"), spec.width());
         runShort = new RowBuffer(context.state(), context.stateName("short"), spec.width());
+        fenceOfShard =
+                new SortedPage[spec.partition().isEmpty() ? context.shards().count() : 0];
         backlog = new Backlog(spec, order, context);
         early = new BatchBuilder(spec.width());
         moved = new BatchBuilder(spec.width());
@@ -138,12 +143,19 @@ final class TopOperator implements Operator {
         boolean byShard = !spec.partition().containsAll(spec.route());
         Shards shards = context.shards();
         for (int row = 0; row < changes.size(); row++) {
-            long key = byShard ? keyOfShard(shards, shards.of(keys[row])) : keys[row];
-            RowTable.Row stored = partitions.findOrInsert(key, partition, row);
-            if (stored.get(FENCE) instanceof SortedPage fence && order.compare(changes.columns(), row, fence, 0) > 0) {
+            int shard = shards.of(keys[row]);
+            long key = byShard ? keyOfShard(shards, shard) : keys[row];
+            SortedPage fence = fenceOfShard.length > 0 ? fenceOfShard[shard] : null;
+            RowTable.Row stored = null;
+            if (fence == null) {
+                stored = partitions.findOrInsert(key, partition, row);
+                fence = (SortedPage) stored.get(FENCE);
+                remember(key, fence);
+            }
+            if (fence != null && order.compare(changes.columns(), row, fence, 0) > 0) {
                 backlog.add(key, changes.columns(), row, changes.weight(row));
             } else {
-                addAhead(key, stored, changes, row);
+                addAhead(key, stored != null ? stored : partitions.findOrInsert(key, partition, row), changes, row);
             }
         }
         backlog.flush();
@@ -162,7 +174,7 @@ final class TopOperator implements Operator {
         long length = length(stored);
         if (root.total() / GROWTH > length) {
             bags.trim(length, key, root, (leaf, entry, weight) -> backlog.add(key, leaf.row(entry), 0, weight));
-            setFence(stored, bags.lastRow(key, root));
+            setFence(key, stored, bags.lastRow(key, root));
         } else if (stored.get(FENCE) == null) {
             if (root.isEmpty()) {
                 stored.remove();
@@ -184,7 +196,7 @@ final class TopOperator implements Operator {
         long length = LongMath.saturatedMultiply(length(stored), GROWTH);
         stored.setLong(LENGTH, length);
         Column[] fence = backlog.rowAt(length, key, partition, row);
-        setFence(stored, fence);
+        setFence(key, stored, fence);
         backlog.remove(fence, key, partition, row, rows -> {
             for (int i = 0; i < rows.size(); i++) {
                 apply(key, stored, root, rows, i);
@@ -215,13 +227,21 @@ final class TopOperator implements Operator {
         return root;
     }
 
-    private void setFence(RowTable.Row stored, Column @Nullable [] row) {
+    private void setFence(long key, RowTable.Row stored, Column @Nullable [] row) {
+        SortedPage fence = null;
         if (row == null) {
             stored.set(FENCE, null);
         } else {
-            SortedPage page = bags.newBag();
-            page.insert(0, row, 0, 1);
-            stored.setMutable(FENCE, page);
+            fence = bags.newBag();
+            fence.insert(0, row, 0, 1);
+            stored.setMutable(FENCE, fence);
+        }
+        remember(key, fence);
+    }
+
+    private void remember(long key, @Nullable SortedPage fence) {
+        if (fenceOfShard.length > 0) {
+            fenceOfShard[context.shards().of(key)] = fence;
         }
     }
 
@@ -249,7 +269,7 @@ final class TopOperator implements Operator {
             early.addRow(changes, row, weight);
             return;
         }
-        if (root.capacity() > capacity) {
+        if (root.capacity() > capacity && claim.isBounded()) {
             stored.grew((root.capacity() - capacity) * root.bytesOfEntry());
         }
         long position = bags.position();

@@ -24,12 +24,14 @@ final class Answer implements AutoCloseable {
 
     private final ResultLayout layout;
     private final LeadingRows rows;
+    private final List<ResultMessage.Rows> pending = new ArrayList<>();
+    private int pendingRows;
     /** The last rows that have come in the snapshot under way. They are listed after those that have gone. */
     private final Queue<Change> arrived = EvictingQueue.create(RECENT_CHANGES);
 
     private final Queue<Change> recent = EvictingQueue.create(RECENT_CHANGES);
     private long time = Snapshots.INITIAL;
-    /** False before the first snapshot has ended, and while a later one is under way. */
+    /** False before the first snapshot has ended, and while a large one is half applied. */
     private boolean whole;
 
     private List<String> lastLines = List.of();
@@ -63,19 +65,37 @@ final class Answer implements AutoCloseable {
         if (failing) {
             return;
         }
-        whole = message instanceof ResultMessage.Complete;
-        if (whole || message.time() != time) {
-            recent.addAll(arrived);
-            arrived.clear();
-        }
-        if (message.time() != Snapshots.NEVER) {
-            time = message.time();
-        }
         if (message instanceof ResultMessage.Rows changes) {
+            pending.add(changes);
+            pendingRows += changes.rows().size();
+            if (pendingRows > ROWS_ON_HEAP) {
+                whole = false;
+                applyPending();
+            }
+            return;
+        }
+        applyPending();
+        moveTo(message.time() == Snapshots.NEVER ? time : message.time());
+        whole = true;
+    }
+
+    private void applyPending() {
+        for (ResultMessage.Rows changes : pending) {
+            if (changes.time() != time) {
+                moveTo(changes.time());
+            }
             for (int row = 0; row < changes.rows().size(); row++) {
                 add(new Change(time, changes.rows().weight(row), changes.rows().row(row)));
             }
         }
+        pending.clear();
+        pendingRows = 0;
+    }
+
+    private void moveTo(long snapshot) {
+        recent.addAll(arrived);
+        arrived.clear();
+        time = snapshot;
     }
 
     private void add(Change change) {

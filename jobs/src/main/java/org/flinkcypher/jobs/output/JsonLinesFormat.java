@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 
@@ -24,85 +27,77 @@ public record JsonLinesFormat() implements ResultFormat {
         return new Writer(JsonValues.generator(out), layout);
     }
 
+    /** The text between a line's values is the same in every line, so it is encoded once. */
     private static final class Writer implements ResultWriter {
-        private static final SerializedString TIME = new SerializedString("time");
-        private static final SerializedString DIFF = new SerializedString("diff");
-        private static final SerializedString ROW = new SerializedString("row");
+        private static final SerializedString NULL = new SerializedString("null");
+        private static final SerializedString DIFF = new SerializedString(",\"diff\":");
+        private static final SerializedString COMPLETE = new SerializedString(",\"complete\":true}\n");
 
         private final JsonGenerator json;
         private final ResultLayout layout;
-        private final SerializedString[] columns;
-        private final boolean wrapped;
+        /** Up to the time, in a line of changes. */
+        private final SerializedString start;
+        /** The columns in the order in which they are written, and the text before each and after the last. */
+        private final List<Integer> columns = new ArrayList<>();
 
-        Writer(JsonGenerator json, ResultLayout layout) {
+        private final List<SerializedString> between = new ArrayList<>();
+
+        Writer(JsonGenerator json, ResultLayout layout) throws IOException {
             this.json = json;
             this.layout = layout;
-            this.columns = layout.schema().columns().stream()
-                    .map(SerializedString::new)
-                    .toArray(SerializedString[]::new);
-            this.wrapped = layout.changes() || layout.named() || layout.schema().hasBinding();
+            ResultSchema schema = layout.schema();
+            String opening = layout.named() ? "{\"query\":" + JsonValues.text(schema.name()) + "," : "{";
+            start = new SerializedString(opening + "\"time\":");
+            boolean wrapped = layout.changes() || layout.named() || schema.hasBinding();
+            String text = layout.changes() ? "," : opening;
+            if (schema.hasBinding()) {
+                columns.add(schema.columns().size());
+                between.add(new SerializedString(text + "\"binding\":"));
+                text = ",";
+            }
+            text += wrapped ? "\"row\":{" : "";
+            for (int column = 0; column < schema.columns().size(); column++) {
+                columns.add(column);
+                text += (column > 0 ? "," : "")
+                        + JsonValues.text(schema.columns().get(column)) + ":";
+                between.add(new SerializedString(text));
+                text = "";
+            }
+            between.add(new SerializedString(text + (wrapped ? "}}\n" : "}\n")));
         }
 
         @Override
         public void write(long time, Batch rows) throws IOException {
             for (int row = 0; row < rows.size(); row++) {
+                if (layout.changes()) {
+                    startLine(time);
+                    json.writeRaw(DIFF);
+                    json.writeNumber(rows.weight(row));
+                }
                 for (long copies = layout.changes() ? 1 : rows.weight(row); copies > 0; copies--) {
-                    if (wrapped) {
-                        writeWrapped(time, rows, row);
-                    } else {
-                        writeRow(rows, row);
+                    for (int i = 0; i < columns.size(); i++) {
+                        json.writeRaw(between.get(i));
+                        JsonValues.write(json, rows.column(columns.get(i)), row);
                     }
-                    json.writeRaw('\n');
+                    json.writeRaw(between.get(columns.size()));
                 }
             }
-        }
-
-        private void writeWrapped(long time, Batch rows, int row) throws IOException {
-            startLine(time);
-            if (layout.changes()) {
-                json.writeFieldName(DIFF);
-                json.writeNumber(rows.weight(row));
-            }
-            if (layout.schema().hasBinding()) {
-                json.writeFieldName("binding");
-                JsonValues.write(json, rows.column(columns.length), row);
-            }
-            json.writeFieldName(ROW);
-            writeRow(rows, row);
-            json.writeEndObject();
         }
 
         private void startLine(long time) throws IOException {
-            json.writeStartObject();
-            if (layout.named()) {
-                json.writeStringField("query", layout.schema().name());
+            json.writeRaw(start);
+            if (time == Snapshots.INITIAL) {
+                json.writeRaw(NULL);
+            } else {
+                json.writeNumber(time);
             }
-            if (layout.changes()) {
-                json.writeFieldName(TIME);
-                if (time == Snapshots.INITIAL) {
-                    json.writeNull();
-                } else {
-                    json.writeNumber(time);
-                }
-            }
-        }
-
-        private void writeRow(Batch rows, int row) throws IOException {
-            json.writeStartObject();
-            for (int column = 0; column < columns.length; column++) {
-                json.writeFieldName(columns[column]);
-                JsonValues.write(json, rows.column(column), row);
-            }
-            json.writeEndObject();
         }
 
         @Override
         public void complete(long time) throws IOException {
             if (layout.marks() && time != Snapshots.NEVER) {
                 startLine(time);
-                json.writeBooleanField("complete", true);
-                json.writeEndObject();
-                json.writeRaw('\n');
+                json.writeRaw(COMPLETE);
             }
             json.flush();
         }

@@ -2,6 +2,7 @@ package org.flinkcypher.jobs.output;
 
 import com.google.common.io.FileBackedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +92,9 @@ public final class StreamDisplay implements Display {
 
         void release() throws IOException {
             if (layout.named()) {
-                held.asByteSource().copyTo(out);
+                try (InputStream written = held.asByteSource().openStream()) {
+                    written.transferTo(out);
+                }
                 held.reset();
             }
             hasNews = false;

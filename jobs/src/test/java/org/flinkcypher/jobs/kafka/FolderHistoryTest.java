@@ -102,4 +102,27 @@ class FolderHistoryTest extends OutputHistoryContract {
         assertThat(failure(start("--resume", state()), 2)).contains("written twice");
         assertThat(lines("out")).containsExactly("{\"owner\":\"ada\",\"price\":5}");
     }
+
+    @Test
+    void alertsOfTheFirstReleaseGoOnInParallel() throws Exception {
+        asRelease();
+        String savepoint = folder.resolve("release/savepoint-alerts").toString();
+        arrive("9000,insert,3,ada,1.00", "9000,insert,4,noor,2.00", "9000,insert,5,sam,3.50");
+        try (Watch watch = watch(
+                ITEMS,
+                "--alert",
+                "owner",
+                "--every",
+                "100ms",
+                "-p",
+                "3",
+                "-D",
+                "pipeline.max-parallelism=4",
+                "--dead-letters",
+                newOutput("letters"),
+                "--resume",
+                savepoint)) {
+            watch.awaitRows("sam 3.5");
+        }
+    }
 }

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 abstract class OutputHistoryContract extends OutputScene {
     /**
      * Written by release 0.1.0: for each kind of output, {@code watch} ran {@link #ITEMS} over {@code graph.yaml} with
-     * {@code --dead-letters} of the same kind, and was stopped with Ctrl-C once it had written two rows.
+     * {@code --dead-letters} of the same kind, and was stopped with Ctrl-C once it had written two rows. A third run
+     * printed {@code --alert owner}.
      */
     private static final Path RELEASE = Path.of("src/test/resources/org/flinkcypher/jobs/kafka/release-0.1.0");
 
