@@ -35,15 +35,18 @@ public final class CypherJob {
         List<NamedQuery> named = queries.entrySet().stream()
                 .map(query -> new NamedQuery(query.getKey(), query.getValue()))
                 .toList();
-        PlanOptions planOptions = new PlanOptions(
+        Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions(options));
+        return new CypherJob(
+                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
+    }
+
+    static PlanOptions planOptions(JobOptions options) {
+        return new PlanOptions(
                 options.isContinuous() ? PlanOptions.Mode.CONTINUOUS : PlanOptions.Mode.BATCH,
                 options.parameters(),
                 options.asOf() == JobOptions.LATEST ? System.currentTimeMillis() : options.asOf(),
                 options.every(),
                 options.fastOperators());
-        Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions);
-        return new CypherJob(
-                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
     }
 
     /**
@@ -96,7 +99,9 @@ public final class CypherJob {
         List<DataStream<ResultMessage>> streams = OwnOperators.add(
                 environment,
                 name,
-                () -> intake.addTo(environment, name).results(dataflow, options.until(), failsAlone));
+                () -> intake.addTo(environment, name)
+                        .results(dataflow, options.until(), failsAlone, null)
+                        .queries());
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

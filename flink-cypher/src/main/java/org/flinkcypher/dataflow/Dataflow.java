@@ -14,9 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
@@ -24,8 +21,8 @@ import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.operator.ScanSpec;
 
 /**
- * The operators of a job, inputs first. A stage is all the steps at one depth of shuffles: one Flink operator hosts
- * them. Stage 0 runs with the graph store, and stage number {@link #stageCount()} is the result.
+ * The operators of a job, inputs first. A stage is all the steps at one depth of shuffles, which go from snapshot to
+ * snapshot together. Stage 0 takes the store's changes.
  *
  * @param labels what {@code explain} says of each step
  * @param sources the text behind each result
@@ -39,7 +36,7 @@ public record Dataflow(
         implements Serializable {
 
     /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
-    private static final int STATE_LAYOUT = 3;
+    private static final int STATE_LAYOUT = 4;
 
     /** An operator's name, its details, and the state that it keeps. */
     public record Label(String name, String details, String state) implements Serializable {}
@@ -80,47 +77,6 @@ public record Dataflow(
     public Dataflow inOneStage() {
         return new Dataflow(
                 steps.stream().map(step -> step.with(step.spec(), 0)).toList(), labels, results, sources, warnings);
-    }
-
-    /** The stages that this one sends packets to. The next one is always among them, since errors travel that way. */
-    public List<Integer> successors(int stage) {
-        Set<Integer> successors = new TreeSet<>(List.of(stage + 1));
-        for (Step step : steps) {
-            if (step.stage() > stage
-                    && step.inputs().stream()
-                            .anyMatch(input -> steps.get(input.step()).stage() == stage)) {
-                successors.add(step.stage());
-            }
-        }
-        if (results.stream().anyMatch(result -> steps.get(result.step()).stage() == stage)) {
-            successors.add(stageCount());
-        }
-        return List.copyOf(successors);
-    }
-
-    public List<Integer> predecessors(int stage) {
-        Set<Integer> predecessors = new TreeSet<>(List.of(stage - 1));
-        for (Step step : steps) {
-            if (step.stage() == stage) {
-                step.inputs()
-                        .forEach(input ->
-                                predecessors.add(steps.get(input.step()).stage()));
-            }
-        }
-        if (stage == stageCount()) {
-            results.forEach(result -> predecessors.add(steps.get(result.step()).stage()));
-        }
-        return predecessors.stream()
-                .filter(earlier -> earlier >= 0 && earlier < stage)
-                .toList();
-    }
-
-    public String stageName(int stage) {
-        return IntStream.range(0, steps.size())
-                .filter(step -> steps.get(step).stage() == stage)
-                .mapToObj(step -> labels.get(step).name())
-                .distinct()
-                .collect(Collectors.joining(", ", "Stage " + stage + ": ", ""));
     }
 
     /** Equal only for dataflows that can take over each other's state. */

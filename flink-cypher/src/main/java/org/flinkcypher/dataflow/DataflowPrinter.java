@@ -72,6 +72,7 @@ public final class DataflowPrinter {
     private static String arrival(Step.Input input) {
         return switch (input.exchange().kind()) {
             case LOCAL -> "";
+            case DEALT -> ", its hubs in blocks";
             case BROADCAST -> ", replicated to every subtask";
             case BY_IDENTITY, BY_EQUIVALENCE, SINGLE -> ", shuffled";
         };

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  *     value as a short text
  */
 public record Fault(int step, int site, ErrorCode code, String message, List<Object> row) {
-    static final int WIDTH = 5;
+    public static final int WIDTH = 5;
 
-    static Fault of(int step, int site, EvaluationException error, List<Object> row) {
+    public static Fault of(int step, int site, EvaluationException error, List<Object> row) {
         List<Object> brief = new ArrayList<>(row.size());
         for (Object value : row) {
             if (value instanceof NodeValue node) {
@@ -43,12 +43,12 @@ public record Fault(int step, int site, ErrorCode code, String message, List<Obj
                 (List<Object>) values.get(4));
     }
 
-    List<Object> values() {
+    public List<Object> values() {
         return List.of((long) step, (long) site, code.name(), message, row);
     }
 
     /** Of several faults the least is shown, so that arrival order decides nothing. */
-    static Fault least(@Nullable Fault one, Fault other) {
+    public static Fault least(@Nullable Fault one, Fault other) {
         return one != null && Ordering.STRICT.compare(one.values(), other.values()) <= 0 ? one : other;
     }
 

@@ -28,6 +28,7 @@ public final class ResultCollector {
 
     private final Dataflow dataflow;
     private final StateSpace state;
+    private final String scope;
     private final Listener listener;
     private final ErrorListener errors;
     private final Frontier frontier;
@@ -56,27 +57,30 @@ public final class ResultCollector {
     }
 
     /** A collector on the heap that throws the first error as an {@link EvaluationException}. */
-    public ResultCollector(Dataflow dataflow, int parallelism, Listener listener) {
-        this(dataflow, parallelism, new Raising(dataflow, listener));
+    public ResultCollector(Dataflow dataflow, Listener listener) {
+        this(dataflow, new Raising(dataflow, listener));
     }
 
-    private ResultCollector(Dataflow dataflow, int parallelism, Raising raising) {
-        this(dataflow, parallelism, StateSpace.inMemory(), raising, raising);
+    private ResultCollector(Dataflow dataflow, Raising raising) {
+        this(dataflow, StateSpace.inMemory(), raising, raising);
     }
 
     /**
      * Goes on with what the state holds of the initial snapshot.
-     *
-     * @param parallelism that of the stages that send to it
      */
-    public ResultCollector(
-            Dataflow dataflow, int parallelism, StateSpace state, Listener listener, ErrorListener errors) {
+    public ResultCollector(Dataflow dataflow, StateSpace state, Listener listener, ErrorListener errors) {
+        this(dataflow, state, "", listener, errors);
+    }
+
+    /** @param scope starts the names of its state, where several collectors share a space */
+    public ResultCollector(Dataflow dataflow, StateSpace state, String scope, Listener listener, ErrorListener errors) {
+        this.scope = scope;
         this.dataflow = dataflow;
         this.state = state;
         this.errors = errors;
         this.listener = listener;
-        frontier = new Frontier(dataflow.predecessors(dataflow.stageCount()), parallelism);
-        faults = new ArrivingRows(state, " faults", Fault.WIDTH, rows -> allAt(StandingErrors.KEY, rows));
+        frontier = new Frontier();
+        faults = new ArrivingRows(state, scope, " faults", Fault.WIDTH, rows -> allAt(StandingErrors.KEY, rows));
         dataflow.results().forEach(result -> queries.add(new Query(queries.size(), result)));
         if (!faults.isEmpty() || queries.stream().anyMatch(query -> !query.rows.isEmpty())) {
             open.add(Snapshots.INITIAL);
@@ -88,13 +92,8 @@ public final class ResultCollector {
         ArrivingRows.forgetAll(state);
     }
 
-    public void receive(Packet packet) {
-        for (Packet.Part part : packet.parts()) {
-            Batch rows = part.rows();
-            if (rows != null) {
-                add(part.time(), part.target(), rows);
-            }
-        }
+    public void receive(ResultPacket packet) {
+        packet.parts().forEach(part -> add(part.time(), part.target(), part.rows()));
         frontier.note(packet);
         if (!frontier.hasStarted()) {
             return;
@@ -142,13 +141,13 @@ public final class ResultCollector {
 
     private void add(long time, int target, Batch rows) {
         open.add(time);
-        if (target == Packet.Part.FAULT_COUNTS) {
+        if (target == ResultPacket.Part.FAULT_COUNTS) {
             for (Query query : queries) {
                 Batch own = query.ownAmong(rows);
                 query.countErrors(
                         time, Arrays.stream(own.weights(), 0, own.size()).sum());
             }
-        } else if (target == Packet.Part.FAULTS) {
+        } else if (target == ResultPacket.Part.FAULTS) {
             faults.add(time, rows);
         } else {
             queries.get(target).rows.add(time, rows);
@@ -198,6 +197,7 @@ public final class ResultCollector {
             shown = IntStream.range(0, result.width()).toArray();
             rows = new ArrivingRows(
                     state,
+                    scope,
                     "/" + result.name(),
                     widthWithSortKeys(),
                     batch -> result.ordered() ? allAt(FIRST_SUBTASK_KEY, batch) : batch.keys(shown));
@@ -231,8 +231,8 @@ public final class ResultCollector {
             }
             List<SortColumn> order = new ArrayList<>(result.order());
             Arrays.stream(shown).forEach(column -> order.add(new SortColumn(column, false)));
-            ExternalSort sort =
-                    new ExternalSort(widthWithSortKeys(), order, state, "sorting/" + result.name(), FIRST_SUBTASK_KEY);
+            ExternalSort sort = new ExternalSort(
+                    widthWithSortKeys(), order, state, scope + "sorting/" + result.name(), FIRST_SUBTASK_KEY);
             rows.drain(time, sort::add);
             sort.drain(batch -> listener.rows(index, time, batch.select(shown)));
         }

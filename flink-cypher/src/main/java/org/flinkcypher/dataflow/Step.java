@@ -27,6 +27,9 @@ public record Step(
 
     public record Input(int step, Exchange exchange) implements Serializable {}
 
-    /** An index over the rows of one of some steps, which all queries that ask for the same one use. */
-    public record Shared(List<Step> steps, int output, SharedIndex index) implements Serializable {}
+    /** Some steps, and the one among them whose rows are wanted. */
+    public record Subplan(List<Step> steps, int output) implements Serializable {}
+
+    /** An index over those rows, which all queries that ask for the same one use. */
+    public record Shared(Subplan rows, SharedIndex index) implements Serializable {}
 }

@@ -1,5 +1,6 @@
 package org.flinkcypher.flink;
 
+import java.io.DataInput;
 import java.time.Duration;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -9,12 +10,13 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.store.Clock;
 import org.flinkcypher.store.Lag;
+import org.flinkcypher.store.Memos;
 import org.flinkcypher.store.StoreMessage;
 
-/** Hosts the job's one {@link Clock}. */
+/** Hosts the job's one {@link Clock}, and puts requests in order with its closes. */
 @SuppressWarnings("NullAway.Init")
 final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
-        implements OneInputStreamOperator<StoreMessage.Mark, StoreDelivery>, BoundedOneInput {
+        implements OneInputStreamOperator<StoreMessage, StoreDelivery>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
     private static final long PULSE_NANOS = Duration.ofMillis(250).toNanos();
@@ -23,7 +25,11 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
     private final long until;
     private transient Clock clock;
     private transient MemoState memo;
+    private transient MemoState requestMemo;
+    private transient int requests;
     private transient long nextPulse;
+    private transient int workers;
+    private transient int results;
 
     ClockOperator(JobSpec job, long until) {
         this.job = job;
@@ -32,9 +38,13 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        clock = new Clock(job.store(), until, job.dataflow().readsClock());
+        clock = new Clock(job.store(), until, job.dataflow().readsClock() || job.requests() != null);
+        requestMemo = new MemoState(context, "requests");
+        requestMemo.restored().forEach(bytes -> requests = Memos.decode(bytes, DataInput::readInt));
         memo = new MemoState(context, "clock");
         nextPulse = System.nanoTime();
+        workers = Delivery.receivers(this, null);
+        results = Delivery.receivers(this, Pulses.TAG);
         Failures.withoutRestart(() -> {
             memo.restored().forEach(clock::restore);
             if (PlanMemo.planHasChanged(context, job.fingerprint())) {
@@ -44,8 +54,14 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
     }
 
     @Override
-    public void processElement(StreamRecord<StoreMessage.Mark> element) {
-        clock.accept(element.getValue()).ifPresent(this::broadcast);
+    public void processElement(StreamRecord<StoreMessage> element) {
+        if (element.getValue() instanceof StoreMessage.Request request) {
+            broadcast(new StoreMessage.Request(++requests, clock.frontier(), request.query()));
+            // A replaced query shows its difference in the next one.
+            clock.requestSnapshot();
+            return;
+        }
+        clock.accept((StoreMessage.Mark) element.getValue()).ifPresent(this::broadcast);
         long now = System.nanoTime();
         if (now - nextPulse >= 0) {
             nextPulse = now + PULSE_NANOS;
@@ -56,24 +72,24 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
     @Override
     public void endInput() {
         broadcast(clock.end(System.currentTimeMillis()));
+        broadcast(new StoreMessage.End());
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         memo.write(clock.checkpoint());
+        requestMemo.write(Memos.encode(requests, (count, out) -> out.writeInt(count)));
     }
 
     private void broadcast(Lag.Pulse pulse) {
-        for (int subtask = 0; subtask < job.placement().parallelism(); subtask++) {
-            output.collect(
-                    Pulses.TAG,
-                    new StreamRecord<>(Pulses.packet(pulse, job.dataflow().stageCount(), subtask)));
+        for (int subtask = 0; subtask < results; subtask++) {
+            output.collect(Pulses.TAG, new StreamRecord<>(Pulses.packet(pulse, subtask, results)));
         }
     }
 
-    private void broadcast(StoreMessage.Close close) {
-        for (int subtask = 0; subtask < job.placement().parallelism(); subtask++) {
-            output.collect(new StreamRecord<>(new StoreDelivery(subtask, close)));
+    private void broadcast(StoreMessage message) {
+        for (int subtask = 0; subtask < workers; subtask++) {
+            output.collect(new StreamRecord<>(new StoreDelivery(subtask, workers, message)));
         }
     }
 }

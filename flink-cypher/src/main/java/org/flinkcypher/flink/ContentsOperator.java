@@ -3,7 +3,9 @@ package org.flinkcypher.flink;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.store.GraphStore;
 import org.flinkcypher.store.LocalStore;
 import org.flinkcypher.store.StoreSpec;
@@ -14,8 +16,8 @@ final class ContentsOperator extends StoreHost<ChangeBatch> {
 
     static final OutputTag<Long> LAST_CHANGE = new OutputTag<>("last change", Types.LONG);
 
-    ContentsOperator(StoreSpec spec, Placement placement) {
-        super(spec, placement);
+    ContentsOperator(StoreSpec spec, Shards shards) {
+        super(spec, shards);
     }
 
     @Override
@@ -25,11 +27,24 @@ final class ContentsOperator extends StoreHost<ChangeBatch> {
 
     @Override
     public void finish() {
-        output.collect(LAST_CHANGE, new StreamRecord<>(lastChange()));
+        output.collect(LAST_CHANGE, new StreamRecord<>(store().lastChange()));
     }
 
     @Override
-    boolean needsReplay() {
-        return false;
+    void accept(StoreDelivery delivery) {
+        store().accept(delivery.message());
+        emitAll();
+    }
+
+    @Override
+    public void endInput() throws Exception {
+        store().end();
+        Failures.withoutRestart(this::emitAll);
+    }
+
+    private void emitAll() {
+        while (store().hasWork()) {
+            store().step(Snapshots.NEVER);
+        }
     }
 }

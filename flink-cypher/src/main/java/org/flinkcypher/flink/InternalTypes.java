@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.flinkcypher.dataflow.Packet;
+import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.change.Commit;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.store.Memos;
@@ -17,43 +17,80 @@ import org.flinkcypher.store.StoreMessage.Close;
 import org.flinkcypher.store.StoreMessage.Data;
 import org.flinkcypher.store.StoreMessage.Mark;
 import org.flinkcypher.store.StoreMessage.Reader;
+import org.flinkcypher.worker.MessageCodec;
 
 /** How the messages between our own operators cross the network. */
 final class InternalTypes {
-    static final TypeInformation<Packet> PACKET = new WireType<>(Packet.class, Packet::write, Packet::read);
-    static final TypeInformation<Mark> MARK =
-            new WireType<>(Mark.class, InternalTypes::writeMark, InternalTypes::readMark);
+    static final TypeInformation<ResultPacket> RESULT_PACKET =
+            new WireType<>(ResultPacket.class, ResultPacket::write, ResultPacket::read);
+    static final TypeInformation<PeerMessage> PEER_MESSAGE =
+            new WireType<>(PeerMessage.class, InternalTypes::writePeer, InternalTypes::readPeer);
+    static final TypeInformation<StoreMessage> STORE_MESSAGE =
+            new WireType<>(StoreMessage.class, InternalTypes::writeMessage, InternalTypes::readMessage);
     static final TypeInformation<StoreDelivery> DELIVERY =
             new WireType<>(StoreDelivery.class, InternalTypes::writeDelivery, InternalTypes::readDelivery);
 
     private static final int DATA_KIND = 0;
     private static final int MARK_KIND = 1;
     private static final int CLOSE_KIND = 2;
+    private static final int END_KIND = 3;
+    private static final int REQUEST_KIND = 4;
 
     private InternalTypes() {}
 
+    private static void writePeer(PeerMessage message, DataOutput out) throws IOException {
+        out.writeInt(message.subtask());
+        out.writeBoolean(message instanceof PeerMessage.Content);
+        if (message instanceof PeerMessage.Content content) {
+            MessageCodec.write(content.message(), out);
+        } else {
+            out.writeUTF(((PeerMessage.Greeting) message).inbox());
+        }
+    }
+
+    private static PeerMessage readPeer(DataInput in) throws IOException {
+        int subtask = in.readInt();
+        return in.readBoolean()
+                ? new PeerMessage.Content(subtask, MessageCodec.read(in))
+                : new PeerMessage.Greeting(subtask, in.readUTF());
+    }
+
     private static void writeDelivery(StoreDelivery delivery, DataOutput out) throws IOException {
         out.writeInt(delivery.subtask());
-        if (delivery.message() instanceof Data data) {
+        out.writeInt(delivery.receivers());
+        writeMessage(delivery.message(), out);
+    }
+
+    private static void writeMessage(StoreMessage message, DataOutput out) throws IOException {
+        if (message instanceof Data data) {
             out.writeByte(DATA_KIND);
             MessageTypes.writeSource(data.changes(), out);
-        } else if (delivery.message() instanceof Mark mark) {
+        } else if (message instanceof Mark mark) {
             out.writeByte(MARK_KIND);
             writeMark(mark, out);
-        } else {
+        } else if (message instanceof Close close) {
             out.writeByte(CLOSE_KIND);
-            writeClose((Close) delivery.message(), out);
+            writeClose(close, out);
+        } else if (message instanceof StoreMessage.Request request) {
+            out.writeByte(REQUEST_KIND);
+            request.write(out);
+        } else {
+            out.writeByte(END_KIND);
         }
     }
 
     private static StoreDelivery readDelivery(DataInput in) throws IOException {
-        int subtask = in.readInt();
-        StoreMessage message = switch (in.readByte()) {
+        return new StoreDelivery(in.readInt(), in.readInt(), readMessage(in));
+    }
+
+    private static StoreMessage readMessage(DataInput in) throws IOException {
+        return switch (in.readByte()) {
             case DATA_KIND -> new Data(MessageTypes.readSource(in));
             case MARK_KIND -> readMark(in);
-            default -> readClose(in);
+            case CLOSE_KIND -> readClose(in);
+            case REQUEST_KIND -> StoreMessage.Request.read(in);
+            default -> new StoreMessage.End();
         };
-        return new StoreDelivery(subtask, message);
     }
 
     private static void writeMark(Mark mark, DataOutput out) throws IOException {

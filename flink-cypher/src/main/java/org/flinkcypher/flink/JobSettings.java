@@ -17,7 +17,7 @@ import org.flinkcypher.state.column.Shards;
 public final class JobSettings {
     private static final int DEFAULT_MAX_PARALLELISM = 128;
 
-    /** A barrier waits for the whole initial snapshot, or a rebuild, and Flink fails a job whose checkpoint expires. */
+    /** A barrier waits for the snapshot under way, however large, and Flink fails a job whose checkpoint expires. */
     private static final Duration DEFAULT_CHECKPOINT_TIMEOUT = Duration.ofHours(24);
 
     /**
@@ -35,7 +35,8 @@ public final class JobSettings {
         return environment.getCheckpointConfig().isCheckpointingEnabled() || isRestored(environment);
     }
 
-    static Placement apply(StreamExecutionEnvironment environment) {
+    /** Returns the shards of the keyed state. */
+    static Shards apply(StreamExecutionEnvironment environment) {
         ReadableConfig given = environment.getConfiguration();
         Configuration required = new Configuration();
         required.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
@@ -47,17 +48,17 @@ public final class JobSettings {
         Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key))
                 .forEach(required::setString);
         environment.configure(required);
-        return placement(environment);
+        return shards(environment);
     }
 
-    private static Placement placement(StreamExecutionEnvironment environment) {
+    private static Shards shards(StreamExecutionEnvironment environment) {
         int parallelism = Math.max(1, environment.getParallelism());
         int shards = environment.getMaxParallelism() > 0 ? environment.getMaxParallelism() : DEFAULT_MAX_PARALLELISM;
         if (parallelism > shards) {
             throw new IllegalArgumentException(
                     "A parallelism of " + parallelism + " needs pipeline.max-parallelism above its present " + shards);
         }
-        return new Placement(new Shards(shards), parallelism);
+        return new Shards(shards);
     }
 
     private static boolean isRestored(StreamExecutionEnvironment environment) {

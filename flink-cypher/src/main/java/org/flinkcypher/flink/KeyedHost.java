@@ -2,16 +2,11 @@ package org.flinkcypher.flink;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Outbox;
-import org.flinkcypher.dataflow.Profile;
-import org.flinkcypher.dataflow.StageFigures;
-import org.flinkcypher.dataflow.StageRunner;
+import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.flink.KeyedStateSpace;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.value.ValueCodec;
@@ -21,11 +16,11 @@ import org.flinkcypher.value.ValueCodec;
 abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneInputStreamOperator<I, O> {
     private static final long serialVersionUID = 1L;
 
-    private final Placement placement;
+    private final Shards shards;
     private transient List<KeyedStateSpace> spaces;
 
-    KeyedHost(Placement placement) {
-        this.placement = placement;
+    KeyedHost(Shards shards) {
+        this.shards = shards;
     }
 
     abstract void start(StateInitializationContext context) throws Exception;
@@ -35,12 +30,6 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
     @Override
     public final void initializeState(StateInitializationContext context) throws Exception {
         spaces = new ArrayList<>();
-        int parallelism = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
-        if (parallelism != placement.parallelism()) {
-            throw new SuppressRestartsException(new IllegalStateException("The job was built for parallelism "
-                    + placement.parallelism() + " but scheduled with " + parallelism
-                    + ". To rescale, stop it with a savepoint and submit it again."));
-        }
         Failures.withoutRestart(() -> start(context));
         getMetricGroup().gauge("stateBytes", this::stateBytes);
     }
@@ -69,40 +58,15 @@ abstract class KeyedHost<I, O> extends AbstractStreamOperator<O> implements OneI
         return spaces.stream().mapToLong(StateSpace::sizeInBytes).sum();
     }
 
-    final StageRunner runner(
-            Dataflow dataflow, int stage, StateSpace state, boolean loaded, StageSupervisor supervisor, Outbox outbox) {
-        Profile profile = supervisor.profile();
-        StageMetrics.register(getMetricGroup(), new StageFigures(dataflow, stage, profile, state));
-        // A send waits while the next stage is behind, which is not the work of the step that sends.
-        Outbox untimed = packet -> {
-            profile.pause();
-            outbox.send(packet);
-            profile.leave();
-        };
-        return new StageRunner(
-                dataflow,
-                stage,
-                subtask(),
-                placement.parallelism(),
-                placement.shards(),
-                state,
-                loaded,
-                untimed,
-                supervisor);
-    }
-
-    /** @param loaded whether the stage goes on from restored state */
-    final StageSupervisor supervisor(StateInitializationContext context, Dataflow dataflow, boolean loaded)
-            throws Exception {
-        return new StageSupervisor(
-                context, loaded, new Profile(dataflow.steps().size()), getContainingTask()::isCanceled);
-    }
-
     final int subtask() {
         return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
     }
 
-    final Placement placement() {
-        return placement;
+    final int parallelism() {
+        return getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+    }
+
+    final Shards shards() {
+        return shards;
     }
 }

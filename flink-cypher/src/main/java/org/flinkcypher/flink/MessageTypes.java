@@ -16,6 +16,7 @@ import org.flinkcypher.graph.change.Hole;
 import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.Progress;
+import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.SourceMessage;
@@ -34,6 +35,11 @@ public final class MessageTypes {
             new WireType<>(ChangeBatch.class, MessageTypes::writeSource, in -> (ChangeBatch) readSource(in));
     public static final TypeInformation<ResultMessage> RESULT =
             new WireType<>(ResultMessage.class, MessageTypes::writeResult, MessageTypes::readResult);
+
+    public static final TypeInformation<QueryRequest> REQUEST = new WireType<>(
+            QueryRequest.class,
+            (request, out) -> ValueCodec.INSTANCE.write(request.toValue(), out),
+            in -> QueryRequest.of(ValueCodec.INSTANCE.read(in)));
 
     static final TypeInformation<Overdue> OVERDUE =
             new WireType<>(Overdue.class, MessageTypes::writeOverdue, MessageTypes::readOverdue);

@@ -25,7 +25,7 @@ public record OperatorList(List<String> uids) implements Serializable {
         for (Transformation<?> transformation : transformations) {
             if (transformation instanceof OneInputTransformation<?, ?> step
                     && step.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory
-                    && factory.getOperator() instanceof StoreOperator store) {
+                    && factory.getOperator() instanceof WorkerOperator store) {
                 store.keep(this);
                 return transformation;
             }

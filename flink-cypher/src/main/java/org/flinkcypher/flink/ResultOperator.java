@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.metrics.Counter;
@@ -15,14 +16,15 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
-import org.flinkcypher.dataflow.Packet;
 import org.flinkcypher.dataflow.ResultCollector;
+import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.dataflow.ResultSpec;
 import org.flinkcypher.dataflow.StandingErrors;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.QueryStatus;
+import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.graph.change.StatusNotices;
@@ -30,10 +32,13 @@ import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.EmittedResults;
 import org.flinkcypher.store.Lag;
 import org.flinkcypher.store.Memos;
+import org.flinkcypher.worker.Worker;
+import org.jspecify.annotations.Nullable;
 
 /** Nets each snapshot's rows and sends them to the side output of their query. */
 @SuppressWarnings("NullAway.Init")
-final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements EmittedResults.Output {
+final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implements EmittedResults.Output {
+    static final OutputTag<ResultBundle> REQUESTED = new OutputTag<>("requested", Share.BUNDLE);
     private static final long serialVersionUID = 1L;
 
     private final JobSpec job;
@@ -43,6 +48,8 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     private transient List<Resumption> resumptions;
     private transient MemoState memo;
     private transient MemoState initialErrors;
+    private transient MemoState requestMemo;
+    private transient @Nullable RequestedResults requested;
     private transient Counter rowsOut;
     private transient List<Counter> rowsOutByQuery;
     private transient Lag lag;
@@ -55,7 +62,7 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     private transient volatile long complete;
 
     ResultOperator(JobSpec job) {
-        super(job.placement());
+        super(job.shards());
         this.job = job;
     }
 
@@ -81,12 +88,13 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
             List<Resumption> positions = emitted.restore(restored.get(0), rebuilds);
             resumptions = continuous ? positions : List.of();
         }
-        collector = new ResultCollector(job.dataflow(), placement().parallelism(), state, emitted, emitted);
+        collector = new ResultCollector(job.dataflow(), state, emitted, emitted);
         initialErrors = new MemoState(context, "initial errors");
         List<byte[]> counts = initialErrors.restored();
         if (!rebuilds && !counts.isEmpty()) {
             collector.resume(Memos.decode(counts.get(0), ResultOperator::readCounts));
         }
+        startRequested(context);
         startReports();
         complete = Snapshots.INITIAL;
         rowsOut = getMetricGroup().counter("rowsOut");
@@ -96,9 +104,23 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
         rowsOutByQuery = new ArrayList<>();
         for (ResultSpec result : job.dataflow().results()) {
             int query = rowsOutByQuery.size();
-            MetricGroup group = StageMetrics.ofQuery(getMetricGroup(), result.name());
+            MetricGroup group = StepMetrics.ofQuery(getMetricGroup(), result.name());
             rowsOutByQuery.add(group.counter("queryRowsOut"));
             group.gauge("queryStateBytes", () -> emitted.stateBytes(query));
+        }
+    }
+
+    private void startRequested(StateInitializationContext context) throws Exception {
+        RequestPlanner planner = job.requests();
+        if (planner != null) {
+            requested = new RequestedResults(
+                    planner,
+                    space("requested"),
+                    (name, message) -> output.collect(
+                            REQUESTED,
+                            new StreamRecord<>(new ResultBundle(List.of(new ResultBundle.Part(name, message))))));
+            requestMemo = new MemoState(context, "requested results");
+            requestMemo.restored().stream().findFirst().ifPresent(requested::restore);
         }
     }
 
@@ -109,11 +131,10 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     private void startReports() {
         notices = new StatusNotices(LOG::warn, LOG::info);
         reports = new ArrayList<>();
-        if (job.failsAlone()
-                && placement().shards().subtask(StandingErrors.KEY, placement().parallelism()) == subtask()) {
+        if (job.failsAlone() && shards().subtask(StandingErrors.KEY, parallelism()) == subtask()) {
             for (ResultSpec result : job.dataflow().results()) {
                 StatusReport report = new StatusReport(QueryStatus.sound(result.name()));
-                StageMetrics.ofQuery(getMetricGroup(), result.name()).gauge("failing", report);
+                StepMetrics.ofQuery(getMetricGroup(), result.name()).gauge("failing", report);
                 getRuntimeContext().addAccumulator("status of " + result.name(), report);
                 reports.add(report);
             }
@@ -130,12 +151,14 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
     }
 
     @Override
-    void accept(Packet packet) {
+    void accept(ResultPacket packet) {
         Lag.Pulse pulse = Pulses.in(packet);
-        if (pulse == null) {
+        if (pulse != null) {
+            lag.note(pulse);
+        } else if (packet.plan() == Worker.MAIN_PLAN) {
             collector.receive(packet);
         } else {
-            lag.note(pulse);
+            Objects.requireNonNull(requested).receive(packet);
         }
     }
 
@@ -144,6 +167,9 @@ final class ResultOperator extends KeyedHost<Packet, ResultMessage> implements E
         if (isDurable()) {
             initialErrors.write(Memos.encode(collector.suspend(), ResultOperator::writeCounts));
             memo.write(emitted.checkpoint());
+            if (requested != null) {
+                requestMemo.write(requested.checkpoint());
+            }
         }
     }
 

@@ -11,6 +11,7 @@ import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.store.Router;
 import org.flinkcypher.store.StoreMessage;
 import org.flinkcypher.store.StoreSpec;
@@ -19,20 +20,21 @@ import org.flinkcypher.store.StoreSpec;
 @SuppressWarnings("NullAway.Init")
 final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
         implements OneInputStreamOperator<SourceMessage, StoreDelivery>, BoundedOneInput, Router.Output {
-    static final OutputTag<StoreMessage.Mark> MARKS = new OutputTag<>("marks", InternalTypes.MARK);
+    static final OutputTag<StoreMessage> MARKS = new OutputTag<>("marks", InternalTypes.STORE_MESSAGE);
 
     private static final long serialVersionUID = 1L;
 
     private final StoreSpec spec;
     private final int source;
-    private final Placement placement;
+    private final Shards shards;
+    private transient int stores;
     private transient Router router;
     private transient ListAccumulator<String> omissions;
 
-    RouterOperator(StoreSpec spec, int source, Placement placement) {
+    RouterOperator(StoreSpec spec, int source, Shards shards) {
         this.spec = spec;
         this.source = source;
-        this.placement = placement;
+        this.shards = shards;
     }
 
     @Override
@@ -42,7 +44,8 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
         TaskInfo task = getRuntimeContext().getTaskInfo();
         StoreMessage.Reader reader =
                 new StoreMessage.Reader(source, task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
-        router = new Router(spec, reader, placement.shards(), placement.parallelism(), System::currentTimeMillis, this);
+        stores = Delivery.receivers(this, null);
+        router = new Router(spec, reader, shards, stores, System::currentTimeMillis, this);
     }
 
     @Override
@@ -68,7 +71,7 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
 
     @Override
     public void toStore(int subtask, StoreMessage message) {
-        output.collect(new StreamRecord<>(new StoreDelivery(subtask, message)));
+        output.collect(new StreamRecord<>(new StoreDelivery(subtask, stores, message)));
     }
 
     @Override

@@ -2,5 +2,5 @@ package org.flinkcypher.flink;
 
 import org.flinkcypher.store.StoreMessage;
 
-/** A message for one subtask of the store. */
-record StoreDelivery(int subtask, StoreMessage message) {}
+/** A message for one of the store's subtasks, of which there are {@code receivers}. */
+record StoreDelivery(int subtask, int receivers, StoreMessage message) {}

@@ -2,8 +2,10 @@ package org.flinkcypher.flink;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
@@ -11,26 +13,33 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Packet;
+import org.flinkcypher.dataflow.ResultPacket;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Overdue;
+import org.flinkcypher.graph.change.QueryRequest;
+import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.store.StoreMessage;
 import org.flinkcypher.store.StoreSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Wires a job.
  *
  * <pre>
- * source → router → store + stage 0 → stage 1 → … → result
- *             └→ clock ┘
+ * source → router → worker (store, all steps) → result
+ *             └→ clock ┘ ↓  ↑
+ *                       return
  * </pre>
  *
  * Every message is already a batch or a mark that others wait for, so none lingers in a network buffer.
  */
 public final class Topology {
     private final StoreSpec store;
-    private final Placement placement;
+    private final Shards shards;
     private final String prefix;
     private final Consumer<DataStream<Overdue>> overdue;
     private final List<SingleOutputStreamOperator<StoreDelivery>> routers = new ArrayList<>();
@@ -49,12 +58,12 @@ public final class Topology {
         this.overdue = overdue;
         this.store = store;
         prefix = name + "-";
-        placement = JobSettings.apply(environment);
+        shards = JobSettings.apply(environment);
         for (int index = 0; index < sources.size(); index++) {
             DataStream<SourceMessage> source = sources.get(index);
             String sourceName = store.sources().get(index).name();
             routers.add(source.transform(
-                            "Route " + sourceName, InternalTypes.DELIVERY, new RouterOperator(store, index, placement))
+                            "Route " + sourceName, InternalTypes.DELIVERY, new RouterOperator(store, index, shards))
                     .uid(prefix + "router-" + sourceName)
                     .setParallelism(source.getParallelism())
                     .setBufferTimeout(0));
@@ -64,11 +73,7 @@ public final class Topology {
     /** The rows of the store's tables. */
     public DataStream<ChangeBatch> contents() {
         return host(
-                placement.deliver(union(routers), StoreDelivery::subtask),
-                "Graph store",
-                "store",
-                MessageTypes.CHANGES,
-                new ContentsOperator(store, placement));
+                toStore(routers), "Graph store", "store", MessageTypes.CHANGES, new ContentsOperator(store, shards));
     }
 
     public static DataStream<Long> lastChange(DataStream<ChangeBatch> contents) {
@@ -77,47 +82,73 @@ public final class Topology {
                 new SideOutputTransformation<>(contents.getTransformation(), ContentsOperator.LAST_CHANGE));
     }
 
-    /** The output of each query.  */
-    public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until, boolean failsAlone) {
-        JobSpec job = new JobSpec(store, dataflow, dataflow.fingerprint(), placement, failsAlone);
-        List<DataStream<StoreDelivery>> storeInputs = new ArrayList<>(routers);
-        List<DataStream<Packet>> resultInputs = new ArrayList<>();
+    /** The requests to a running job, and how to plan them. */
+    public record Asking(DataStream<QueryRequest> requests, RequestPlanner planner) {}
+
+    /** The output of each query of the dataflow, and that of all which are asked later. */
+    public record Results(List<DataStream<ResultMessage>> queries, DataStream<ResultBundle> requested) {}
+
+    public Results results(Dataflow dataflow, long until, boolean failsAlone, @Nullable Asking asking) {
+        JobSpec job = new JobSpec(
+                store,
+                dataflow,
+                dataflow.fingerprint(),
+                shards,
+                failsAlone,
+                UUID.randomUUID().toString(),
+                asking == null ? null : asking.planner());
+        List<DataStream<StoreDelivery>> workerInputs = new ArrayList<>(routers);
+        List<DataStream<ResultPacket>> resultInputs = new ArrayList<>();
+        List<DataStream<?>> coLocated = new ArrayList<>();
         if (store.isContinuous()) {
-            SingleOutputStreamOperator<StoreDelivery> clock = clock(job, until);
-            storeInputs.add(clock);
+            SingleOutputStreamOperator<StoreDelivery> clock = clock(job, until, asking);
+            workerInputs.add(clock);
             resultInputs.add(clock.getSideOutput(Pulses.TAG));
         }
-        List<SingleOutputStreamOperator<Packet>> stages = new ArrayList<>();
-        stages.add(host(
-                placement.deliver(union(storeInputs), StoreDelivery::subtask),
-                "Graph store, " + dataflow.stageName(0),
-                "store",
-                InternalTypes.PACKET,
-                new StoreOperator(job)));
+        if (store.isContinuous()
+                && store.durable()
+                && asking == null
+                && store.sources().stream().noneMatch(source -> source.timing().live())) {
+            DataStream<StoreDelivery> completion = completion(job);
+            workerInputs.add(completion);
+            coLocated.add(completion);
+        }
+        SingleOutputStreamOperator<ResultPacket> worker =
+                host(toStore(workerInputs), "Worker", "store", InternalTypes.RESULT_PACKET, new WorkerOperator(job));
+        coLocated.add(worker);
+        DataStream<ResultPacket> loop = loopBack(worker);
+        coLocated.add(loop);
+        resultInputs.add(loop);
+        Delivery.coLocate(prefix + "loop", coLocated);
         if (store.canHaveOverdue()) {
-            overdue.accept(stages.get(0).getSideOutput(StoreOperator.OVERDUE));
+            overdue.accept(worker.getSideOutput(WorkerOperator.OVERDUE));
         }
-        for (int stage = 1; stage < dataflow.stageCount(); stage++) {
-            stages.add(host(
-                    deliver(packetsFor(stage, dataflow, stages)),
-                    dataflow.stageName(stage),
-                    "stage-" + stage + "-" + job.fingerprint(),
-                    InternalTypes.PACKET,
-                    new StageOperator(job, stage)));
-        }
-        resultInputs.addAll(packetsFor(dataflow.stageCount(), dataflow, stages));
-        SingleOutputStreamOperator<ResultMessage> result =
-                host(deliver(resultInputs), "Result", "result", MessageTypes.RESULT, new ResultOperator(job));
-        return IntStream.range(0, dataflow.results().size())
-                .<DataStream<ResultMessage>>mapToObj(query -> result.getSideOutput(ResultOperator.tag(query)))
-                .toList();
+        resultInputs.add(worker);
+        SingleOutputStreamOperator<ResultMessage> result = host(
+                Delivery.keyed(union(resultInputs), shards, ResultPacket::subtask, ResultPacket::receivers),
+                "Result",
+                "result",
+                MessageTypes.RESULT,
+                new ResultOperator(job));
+        return new Results(
+                IntStream.range(0, dataflow.results().size())
+                        .<DataStream<ResultMessage>>mapToObj(query -> result.getSideOutput(ResultOperator.tag(query)))
+                        .toList(),
+                result.getSideOutput(ResultOperator.REQUESTED));
     }
 
-    private SingleOutputStreamOperator<StoreDelivery> clock(JobSpec job, long until) {
+    private SingleOutputStreamOperator<StoreDelivery> clock(JobSpec job, long until, @Nullable Asking asking) {
+        List<DataStream<StoreMessage>> inputs = new ArrayList<>();
+        routers.forEach(router -> inputs.add(router.getSideOutput(RouterOperator.MARKS)));
+        if (asking != null) {
+            inputs.add(Gathering.inOrder(asking.requests())
+                    .map(query -> new StoreMessage.Request(0, Snapshots.INITIAL, query), InternalTypes.STORE_MESSAGE)
+                    .name("Requests")
+                    .setParallelism(asking.requests().getParallelism())
+                    .setBufferTimeout(0));
+        }
         // Never forwarded, and so never chained to a source that may finish before it.
-        return union(routers.stream()
-                        .map(router -> router.getSideOutput(RouterOperator.MARKS))
-                        .toList())
+        return union(inputs)
                 .global()
                 .transform("Clock", InternalTypes.DELIVERY, new ClockOperator(job, until))
                 .uid(prefix + "clock")
@@ -125,23 +156,36 @@ public final class Topology {
                 .setBufferTimeout(0);
     }
 
-    private static List<? extends DataStream<Packet>> packetsFor(
-            int stage, Dataflow dataflow, List<SingleOutputStreamOperator<Packet>> earlier) {
-        return dataflow.predecessors(stage).stream()
-                .map(sender -> earlier.get(sender).getSideOutput(PacketOutbox.tag(stage)))
-                .toList();
+    /** It emits nothing, but feeds the result all the same: the Table API keeps only the operators that lead to a sink. */
+    private DataStream<ResultPacket> loopBack(SingleOutputStreamOperator<ResultPacket> worker) {
+        return worker.getSideOutput(WorkerHost.PEERS)
+                .partitionCustom((Integer subtask, int count) -> subtask, PeerMessage::subtask)
+                .transform("Return", InternalTypes.RESULT_PACKET, new ReturnOperator())
+                .uid(prefix + "return")
+                .setMaxParallelism(shards.count());
     }
 
-    private KeyedStream<Packet, Integer> deliver(List<? extends DataStream<Packet>> packets) {
-        return placement.deliver(union(packets), Packet::subtask);
+    private DataStream<StoreDelivery> completion(JobSpec job) {
+        return routers.get(0)
+                .getExecutionEnvironment()
+                .fromSource(
+                        new Completion(job.completion()),
+                        WatermarkStrategy.noWatermarks(),
+                        "Until the replay is done",
+                        InternalTypes.DELIVERY)
+                .uid(prefix + "completion")
+                .forceNonParallel();
+    }
+
+    private KeyedStream<StoreDelivery, Integer> toStore(List<? extends DataStream<StoreDelivery>> inputs) {
+        return Delivery.keyed(union(inputs), shards, StoreDelivery::subtask, StoreDelivery::receivers);
     }
 
     private <I, O> SingleOutputStreamOperator<O> host(
             KeyedStream<I, Integer> input, String name, String uid, TypeInformation<O> type, KeyedHost<I, O> operator) {
         return input.transform(name, type, operator)
                 .uid(prefix + uid)
-                .setParallelism(placement.parallelism())
-                .setMaxParallelism(placement.shards().count())
+                .setMaxParallelism(shards.count())
                 .setBufferTimeout(0);
     }
 

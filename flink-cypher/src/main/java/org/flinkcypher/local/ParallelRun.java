@@ -19,27 +19,29 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.DataflowPrinter;
-import org.flinkcypher.dataflow.Outbox;
-import org.flinkcypher.dataflow.Packet;
-import org.flinkcypher.dataflow.Profile;
 import org.flinkcypher.dataflow.ResultCollector;
-import org.flinkcypher.dataflow.Supervisor;
+import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.StateSpace;
+import org.flinkcypher.worker.Host;
+import org.flinkcypher.worker.Message;
+import org.flinkcypher.worker.Profile;
+import org.flinkcypher.worker.Worker;
 import org.jspecify.annotations.Nullable;
 
 /** One batch run of a dataflow, with a thread for each subtask. */
 final class ParallelRun {
-    /** A thread that scans faster than the others can take its rows waits for them, to bound what is in flight. */
-    private static final int MOST_QUEUED_PACKETS = 64;
-
+    private static final Shards SHARDS = new Shards(128);
     private static final long POLL_MILLIS = 20;
 
     private final Dataflow dataflow;
     private final List<List<Batch>> tables;
     private final Map<Integer, Object> sharedIndexes;
-    private final List<Worker> workers = new ArrayList<>();
+    private final List<Subtask> subtasks = new ArrayList<>();
     private final List<Batch> answer = Collections.synchronizedList(new ArrayList<>());
+    private final List<Profile> profiles = Collections.synchronizedList(new ArrayList<>());
     private final BooleanSupplier closed;
     private volatile boolean stopped;
 
@@ -54,7 +56,7 @@ final class ParallelRun {
         this.tables = tables;
         this.sharedIndexes = sharedIndexes;
         for (int index = 0; index < parallelism; index++) {
-            workers.add(new Worker(index));
+            subtasks.add(new Subtask(new Host.Placement(SHARDS, index, parallelism, parallelism)));
         }
     }
 
@@ -65,8 +67,8 @@ final class ParallelRun {
      */
     List<Batch> run(Executor threads) {
         CompletionService<Boolean> finished = new ExecutorCompletionService<>(threads);
-        List<Future<Boolean>> running = workers.stream()
-                .map(worker -> finished.submit(worker::run, true))
+        List<Future<Boolean>> running = subtasks.stream()
+                .map(subtask -> finished.submit(subtask::run, true))
                 .toList();
         try {
             for (int i = 0; i < running.size(); i++) {
@@ -85,59 +87,94 @@ final class ParallelRun {
 
     /** The time that all threads together have spent in operators. */
     Duration work() {
-        return Duration.ofNanos(
-                workers.stream().mapToLong(worker -> worker.profile.nanos()).sum());
+        return Duration.ofNanos(profiles.stream().mapToLong(Profile::nanos).sum());
     }
 
     String profile() {
-        List<Profile> profiles = workers.stream().map(worker -> worker.profile).toList();
+
         return new DataflowPrinter(dataflow).text(step -> Profile.remark(profiles, step));
     }
 
-    private final class Worker implements Supervisor, ResultCollector.Listener {
-        private final int index;
-        private final BlockingQueue<Packet> inbox = new LinkedBlockingQueue<>();
-        private final Profile profile = new Profile(dataflow.steps().size());
+    /** One worker and one share of the result. */
+    private final class Subtask implements Host, ResultCollector.Listener {
+        private final Placement placement;
+
+        /** Messages from other workers, and packets for the result. */
+        private final BlockingQueue<Object> inbox = new LinkedBlockingQueue<>();
+
+        private final ResultCollector result = new ResultCollector(dataflow, this);
+        private @Nullable Worker worker;
+        private int table;
+        private int batch;
         private boolean complete;
 
-        Worker(int index) {
-            this.index = index;
+        Subtask(Placement placement) {
+            this.placement = placement;
+            batch = placement.worker();
         }
 
         void run() {
-            Outbox outbox = packet -> workers.get(packet.subtask()).inbox.add(packet);
-            Subtask subtask = new Subtask(dataflow, index, workers.size(), outbox, this, this);
-            for (int table = 0; table < tables.size(); table++) {
-                List<Batch> rows = tables.get(table);
-                for (int batch = index; batch < rows.size(); batch += workers.size()) {
-                    subtask.firstStage().scan(Snapshots.INITIAL, table, rows.get(batch));
-                    drain(subtask);
-                }
-                subtask.firstStage().endTable(table);
-            }
-            subtask.firstStage().closeThrough(Snapshots.INITIAL);
+            Worker own = new Worker(dataflow, this, StateSpace.inMemory(), limit -> feedSome());
+            worker = own;
+            profiles.add(own.figures().profile());
             while (!complete) {
-                checkCancelled();
-                Packet packet = nextPacket();
-                if (packet != null) {
-                    subtask.receive(packet);
+                if (!own.work() && !complete) {
+                    own.awaitMessage();
                 }
             }
         }
 
-        private void drain(Subtask subtask) {
-            do {
-                checkCancelled();
-                for (Packet packet = inbox.poll(); packet != null; packet = inbox.poll()) {
-                    subtask.receive(packet);
-                }
-                Thread.onSpinWait();
-            } while (workers.stream().anyMatch(other -> other.inbox.size() > MOST_QUEUED_PACKETS));
+        private boolean feedSome() {
+            Worker target = Objects.requireNonNull(worker);
+            if (table > tables.size()) {
+                return false;
+            } else if (table == tables.size()) {
+                target.closeThrough(Snapshots.INITIAL);
+                table++;
+            } else if (batch < tables.get(table).size()) {
+                target.scan(Snapshots.INITIAL, table, tables.get(table).get(batch));
+                batch += placement.workers();
+            } else {
+                target.endTable(table++);
+                batch = placement.worker();
+            }
+            return true;
         }
 
-        private @Nullable Packet nextPacket() {
+        @Override
+        public Placement placement() {
+            return placement;
+        }
+
+        @Override
+        public void send(int peer, Message message) {
+            subtasks.get(peer).inbox.add(message);
+        }
+
+        @Override
+        public void send(ResultPacket packet) {
+            subtasks.get(packet.subtask()).inbox.add(packet);
+        }
+
+        @Override
+        public @Nullable Message poll() {
+            Object next = inbox.poll();
+            while (next instanceof ResultPacket packet) {
+                result.receive(packet);
+                next = inbox.poll();
+            }
+            return (Message) next;
+        }
+
+        @Override
+        public @Nullable Message await() {
             try {
-                return inbox.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+                Object next = inbox.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+                if (next instanceof ResultPacket packet) {
+                    result.receive(packet);
+                    return null;
+                }
+                return (Message) next;
             } catch (InterruptedException e) {
                 throw new CancellationException("The graph was closed");
             }
@@ -163,21 +200,6 @@ final class ParallelRun {
         @Override
         public Object sharedIndex(int step) {
             return Objects.requireNonNull(sharedIndexes.get(step));
-        }
-
-        @Override
-        public void enter(int step) {
-            profile.enter(step);
-        }
-
-        @Override
-        public void leave() {
-            profile.leave();
-        }
-
-        @Override
-        public void emitted(int step, int rows) {
-            profile.emitted(step, rows);
         }
     }
 }

@@ -14,17 +14,20 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.ResultSpec;
 import org.flinkcypher.dataflow.Step;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanCache;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
+import org.flinkcypher.plan.physical.DataflowBuilder;
 import org.flinkcypher.state.column.Batch;
 
 /**
@@ -75,7 +78,7 @@ public final class ResidentGraph implements AutoCloseable {
         this.parallelism = parallelism;
         this.fastOperators = fastOperators;
         source = schema;
-        tables = new ResidentTables(schema, reader);
+        tables = new ResidentTables(schema, reader, this::derive);
         this.schema = tables.schema();
         plans = new PlanCache(this.schema);
     }
@@ -94,7 +97,8 @@ public final class ResidentGraph implements AutoCloseable {
         PlanCache.Planned planned = plans.plan(text, options(parameters, now));
         Dataflow dataflow = planned.dataflow();
         boolean alone = quick.remove(planned.template());
-        ParallelRun run = alone ? prepare(dataflow.inOneStage(), 1) : prepare(dataflow, parallelism);
+        ParallelRun run =
+                alone ? prepare(dataflow.inOneStage(), 1, tables::rows) : prepare(dataflow, parallelism, tables::rows);
         List<Batch> rows = run.run(alone ? MoreExecutors.directExecutor() : threads);
         if (run.work().compareTo(QUICK) < 0 && dataflow.steps().size() <= MOST_STEPS_IN_ONE_STAGE) {
             quick.add(planned.template());
@@ -111,7 +115,11 @@ public final class ResidentGraph implements AutoCloseable {
         return new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, now, 0, fastOperators);
     }
 
-    private ParallelRun prepare(Dataflow dataflow, int subtasks) {
+    private List<Batch> derive(TableProjection table) {
+        return rowsOf(DataflowBuilder.stepsFor(source, table), tables::stored);
+    }
+
+    private ParallelRun prepare(Dataflow dataflow, int subtasks, Function<TableProjection, List<Batch>> scanned) {
         Map<Integer, Object> shared = new HashMap<>();
         for (int step = 0; step < dataflow.steps().size(); step++) {
             Step.Shared wanted = dataflow.steps().get(step).shared();
@@ -120,26 +128,26 @@ public final class ResidentGraph implements AutoCloseable {
             }
         }
         return new ParallelRun(
-                dataflow, dataflow.tables().stream().map(tables::rows).toList(), shared, subtasks, threads::isShutdown);
+                dataflow, dataflow.tables().stream().map(scanned).toList(), shared, subtasks, threads::isShutdown);
     }
 
     private Object index(Step.Shared shared) {
         Object index = indexes.getIfPresent(shared);
         if (index == null) {
-            index = shared.index().build(rowsOf(shared));
+            index = shared.index().build(rowsOf(shared.rows(), tables::rows));
             indexes.put(shared, index);
         }
         return index;
     }
 
     /** An index nets its own rows, so they are tapped where they are made and not sent through a result. */
-    private List<Batch> rowsOf(Step.Shared shared) {
+    private List<Batch> rowsOf(Step.Subplan shared, Function<TableProjection, List<Batch>> scanned) {
         List<Batch> rows = Collections.synchronizedList(new ArrayList<>());
         OperatorSpec tap = context -> (port, changes) -> rows.add(changes);
         int stage = shared.steps().get(shared.output()).stage();
         List<Step> steps = new ArrayList<>(shared.steps());
         steps.add(new Step(tap, List.of(new Step.Input(shared.output(), Exchange.LOCAL)), stage, false, false, null));
-        prepare(new Dataflow(steps, List.of(), List.of(), List.of(), List.of()), parallelism)
+        prepare(new Dataflow(steps, List.of(), List.of(), List.of(), List.of()), parallelism, scanned)
                 .run(threads);
         return rows;
     }

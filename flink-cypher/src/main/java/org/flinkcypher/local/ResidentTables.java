@@ -1,40 +1,34 @@
 package org.flinkcypher.local;
 
-import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import java.util.function.Function;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 
-/**
- * A graph's tables in memory, each read when first needed. Implied nodes are worked out and dangling relationships
- * dropped here, once, so that no query has to.
- */
+/** A graph's tables in memory, each read when first needed, and made once into the rows that queries see. */
 final class ResidentTables {
     private final GraphSchema source;
     private final TableReader reader;
     private final Map<String, Table> loaded = new HashMap<>();
-    private final Map<String, LongHashSet> nodeIds = new HashMap<>();
-    private final Map<String, List<Batch>> visible = new HashMap<>();
+    private final Map<String, Table> visible = new HashMap<>();
+    private final Function<TableProjection, List<Batch>> derive;
 
-    private record Table(List<Field> fields, List<Batch> rows) {
-        Column column(Batch batch, Field field) {
-            return batch.column(fields.indexOf(field));
-        }
-    }
+    private record Table(List<Field> fields, List<Batch> rows) {}
 
-    ResidentTables(GraphSchema source, TableReader reader) {
+    /** @param derive makes implied nodes, or the relationships that have both their ends, from the {@link #stored} rows */
+    ResidentTables(GraphSchema source, TableReader reader, Function<TableProjection, List<Batch>> derive) {
+        this.derive = derive;
         this.source = source;
         this.reader = reader;
     }
@@ -48,14 +42,31 @@ final class ResidentTables {
 
     synchronized List<Batch> rows(TableProjection projection) {
         TableSchema schema = source.table(projection.table());
-        Table table = table(schema);
-        List<Batch> rows = schema.kind() == TableSchema.Kind.RELATIONSHIPS
-                ? visible.computeIfAbsent(schema.name(), unused -> withBothEnds(schema, table))
-                : table.rows();
+        if (schema.kind() != TableSchema.Kind.RELATIONSHIPS && schema.kind() != TableSchema.Kind.IMPLIED_NODES) {
+            return stored(projection);
+        }
+        Table table = visible.get(schema.name());
+        if (table == null) {
+            List<Field> fields = schema.kind() == TableSchema.Kind.RELATIONSHIPS
+                    ? fields(schema)
+                    : List.of(Field.ID, Field.property("id"));
+            table = new Table(fields, derive.apply(new TableProjection(schema.name(), fields)));
+            visible.put(schema.name(), table);
+        }
+        return select(table, projection);
+    }
+
+    /** The rows as the sources have them. */
+    synchronized List<Batch> stored(TableProjection projection) {
+        load(List.of(source.table(projection.table())));
+        return select(Objects.requireNonNull(loaded.get(projection.table())), projection);
+    }
+
+    private static List<Batch> select(Table table, TableProjection projection) {
         int[] columns = projection.fields().stream()
                 .mapToInt(field -> table.fields().indexOf(table.fields().contains(field) ? field : Field.PROPERTIES))
                 .toArray();
-        return rows.stream()
+        return table.rows().stream()
                 .map(batch -> project(batch.select(columns), projection, table))
                 .toList();
     }
@@ -96,16 +107,6 @@ final class ResidentTables {
         return new Batch(columns, batch.weights(), batch.size());
     }
 
-    private Table table(TableSchema schema) {
-        load(List.of(schema));
-        Table table = loaded.get(schema.name());
-        if (table == null) {
-            table = implied(schema.name());
-            loaded.put(schema.name(), table);
-        }
-        return table;
-    }
-
     private List<Field> fields(TableSchema table) {
         List<Field> fields = new ArrayList<>(List.of(Field.ID));
         if (table.kind() == TableSchema.Kind.RELATIONSHIPS) {
@@ -117,66 +118,6 @@ final class ResidentTables {
             table.properties().keySet().forEach(property -> fields.add(Field.property(property)));
         }
         return fields;
-    }
-
-    private Table implied(String name) {
-        Table nodes = new Table(List.of(Field.ID, Field.property("id")), new ArrayList<>());
-        LongHashSet seen = new LongHashSet();
-        BatchBuilder rows = new BatchBuilder(2);
-        for (TableSchema edges : source.tables(TableSchema.Kind.RELATIONSHIPS)) {
-            for (boolean start : new boolean[] {true, false}) {
-                if (!name.equals(start ? edges.from() : edges.to())) {
-                    continue;
-                }
-                Table table = table(edges);
-                for (Batch batch : table.rows()) {
-                    Column ids = table.column(batch, start ? Field.START : Field.END);
-                    Column keys = table.column(batch, start ? Field.START_KEY : Field.END_KEY);
-                    for (int row = 0; row < batch.size(); row++) {
-                        if (seen.add(ids.bits(row))) {
-                            rows.addRow(new Column[] {ids, keys}, row, 1);
-                        }
-                    }
-                    if (rows.isFull()) {
-                        nodes.rows().add(rows.build());
-                    }
-                }
-            }
-        }
-        nodes.rows().add(rows.build());
-        return nodes;
-    }
-
-    private List<Batch> withBothEnds(TableSchema schema, Table table) {
-        LongHashSet starts = isImplied(schema.from()) ? null : ids(schema.from());
-        LongHashSet ends = isImplied(schema.to()) ? null : ids(schema.to());
-        return table.rows().parallelStream()
-                .map(batch -> {
-                    Column start = table.column(batch, Field.START);
-                    Column end = table.column(batch, Field.END);
-                    int[] kept = IntStream.range(0, batch.size())
-                            .filter(row -> (starts == null || starts.contains(start.bits(row)))
-                                    && (ends == null || ends.contains(end.bits(row))))
-                            .toArray();
-                    return kept.length == batch.size() ? batch : batch.gather(kept, kept.length);
-                })
-                .toList();
-    }
-
-    private LongHashSet ids(String name) {
-        return nodeIds.computeIfAbsent(name, unused -> {
-            Table table = table(source.table(name));
-            LongHashSet ids = new LongHashSet();
-            for (Batch batch : table.rows()) {
-                Column column = table.column(batch, Field.ID);
-                IntStream.range(0, batch.size()).forEach(row -> ids.add(column.bits(row)));
-            }
-            return ids;
-        });
-    }
-
-    private boolean isImplied(String table) {
-        return source.table(table).kind() == TableSchema.Kind.IMPLIED_NODES;
     }
 
     private static TableSchema asStored(TableSchema implied) {

@@ -34,6 +34,11 @@ public record CombineSpec(int width) implements OperatorSpec {
                 worthwhile = true;
             }
 
+            @Override
+            public void suspend() {
+                drain();
+            }
+
             private void drain() {
                 rows.drain(context::emit);
                 seen = 0;

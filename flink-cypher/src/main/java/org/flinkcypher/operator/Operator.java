@@ -2,19 +2,39 @@ package org.flinkcypher.operator;
 
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.index.VersionedCsr;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns changes of its inputs into changes of its output.
  *
- * <p>A snapshot is any number of {@link #accept} calls, one {@link #endInput} for each port after that port's last
- * batch, and then {@link #endSnapshot}. The initial snapshot always takes place; a later one may be skipped if it
- * brings nothing. Batches are not netted, and a retraction may come before the row that it cancels: only the sum at the
- * snapshot's end is a valid bag. Checkpoints fall between snapshots, so all that lasts must then be in state.
+ * <p>A snapshot is any number of {@link #accept} calls and then {@link #endSnapshot}. The initial snapshot always takes
+ * place; a later one is skipped if it brings nothing. Batches are not netted, and a retraction may come before the row that
+ * it cancels: only the sum at the snapshot's end is a valid bag. Checkpoints fall between snapshots, when all that lasts
+ * must be in state, or inside the initial one, after {@link #suspend}.
  */
 public interface Operator {
     void accept(int port, Batch changes);
 
+    /** The port has no more rows in the initial snapshot. A restore inside that snapshot says so again. */
     default void endInput(int port) {}
+
+    /**
+     * Does a bounded part of what is left of the initial snapshot, once all ports have ended.
+     *
+     * @return whether there may be more
+     */
+    default boolean loadSome() {
+        return false;
+    }
+
+    /** For a step that takes rounds: all rows that any subtask fed back in the last round have been accepted. */
+    default void endRound() {}
+
+    /** The index that this operator keeps for others to read. */
+    default @Nullable VersionedCsr index() {
+        return null;
+    }
 
     default void endSnapshot() {}
 

@@ -11,6 +11,11 @@ import org.flinkcypher.ir.Expressions;
 public interface OperatorSpec extends Serializable {
     Operator create(OperatorContext context);
 
+    /** Whether the operator may {@linkplain OperatorContext#feedBack feed rows back} to itself. */
+    default boolean takesRounds() {
+        return false;
+    }
+
     /** The same with each of its expressions changed. */
     default OperatorSpec mapExpressions(UnaryOperator<Expression> change) {
         return this;

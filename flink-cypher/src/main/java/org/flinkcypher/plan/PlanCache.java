@@ -154,7 +154,7 @@ public final class PlanCache {
             Template template = templates
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
-                        DataflowBuilder dataflow = new DataflowBuilder(schema, false);
+                        DataflowBuilder dataflow = new DataflowBuilder(schema, PlanOptions.Mode.RESIDENT);
                         dataflow.add(QUERY_NAME, text, source.query().positions(), filled.translate(clauses));
                         long bytes = (long) BYTES_FOR_EACH_CHARACTER * text.length() + literalBytes(clauses);
                         return new Template(dataflow.build(List.of()), source.query(), bytes);

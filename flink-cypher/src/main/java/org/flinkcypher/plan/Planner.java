@@ -3,6 +3,7 @@ package org.flinkcypher.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.GraphSchema;
@@ -30,8 +31,25 @@ public final class Planner {
      * @throws QueryException with the query's name, line and column, if one is wrong or not supported
      */
     public static Dataflow plan(List<NamedQuery> queries, GraphSchema schema, PlanOptions options) {
-        boolean continuous = options.mode() == Mode.CONTINUOUS;
-        DataflowBuilder dataflow = new DataflowBuilder(schema, continuous);
+        return plan(queries, schema, options, DataflowBuilder::build);
+    }
+
+    /** The same for a job that keeps the whole graph, so that more queries can be installed while it runs. */
+    public static Dataflow planKeepingGraph(List<NamedQuery> queries, GraphSchema schema, PlanOptions options) {
+        return plan(queries, schema, options, DataflowBuilder::buildExporting);
+    }
+
+    /** Plans one of those. */
+    public static Dataflow planOverKeptGraph(NamedQuery query, GraphSchema schema, PlanOptions options) {
+        return plan(List.of(query), schema, options, DataflowBuilder::buildOverExports);
+    }
+
+    private static Dataflow plan(
+            List<NamedQuery> queries,
+            GraphSchema schema,
+            PlanOptions options,
+            BiFunction<DataflowBuilder, List<String>, Dataflow> build) {
+        DataflowBuilder dataflow = new DataflowBuilder(schema, options.mode());
         List<String> warnings = new ArrayList<>();
         for (NamedQuery query : queries) {
             try {
@@ -47,7 +65,7 @@ public final class Planner {
                 throw e.locatedIn(query.name(), query.text());
             }
         }
-        return dataflow.build(warnings);
+        return build.apply(dataflow, warnings);
     }
 
     static List<String> warnings(String name, Query bound, GraphSchema schema) {

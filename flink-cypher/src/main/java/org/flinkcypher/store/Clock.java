@@ -118,6 +118,11 @@ public final class Clock {
                 .map(readAsOf -> new Lag.Pulse(frontier, readAsOf));
     }
 
+    /** The last snapshot that has been closed. */
+    public long frontier() {
+        return frontier;
+    }
+
     /** Makes sure that another snapshot closes, even if nothing changes. */
     public void requestSnapshot() {
         owesSnapshot |= loaded;

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
@@ -222,7 +223,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
     private void fail(Answer answer, long snapshot) {
         if (!answer.isFailing()) {
             // Other subtasks may have emitted rows since this one's last mark, and those wait for it.
-            if (!rebuilding && snapshot != INITIAL && snapshot - every > frontier) {
+            if (loaded && !rebuilding && snapshot != INITIAL && snapshot - every > frontier) {
                 out.emit(answer.query, new ResultMessage.Complete(snapshot - every));
             }
             answer.failingSince = snapshot;
@@ -305,6 +306,17 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
                 .map(shape -> new Resumption(
                         memo.shapes().contains(shape), !emitted(shape).isEmpty(), frontier, version == 1))
                 .toList();
+    }
+
+    /** After a restore that rebuilds: the plan's first answer is as of this snapshot, so none up to it can be shown any more. */
+    public void skipTo(long snapshot) {
+        frontier = loaded ? Math.max(frontier, snapshot) : frontier;
+    }
+
+    /** Drops all that is kept for a query. */
+    public static void forget(StateSpace state, String query) {
+        state.drop(Set.of("emitted/" + query, "owed/" + query)::contains);
+        StandingErrors.forget(state, query);
     }
 
     private void requireGone(Shape old) {

@@ -1,9 +1,14 @@
 package org.flinkcypher.store;
 
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.change.Commit;
+import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.value.ValueCodec;
 import org.jspecify.annotations.Nullable;
 
 /** What reaches a subtask of the store. */
@@ -32,4 +37,20 @@ public sealed interface StoreMessage {
      * @param commits those that the clock has heard of since its last order
      */
     record Close(long from, long through, Map<Reader, Long> reliesOn, List<Commit> commits) implements StoreMessage {}
+
+    /** The clock's last word, for the store's host. */
+    record End() implements StoreMessage {}
+
+    /** A request for the store's host, to be obeyed at a snapshot. The clock fills in that and the number. */
+    record Request(int number, long snapshot, QueryRequest query) implements StoreMessage {
+        public void write(DataOutput out) throws IOException {
+            out.writeInt(number);
+            out.writeLong(snapshot);
+            ValueCodec.INSTANCE.write(query.toValue(), out);
+        }
+
+        public static Request read(DataInput in) throws IOException {
+            return new Request(in.readInt(), in.readLong(), QueryRequest.of(ValueCodec.INSTANCE.read(in)));
+        }
+    }
 }

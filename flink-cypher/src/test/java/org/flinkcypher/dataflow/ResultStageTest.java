@@ -203,7 +203,7 @@ class ResultStageTest {
                 if (memo != null) {
                     emitted.restore(memo, rebuilds);
                 }
-                ResultCollector collector = new ResultCollector(dataflow, 1, space, emitted, emitted);
+                ResultCollector collector = new ResultCollector(dataflow, space, emitted, emitted);
                 collector.resume(errorCounts);
                 emitted.resume();
                 emitters.add(emitted);
@@ -225,24 +225,26 @@ class ResultStageTest {
             int step = dataflow.results().get(0).step();
             builder.addValues(new Fault(step, -1, ErrorCode.TYPE_MISMATCH, "wrong", List.of()).values(), weight);
             Batch fault = builder.build();
-            send(PagedState.SHARDS.subtask(StandingErrors.KEY, collectors.size()), time, Packet.Part.FAULTS, fault);
+            send(
+                    PagedState.SHARDS.subtask(StandingErrors.KEY, collectors.size()),
+                    time,
+                    ResultPacket.Part.FAULTS,
+                    fault);
             for (int subtask = 0; subtask < collectors.size(); subtask++) {
-                send(subtask, time, Packet.Part.FAULT_COUNTS, fault.select(new int[] {0}));
+                send(subtask, time, ResultPacket.Part.FAULT_COUNTS, fault.select(new int[] {0}));
             }
         }
 
         private void send(int subtask, long time, int target, Batch rows) {
-            List<Packet.Part> parts = List.of(new Packet.Part(time, target, 0, rows));
-            int stage = dataflow.stageCount();
-            collectors.get(subtask).receive(new Packet(stage, subtask, stage - 1, 0, parts, null));
+            List<ResultPacket.Part> parts = List.of(new ResultPacket.Part(time, target, rows));
+
+            collectors.get(subtask).receive(new ResultPacket(subtask, collectors.size(), 0, 1, 0, parts, null));
         }
 
         void close(long time) {
-            int stage = dataflow.stageCount();
+
             for (int subtask = 0; subtask < collectors.size(); subtask++) {
-                for (int sender : dataflow.predecessors(stage)) {
-                    collectors.get(subtask).receive(new Packet(stage, subtask, sender, 0, List.of(), time));
-                }
+                collectors.get(subtask).receive(new ResultPacket(subtask, collectors.size(), 0, 1, 0, List.of(), time));
             }
         }
 

@@ -11,7 +11,6 @@ import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.local.LocalJob;
 import org.flinkcypher.local.ResidentGraph;
 import org.flinkcypher.local.TableReader;
 import org.flinkcypher.plan.NamedQuery;
@@ -23,6 +22,7 @@ import org.flinkcypher.testing.Answers;
 import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.Scenario;
 import org.flinkcypher.testing.Scenario.Snapshot;
+import org.flinkcypher.testing.SimulatedJob;
 import org.flinkcypher.testing.TestGraph;
 
 /** Runs a scenario in every mode, with and without the fast operators, and compares every snapshot. */
@@ -56,6 +56,7 @@ final class Engines {
                 engines.runContinuous(fast, 3);
                 engines.runResident(fast);
             }
+            engines.runInstalled();
             if (engines.dice.percent(10)
                     || scenario.snapshots().stream()
                             .anyMatch(snapshot -> snapshot.rows().isEmpty())) {
@@ -124,7 +125,7 @@ final class Engines {
     }
 
     private void runOnce(Dataflow dataflow, int parallelism, TestGraph graph, Output output) {
-        Job job = start(dataflow, parallelism, output);
+        SimulatedJob job = SimulatedJob.unruly(dataflow, parallelism, dice, output);
         feed(job, dataflow, Snapshots.INITIAL, new TestGraph(scenario.schema()), graph);
         job.closeThrough(Snapshots.INITIAL);
     }
@@ -134,7 +135,7 @@ final class Engines {
         begin(scenario.snapshots().get(0), Mode.CONTINUOUS, fast, parallelism);
         Dataflow dataflow = plan(Mode.CONTINUOUS, fast, 0);
         Output output = new Output(companions.size());
-        Job job = start(dataflow, parallelism, output);
+        SimulatedJob job = SimulatedJob.unruly(dataflow, parallelism, dice, output);
         boolean pipelined = dice.percent(40)
                 && scenario.snapshots().stream()
                         .allMatch(snapshot -> snapshot.rows().isPresent());
@@ -167,7 +168,7 @@ final class Engines {
                 Mode.CONTINUOUS, fast, 0, new NamedQuery("flaky", FLAKY), new NamedQuery("twin", scenario.query()));
         Output output = new Output(companions.size());
         IsolatedResults results = new IsolatedResults(dataflow, parallelism, companions.size(), output);
-        Job job = new UnrulyJob(dataflow, parallelism, dice, results);
+        SimulatedJob job = SimulatedJob.unruly(dataflow, parallelism, dice, results);
         TestGraph before = new TestGraph(scenario.schema());
         for (Snapshot snapshot : scenario.snapshots()) {
             current = snapshot;
@@ -184,6 +185,51 @@ final class Engines {
                 require(results.time(), snapshot.time());
                 compare(output, snapshot.time(), false);
             }
+        }
+    }
+
+    /** Installed in a job that is under way, both to follow the graph and to answer once, while others come and go. */
+    private void runInstalled() {
+        boolean fast = dice.percent(70);
+        int parallelism = dice.pick(1, 2, 3);
+        begin(scenario.snapshots().get(0), Mode.CONTINUOUS, fast, parallelism);
+        setting += ", installed";
+        PlanOptions options = new PlanOptions(Mode.CONTINUOUS, scenario.parameters(), 0, Scenario.EVERY, fast);
+        NamedQuery query = new NamedQuery("query", scenario.query());
+        Dataflow graph = Planner.planKeepingGraph(List.of(), scenario.schema(), options);
+        Dataflow following = Planner.planOverKeptGraph(query, scenario.schema(), options);
+        SimulatedJob job = SimulatedJob.unruly(graph, parallelism, dice, new Output(0));
+        List<Snapshot> snapshots = scenario.snapshots().stream()
+                .takeWhile(snapshot -> snapshot.rows().isPresent())
+                .toList();
+        if (snapshots.isEmpty()) {
+            return;
+        }
+        Snapshot first = dice.of(snapshots);
+        Output followed = new Output(0);
+        Output once = new Output(0);
+        TestGraph before = new TestGraph(scenario.schema());
+        int passing = 0;
+        for (Snapshot snapshot : snapshots) {
+            feed(job, graph, snapshot.time(), before, snapshot.graph());
+            before = snapshot.graph();
+            job.startClosing(snapshot.time());
+            if (passing > 0) {
+                job.drop(passing);
+            }
+            passing = dice.percent(30) ? job.install(following, true, new Output(0)) : 0;
+            if (snapshot == first) {
+                PlanOptions batch = new PlanOptions(Mode.BATCH, scenario.parameters(), snapshot.time(), 0, fast);
+                job.install(following, true, followed);
+                job.install(Planner.planOverKeptGraph(query, scenario.schema(), batch), false, once);
+            }
+        }
+        job.closeThrough(snapshots.get(snapshots.size() - 1).time());
+        current = first;
+        compare(once, first.time(), scenario.ordered());
+        for (Snapshot snapshot : snapshots.subList(snapshots.indexOf(first), snapshots.size())) {
+            current = snapshot;
+            compare(followed, snapshot.time(), false);
         }
     }
 
@@ -208,34 +254,13 @@ final class Engines {
         }
     }
 
-    private Job start(Dataflow dataflow, int parallelism, Output output) {
-        if (dice.percent(60)) {
-            return new UnrulyJob(dataflow, parallelism, dice, output);
-        }
-        LocalJob job = new LocalJob(dataflow, parallelism, output);
-        return new Job() {
-            @Override
-            public void change(long time, int table, Batch changes) {
-                job.change(time, table, changes);
-            }
-
-            @Override
-            public void endTable(int table) {}
-
-            @Override
-            public void closeThrough(long time) {
-                job.closeThrough(time);
-            }
-        };
-    }
-
     private void begin(Snapshot snapshot, Mode mode, boolean fast, int parallelism) {
         current = snapshot;
         setting = mode + (fast ? ", fast" : ", general") + ", parallelism " + parallelism;
     }
 
     /** In any order of tables, whole or a row at a time. */
-    private void feed(Job job, Dataflow dataflow, long time, TestGraph before, TestGraph after) {
+    private void feed(SimulatedJob job, Dataflow dataflow, long time, TestGraph before, TestGraph after) {
         int tables = dataflow.tables().size();
         int first = dice.below(Math.max(1, tables));
         for (int i = 0; i < tables; i++) {

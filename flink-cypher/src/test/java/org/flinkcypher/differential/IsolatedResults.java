@@ -10,9 +10,10 @@ import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.EmittedResults;
 import org.flinkcypher.store.ShareMerger;
 import org.flinkcypher.testing.Scenario;
+import org.flinkcypher.testing.SimulatedJob;
 
 /** The result stage of a job that goes on while a query fails, with the gathered output of one query. */
-final class IsolatedResults implements UnrulyJob.Results {
+final class IsolatedResults implements SimulatedJob.Results {
     private final Dataflow dataflow;
     private final int wanted;
     private final EmittedResults[] subtasks;
@@ -62,7 +63,7 @@ final class IsolatedResults implements UnrulyJob.Results {
             results.resume();
         }
         subtasks[subtask] = results;
-        return new ResultCollector(dataflow, subtasks.length, state, results, results);
+        return new ResultCollector(dataflow, state, results, results);
     }
 
     private void take(ResultMessage message) {

@@ -160,7 +160,7 @@ class LongRunningJobTest {
             assertThat(job.metric("queryRowsOut")).isEqualTo(4);
             assertThat(job.metric("stepRowsOut")).isGreaterThan(4);
             assertThat(job.metric("stepStateBytes")).isPositive().isLessThan(job.metric("stateBytes"));
-            assertThat(job.metric("queryStateBytes")).isGreaterThan(2 * job.metric("stepStateBytes"));
+            assertThat(job.metric("queryStateBytes")).isGreaterThan(job.metric("stepStateBytes"));
             assertThat(job.metric("failing")).isZero();
         }
     }

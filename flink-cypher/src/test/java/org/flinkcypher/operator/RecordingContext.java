@@ -5,10 +5,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.index.VersionedCsr;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.state.table.RowTable;
 
@@ -88,8 +90,23 @@ public class RecordingContext implements OperatorContext {
     }
 
     @Override
-    public String inputStateName(int port, String part) {
-        return "input" + port + "/" + part;
+    public VersionedCsr index(int port) {
+        throw new UnsupportedOperationException("The operator has no neighbours");
+    }
+
+    @Override
+    public <T> T shared(String name, Class<T> type, Supplier<T> maker) {
+        return maker.get();
+    }
+
+    @Override
+    public int nextShard(VersionedCsr index) {
+        return -1;
+    }
+
+    @Override
+    public void feedBack(Batch changes) {
+        throw new UnsupportedOperationException("The operator takes no rounds");
     }
 
     @Override

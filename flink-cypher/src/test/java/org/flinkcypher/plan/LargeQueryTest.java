@@ -14,8 +14,8 @@ import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.local.LocalJob;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.testing.SimulatedJob;
 import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +48,7 @@ class LargeQueryTest {
         long node = graph.addNode(List.of(), Map.of("k", 1L));
         graph.addRelationship("R", node, node, Map.of());
         long[] rows = {0};
-        LocalJob job = new LocalJob(dataflow, 1, new ResultCollector.Listener() {
+        SimulatedJob job = SimulatedJob.plain(dataflow, 1, new ResultCollector.Listener() {
             @Override
             public void rows(int query, long time, Batch changes) {
                 IntStream.range(0, changes.size()).forEach(row -> rows[0] += changes.weight(row));
@@ -57,9 +57,7 @@ class LargeQueryTest {
             @Override
             public void closedThrough(long time) {}
         });
-        for (int table = 0; table < dataflow.tables().size(); table++) {
-            job.change(Snapshots.INITIAL, table, graph.batch(dataflow.tables().get(table)));
-        }
+        job.change(Snapshots.INITIAL, TestGraph.open(), graph);
         job.closeThrough(0);
         assertThat(rows[0]).isOne();
     }

@@ -38,7 +38,7 @@ class PlanShapeTest {
     @Test
     void movesOnlyFiltersThatCannotFailToTheScan() {
         assertThat(inputOf("Filter b.v > 0", "MATCH (a)-[:KNOWS]->(b) WITH * WHERE b.v > 0 RETURN a.id"))
-                .startsWith("Scan Person");
+                .isEqualTo("Rows of #1");
         assertThat(inputOf("Filter (1 / b.v) > 0", "MATCH (a)-[:KNOWS]->(b) WHERE 1 / b.v > 0 RETURN a.id"))
                 .startsWith("NodeLookup");
     }

@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.local.LocalJob;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.PlanOptions.Mode;
 import org.flinkcypher.plan.Planner;
+import org.flinkcypher.testing.SimulatedJob;
 import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,16 +85,11 @@ class TckTest {
         List<TestGraph> snapshots =
                 mode == Mode.BATCH ? List.of(GraphScript.build(scenario.setup())) : History.of(scenario, seed);
         ResultRows result = new ResultRows();
-        LocalJob job = new LocalJob(dataflow, 1 + Math.floorMod(seed, 3), result);
+        SimulatedJob job = SimulatedJob.plain(dataflow, 1 + Math.floorMod(seed, 3), result);
         TestGraph earlier = TestGraph.open();
         for (int i = 0; i < snapshots.size(); i++) {
             long time = i == 0 ? Snapshots.INITIAL : NOW + i * EVERY;
-            for (int table = 0; table < dataflow.tables().size(); table++) {
-                job.change(
-                        time,
-                        table,
-                        snapshots.get(i).changesSince(earlier, dataflow.tables().get(table)));
-            }
+            job.change(time, earlier, snapshots.get(i));
             job.closeThrough(time);
             earlier = snapshots.get(i);
         }

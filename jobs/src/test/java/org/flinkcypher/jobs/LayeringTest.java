@@ -24,7 +24,7 @@ class LayeringTest {
             List.of("expression"),
             List.of("operator"),
             List.of("dataflow"),
-            List.of("plan"),
+            List.of("plan", "worker"),
             List.of("local", "store"),
             List.of("flink"),
             List.of("api"),

@@ -8,8 +8,18 @@ interface Combination {
     /** Emits the output for changed left rows, over the right side as it stands. */
     void leftChanged(Batch changes, Side right);
 
-    /** Adds netted changes to the right side, and emits what that does to the output for the left side as it stands. */
+    /**
+     * Emits what some changes of the right side do to the output for these left rows.
+     *
+     * @param changes all of this snapshot's for their keys
+     * @param right as it is after them
+     */
     default void rightChanged(List<Batch> changes, Side left, Side right) {
         throw new IllegalStateException("This kind of join is planned only where it keeps no left rows");
+    }
+
+    /** Emits the pairs that changed right rows make with these left rows. */
+    default void emitPairs(Batch rightChanges, Side left) {
+        throw new IllegalStateException("This kind of join makes no pairs");
     }
 }

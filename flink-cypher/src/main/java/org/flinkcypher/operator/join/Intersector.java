@@ -33,7 +33,13 @@ final class Intersector implements Combination {
     @Override
     public void leftChanged(Batch changes, Side right) {
         context.checkCancelled();
-        Side.Matches matches = right.matches(changes);
+        try (Side.Matches matches = right.matches(changes)) {
+            intersect(changes, matches);
+        }
+        context.emit(out.build());
+    }
+
+    private void intersect(Batch changes, Side.Matches matches) {
         for (int row = 0; row < changes.size(); row++) {
             if (!matches.first(row)) {
                 continue;
@@ -46,7 +52,6 @@ final class Intersector implements Combination {
                 merge(changes, row, list, matches);
             }
         }
-        context.emit(out.build());
     }
 
     private void search(Batch changes, int row, PackedRows list, Side.Matches matches) {

@@ -2,14 +2,20 @@ package org.flinkcypher.operator.join;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.operator.Routing;
 import org.flinkcypher.operator.join.JoinSpec.Timing;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Netting;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.index.VersionedCsr;
+import org.flinkcypher.state.page.RowBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a join of left rows L and right rows R current. In each snapshot:
@@ -21,32 +27,28 @@ import org.flinkcypher.state.csr.Csr;
  * <p>A leaving row can so meet an arriving one, but that pair comes once with each sign and cancels, as does any error
  * that it raises.
  *
- * <p>State, by key: each side as a CSR, and only if the other side can change. In the initial snapshot the left rows
- * wait until the right side is whole, and from then on stream past it.
+ * <p>It has no state of its own: a side is in an index, which other joins may read too, or it streams past the other
+ * side's. In the initial snapshot the side that streams, or else the left one, probes the other once that is whole.
  */
 final class JoinOperator implements Operator {
+    private static final int LEFT = 0;
     private static final int RIGHT = 1;
 
-    /** How many bytes may wait in plain memory before they go to state, which can page them out. */
-    private static final long MOST_WAITING_BYTES = Runtime.getRuntime().maxMemory() / 32;
+    /** Where the right rows of an outer join stream, an index of their keys alone. */
+    private static final int DEGREES = 2;
 
     private final JoinSpec spec;
     private final OperatorContext context;
     private final Combination combination;
-    private final Side left;
-    private final Side right;
+    private final @Nullable Side left;
+    private final @Nullable Side right;
+    private final @Nullable Side degrees;
+    private final EarlyRows early;
 
-    /** What later snapshots need of the right side: all of it, or just its keys. */
-    private final Side keptRight;
+    /** Streamed left rows that wait for the snapshot's changes on the right. */
+    private final RowBuffer waiting;
 
-    private final boolean sharesRight;
-    private final boolean keepsLeft;
-    private final boolean keepsRight;
-    private final Netting leftChanges;
-    private final Netting rightChanges;
-    private final List<Batch> waiting = new ArrayList<>();
-    private long waitingBytes;
-    private boolean rightIsWhole;
+    private final int[] route;
 
     JoinOperator(JoinSpec spec, OperatorContext context) {
         this.spec = spec;
@@ -58,116 +60,120 @@ final class JoinOperator implements Operator {
             case INTERSECT -> new Intersector(spec, context);
             case EXISTS, NEIGHBOURS, MEETS -> new Summariser(spec, context);
         };
-        Csr shared = spec.indexed()
-                ? context.state().csr(context.inputStateName(RIGHT, IndexSpec.STATE), spec.rightWidth() - 1)
-                : context.sharedIndex(Csr.class);
-        sharesRight = shared != null;
-        rightIsWhole = sharesRight && !spec.indexed();
-        left = new Side(spec.keys(), spec.leftWidth(), csr("left", spec.leftWidth()));
-        right = new Side(spec.keys(), spec.rightWidth(), shared != null ? shared : csr("right", spec.rightWidth()));
-        int keyCount = spec.keys().count();
-        keptRight = spec.keepsOnlyDegrees() ? new Side(spec.keys(), keyCount, csr("degrees", keyCount)) : right;
-        keepsLeft = spec.keepsLeft();
-        keepsRight = spec.keepsRight();
-        leftChanges = new Netting(spec.leftWidth());
-        rightChanges = new Netting(spec.rightWidth());
+        left = side(spec.left(), LEFT);
+        right = side(spec.right(), RIGHT);
+        degrees = right == null && spec.kind() == JoinSpec.Kind.OUTER
+                ? Side.whole(spec.keys(), spec.keys().count(), context.index(DEGREES))
+                : null;
+        route = Routing.indexes(spec.keys().route());
+        early = new EarlyRows(context, route, right == null ? spec.rightWidth() : spec.leftWidth(), this::probe);
+        waiting = RowBuffer.inPassing(context.state(), context.stateName("waiting"), spec.leftWidth());
     }
 
-    private Csr csr(String name, int width) {
-        return context.state().csr(context.stateName(name), Side.storedWidth(spec.keys(), width));
+    private @Nullable Side side(JoinSpec.Access access, int port) {
+        List<Integer> columns = access.columns();
+        return columns == null ? null : new Side(spec.keys(), columns, context.index(port), context.indexedSince(port));
     }
 
     @Override
     public void accept(int port, Batch changes) {
-        if (context.time() == Snapshots.INITIAL) {
-            load(port, changes);
-        } else if (port == RIGHT) {
-            if (keepsLeft || keepsRight) {
-                rightChanges.add(changes);
-            }
-        } else if (keepsLeft) {
-            leftChanges.add(changes);
-        } else if (spec.rightChanges() && spec.timing() == Timing.AFTER) {
-            waiting.add(changes);
+        if (port == LEFT && left != null) {
+            passRowsWithoutId(changes);
+        } else if (port == DEGREES || (port == RIGHT && right != null)) {
+            // They are read from the index.
+        } else if (context.time() == Snapshots.INITIAL) {
+            early.accept(changes);
+        } else if (port == LEFT && spec.right().changing() && spec.timing() != Timing.BEFORE) {
+            waiting.add(changes.keys(route), changes);
         } else {
-            combination.leftChanged(changes, right);
-        }
-    }
-
-    private void load(int port, Batch rows) {
-        if (port == RIGHT) {
-            right.add(rows);
-        } else if (rightIsWhole) {
-            joinLeft(rows);
-        } else if (waitingBytes < MOST_WAITING_BYTES) {
-            waiting.add(rows);
-            waitingBytes += (long) Long.BYTES * rows.size();
-            for (Column column : rows.columns()) {
-                waitingBytes += column.retainedBytes();
-            }
-        } else {
-            left.add(rows);
-            waiting.add(left.unkept(rows));
+            probe(changes);
         }
     }
 
     @Override
     public void endInput(int port) {
-        if (port == RIGHT && context.time() == Snapshots.INITIAL) {
-            rightIsWhole = true;
-            right.settle();
-            left.scan(rows -> combination.leftChanged(rows, right));
-            if (!keepsLeft) {
-                left.clear();
-            }
-            joinWaiting();
+        if (port == (right == null ? LEFT : RIGHT)) {
+            early.indexIsWhole();
         }
+    }
+
+    @Override
+    public boolean loadSome() {
+        if (early.releaseSome()) {
+            return true;
+        } else if (left == null || (right == null && degrees == null)) {
+            return false;
+        }
+        int shard = context.nextShard(left.index());
+        if (shard >= 0) {
+            now(left).scan(shard, this::loadLeft);
+        }
+        return shard >= 0;
+    }
+
+    @Override
+    public void suspend() {
+        early.suspend();
     }
 
     @Override
     public void endSnapshot() {
         if (context.time() == Snapshots.INITIAL) {
-            if (keptRight != right) {
-                right.scan(keptRight::add);
-                keptRight.settle();
-                right.clear();
-            } else if (!keepsRight && !sharesRight) {
-                right.clear();
-            }
-            left.settle();
+            return;
+        } else if (left == null) {
+            waiting.drain((keys, rows) -> probe(rows));
             return;
         }
-        if (rightChanges.size() > 0) {
-            List<Batch> changes = new ArrayList<>();
-            rightChanges.drain(changes::add);
-            joinRight(changes);
+        Side leftBefore = now(left).before();
+        if (right != null) {
+            Side rightAfter = now(right);
+            changesOf(right, spec.right(), changes -> combination.rightChanged(changes, leftBefore, rightAfter));
+            changesOf(left, spec.left(), changes -> changes.forEach(rows -> combination.leftChanged(rows, rightAfter)));
+        } else if (degrees != null) {
+            Side after = now(degrees);
+            after.changes(changes -> ((OuterMatcher) combination).degreesChanged(changes, leftBefore, after));
         }
-        leftChanges.drain(this::joinLeft);
-        joinWaiting();
     }
 
-    private void joinRight(List<Batch> changes) {
-        if (!keepsLeft) {
-            changes.forEach(right::add);
-        } else if (!keepsRight && combination instanceof Matcher matcher) {
-            changes.forEach(batch -> matcher.emitPairs(batch, left));
+    /** Joins rows of the side that streams. */
+    private void probe(Batch rows) {
+        if (right != null) {
+            combination.leftChanged(
+                    rows, spec.timing() == Timing.BEFORE ? now(right).before() : now(right));
         } else {
-            combination.rightChanged(changes, left, keptRight);
+            combination.emitPairs(rows, now(Objects.requireNonNull(left)));
         }
     }
 
-    private void joinWaiting() {
-        for (int i = 0; i < waiting.size(); i++) {
-            joinLeft(waiting.set(i, Batch.empty(0)));
+    private void loadLeft(Batch rows) {
+        if (degrees != null) {
+            ((OuterMatcher) combination).emitUnmatched(rows, now(degrees));
+        } else {
+            combination.leftChanged(rows, now(Objects.requireNonNull(right)));
         }
-        waiting.clear();
-        waitingBytes = 0;
     }
 
-    private void joinLeft(Batch changes) {
-        combination.leftChanged(changes, right);
-        if (keepsLeft) {
-            left.add(changes);
+    /** No index holds such a row, and no right row matches it. */
+    private void passRowsWithoutId(Batch changes) {
+        if (!spec.kind().isInner() && spec.keys().byId() && !changes.column(0).isAll(Column.INTEGER)) {
+            Side nothing = Side.whole(spec.keys(), spec.rightWidth(), new VersionedCsr(new Csr(spec.rightWidth() - 1)));
+            combination.leftChanged(changes.where(changes.column(0)::isNull), nothing);
         }
+    }
+
+    private void changesOf(Side side, JoinSpec.Access access, Consumer<List<Batch>> consumer) {
+        now(side).changes(changes -> consumer.accept(access.nets() ? netted(changes) : changes));
+    }
+
+    private static List<Batch> netted(List<Batch> changes) {
+        Netting netting = new Netting(changes.get(0).width());
+        changes.forEach(netting::add);
+        List<Batch> netted = new ArrayList<>();
+        netting.drain(netted::add);
+        return netted;
+    }
+
+    private Side now(Side side) {
+        return side.at(context.time());
     }
 }

@@ -8,9 +8,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
-import org.flinkcypher.operator.SharedIndex;
-import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.csr.Csr;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the left rows (port 0) with the right rows (port 1) whose keys are identical. Keys are each side's first
@@ -19,7 +17,7 @@ import org.flinkcypher.state.csr.Csr;
  *
  * @param condition what a pair must also satisfy, for {@link Kind#INNER} and {@link Kind#OUTER}
  * @param operand the left column that {@link Kind#NEIGHBOURS}, {@link Kind#MEETS} and {@link Kind#INTERSECT} read
- * @param indexed whether port 1 is an {@link IndexSpec}, which keeps the right rows
+ * @param left how the left rows are read; at least one side is in an index
  */
 public record JoinSpec(
         Kind kind,
@@ -30,9 +28,8 @@ public record JoinSpec(
         int operand,
         List<Integer> outputs,
         Timing timing,
-        boolean leftChanges,
-        boolean rightChanges,
-        boolean indexed)
+        Access left,
+        Access right)
         implements OperatorSpec {
 
     public enum Kind {
@@ -71,9 +68,28 @@ public record JoinSpec(
      *     is a search among the sorted neighbours. Otherwise a hash of all keys does, and all are compared.
      */
     public record Keys(int count, boolean byId) implements Serializable {
+        public static final Keys ONE_ID = new Keys(1, true);
+
         /** The columns by which both sides are partitioned. */
         public List<Integer> route() {
             return IntStream.range(0, byId ? 1 : count).boxed().toList();
+        }
+    }
+
+    /**
+     * How a join reads one side.
+     *
+     * @param columns where the index on the side's port has each of its columns, or null where the rows only stream past
+     * @param changing whether the side changes after the initial snapshot
+     * @param nets whether changes of the index may cancel in these columns, as when a node changes another property
+     */
+    public record Access(@Nullable List<Integer> columns, boolean changing, boolean nets) implements Serializable {
+        public static Access streamed(boolean changing) {
+            return new Access(null, changing, false);
+        }
+
+        public static Access indexed(int width, boolean changing) {
+            return new Access(IntStream.range(0, width).boxed().toList(), changing, false);
         }
     }
 
@@ -85,47 +101,6 @@ public record JoinSpec(
     @Override
     public JoinSpec mapExpressions(UnaryOperator<Expression> change) {
         return new JoinSpec(
-                kind,
-                keys,
-                leftWidth,
-                rightWidth,
-                change.apply(condition),
-                operand,
-                outputs,
-                timing,
-                leftChanges,
-                rightChanges,
-                indexed);
-    }
-
-    public boolean keepsLeft() {
-        return rightChanges && timing == Timing.STANDING;
-    }
-
-    public boolean keepsRight() {
-        return leftChanges || (rightChanges && !kind.isInner());
-    }
-
-    /** Whether the right rows are needed, after the initial snapshot, only to tell which keys have one. */
-    public boolean keepsOnlyDegrees() {
-        return kind == Kind.OUTER && rightChanges && !leftChanges && condition.equals(Expression.TRUE);
-    }
-
-    /** The right side as one CSR that queries over a resident graph share. */
-    public SharedIndex sharedRight() {
-        return new SharedCsr(keys, rightWidth);
-    }
-
-    private record SharedCsr(Keys keys, int width) implements SharedIndex {
-        @Override
-        public Csr build(List<Batch> rows) {
-            Csr csr = new Csr(Side.storedWidth(keys, width));
-            if (!rows.isEmpty()) {
-                // In one piece, the rows are sorted once and never merged.
-                new Side(keys, width, csr).add(Batch.concat(rows));
-            }
-            csr.freeze();
-            return csr;
-        }
+                kind, keys, leftWidth, rightWidth, change.apply(condition), operand, outputs, timing, left, right);
     }
 }

@@ -19,7 +19,7 @@ final class Lister implements Combination {
     private final int listWidth;
 
     // The runs of matches for the next list.
-    private final Column[][] runColumns = new Column[MOST_ITEMS][];
+    private final Column[] runColumns;
     private final int[] runStarts = new int[MOST_ITEMS];
     private final int[] runEnds = new int[MOST_ITEMS];
     private final long[] itemWeights = new long[MOST_ITEMS];
@@ -34,11 +34,18 @@ final class Lister implements Combination {
         this.spec = spec;
         this.context = context;
         listWidth = spec.rightWidth() - 1;
+        runColumns = new Column[MOST_ITEMS * listWidth];
     }
 
     @Override
     public void leftChanged(Batch changes, Side right) {
-        Side.Matches matches = right.matches(changes);
+        try (Side.Matches matches = right.matches(changes)) {
+            list(changes, matches);
+        }
+        emit(changes);
+    }
+
+    private void list(Batch changes, Side.Matches matches) {
         for (int row = 0; row < changes.size(); row++) {
             for (boolean found = matches.first(row); found; found = matches.next()) {
                 int from = matches.index();
@@ -54,11 +61,12 @@ final class Lister implements Combination {
                 endList(changes, row);
             }
         }
-        emit(changes);
     }
 
     private int addRun(Side.Matches matches, int from, int to) {
-        runColumns[runs] = matches.storedColumns();
+        for (int c = 0; c < listWidth; c++) {
+            runColumns[runs * listWidth + c] = matches.column(c + 1);
+        }
         runStarts[runs] = from;
         runEnds[runs++] = to;
         for (int match = from; match < to; match++) {
@@ -73,7 +81,7 @@ final class Lister implements Combination {
         Column cells = new Column(items * (listWidth + (weighted ? 1 : 0)));
         for (int c = 0; c < listWidth; c++) {
             for (int run = 0; run < runs; run++) {
-                cells.addRange(runColumns[run][c], runStarts[run], runEnds[run]);
+                cells.addRange(runColumns[run * listWidth + c], runStarts[run], runEnds[run]);
             }
         }
         if (weighted) {

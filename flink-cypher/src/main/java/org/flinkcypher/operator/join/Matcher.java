@@ -1,5 +1,6 @@
 package org.flinkcypher.operator.join;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The inner join: every pair of a left and a right row that has the same keys and meets the condition. */
 final class Matcher implements Combination {
     private final OperatorContext context;
+    private final boolean dealsOut;
     private final Pairing fromLeft;
     private final Pairing fromRight;
     private final @Nullable BatchPredicate condition;
@@ -28,6 +30,7 @@ final class Matcher implements Combination {
 
     Matcher(JoinSpec spec, OperatorContext context) {
         this.context = context;
+        dealsOut = context.canDealOut();
         wanted = IntStream.concat(
                         IntStream.of(Routing.indexes(spec.outputs())),
                         IntStream.of(Layout.columnsRead(List.of(spec.condition()))))
@@ -45,20 +48,17 @@ final class Matcher implements Combination {
 
     @Override
     public void leftChanged(Batch changes, Side right) {
-        fromLeft.pair(changes, right, (pairs, rows) -> emit(pairs, rows, null));
+        emitAll(fromLeft, changes, right);
     }
 
     @Override
     public void rightChanged(List<Batch> changes, Side left, Side right) {
-        for (Batch batch : changes) {
-            emitPairs(batch, left);
-            right.add(batch);
-        }
+        changes.forEach(batch -> emitPairs(batch, left));
     }
 
-    /** Emits the pairs of changed right rows, without adding those to their side. */
-    void emitPairs(Batch rightChanges, Side left) {
-        fromRight.pair(rightChanges, left, (pairs, rows) -> emit(pairs, rows, null));
+    @Override
+    public void emitPairs(Batch rightChanges, Side left) {
+        emitAll(fromRight, rightChanges, left);
     }
 
     /** As {@link #leftChanged}, and tells which rows found a match. */
@@ -73,6 +73,18 @@ final class Matcher implements Combination {
         boolean[] matched = new boolean[rows.size()];
         fromLeft.pair(rows, right, (pairs, probeRows) -> passing(pairs, probeRows, matched, (row, error) -> {}));
         return matched;
+    }
+
+    private void emitAll(Pairing pairing, Batch probes, Side side) {
+        IntArrayList atHubs = dealsOut ? new IntArrayList(0) : null;
+        pairing.pair(probes, side, (pairs, rows) -> emit(pairs, rows, null), atHubs);
+        if (atHubs != null && !atHubs.isEmpty()) {
+            Batch rest = pairing.hubBlocks(context)
+                    .dealOut(
+                            probes.gather(atHubs.buffer, atHubs.size()),
+                            (probe, out) -> pairing.pair(probe, side, (pairs, rows) -> out.accept(pairs)));
+            pairing.pair(rest, side, (pairs, rows) -> emit(pairs, rows, null));
+        }
     }
 
     private void emit(Batch pairs, int[] probeRows, boolean @Nullable [] matched) {

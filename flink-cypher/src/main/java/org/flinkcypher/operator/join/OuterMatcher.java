@@ -5,7 +5,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.index.VersionedCsr;
 
 /** The inner join, and a row of nulls for each left row that has no match. That row comes and goes with the matches. */
 final class OuterMatcher implements Combination {
@@ -29,30 +29,36 @@ final class OuterMatcher implements Combination {
 
     @Override
     public void rightChanged(List<Batch> changes, Side left, Side right) {
+        changes.forEach(batch -> emitPairs(batch, left));
         if (spec.condition().equals(Expression.TRUE)) {
-            changes.forEach(batch -> matcher.emitPairs(batch, left));
-            changedKeys.applyAndFindCrossings(
-                    changes, left, right, rows -> emitWithNulls(rows.negated()), this::emitWithNulls);
+            degreesChanged(changes, left, right);
             return;
         }
-        Side changed =
-                new Side(spec.keys(), spec.rightWidth(), new Csr(Side.storedWidth(spec.keys(), spec.rightWidth())));
-        changes.forEach(changed::add);
-        List<Batch> affected = changedKeys.leftRows(changes, left).stream()
-                .map(rows -> {
-                    boolean[] matchesChange = matcher.mark(rows, changed);
-                    return rows.where(row -> matchesChange[row]);
-                })
-                .toList();
-        List<boolean[]> before =
-                affected.stream().map(rows -> matcher.mark(rows, right)).toList();
-        matcher.rightChanged(changes, left, right);
-        for (int i = 0; i < affected.size(); i++) {
-            boolean[] had = before.get(i);
-            boolean[] has = matcher.mark(affected.get(i), right);
-            emitWithNulls(affected.get(i).where(row -> has[row] && !had[row]).negated());
-            emitWithNulls(affected.get(i).where(row -> had[row] && !has[row]));
-        }
+        VersionedCsr index = new IndexSpec(spec.keys(), spec.rightWidth(), false, false).build(changes);
+        Side changed = Side.whole(spec.keys(), spec.rightWidth(), index);
+        changedKeys.leftRows(changes, left, rows -> {
+            boolean[] matchesChange = matcher.mark(rows, changed);
+            Batch affected = rows.where(row -> matchesChange[row]);
+            boolean[] had = matcher.mark(affected, right.before());
+            boolean[] has = matcher.mark(affected, right);
+            emitWithNulls(affected.where(row -> has[row] && !had[row]).negated());
+            emitWithNulls(affected.where(row -> had[row] && !has[row]));
+        });
+    }
+
+    @Override
+    public void emitPairs(Batch rightChanges, Side left) {
+        matcher.emitPairs(rightChanges, left);
+    }
+
+    /** Without a condition, the right keys alone tell which rows of nulls there are. */
+    void emitUnmatched(Batch rows, Side degrees) {
+        boolean[] matched = degrees.contains(rows);
+        emitWithNulls(rows.where(row -> !matched[row]));
+    }
+
+    void degreesChanged(List<Batch> changes, Side left, Side degrees) {
+        changedKeys.findCrossings(changes, left, degrees, rows -> emitWithNulls(rows.negated()), this::emitWithNulls);
     }
 
     private void emitWithNulls(Batch rows) {

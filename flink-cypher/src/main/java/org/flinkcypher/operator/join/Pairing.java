@@ -1,9 +1,13 @@
 package org.flinkcypher.operator.join;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /** Pairs rows with their matches, in batches of bounded size whatever a hub's degree. */
 final class Pairing {
@@ -48,15 +52,42 @@ final class Pairing {
         matchColumns = Arrays.copyOf(sources, count);
     }
 
+    /** Prepares to fetch whole rows of a side, given their keys. */
+    static Pairing fetching(int keyCount, int width) {
+        return new Pairing(IntStream.range(0, width).toArray(), keyCount, width, keyCount, 0);
+    }
+
+    /** Prepares to deal out the work on hubs, in blocks of the wanted columns. */
+    HubBlocks hubBlocks(OperatorContext context) {
+        return new HubBlocks(context, probeColumns);
+    }
+
     void pair(Batch probes, Side side, Receiver receiver) {
-        if (side.isEmpty()) {
+        pair(probes, side, receiver, null);
+    }
+
+    /** Leaves out the rows that may have very many matches, if there is a list to put their numbers in. */
+    void pair(Batch probes, Side side, Receiver receiver, @Nullable IntArrayList atHubs) {
+        if (probes.isEmpty()) {
             return;
         }
-        Side.Matches matches = side.matches(probes);
+        try (Side.Matches matches = side.matches(probes)) {
+            if (!matches.isEmpty()) {
+                pair(probes, matches, receiver, atHubs);
+            }
+        }
+    }
+
+    private void pair(Batch probes, Side.Matches matches, Receiver receiver, @Nullable IntArrayList atHubs) {
         Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, probes.size())));
         for (int row = 0; row < probes.size(); row++) {
             long weight = probes.weight(row);
-            for (boolean found = matches.first(row); found; found = matches.next()) {
+            boolean found = matches.first(row);
+            if (found && atHubs != null && matches.mayExceed(HubBlocks.LEAST_MATCHES)) {
+                atHubs.add(row);
+                continue;
+            }
+            for (; found; found = matches.next()) {
                 int from = matches.index();
                 int end = matches.takeRun();
                 if (end == from + 1 && pairs.size < pairs.weights.length) {

@@ -1,65 +1,83 @@
 package org.flinkcypher.operator.join;
 
-import java.util.Arrays;
+import com.google.common.collect.Lists;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.operator.Routing;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.column.KeyedRows;
+import org.flinkcypher.state.index.VersionCursor;
+import org.flinkcypher.state.index.VersionedCsr;
+import org.jspecify.annotations.Nullable;
 
-/** One side's rows in a CSR. An id that keys the CSR is not stored again with each row. */
+/** One side's rows in an index, as of one snapshot. An id that keys the index is not stored again with each row. */
 final class Side {
     private final JoinSpec.Keys keys;
-    private final Csr csr;
+    private final VersionedCsr index;
+    private final long since;
+    private final long time;
     private final int skipped;
     private final int[] route;
+
+    /** For each of this side's columns, the index's. */
+    private final int[] columns;
+
+    /** The same among the columns that the index stores. */
     private final int[] stored;
 
-    Side(JoinSpec.Keys keys, int width, Csr csr) {
+    /** @param since as {@link OperatorContext#indexedSince} */
+    Side(JoinSpec.Keys keys, List<Integer> columns, VersionedCsr index, long since) {
+        this.since = since;
         this.keys = keys;
-        this.csr = csr;
-        skipped = width - storedWidth(keys, width);
+        this.index = index;
+        this.columns = Routing.indexes(columns);
+        time = since;
+        skipped = keys.byId() ? 1 : 0;
         route = Routing.indexes(keys.route());
-        stored = IntStream.range(skipped, width).toArray();
+        stored = columns.stream().mapToInt(column -> column - skipped).toArray();
     }
 
-    static int storedWidth(JoinSpec.Keys keys, int width) {
-        return keys.byId() ? width - 1 : width;
+    private Side(Side other, long time) {
+        this.time = Math.max(time, other.since);
+        since = other.since;
+        keys = other.keys;
+        index = other.index;
+        columns = other.columns;
+        skipped = other.skipped;
+        route = other.route;
+        stored = other.stored;
     }
 
-    void add(Batch changes) {
-        Batch rows = keys.byId() ? withIds(changes) : changes;
-        if (!rows.isEmpty()) {
-            csr.add(rows.keys(route), rows.select(stored));
+    /** A side that has all the index's columns. */
+    static Side whole(JoinSpec.Keys keys, int width, VersionedCsr index) {
+        return new Side(keys, IntStream.range(0, width).boxed().toList(), index, Snapshots.INITIAL);
+    }
+
+    Side at(long snapshot) {
+        return new Side(this, snapshot);
+    }
+
+    /** The rows before this snapshot's changes. */
+    Side before() {
+        return time == since ? this : at(time - 1);
+    }
+
+    VersionedCsr index() {
+        return index;
+    }
+
+    /** Hands over this snapshot's changes, in groups that no key straddles. */
+    void changes(Consumer<List<Batch>> consumer) {
+        if (time > since) {
+            index.changes(time, group -> consumer.accept(Lists.transform(group, this::rows)));
         }
     }
 
-    /** The rows that {@link #add} leaves out. */
-    Batch unkept(Batch rows) {
-        return rows.where(row -> keys.byId() && rows.column(0).isNull(row));
-    }
-
-    boolean isEmpty() {
-        return csr.isEmpty();
-    }
-
-    /** Sorts a load in now, so that the first change after it does not have to. */
-    void settle() {
-        csr.settle();
-    }
-
-    void clear() {
-        csr.clear();
-    }
-
-    void scan(Consumer<Batch> consumer) {
-        csr.scan((rowKeys, rows) -> {
-            Column[] columns = new Column[skipped + rows.width()];
-            Arrays.fill(columns, 0, skipped, Column.ofLongs(rowKeys, rows.size()));
-            System.arraycopy(rows.columns(), 0, columns, skipped, rows.width());
-            consumer.accept(new Batch(columns, rows.weights(), rows.size()));
-        });
+    void scan(int shard, Consumer<Batch> consumer) {
+        index.scan(time, shard, (rowKeys, rows) -> consumer.accept(rows(new KeyedRows(rowKeys, rows))));
     }
 
     /** Looks up the rows that match those of a batch whose first columns are the keys. */
@@ -67,16 +85,26 @@ final class Side {
         return new Matches(probes);
     }
 
-    /** A row whose id is null never matches, so it needs no keeping. */
-    private static Batch withIds(Batch rows) {
-        Column ids = rows.column(0);
-        return ids.isAll(Column.INTEGER) ? rows : rows.where(row -> !ids.isNull(row));
+    /** Tells for each row whether it has a match. */
+    boolean[] contains(Batch probes) {
+        boolean[] found = new boolean[probes.size()];
+        try (Matches matches = matches(probes)) {
+            for (int row = 0; row < found.length; row++) {
+                found[row] = matches.first(row);
+            }
+        }
+        return found;
     }
 
-    final class Matches {
-        private final Csr.Cursor cursor = csr.cursor();
+    private Batch rows(KeyedRows held) {
+        return (keys.byId() ? held.withKeyColumn() : held.rows()).select(columns);
+    }
+
+    final class Matches implements AutoCloseable {
+        private final VersionCursor cursor = index.cursor(time);
         private final Column[] probes;
         private final long[] probeKeys;
+        private final long @Nullable [] secondKeys;
         private final int keyCount = keys.count();
         private final boolean mayLackId;
         private final int size;
@@ -86,18 +114,24 @@ final class Side {
             probes = batch.columns();
             size = batch.size();
             probeKeys = batch.keys(route);
+            secondKeys = keyCount > skipped ? probes[skipped].bits() : null;
             mayLackId = keys.byId() && !probes[0].isAll(Column.INTEGER);
+        }
+
+        /** True only if no row can have a match. */
+        boolean isEmpty() {
+            return cursor.isEmpty();
         }
 
         /** Moves to the first match of a row, if it has one. */
         boolean first(int row) {
-            cursor.lookAhead(probeKeys, keyCount > skipped ? probes[skipped].bits() : null, row, size);
+            cursor.lookAhead(probeKeys, secondKeys, row, size);
             if (mayLackId && probes[0].isNull(row)) {
                 return false;
             }
             probe = row;
-            if (keyCount > skipped) {
-                cursor.seek(probeKeys[row], probes[skipped].bits(row));
+            if (secondKeys != null) {
+                cursor.seek(probeKeys[row], secondKeys[row]);
             } else {
                 cursor.seek(probeKeys[row]);
             }
@@ -129,7 +163,7 @@ final class Side {
 
         /** The bits of a column of the match that is not a key. */
         long bits(int column) {
-            return cursor.columns()[column - skipped].bits(cursor.row());
+            return column(column).bits(cursor.row());
         }
 
         /** Where the match stands in {@link #column}. */
@@ -151,20 +185,19 @@ final class Side {
             return cursor.mayExceed(count);
         }
 
-        /** The columns that hold the match, less an id that keys it. */
-        Column[] storedColumns() {
-            return cursor.columns();
-        }
-
         /** A column of the match that is not a key. */
         Column column(int column) {
-            return cursor.columns()[column - skipped];
+            return cursor.columns()[stored[column]];
+        }
+
+        @Override
+        public void close() {
+            cursor.close();
         }
 
         private boolean hasSameKeys() {
-            Column[] columns = cursor.columns();
             for (int key = skipped; key < keyCount; key++) {
-                if (!probes[key].same(probe, columns[key - skipped], cursor.row())) {
+                if (!probes[key].same(probe, column(key), cursor.row())) {
                     return false;
                 }
             }

@@ -36,17 +36,11 @@ final class Summariser implements Combination {
     @Override
     public void rightChanged(List<Batch> changes, Side left, Side right) {
         if (spec.kind() == JoinSpec.Kind.EXISTS) {
-            changedKeys.applyAndFindCrossings(
-                    changes, left, right, rows -> flip(rows, true), rows -> flip(rows, false));
+            changedKeys.findCrossings(changes, left, right, rows -> flip(rows, true), rows -> flip(rows, false));
             return;
         }
-        List<Batch> affected = changedKeys.leftRows(changes, left);
-        List<Column> before =
-                affected.stream().map(rows -> summarise(rows, right)).toList();
-        changes.forEach(right::add);
-        for (int i = 0; i < affected.size(); i++) {
-            replace(affected.get(i), before.get(i), summarise(affected.get(i), right));
-        }
+        changedKeys.leftRows(
+                changes, left, rows -> replace(rows, summarise(rows, right.before()), summarise(rows, right)));
     }
 
     private void flip(Batch rows, boolean exists) {
@@ -70,14 +64,15 @@ final class Summariser implements Combination {
     }
 
     private Column summarise(Batch rows, Side right) {
-        Side.Matches matches = right.matches(rows);
         Column summary = new Column(rows.size());
-        for (int row = 0; row < rows.size(); row++) {
-            switch (spec.kind()) {
-                case NEIGHBOURS -> addNeighbours(rows, row, matches, summary);
-                case MEETS ->
-                    summary.addBoolean(meets(rows.column(spec.operand()).get(row), row, matches));
-                default -> summary.addBoolean(matches.first(row));
+        try (Side.Matches matches = right.matches(rows)) {
+            for (int row = 0; row < rows.size(); row++) {
+                switch (spec.kind()) {
+                    case NEIGHBOURS -> addNeighbours(rows, row, matches, summary);
+                    case MEETS ->
+                        summary.addBoolean(meets(rows.column(spec.operand()).get(row), row, matches));
+                    default -> summary.addBoolean(matches.first(row));
+                }
             }
         }
         return summary;

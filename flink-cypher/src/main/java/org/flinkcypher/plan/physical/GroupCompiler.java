@@ -66,7 +66,7 @@ final class GroupCompiler {
                         sorting(a.order(), columns)))
                 .toList();
 
-        Flow input = compiler.arranged(plan.input(), columns);
+        Flow input = compiler.arranged(plan.input(), columns, aggregate.keys());
         Optional<Variable> inPlace = partitioningAmong(aggregate.keys(), input);
         List<Variable> route = inPlace.map(List::of).orElse(aggregate.keys());
         AggregateSpec spec = new AggregateSpec(keys.size(), StepList.positions(route, columns), calls);
@@ -95,7 +95,7 @@ final class GroupCompiler {
 
     private Flow distinct(Node.Distinct distinct) {
         List<Variable> columns = List.copyOf(new LinkedHashSet<>(ReadVariables.concat(distinct.keys(), wanted)));
-        Flow input = compiler.arranged(plan.input(), columns);
+        Flow input = compiler.arranged(plan.input(), columns, distinct.keys());
         Optional<Variable> inPlace = partitioningAmong(distinct.keys(), input);
         Variable first = distinct.keys().get(0);
         List<Variable> route = inPlace.map(List::of).orElse(isId(first) ? List.of(first) : distinct.keys());

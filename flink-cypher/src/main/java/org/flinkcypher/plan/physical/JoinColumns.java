@@ -62,7 +62,7 @@ record JoinColumns(
                 List.copyOf(outputs));
     }
 
-    JoinSpec spec(Node.Join join, boolean leftChanges, boolean rightChanges, boolean indexed) {
+    JoinSpec spec(Node.Join join, JoinSpec.Access leftAccess, JoinSpec.Access rightAccess) {
         return new JoinSpec(
                 join.kind(),
                 keys,
@@ -72,8 +72,7 @@ record JoinColumns(
                 operand,
                 StepList.positions(outputs, numbering),
                 join.timing(),
-                leftChanges,
-                rightChanges,
-                indexed);
+                leftAccess,
+                rightAccess);
     }
 }

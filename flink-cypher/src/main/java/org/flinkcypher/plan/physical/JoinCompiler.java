@@ -1,11 +1,12 @@
 package org.flinkcypher.plan.physical;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.flinkcypher.dataflow.Dataflow;
@@ -15,6 +16,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.CombineSpec;
+import org.flinkcypher.operator.join.BlockProductSpec;
 import org.flinkcypher.operator.join.IndexSpec;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.operator.path.PathSearchSpec;
@@ -37,52 +39,116 @@ final class JoinCompiler {
         read = compiler.read();
     }
 
+    /** A side is in an index only if the other side has changes to probe it with, or in the initial snapshot must. */
     Flow join(Node.Join join) {
         JoinColumns columns = JoinColumns.of(plan, join, read);
-        Flow left = compiler.arranged(plan.input(), columns.left());
         if (join.shared()) {
-            return joinShared(join, columns, left);
+            return joinShared(join, columns, compiler.arranged(plan.input(), columns.left()));
         }
-        Flow right = compiler.arranged(plan.inputs().get(1), columns.right());
-        List<Integer> route = columns.keys().route();
-        List<Inlet> inlets = List.of(routed(left, route), routed(right, route));
-        int stage = steps.firstStage(inlets);
-        boolean indexed =
-                join.timing() != JoinSpec.Timing.STANDING && left.traits().changing() && steps.stageOf(left) < stage;
-        JoinSpec spec =
-                columns.spec(join, left.traits().changing(), right.traits().changing(), indexed);
-        if (indexed) {
-            inlets = List.of(inlets.get(0), index(inlets.get(1), stage));
+        JoinSpec.Keys keys = columns.keys();
+        Flow leftRows = compiler.flow(plan.input(), keys.byId() ? columns.left().get(0) : null);
+        Flow rightRows = compiler.flow(
+                plan.inputs().get(1), keys.byId() ? columns.right().get(0) : null);
+        boolean leftChanges = leftRows.traits().changing();
+        boolean keepsLeft = rightRows.traits().changing() && join.timing() == JoinSpec.Timing.STANDING;
+        boolean needsOnlyDegrees =
+                join.kind() == JoinSpec.Kind.OUTER && join.condition().equals(Expression.TRUE);
+        boolean rightMayStream = keepsLeft && !leftChanges && (join.kind() == JoinSpec.Kind.INNER || needsOnlyDegrees);
+        boolean isSorted =
+                keys.count() > 1 || !(join.kind() == JoinSpec.Kind.INNER || join.kind() == JoinSpec.Kind.OUTER);
+
+        Port left = keepsLeft
+                ? tableIndex(leftRows, columns.left(), keys, keys.count() > 1, false)
+                        .orElseGet(() -> ownIndex(leftRows, columns.left(), keys, true, "rows"))
+                : streamed(leftRows, columns.left(), keys);
+        Port right = tableIndex(rightRows, columns.right(), keys, isSorted, rightMayStream)
+                .orElseGet(() -> rightMayStream
+                        ? streamed(rightRows, columns.right(), keys)
+                        : ownIndex(rightRows, columns.right(), keys, leftChanges || keepsLeft, rightRowsOf(join)));
+        List<Inlet> inlets = new ArrayList<>(List.of(left.inlet(), right.inlet()));
+        if (needsOnlyDegrees && right.access().columns() == null) {
+            inlets.add(ownIndex(rightRows, columns.right().subList(0, keys.count()), keys, true, "a count for each key")
+                    .inlet());
         }
-        int step = steps.add(spec, inlets, label(join, spec, columns.payload()));
+        JoinSpec spec = columns.spec(join, left.access(), right.access());
+        int step = steps.add(spec, inlets, label(join, columns.payload()));
         steps.notes().expressions(step, spec, columns.numbering());
-        Set<Variable> partitioning = new HashSet<>();
-        if (route.size() == 1 && spec.keys().byId()) {
-            partitioning.add(left.columns().get(0));
-        }
-        boolean changing = spec.leftChanges() || spec.rightChanges();
+
+        boolean changing = leftChanges || rightRows.traits().changing();
         boolean mayRetract =
-                changing || left.traits().mayRetract() || right.traits().mayRetract();
-        return new Flow(
-                step, columns.outputs(), partitioning, new Flow.Traits(changing, mayRetract, false, !route.isEmpty()));
+                changing || leftRows.traits().mayRetract() || rightRows.traits().mayRetract();
+        Flow pairs = new Flow(
+                step,
+                columns.outputs(),
+                keys.byId() ? Set.of(columns.left().get(0)) : Set.of(),
+                new Flow.Traits(changing, mayRetract, false, keys.count() > 0));
+        return multipliesAtHubs(join, columns) ? withHubsSpread(pairs) : pairs;
     }
 
-    private Inlet index(Inlet rows, int stage) {
-        Flow flow = rows.flow();
-        Dataflow.Label label = new Dataflow.Label("Index", ExpressionText.names(flow.columns()), "edges as CSR");
-        int step = steps.addInStage(stage, new IndexSpec(flow.columns().size()), List.of(rows), label);
-        return Inlet.local(new Flow(step, flow.columns(), Set.of(), flow.traits()));
+    /** Whether a hop's pairs differ in both sides, and so can be as many as a hub's degree squared, and need not stay at it. */
+    private static boolean multipliesAtHubs(Node.Join join, JoinColumns columns) {
+        List<Variable> outputs = columns.outputs();
+        return join.role() == Node.Role.EXPAND
+                && join.kind() == JoinSpec.Kind.INNER
+                && join.condition().equals(Expression.TRUE)
+                && columns.keys().equals(JoinSpec.Keys.ONE_ID)
+                && !outputs.contains(columns.left().get(0))
+                && !Collections.disjoint(outputs, columns.left())
+                && !Collections.disjoint(outputs, columns.payload())
+                && outputs.size() <= BlockProductSpec.MOST_COLUMNS;
+    }
+
+    private Flow withHubsSpread(Flow pairs) {
+        int step = steps.add(
+                new BlockProductSpec(),
+                List.of(Inlet.local(pairs), new Inlet(pairs, Exchange.DEALT)),
+                PlanCompiler.stateless("SpreadHubs", ""));
+        return new Flow(step, pairs.columns(), Set.of(), pairs.traits());
+    }
+
+    private record Port(Inlet inlet, JoinSpec.Access access) {}
+
+    private Port streamed(Flow rows, List<Variable> columns, JoinSpec.Keys keys) {
+        return new Port(
+                routed(steps.arrange(rows, columns), keys.route()),
+                JoinSpec.Access.streamed(rows.traits().changing()));
+    }
+
+    private Optional<Port> tableIndex(
+            Flow rows, List<Variable> columns, JoinSpec.Keys keys, boolean isSorted, boolean onlyIfKept) {
+        return compiler.tables()
+                .reading(rows, columns, keys, isSorted, onlyIfKept)
+                .map(reading -> new Port(Inlet.local(reading.index()), reading.access()));
+    }
+
+    /** Like any step, it is shared by all joins that want the same. */
+    private Port ownIndex(Flow rows, List<Variable> columns, JoinSpec.Keys keys, boolean lasting, String contents) {
+        int step = steps.add(
+                new IndexSpec(keys.byId() ? JoinSpec.Keys.ONE_ID : keys, columns.size(), true, lasting),
+                List.of(streamed(rows, columns, keys).inlet()),
+                new Dataflow.Label(
+                        "Index",
+                        ExpressionText.names(columns),
+                        lasting ? contents : contents + " until the answer is known"));
+        return new Port(
+                Inlet.local(new Flow(step, columns, Set.of(), rows.traits())),
+                JoinSpec.Access.indexed(columns.size(), rows.traits().changing()));
     }
 
     /** Rows stay where they are, except once: those that come from one start are dealt out to all threads. */
     private Flow joinShared(Node.Join join, JoinColumns columns, Flow left) {
-        JoinSpec spec = columns.spec(join, left.traits().changing(), false, false);
+        JoinSpec spec = columns.spec(
+                join,
+                JoinSpec.Access.streamed(false),
+                JoinSpec.Access.indexed(columns.right().size(), false));
+        JoinSpec.Keys keys = spec.keys().byId() ? JoinSpec.Keys.ONE_ID : spec.keys();
         Flow.Traits traits = left.traits();
         boolean expands = join.role() == Node.Role.EXPAND;
         boolean dealsOut = expands && !traits.spread() && !traits.distinct();
         Inlet inlet = dealsOut ? new Inlet(left, byIdentity(spec.keys().route())) : Inlet.local(left);
-        Step.Shared shared = compiler.shared(plan.inputs().get(1), columns.right(), spec.sharedRight());
-        int step = steps.add(spec, List.of(inlet), shared, label(join, spec, columns.payload()));
+        Step.Shared shared = compiler.shared(
+                plan.inputs().get(1), columns.right(), new IndexSpec(keys, spec.rightWidth(), false, false));
+        int step = steps.add(spec, List.of(inlet), shared, label(join, columns.payload()));
         steps.notes().expressions(step, spec, columns.numbering());
         return new Flow(
                 step,
@@ -112,7 +178,7 @@ final class JoinCompiler {
         return new Exchange(Exchange.Kind.BY_IDENTITY, columns);
     }
 
-    private static Dataflow.Label label(Node.Join join, JoinSpec spec, List<Variable> payload) {
+    private static Dataflow.Label label(Node.Join join, List<Variable> payload) {
         StringBuilder details = new StringBuilder(join.details());
         if (join.role() == Node.Role.EXPAND) {
             details.append(join.kind() == JoinSpec.Kind.OUTER ? " outer" : "");
@@ -130,25 +196,18 @@ final class JoinCompiler {
         if (join.timing() != JoinSpec.Timing.STANDING) {
             details.append(join.timing() == JoinSpec.Timing.BEFORE ? ", as it was" : ", as it is");
         }
-        return new Dataflow.Label(join.role().title(), details.toString(), state(join, spec));
+        return new Dataflow.Label(
+                join.role().title(),
+                details.toString(),
+                join.shared() ? "none, reads shared " + rightRowsOf(join) : "none");
     }
 
-    private static String state(Node.Join join, JoinSpec spec) {
-        String right = switch (join.role()) {
+    private static String rightRowsOf(Node.Join join) {
+        return switch (join.role()) {
             case EXPAND, PATH_EXISTS -> "edges as CSR";
             case NODE_LOOKUP, NODE_SEEK -> "nodes";
-            case APPLY, JOIN -> "second input";
+            case APPLY, JOIN -> "rows";
         };
-        if (join.shared()) {
-            return "none, reads shared " + right;
-        } else if (spec.indexed()) {
-            return "none, reads the index";
-        } else if (spec.keepsOnlyDegrees()) {
-            return "rows, and a count for each key";
-        } else if (spec.keepsLeft()) {
-            return spec.keepsRight() ? "rows and " + right : "rows";
-        }
-        return spec.keepsRight() ? right : right + " until the answer is known";
     }
 
     Flow search(Node.Search search) {
@@ -178,7 +237,7 @@ final class JoinCompiler {
         if (search.shared()) {
             shared = compiler.shared(plan.inputs().get(1).project(unread), edgeColumns, PathSearchSpec.sharedEdges());
         } else {
-            Flow edges = steps.arrange(compiler.flow(plan.inputs().get(1)).with(unread), edgeColumns);
+            Flow edges = steps.arrange(compiler.flow(plan.inputs().get(1), null).with(unread), edgeColumns);
             inlets.add(new Inlet(edges, Exchange.BROADCAST));
         }
         String mode = search.mode().name().toLowerCase(Locale.ROOT).replace('_', ' ');

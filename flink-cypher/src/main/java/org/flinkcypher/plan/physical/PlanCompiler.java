@@ -10,15 +10,12 @@ import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
-import org.flinkcypher.graph.Field;
-import org.flinkcypher.graph.GraphSchema;
-import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.operator.LaterChangesSpec;
-import org.flinkcypher.operator.ScanSpec;
 import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.UnionSpec;
 import org.flinkcypher.operator.UnitSpec;
@@ -28,32 +25,48 @@ import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.physical.StepList.Inlet;
+import org.jspecify.annotations.Nullable;
 
 /** Adds the steps of one logical plan, with only the columns that are read and only the shuffles that are needed. */
 final class PlanCompiler {
-    private final GraphSchema schema;
-    private final boolean continuous;
+    /** Bounds the recursion over them. */
+    private static final int MOST_PLANS_OVER_SCANS = 12;
+
+    private final TableFlows tables;
     private final StepList steps;
-    private final Plan root;
-    private final List<Variable> results;
     private final ReadVariables read;
     private final Map<Plan, Flow> flows = new HashMap<>();
 
-    PlanCompiler(GraphSchema schema, boolean continuous, StepList steps, Plan root, List<Variable> results) {
-        this.schema = schema;
-        this.continuous = continuous;
+    /**
+     * The plans that do nothing but filter, compute and unite the rows of scans, with their depth. Relationships can be
+     * had by either end, so these are compiled only when a reader says how it wants them placed.
+     */
+    private final Map<Plan, Integer> overScans = new HashMap<>();
+
+    private final Map<Placed, Flow> placedFlows = new HashMap<>();
+
+    private record Placed(Plan plan, @Nullable Variable by) {}
+
+    PlanCompiler(TableFlows tables, StepList steps, ReadVariables read) {
+        this.tables = tables;
         this.steps = steps;
-        this.root = root;
-        this.results = results;
-        read = new ReadVariables(root, results);
+        this.read = read;
     }
 
-    Flow compile() {
+    Flow compile(Plan root, List<Variable> results) {
         for (Plan plan : read.inputsFirst()) {
-            Flow flow = compile(plan);
-            flows.put(plan, read.hasSeveralReaders(plan) && flow.hasWork() ? steps.arrange(flow, read.of(plan)) : flow);
+            int depth = depthOverScans(plan);
+            if (depth <= MOST_PLANS_OVER_SCANS) {
+                overScans.put(plan, depth);
+            } else {
+                flows.put(plan, compileOnce(plan, null));
+            }
         }
-        return steps.arrange(flow(root), results);
+        return steps.arrange(flow(root, null), results);
+    }
+
+    TableFlows tables() {
+        return tables;
     }
 
     StepList steps() {
@@ -64,73 +77,98 @@ final class PlanCompiler {
         return read;
     }
 
-    Flow flow(Plan plan) {
-        return Objects.requireNonNull(flows.get(plan));
+    /** @param placedBy the variable by which the reader would like the rows to be partitioned */
+    Flow flow(Plan plan, @Nullable Variable placedBy) {
+        if (!overScans.containsKey(plan)) {
+            return Objects.requireNonNull(flows.get(plan));
+        }
+        Placed placed = new Placed(plan, placedBy);
+        Flow flow = placedFlows.get(placed);
+        if (flow == null) {
+            flow = compileOnce(plan, placedBy);
+            placedFlows.put(placed, flow);
+        }
+        return flow;
     }
 
     Flow arranged(Plan plan, List<Variable> columns) {
-        return steps.arrange(flow(plan), columns);
+        return steps.arrange(flow(plan, null), columns);
+    }
+
+    /** The same for a reader that groups by these keys. */
+    Flow arranged(Plan plan, List<Variable> columns, List<Variable> keys) {
+        Variable node = keys.stream()
+                .filter(key -> key.type().kind() == Type.Kind.NODE)
+                .findFirst()
+                .orElse(null);
+        return steps.arrange(flow(plan, node), columns);
     }
 
     /** The steps for an index that is built apart from the query, and so can serve others too. */
     Step.Shared shared(Plan plan, List<Variable> columns, SharedIndex index) {
         StepList own = new StepList();
-        Flow rows = new PlanCompiler(schema, continuous, own, plan, columns).compile();
-        return new Step.Shared(own.steps(), rows.step(), index);
+        Flow rows = new PlanCompiler(TableFlows.resident(tables.schema(), own), own, new ReadVariables(plan, columns))
+                .compile(plan, columns);
+        return new Step.Shared(new Step.Subplan(own.steps(), rows.step()), index);
     }
 
-    private Flow compile(Plan plan) {
+    private int depthOverScans(Plan plan) {
+        Node node = plan.node();
+        boolean isIdle = node instanceof Node.Join join && read.isIdle(plan, join);
+        boolean keepsPlacement = isIdle
+                || node instanceof Node.Scan
+                || node instanceof Node.Union
+                || node instanceof Node.LaterChanges
+                || (node instanceof Node.Filter filter && !Safety.isRandom(filter.predicate()))
+                || (node instanceof Node.Project project
+                        && project.values().values().stream().noneMatch(Safety::isRandom));
+        int depth = keepsPlacement ? 0 : MOST_PLANS_OVER_SCANS;
+        for (Plan input : isIdle ? List.of(plan.input()) : plan.inputs()) {
+            depth = Math.max(depth, overScans.getOrDefault(input, MOST_PLANS_OVER_SCANS));
+        }
+        return depth + 1;
+    }
+
+    private Flow compileOnce(Plan plan, @Nullable Variable placedBy) {
+        Flow flow = compile(plan, placedBy);
+        return read.hasSeveralReaders(plan) && flow.hasWork() ? steps.arrange(flow, read.of(plan)) : flow;
+    }
+
+    private Flow compile(Plan plan, @Nullable Variable placedBy) {
         Node node = plan.node();
         if (node instanceof Node.Unit) {
             int step = steps.add(new UnitSpec(), List.of(), stateless("Start", ""));
             return new Flow(step, List.of(), Set.of(), new Flow.Traits(false, false, true, false));
         } else if (node instanceof Node.Scan scan) {
-            return scan(plan, scan);
+            return tables.scan(scan, read.of(plan), placedBy);
         } else if (node instanceof Node.Project project) {
-            return project(plan, project);
+            return project(plan, project, placedBy);
         } else if (node instanceof Node.Filter filter) {
-            return filter(plan, filter.predicate());
+            return filter(plan, filter.predicate(), placedBy);
         } else if (node instanceof Node.Unwind unwind) {
             return unwind(plan, unwind);
         } else if (node instanceof Node.Union union) {
-            return union(plan, union);
+            return union(plan, union, placedBy);
         } else if (node instanceof Node.LaterChanges) {
-            Flow input = arranged(plan.input(), read.of(plan));
+            Flow input = steps.arrange(flow(plan.input(), placedBy), read.of(plan));
             int step = steps.add(new LaterChangesSpec(), List.of(Inlet.local(input)), stateless("LaterChanges", ""));
             return new Flow(step, input.columns(), input.partitionedBy(), input.traits());
         } else if (node instanceof Node.Clock clock) {
             return clock(plan, clock);
         } else if (node instanceof Node.Join join) {
-            return read.isIdle(plan, join) ? flow(plan.input()) : new JoinCompiler(this, plan).join(join);
+            return read.isIdle(plan, join) ? flow(plan.input(), placedBy) : new JoinCompiler(this, plan).join(join);
         } else if (node instanceof Node.Search search) {
             return new JoinCompiler(this, plan).search(search);
         }
         return new GroupCompiler(this, plan).compile();
     }
 
-    private Flow scan(Plan plan, Node.Scan scan) {
-        Map<Field, Variable> columns = new LinkedHashMap<>();
-        Map<Variable, Expression> copies = new LinkedHashMap<>();
-        for (Variable variable : read.of(plan)) {
-            Variable first = columns.putIfAbsent(scan.fields().get(variable), variable);
-            if (first != null) {
-                copies.put(variable, new Read(first));
-            }
-        }
-        TableSchema table = schema.table(scan.table());
-        String details =
-                table.name() + ": " + (columns.isEmpty() ? "no columns" : ExpressionText.names(columns.values()));
-        int step = steps.add(
-                new ScanSpec(table.name(), List.copyOf(columns.keySet())), List.of(), stateless("Scan", details));
-        boolean changing = continuous && table.changing();
-        Flow.Traits traits = new Flow.Traits(changing, changing, columns.containsKey(Field.ID), true);
-        return new Flow(step, List.copyOf(columns.values()), Set.of(), traits).with(copies);
-    }
-
-    private Flow project(Plan plan, Node.Project project) {
+    private Flow project(Plan plan, Node.Project project, @Nullable Variable placedBy) {
         Map<Variable, Expression> values = new LinkedHashMap<>(project.values());
         values.keySet().retainAll(read.of(plan));
-        Flow input = flow(plan.input());
+        Flow input = flow(
+                plan.input(),
+                placedBy != null && values.get(placedBy) instanceof Read copy ? copy.variable() : placedBy);
         if (values.values().stream().anyMatch(input::wouldRepeatWork)) {
             input = steps.arrange(input, read.of(plan.input()));
         }
@@ -139,8 +177,8 @@ final class PlanCompiler {
     }
 
     /** A predicate that can fail must not see the rows that an earlier one drops. */
-    private Flow filter(Plan plan, Expression predicate) {
-        Flow input = flow(plan.input());
+    private Flow filter(Plan plan, Expression predicate, @Nullable Variable placedBy) {
+        Flow input = flow(plan.input(), placedBy);
         boolean apart = input.wouldRepeatWork(predicate)
                 || !(input.filter().equals(Expression.TRUE) || Safety.isSafePredicate(predicate));
         return (apart ? steps.arrange(input, read.of(plan.input())) : input).filtered(predicate);
@@ -155,13 +193,14 @@ final class PlanCompiler {
         return new Flow(step, columns, input.partitionedBy(), input.traits());
     }
 
-    private Flow union(Plan plan, Node.Union union) {
+    private Flow union(Plan plan, Node.Union union, @Nullable Variable placedBy) {
         List<Variable> columns = read.of(plan);
         if (union.factors().equals(List.of(1L))) {
-            return flow(plan.input());
+            return flow(plan.input(), placedBy);
         }
-        List<Flow> inputs =
-                plan.inputs().stream().map(input -> arranged(input, columns)).toList();
+        List<Flow> inputs = plan.inputs().stream()
+                .map(input -> steps.arrange(flow(input, placedBy), columns))
+                .toList();
         boolean subtracts = union.factors().stream().anyMatch(factor -> factor < 0);
         String details = inputs.isEmpty() ? "of nothing" : subtracts ? "with factors " + union.factors() : "";
         int step = steps.add(

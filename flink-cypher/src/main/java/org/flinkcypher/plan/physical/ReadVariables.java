@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.physical;
 
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Origin;
@@ -44,6 +46,16 @@ final class ReadVariables {
     /** The operators that the result depends on. */
     List<Plan> inputsFirst() {
         return inputsFirst;
+    }
+
+    /** Adds the fields that are read of each table. */
+    void addFieldsTo(SetMultimap<String, Field> byTable) {
+        for (Plan plan : inputsFirst) {
+            if (plan.node() instanceof Node.Scan scan) {
+                of(plan).forEach(variable ->
+                        byTable.put(scan.table(), scan.fields().get(variable)));
+            }
+        }
     }
 
     /** In the order in which the operator offers them. */

@@ -4,9 +4,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
@@ -14,6 +17,7 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.CalcSpec;
 import org.flinkcypher.operator.Layout;
 import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.operator.ScanSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Safety;
 import org.jspecify.annotations.Nullable;
@@ -57,18 +61,18 @@ final class StepList {
         return add(spec, inlets, shared, firstStage(inlets), label);
     }
 
-    int addInStage(int stage, OperatorSpec spec, List<Inlet> inlets, Dataflow.Label label) {
-        return add(spec, inlets, null, stage, label);
-    }
-
-    int stageOf(Flow flow) {
-        return steps.get(flow.step()).stage();
+    Flow scan(TableSchema table, List<Field> fields, List<Variable> columns, Flow.Traits traits) {
+        String details = table.name() + ": " + (columns.isEmpty() ? "no columns" : ExpressionText.names(columns));
+        int step = add(
+                new ScanSpec(table.name(), List.copyOf(fields)), List.of(), PlanCompiler.stateless("Scan", details));
+        return new Flow(step, columns, Set.of(), traits);
     }
 
     /** The first stage that all these can reach. */
-    int firstStage(List<Inlet> inlets) {
+    private int firstStage(List<Inlet> inlets) {
         return inlets.stream()
-                .mapToInt(inlet -> stageOf(inlet.flow()) + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1))
+                .mapToInt(inlet -> steps.get(inlet.flow().step()).stage()
+                        + (inlet.exchange().equals(Exchange.LOCAL) ? 0 : 1))
                 .max()
                 .orElse(0);
     }
@@ -141,5 +145,9 @@ final class StepList {
         return filter.equals(Expression.TRUE)
                 ? new Dataflow.Label("Project", projection, "none")
                 : new Dataflow.Label("Filter", ExpressionText.of(filter) + "; keeps " + projection, "none");
+    }
+
+    int stageOf(Flow flow) {
+        return steps.get(flow.step()).stage();
     }
 }

@@ -18,7 +18,7 @@ import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 
 /**
- * Plans single hops. The store passes on relationships whether or not their ends exist, so each new end is looked up.
+ * Plans single hops. A relationship is seen only while both its ends exist, so an end is looked up only for its fields.
  *
  * <p>From a few rows, a hop as a rule follows the raw edges and then looks up what it reached. From many, the edges look up their
  * far end first: what is stored then follows the edges and not the paths, and a hop whose end nobody reads is a degree.
@@ -55,7 +55,7 @@ final class Hops {
         return nodes;
     }
 
-    /** A hop's relationships, with neither end checked. */
+    /** A hop's relationships, with the labels of neither end checked. */
     Frame scanEdges(Edge edge, Variable near) {
         Variable far = edge.far(near);
         Variable end = far.equals(near) ? catalog.fresh("", Type.NODE) : far;
@@ -66,7 +66,7 @@ final class Hops {
         return edges;
     }
 
-    /** Keeps the rows whose node, the end of one of its hops, exists and has its labels, and gives them its fields. */
+    /** Keeps the rows whose node, the end of one of its hops, has its labels, and gives them its fields. */
     void lookUp(Frame frame, Variable node) {
         lookUp(frame, node, graph.tables(node).stream().allMatch(table -> isCertain(node, table)));
     }
@@ -182,10 +182,9 @@ final class Hops {
         return into && !edge.far(near).equals(near) ? List.of(near, edge.far(near)) : List.of(near);
     }
 
-    /** Whether every end in this table of a stored relationship is sure to exist and to match. */
+    /** Whether every end in this table of a relationship is sure to match. */
     private boolean isCertain(Variable node, String name) {
         TableSchema table = catalog.target().schema().table(name);
-        return (resident || table.kind() == TableSchema.Kind.IMPLIED_NODES)
-                && Boolean.TRUE.equals(Tables.verdict(graph.labels(node), table));
+        return Boolean.TRUE.equals(Tables.verdict(graph.labels(node), table));
     }
 }

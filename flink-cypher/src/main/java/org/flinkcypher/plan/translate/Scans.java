@@ -35,7 +35,7 @@ final class Scans {
         return frame;
     }
 
-    /** Relationships between {@code near} and {@code far}, whether or not those nodes exist. */
+    /** Relationships between {@code near} and {@code far}. */
     static Frame edges(
             Catalog catalog,
             Variable relationship,
@@ -84,9 +84,7 @@ final class Scans {
                 stored.put(variable, field);
             }
         });
-        Plan rows = table.kind() == TableSchema.Kind.IMPLIED_NODES
-                ? implied(catalog, table, entity, stored)
-                : Plan.scan(table.name(), stored);
+        Plan rows = Plan.scan(table.name(), stored);
         if (Tables.verdict(labels, table) == null) {
             rows = rows.filter(new HasLabels(new Read(catalog.field(entity, Field.LABELS)), labels));
         }
@@ -118,32 +116,5 @@ final class Scans {
             entries.add(new Read(value));
         }
         return new Operate(Operation.MAP, entries);
-    }
-
-    /** The distinct ends of the relationships that touch the table. Every property that is asked for is the key. */
-    private static Plan implied(Catalog catalog, TableSchema table, Variable node, Map<Variable, Field> fields) {
-        Variable key = catalog.fresh("key", Type.STORED);
-        List<Plan> ends = new ArrayList<>();
-        for (TableSchema edges : catalog.target().schema().tables(TableSchema.Kind.RELATIONSHIPS)) {
-            if (edges.from().equals(table.name())) {
-                ends.add(Plan.scan(edges.name(), ordered(node, Field.START, key, Field.START_KEY)));
-            }
-            if (edges.to().equals(table.name())) {
-                ends.add(Plan.scan(edges.name(), ordered(node, Field.END, key, Field.END_KEY)));
-            }
-        }
-        Map<Variable, Expression> properties = new LinkedHashMap<>();
-        fields.keySet().stream()
-                .filter(field -> !field.equals(node))
-                .forEach(field -> properties.put(field, new Read(key)));
-        return Plan.union(ends, List.of(node, key))
-                .distinct(List.of(node), List.of(key))
-                .project(properties);
-    }
-
-    private static Map<Variable, Field> ordered(Variable first, Field firstField, Variable second, Field secondField) {
-        Map<Variable, Field> fields = new LinkedHashMap<>(Map.of(first, firstField));
-        fields.put(second, secondField);
-        return fields;
     }
 }

@@ -6,7 +6,7 @@ import org.flinkcypher.state.column.Column;
  * The order of one key's rows: by the bits of each column, and then by the tags. Different objects with the same hash
  * tie, so rows that compare as equal still have to be checked with {@link #same}.
  */
-final class RowOrder {
+public final class RowOrder {
     private RowOrder() {}
 
     static int compare(Column[] left, int i, Column[] right, int j) {
@@ -22,7 +22,7 @@ final class RowOrder {
         return columns.length == 0 ? 0 : columns[0].bits(row);
     }
 
-    static int compareBits(Column[] left, int i, Column[] right, int j) {
+    public static int compareBits(Column[] left, int i, Column[] right, int j) {
         for (int c = 0; c < left.length; c++) {
             long a = left[c].bits(i);
             long b = right[c].bits(j);
@@ -33,7 +33,7 @@ final class RowOrder {
         return 0;
     }
 
-    static boolean same(Column[] left, int i, Column[] right, int j) {
+    public static boolean same(Column[] left, int i, Column[] right, int j) {
         for (int c = 0; c < left.length; c++) {
             if (!left[c].same(i, right[c], j)) {
                 return false;

@@ -3,8 +3,10 @@ package org.flinkcypher.state.page;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.csr.Csr;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,8 @@ public final class RowBuffer {
     /** Spilling less than this would cost more than it frees. */
     private static final long LEAST_BYTES_TO_SPILL = 256 << 10;
 
+    private static final String IN_PASSING = "/in passing/";
+
     private final StateSpace state;
     private final String name;
     private final int width;
@@ -23,6 +27,7 @@ public final class RowBuffer {
     private List<Batch> batches = new ArrayList<>();
     private long bytes;
     private @Nullable Csr spilled;
+    private int nextShard;
 
     /** Goes on with the rows that were spilled under this name, if a checkpoint had any. */
     public RowBuffer(StateSpace state, String name, int width) {
@@ -30,6 +35,16 @@ public final class RowBuffer {
         this.name = name;
         this.width = width;
         spilled = state.hasCsr(name) ? state.csr(name, width) : null;
+    }
+
+    /** One that is always empty at a checkpoint, or whose rows a restore can do without. */
+    public static RowBuffer inPassing(StateSpace state, String owner, int width) {
+        return new RowBuffer(state, owner + IN_PASSING + state.nextSerial(), width);
+    }
+
+    /** Whether this is the name of such a buffer, which a restore must drop. */
+    public static boolean isInPassing(String name) {
+        return name.contains(IN_PASSING);
     }
 
     /** Takes rows with routing keys that belong to this subtask. The caller must not change the keys. */
@@ -84,6 +99,35 @@ public final class RowBuffer {
         }
     }
 
+    /** Hands over the rows in groups that no key straddles, and that each fit in memory. */
+    public void forEachGroup(Consumer<List<KeyedRows>> consumer) {
+        for (int shard = 0; shard < (spilled == null ? 1 : spilled.shardCount()); shard++) {
+            List<KeyedRows> group = new ArrayList<>();
+            if (spilled == null) {
+                forEach((rowKeys, rows) -> group.add(new KeyedRows(rowKeys, rows)));
+            } else {
+                spilled.scan(shard, (rowKeys, rows) -> group.add(new KeyedRows(rowKeys, rows)));
+            }
+            if (!group.isEmpty()) {
+                consumer.accept(group);
+            }
+        }
+    }
+
+    /** Gives up a batch or a shard of the rows, and tells whether there may be more. Nothing may be added in between. */
+    public boolean drainSome(BiConsumer<long[], Batch> consumer) {
+        if (spilled != null && nextShard < spilled.shardCount()) {
+            spilled.scan(nextShard, consumer);
+            spilled.clear(nextShard++);
+        } else if (!batches.isEmpty()) {
+            consumer.accept(keys.remove(keys.size() - 1), batches.remove(batches.size() - 1));
+        } else {
+            clear();
+            return false;
+        }
+        return true;
+    }
+
     public void drain(BiConsumer<long[], Batch> consumer) {
         forEach(consumer);
         clear();
@@ -94,6 +138,7 @@ public final class RowBuffer {
         if (spilled != null) {
             state.dropCsr(name);
             spilled = null;
+            nextShard = 0;
         }
     }
 

@@ -31,6 +31,8 @@ public class StateSpace {
     private final PageCache cache;
     private final Map<String, List<CsrStorage.Header>> unclaimed;
 
+    private long serial;
+
     private StateSpace() {
         backing = null;
         cache = PageCache.unbounded();
@@ -100,6 +102,10 @@ public class StateSpace {
     /** Whether a CSR of this name is open or was restored. */
     boolean hasCsr(String name) {
         return csrs.containsKey(name) || unclaimed.containsKey(CSR + name);
+    }
+
+    long nextSerial() {
+        return serial++;
     }
 
     PageCache cache() {

@@ -1,0 +1,46 @@
+package org.flinkcypher.flink;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.dataflow.ResultPacket;
+import org.flinkcypher.worker.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Closes the loop: Flink shuffles the workers' messages to it, and it hands them to the worker in its own slot. It never
+ * waits, and holds nothing at a checkpoint. The workers' credit bounds what reaches it.
+ */
+@SuppressWarnings("NullAway.Init")
+final class ReturnOperator extends AbstractStreamOperator<ResultPacket>
+        implements OneInputStreamOperator<PeerMessage, ResultPacket> {
+    private static final long serialVersionUID = 1L;
+
+    private transient @Nullable Inbox inbox;
+
+    /** From peers that started before this slot's worker. */
+    private transient List<Message> early;
+
+    @Override
+    public void open() {
+        early = new ArrayList<>();
+    }
+
+    @Override
+    public void processElement(StreamRecord<PeerMessage> element) {
+        if (element.getValue() instanceof PeerMessage.Greeting greeting) {
+            inbox = Inbox.named(greeting.inbox())
+                    .orElseThrow(() -> new IllegalStateException("The worker " + greeting.subtask()
+                            + " has stopped, or is not in the same TaskManager as its Return operator. The two must be"
+                            + " in one slot sharing group."));
+            early.forEach(inbox::add);
+            early.clear();
+        } else if (inbox == null) {
+            early.add(((PeerMessage.Content) element.getValue()).message());
+        } else {
+            inbox.add(((PeerMessage.Content) element.getValue()).message());
+        }
+    }
+}

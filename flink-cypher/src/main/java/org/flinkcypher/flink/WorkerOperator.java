@@ -1,0 +1,264 @@
+package org.flinkcypher.flink;
+
+import java.io.DataInput;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.checkpoint.SavepointType;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.flinkcypher.dataflow.ResultPacket;
+import org.flinkcypher.graph.change.ChangeBatch;
+import org.flinkcypher.graph.change.Overdue;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.page.StateSpace;
+import org.flinkcypher.store.GraphStore;
+import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.StoreMessage;
+import org.flinkcypher.worker.LoadProgress;
+import org.flinkcypher.worker.Worker;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hosts the store and a {@link Worker} in one subtask. Input only goes into the store. The work is done in pieces from the
+ * task's mailbox, so that barriers get through during a load or a replay.
+ */
+@SuppressWarnings("NullAway.Init")
+final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore.Output {
+    static final OutputTag<Overdue> OVERDUE = new OutputTag<>("overdue", MessageTypes.OVERDUE);
+    private static final long serialVersionUID = 1L;
+
+    /** While the store is behind the clock, it takes in only so many more rows than it gives out. */
+    private static final long MOST_ROWS_AHEAD = 1 << 18;
+
+    private final JobSpec job;
+    private OperatorList operators = OperatorList.EMPTY;
+
+    private transient StateSpace derived;
+    private transient MemoState memo;
+    private transient LoadProgress progress;
+    private transient @Nullable Requests requests;
+    private transient MemoState requestMemo;
+    private transient Inbox inbox;
+    private transient WorkerHost host;
+    private transient Worker worker;
+    private transient MailboxExecutor mailbox;
+    private transient AtomicBoolean isScheduled;
+    private transient long rowsAhead;
+    private transient boolean isAtRest;
+
+    /** Kept in checkpoints, since Flink does not start the clock again once it has finished. */
+    private transient boolean clockHasEnded;
+
+    private transient MemoState clockMemo;
+
+    /** After the end of the input, or the savepoint with which the job stops, nothing more may be sent. */
+    private transient boolean hasStopped;
+
+    WorkerOperator(JobSpec job) {
+        super(job.store(), job.shards());
+        this.job = job;
+    }
+
+    void keep(OperatorList all) {
+        operators = all;
+    }
+
+    @Override
+    void start(StateInitializationContext context) throws Exception {
+        super.start(context);
+        operators.writeTo(context);
+        boolean planHasChanged = PlanMemo.planHasChanged(context, job.fingerprint());
+        boolean rebuilds = job.rebuilds(planHasChanged);
+        clockMemo = new MemoState(context, "clock has ended");
+        clockHasEnded = clockMemo.restored().stream().anyMatch(bytes -> Memos.decode(bytes, DataInput::readBoolean));
+        derived = space("stage");
+        memo = new MemoState(context, "progress");
+        if (rebuilds || planHasChanged) {
+            derived.drop(name -> true);
+        }
+        progress = LoadProgress.of(
+                rebuilds || planHasChanged
+                        ? List.of()
+                        : memo.restored().stream()
+                                .map(bytes -> Memos.decode(bytes, LoadProgress::read))
+                                .toList());
+        store().resume(rebuilds && context.isRestored());
+
+        mailbox = getContainingTask()
+                .getMailboxExecutorFactory()
+                .createExecutor(getOperatorConfig().getChainIndex());
+        isScheduled = new AtomicBoolean();
+        inbox = new Inbox(this::schedule);
+        host = new WorkerHost(this, job.shards(), inbox, output);
+        worker = job.store().durable()
+                ? new Worker(job.dataflow(), host, derived, store()::step, progress)
+                : new Worker(job.dataflow(), host, derived, store()::step);
+        StepMetrics.register(getMetricGroup(), worker.figures());
+        RequestPlanner planner = job.requests();
+        if (planner != null) {
+            requests = new Requests(planner, worker, host);
+            requestMemo = new MemoState(context, "requests");
+            requestMemo.restored().stream().findFirst().ifPresent(requests::restore);
+        }
+    }
+
+    @Override
+    public void open() {
+        host.greetReturn();
+        schedule();
+    }
+
+    @Override
+    GraphStore.Output storeOutput() {
+        return this;
+    }
+
+    @Override
+    void accept(StoreDelivery delivery) {
+        if (delivery.message() instanceof StoreMessage.End) {
+            clockHasEnded = true;
+        } else if (delivery.message() instanceof StoreMessage.Request request) {
+            Objects.requireNonNull(requests).accept(request);
+        } else {
+            store().accept(delivery.message());
+        }
+        if (!store().hasWork()) {
+            rowsAhead = 0;
+        } else if (delivery.message() instanceof StoreMessage.Data data
+                && data.changes() instanceof ChangeBatch changes) {
+            rowsAhead += changes.rows().size();
+        }
+        while (rowsAhead > MOST_ROWS_AHEAD && store().hasWork() && !worker.isAwaited()) {
+            if (!worker.work()) {
+                worker.awaitMessage();
+            }
+        }
+        if (store().hasWork() || !job.store().durable() || !(delivery.message() instanceof StoreMessage.Data)) {
+            schedule();
+        }
+    }
+
+    private void schedule() {
+        if (isScheduled.compareAndSet(false, true)) {
+            try {
+                // Deferrable, or a task that stops for a savepoint would first work off its whole backlog.
+                mailbox.execute(
+                        MailboxExecutor.MailOptions.deferrable(),
+                        () -> Failures.withoutRestart(this::workSome),
+                        "Work");
+            } catch (RejectedExecutionException closed) {
+                // The task has ended, and wants nothing more.
+            }
+        }
+    }
+
+    private void workSome() {
+        isScheduled.set(false);
+        if (!hasStopped && worker.work()) {
+            schedule();
+        }
+        countLateChanges();
+        if (subtask() == 0 && clockHasEnded && !store().hasWork() && worker.isCaughtUp()) {
+            Completion.signal(job.completion());
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        isAtRest = hasStopped;
+        if (!hasStopped && job.store().durable()) {
+            Failures.withoutRestart(() -> isAtRest = restWith(() -> worker.comeToRest(checkpointId)));
+            schedule();
+        }
+    }
+
+    @Override
+    public OperatorSnapshotFutures snapshotState(
+            long checkpointId, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams)
+            throws Exception {
+        hasStopped |= options.getCheckpointType() instanceof SavepointType savepoint && savepoint.isSynchronous();
+        return super.snapshotState(checkpointId, timestamp, options, streams);
+    }
+
+    /** A checkpoint at which the workers have not come to rest is one that Flink has given up already. */
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        if (isAtRest || !job.store().durable()) {
+            super.snapshotState(context);
+            derived.flush();
+            clockMemo.write(Memos.encode(clockHasEnded, (ended, out) -> out.writeBoolean(ended)));
+            memo.write(Memos.encode(progress, LoadProgress::write));
+            if (requests != null) {
+                requestMemo.write(requests.checkpoint());
+            }
+        }
+    }
+
+    @Override
+    public void notifyCheckpointAborted(long checkpointId) throws Exception {
+        super.notifyCheckpointAborted(checkpointId);
+        if (!hasStopped) {
+            worker.abandon(checkpointId);
+            schedule();
+        }
+    }
+
+    @Override
+    public void endInput() throws Exception {
+        Failures.withoutRestart(() -> {
+            store().end();
+            restWith(worker::finish);
+        });
+        hasStopped = true;
+        countLateChanges();
+    }
+
+    private boolean restWith(Supplier<Worker.Rest> attempt) {
+        Worker.Rest rest = attempt.get();
+        for (; rest == Worker.Rest.NOT_YET; rest = attempt.get()) {
+            worker.awaitMessage();
+        }
+        return rest == Worker.Rest.REACHED;
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (inbox != null) {
+            inbox.close();
+            if (subtask() == 0) {
+                Completion.forget(job.completion());
+            }
+        }
+        super.close();
+    }
+
+    @Override
+    public void changes(long snapshot, int table, Batch changes) {
+        rowsAhead -= changes.size();
+        worker.scan(snapshot, table, changes);
+    }
+
+    @Override
+    public void endTable(int table) {
+        worker.endTable(table);
+    }
+
+    @Override
+    public void closeThrough(long snapshot) {
+        worker.closeThrough(snapshot);
+    }
+
+    @Override
+    public void setAside(Overdue change) {
+        output.collect(OVERDUE, new StreamRecord<>(change));
+    }
+}

@@ -1,0 +1,124 @@
+package org.flinkcypher.plan.physical;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Node;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a query's scans into the shared rows of their tables, and tells where a join can read a table's own index. */
+final class TableFlows {
+    private final GraphSchema schema;
+    private final TableSteps source;
+    private final TableColumns columns;
+
+    /** What each step holds that has a table's rows. */
+    private final Map<Integer, Held> byStep = new HashMap<>();
+
+    private record Held(TableSchema table, List<Field> fields) {}
+
+    /** An index that a join can read in place of a side's rows, with the side's columns among its own. */
+    record Reading(Flow index, JoinSpec.Access access) {}
+
+    TableFlows(GraphSchema schema, TableSteps source, TableColumns columns) {
+        this.schema = schema;
+        this.source = source;
+        this.columns = columns;
+    }
+
+    /** Over a resident graph, whose host feeds each scan the rows that {@link GraphSteps} has made. */
+    static TableFlows resident(GraphSchema schema, StepList steps) {
+        TableColumns columns = new TableColumns();
+        Flow.Traits traits = new Flow.Traits(false, false, true, true);
+        return new TableFlows(
+                schema, (table, read, placedBy) -> steps.scan(table, read, columns.variables(read), traits), columns);
+    }
+
+    GraphSchema schema() {
+        return schema;
+    }
+
+    Flow scan(Node.Scan scan, List<Variable> read, @Nullable Variable placedBy) {
+        TableSchema table = schema.table(scan.table());
+        List<Field> wanted = read.stream().map(scan.fields()::get).distinct().toList();
+        Flow rows = source.rows(
+                table, wanted, placedBy == null ? null : scan.fields().get(placedBy));
+        List<Field> fields = columns.fields(rows);
+        byStep.put(rows.step(), new Held(table, fields));
+
+        List<Variable> named = new ArrayList<>(rows.columns());
+        Set<Variable> partitioning = new HashSet<>();
+        Map<Variable, Expression> computed = new LinkedHashMap<>();
+        for (Variable variable : read) {
+            Field field = Objects.requireNonNull(scan.fields().get(variable));
+            int column = fields.indexOf(field);
+            if (column >= 0 && named.get(column).equals(rows.columns().get(column))) {
+                named.set(column, variable);
+            } else if (column >= 0) {
+                computed.put(variable, new Read(named.get(column)));
+            }
+            if (rows.partitionedBy().contains(columns.variable(field))) {
+                partitioning.add(variable);
+            }
+        }
+        for (Variable variable : read) {
+            Field field = Objects.requireNonNull(scan.fields().get(variable));
+            if (!fields.contains(field)) {
+                // An open table that is kept whole has its properties in one map.
+                Variable map = named.get(fields.indexOf(Field.PROPERTIES));
+                computed.put(variable, new Expression.Property(new Read(map), field.property()));
+            }
+        }
+        boolean changing = rows.traits().changing();
+        Flow.Traits traits = new Flow.Traits(changing, changing, wanted.contains(Field.ID), true);
+        return new Flow(rows.step(), named, partitioning, traits).with(computed);
+    }
+
+    /**
+     * Where a side is just some columns of a table, keyed by its id or an end. Relationships without their other end are
+     * better off in an index of their own, in which they merge into degrees.
+     *
+     * @param isSorted whether the join needs the rows of a key in the order of its second column
+     * @param onlyIfKept whether to leave out an index that would exist for this join alone
+     */
+    Optional<Reading> reading(
+            Flow flow, List<Variable> side, JoinSpec.Keys keys, boolean isSorted, boolean onlyIfKept) {
+        Held held = byStep.get(flow.step());
+        if (held == null || !keys.byId() || !flow.filter().equals(Expression.TRUE)) {
+            return Optional.empty();
+        }
+        List<Field> fields = new ArrayList<>();
+        for (Variable variable : side) {
+            if (!(flow.resolve(new Read(variable)) instanceof Read read)) {
+                return Optional.empty();
+            }
+            fields.add(held.fields().get(flow.columns().indexOf(read.variable())));
+        }
+        TableSchema table = held.table();
+        List<Field> ownKeys = TableColumns.keys(table);
+        List<Field> layout = TableColumns.keyedBy(fields.get(0), table, held.fields());
+        List<Integer> places = fields.stream().map(layout::indexOf).toList();
+        boolean fits = ownKeys.contains(fields.get(0))
+                && fields.containsAll(ownKeys)
+                && places.lastIndexOf(0) == 0
+                && (!isSorted || places.indexOf(1) == 1)
+                && (!onlyIfKept || source.isAlwaysIndexed(table));
+        boolean nets = !TableColumns.isEdges(table) && !fields.containsAll(layout);
+        return (fits ? source.index(table, fields.get(0)) : Optional.<Flow>empty())
+                .map(index -> new Reading(
+                        index, new JoinSpec.Access(places, flow.traits().changing(), nets)));
+    }
+}

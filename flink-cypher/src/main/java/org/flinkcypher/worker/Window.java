@@ -1,0 +1,43 @@
+package org.flinkcypher.worker;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * The snapshots that the first stage has taken and the last has not finished. Under a backlog they are taken in bursts,
+ * so that one packet carries many of them, and one burst can be on its way while the next is worked on.
+ */
+final class Window {
+    private static final int SNAPSHOTS_IN_A_BURST = Integer.getInteger("burst", 16);
+    private static final long ROWS_IN_A_BURST = 1 << 16;
+
+    private final Deque<long[]> open = new ArrayDeque<>();
+    private long rows;
+    private int snapshotsBeforeBurst;
+    private long rowsBeforeBurst;
+
+    void add(long snapshot, int count) {
+        if (open.isEmpty() || open.getLast()[0] != snapshot) {
+            open.add(new long[] {snapshot, 0});
+        }
+        open.getLast()[1] += count;
+        rows += count;
+    }
+
+    void finishThrough(long snapshot) {
+        while (!open.isEmpty() && open.element()[0] <= snapshot) {
+            rows -= open.remove()[1];
+        }
+    }
+
+    /** Tells whether there is room for one. */
+    boolean startBurst() {
+        snapshotsBeforeBurst = open.size();
+        rowsBeforeBurst = rows;
+        return open.size() <= SNAPSHOTS_IN_A_BURST && rows <= ROWS_IN_A_BURST;
+    }
+
+    boolean burstHasRoom() {
+        return open.size() - snapshotsBeforeBurst < SNAPSHOTS_IN_A_BURST && rows - rowsBeforeBurst < ROWS_IN_A_BURST;
+    }
+}

@@ -1,0 +1,169 @@
+package org.flinkcypher.state.index;
+
+import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongLongHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.KeyedRows;
+import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.page.RowBuffer;
+import org.flinkcypher.state.page.StateSpace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CSR that readers see as of different times, with the changes of each time that some reader has yet to pass.
+ *
+ * <p>The base follows the foremost reader, which so pays nothing. A reader that is behind takes the later versions back
+ * out of what it reads. The base stands still while any cursor is open, and a reader that is ahead then adds the versions
+ * that it lacks.
+ */
+public final class VersionedCsr {
+    private final Csr base;
+    private final @Nullable StateSpace state;
+    private final String name;
+    private final NavigableMap<Long, RowBuffer> versions = new TreeMap<>();
+    private final ChangeLookup byKey = new ChangeLookup(false);
+    private final ChangeLookup byKeyAndFirstColumn = new ChangeLookup(true);
+
+    /** The time of the last version in the base. */
+    private long applied = Long.MIN_VALUE;
+
+    private long rowsInVersions;
+    private final LongLongHashMap rowsByVersion = new LongLongHashMap();
+    private int openCursors;
+
+    public VersionedCsr(StateSpace state, String name, int width) {
+        this.state = state;
+        this.name = name;
+        base = state.csr(name, width);
+    }
+
+    /** One that never changes. If the CSR is frozen, threads can share it. */
+    public VersionedCsr(Csr rows) {
+        state = null;
+        name = "";
+        base = rows;
+    }
+
+    /** Adds rows that readers of every time see. No cursor may be open. */
+    public void load(long[] keys, Batch rows) {
+        base.add(keys, rows);
+    }
+
+    /** Sorts a load in now, so that the first change after it does not have to. */
+    public void settle() {
+        base.settle();
+    }
+
+    /** Adds to the changes of a time that nobody has read yet. */
+    public void add(long time, long[] keys, Batch rows) {
+        if (!rows.isEmpty()) {
+            versions.computeIfAbsent(
+                            time, unused -> RowBuffer.inPassing(Objects.requireNonNull(state), name, base.width()))
+                    .add(keys, rows);
+            rowsByVersion.addTo(time, rows.size());
+            rowsInVersions += rows.size();
+        }
+    }
+
+    /** Hands over the changes of one time, in groups that no key straddles and that each fit in memory. */
+    public void changes(long time, Consumer<List<KeyedRows>> consumer) {
+        RowBuffer version = versions.get(time);
+        if (version != null) {
+            version.forEachGroup(consumer);
+        }
+    }
+
+    /** The first time after this one that has changes, or {@link Long#MAX_VALUE}. */
+    public long nextChange(long time) {
+        return Objects.requireNonNullElse(versions.higherKey(time), Long.MAX_VALUE);
+    }
+
+    /** How many rows of changes are kept for readers that are behind. */
+    public long rowsInVersions() {
+        return rowsInVersions;
+    }
+
+    /** Promises that nobody will read an earlier time, or this one's changes. */
+    public void forgetThrough(long time) {
+        if (versions.isEmpty() || versions.firstKey() > time || openCursors > 0) {
+            return;
+        }
+        applyThrough(time);
+        while (!versions.isEmpty() && versions.firstKey() <= time) {
+            Map.Entry<Long, RowBuffer> oldest = versions.pollFirstEntry();
+            rowsInVersions -= rowsByVersion.remove(oldest.getKey());
+            oldest.getValue().clear();
+        }
+        byKey.forgetThrough(time);
+        byKeyAndFirstColumn.forgetThrough(time);
+    }
+
+    /** Puts all versions into the base, which is what a checkpoint holds. No cursor may be open. */
+    public void applyAll() {
+        applyThrough(Long.MAX_VALUE);
+    }
+
+    /** Reads the rows with all changes up to this time. It must be closed. */
+    public VersionCursor cursor(long time) {
+        if (state == null) {
+            return new VersionCursor(base, null, () -> {});
+        }
+        Corrections corrections = correctionsFor(time);
+        openCursors++;
+        return new VersionCursor(base, corrections, () -> openCursors--);
+    }
+
+    public int shardCount() {
+        return base.shardCount();
+    }
+
+    /** Hands over the rows of one shard as of a time, netted. */
+    public void scan(long time, int shard, BiConsumer<long[], Batch> consumer) {
+        try (VersionCursor cursor = cursor(time)) {
+            LongHashSet corrected = cursor.correctedKeys(shard);
+            base.scan(shard, (keys, rows) -> {
+                if (corrected.isEmpty()) {
+                    consumer.accept(keys, rows);
+                } else {
+                    new KeyedRows(keys, rows)
+                            .where(key -> !corrected.contains(key))
+                            .sendTo(consumer);
+                }
+            });
+            cursor.copy(corrected.toArray(), consumer);
+        }
+    }
+
+    public void clear() {
+        base.clear();
+    }
+
+    private @Nullable Corrections correctionsFor(long time) {
+        if (versions.isEmpty()) {
+            return null;
+        } else if (openCursors == 0) {
+            applyThrough(time);
+        }
+        NavigableMap<Long, RowBuffer> differing =
+                versions.subMap(Math.min(time, applied), false, Math.max(time, applied), true);
+        return differing.isEmpty()
+                ? null
+                : new Corrections(differing, time < applied ? -1 : 1, versions, byKey, byKeyAndFirstColumn);
+    }
+
+    private void applyThrough(long time) {
+        for (Map.Entry<Long, RowBuffer> next = versions.higherEntry(applied);
+                next != null && next.getKey() <= time;
+                next = versions.higherEntry(applied)) {
+            next.getValue().forEach(base::add);
+            applied = next.getKey();
+        }
+    }
+}
