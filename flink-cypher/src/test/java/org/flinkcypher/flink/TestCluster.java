@@ -1,5 +1,6 @@
 package org.flinkcypher.flink;
 
+import java.io.IOException;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Multimaps;
@@ -48,7 +49,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A Flink cluster in this JVM, for the tests of one class. Checkpoints are taken only when a test asks for one. */
-public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
+public final class TestCluster implements BeforeAllCallback, AfterAllCallback, AutoCloseable {
     public static final String HEAP = "hashmap";
     static final String ROCKSDB = "rocksdb";
 
@@ -58,11 +59,22 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
     private MiniCluster cluster;
     private Path folder;
 
-    @Override
-    public void beforeAll(ExtensionContext context) throws Exception {
+    /** One with settings of its own, which the caller closes. */
+static TestCluster with(Configuration settings) throws Exception {
+TestCluster own = new TestCluster();
+own.open(settings);
+return own;
+}
+
+@Override
+public void beforeAll(ExtensionContext context) throws Exception {
+open(new Configuration());
+}
+
+private void open(Configuration given) throws Exception {
         folder = Files.createTempDirectory("flink-cypher-test");
         Configuration configuration =
-                new Configuration().set(RestOptions.BIND_PORT, "0").set(RestOptions.BIND_ADDRESS, "127.0.0.1");
+                new Configuration(given).set(RestOptions.BIND_PORT, "0").set(RestOptions.BIND_ADDRESS, "127.0.0.1");
         configuration.setString("jobmanager.bind-host", "127.0.0.1");
         configuration.setString("taskmanager.bind-host", "127.0.0.1");
         configuration.setString("taskmanager.memory.network.min", "256m");
@@ -87,8 +99,13 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback {
     }
 
     @Override
-    public void afterAll(ExtensionContext context) throws Exception {
-        cluster.close();
+    public void afterAll(ExtensionContext context) throws IOException {
+close();
+}
+
+@Override
+public void close() throws IOException {
+cluster.closeAsync().join();
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 

@@ -48,16 +48,16 @@ public final class SimulatedJob {
         ResultCollector start(int subtask, StateSpace state);
     }
 
-    private SimulatedJob(Dataflow dataflow, int parallelism, Dice dice, Results stage, boolean isUnruly) {
+    private SimulatedJob(Dataflow dataflow, int parallelism, Dice dice, Results stage, int pagedPercent, int tightPercent) {
         this.dataflow = dataflow;
         this.dice = dice;
         results = new SimulatedResults(parallelism, dice, stage);
-        paged = isUnruly && dice.percent(Integer.getInteger("paged", 8))
+        paged = dice.percent(pagedPercent)
                 ? new PagedState(dice.pick(4 << 10, 1 << 20))
                 : null;
         boolean takesRounds =
                 dataflow.steps().stream().anyMatch(step -> step.spec().takesRounds());
-        rowsInFlight = isUnruly && dice.percent(Integer.getInteger("tight", 1))
+        rowsInFlight = dice.percent(tightPercent)
                 ? 1
                 : takesRounds ? Integer.MAX_VALUE - 1 : Integer.MAX_VALUE;
         start(parallelism, Snapshots.INITIAL, List.of());
@@ -66,7 +66,7 @@ public final class SimulatedJob {
     /** One that only shuffles the order of things. */
     public static SimulatedJob plain(Dataflow dataflow, int parallelism, ResultCollector.Listener listener) {
         return new SimulatedJob(
-                dataflow, parallelism, new Dice(0), (subtask, state) -> new ResultCollector(dataflow, listener), false);
+                dataflow, parallelism, new Dice(0), (subtask, state) -> new ResultCollector(dataflow, listener), 0, 0);
     }
 
     public static SimulatedJob unruly(
@@ -76,8 +76,13 @@ public final class SimulatedJob {
     }
 
     public static SimulatedJob unruly(Dataflow dataflow, int parallelism, Dice dice, Results results) {
-        return new SimulatedJob(dataflow, parallelism, dice, results, true);
-    }
+        return new SimulatedJob(dataflow, parallelism, dice, results, Integer.getInteger("paged", 8), Integer.getInteger("tight", 1));
+}
+
+/** An unruly one that far more often has little credit, and state as bytes. Both make it slow. */
+public static SimulatedJob rough(Dataflow dataflow, int parallelism, Dice dice, ResultCollector.Listener listener) {
+return new SimulatedJob(dataflow, parallelism, dice, (subtask, state) -> new ResultCollector(dataflow, listener), 70, 50);
+}
 
     /** Takes changes to one of {@link Dataflow#tables()}. */
     public void change(long time, int table, Batch changes) {
@@ -142,7 +147,12 @@ public final class SimulatedJob {
                 .sum();
     }
 
-    public long bytesSent() {
+    /** What one step has emitted in each worker. */
+public List<Long> rowsEmitted(int step) {
+return subtasks.stream().map(subtask -> subtask.worker.figures().profile().rows(step)).toList();
+}
+
+public long bytesSent() {
         return bytesSent;
     }
 

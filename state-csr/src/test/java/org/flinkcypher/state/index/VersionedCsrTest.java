@@ -1,0 +1,128 @@
+package org.flinkcypher.state.index;
+
+import org.flinkcypher.state.column.Batch;
+import java.util.stream.IntStream;
+import java.util.HashMap;
+import org.flinkcypher.state.column.BatchBuilder;
+import java.util.ArrayList;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.function.Predicate;
+import org.flinkcypher.state.column.Column;
+import java.util.NavigableMap;
+import org.flinkcypher.state.column.KeyedRows;
+import java.util.Map;
+import org.flinkcypher.state.MapPageStore;
+import java.util.List;
+import org.flinkcypher.state.page.StateSpace;
+import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.column.Hashes;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Readers at different times, with cursors open or not, against a map for each time. */
+class VersionedCsrTest {
+    private static final int KEYS = 40;
+
+    /** The text ties with the integer that has its hash as bits. */
+    private static final List<Object> VALUES = Arrays.asList(1L, 2L, 2.0, "a", Hashes.of("a"), null);
+
+    private final NavigableMap<Long, Map<List<Object>, Long>> model = new TreeMap<>();
+    private Random random;
+    private int width;
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+    void eachReaderSeesItsOwnTime(int seed) {
+        random = new Random(seed);
+        width = seed % 3;
+        StateSpace state = seed % 2 == 0 ? StateSpace.inMemory() : new MapPageStore(5).open(new CacheBudget(64 << 10));
+        VersionedCsr index = new VersionedCsr(state, "rows", width);
+        Map<List<Object>, Long> rows = new HashMap<>();
+        change(rows, 300).sendTo(index::load);
+        model.put(0L, Map.copyOf(rows));
+        for (long time = 1; time < 40; time++) {
+            long now = time;
+            // Now and then one that outgrows the budget.
+            change(rows, random.nextInt(15) == 0 ? 20_000 : random.nextInt(60)).sendTo((keys, batch) -> index.add(now, keys, batch));
+            model.put(time, Map.copyOf(rows));
+            long behind = someTime();
+            try (VersionCursor outer = index.cursor(behind)) {
+                check(index, someTime());
+                index.forgetThrough(model.firstKey());
+                checkKeys(outer, behind);
+            }
+            check(index, someTime());
+            model.headMap(time - random.nextInt(8)).clear();
+            index.forgetThrough(model.firstKey());
+        }
+        index.forgetThrough(model.lastKey());
+        assertThat(index.rowsInVersions()).isZero();
+    }
+
+    private long someTime() {
+        return random.nextLong(model.firstKey(), model.lastKey() + 1);
+    }
+
+    private KeyedRows change(Map<List<Object>, Long> rows, int count) {
+        BatchBuilder changes = new BatchBuilder(1 + width);
+        for (int i = 0; i < count; i++) {
+            List<Object> row = Arrays.asList((long) Math.min(random.nextInt(KEYS), random.nextInt(KEYS)), (long) random.nextInt(30), VALUES.get(random.nextInt(VALUES.size()))).subList(0, 1 + width);
+            long weight = rows.containsKey(row) && random.nextBoolean() ? -rows.get(row) : 1;
+            rows.merge(row, weight, (old, more) -> old + more == 0 ? null : old + more);
+            changes.addValues(row, weight);
+        }
+        return KeyedRows.ofKeyColumn(changes.build());
+    }
+
+    private void check(VersionedCsr index, long time) {
+        Map<List<Object>, Long> scanned = new HashMap<>();
+        for (int shard = 0; shard < index.shardCount(); shard++) {
+            index.scan(time, shard, (keys, rows) -> {
+                Batch whole = new KeyedRows(keys, rows).withKeyColumn();
+                IntStream.range(0, rows.size()).forEach(row -> assertThat(scanned.put(whole.row(row), rows.weight(row))).isNull());
+            });
+        }
+        assertThat(scanned).isEqualTo(model.get(time));
+        try (VersionCursor cursor = index.cursor(time)) {
+            checkKeys(cursor, time);
+        }
+    }
+
+    private void checkKeys(VersionCursor cursor, long time) {
+        long key = random.nextInt(KEYS / 2);
+        long neighbour = random.nextInt(30);
+        cursor.seek(key);
+        assertThat(read(cursor, key)).isEqualTo(rowsAt(time, row -> row.get(0).equals(key)));
+        if (width > 0) {
+            cursor.seek(key, neighbour);
+            assertThat(read(cursor, key)).isEqualTo(rowsAt(time, row -> row.subList(0, 2).equals(List.of(key, neighbour))));
+        }
+    }
+
+    private Map<List<Object>, Long> rowsAt(long time, Predicate<List<Object>> test) {
+        Map<List<Object>, Long> rows = new HashMap<>(model.get(time));
+        rows.keySet().removeIf(test.negate());
+        return rows;
+    }
+
+    private Map<List<Object>, Long> read(VersionCursor cursor, long key) {
+        Map<List<Object>, Long> rows = new HashMap<>();
+        long last = Long.MIN_VALUE;
+        while (cursor.next()) {
+            for (int row = cursor.row(), end = random.nextBoolean() ? cursor.skipRun() : row + 1; row < end; row++) {
+                List<Object> values = new ArrayList<>(List.of(key));
+                for (Column column : cursor.columns()) {
+                    values.add(column.get(row));
+                }
+                assertThat(rows.put(values, cursor.weightAt(row))).isNull();
+                long first = width == 0 ? 0 : cursor.columns()[0].bits(row);
+                assertThat(first).isGreaterThanOrEqualTo(last);
+                last = first;
+            }
+        }
+        return rows;
+    }
+}
