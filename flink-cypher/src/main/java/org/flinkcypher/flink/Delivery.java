@@ -31,10 +31,14 @@ final class Delivery {
             DataStream<T> messages, Shards shards, Address<T> subtask, Address<T> receivers) {
         ShardKeys keys = new ShardKeys(shards.count());
         int count = shards.count();
-        // The first key group of that subtask.
-        KeySelector<T, Integer> selector = message -> keys.keyOf(IntMath.divide(
-                subtask.applyAsInt(message) * count, receivers.applyAsInt(message), RoundingMode.CEILING));
+
+        KeySelector<T, Integer> selector =
+                message -> keys.keyOf(firstKeyGroup(subtask.applyAsInt(message), receivers.applyAsInt(message), count));
         return messages.keyBy(selector, Types.INT);
+    }
+
+    static int firstKeyGroup(int subtask, int subtasks, int keyGroups) {
+        return IntMath.divide(subtask * keyGroups, subtasks, RoundingMode.CEILING);
     }
 
     /** The parallelism of the operator that reads a side output or, for null, the main output. */

@@ -1,7 +1,5 @@
 package org.flinkcypher.flink;
 
-import com.google.common.math.IntMath;
-import java.math.RoundingMode;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.common.functions.FlatMapFunction;
@@ -70,11 +68,10 @@ public final class Gathering {
             found += keys[group] == null ? 1 : 0;
             keys[group] = key;
         }
-        // A key of the receiver's first key group.
+
         return split(result, query, dealer)
                 .keyBy(
-                        share -> keys[
-                                IntMath.divide(share.receiver() * groups, share.receivers(), RoundingMode.CEILING)],
+                        share -> keys[Delivery.firstKeyGroup(share.receiver(), share.receivers(), groups)],
                         Types.STRING);
     }
 

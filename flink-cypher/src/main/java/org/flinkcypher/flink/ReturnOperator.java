@@ -18,29 +18,38 @@ final class ReturnOperator extends AbstractStreamOperator<ResultPacket>
         implements OneInputStreamOperator<PeerMessage, ResultPacket> {
     private static final long serialVersionUID = 1L;
 
+    private transient @Nullable String inboxName;
     private transient @Nullable Inbox inbox;
 
     /** From peers that started before this slot's worker. */
-    private transient List<Message> early;
+    private transient List<Message> waiting;
 
     @Override
     public void open() {
-        early = new ArrayList<>();
+        waiting = new ArrayList<>();
     }
 
     @Override
     public void processElement(StreamRecord<PeerMessage> element) {
-        if (element.getValue() instanceof PeerMessage.Greeting greeting) {
-            inbox = Inbox.named(greeting.inbox())
-                    .orElseThrow(() -> new IllegalStateException("The worker " + greeting.subtask()
-                            + " has stopped, or is not in the same TaskManager as its Return operator. The two must be"
-                            + " in one slot sharing group."));
-            early.forEach(inbox::add);
-            early.clear();
-        } else if (inbox == null) {
-            early.add(((PeerMessage.Content) element.getValue()).message());
+        if (element.getValue() instanceof PeerMessage.Content content) {
+            waiting.add(content.message());
         } else {
-            inbox.add(((PeerMessage.Content) element.getValue()).message());
+            inboxName = ((PeerMessage.Greeting) element.getValue()).inbox();
         }
+        // Only a message asks for the inbox, since a worker that has no peers may have finished already.
+        if (inboxName != null && !waiting.isEmpty()) {
+            waiting.forEach(inbox(inboxName)::add);
+            waiting.clear();
+        }
+    }
+
+    private Inbox inbox(String name) {
+        if (inbox == null) {
+            inbox = Inbox.named(name)
+                    .orElseThrow(
+                            () -> new IllegalStateException("A Worker has stopped, or is not in the same TaskManager as"
+                                    + " its Return operator. The two must be in one slot sharing group."));
+        }
+        return inbox;
     }
 }

@@ -5,11 +5,9 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.flink.streaming.api.graph.NonChainedOutput;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.state.column.Batch;
@@ -34,13 +32,7 @@ public final class ShareSplitter extends AbstractStreamOperator<Share> implement
 
     @Override
     public void open() {
-        StreamTask<?, ?> task = getContainingTask();
-        List<Integer> writers = task.getConfiguration().getVertexNonChainedOutputs(getUserCodeClassloader()).stream()
-                .map(NonChainedOutput::getSourceNodeId)
-                .toList();
-        receivers = task.getEnvironment()
-                .getWriter(writers.indexOf(getOperatorConfig().getVertexID()))
-                .getNumberOfSubpartitions();
+        receivers = Delivery.receivers(this, null);
     }
 
     @Override

@@ -3,10 +3,7 @@ package org.flinkcypher.flink;
 import java.io.DataInput;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
@@ -50,8 +47,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
     private transient Inbox inbox;
     private transient WorkerHost host;
     private transient Worker worker;
-    private transient MailboxExecutor mailbox;
-    private transient AtomicBoolean isScheduled;
+    private transient WorkMail mail;
     private transient long rowsAhead;
     private transient boolean isAtRest;
 
@@ -93,11 +89,8 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
                                 .toList());
         store().resume(rebuilds && context.isRestored());
 
-        mailbox = getContainingTask()
-                .getMailboxExecutorFactory()
-                .createExecutor(getOperatorConfig().getChainIndex());
-        isScheduled = new AtomicBoolean();
-        inbox = new Inbox(this::schedule);
+        mail = new WorkMail(this, () -> Failures.withoutRestart(this::workSome));
+        inbox = new Inbox(mail::request);
         host = new WorkerHost(this, job.shards(), inbox, output);
         worker = job.store().durable()
                 ? new Worker(job.dataflow(), host, derived, store()::step, progress)
@@ -114,7 +107,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
     @Override
     public void open() {
         host.greetReturn();
-        schedule();
+        mail.request();
     }
 
     @Override
@@ -143,28 +136,14 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
             }
         }
         if (store().hasWork() || !job.store().durable() || !(delivery.message() instanceof StoreMessage.Data)) {
-            schedule();
-        }
-    }
-
-    private void schedule() {
-        if (isScheduled.compareAndSet(false, true)) {
-            try {
-                // Deferrable, or a task that stops for a savepoint would first work off its whole backlog.
-                mailbox.execute(
-                        MailboxExecutor.MailOptions.deferrable(),
-                        () -> Failures.withoutRestart(this::workSome),
-                        "Work");
-            } catch (RejectedExecutionException closed) {
-                // The task has ended, and wants nothing more.
-            }
+            mail.request();
         }
     }
 
     private void workSome() {
-        isScheduled.set(false);
+
         if (!hasStopped && worker.work()) {
-            schedule();
+            mail.request();
         }
         countLateChanges();
         if (subtask() == 0 && clockHasEnded && !store().hasWork() && worker.isCaughtUp()) {
@@ -177,7 +156,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         isAtRest = hasStopped;
         if (!hasStopped && job.store().durable()) {
             Failures.withoutRestart(() -> isAtRest = restWith(() -> worker.comeToRest(checkpointId)));
-            schedule();
+            mail.request();
         }
     }
 
@@ -208,7 +187,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         super.notifyCheckpointAborted(checkpointId);
         if (!hasStopped) {
             worker.abandon(checkpointId);
-            schedule();
+            mail.request();
         }
     }
 

@@ -23,10 +23,6 @@ public final class ShareMerger implements AutoCloseable {
 
     private record Waiting(HeldRows rows, List<ResultMessage> errors) {}
 
-    public ShareMerger(int parallelism) {
-        this(parallelism, Path.of(System.getProperty("java.io.tmpdir")));
-    }
-
     /** @param scratchFolder for rows that do not fit the heap while they wait */
     public ShareMerger(int parallelism, Path scratchFolder) {
         this.scratchFolder = scratchFolder;

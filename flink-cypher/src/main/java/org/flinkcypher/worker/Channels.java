@@ -138,7 +138,7 @@ final class Channels {
             own.closed[stage] = time;
             own.stagesLoaded += isFirst ? 1 : 0;
             // No stage follows the last, so only the result needs its later progress.
-            progressVersion += isFirst || stage < stages - 1 ? 1 : 0;
+            progressVersion += isFirst || stage == 0 || stage < stages - 1 ? 1 : 0;
         }
     }
 

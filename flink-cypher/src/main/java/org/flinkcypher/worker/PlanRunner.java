@@ -144,6 +144,8 @@ final class PlanRunner {
         }
         boolean worked = false;
         long followed = Math.min(limit, channels.openedByAny());
+        // Even without a shuffle no worker gets far ahead, or the result would have to hold its rows.
+        window.finishThrough(Math.min(finishedThrough(), channels.closedByAll(0)));
         boolean hasRoom = startsMore && window.startBurst();
         while ((hasRoom && window.burstHasRoom() && feed.step(limit))
                 || (fedThrough < followed && feed.step(followed))) {
@@ -205,7 +207,6 @@ final class PlanRunner {
             if (snapshot >= installedAt || !readsClock) {
                 results.closeThrough(snapshot);
             }
-            window.finishThrough(snapshot);
         }
     }
 

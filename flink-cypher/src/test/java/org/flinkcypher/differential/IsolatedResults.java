@@ -2,6 +2,7 @@ package org.flinkcypher.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.graph.Snapshots;
@@ -14,6 +15,8 @@ import org.flinkcypher.testing.SimulatedJob;
 
 /** The result stage of a job that goes on while a query fails, with the gathered output of one query. */
 final class IsolatedResults implements SimulatedJob.Results {
+    private static final Path SCRATCH = Path.of(System.getProperty("java.io.tmpdir"));
+
     private final Dataflow dataflow;
     private final int wanted;
     private final EmittedResults[] subtasks;
@@ -27,7 +30,7 @@ final class IsolatedResults implements SimulatedJob.Results {
         this.wanted = wanted;
         this.out = out;
         subtasks = new EmittedResults[parallelism];
-        merger = new ShareMerger(parallelism);
+        merger = new ShareMerger(parallelism, SCRATCH);
     }
 
     /** The last word on the query: that it is failing, or complete through some snapshot. */
@@ -42,7 +45,7 @@ final class IsolatedResults implements SimulatedJob.Results {
     @Override
     public ResultCollector start(int subtask, StateSpace state) {
         if (subtask == 0) {
-            merger = new ShareMerger(subtasks.length);
+            merger = new ShareMerger(subtasks.length, SCRATCH);
         }
         EmittedResults results = new EmittedResults(dataflow, Scenario.EVERY, true, state, new EmittedResults.Output() {
             @Override

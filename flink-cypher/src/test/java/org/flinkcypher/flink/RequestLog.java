@@ -1,32 +1,32 @@
 package org.flinkcypher.flink;
 
+import com.google.common.collect.Iterables;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.IntSerializer;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
+import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.LiveGraph;
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
-import java.util.UUID;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
-import org.flinkcypher.graph.change.ResultMessage;
-import java.io.Serializable;
-import org.apache.flink.api.common.functions.MapFunction;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import java.util.List;
 import org.flinkcypher.graph.change.QueryRequest;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.flinkcypher.graph.change.ResultBundle;
-import org.flinkcypher.api.Graph;
-import org.apache.flink.api.common.typeutils.base.IntSerializer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
+import org.flinkcypher.graph.change.ResultMessage;
 
 /** Requests for a live graph, and all that it has answered. Like a topic and a transactional sink, both follow restores. */
 final class RequestLog {
@@ -43,8 +43,14 @@ final class RequestLog {
     }
 
     void addTo(StreamExecutionEnvironment environment, Graph graph, JobOptions options) {
-        DataStream<QueryRequest> asked = environment.addSource(new Reader(id), "Requests", LiveGraph.REQUESTS).uid("requests");
-        LiveGraph.addTo(environment, graph, options, asked).global().map(new Writer(id), Types.INT).uid("answers").setParallelism(1);
+        DataStream<QueryRequest> asked = environment
+                .addSource(new Reader(id), "Requests", LiveGraph.REQUESTS)
+                .uid("requests");
+        LiveGraph.addTo(environment, graph, options, asked)
+                .global()
+                .map(new Writer(id), Types.INT)
+                .uid("answers")
+                .setParallelism(1);
     }
 
     void end() {
@@ -56,7 +62,10 @@ final class RequestLog {
     }
 
     List<ResultMessage> answersTo(String name) {
-        return List.copyOf(answers).stream().filter(part -> part.query().equals(name)).map(ResultBundle.Part::message).toList();
+        return List.copyOf(answers).stream()
+                .filter(part -> part.query().equals(name))
+                .map(ResultBundle.Part::message)
+                .toList();
     }
 
     /** Keeps one number in checkpoints. */
@@ -77,7 +86,8 @@ final class RequestLog {
 
         @Override
         public void initializeState(FunctionInitializationContext context) throws Exception {
-            state = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("count", IntSerializer.INSTANCE));
+            state = context.getOperatorStateStore()
+                    .getListState(new ListStateDescriptor<>("count", IntSerializer.INSTANCE));
             count = Iterables.getFirst(state.get(), 0);
         }
 

@@ -1,41 +1,42 @@
 package org.flinkcypher.flink;
 
-import java.util.stream.LongStream;
-import org.apache.flink.api.common.state.ListState;
-import java.util.stream.IntStream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
-import org.flinkcypher.api.JobOptions;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
-import com.google.common.base.Splitter;
-import org.flinkcypher.graph.change.SourceTiming;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.flinkcypher.testing.Dice;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.testing.TestGraph;
-import org.apache.flink.api.common.functions.MapFunction;
-import java.time.Duration;
-import java.util.Map;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import org.flinkcypher.api.CypherJob;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.atomic.AtomicLong;
-import org.apache.flink.configuration.Configuration;
-import com.google.common.collect.Streams;
-import java.util.Arrays;
-import org.flinkcypher.testing.Scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.state.CheckpointListener;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.api.CypherJob;
+import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.change.SourceTiming;
+import org.flinkcypher.testing.Dice;
+import org.flinkcypher.testing.Scenario;
+import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The worker loop under what Flink's schedulers and checkpoints do to it. */
@@ -61,7 +62,9 @@ class SchedulingTest {
     @Test
     void aLoopWithTooFewReturnsIsRefused() throws Exception {
         writeHistory(1);
-        assertThatThrownBy(CLUSTER.start(rescaled("Return=2"))::awaitEnd).rootCause().hasMessageContaining("Return needs at least as many");
+        assertThatThrownBy(CLUSTER.start(rescaled("Return=2"))::awaitEnd)
+                .rootCause()
+                .hasMessageContaining("Return needs at least as many");
     }
 
     @Test
@@ -85,22 +88,26 @@ class SchedulingTest {
             files.write(id * Scenario.EVERY, graph);
         }
         files.end();
-        StreamExecutionEnvironment environment = new StreamExecutionEnvironment(
-                CLUSTER.durable(2, TestCluster.HEAP).set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofMillis(10)));
+        StreamExecutionEnvironment environment = new StreamExecutionEnvironment(CLUSTER.durable(2, TestCluster.HEAP)
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofMillis(10)));
         // So many rows that the network's buffers cannot take them all, and the workers must wait for the sink.
-        CypherJob.plan(files.graph(), Map.of("query", "MATCH (a) UNWIND range(1, 1000) AS i RETURN a.id * 1000003 * i"), WATCH)
+        CypherJob.plan(
+                        files.graph(),
+                        Map.of("query", "MATCH (a) UNWIND range(1, 4000) AS i RETURN a.id * 1000000007 * i"),
+                        WATCH)
                 .addTo(environment)
                 .get(0)
                 .gathered()
-                .map(new CrashInTheMiddle(snapshots * 1000L))
+                .map(new CrashInTheMiddle(snapshots * 4000L))
                 .setParallelism(1);
         CLUSTER.start(environment).awaitEnd();
-        assertThat(CrashInTheMiddle.RESTORED.get()).isBetween(1L, snapshots * 1000L - 1);
-        assertThat(CrashInTheMiddle.SEEN.get()).isEqualTo(snapshots * 1000L);
+        assertThat(CrashInTheMiddle.RESTORED.get()).isBetween(1L, snapshots * 4000L - 1);
+        assertThat(CrashInTheMiddle.SEEN.get()).isEqualTo(snapshots * 4000L);
     }
 
     /** Counts rows, and is slow until a checkpoint holds some but not all of them. Then it fails, once. */
-    private static final class CrashInTheMiddle implements MapFunction<ResultMessage, Long>, CheckpointedFunction, CheckpointListener {
+    private static final class CrashInTheMiddle
+            implements MapFunction<ResultMessage, Long>, CheckpointedFunction, CheckpointListener {
         static final AtomicLong SEEN = new AtomicLong();
         static final AtomicLong RESTORED = new AtomicLong();
         private static final long serialVersionUID = 1L;
@@ -117,7 +124,14 @@ class SchedulingTest {
             if (RESTORED.get() == 0) {
                 Thread.sleep(2);
             }
-            return SEEN.addAndGet(message instanceof ResultMessage.Rows changes ? Arrays.stream(changes.rows().weights(), 0, changes.rows().size()).sum() : 0);
+            return SEEN.addAndGet(
+                    message instanceof ResultMessage.Rows changes
+                            ? Arrays.stream(
+                                            changes.rows().weights(),
+                                            0,
+                                            changes.rows().size())
+                                    .sum()
+                            : 0);
         }
 
         @Override
@@ -144,10 +158,14 @@ class SchedulingTest {
     /** As the autoscaler does, after the job has been built for parallelism 3. */
     private JobGraph rescaled(String overrides) {
         StreamExecutionEnvironment environment = new StreamExecutionEnvironment(CLUSTER.plain(3, TestCluster.HEAP));
-        out.attach(CypherJob.plan(files.graph(), Map.of("query", TWO_HOPS), WATCH).addTo(environment).get(0));
+        out.attach(CypherJob.plan(files.graph(), Map.of("query", TWO_HOPS), WATCH)
+                .addTo(environment)
+                .get(0));
         JobGraph job = environment.getStreamGraph().getJobGraph();
         Splitter.on(' ').withKeyValueSeparator('=').split(overrides).forEach((name, count) -> {
-            List<JobVertex> named = Streams.stream(job.getVertices()).filter(vertex -> vertex.getName().startsWith(name)).toList();
+            List<JobVertex> named = Streams.stream(job.getVertices())
+                    .filter(vertex -> vertex.getName().startsWith(name))
+                    .toList();
             Iterables.getOnlyElement(named).setParallelism(Integer.parseInt(count));
         });
         return job;
@@ -159,7 +177,8 @@ class SchedulingTest {
         List<TestGraph> history = new ArrayList<>();
         LongStream.range(0, NODES).forEach(id -> graph.addNode(List.of(), Map.of("id", id)));
         while (history.size() < snapshots) {
-            IntStream.range(0, 100).forEach(i -> graph.addRelationship("R", dice.below(NODES), dice.below(NODES), Map.of()));
+            IntStream.range(0, 100)
+                    .forEach(i -> graph.addRelationship("R", dice.below(NODES), dice.below(NODES), Map.of()));
             graph.delete(TestGraph.NODES, dice.below(NODES));
             history.add(graph.copy());
         }
@@ -171,7 +190,8 @@ class SchedulingTest {
 
     private void assertEverySnapshot(Scenario expected) {
         out.assertWellFormed();
-        expected.snapshots().forEach(snapshot -> assertThat(out.at(snapshot.time(), expected.answers()::row))
-                .isEqualTo(expected.answers().bag(snapshot.rows().orElseThrow())));
+        expected.snapshots()
+                .forEach(snapshot -> assertThat(out.at(snapshot.time(), expected.answers()::row))
+                        .isEqualTo(expected.answers().bag(snapshot.rows().orElseThrow())));
     }
 }

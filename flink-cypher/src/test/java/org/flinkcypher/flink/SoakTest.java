@@ -1,35 +1,35 @@
 package org.flinkcypher.flink;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import org.flinkcypher.api.JobOptions;
-import java.util.Optional;
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
-import org.flinkcypher.graph.change.SourceTiming;
-import java.util.function.Consumer;
-import org.flinkcypher.testing.Dice;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.testing.TestGraph;
-import java.time.Duration;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.api.CypherJob;
-import java.util.List;
+import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.QueryRequest;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import org.apache.flink.configuration.Configuration;
+import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.change.SourceTiming;
+import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.Scenario;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.flinkcypher.testing.Scenario.Snapshot;
-
-import java.util.function.IntSupplier;
+import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * Jobs that fail at random moments, between checkpoints every few milliseconds, and are rescaled, while queries come, go
@@ -93,27 +93,37 @@ class SoakTest {
 
     private void withFixedQueries() throws Exception {
         Map<String, String> queries = new TreeMap<>();
-        QUERIES.stream().filter(query -> dice.percent(70) || query.equals(QUERIES.get(0))).forEach(query -> queries.put("query " + queries.size(), query));
+        QUERIES.stream()
+                .filter(query -> dice.percent(70) || query.equals(QUERIES.get(0)))
+                .forEach(query -> queries.put("query " + queries.size(), query));
         Map<String, Transcript> outputs = Maps.toMap(queries.keySet(), name -> new Transcript());
         CypherJob job = CypherJob.plan(topic.graph(), queries, WATCH).isolatingFailures();
-        run(environment -> job.addTo(environment).forEach(output -> outputs.get(output.schema().name()).attach(output)),
-                outputs.get("query 0")::starts, () -> {}, () -> {});
+        run(
+                environment -> job.addTo(environment)
+                        .forEach(output -> outputs.get(output.schema().name()).attach(output)),
+                outputs.get("query 0")::starts,
+                () -> {},
+                () -> {});
         queries.forEach((name, query) -> {
             outputs.get(name).assertWellFormed();
-            check(List.of(QueryRequest.follow(name, query, Map.of())), outputs.get(name).messages());
+            check(
+                    List.of(QueryRequest.follow(name, query, Map.of())),
+                    outputs.get(name).messages());
         });
     }
 
-    private void run(Consumer<StreamExecutionEnvironment> build, IntSupplier starts, Runnable ask, Runnable end) throws Exception {
+    private void run(Consumer<StreamExecutionEnvironment> build, IntSupplier starts, Runnable ask, Runnable end)
+            throws Exception {
         String savepoint = null;
-        for (int written = 0; written < SNAPSHOTS; ) {
+        write(0);
+        for (int written = 1; written < SNAPSHOTS; ) {
             Configuration settings = settings(savepoint);
             StreamExecutionEnvironment environment = new StreamExecutionEnvironment(settings);
             build.accept(environment);
             int before = starts.getAsInt();
             try (var job = CLUSTER.start(environment)) {
                 job.await(() -> starts.getAsInt() > before);
-                for (int stop = written + SNAPSHOTS / 2; written < stop; written++) {
+                for (int stop = Math.min(SNAPSHOTS, written + SNAPSHOTS / 2); written < stop; written++) {
                     write(written);
                     ask.run();
                     Thread.sleep(dice.below(25));
@@ -138,7 +148,9 @@ class SoakTest {
     private Configuration settings(String savepoint) {
         int parallelism = dice.pick(1, 2, 3, 4, 8);
         String backend = dice.percent(25) ? TestCluster.ROCKSDB : TestCluster.HEAP;
-        return (savepoint == null ? CLUSTER.durable(parallelism, backend) : CLUSTER.resuming(savepoint, parallelism, backend))
+        return (savepoint == null
+                        ? CLUSTER.durable(parallelism, backend)
+                        : CLUSTER.resuming(savepoint, parallelism, backend))
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofMillis(15))
                 .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, SNAPSHOTS);
     }
@@ -151,11 +163,20 @@ class SoakTest {
 
     /** Each mark must be true of one of the queries asked under the name, and the last of the last query at the end. */
     private void check(List<QueryRequest> requests, List<ResultMessage> messages) {
-        List<String> texts = requests.stream().map(QueryRequest::text).filter(text -> !text.isEmpty()).toList();
+        List<String> texts = requests.stream()
+                .map(QueryRequest::text)
+                .filter(text -> !text.isEmpty())
+                .toList();
         for (ResultMessage mark : messages) {
             if (!(mark instanceof ResultMessage.Rows)) {
-                Optional<Map<String, Long>> shown = mark instanceof ResultMessage.Complete ? Optional.of(sum(messages, mark.time())) : Optional.empty();
-                assertThat(shown).as("%s at %d", requests, mark.time()).isIn(texts.stream().map(text -> answer(text, mark.time())).toList());
+                Optional<Map<String, Long>> shown = mark instanceof ResultMessage.Complete
+                        ? Optional.of(sum(messages, mark.time()))
+                        : Optional.empty();
+                assertThat(shown)
+                        .as("%s at %d", requests, mark.time())
+                        .isIn(texts.stream()
+                                .map(text -> answer(text, mark.time()))
+                                .toList());
             }
         }
         QueryRequest last = Iterables.getLast(requests);
@@ -163,7 +184,10 @@ class SoakTest {
             assertThat(messages).as("%s", requests).isNotEmpty();
         }
         if (last.kind() == QueryRequest.Kind.FOLLOW) {
-            answer(last.text(), Snapshots.NEVER).ifPresent(rows -> assertThat(sum(messages, Snapshots.NEVER)).as("%s", requests).isEqualTo(rows));
+            answer(last.text(), Snapshots.NEVER)
+                    .ifPresent(rows -> assertThat(sum(messages, Snapshots.NEVER))
+                            .as("%s", requests)
+                            .isEqualTo(rows));
         }
     }
 
@@ -185,7 +209,13 @@ class SoakTest {
             for (int left = history.isEmpty() ? 40 : 4; left > 0; left--) {
                 long node = dice.below(9);
                 graph.putNode(TestGraph.NODES, node, List.of(), Map.of("id", node, "v", (long) dice.below(5)));
-                graph.putRelationship(TestGraph.RELATIONSHIPS, 100 + dice.below(14), "R", dice.below(9), dice.below(9), Map.of("v", (long) dice.below(9)));
+                graph.putRelationship(
+                        TestGraph.RELATIONSHIPS,
+                        100 + dice.below(14),
+                        "R",
+                        dice.below(9),
+                        dice.below(9),
+                        Map.of("v", (long) dice.below(9)));
             }
             graph.delete(TestGraph.NODES, dice.below(9));
             graph.delete(TestGraph.RELATIONSHIPS, 100 + dice.below(14));

@@ -1,12 +1,12 @@
 package org.flinkcypher.flink;
 
-import java.io.IOException;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -60,18 +60,18 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback, A
     private Path folder;
 
     /** One with settings of its own, which the caller closes. */
-static TestCluster with(Configuration settings) throws Exception {
-TestCluster own = new TestCluster();
-own.open(settings);
-return own;
-}
+    static TestCluster with(Configuration settings) throws Exception {
+        TestCluster own = new TestCluster();
+        own.open(settings);
+        return own;
+    }
 
-@Override
-public void beforeAll(ExtensionContext context) throws Exception {
-open(new Configuration());
-}
+    @Override
+    public void beforeAll(ExtensionContext context) throws Exception {
+        open(new Configuration());
+    }
 
-private void open(Configuration given) throws Exception {
+    private void open(Configuration given) throws Exception {
         folder = Files.createTempDirectory("flink-cypher-test");
         Configuration configuration =
                 new Configuration(given).set(RestOptions.BIND_PORT, "0").set(RestOptions.BIND_ADDRESS, "127.0.0.1");
@@ -100,12 +100,12 @@ private void open(Configuration given) throws Exception {
 
     @Override
     public void afterAll(ExtensionContext context) throws IOException {
-close();
-}
+        close();
+    }
 
-@Override
-public void close() throws IOException {
-cluster.closeAsync().join();
+    @Override
+    public void close() throws IOException {
+        cluster.closeAsync().join();
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 

@@ -68,12 +68,12 @@ public final class Transcript {
 
     /** The sum of the output up to a snapshot. */
     Map<String, Long> at(long time, Function<List<Object>, String> text) {
-return sum(messages(), time, text);
-}
+        return sum(messages(), time, text);
+    }
 
-static Map<String, Long> sum(List<ResultMessage> messages, long time, Function<List<Object>, String> text) {
-Map<String, Long> sum = new TreeMap<>();
-for (ResultMessage message : messages) {
+    static Map<String, Long> sum(List<ResultMessage> messages, long time, Function<List<Object>, String> text) {
+        Map<String, Long> sum = new TreeMap<>();
+        for (ResultMessage message : messages) {
             if (message instanceof ResultMessage.Rows changes && changes.time() <= time) {
                 for (int row = 0; row < changes.rows().size(); row++) {
                     sum.merge(

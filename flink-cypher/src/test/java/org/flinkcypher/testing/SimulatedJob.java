@@ -48,18 +48,15 @@ public final class SimulatedJob {
         ResultCollector start(int subtask, StateSpace state);
     }
 
-    private SimulatedJob(Dataflow dataflow, int parallelism, Dice dice, Results stage, int pagedPercent, int tightPercent) {
+    private SimulatedJob(
+            Dataflow dataflow, int parallelism, Dice dice, Results stage, int pagedPercent, int tightPercent) {
         this.dataflow = dataflow;
         this.dice = dice;
         results = new SimulatedResults(parallelism, dice, stage);
-        paged = dice.percent(pagedPercent)
-                ? new PagedState(dice.pick(4 << 10, 1 << 20))
-                : null;
+        paged = dice.percent(pagedPercent) ? new PagedState(dice.pick(4 << 10, 1 << 20)) : null;
         boolean takesRounds =
                 dataflow.steps().stream().anyMatch(step -> step.spec().takesRounds());
-        rowsInFlight = dice.percent(tightPercent)
-                ? 1
-                : takesRounds ? Integer.MAX_VALUE - 1 : Integer.MAX_VALUE;
+        rowsInFlight = dice.percent(tightPercent) ? 1 : takesRounds ? Integer.MAX_VALUE - 1 : Integer.MAX_VALUE;
         start(parallelism, Snapshots.INITIAL, List.of());
     }
 
@@ -76,13 +73,15 @@ public final class SimulatedJob {
     }
 
     public static SimulatedJob unruly(Dataflow dataflow, int parallelism, Dice dice, Results results) {
-        return new SimulatedJob(dataflow, parallelism, dice, results, Integer.getInteger("paged", 8), Integer.getInteger("tight", 1));
-}
+        return new SimulatedJob(
+                dataflow, parallelism, dice, results, Integer.getInteger("paged", 8), Integer.getInteger("tight", 1));
+    }
 
-/** An unruly one that far more often has little credit, and state as bytes. Both make it slow. */
-public static SimulatedJob rough(Dataflow dataflow, int parallelism, Dice dice, ResultCollector.Listener listener) {
-return new SimulatedJob(dataflow, parallelism, dice, (subtask, state) -> new ResultCollector(dataflow, listener), 70, 50);
-}
+    /** An unruly one that far more often has little credit, and state as bytes. Both make it slow. */
+    public static SimulatedJob rough(Dataflow dataflow, int parallelism, Dice dice, ResultCollector.Listener listener) {
+        return new SimulatedJob(
+                dataflow, parallelism, dice, (subtask, state) -> new ResultCollector(dataflow, listener), 70, 50);
+    }
 
     /** Takes changes to one of {@link Dataflow#tables()}. */
     public void change(long time, int table, Batch changes) {
@@ -148,11 +147,13 @@ return new SimulatedJob(dataflow, parallelism, dice, (subtask, state) -> new Res
     }
 
     /** What one step has emitted in each worker. */
-public List<Long> rowsEmitted(int step) {
-return subtasks.stream().map(subtask -> subtask.worker.figures().profile().rows(step)).toList();
-}
+    public List<Long> rowsEmitted(int step) {
+        return subtasks.stream()
+                .map(subtask -> subtask.worker.figures().profile().rows(step))
+                .toList();
+    }
 
-public long bytesSent() {
+    public long bytesSent() {
         return bytesSent;
     }
 

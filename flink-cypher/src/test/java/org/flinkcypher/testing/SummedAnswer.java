@@ -1,11 +1,12 @@
 package org.flinkcypher.testing;
 
-import java.util.Map;
-import org.flinkcypher.state.column.Batch;
 import java.util.HashMap;
-import org.flinkcypher.operator.RecordingContext;
 import java.util.List;
+import java.util.Map;
 import org.flinkcypher.dataflow.ResultCollector;
+import org.flinkcypher.operator.RecordingContext;
+import org.flinkcypher.state.column.Batch;
+
 /** Sums up the output of a job's first query. */
 public final class SummedAnswer implements ResultCollector.Listener {
     public final Map<List<Object>, Long> rows = new HashMap<>();

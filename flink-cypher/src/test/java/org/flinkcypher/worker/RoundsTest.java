@@ -1,30 +1,31 @@
 package org.flinkcypher.worker;
 
-import org.flinkcypher.graph.Field;
-import org.flinkcypher.dataflow.Step;
-import org.flinkcypher.state.column.Batch;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.HashMap;
-import org.flinkcypher.operator.Operator;
-import org.flinkcypher.testing.SummedAnswer;
-import org.flinkcypher.state.column.BatchBuilder;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.flinkcypher.testing.Dice;
-import org.flinkcypher.testing.SimulatedJob;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
-import java.util.Map;
-import org.flinkcypher.ir.Type;
-import org.flinkcypher.operator.UnionSpec;
-import org.flinkcypher.operator.OperatorContext;
+import org.flinkcypher.dataflow.ResultSpec;
+import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.operator.ScanSpec;
-import java.util.List;
-import org.flinkcypher.state.page.RowBuffer;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.operator.Operator;
+import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.operator.RecordingContext;
-import org.flinkcypher.dataflow.ResultSpec;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.flinkcypher.operator.ScanSpec;
+import org.flinkcypher.operator.UnionSpec;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.page.RowBuffer;
+import org.flinkcypher.testing.Dice;
+import org.flinkcypher.testing.SimulatedJob;
+import org.flinkcypher.testing.SummedAnswer;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A step that takes as many rounds as a snapshot needs: each change walks along a ring of nodes, a node a round. */
@@ -45,7 +46,10 @@ class RoundsTest {
             return new Operator() {
                 @Override
                 public void accept(int port, Batch rows) {
-                    IntStream.range(0, rows.size()).forEach(row -> assertThat(context.owns(rows.column(0).bits(row))).isTrue());
+                    IntStream.range(0, rows.size())
+                            .forEach(row -> assertThat(
+                                            context.owns(rows.column(0).bits(row)))
+                                    .isTrue());
                     walking.add(rows.column(0).bits(), rows);
                 }
 
@@ -66,7 +70,11 @@ class RoundsTest {
                         BatchBuilder next = new BatchBuilder(2);
                         IntStream.range(0, rows.size())
                                 .filter(row -> rows.column(1).bits(row) > 0)
-                                .forEach(row -> next.addValues(List.of((nodes[row] + 1) % RING, rows.column(1).bits(row) - 1), rows.weight(row)));
+                                .forEach(row -> next.addValues(
+                                        List.of(
+                                                (nodes[row] + 1) % RING,
+                                                rows.column(1).bits(row) - 1),
+                                        rows.weight(row)));
                         context.feedBack(next.build());
                     });
                 }
@@ -106,8 +114,13 @@ class RoundsTest {
                 step(new ScanSpec("walks", List.of(Field.START, Field.END)), 0),
                 step(new WalkSpec(), 1, new Step.Input(0, BY_NODE)),
                 step(new WalkSpec(), 1, new Step.Input(0, BY_NODE)),
-                step(new UnionSpec(List.of(1L, 1L)), 1, new Step.Input(1, Exchange.LOCAL), new Step.Input(2, Exchange.LOCAL)));
-        ResultSpec result = new ResultSpec("ends", List.of("node", "left"), List.of(Type.ANY, Type.ANY), false, List.of(), List.of(), 3);
+                step(
+                        new UnionSpec(List.of(1L, 1L)),
+                        1,
+                        new Step.Input(1, Exchange.LOCAL),
+                        new Step.Input(2, Exchange.LOCAL)));
+        ResultSpec result = new ResultSpec(
+                "ends", List.of("node", "left"), List.of(Type.ANY, Type.ANY), false, List.of(), List.of(), 3);
         return new Dataflow(steps, List.of(), List.of(result), List.of(), List.of());
     }
 

@@ -20,10 +20,10 @@ import org.flinkcypher.state.column.Column;
  */
 final class HubBlocks {
     /** Below these, sending the rows costs about as much as pairing them. */
-    static final int LEAST_MATCHES = 1024;
+    static final int LEAST_MATCHES = 128;
 
     private static final int LEAST_PROBES = 8;
-    private static final int MOST_PAIRS = 1 << 16;
+    private static final int MOST_PAIRS = 1 << 14;
 
     private final OperatorContext context;
 
@@ -63,7 +63,7 @@ final class HubBlocks {
     }
 
     private void dealOut(Batch probes, Batch matches) {
-        int perBlock = Math.max(LEAST_MATCHES / 4, MOST_PAIRS / probes.size());
+        int perBlock = Math.max(LEAST_MATCHES / 2, MOST_PAIRS / probes.size());
         for (int from = 0; from < matches.size(); from += perBlock) {
             context.dealOut(block(probes, matches, from, Math.min(matches.size(), from + perBlock)));
         }

@@ -143,7 +143,7 @@ final class GroupCompiler {
                 .map(List::of)
                 .orElse(columns.containsAll(input.groupedBy()) ? input.groupedBy() : List.of());
         Flow.Traits traits = input.traits();
-        String state = traits.changing() ? "all rows, in order" : "the leading rows";
+        String state = traits.changing() ? "all rows, the leading ones in order" : "the leading rows";
         if (partition.isEmpty()
                 && top.limit() < Long.MAX_VALUE
                 && (!spreadBy.isEmpty() || !(traits.changing() || traits.mayRetract()))) {

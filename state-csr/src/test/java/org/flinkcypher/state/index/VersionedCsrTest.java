@@ -1,25 +1,26 @@
 package org.flinkcypher.state.index;
 
-import org.flinkcypher.state.column.Batch;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import org.flinkcypher.state.column.BatchBuilder;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Predicate;
-import org.flinkcypher.state.column.Column;
-import java.util.NavigableMap;
-import org.flinkcypher.state.column.KeyedRows;
-import java.util.Map;
-import org.flinkcypher.state.MapPageStore;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import org.flinkcypher.state.page.StateSpace;
-import org.flinkcypher.state.cache.CacheBudget;
-import org.flinkcypher.state.column.Hashes;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.Arrays;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.flinkcypher.state.MapPageStore;
+import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Hashes;
+import org.flinkcypher.state.column.KeyedRows;
+import org.flinkcypher.state.page.StateSpace;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Readers at different times, with cursors open or not, against a map for each time. */
@@ -46,7 +47,8 @@ class VersionedCsrTest {
         for (long time = 1; time < 40; time++) {
             long now = time;
             // Now and then one that outgrows the budget.
-            change(rows, random.nextInt(15) == 0 ? 20_000 : random.nextInt(60)).sendTo((keys, batch) -> index.add(now, keys, batch));
+            change(rows, random.nextInt(15) == 0 ? 20_000 : random.nextInt(60))
+                    .sendTo((keys, batch) -> index.add(now, keys, batch));
             model.put(time, Map.copyOf(rows));
             long behind = someTime();
             try (VersionCursor outer = index.cursor(behind)) {
@@ -69,7 +71,11 @@ class VersionedCsrTest {
     private KeyedRows change(Map<List<Object>, Long> rows, int count) {
         BatchBuilder changes = new BatchBuilder(1 + width);
         for (int i = 0; i < count; i++) {
-            List<Object> row = Arrays.asList((long) Math.min(random.nextInt(KEYS), random.nextInt(KEYS)), (long) random.nextInt(30), VALUES.get(random.nextInt(VALUES.size()))).subList(0, 1 + width);
+            List<Object> row = Arrays.asList(
+                            (long) Math.min(random.nextInt(KEYS), random.nextInt(KEYS)),
+                            (long) random.nextInt(30),
+                            VALUES.get(random.nextInt(VALUES.size())))
+                    .subList(0, 1 + width);
             long weight = rows.containsKey(row) && random.nextBoolean() ? -rows.get(row) : 1;
             rows.merge(row, weight, (old, more) -> old + more == 0 ? null : old + more);
             changes.addValues(row, weight);
@@ -82,7 +88,9 @@ class VersionedCsrTest {
         for (int shard = 0; shard < index.shardCount(); shard++) {
             index.scan(time, shard, (keys, rows) -> {
                 Batch whole = new KeyedRows(keys, rows).withKeyColumn();
-                IntStream.range(0, rows.size()).forEach(row -> assertThat(scanned.put(whole.row(row), rows.weight(row))).isNull());
+                IntStream.range(0, rows.size())
+                        .forEach(row -> assertThat(scanned.put(whole.row(row), rows.weight(row)))
+                                .isNull());
             });
         }
         assertThat(scanned).isEqualTo(model.get(time));
@@ -98,7 +106,8 @@ class VersionedCsrTest {
         assertThat(read(cursor, key)).isEqualTo(rowsAt(time, row -> row.get(0).equals(key)));
         if (width > 0) {
             cursor.seek(key, neighbour);
-            assertThat(read(cursor, key)).isEqualTo(rowsAt(time, row -> row.subList(0, 2).equals(List.of(key, neighbour))));
+            assertThat(read(cursor, key))
+                    .isEqualTo(rowsAt(time, row -> row.subList(0, 2).equals(List.of(key, neighbour))));
         }
     }
 
