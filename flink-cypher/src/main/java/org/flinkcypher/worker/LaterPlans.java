@@ -119,7 +119,10 @@ final class LaterPlans {
             PlanRunner plan = installed.plan();
             boolean isOver = plan.isDropped() || (!installed.follows() && plan.isLoaded());
             if (isOver) {
-                plan.indexes().forEach(index -> index.forgetThrough(Snapshots.NEVER));
+                plan.indexes().forEach(index -> {
+                    index.forgetThrough(Snapshots.NEVER);
+                    index.clear();
+                });
                 worker.state().drop(name -> name.startsWith(PlanRunner.statePrefix(plan.id())));
             } else {
                 plan.indexes().forEach(index -> index.forgetThrough(plan.finishedThrough()));

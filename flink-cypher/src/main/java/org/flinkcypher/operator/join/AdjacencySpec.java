@@ -79,10 +79,13 @@ public record AdjacencySpec(String incidence, int width, boolean implied) implem
         /** Returns the others. */
         private Batch hideDangling(Batch rows) {
             Column otherEnd = rows.column(flag);
-            Column thisEnd = nodes.exist(rows);
-            Batch visible = rows.where(row -> (otherEnd.bits(row) & thisEnd.bits(row)) != 0);
+            boolean[] hasBoth = nodes.exist(rows);
+            for (int row = 0; row < hasBoth.length; row++) {
+                hasBoth[row] &= otherEnd.bits(row) != 0;
+            }
+            Batch visible = rows.where(hasBoth);
             if (visible.size() < rows.size()) {
-                hide(rows.where(row -> (otherEnd.bits(row) & thisEnd.bits(row)) == 0));
+                hide(rows.where(row -> !hasBoth[row]));
             }
             return Incidence.withoutFlag(visible);
         }

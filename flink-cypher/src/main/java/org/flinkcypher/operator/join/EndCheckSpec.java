@@ -5,6 +5,7 @@ import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.page.RowBuffer;
 
 /**
@@ -43,7 +44,7 @@ public record EndCheckSpec(String incidence, int width, boolean implied) impleme
 
         @Override
         void load(Batch rows) {
-            context.emit(Incidence.withFlag(rows.select(fromOtherEnd), nodes.exist(rows)));
+            context.emit(Incidence.withFlag(rows.select(fromOtherEnd), Column.ofBooleans(nodes.exist(rows))));
         }
 
         @Override

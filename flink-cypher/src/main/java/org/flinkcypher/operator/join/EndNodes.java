@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Netting;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +21,13 @@ final class EndNodes {
     }
 
     /** Whether the node in each row's first column exists after this snapshot. */
-    Column exist(Batch rows) {
-        if (nodes == null) {
-            return Column.constant(true, rows.size());
+    boolean[] exist(Batch rows) {
+        if (nodes != null) {
+            return nodes.at(context.time()).contains(rows);
         }
-        boolean[] found = nodes.at(context.time()).contains(rows);
-        long[] bits = new long[found.length];
-        Arrays.setAll(bits, row -> found[row] ? 1 : 0);
-        return Column.ofBits(Column.BOOLEAN, bits, bits.length);
+        boolean[] all = new boolean[rows.size()];
+        Arrays.fill(all, true);
+        return all;
     }
 
     /** Hands over the nodes that come in this snapshot with weight 1, and those that go with -1. */

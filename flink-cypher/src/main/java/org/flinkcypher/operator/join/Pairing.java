@@ -7,6 +7,7 @@ import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.index.UniqueRows;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs rows with their matches, in batches of bounded size whatever a hub's degree. */
@@ -71,6 +72,11 @@ final class Pairing {
         if (probes.isEmpty()) {
             return;
         }
+        UniqueRows unique = side.unique(probes);
+        if (unique != null) {
+            pairWithUnique(probes, side, unique, receiver);
+            return;
+        }
         try (Side.Matches matches = side.matches(probes)) {
             if (!matches.isEmpty()) {
                 pair(probes, matches, receiver, atHubs);
@@ -108,6 +114,46 @@ final class Pairing {
         if (pairs.size > 0) {
             pairs.sendTo(receiver, probes);
         }
+    }
+
+    private void pairWithUnique(Batch probes, Side side, UniqueRows unique, Receiver receiver) {
+        int[] matches = side.find(unique, probes);
+        long[] weights = new long[matches.length];
+        for (int row = 0; row < matches.length; row++) {
+            weights[row] = unique.weight(matches[row]);
+        }
+        int[] probeRows = new int[matches.length];
+        int size = 0;
+        for (int row = 0; row < matches.length; row++) {
+            long weight = weights[row];
+            probeRows[size] = row;
+            matches[size] = matches[row];
+            weights[size] = Weights.times(weight, probes.weight(row));
+            size += weight == 0 ? 0 : 1;
+        }
+        if (size == 0) {
+            return;
+        }
+        Column[] values = new Column[fetched.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = side.column(unique, matchColumns[i]).gather(matches, size);
+        }
+        receiver.accept(pairs(probes, size == probes.size(), probeRows, values, weights, size), probeRows);
+    }
+
+    /** @param inStep whether the pairs are the probing rows themselves, once each */
+    private Batch pairs(Batch probes, boolean inStep, int[] probeRows, Column[] values, long[] weights, int size) {
+        Column[] columns = new Column[probeColumns.length];
+        for (int i = 0; i < columns.length; i++) {
+            if (probeColumns[i] >= 0) {
+                Column column = probes.column(probeColumns[i]);
+                columns[i] = inStep ? column : column.gather(probeRows, size);
+            }
+        }
+        for (int i = 0; i < fetched.length; i++) {
+            columns[fetched[i]] = values[i];
+        }
+        return new Batch(columns, weights, size);
     }
 
     private final class Pairs {
@@ -152,17 +198,8 @@ final class Pairing {
         }
 
         void sendTo(Receiver receiver, Batch probes) {
-            Column[] columns = new Column[probeColumns.length];
-            for (int i = 0; i < columns.length; i++) {
-                if (probeColumns[i] >= 0) {
-                    Column column = probes.column(probeColumns[i]);
-                    columns[i] = inStep && size == probes.size() ? column : column.gather(probeRows, size);
-                }
-            }
-            for (int i = 0; i < fetched.length; i++) {
-                columns[fetched[i]] = values[i];
-            }
-            receiver.accept(new Batch(columns, weights, size), probeRows);
+            receiver.accept(
+                    pairs(probes, inStep && size == probes.size(), probeRows, values, weights, size), probeRows);
         }
     }
 }

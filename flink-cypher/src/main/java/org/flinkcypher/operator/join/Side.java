@@ -9,6 +9,7 @@ import org.flinkcypher.operator.Routing;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.KeyedRows;
+import org.flinkcypher.state.index.UniqueRows;
 import org.flinkcypher.state.index.VersionCursor;
 import org.flinkcypher.state.index.VersionedCsr;
 import org.jspecify.annotations.Nullable;
@@ -88,12 +89,34 @@ final class Side {
     /** Tells for each row whether it has a match. */
     boolean[] contains(Batch probes) {
         boolean[] found = new boolean[probes.size()];
+        UniqueRows unique = unique(probes);
+        if (unique != null) {
+            int[] rows = find(unique, probes);
+            for (int row = 0; row < found.length; row++) {
+                found[row] = unique.weight(rows[row]) != 0;
+            }
+            return found;
+        }
         try (Matches matches = matches(probes)) {
             for (int row = 0; row < found.length; row++) {
                 found[row] = matches.first(row);
             }
         }
         return found;
+    }
+
+    /** The index in its quick form, if it has one that can answer these probes. */
+    @Nullable
+    UniqueRows unique(Batch probes) {
+        return keys.equals(JoinSpec.Keys.ONE_ID) && probes.column(0).isAll(Column.INTEGER) ? index.unique(time) : null;
+    }
+
+    int[] find(UniqueRows unique, Batch probes) {
+        return unique.find(probes.column(0).bits(), probes.size(), time);
+    }
+
+    Column column(UniqueRows unique, int column) {
+        return unique.column(stored[column]);
     }
 
     private Batch rows(KeyedRows held) {

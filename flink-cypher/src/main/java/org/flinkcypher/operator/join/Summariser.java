@@ -64,14 +64,16 @@ final class Summariser implements Combination {
     }
 
     private Column summarise(Batch rows, Side right) {
+        if (spec.kind() == JoinSpec.Kind.EXISTS) {
+            return Column.ofBooleans(right.contains(rows));
+        }
         Column summary = new Column(rows.size());
         try (Side.Matches matches = right.matches(rows)) {
             for (int row = 0; row < rows.size(); row++) {
-                switch (spec.kind()) {
-                    case NEIGHBOURS -> addNeighbours(rows, row, matches, summary);
-                    case MEETS ->
-                        summary.addBoolean(meets(rows.column(spec.operand()).get(row), row, matches));
-                    default -> summary.addBoolean(matches.first(row));
+                if (spec.kind() == JoinSpec.Kind.NEIGHBOURS) {
+                    addNeighbours(rows, row, matches, summary);
+                } else {
+                    summary.addBoolean(meets(rows.column(spec.operand()).get(row), row, matches));
                 }
             }
         }

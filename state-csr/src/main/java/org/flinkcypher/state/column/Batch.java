@@ -105,6 +105,15 @@ public final class Batch {
         return count == size ? this : gather(kept, count);
     }
 
+    /** The rows that are marked; this batch if all are. */
+    public Batch where(boolean[] marks) {
+        int first = 0;
+        while (first < size && marks[first]) {
+            first++;
+        }
+        return first == size ? this : where(row -> marks[row]);
+    }
+
     /** Deals the rows to {@code parts} batches, keeping their order. A part that gets them all is this batch. */
     public Batch[] split(int[] partOfRow, int parts) {
         int[] counts = new int[parts];

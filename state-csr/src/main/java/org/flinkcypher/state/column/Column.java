@@ -51,6 +51,14 @@ public final class Column {
         return column;
     }
 
+    public static Column ofBooleans(boolean[] values) {
+        long[] bits = new long[values.length];
+        for (int row = 0; row < bits.length; row++) {
+            bits[row] = values[row] ? 1 : 0;
+        }
+        return ofBits(BOOLEAN, bits, bits.length);
+    }
+
     public static Column constant(@Nullable Object value, int size) {
         Column column = new Column(Math.max(size, 1));
         column.add(value);

@@ -38,6 +38,11 @@ public final class VersionedCsr {
     private final LongLongHashMap rowsByVersion = new LongLongHashMap();
     private int openCursors;
 
+    private @Nullable UniqueRows unique;
+    private boolean mayBeUnique = true;
+    private long uniqueSince;
+    private long uniqueBytes;
+
     public VersionedCsr(StateSpace state, String name, int width) {
         this.state = state;
         this.name = name;
@@ -53,6 +58,8 @@ public final class VersionedCsr {
 
     /** Adds rows that readers of every time see. No cursor may be open. */
     public void load(long[] keys, Batch rows) {
+        mayBeUnique &= unique == null;
+        dropUnique();
         base.add(keys, rows);
     }
 
@@ -101,6 +108,9 @@ public final class VersionedCsr {
             rowsInVersions -= rowsByVersion.remove(oldest.getKey());
             oldest.getValue().clear();
         }
+        if (unique != null) {
+            unique.forgetBefore(time);
+        }
         byKey.forgetThrough(time);
         byKeyAndFirstColumn.forgetThrough(time);
     }
@@ -118,6 +128,20 @@ public final class VersionedCsr {
         Corrections corrections = correctionsFor(time);
         openCursors++;
         return new VersionCursor(base, corrections, () -> openCursors--);
+    }
+
+    /** The rows in a form that is quicker to look keys up in, if each key has one, there is room, and it can show this time. */
+    public @Nullable UniqueRows unique(long time) {
+        if (state == null || !mayBeUnique) {
+            return null;
+        }
+        if (openCursors == 0) {
+            applyThrough(time);
+        }
+        if (unique == null) {
+            copyIfUnique();
+        }
+        return time >= uniqueSince && nextChange(applied) > time ? unique : null;
     }
 
     public int shardCount() {
@@ -142,6 +166,7 @@ public final class VersionedCsr {
     }
 
     public void clear() {
+        dropUnique();
         base.clear();
     }
 
@@ -164,6 +189,43 @@ public final class VersionedCsr {
                 next = versions.higherEntry(applied)) {
             next.getValue().forEach(base::add);
             applied = next.getKey();
+            if (unique != null) {
+                applyToUnique(unique, next.getValue());
+            }
+        }
+    }
+
+    private void copyIfUnique() {
+        UniqueRows copy = new UniqueRows(base.width());
+        unique = copy;
+        uniqueSince = applied;
+        for (int shard = 0; mayBeUnique && shard < base.shardCount(); shard++) {
+            base.scan(shard, (keys, rows) -> mayBeUnique = mayBeUnique && copy.add(Long.MIN_VALUE, keys, rows));
+            chargeUnique(copy);
+        }
+        copy.markCompact();
+    }
+
+    private void applyToUnique(UniqueRows copy, RowBuffer version) {
+        version.forEachGroup(changes -> mayBeUnique = mayBeUnique && copy.change(applied, changes));
+        chargeUnique(copy);
+    }
+
+    private void chargeUnique(UniqueRows copy) {
+        long more = copy.retainedBytes() - uniqueBytes;
+        mayBeUnique = mayBeUnique && Objects.requireNonNull(state).tryClaimForCopy(more);
+        if (mayBeUnique) {
+            uniqueBytes += more;
+        } else {
+            dropUnique();
+        }
+    }
+
+    private void dropUnique() {
+        if (unique != null) {
+            Objects.requireNonNull(state).tryClaimForCopy(-uniqueBytes);
+            unique = null;
+            uniqueBytes = 0;
         }
     }
 }

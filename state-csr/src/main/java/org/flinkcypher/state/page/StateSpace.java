@@ -104,6 +104,11 @@ public class StateSpace {
         return csrs.containsKey(name) || unclaimed.containsKey(CSR + name);
     }
 
+    /** Asks for heap for a copy that makes reading quicker and is never evicted, or with a negative number gives it back. */
+    public boolean tryClaimForCopy(long bytes) {
+        return !cache.isBounded() || cache.tryChargeFilter(bytes);
+    }
+
     long nextSerial() {
         return serial++;
     }
