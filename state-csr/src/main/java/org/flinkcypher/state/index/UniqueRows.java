@@ -204,6 +204,6 @@ public final class UniqueRows {
     }
 
     private int home(long key) {
-        return (int) (key * SPREAD >>> shift) << 1;
+        return (int) ((key * SPREAD) >>> shift) << 1;
     }
 }

@@ -20,6 +20,7 @@ import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Hashes;
 import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.page.StateSpace;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -62,6 +63,55 @@ class VersionedCsrTest {
         }
         index.forgetThrough(model.lastKey());
         assertThat(index.rowsInVersions()).isZero();
+    }
+
+    /** One row for each key, which is replaced, deleted and added, often enough for the copy to be compacted. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void theCopyOfAUniqueIndexShowsEachTime(int seed) {
+        random = new Random(seed);
+        VersionedCsr index = new VersionedCsr(StateSpace.inMemory(), "nodes", 1);
+        long[] keys = random.longs(KEYS).toArray();
+        Map<List<Object>, Long> rows = new HashMap<>();
+        for (long time = 1; time < 400; time++) {
+            BatchBuilder changes = new BatchBuilder(2);
+            for (int i = random.nextInt(20); i > 0; i--) {
+                Long key = keys[random.nextInt(KEYS)];
+                rows.keySet().stream().filter(row -> row.get(0).equals(key)).forEach(row -> changes.addValues(row, -1));
+                rows.keySet().removeIf(row -> row.get(0).equals(key));
+                if (random.nextInt(4) > 0) {
+                    List<Object> row = Arrays.asList(key, VALUES.get(random.nextInt(VALUES.size())));
+                    rows.put(row, 1L);
+                    changes.addValues(row, 1);
+                }
+            }
+            KeyedRows changed = KeyedRows.ofKeyColumn(changes.build());
+            index.add(time, changed.keys(), changed.rows());
+            model.put(time, Map.copyOf(rows));
+            for (long asOf : new long[] {time, someTime()}) {
+                UniqueRows copy = index.unique(asOf);
+                int[] found = copy.find(keys, KEYS, asOf);
+                Map<List<Object>, Long> seen = new HashMap<>();
+                IntStream.range(0, KEYS)
+                        .filter(i -> copy.weight(found[i]) != 0)
+                        .forEach(i ->
+                                seen.put(Arrays.asList(keys[i], copy.column(0).get(found[i])), copy.weight(found[i])));
+                assertThat(seen).isEqualTo(model.get(asOf));
+            }
+            model.headMap(time - random.nextInt(8)).clear();
+            index.forgetThrough(model.firstKey());
+        }
+    }
+
+    @Test
+    void aSecondRowForAKeyEndsTheCopy() {
+        VersionedCsr index = new VersionedCsr(StateSpace.inMemory(), "edges", 1);
+        for (long time = 1; time <= 2; time++) {
+            BatchBuilder edge = new BatchBuilder(1);
+            edge.addValues(List.of(time), 1);
+            index.add(time, new long[] {7}, edge.build());
+            assertThat(index.unique(time) != null).isEqualTo(time == 1);
+        }
     }
 
     private long someTime() {
