@@ -20,15 +20,9 @@ public final class UniqueRows {
     /** The number of a row that stands for none. Its weight is 0. */
     public static final int NONE = 0;
 
-    private static final long SPREAD = 0x9E3779B97F4A7C15L;
     private static final int BYTES_PER_ROW = 52;
 
-    /** Open addressing over pairs of a key and the number of its newest row. */
-    private long[] slots = new long[2 * 16];
-
-    private int shift = Long.SIZE - 4;
-    private int keys;
-
+    private NewestRows newestRows = new NewestRows();
     private Column[] columns;
     private long[] weights = new long[16];
     private long[] times = new long[16];
@@ -36,10 +30,6 @@ public final class UniqueRows {
     private int size = 1;
     private int sizeAfterCompaction;
     private long newest = Long.MIN_VALUE;
-
-    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
 
     UniqueRows(int width) {
         columns = new Column[width];
@@ -50,9 +40,9 @@ public final class UniqueRows {
     /** The number of each key's row as of a time. One whose {@link #weight} is 0 is absent. */
     public int[] find(long[] wanted, int count, long time) {
         int[] rows = new int[count];
-        readAhead(wanted, count);
+        newestRows.readAhead(wanted, count);
         for (int i = 0; i < count; i++) {
-            rows[i] = (int) slots[slotOf(wanted[i]) + 1];
+            rows[i] = newestRows.get(wanted[i]);
         }
         for (int i = 0; time < newest && i < count; i++) {
             while (times[rows[i]] > time) {
@@ -83,7 +73,7 @@ public final class UniqueRows {
 
     boolean add(long time, long[] rowKeys, Batch rows) {
         newest = time;
-        readAhead(rowKeys, rows.size());
+        newestRows.readAhead(rowKeys, rows.size());
         for (int i = 0; i < rows.size(); i++) {
             if (!add(time, rowKeys[i], rows, i)) {
                 return false;
@@ -109,16 +99,13 @@ public final class UniqueRows {
         if (size < 2 * sizeAfterCompaction + 1024) {
             return;
         }
-        long[] oldSlots = slots;
-        IntArrayList kept = new IntArrayList(keys + 1);
-        IntArrayList links = new IntArrayList(keys + 1);
-        kept.add(NONE);
-        links.add(NONE);
-        slots = new long[oldSlots.length];
-        keys = 0;
-        for (int slot = 0; slot < oldSlots.length; slot += 2) {
+        IntArrayList kept = IntArrayList.from(NONE);
+        IntArrayList links = IntArrayList.from(NONE);
+        NewestRows before = newestRows;
+        newestRows = new NewestRows();
+        before.forEach((key, newestRow) -> {
             int first = kept.size();
-            for (int row = (int) oldSlots[slot + 1];
+            for (int row = newestRow;
                     row != NONE && (times[row] > time || weights[row] != 0);
                     row = times[row] > time ? previous[row] : NONE) {
                 kept.add(row);
@@ -126,9 +113,9 @@ public final class UniqueRows {
             }
             if (kept.size() > first) {
                 links.set(links.size() - 1, NONE);
-                put(slotOf(oldSlots[slot]), oldSlots[slot], first);
+                newestRows.put(key, first);
             }
-        }
+        });
         size = kept.size();
         sizeAfterCompaction = size;
         previous = links.toArray();
@@ -147,8 +134,7 @@ public final class UniqueRows {
     }
 
     private boolean add(long time, long key, Batch rows, int index) {
-        int slot = slotOf(key);
-        int old = (int) slots[slot + 1];
+        int old = newestRows.get(key);
         if (weights[old] != 0 && !RowOrder.same(columns, old, rows.columns(), index)) {
             return false;
         }
@@ -166,44 +152,7 @@ public final class UniqueRows {
         weights[size] = weights[old] + rows.weight(index);
         times[size] = time;
         previous[size] = old;
-        put(slot, key, size++);
+        newestRows.put(key, size++);
         return true;
-    }
-
-    private void put(int slot, long key, int row) {
-        boolean isNew = slots[slot + 1] == NONE;
-        slots[slot] = key;
-        slots[slot + 1] = row;
-        if (isNew && ++keys > slots.length / 4) {
-            long[] old = slots;
-            slots = new long[2 * old.length];
-            shift--;
-            for (int from = 0; from < old.length; from += 2) {
-                if (old[from + 1] != NONE) {
-                    System.arraycopy(old, from, slots, slotOf(old[from]), 2);
-                }
-            }
-        }
-    }
-
-    /** With no branch in the loop, its cache misses overlap. */
-    private void readAhead(long[] wanted, int count) {
-        long sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += slots[home(wanted[i])];
-        }
-        touched += sum;
-    }
-
-    private int slotOf(long key) {
-        int slot = home(key);
-        while (slots[slot] != key && slots[slot + 1] != NONE) {
-            slot = (slot + 2) & (slots.length - 1);
-        }
-        return slot;
-    }
-
-    private int home(long key) {
-        return (int) ((key * SPREAD) >>> shift) << 1;
     }
 }

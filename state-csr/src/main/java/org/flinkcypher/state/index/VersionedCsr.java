@@ -138,7 +138,7 @@ public final class VersionedCsr {
         if (openCursors == 0) {
             applyThrough(time);
         }
-        if (unique == null) {
+        if (unique == null && mayBeUnique) {
             copyIfUnique();
         }
         return time >= uniqueSince && nextChange(applied) > time ? unique : null;
