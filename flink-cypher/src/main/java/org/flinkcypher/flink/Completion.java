@@ -14,6 +14,8 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.metrics.scope.ScopeFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,11 @@ final class Completion implements Source<StoreDelivery, SourceSplit, Boolean> {
 
     Completion(String name) {
         this.name = name;
+    }
+
+    /** The name of the signal in one job. A program can be submitted twice, and both jobs can run in one JVM. */
+    static String inJob(String name, MetricGroup ofOperator) {
+        return name + " of " + ofOperator.getAllVariables().get(ScopeFormat.SCOPE_JOB_ID);
     }
 
     static void signal(String name) {
@@ -50,7 +57,8 @@ final class Completion implements Source<StoreDelivery, SourceSplit, Boolean> {
 
     @Override
     public SourceReader<StoreDelivery, SourceSplit> createReader(SourceReaderContext context) {
-        CompletableFuture<Void> done = signalOf(name);
+        String signal = inJob(name, context.metricGroup());
+        CompletableFuture<Void> done = signalOf(signal);
         return new SourceReader<>() {
             @Override
             public void start() {}
@@ -78,7 +86,7 @@ final class Completion implements Source<StoreDelivery, SourceSplit, Boolean> {
 
             @Override
             public void close() {
-                WAITING.remove(name, done);
+                WAITING.remove(signal, done);
             }
         };
     }

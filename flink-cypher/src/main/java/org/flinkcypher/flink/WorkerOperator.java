@@ -1,9 +1,12 @@
 package org.flinkcypher.flink;
 
 import java.io.DataInput;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.apache.flink.runtime.checkpoint.CheckpointException;
+import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
@@ -147,8 +150,12 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         }
         countLateChanges();
         if (subtask() == 0 && clockHasEnded && !store().hasWork() && worker.isCaughtUp()) {
-            Completion.signal(job.completion());
+            Completion.signal(completion());
         }
+    }
+
+    private String completion() {
+        return Completion.inJob(job.completion(), getMetricGroup());
     }
 
     @Override
@@ -156,8 +163,22 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         isAtRest = hasStopped;
         if (!hasStopped && job.store().durable()) {
             Failures.withoutRestart(() -> isAtRest = restWith(() -> worker.comeToRest(checkpointId)));
+            if (!isAtRest) {
+                cancelDownstream(checkpointId);
+            }
             mail.request();
         }
+    }
+
+    /**
+     * Flink sends the barrier on even so. Aligning on it would hold back messages that a peer needs before it reads its own
+     * barrier, and have the result save half a snapshot.
+     */
+    private void cancelDownstream(long checkpointId) throws IOException {
+        getContainingTask()
+                .abortCheckpointOnBarrier(
+                        checkpointId,
+                        new CheckpointException(CheckpointFailureReason.CHECKPOINT_DECLINED_ON_CANCELLATION_BARRIER));
     }
 
     @Override
@@ -214,7 +235,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         if (inbox != null) {
             inbox.close();
             if (subtask() == 0) {
-                Completion.forget(job.completion());
+                Completion.forget(completion());
             }
         }
         super.close();

@@ -105,6 +105,51 @@ class SchedulingTest {
         assertThat(CrashInTheMiddle.SEEN.get()).isEqualTo(snapshots * 4000L);
     }
 
+    @Test
+    void aReplayEndsThoughAnotherRunOfItIsCancelled() throws Exception {
+        StreamExecutionEnvironment environment = new StreamExecutionEnvironment(CLUSTER.durable(2, TestCluster.HEAP));
+        out.attach(CypherJob.plan(files.graph(), Map.of("query", TWO_HOPS), WATCH)
+                .addTo(environment)
+                .get(0));
+        try (var kept = CLUSTER.start(environment.getStreamGraph(false).getJobGraph())) {
+            kept.checkpoint();
+            try (var cancelled = CLUSTER.start(environment)) {
+                cancelled.checkpoint();
+            }
+            Scenario expected = writeHistory(2);
+            kept.awaitEnd();
+            assertEverySnapshot(expected);
+        }
+    }
+
+    /** One worker has all the work and a queue of input, so it hears that a checkpoint is off while the other waits there. */
+    @Test
+    void checkpointsThatExpireLeaveNoWorkerWaiting() throws Exception {
+        long last = 100 * Scenario.EVERY;
+        Topic topic = new Topic(TestGraph.OPEN, SourceTiming.live(0, true));
+        TestGraph graph = TestGraph.open();
+        for (long time = 0; time <= last; time += Scenario.EVERY) {
+            graph.putNode(TestGraph.NODES, 0, List.of(), Map.of("v", time * 100));
+            topic.write(time, graph);
+        }
+        TestGraph idle = TestGraph.open();
+        LongStream.rangeClosed(1, 60).forEach(id -> idle.putNode(TestGraph.NODES, id, List.of(), Map.of()));
+        Configuration settings = CLUSTER.durable(2, TestCluster.HEAP)
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofMillis(10))
+                .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofMillis(50))
+                .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE - 1);
+        String query = "MATCH (a) WHERE a.v >= 0 UNWIND range(a.v, a.v + 9999) AS i WITH DISTINCT i RETURN count(*)";
+        try (var job = CLUSTER.start(settings, topic.graph(), query, WATCH, out)) {
+            job.await(() -> out.starts() > 0);
+            topic.pass(last);
+            job.await(() -> {
+                idle.rows(TestGraph.NODES).forEach(row -> topic.put(last + 1, TestGraph.NODES, row));
+                return out.isCompleteThrough(last);
+            });
+        }
+        assertThat(out.at(last)).isEqualTo(Map.of("[10000]", 1L));
+    }
+
     /** Counts rows, and is slow until a checkpoint holds some but not all of them. Then it fails, once. */
     private static final class CrashInTheMiddle
             implements MapFunction<ResultMessage, Long>, CheckpointedFunction, CheckpointListener {
