@@ -26,7 +26,7 @@ public final class Storage {
         this.tables = tables;
         this.shelf = shelf;
         this.packAbove = packAbove;
-        claim = new HeapClaim(tables);
+        claim = new HeapClaim(tables, () -> "waiting changes");
     }
 
     /** Takes the number of subtasks that may share this JVM. */

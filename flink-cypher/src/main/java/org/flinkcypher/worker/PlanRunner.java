@@ -146,9 +146,11 @@ final class PlanRunner {
         long followed = Math.min(limit, channels.openedByAny());
         // Even without a shuffle no worker gets far ahead, or the result would have to hold its rows.
         window.finishThrough(Math.min(finishedThrough(), channels.closedByAll(0)));
-        boolean hasRoom = startsMore && window.startBurst();
-        while ((hasRoom && window.burstHasRoom() && feed.step(limit))
-                || (fedThrough < followed && feed.step(followed))) {
+        window.startBurst();
+        boolean leads = startsMore && window.hasRoomToLead();
+        boolean follows = window.hasRoomToFollow();
+        while (window.burstHasRoom()
+                && ((leads && feed.step(limit)) || (follows && fedThrough < followed && feed.step(followed)))) {
             worked = true;
         }
         channels.flush();

@@ -10,6 +10,7 @@ import java.util.Deque;
 final class Window {
     private static final int SNAPSHOTS_IN_A_BURST = 16;
     private static final long ROWS_IN_A_BURST = 1 << 16;
+    private static final int BURSTS_BEHIND_A_PEER = 4;
 
     private final Deque<long[]> open = new ArrayDeque<>();
     private long rows;
@@ -30,14 +31,25 @@ final class Window {
         }
     }
 
-    /** Tells whether there is room for one. */
-    boolean startBurst() {
+    void startBurst() {
         snapshotsBeforeBurst = open.size();
         rowsBeforeBurst = rows;
-        return open.size() <= SNAPSHOTS_IN_A_BURST && rows <= ROWS_IN_A_BURST;
+    }
+
+    boolean hasRoomToLead() {
+        return holdsAtMost(1);
+    }
+
+    /** A peer with no changes of its own passes a whole backlog at once, so following it needs a bound too. */
+    boolean hasRoomToFollow() {
+        return holdsAtMost(BURSTS_BEHIND_A_PEER);
     }
 
     boolean burstHasRoom() {
         return open.size() - snapshotsBeforeBurst < SNAPSHOTS_IN_A_BURST && rows - rowsBeforeBurst < ROWS_IN_A_BURST;
+    }
+
+    private boolean holdsAtMost(int bursts) {
+        return open.size() <= bursts * SNAPSHOTS_IN_A_BURST && rows <= bursts * ROWS_IN_A_BURST;
     }
 }

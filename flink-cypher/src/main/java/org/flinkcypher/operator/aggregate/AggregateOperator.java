@@ -65,7 +65,7 @@ final class AggregateOperator implements Operator {
         groups = new OpenGroups(spec, accumulators, context, name, out);
         inputColumns = IntStream.range(0, merges ? spec.keyCount() + accumulators.cellCount() : spec.inputWidth())
                 .toArray();
-        claim = new HeapClaim(context.state());
+        claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
         input = new Input("-deferred", inputColumns.length, this::add);
         for (int i = 0; i < spec.calls().size(); i++) {
             AggregateCall call = spec.calls().get(i);

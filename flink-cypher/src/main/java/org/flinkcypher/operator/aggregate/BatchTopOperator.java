@@ -42,7 +42,7 @@ final class BatchTopOperator implements Operator {
         this.context = context;
         order = new RowOrder(spec.width(), spec.order());
         partitions = new GroupIndex(spec.partition().size());
-        claim = new HeapClaim(context.state());
+        claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
         waiting = new RowBuffer(context.state(), context.stateName("waiting"), spec.width());
         bags = newBags();
     }

@@ -45,7 +45,7 @@ public final class ExternalSort {
         this.state = state;
         this.name = name;
         this.key = key;
-        claim = new HeapClaim(state);
+        claim = new HeapClaim(state, () -> name);
     }
 
     public void add(Batch rows) {

@@ -33,7 +33,7 @@ final class PartialAggregateOperator implements Operator {
         keyCount = spec.keyCount();
         accumulators = new Accumulators(spec, context, "partial");
         groups = new GroupIndex(keyCount);
-        claim = new HeapClaim(context.state());
+        claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
     }
 
     @Override

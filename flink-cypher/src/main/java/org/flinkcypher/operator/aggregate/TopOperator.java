@@ -81,7 +81,7 @@ final class TopOperator implements Operator {
         firstLength = LongMath.saturatedAdd(LongMath.saturatedMultiply(end, 2), MARGIN);
         order = new RowOrder(spec.width(), spec.order());
         bags = new SortedBags(order, context.state(), context.stateName("pages"));
-        claim = new HeapClaim(context.state());
+        claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
         deferred = new RowBuffer(context.state(), context.stateName("deferred"), spec.width());
         allEarly = new RowBuffer(context.state(), context.stateName("early"), spec.width());
         runShort = new RowBuffer(context.state(), context.stateName("short"), spec.width());

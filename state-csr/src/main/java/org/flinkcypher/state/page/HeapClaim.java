@@ -1,5 +1,6 @@
 package org.flinkcypher.state.page;
 
+import java.util.function.Supplier;
 import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
@@ -11,10 +12,15 @@ public final class HeapClaim {
 
     private static final int SLOT_BYTES = 32;
 
+    private final StateSpace state;
+    private final Supplier<String> owner;
     private final PageCache cache;
     private long bytes;
 
-    public HeapClaim(StateSpace state) {
+    /** @param owner a name of state, with which {@link StateSpace#drop} also releases this claim */
+    public HeapClaim(StateSpace state, Supplier<String> owner) {
+        this.state = state;
+        this.owner = owner;
         cache = state.cache();
     }
 
@@ -43,8 +49,14 @@ public final class HeapClaim {
 
     public void add(long more) {
         if (more != 0 && cache.isBounded()) {
+            if (bytes == 0) {
+                state.claims().add(this);
+            }
             bytes += more;
             cache.chargeWaitingRows(more);
+            if (bytes == 0) {
+                state.claims().remove(this);
+            }
         }
     }
 
@@ -55,5 +67,9 @@ public final class HeapClaim {
 
     public void release() {
         set(0);
+    }
+
+    String owner() {
+        return owner.get();
     }
 }

@@ -23,7 +23,7 @@ public final class NettingBuffer {
         this.routing = routing;
         storage = () -> new RowBuffer(state, name.get(), width);
         netting = new Netting(width);
-        claim = new HeapClaim(state);
+        claim = new HeapClaim(state, name);
     }
 
     /** Goes on with the rows that were spilled under this name, and says whether a checkpoint had any. */

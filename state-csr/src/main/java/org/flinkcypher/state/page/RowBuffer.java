@@ -15,17 +15,14 @@ import org.jspecify.annotations.Nullable;
  * called, and are then netted in a CSR, which can be paged out and is part of checkpoints.
  */
 public final class RowBuffer {
-    /** Spilling less than this would cost more than it frees. */
-    private static final long LEAST_BYTES_TO_SPILL = 256 << 10;
-
     private static final String IN_PASSING = "/in passing/";
 
     private final StateSpace state;
     private final String name;
     private final int width;
+    private final HeapClaim claim;
     private List<long[]> keys = new ArrayList<>();
     private List<Batch> batches = new ArrayList<>();
-    private long bytes;
     private @Nullable Csr spilled;
     private int nextShard;
 
@@ -34,6 +31,7 @@ public final class RowBuffer {
         this.state = state;
         this.name = name;
         this.width = width;
+        claim = new HeapClaim(state, () -> name);
         spilled = state.hasCsr(name) ? state.csr(name, width) : null;
     }
 
@@ -57,14 +55,13 @@ public final class RowBuffer {
         }
         keys.add(rowKeys);
         batches.add(rows);
-        if (state.cache().isBounded()) {
+        if (claim.isBounded()) {
             long added = 2L * Long.BYTES * rows.size();
             for (Column column : rows.columns()) {
                 added += column.retainedBytes();
             }
-            bytes += added;
-            state.cache().chargeWaitingRows(added);
-            if (bytes >= LEAST_BYTES_TO_SPILL && !state.cache().hasRoomForWaitingRows()) {
+            claim.add(added);
+            if (claim.mustSpill()) {
                 spill();
             }
         }
@@ -147,9 +144,6 @@ public final class RowBuffer {
             keys = new ArrayList<>();
             batches = new ArrayList<>();
         }
-        if (bytes > 0) {
-            state.cache().chargeWaitingRows(-bytes);
-            bytes = 0;
-        }
+        claim.release();
     }
 }

@@ -1,9 +1,11 @@
 package org.flinkcypher.state.page;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.flinkcypher.state.cache.CacheBudget;
@@ -31,6 +33,7 @@ public class StateSpace {
     private final PageCache cache;
     private final Map<String, List<CsrStorage.Header>> unclaimed;
 
+    private final Set<HeapClaim> claims = new HashSet<>();
     private long serial;
 
     private StateSpace() {
@@ -84,7 +87,7 @@ public class StateSpace {
         dropUnclaimed(name -> true);
     }
 
-    /** Deletes the CSRs and tables with some names, restored ones included. Whoever holds one must not use it again. */
+    /** Deletes the CSRs, tables and heap claims with some names, restored or not. Whoever holds one must not use it again. */
     public void drop(Predicate<String> named) {
         List.copyOf(csrs.keySet()).stream().filter(named).forEach(this::dropCsr);
         for (String name : List.copyOf(tables.keySet())) {
@@ -93,6 +96,7 @@ public class StateSpace {
             }
         }
         dropUnclaimed(named);
+        List.copyOf(claims).stream().filter(claim -> named.test(claim.owner())).forEach(HeapClaim::release);
     }
 
     void dropCsr(String name) {
@@ -111,6 +115,11 @@ public class StateSpace {
 
     long nextSerial() {
         return serial++;
+    }
+
+    /** Those that hold any bytes. */
+    Set<HeapClaim> claims() {
+        return claims;
     }
 
     PageCache cache() {
