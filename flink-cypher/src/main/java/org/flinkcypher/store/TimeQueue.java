@@ -1,5 +1,8 @@
 package org.flinkcypher.store;
 
+import org.flinkcypher.state.packed.StoredBatches;
+import java.util.Arrays;
+import org.flinkcypher.value.ValueCodec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,9 +27,16 @@ import org.jspecify.annotations.Nullable;
 final class TimeQueue implements Spillable {
     private static final int CHUNK_ROWS = 4 * Batch.MAX_ROWS;
     private static final int MIN_RUNS_TO_MERGE_AGAIN = 8;
+        private static final int LEAST_ROWS_TO_PACK = 256;
     private static final int MIN_ROWS_TO_COPY_AS_RANGE = 8;
 
+        /** Beyond this, new runs will wait for long, and are packed so that the collector has less to copy. */
+    private static final long MOST_UNPACKED_BYTES = 8 << 20;
+
+    private static final StoredBatches PACKING = new StoredBatches(ValueCodec.INSTANCE);
+
     private final Storage storage;
+
     private final Chunks chunks;
     private final boolean byVersion;
     private final PriorityQueue<Run> runs =
@@ -34,8 +44,14 @@ final class TimeQueue implements Spillable {
     private long bytesOnHeap;
 
     private final class Run {
-        final Batch rows;
-        final long[] times;
+                /** While the run is packed, only its first row. */
+        Batch rows;
+
+        long[] times;
+        byte @Nullable [] packed;
+
+        /** What it takes unpacked, since a merge may unpack all runs at once. */
+
         final long bytes;
         int next;
 
@@ -46,6 +62,23 @@ final class TimeQueue implements Spillable {
             this.rows = rows;
             times = rows.column(0).bits();
             bytes = Batches.footprint(rows);
+        }
+
+                void pack() {
+            packed = PACKING.encode(rows);
+            show(Batches.slice(rows, 0, 1));
+        }
+
+        void unpack() {
+            if (packed != null) {
+                show(PACKING.decode(packed));
+                packed = null;
+            }
+        }
+
+        private void show(Batch shown) {
+            rows = shown;
+            times = shown.column(0).bits();
         }
 
         long head() {
@@ -92,13 +125,17 @@ final class TimeQueue implements Spillable {
     }
 
     void add(Batch rows) {
-        addRun(rows);
+                boolean hasObjects = !Arrays.stream(rows.columns()).allMatch(Column::isPlain);
+        addRun(rows, bytesOnHeap > MOST_UNPACKED_BYTES && rows.size() >= LEAST_ROWS_TO_PACK && !hasObjects);
         storage.relieve();
     }
 
-    private void addRun(Batch rows) {
+    private void addRun(Batch rows, boolean packs) {
         if (!rows.isEmpty()) {
             Run run = new Run(sorted(rows));
+                        if (packs) {
+                run.pack();
+            }
             runs.add(run);
             charge(run.bytes);
         }
@@ -200,7 +237,7 @@ final class TimeQueue implements Spillable {
                     storage.relieve();
                     hasRelieved = true;
                 } else {
-                    addRun(chunks.read(shelved, true));
+                    addRun(chunks.read(shelved, true), false);
                     hasRelieved = false;
                 }
                 continue;
@@ -208,7 +245,8 @@ final class TimeQueue implements Spillable {
             if (run == null || run.head() > through) {
                 break;
             }
-            runs.remove();
+                        runs.remove().unpack();
+
             Run second = runs.peek();
             long certain = Math.min(through, withShelved ? first() : firstOnHeap());
             int from = run.next;

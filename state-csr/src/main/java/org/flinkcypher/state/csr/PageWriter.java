@@ -12,7 +12,7 @@ final class PageWriter {
     /** Pages that may be evicted are smaller, since a miss reads a whole one. */
     private static final int EVICTABLE_PAGE_BYTES = 32 << 10;
 
-    private static final int RESIDENT_PAGE_BYTES = 192 << 10;
+    private static final int RESIDENT_PAGE_BYTES = 1 << 20;
     private static final int MIN_ROWS_AT_SPLIT = 16;
     private static final int MIN_OVERLAY_ROWS = 8;
     private static final int SEGMENT_ROWS_PER_OVERLAY_ROW = 16;
