@@ -77,8 +77,8 @@ public final class CypherGraph {
     }
 
     private CypherJob plan(String name, String cypher, JobOptions options) {
-        Map<String, Object> parameters = new HashMap<>();
-        options.parameters().forEach((parameter, value) -> parameters.put(parameter, JavaValues.toCypher(value)));
+        Map<String, Object> parameters = JavaValues.parameters(options.parameters());
+
         return CypherJob.plan(graph(name), Map.of(name, cypher), options.withParameters(parameters));
     }
 

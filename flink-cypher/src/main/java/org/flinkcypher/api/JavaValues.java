@@ -17,6 +17,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,12 @@ final class JavaValues {
             return Type.listOf(cypherType(boxed.getComponentType()));
         }
         return boxed == String.class ? Type.STRING : Type.STORED;
+    }
+
+    static Map<String, Object> parameters(Map<String, ?> given) {
+        Map<String, Object> parameters = new HashMap<>();
+        given.forEach((name, value) -> parameters.put(name, toCypher(value)));
+        return parameters;
     }
 
     static @Nullable Object toCypher(@Nullable Object value) {

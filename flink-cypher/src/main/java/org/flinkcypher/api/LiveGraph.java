@@ -1,6 +1,7 @@
 package org.flinkcypher.api;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -20,6 +21,20 @@ public final class LiveGraph {
     private static final String NAME = "cypher";
 
     private LiveGraph() {}
+
+    /** Keeps an answer current. Where it replaces a query with the same columns, only the difference is emitted. */
+    public static QueryRequest follow(String name, String text, Map<String, ?> parameters) {
+        return new QueryRequest(QueryRequest.Kind.FOLLOW, name, text, JavaValues.parameters(parameters));
+    }
+
+    /** Answers as of the last snapshot that has closed. */
+    public static QueryRequest once(String name, String text, Map<String, ?> parameters) {
+        return new QueryRequest(QueryRequest.Kind.ONCE, name, text, JavaValues.parameters(parameters));
+    }
+
+    public static QueryRequest drop(String name) {
+        return new QueryRequest(QueryRequest.Kind.DROP, name, "", Map.of());
+    }
 
     /**
      * Adds the job's operators, as {@link CypherJob#addTo} does. A query starts at the last snapshot that had closed when its

@@ -1,9 +1,7 @@
 package org.flinkcypher.store;
 
-import org.flinkcypher.state.packed.StoredBatches;
-import java.util.Arrays;
-import org.flinkcypher.value.ValueCodec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +13,8 @@ import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.packed.StoredBatches;
+import org.flinkcypher.value.ValueCodec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 final class TimeQueue implements Spillable {
     private static final int CHUNK_ROWS = 4 * Batch.MAX_ROWS;
     private static final int MIN_RUNS_TO_MERGE_AGAIN = 8;
-        private static final int LEAST_ROWS_TO_PACK = 256;
+    private static final int LEAST_ROWS_TO_PACK = 256;
     private static final int MIN_ROWS_TO_COPY_AS_RANGE = 8;
 
-        /** Beyond this, new runs will wait for long, and are packed so that the collector has less to copy. */
+    /** Beyond this, new runs will wait for long, and are packed so that the collector has less to copy. */
     private static final long MOST_UNPACKED_BYTES = 8 << 20;
 
     private static final StoredBatches PACKING = new StoredBatches(ValueCodec.INSTANCE);
@@ -44,15 +44,15 @@ final class TimeQueue implements Spillable {
     private long bytesOnHeap;
 
     private final class Run {
-                /** While the run is packed, only its first row. */
+        /** While the run is packed, only its first row. */
         Batch rows;
 
         long[] times;
         byte @Nullable [] packed;
 
         /** What it takes unpacked, since a merge may unpack all runs at once. */
-
         final long bytes;
+
         int next;
 
         /** While a batch is joined, what to add to a row's number to find it there. */
@@ -64,7 +64,7 @@ final class TimeQueue implements Spillable {
             bytes = Batches.footprint(rows);
         }
 
-                void pack() {
+        void pack() {
             packed = PACKING.encode(rows);
             show(Batches.slice(rows, 0, 1));
         }
@@ -125,7 +125,7 @@ final class TimeQueue implements Spillable {
     }
 
     void add(Batch rows) {
-                boolean hasObjects = !Arrays.stream(rows.columns()).allMatch(Column::isPlain);
+        boolean hasObjects = !Arrays.stream(rows.columns()).allMatch(Column::isPlain);
         addRun(rows, bytesOnHeap > MOST_UNPACKED_BYTES && rows.size() >= LEAST_ROWS_TO_PACK && !hasObjects);
         storage.relieve();
     }
@@ -133,7 +133,7 @@ final class TimeQueue implements Spillable {
     private void addRun(Batch rows, boolean packs) {
         if (!rows.isEmpty()) {
             Run run = new Run(sorted(rows));
-                        if (packs) {
+            if (packs) {
                 run.pack();
             }
             runs.add(run);
@@ -245,7 +245,7 @@ final class TimeQueue implements Spillable {
             if (run == null || run.head() > through) {
                 break;
             }
-                        runs.remove().unpack();
+            runs.remove().unpack();
 
             Run second = runs.peek();
             long certain = Math.min(through, withShelved ? first() : firstOnHeap());

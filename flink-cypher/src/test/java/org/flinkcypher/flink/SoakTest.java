@@ -20,6 +20,7 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.api.LiveGraph;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.ResultMessage;
@@ -72,16 +73,16 @@ class SoakTest {
 
     private void withQueriesThatComeAndGo() throws Exception {
         RequestLog log = new RequestLog();
-        log.requests.add(QueryRequest.once("wrong", WRONG, Map.of()));
+        log.requests.add(LiveGraph.once("wrong", WRONG, Map.of("notALong", 1)));
         Runnable ask = () -> {
             String query = dice.of(QUERIES);
             String name = "followed " + dice.below(3);
             String fresh = "query " + log.requests.size();
             log.requests.addAll(dice.pick(
-                    List.of(QueryRequest.follow(name, query, Map.of())),
-                    List.of(QueryRequest.once(fresh, query, Map.of())),
-                    List.of(QueryRequest.follow(fresh, query, Map.of())),
-                    List.of(QueryRequest.follow(fresh, query, Map.of()), QueryRequest.drop(fresh))));
+                    List.of(LiveGraph.follow(name, query, Map.of())),
+                    List.of(LiveGraph.once(fresh, query, Map.of())),
+                    List.of(LiveGraph.follow(fresh, query, Map.of())),
+                    List.of(LiveGraph.follow(fresh, query, Map.of()), LiveGraph.drop(fresh))));
         };
         run(environment -> log.addTo(environment, topic.graph(), WATCH), log::starts, ask, log::end);
         assertThat(log.answersTo("wrong")).isNotEmpty().allMatch(ResultMessage.Failing.class::isInstance);
@@ -107,7 +108,7 @@ class SoakTest {
         queries.forEach((name, query) -> {
             outputs.get(name).assertWellFormed();
             check(
-                    List.of(QueryRequest.follow(name, query, Map.of())),
+                    List.of(LiveGraph.follow(name, query, Map.of())),
                     outputs.get(name).messages());
         });
     }

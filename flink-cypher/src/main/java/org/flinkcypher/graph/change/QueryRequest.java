@@ -3,28 +3,14 @@ package org.flinkcypher.graph.change;
 import java.util.List;
 import java.util.Map;
 
-/** An order to a running job. It ends whatever was asked under the same name before. */
+/** An order to a running job. It ends whatever was asked under the same name before. Its parameters are Cypher's values. */
 public record QueryRequest(Kind kind, String name, String text, Map<String, Object> parameters) {
     public enum Kind {
-        /** Keeps the answer current. Where it replaces a query with the same columns, only the difference is emitted. */
         FOLLOW,
 
-        /** Answers as of the last snapshot that has closed. */
         ONCE,
 
         DROP
-    }
-
-    public static QueryRequest follow(String name, String text, Map<String, Object> parameters) {
-        return new QueryRequest(Kind.FOLLOW, name, text, parameters);
-    }
-
-    public static QueryRequest once(String name, String text, Map<String, Object> parameters) {
-        return new QueryRequest(Kind.ONCE, name, text, parameters);
-    }
-
-    public static QueryRequest drop(String name) {
-        return new QueryRequest(Kind.DROP, name, "", Map.of());
     }
 
     /** As one of Cypher's values, in which form it travels and is stored. */

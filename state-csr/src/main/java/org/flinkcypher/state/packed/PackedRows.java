@@ -260,7 +260,8 @@ public class PackedRows {
     private void makeRoom(int rows) {
         int needed = last.start(size + rows) + FieldFormat.SPARE_BYTES;
         if (needed > bytes.length) {
-                        // Outgrown arrays are old enough to burden the collector. Three such steps take a page from one split to the next.
+            // Outgrown arrays are old enough to burden the collector. Three such steps take a page from one split to
+            // the next.
             bytes = Arrays.copyOf(bytes, needed + needed / 7 * 2 + 2 * last.format.rowBytes);
         }
     }
