@@ -54,7 +54,8 @@ final class Barrier {
 
     /** Whether some worker waits at a checkpoint's barrier. */
     boolean isAwaited() {
-        return !votes.isEmpty() && votes.headMap(END).keySet().stream().anyMatch(id -> !isAbandoned(id));
+        return votes.lowerKey(END) != null
+                && votes.headMap(END).keySet().stream().anyMatch(id -> !isAbandoned(id));
     }
 
     void reach(long checkpoint) {

@@ -34,7 +34,9 @@ public final class Worker {
     private final LaterPlans later;
     private final Barrier barrier;
     private final Deque<Order> orders = new ArrayDeque<>(0);
+    private long forgottenThrough = Snapshots.INITIAL;
     private boolean hasEndedTables;
+
     private boolean hasHeardFromPeer;
 
     public enum Rest {
@@ -128,9 +130,11 @@ public final class Worker {
             later.sweep();
             needed = Math.min(needed, later.oldestRead());
         }
-        for (VersionedCsr index : main.indexes()) {
-            index.forgetThrough(needed);
+        if (needed > forgottenThrough) {
+            forgottenThrough = needed;
+            main.indexes().forEach(index -> index.forgetThrough(forgottenThrough));
         }
+
         return worked;
     }
 

@@ -77,7 +77,7 @@ final class Pairing {
             pairWithUnique(probes, side, unique, receiver);
             return;
         }
-        try (Side.Matches matches = side.matches(probes)) {
+        try (Side.Matches matches = side.likelyMatches(probes)) {
             if (!matches.isEmpty()) {
                 pair(probes, matches, receiver, atHubs);
             }
@@ -85,10 +85,12 @@ final class Pairing {
     }
 
     private void pair(Batch probes, Side.Matches matches, Receiver receiver, @Nullable IntArrayList atHubs) {
-        Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, probes.size())));
-        for (int row = 0; row < probes.size(); row++) {
+        Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, matches.candidates())));
+        for (int candidate = 0; candidate < matches.candidates(); candidate++) {
+            int row = matches.rowOf(candidate);
+
             long weight = probes.weight(row);
-            boolean found = matches.first(row);
+            boolean found = matches.first(candidate);
             if (found && atHubs != null && matches.mayExceed(HubBlocks.LEAST_MATCHES)) {
                 atHubs.add(row);
                 continue;

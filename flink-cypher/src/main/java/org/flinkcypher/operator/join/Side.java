@@ -83,7 +83,12 @@ final class Side {
 
     /** Looks up the rows that match those of a batch whose first columns are the keys. */
     Matches matches(Batch probes) {
-        return new Matches(probes);
+        return new Matches(probes, false);
+    }
+
+    /** The same, where rows that surely have no match are left out, and the others are numbered anew. */
+    Matches likelyMatches(Batch probes) {
+        return new Matches(probes, true);
     }
 
     /** Tells for each row whether it has a match. */
@@ -97,9 +102,9 @@ final class Side {
             }
             return found;
         }
-        try (Matches matches = matches(probes)) {
-            for (int row = 0; row < found.length; row++) {
-                found[row] = matches.first(row);
+        try (Matches matches = likelyMatches(probes)) {
+            for (int candidate = 0; candidate < matches.candidates(); candidate++) {
+                found[matches.rowOf(candidate)] = matches.first(candidate);
             }
         }
         return found;
@@ -131,19 +136,34 @@ final class Side {
         private final int keyCount = keys.count();
         private final boolean mayLackId;
         private final int size;
+        private final int @Nullable [] candidateRows;
+
         private int probe;
 
-        private Matches(Batch batch) {
+        private Matches(Batch all, boolean filters) {
+            candidateRows = filters ? index.candidates(all.keys(route), all.size()) : null;
+            Batch batch = candidateRows == null || candidateRows.length == all.size()
+                    ? all
+                    : all.select(IntStream.range(0, keyCount).toArray()).gather(candidateRows, candidateRows.length);
             probes = batch.columns();
+
             size = batch.size();
             probeKeys = batch.keys(route);
             secondKeys = keyCount > skipped ? probes[skipped].bits() : null;
             mayLackId = keys.byId() && !probes[0].isAll(Column.INTEGER);
         }
 
+        int candidates() {
+            return size;
+        }
+
+        int rowOf(int candidate) {
+            return candidateRows == null ? candidate : candidateRows[candidate];
+        }
+
         /** True only if no row can have a match. */
         boolean isEmpty() {
-            return cursor.isEmpty();
+            return size == 0 || cursor.isEmpty();
         }
 
         /** Moves to the first match of a row, if it has one. */

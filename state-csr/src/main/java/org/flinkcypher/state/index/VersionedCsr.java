@@ -2,6 +2,7 @@ package org.flinkcypher.state.index;
 
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * that it lacks.
  */
 public final class VersionedCsr {
+    private static final long MOST_BYTES_TO_FILTER = 1 << 20;
+
     private final Csr base;
+
     private final @Nullable StateSpace state;
     private final String name;
     private final NavigableMap<Long, RowBuffer> versions = new TreeMap<>();
@@ -43,6 +47,8 @@ public final class VersionedCsr {
     private long uniqueSince;
     private long uniqueBytes;
 
+    private @Nullable HeldKeys heldKeys;
+
     public VersionedCsr(StateSpace state, String name, int width) {
         this.state = state;
         this.name = name;
@@ -60,6 +66,7 @@ public final class VersionedCsr {
     public void load(long[] keys, Batch rows) {
         mayBeUnique &= unique == null;
         dropUnique();
+        noteKeys(keys, rows);
         base.add(keys, rows);
     }
 
@@ -74,6 +81,7 @@ public final class VersionedCsr {
             versions.computeIfAbsent(
                             time, unused -> RowBuffer.inPassing(Objects.requireNonNull(state), name, base.width()))
                     .add(keys, rows);
+            noteKeys(keys, rows);
             rowsByVersion.addTo(time, rows.size());
             rowsInVersions += rows.size();
         }
@@ -144,6 +152,18 @@ public final class VersionedCsr {
         return time >= uniqueSince && nextChange(applied) > time ? unique : null;
     }
 
+    /** The numbers of those keys that may have rows at some time, or null if the index is too large to tell quickly. */
+    public int @Nullable [] candidates(long[] keys, int count) {
+        if (heldKeys == null && state != null && isSmall()) {
+            LongHashSet all = new LongHashSet();
+            BiConsumer<long[], Batch> note = (rowKeys, rows) -> all.addAll(Arrays.copyOf(rowKeys, rows.size()));
+            base.scan(note);
+            versions.values().forEach(version -> version.forEach(note));
+            heldKeys = new HeldKeys(all);
+        }
+        return heldKeys == null ? null : heldKeys.candidates(keys, count);
+    }
+
     public int shardCount() {
         return base.shardCount();
     }
@@ -192,6 +212,16 @@ public final class VersionedCsr {
             if (unique != null) {
                 applyToUnique(unique, next.getValue());
             }
+        }
+    }
+
+    private boolean isSmall() {
+        return base.sizeInBytes() + rowsInVersions * Long.BYTES <= MOST_BYTES_TO_FILTER;
+    }
+
+    private void noteKeys(long[] keys, Batch rows) {
+        if (heldKeys != null && !heldKeys.add(keys, rows.size())) {
+            heldKeys = null;
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.flinkcypher.state.MapPageStore;
 import org.flinkcypher.state.cache.CacheBudget;
 import org.flinkcypher.state.column.Batch;
@@ -111,6 +112,27 @@ class VersionedCsrTest {
             edge.addValues(List.of(time), 1);
             index.add(time, new long[] {7}, edge.build());
             assertThat(index.unique(time) != null).isEqualTo(time == 1);
+        }
+    }
+
+    /** Keys come and go, far more of them than one filter has room for. */
+    @Test
+    void theCandidatesAreFewAndIncludeEveryKeyThatAReaderMaySee() {
+        VersionedCsr index = new VersionedCsr(StateSpace.inMemory(), "rows", 0);
+        long[] keys = LongStream.range(0, 20_000).toArray();
+        for (int time = 1; time < 200; time++) {
+            Batch hundred = new Batch(
+                    new Column[0], LongStream.generate(() -> 1).limit(100).toArray(), 100);
+            index.add(time, Arrays.copyOfRange(keys, 100 * time, 100 * time + 100), hundred);
+            if (time > 1) {
+                index.add(time, Arrays.copyOfRange(keys, 100 * time - 100, 100 * time), hundred.negated());
+            }
+            index.cursor(time).close();
+            index.forgetThrough(time - 2);
+            assertThat(index.candidates(keys, keys.length))
+                    .contains(IntStream.range(100 * Math.max(1, time - 2), 100 * time + 100)
+                            .toArray())
+                    .hasSizeLessThan(4_000);
         }
     }
 
