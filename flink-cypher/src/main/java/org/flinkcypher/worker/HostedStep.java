@@ -238,9 +238,12 @@ final class HostedStep implements OperatorContext {
         plan.profile().emitted(id, changes.size());
         for (int i = 0; i < routes.size(); i++) {
             Route route = routes.get(i);
+                        if (route.exchange.kind() == Exchange.Kind.DEALT) {
+                continue;
+            }
             if (route.isDirect()) {
                 route.deliver(changes);
-            } else if (route.exchange.kind() != Exchange.Kind.DEALT) {
+            } else {
                 plan.channels().send(route, time(), changes);
             }
         }
