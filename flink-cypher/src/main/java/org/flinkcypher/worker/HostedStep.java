@@ -238,7 +238,7 @@ final class HostedStep implements OperatorContext {
         plan.profile().emitted(id, changes.size());
         for (int i = 0; i < routes.size(); i++) {
             Route route = routes.get(i);
-                        if (route.exchange.kind() == Exchange.Kind.DEALT) {
+            if (route.exchange.kind() == Exchange.Kind.DEALT) {
                 continue;
             }
             if (route.isDirect()) {
