@@ -38,7 +38,7 @@ public final class LiveGraph {
 
     /**
      * Adds the job's operators, as {@link CypherJob#addTo} does. A query starts at the last snapshot that had closed when its
-     * request came, with its whole answer at that time. One that is wrong gets a {@link ResultMessage.Failing}.
+     * request came, with its whole answer at that time. One that is wrong gets a {@code ResultMessage.Failing}.
      *
      * @param options those of a continuous job
      * @return the messages of all queries. Each subtask has its share of a query's rows, and its own marks.

@@ -24,7 +24,7 @@ public interface Host {
     /** Throws to stop the worker. */
     default void checkCancelled() {}
 
-    /** The index that {@link Step#shared()} describes. */
+    /** The index that {@code Step.shared()} describes. */
     default Object sharedIndex(int step) {
         throw new IllegalStateException("Only a resident graph has indexes that threads share");
     }
