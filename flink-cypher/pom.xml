@@ -12,6 +12,11 @@
   <artifactId>flink-cypher</artifactId>
   <description>The Cypher compiler, its operators and the library API.</description>
 
+  <properties>
+    <!-- The property tests each keep one core busy. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.flinkcypher</groupId>
