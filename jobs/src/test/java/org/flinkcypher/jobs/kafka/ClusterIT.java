@@ -196,7 +196,7 @@ class ClusterIT extends KafkaScene {
         JsonNode details = cluster.get("/jobs/" + job);
         assertThat(details.path("name").asText()).isEqualTo("flink-cypher watch totals");
         assertThat(details.path("vertices").findValuesAsText("name").toString())
-                .contains("topic " + topic("payments"), "Clock", "Graph store", "Result", "Write totals to topic");
+                .contains("topic " + topic("payments"), "Clock", "Worker", "Result", "Write totals to topic");
         assertThat(cluster.get("/jobs/" + job + "/checkpoints/config").toString())
                 .contains("RocksDB", "\"interval\":2000", "\"unaligned_checkpoints\":false");
         for (String page : List.of("", "/config", "/plan", "/jobmanager/config")) {
