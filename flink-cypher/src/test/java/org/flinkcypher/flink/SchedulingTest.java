@@ -71,6 +71,9 @@ class SchedulingTest {
     void theAdaptiveSchedulerMayHaveFewerSlotsThanTheJobAsksFor() throws Exception {
         Scenario expected = writeHistory(4);
         Configuration settings = CLUSTER.durable(11, TestCluster.HEAP)
+                // This scheduler takes a checkpoint unasked. Flink's last one can then meet a task that has finished,
+                // and the job ends only with the next.
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofMillis(500))
                 .set(JobManagerOptions.SCHEDULER, JobManagerOptions.SchedulerType.Adaptive)
                 .set(JobManagerOptions.SCHEDULER_SUBMISSION_RESOURCE_STABILIZATION_TIMEOUT, Duration.ofMillis(300));
         try (TestCluster adaptive = TestCluster.with(settings)) {
