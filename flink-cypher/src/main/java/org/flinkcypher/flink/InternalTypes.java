@@ -36,23 +36,34 @@ final class InternalTypes {
     private static final int END_KIND = 3;
     private static final int REQUEST_KIND = 4;
 
+    private static final int CONTENT_KIND = 0;
+    private static final int GREETING_KIND = 1;
+    private static final int OPENING_KIND = 2;
+
     private InternalTypes() {}
 
     private static void writePeer(PeerMessage message, DataOutput out) throws IOException {
         out.writeInt(message.subtask());
-        out.writeBoolean(message instanceof PeerMessage.Content);
         if (message instanceof PeerMessage.Content content) {
+            out.writeByte(CONTENT_KIND);
             MessageCodec.write(content.message(), out);
+        } else if (message instanceof PeerMessage.Greeting greeting) {
+            out.writeByte(GREETING_KIND);
+            out.writeInt(greeting.sender());
+            out.writeUTF(greeting.inbox());
         } else {
-            out.writeUTF(((PeerMessage.Greeting) message).inbox());
+            out.writeByte(OPENING_KIND);
+            out.writeLong(((PeerMessage.Opening) message).shortcut());
         }
     }
 
     private static PeerMessage readPeer(DataInput in) throws IOException {
         int subtask = in.readInt();
-        return in.readBoolean()
-                ? new PeerMessage.Content(subtask, MessageCodec.read(in))
-                : new PeerMessage.Greeting(subtask, in.readUTF());
+        return switch (in.readByte()) {
+            case CONTENT_KIND -> new PeerMessage.Content(subtask, MessageCodec.read(in));
+            case GREETING_KIND -> new PeerMessage.Greeting(subtask, in.readInt(), in.readUTF());
+            default -> new PeerMessage.Opening(subtask, in.readLong());
+        };
     }
 
     private static void writeDelivery(StoreDelivery delivery, DataOutput out) throws IOException {

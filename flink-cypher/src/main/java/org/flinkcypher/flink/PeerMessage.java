@@ -8,6 +8,9 @@ sealed interface PeerMessage {
 
     record Content(int subtask, Message message) implements PeerMessage {}
 
-    /** A worker's first message to its own return operator, which names the {@link Inbox} that they share. */
-    record Greeting(int subtask, String inbox) implements PeerMessage {}
+    /** A worker's first message to each return operator, which names its {@link Inbox}. */
+    record Greeting(int subtask, int sender, String inbox) implements PeerMessage {}
+
+    /** Opens a {@link Shortcut}. */
+    record Opening(int subtask, long shortcut) implements PeerMessage {}
 }

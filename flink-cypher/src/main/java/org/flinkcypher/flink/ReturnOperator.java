@@ -6,7 +6,6 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.dataflow.ResultPacket;
-import org.flinkcypher.worker.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,7 @@ final class ReturnOperator extends AbstractStreamOperator<ResultPacket>
     private transient @Nullable Inbox inbox;
 
     /** From peers that started before this slot's worker. */
-    private transient List<Message> waiting;
+    private transient List<PeerMessage> waiting;
 
     @Override
     public void open() {
@@ -31,15 +30,27 @@ final class ReturnOperator extends AbstractStreamOperator<ResultPacket>
 
     @Override
     public void processElement(StreamRecord<PeerMessage> element) {
-        if (element.getValue() instanceof PeerMessage.Content content) {
-            waiting.add(content.message());
+        if (element.getValue() instanceof PeerMessage.Greeting greeting && greeting.sender() == greeting.subtask()) {
+            inboxName = greeting.inbox();
         } else {
-            inboxName = ((PeerMessage.Greeting) element.getValue()).inbox();
+            waiting.add(element.getValue());
         }
         // Only a message asks for the inbox, since a worker that has no peers may have finished already.
         if (inboxName != null && !waiting.isEmpty()) {
-            waiting.forEach(inbox(inboxName)::add);
+            for (PeerMessage message : waiting) {
+                handOver(message, inbox(inboxName));
+            }
             waiting.clear();
+        }
+    }
+
+    private static void handOver(PeerMessage message, Inbox inbox) {
+        if (message instanceof PeerMessage.Content content) {
+            inbox.add(content.message());
+        } else if (message instanceof PeerMessage.Greeting greeting) {
+            inbox.meet(greeting.sender(), greeting.inbox());
+        } else {
+            inbox.open(((PeerMessage.Opening) message).shortcut());
         }
     }
 

@@ -1,5 +1,6 @@
 package org.flinkcypher.flink;
 
+import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.runtime.execution.CancelTaskException;
@@ -22,6 +23,7 @@ final class WorkerHost implements Host {
     private final Inbox inbox;
     private final Output<StreamRecord<ResultPacket>> output;
     private final BooleanSupplier isCancelled;
+    private final @Nullable Shortcut[] shortcuts;
 
     WorkerHost(
             AbstractStreamOperator<?> operator, Shards shards, Inbox inbox, Output<StreamRecord<ResultPacket>> output) {
@@ -35,11 +37,19 @@ final class WorkerHost implements Host {
             throw new SuppressRestartsException(new IllegalStateException("The Worker has parallelism " + workers
                     + ", and its Return operator only " + returns + ". Return needs at least as many subtasks."));
         }
+        shortcuts = new Shortcut[workers];
         placement = new Placement(shards, task.getIndexOfThisSubtask(), workers, Delivery.receivers(operator, null));
     }
 
-    void greetReturn() {
-        output.collect(PEERS, new StreamRecord<>(new PeerMessage.Greeting(placement.worker(), inbox.name())));
+    void greet() {
+        for (int peer = 0; peer < placement.workers(); peer++) {
+            toReturn(new PeerMessage.Greeting(peer, placement.worker(), inbox.name()));
+        }
+    }
+
+    /** Call it right before a barrier goes out. */
+    void closeShortcuts() {
+        Arrays.fill(shortcuts, null);
     }
 
     @Override
@@ -49,7 +59,12 @@ final class WorkerHost implements Host {
 
     @Override
     public void send(int peer, Message message) {
-        output.collect(PEERS, new StreamRecord<>(new PeerMessage.Content(peer, message)));
+        Shortcut shortcut = shortcutTo(peer);
+        if (shortcut == null) {
+            toReturn(new PeerMessage.Content(peer, message));
+        } else {
+            shortcut.add(message);
+        }
     }
 
     @Override
@@ -73,5 +88,19 @@ final class WorkerHost implements Host {
         if (isCancelled.getAsBoolean()) {
             throw new CancelTaskException();
         }
+    }
+
+    private @Nullable Shortcut shortcutTo(int peer) {
+        Inbox neighbour = shortcuts[peer] == null ? inbox.neighbour(peer) : null;
+        if (neighbour != null) {
+            Shortcut shortcut = new Shortcut(neighbour);
+            shortcuts[peer] = shortcut;
+            toReturn(new PeerMessage.Opening(peer, neighbour.expect(shortcut)));
+        }
+        return shortcuts[peer];
+    }
+
+    private void toReturn(PeerMessage message) {
+        output.collect(PEERS, new StreamRecord<>(message));
     }
 }

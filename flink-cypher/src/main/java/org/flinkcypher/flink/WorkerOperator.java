@@ -93,7 +93,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         store().resume(rebuilds && context.isRestored());
 
         mail = new WorkMail(this, () -> Failures.withoutRestart(this::workSome));
-        inbox = new Inbox(mail::request);
+        inbox = new Inbox(getContainingTask().getEnvironment().getIOManager(), mail::request);
         host = new WorkerHost(this, job.shards(), inbox, output);
         worker = job.store().durable()
                 ? new Worker(job.dataflow(), host, derived, store()::step, progress)
@@ -109,7 +109,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
 
     @Override
     public void open() {
-        host.greetReturn();
+        host.greet();
         mail.request();
     }
 
@@ -168,6 +168,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
             }
             mail.request();
         }
+        host.closeShortcuts();
     }
 
     /**
