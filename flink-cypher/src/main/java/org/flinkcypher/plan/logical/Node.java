@@ -5,6 +5,7 @@ import java.util.Map;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
@@ -54,7 +55,14 @@ public sealed interface Node {
             JoinSpec.Timing timing,
             boolean removable,
             boolean shared)
-            implements Node {}
+            implements Node {
+        /** The same join, whose pairs must first pass another test. */
+        public Join and(Expression test) {
+            Expression both = Expressions.and(Expressions.conjuncts(Expressions.and(List.of(test, condition))));
+            return new Join(
+                    role, details, kind, leftKeys, rightKeys, byId, both, added, summary, timing, removable, shared);
+        }
+    }
 
     /** What a join is for. */
     enum Role {

@@ -66,6 +66,10 @@ record Flow(
         return new Flow(step, columns, both, computed, partitionedBy, groupedBy, traits);
     }
 
+    Flow unfiltered() {
+        return new Flow(step, columns, Expression.TRUE, computed, partitionedBy, groupedBy, traits);
+    }
+
     Flow with(Map<Variable, Expression> values) {
         Map<Variable, Expression> all = new LinkedHashMap<>(computed);
         Set<Variable> partitioning = new HashSet<>(partitionedBy);

@@ -13,6 +13,7 @@ import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.CombineSpec;
@@ -23,10 +24,14 @@ import org.flinkcypher.operator.path.PathSearchSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.physical.StepList.Inlet;
 
 /** Compiles the operators with two inputs. */
 final class JoinCompiler {
+    /** Each row probes them all. With more, one index of their union is cheaper. */
+    private static final int MOST_INDEXES_IN_A_HOP = 8;
+
     private final PlanCompiler compiler;
     private final StepList steps;
     private final ReadVariables read;
@@ -39,16 +44,53 @@ final class JoinCompiler {
         read = compiler.read();
     }
 
-    /** A side is in an index only if the other side has changes to probe it with, or in the initial snapshot must. */
     Flow join(Node.Join join) {
         JoinColumns columns = JoinColumns.of(plan, join, read);
         if (join.shared()) {
             return joinShared(join, columns, compiler.arranged(plan.input(), columns.left()));
         }
+        boolean byId = columns.keys().byId();
+        Flow leftRows = compiler.flow(plan.input(), byId ? columns.left().get(0) : null);
+        Variable key = byId ? columns.right().get(0) : null;
+        List<Plan> terms = compiler.terms(plan.inputs().get(1));
+        if (join.role() == Node.Role.EXPAND
+                && join.kind() == JoinSpec.Kind.INNER
+                && terms.size() > 1
+                && terms.size() <= MOST_INDEXES_IN_A_HOP) {
+            List<Flow> ways =
+                    terms.stream().map(term -> compiler.flow(term, key)).toList();
+            if (ways.stream().allMatch(way -> isInGraphIndex(way, columns))) {
+                return joinEach(join, columns, leftRows, ways);
+            }
+        }
+        return join(join, columns, leftRows, compiler.flow(plan.inputs().get(1), key));
+    }
+
+    /** The one filter that this allows is that of an undirected hop, which must not read a loop twice. */
+    private boolean isInGraphIndex(Flow way, JoinColumns columns) {
+        return Expressions.variables(way.filter()).stream()
+                        .allMatch(variable -> variable.type().kind() == Type.Kind.NODE
+                                && columns.right().contains(variable))
+                && Safety.isSafePredicate(way.filter())
+                && compiler.tables()
+                        .hasReading(
+                                way.unfiltered(),
+                                columns.right(),
+                                columns.keys(),
+                                columns.keys().count() > 1);
+    }
+
+    /** A hop in both directions, or over several tables, reads the graph's index of each. */
+    private Flow joinEach(Node.Join join, JoinColumns columns, Flow leftRows, List<Flow> ways) {
+        List<Flow> pairs = ways.stream()
+                .map(way -> join(join.and(way.filter()), columns, leftRows, way.unfiltered()))
+                .toList();
+        return compiler.sum(pairs, Collections.nCopies(pairs.size(), 1L), columns.outputs());
+    }
+
+    /** A side is in an index only if the other side has changes to probe it with, or in the initial snapshot must. */
+    private Flow join(Node.Join join, JoinColumns columns, Flow leftRows, Flow rightRows) {
         JoinSpec.Keys keys = columns.keys();
-        Flow leftRows = compiler.flow(plan.input(), keys.byId() ? columns.left().get(0) : null);
-        Flow rightRows = compiler.flow(
-                plan.inputs().get(1), keys.byId() ? columns.right().get(0) : null);
         boolean leftChanges = leftRows.traits().changing();
         boolean keepsLeft = rightRows.traits().changing() && join.timing() == JoinSpec.Timing.STANDING;
         boolean needsOnlyDegrees =

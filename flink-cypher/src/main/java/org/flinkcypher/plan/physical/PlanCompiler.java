@@ -201,12 +201,26 @@ final class PlanCompiler {
         List<Flow> inputs = plan.inputs().stream()
                 .map(input -> steps.arrange(flow(input, placedBy), columns))
                 .toList();
-        boolean subtracts = union.factors().stream().anyMatch(factor -> factor < 0);
-        String details = inputs.isEmpty() ? "of nothing" : subtracts ? "with factors " + union.factors() : "";
+        return sum(inputs, union.factors(), columns);
+    }
+
+    /** The plans whose rows together are those of this one. */
+    List<Plan> terms(Plan plan) {
+        if (plan.node() instanceof Node.Join join && read.isIdle(plan, join)) {
+            return terms(plan.input());
+        }
+        boolean adds = overScans.containsKey(plan)
+                && plan.node() instanceof Node.Union union
+                && union.factors().stream().allMatch(factor -> factor == 1);
+        return adds ? plan.inputs() : List.of(plan);
+    }
+
+    /** Takes flows that have just these columns. */
+    Flow sum(List<Flow> inputs, List<Long> factors, List<Variable> columns) {
+        boolean subtracts = factors.stream().anyMatch(factor -> factor < 0);
+        String details = inputs.isEmpty() ? "of nothing" : subtracts ? "with factors " + factors : "";
         int step = steps.add(
-                new UnionSpec(union.factors()),
-                inputs.stream().map(Inlet::local).toList(),
-                stateless("Union", details));
+                new UnionSpec(factors), inputs.stream().map(Inlet::local).toList(), stateless("Union", details));
         Set<Variable> partitioning = new HashSet<>(columns);
         inputs.forEach(input -> partitioning.retainAll(input.partitionedBy()));
         List<Flow.Traits> all = inputs.stream().map(Flow::traits).toList();

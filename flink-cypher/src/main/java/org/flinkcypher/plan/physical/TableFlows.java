@@ -30,6 +30,8 @@ final class TableFlows {
 
     private record Held(TableSchema table, List<Field> fields) {}
 
+    private record Fit(TableSchema table, Field key, JoinSpec.Access access) {}
+
     /** An index that a join can read in place of a side's rows, with the side's columns among its own. */
     record Reading(Flow index, JoinSpec.Access access) {}
 
@@ -96,6 +98,17 @@ final class TableFlows {
      */
     Optional<Reading> reading(
             Flow flow, List<Variable> side, JoinSpec.Keys keys, boolean isSorted, boolean onlyIfKept) {
+        return fit(flow, side, keys, isSorted)
+                .filter(fit -> !onlyIfKept || source.isAlwaysIndexed(fit.table()))
+                .flatMap(fit -> source.index(fit.table(), fit.key()).map(index -> new Reading(index, fit.access())));
+    }
+
+    /** Whether there is such a reading, which this does not add to the plan. */
+    boolean hasReading(Flow flow, List<Variable> side, JoinSpec.Keys keys, boolean isSorted) {
+        return fit(flow, side, keys, isSorted).isPresent();
+    }
+
+    private Optional<Fit> fit(Flow flow, List<Variable> side, JoinSpec.Keys keys, boolean isSorted) {
         Held held = byStep.get(flow.step());
         if (held == null || !keys.byId() || !flow.filter().equals(Expression.TRUE)) {
             return Optional.empty();
@@ -114,11 +127,13 @@ final class TableFlows {
         boolean fits = ownKeys.contains(fields.get(0))
                 && fields.containsAll(ownKeys)
                 && places.lastIndexOf(0) == 0
-                && (!isSorted || places.indexOf(1) == 1)
-                && (!onlyIfKept || source.isAlwaysIndexed(table));
+                && (!isSorted || places.indexOf(1) == 1);
         boolean nets = !TableColumns.isEdges(table) && !fields.containsAll(layout);
-        return (fits ? source.index(table, fields.get(0)) : Optional.<Flow>empty())
-                .map(index -> new Reading(
-                        index, new JoinSpec.Access(places, flow.traits().changing(), nets)));
+        return fits
+                ? Optional.of(new Fit(
+                        table,
+                        fields.get(0),
+                        new JoinSpec.Access(places, flow.traits().changing(), nets)))
+                : Optional.empty();
     }
 }
