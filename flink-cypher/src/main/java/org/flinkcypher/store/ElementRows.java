@@ -141,6 +141,20 @@ final class ElementRows {
         }
     }
 
+    /** As {@link RowTable#prepareInserts}. */
+    void prepareInserts(Batch changes, int[] rows, int count) {
+        table.prepareInserts(
+                changes.select(Ints.concat(new int[] {ID}, columnOfCell)).columns(), rows, count);
+    }
+
+    /** Emits changes that have become rows as they are. */
+    void emitInserted(Batch changes, int[] rows, int count) {
+        emitted.addRows(changes.select(output).columns(), rows, count);
+        if (emitted.isFull()) {
+            flush();
+        }
+    }
+
     void makeTombstone(RowTable.Row row) {
         row.setLong(ORIGIN_CELL, ~origin(row));
         for (int cell = FIRST_CONTENT_CELL; cell < endOfContent; cell++) {

@@ -211,32 +211,78 @@ final class KeyedContents implements Contents {
         write(changes, false, true);
     }
 
+    /** Most changes bring a new element, and go into the table as they are. */
     private void write(Batch changes, boolean emits, boolean leavesTombstones) {
         long[] ids = changes.column(ID).bits();
-        for (int i = 0; i < changes.size(); i++) {
+        int[] whole = new int[changes.size()];
+        int wholeCount = findWhole(changes, emits, whole);
+        elements.prepareInserts(changes, whole, wholeCount);
+        int[] inserted = new int[wholeCount];
+        int count = 0;
+        for (int i = 0, next = 0; i < changes.size(); i++) {
             rows.lookAhead(ids, i, changes.size());
-            boolean deletes = changes.weight(i) == ChangeBatch.DELETE;
-            RowTable.Row row = deletes && !leavesTombstones ? rows.find(ids[i]) : rows.findOrInsert(ids[i]);
-            boolean stored = row != null && !row.isNew();
-            if (row != null && stored && elements.isNewer(row, changes, i, versions)) {
-                if (emits) {
-                    late.superseded(changes, i);
-                }
-                continue;
-            }
-            if (emits && row != null && !stored && !deletes && mayHaveBeenDeleted(changes, i)) {
-                row.remove();
-                late.beyondHorizon(changes, i);
-                continue;
-            }
-            if (emits && !(row != null && stored && isRepeat(row, changes, i))) {
-                late.applied(changes, i);
-            }
-            if (row != null) {
-                write(row, changes, i, emits, leavesTombstones);
+            boolean isWhole = next < wholeCount && whole[next] == i;
+            next += isWhole ? 1 : 0;
+            if (isWhole && rows.tryInsert(ids[i], i)) {
+                inserted[count++] = i;
+                noteInserted(changes, i, emits);
+            } else {
+                write(changes, i, emits, leavesTombstones);
             }
         }
+        if (emits) {
+            elements.emitInserted(changes, inserted, count);
+        }
         queueWritten();
+    }
+
+    /** Lists the changes that hold all of an element, and returns their number. */
+    private int findWhole(Batch changes, boolean emits, int[] whole) {
+        Column names = changes.column(NAMES);
+        int count = 0;
+        for (int i = 0; i < changes.size(); i++) {
+            whole[count] = i;
+            int usable = names.isNull(i) && !(emits && mayHaveBeenDeleted(changes, i)) ? 1 : 0;
+            count += changes.weight(i) == ChangeBatch.DELETE ? 0 : usable;
+        }
+        return count;
+    }
+
+    private void noteInserted(Batch changes, int i, boolean emits) {
+        if (emits) {
+            late.applied(changes, i);
+        }
+        if (guard != null) {
+            guard.hold(changes, i, name);
+        }
+        if (expiresLater) {
+            queueExpiry(
+                    changes.column(layout.since()).bits(i), changes.column(ID).bits(i));
+        }
+    }
+
+    private void write(Batch changes, int i, boolean emits, boolean leavesTombstones) {
+        long id = changes.column(ID).bits(i);
+        boolean deletes = changes.weight(i) == ChangeBatch.DELETE;
+        RowTable.Row row = deletes && !leavesTombstones ? rows.find(id) : rows.findOrInsert(id);
+        boolean stored = row != null && !row.isNew();
+        if (row != null && stored && elements.isNewer(row, changes, i, versions)) {
+            if (emits) {
+                late.superseded(changes, i);
+            }
+            return;
+        }
+        if (emits && row != null && !stored && !deletes && mayHaveBeenDeleted(changes, i)) {
+            row.remove();
+            late.beyondHorizon(changes, i);
+            return;
+        }
+        if (emits && !(row != null && stored && isRepeat(row, changes, i))) {
+            late.applied(changes, i);
+        }
+        if (row != null) {
+            write(row, changes, i, emits, leavesTombstones);
+        }
     }
 
     private void write(RowTable.Row row, Batch changes, int i, boolean emits, boolean leavesTombstones) {
@@ -341,9 +387,15 @@ final class KeyedContents implements Contents {
     }
 
     private void queueExpiry(RowTable.Row row) {
-        if (expiresLater && elements.since(row) != Snapshots.INITIAL) {
-            written.column(0).addLong(elements.since(row));
-            written.column(1).addLong(row.key());
+        if (expiresLater) {
+            queueExpiry(elements.since(row), row.key());
+        }
+    }
+
+    private void queueExpiry(long since, long id) {
+        if (since != Snapshots.INITIAL) {
+            written.column(0).addLong(since);
+            written.column(1).addLong(id);
             written.endRow(1);
         }
     }

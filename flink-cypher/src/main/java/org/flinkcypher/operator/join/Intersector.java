@@ -6,6 +6,7 @@ import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.column.Column;
 import org.flinkcypher.value.PackedRows;
 
 /**
@@ -67,12 +68,12 @@ final class Intersector implements Combination {
         int size = list.size();
         int item = 0;
         do {
-            long[] own = matches.column(NEIGHBOUR).bits();
+            Column own = matches.column(NEIGHBOUR);
             int match = matches.index();
             int end = matches.takeRun();
             while (match < end && item < size) {
                 long left = listed[item];
-                long right = own[match];
+                long right = own.bits(match);
                 // Parallel edges repeat a neighbour on either side.
                 for (int same = item; left == right && same < size && listed[same] == right; same++) {
                     add(changes, row, list, same, matches, match);

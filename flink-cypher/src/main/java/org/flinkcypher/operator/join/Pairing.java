@@ -119,11 +119,9 @@ final class Pairing {
     }
 
     private void pairWithUnique(Batch probes, Side side, UniqueRows unique, Receiver receiver) {
-        int[] matches = side.find(unique, probes);
-        long[] weights = new long[matches.length];
-        for (int row = 0; row < matches.length; row++) {
-            weights[row] = unique.weight(matches[row]);
-        }
+        UniqueRows.Found found = side.find(unique, probes);
+        int[] matches = found.rows();
+        long[] weights = found.weights();
         int[] probeRows = new int[matches.length];
         int size = 0;
         for (int row = 0; row < matches.length; row++) {

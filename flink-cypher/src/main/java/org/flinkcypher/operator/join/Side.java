@@ -96,9 +96,9 @@ final class Side {
         boolean[] found = new boolean[probes.size()];
         UniqueRows unique = unique(probes);
         if (unique != null) {
-            int[] rows = find(unique, probes);
+            long[] weights = find(unique, probes).weights();
             for (int row = 0; row < found.length; row++) {
-                found[row] = unique.weight(rows[row]) != 0;
+                found[row] = weights[row] != 0;
             }
             return found;
         }
@@ -116,7 +116,7 @@ final class Side {
         return keys.equals(JoinSpec.Keys.ONE_ID) && probes.column(0).isAll(Column.INTEGER) ? index.unique(time) : null;
     }
 
-    int[] find(UniqueRows unique, Batch probes) {
+    UniqueRows.Found find(UniqueRows unique, Batch probes) {
         return unique.find(probes.column(0).bits(), probes.size(), time);
     }
 

@@ -39,6 +39,18 @@ public final class BatchBuilder {
         endRow(weight);
     }
 
+    /** Adds the given rows, each with weight 1. */
+    public void addRows(Column[] source, int[] rows, int count) {
+        for (int c = 0; c < columns.length; c++) {
+            columns[c].addRows(source[c], rows, count);
+        }
+        if (size + count > weights.length) {
+            weights = Arrays.copyOf(weights, Math.max(size + count, size * 2));
+        }
+        Arrays.fill(weights, size, size + count, 1);
+        size += count;
+    }
+
     public void addValues(List<?> values, long weight) {
         for (int c = 0; c < columns.length; c++) {
             columns[c].add(values.get(c));

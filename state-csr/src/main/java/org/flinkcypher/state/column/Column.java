@@ -1,5 +1,6 @@
 package org.flinkcypher.state.column;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
@@ -21,10 +22,15 @@ public final class Column {
     public static final byte DECIMAL = 5;
 
     private static final byte MIXED = -1;
+    private static final int LEAST_ROWS_TO_NARROW = 32;
+    private static final long[] NO_BITS = {};
     private static final byte[] NO_TAGS = {};
     private static final Object[] NO_OBJECTS = {};
 
     private long[] bits;
+    /** Holds the values of a {@link #narrowed} column, which has no bits of its own. */
+    private NarrowBits narrow = NarrowBits.NONE;
+
     private byte commonTag = INTEGER;
     private byte[] tags = NO_TAGS;
     private @Nullable Object[] objects = NO_OBJECTS;
@@ -125,16 +131,51 @@ public final class Column {
     }
 
     public boolean isTrue(int row) {
-        return tag(row) == BOOLEAN && bits[row] != 0;
+        return tag(row) == BOOLEAN && bits(row) != 0;
     }
 
     public long bits(int row) {
-        return bits[row];
+        // The array's bounds are checked anyway, so this test is free.
+        return row >= 0 && row < bits.length ? bits[row] : narrow.get(row);
     }
 
-    /** The backing array, which may be longer than the column. */
+    /** The backing array, which may be longer than the column. A {@link #narrowed} column gives a copy. */
     public long[] bits() {
-        return bits;
+        return isNarrow() ? copyRange(0, size).bits : bits;
+    }
+
+    /** The same values in half the room, if they lie close together. Nothing can be appended to that form. */
+    public Column narrowed() {
+        NarrowBits packed = isPlain() && !isNarrow() && size >= LEAST_ROWS_TO_NARROW ? NarrowBits.of(bits, size) : null;
+        return packed == null ? this : withBits(packed);
+    }
+
+    /** The opposite of {@link #narrowed}. */
+    public Column widened() {
+        return isNarrow() ? copyRange(0, size) : this;
+    }
+
+    /**
+     * Ranges of this column with single rows of another between them.
+     *
+     * @param pieces a start and an end for each range, and the complement of each added row's number
+     */
+    public Column spliced(Column added, IntArrayList pieces, int count) {
+        NarrowBits packed =
+                isNarrow() && count > 0 && added.isAll(commonTag) ? narrow.spliced(added, pieces, count) : null;
+        if (packed != null) {
+            return withBits(packed);
+        }
+        Column spliced = new Column(count);
+        for (int i = 0; i < pieces.size(); i++) {
+            int start = pieces.get(i);
+            if (start < 0) {
+                spliced.addFrom(added, ~start);
+            } else {
+                spliced.addRange(this, start, pieces.get(++i));
+            }
+        }
+        return spliced;
     }
 
     /** Whether every row has this tag. */
@@ -149,7 +190,7 @@ public final class Column {
 
     public @Nullable Object get(int row) {
         byte tag = tag(row);
-        return tag == OBJECT ? objects[row] : box(tag, bits[row], null);
+        return tag == OBJECT ? objects[row] : box(tag, bits(row), null);
     }
 
     /** The row's object, or null unless its tag is {@link #OBJECT}. */
@@ -184,7 +225,7 @@ public final class Column {
 
     public void addFrom(Column source, int row) {
         byte tag = source.tag(row);
-        append(tag, source.bits[row]);
+        append(tag, source.bits(row));
         if (tag == OBJECT) {
             setLastObject(source.objects[row]);
         }
@@ -208,7 +249,11 @@ public final class Column {
         }
         if (source.isPlain() && (source.commonTag == commonTag || size == 0)) {
             commonTag = source.commonTag;
-            System.arraycopy(source.bits, from, bits, size, to - from);
+            if (source.isNarrow()) {
+                source.narrow.copy(from, to, bits, size);
+            } else {
+                System.arraycopy(source.bits, from, bits, size, to - from);
+            }
             size += to - from;
             return;
         }
@@ -217,18 +262,34 @@ public final class Column {
         }
     }
 
+    /** Appends the given rows of {@code source}. */
+    public void addRows(Column source, int[] rows, int count) {
+        if (size + count > bits.length) {
+            grow(size + count);
+        }
+        if (count > 0 && source.isPlain() && (source.commonTag == commonTag || size == 0)) {
+            commonTag = source.commonTag;
+            for (int i = 0; i < count; i++) {
+                bits[size + i] = source.bits(rows[i]);
+            }
+            size += count;
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            addFrom(source, rows[i]);
+        }
+    }
+
     /** A new column of the given rows. */
     public Column gather(int[] rows, int count) {
         if (commonTag == MIXED) {
             Column result = new Column(count);
-            for (int i = 0; i < count; i++) {
-                result.addFrom(this, rows[i]);
-            }
+            result.addRows(this, rows, count);
             return result;
         }
         long[] gathered = new long[count];
         for (int i = 0; i < count; i++) {
-            gathered[i] = bits[rows[i]];
+            gathered[i] = bits(rows[i]);
         }
         Column result = ofBits(commonTag, gathered, count);
         if (commonTag == OBJECT) {
@@ -242,7 +303,7 @@ public final class Column {
 
     /** A new column of the rows from {@code from} up to, but without, {@code to}. */
     public Column copyRange(int from, int to) {
-        if (isPlain()) {
+        if (isPlain() && !isNarrow()) {
             return ofBits(commonTag, Arrays.copyOfRange(bits, from, to), to - from);
         }
         Column result = new Column(to - from);
@@ -252,7 +313,7 @@ public final class Column {
 
     /** About how much heap the column takes. The size of its objects is judged by a sample. */
     public long retainedBytes() {
-        long bytes = 48 + 8L * bits.length + tags.length + 4L * objects.length;
+        long bytes = 48 + 8L * bits.length + 4L * narrow.size() + tags.length + 4L * objects.length;
         if (objects.length > 0) {
             int step = 1 + size / 32;
             for (int row = 0; row < size; row += step) {
@@ -264,11 +325,21 @@ public final class Column {
 
     /** Whether two values are identical: null is null, NaN is NaN, and 1 is not 1.0. */
     public boolean same(int row, Column other, int otherRow) {
-        if (bits[row] != other.bits[otherRow]) {
+        if (bits(row) != other.bits(otherRow)) {
             return false;
         }
         byte tag = tag(row);
         return tag == other.tag(otherRow) && (tag != OBJECT || Objects.equals(objects[row], other.objects[otherRow]));
+    }
+
+    private boolean isNarrow() {
+        return narrow != NarrowBits.NONE;
+    }
+
+    private Column withBits(NarrowBits packed) {
+        Column column = ofBits(commonTag, NO_BITS, packed.size());
+        column.narrow = packed;
+        return column;
     }
 
     private void append(byte tag, long value) {

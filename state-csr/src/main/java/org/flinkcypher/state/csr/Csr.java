@@ -346,7 +346,7 @@ public final class Csr {
             int to = key < 0 ? 0 : base.firstRow(key + 1);
             long run = page.overlay == null ? Overlay.NO_RUN : page.overlay.run(position);
             if (narrowed) {
-                enterNarrowed(base, RowOrder.lowerBound(base.columns[0].bits(), from, to, firstColumnBits), to);
+                enterNarrowed(base, RowOrder.lowerBound(base.columns[0], from, to, firstColumnBits), to);
                 enterNarrowed(page.overlay, run);
             } else {
                 enter(base, from, to);
@@ -362,7 +362,7 @@ public final class Csr {
         }
 
         private void enterNarrowed(Segment base, int from, int to) {
-            enter(base, from, RowOrder.endOfRun(base.columns[0].bits(), from, to, firstColumnBits));
+            enter(base, from, RowOrder.endOfRun(base.columns[0], from, to, firstColumnBits));
         }
 
         private void enter(@Nullable Overlay changes, long run) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Probes {
     static final int GROUP = 32;
 
-    private static final long[] NO_ROWS = {0};
+    private static final Column NO_ROWS = Column.constant(0L, 1);
 
     private final Pages pages;
 
@@ -32,7 +32,7 @@ final class Probes {
     private int lists;
 
     // For each narrowed probe, the state of its binary search.
-    private final long[][] searched = new long[GROUP][];
+    private final Column[] searched = new Column[GROUP];
     private final int[] lows = new int[GROUP];
     private final int[] spans = new int[GROUP];
 
@@ -99,9 +99,9 @@ final class Probes {
         if (starts[list] == ends[list]) {
             return starts[list];
         } else if (!narrowed) {
-            return RowOrder.lowerBound(segments[list].columns[0].bits(), starts[list], ends[list], wanted);
+            return RowOrder.lowerBound(segments[list].columns[0], starts[list], ends[list], wanted);
         }
-        return searched[probe][lows[probe]] < wanted ? lows[probe] + 1 : lows[probe];
+        return searched[probe].bits(lows[probe]) < wanted ? lows[probe] + 1 : lows[probe];
     }
 
     private void findPages(int count) {
@@ -203,7 +203,7 @@ final class Probes {
         for (int probe = 0; probe < count; probe++) {
             int list = listOf[probe];
             boolean hasRows = list >= 0 && starts[list] < ends[list];
-            searched[probe] = hasRows ? segments[list].columns[0].bits() : NO_ROWS;
+            searched[probe] = hasRows ? segments[list].columns[0] : NO_ROWS;
             lows[probe] = hasRows ? starts[list] : 0;
             spans[probe] = hasRows ? ends[list] - starts[list] : 1;
             longest = Math.max(longest, spans[probe]);
@@ -212,7 +212,7 @@ final class Probes {
             for (int probe = 0; probe < count; probe++) {
                 int half = spans[probe] >>> 1;
                 int low = lows[probe];
-                lows[probe] = searched[probe][low + half] < bits[probe] ? low + half : low;
+                lows[probe] = searched[probe].bits(low + half) < bits[probe] ? low + half : low;
                 spans[probe] -= half;
             }
         }

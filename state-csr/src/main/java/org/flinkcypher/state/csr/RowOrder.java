@@ -64,4 +64,26 @@ public final class RowOrder {
         }
         return value == Long.MAX_VALUE ? to : lowerBound(sorted, low, to, value + 1);
     }
+
+    /** The same for the bits of a column. */
+    static int lowerBound(Column sorted, int from, int to, long bits) {
+        int low = from;
+        int count = to - from;
+        while (count > 1) {
+            int half = count >>> 1;
+            low = sorted.bits(low + half - 1) < bits ? low + half : low;
+            count -= half;
+        }
+        return count == 1 && sorted.bits(low) < bits ? low + 1 : low;
+    }
+
+    static int endOfRun(Column sorted, int from, int to, long bits) {
+        int low = from;
+        for (int near = Math.min(to, from + 8); low < near; low++) {
+            if (sorted.bits(low) > bits) {
+                return low;
+            }
+        }
+        return bits == Long.MAX_VALUE ? to : lowerBound(sorted, low, to, bits + 1);
+    }
 }

@@ -37,12 +37,13 @@ final class Segment {
             long @Nullable [] weights) {
         this.positions = positions;
         this.index = index;
-        this.columns = columns;
+        this.columns = new Column[columns.length];
+        Arrays.setAll(this.columns, c -> columns[c].narrowed());
         this.weights = weights;
         size = offsets == null ? positions.length : offsets[positions.length];
         this.offsets = size == positions.length ? null : offsets;
         long bytes = 96 + index.retainedBytes() + (this.offsets == null ? 8L : 12L) * positions.length;
-        for (Column column : columns) {
+        for (Column column : this.columns) {
             bytes += column.retainedBytes();
         }
         retainedBytes = bytes + (weights == null ? 0 : 8L * size);
@@ -127,7 +128,7 @@ final class Segment {
         if (columns.length == 0) {
             return from;
         }
-        int first = RowOrder.lowerBound(columns[0].bits(), from, to, source[0].bits(row));
+        int first = RowOrder.lowerBound(columns[0], from, to, source[0].bits(row));
         while (first < to && RowOrder.compare(columns, first, source, row) < 0) {
             first++;
         }
@@ -160,7 +161,9 @@ final class Segment {
                 Arrays.fill(rowPositions, offsets[key], offsets[key + 1], positions[key]);
             }
         }
-        return new SortedRows(rowPositions, columns, weights == null ? copyOfWeights() : weights, size);
+        Column[] wide = new Column[columns.length];
+        Arrays.setAll(wide, c -> columns[c].widened());
+        return new SortedRows(rowPositions, wide, weights == null ? copyOfWeights() : weights, size);
     }
 
     long[] copyOfWeights() {

@@ -54,11 +54,11 @@ final class SegmentMerge {
         }
         IntArrayList ranges = ranges();
         Column[] columns = new Column[base.columns.length];
-        Arrays.setAll(columns, c -> splice(base.columns[c], changes.columns()[c], ranges, size));
+        Arrays.setAll(columns, c -> base.columns[c].spliced(changes.columns()[c], ranges, size));
         long[] weights = null;
         if (baseWeights != null) {
             Column added = Column.ofLongs(changes.weights(), changes.size());
-            Column all = splice(Column.ofLongs(baseWeights, base.size), added, ranges, size);
+            Column all = Column.ofLongs(baseWeights, base.size).spliced(added, ranges, size);
             weights = Segment.unlessAllOne(all.bits(), 0, size);
         }
         return withKeys(columns, weights, size);
@@ -143,7 +143,7 @@ final class SegmentMerge {
         return baseWeights;
     }
 
-    /** The result in order: a start and an end for the segment's rows, and the complement of each inserted change. */
+    /** The result in order, as {@link Column#spliced} takes it. */
     private IntArrayList ranges() {
         // Rows that tie can have been removed in any order.
         Arrays.sort(removals.buffer, 0, removals.size());
@@ -165,18 +165,5 @@ final class SegmentMerge {
             }
         }
         return ranges;
-    }
-
-    private static Column splice(Column kept, Column added, IntArrayList ranges, int size) {
-        Column merged = new Column(size);
-        for (int i = 0; i < ranges.size(); i++) {
-            int start = ranges.get(i);
-            if (start < 0) {
-                merged.addFrom(added, ~start);
-            } else {
-                merged.addRange(kept, start, ranges.get(++i));
-            }
-        }
-        return merged;
     }
 }

@@ -3,10 +3,10 @@ package org.flinkcypher.state.index;
 import java.util.Arrays;
 
 /**
- * Maps keys to row numbers above 0. The ids of integer keys mostly lie close together, and those are in a plain array, which
+ * Maps keys to numbers above 0. The ids of integer keys mostly lie close together, and those are in a plain array, which
  * is small enough to stay in the processor's cache. The others are in a hash table.
  */
-final class NewestRows {
+final class KeyNumbers {
     private static final long SPREAD = 0x9E3779B97F4A7C15L;
 
     /** Up to this, the array takes no more room than the hash table would. */
@@ -17,7 +17,7 @@ final class NewestRows {
     private long firstKey;
     private int[] near = {};
 
-    /** Open addressing over pairs of a key and a row. */
+    /** Open addressing over pairs of a key and its number. */
     private long[] slots = new long[2 * 16];
 
     private int keysInSlots;
@@ -27,25 +27,21 @@ final class NewestRows {
     @SuppressWarnings("UnusedVariable")
     private long touched;
 
-    interface Visitor {
-        void accept(long key, int row);
-    }
-
     /** 0 for a key that is absent. */
     int get(long key) {
         return isNear(key) ? near[(int) (key - firstKey)] : (int) slots[slotOf(key) + 1];
     }
 
-    void put(long key, int row) {
+    void put(long key, int number) {
         if (isNear(key)) {
             keys += near[(int) (key - firstKey)] == 0 ? 1 : 0;
-            near[(int) (key - firstKey)] = row;
+            near[(int) (key - firstKey)] = number;
             return;
         }
         int slot = slotOf(key);
         boolean isNew = slots[slot + 1] == 0;
         slots[slot] = key;
-        slots[slot + 1] = row;
+        slots[slot + 1] = number;
         if (isNew) {
             keys++;
             if (++keysInSlots > slots.length / 4) {
@@ -61,15 +57,6 @@ final class NewestRows {
             sum += slots[home(wanted[i])];
         }
         touched += sum;
-    }
-
-    void forEach(Visitor visitor) {
-        for (int place = 0; place < near.length; place++) {
-            if (near[place] != 0) {
-                visitor.accept(firstKey + place, near[place]);
-            }
-        }
-        forEach(slots, visitor);
     }
 
     /** Moves the keys to the array if they are dense, as the newest one suggests, and else doubles the hash table. */
@@ -90,13 +77,9 @@ final class NewestRows {
         slots = new long[Math.max(2 * 16, 8 * Integer.highestOneBit(far))];
         keys -= keysInSlots;
         keysInSlots = 0;
-        forEach(old, this::put);
-    }
-
-    private static void forEach(long[] pairs, Visitor visitor) {
-        for (int slot = 0; slot < pairs.length; slot += 2) {
-            if (pairs[slot + 1] != 0) {
-                visitor.accept(pairs[slot], (int) pairs[slot + 1]);
+        for (int slot = 0; slot < old.length; slot += 2) {
+            if (old[slot + 1] != 0) {
+                put(old[slot], (int) old[slot + 1]);
             }
         }
     }

@@ -1,10 +1,12 @@
 package org.flinkcypher.state.index;
 
 import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.column.Netting;
@@ -12,147 +14,224 @@ import org.flinkcypher.state.csr.RowOrder;
 
 /**
  * A copy on the heap of an index that has one row for each key, as one of nodes or of degrees does. A whole batch of keys is
- * looked up in it with a few short loops, which takes a fraction of as many seeks in a CSR.
+ * looked up or changed in it with a few short loops, which takes a fraction of as many seeks in a CSR.
  *
- * <p>A change appends a row that links to the one that it replaces, so it can be read as of any time since it was made.
+ * <p>Each key has an entry of two words: its weight, and its <em>place</em>, which is the row that has its values and the
+ * number of its last change. A reader that is behind takes changes back with the {@link UndoLog}.
  */
 public final class UniqueRows {
-    /** The number of a row that stands for none. Its weight is 0. */
-    public static final int NONE = 0;
+    private static final int BYTES_PER_KEY = 64;
+    private static final int TOLERATED_WASTE = 1024;
+    private static final int MOST_CHANGES = 1 << 30;
 
-    private static final int BYTES_PER_ROW = 52;
+    private final KeyNumbers numbers = new KeyNumbers();
+    /** The first entry stands for every key that is absent. */
+    private final LongArrayList entries = LongArrayList.from(0, 0);
 
-    private NewestRows newestRows = new NewestRows();
-    private Column[] columns;
-    private long[] weights = new long[16];
-    private long[] times = new long[16];
-    private int[] previous = new int[16];
-    private int size = 1;
-    private int sizeAfterCompaction;
-    private long newest = Long.MIN_VALUE;
+    private final Column[] columns;
+    private final UndoLog log = new UndoLog();
+    private int rows;
+    private int keysWithRow;
+    private int firstOfThisTime;
+
+    /** For each entry that has changed since the CSR last had it: its key, and its two words as they were then. */
+    private LongArrayList unsaved = new LongArrayList();
+
+    private int firstUnsaved = 1;
+
+    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
+    /** For each key that was asked for, its weight and, unless that is 0, its row in the {@link #column}s. */
+    public record Found(long[] weights, int[] rows) {}
 
     UniqueRows(int width) {
-        columns = new Column[width];
-        Arrays.setAll(columns, c -> new Column(16));
-        times[NONE] = Long.MIN_VALUE;
+        columns = Batch.empty(width).columns();
     }
 
-    /** The number of each key's row as of a time. One whose {@link #weight} is 0 is absent. */
-    public int[] find(long[] wanted, int count, long time) {
-        int[] rows = new int[count];
-        newestRows.readAhead(wanted, count);
+    public Found find(long[] keys, int count, long time) {
+        int[] found = entriesOf(keys, count);
+        long[] weights = new long[count];
+        long[] words = entries.buffer;
+        int tooNew = log.firstAfter(time);
         for (int i = 0; i < count; i++) {
-            rows[i] = newestRows.get(wanted[i]);
-        }
-        for (int i = 0; time < newest && i < count; i++) {
-            while (times[rows[i]] > time) {
-                rows[i] = previous[rows[i]];
+            weights[i] = words[2 * found[i]];
+            long place = words[2 * found[i] + 1];
+            while (change(place) >= tooNew) {
+                weights[i] = log.weightBefore(change(place));
+                place = log.placeBefore(change(place));
             }
+            found[i] = row(place);
         }
-        return rows;
+        return new Found(weights, found);
     }
 
-    public long weight(int row) {
-        return weights[row];
-    }
-
-    /** Its rows keep their numbers only until the index is next read or written. */
     public Column column(int index) {
         return columns[index];
     }
 
     long retainedBytes() {
-        return (BYTES_PER_ROW + 12L * columns.length) * size;
+        return (long) BYTES_PER_KEY * entries.size() / 2 + 12L * columns.length * rows + log.retainedBytes();
     }
 
-    /** Takes all changes of some keys at one time. False if a key now has two different rows, which leaves this unusable. */
-    boolean change(long time, List<KeyedRows> changes) {
-        List<KeyedRows> inOrder = columns.length == 0 ? changes : retractionsFirst(changes);
-        return inOrder.stream().allMatch(part -> add(time, part.keys(), part.rows()));
+    /** Whether it mostly holds what has gone, so that a new copy would pay. */
+    boolean isWasteful() {
+        return Math.max(entries.size() / 2, rows) > 2L * keysWithRow + TOLERATED_WASTE || log.next() > MOST_CHANGES;
     }
 
-    boolean add(long time, long[] rowKeys, Batch rows) {
-        newest = time;
-        newestRows.readAhead(rowKeys, rows.size());
-        for (int i = 0; i < rows.size(); i++) {
-            if (!add(time, rowKeys[i], rows, i)) {
+    /** Takes rows of the CSR, before any change. False if a key has two, which leaves this unusable. */
+    boolean load(long[] keys, Batch batch) {
+        numbers.readAhead(keys, batch.size());
+        for (int i = 0; i < batch.size(); i++) {
+            if (numbers.get(keys[i]) != 0) {
                 return false;
             }
+            numbers.put(keys[i], entries.size() / 2);
+            entries.add(batch.weight(i), place(append(batch, i), 0));
+            keysWithRow++;
         }
         return true;
     }
 
-    /** Then a replaced row is never there beside the one that replaces it. */
-    private List<KeyedRows> retractionsFirst(List<KeyedRows> changes) {
-        Netting netted = new Netting(1 + columns.length);
-        changes.forEach(part -> netted.add(part.withKeyColumn()));
-        List<KeyedRows> parts = new ArrayList<>();
-        netted.drain(rows -> {
-            parts.add(0, KeyedRows.ofKeyColumn(rows.where(row -> rows.weight(row) < 0)));
-            parts.add(KeyedRows.ofKeyColumn(rows.where(row -> rows.weight(row) > 0)));
-        });
-        return parts;
+    /** Takes all changes of some keys at one time, and returns those that would give a key a second row. */
+    List<KeyedRows> change(long time, List<KeyedRows> changes) {
+        firstOfThisTime = log.begin(time);
+        List<KeyedRows> left = apply(changes);
+        if (left.isEmpty()) {
+            return left;
+        }
+        // Some may cancel each other, and a row may have come before the retraction of the one that it replaces.
+        Netting netting = new Netting(1 + columns.length);
+        left.forEach(part -> netting.add(part.withKeyColumn()));
+        List<KeyedRows> netted = new ArrayList<>();
+        netting.drain(batch -> netted.add(KeyedRows.ofKeyColumn(batch)));
+        return apply(apply(netted));
     }
 
-    /** Drops the rows that no reader of this time or a later one can see, if they may be many. */
-    void forgetBefore(long time) {
-        if (size < 2 * sizeAfterCompaction + 1024) {
+    /** Hands over what has changed since the last call, netted. */
+    void drainUnsaved(BiConsumer<long[], Batch> consumer) {
+        if (unsaved.isEmpty()) {
             return;
         }
-        IntArrayList kept = IntArrayList.from(NONE);
-        IntArrayList links = IntArrayList.from(NONE);
-        NewestRows before = newestRows;
-        newestRows = new NewestRows();
-        before.forEach((key, newestRow) -> {
-            int first = kept.size();
-            for (int row = newestRow;
-                    row != NONE && (times[row] > time || weights[row] != 0);
-                    row = times[row] > time ? previous[row] : NONE) {
-                kept.add(row);
-                links.add(kept.size());
+        BatchBuilder changes = new BatchBuilder(1 + columns.length);
+        for (int i = 0; i < unsaved.size(); i += 3) {
+            long key = unsaved.get(i);
+            int entry = numbers.get(key);
+            int row = row(entries.get(2 * entry + 1));
+            int oldRow = row(unsaved.get(i + 2));
+            addTo(changes, key, oldRow, row == oldRow ? 0 : -unsaved.get(i + 1));
+            addTo(changes, key, row, entries.get(2 * entry) - (row == oldRow ? unsaved.get(i + 1) : 0));
+            if (changes.isFull()) {
+                KeyedRows.ofKeyColumn(changes.build()).sendTo(consumer);
             }
-            if (kept.size() > first) {
-                links.set(links.size() - 1, NONE);
-                newestRows.put(key, first);
-            }
-        });
-        size = kept.size();
-        sizeAfterCompaction = size;
-        previous = links.toArray();
-        weights = Column.ofLongs(weights, weights.length)
-                .gather(kept.buffer, size)
-                .bits();
-        times = Column.ofLongs(times, times.length).gather(kept.buffer, size).bits();
-        Column[] old = columns;
-        columns = new Column[old.length];
-        Arrays.setAll(columns, c -> old[c].gather(kept.buffer, size));
+        }
+        KeyedRows.ofKeyColumn(changes.build()).sendTo(consumer);
+        unsaved = new LongArrayList();
+        firstUnsaved = log.next();
     }
 
-    /** Says that all rows so far are needed. */
-    void markCompact() {
-        sizeAfterCompaction = size;
+    /** Promises that nobody will read an earlier time. */
+    void forgetBefore(long time) {
+        log.forgetThrough(time);
     }
 
-    private boolean add(long time, long key, Batch rows, int index) {
-        int old = newestRows.get(key);
-        if (weights[old] != 0 && !RowOrder.same(columns, old, rows.columns(), index)) {
+    private int[] entriesOf(long[] keys, int count) {
+        int[] found = new int[count];
+        numbers.readAhead(keys, count);
+        for (int i = 0; i < count; i++) {
+            found[i] = numbers.get(keys[i]);
+        }
+        return found;
+    }
+
+    private List<KeyedRows> apply(List<KeyedRows> changes) {
+        List<KeyedRows> left = new ArrayList<>(0);
+        for (KeyedRows part : changes) {
+            IntArrayList refused = apply(part.keys(), part.rows());
+            if (!refused.isEmpty()) {
+                left.add(KeyedRows.ofKeyColumn(part.withKeyColumn().gather(refused.buffer, refused.size())));
+            }
+        }
+        return left;
+    }
+
+    private IntArrayList apply(long[] keys, Batch batch) {
+        int[] found = entriesOf(keys, batch.size());
+        long sum = 0;
+        for (int entry : found) {
+            sum += entries.buffer[2 * entry];
+        }
+        touched += sum;
+        IntArrayList refused = new IntArrayList(0);
+        for (int i = 0; i < found.length; i++) {
+            if (!apply(found[i] != 0 ? found[i] : entryFor(keys[i]), keys[i], batch, i)) {
+                refused.add(i);
+            }
+        }
+        return refused;
+    }
+
+    private boolean apply(int entry, long key, Batch batch, int index) {
+        long[] words = entries.buffer;
+        long weight = words[2 * entry];
+        long place = words[2 * entry + 1];
+        if (weight != 0 && !RowOrder.same(columns, row(place), batch.columns(), index)) {
             return false;
         }
-        if (size == weights.length) {
-            weights = Arrays.copyOf(weights, 2 * size);
-            times = Arrays.copyOf(times, 2 * size);
-            previous = Arrays.copyOf(previous, 2 * size);
+        int change = change(place);
+        if (change < firstUnsaved) {
+            unsaved.add(key, weight);
+            unsaved.add(place);
         }
-        for (int c = 0; c < columns.length; c++) {
-            // The first value also fills the place of no row, which keeps the column of one type.
-            while (columns[c].size() <= size) {
-                columns[c].addFrom(rows.column(c), index);
-            }
+        if (change < firstOfThisTime || change < firstUnsaved) {
+            change = log.add(weight, place);
         }
-        weights[size] = weights[old] + rows.weight(index);
-        times[size] = time;
-        previous[size] = old;
-        newestRows.put(key, size++);
+        long sum = Math.addExact(weight, batch.weight(index));
+        words[2 * entry] = sum;
+        words[2 * entry + 1] = place(weight != 0 ? row(place) : append(batch, index), change);
+        keysWithRow += (sum != 0 ? 1 : 0) - (weight != 0 ? 1 : 0);
         return true;
+    }
+
+    private int entryFor(long key) {
+        if (numbers.get(key) == 0) {
+            numbers.put(key, entries.size() / 2);
+            entries.add(0, 0);
+        }
+        return numbers.get(key);
+    }
+
+    /** Keys that come with the same values in a row share them, so a constant takes no room. */
+    private int append(Batch batch, int index) {
+        if (rows == 0 || !RowOrder.same(columns, rows - 1, batch.columns(), index)) {
+            for (int c = 0; c < columns.length; c++) {
+                columns[c].addFrom(batch.column(c), index);
+            }
+            rows++;
+        }
+        return rows - 1;
+    }
+
+    private void addTo(BatchBuilder changes, long key, int row, long weight) {
+        if (weight != 0) {
+            changes.column(0).addLong(key);
+            for (int c = 0; c < columns.length; c++) {
+                changes.column(1 + c).addFrom(columns[c], row);
+            }
+            changes.endRow(weight);
+        }
+    }
+
+    private static long place(int row, int change) {
+        return (long) row << Integer.SIZE | change;
+    }
+
+    private static int row(long place) {
+        return (int) (place >>> Integer.SIZE);
+    }
+
+    private static int change(long place) {
+        return (int) place;
     }
 }

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The base follows the foremost reader, which so pays nothing. A reader that is behind takes the later versions back
  * out of what it reads. The base stands still while any cursor is open, and a reader that is ahead then adds the versions
  * that it lacks.
+ *
+ * <p>While there is a copy as {@link UniqueRows}, changes go into that, and reach the CSR only when it is read or saved.
  */
 public final class VersionedCsr {
     private static final long MOST_BYTES_TO_FILTER = 1 << 20;
@@ -60,6 +62,7 @@ public final class VersionedCsr {
         state = null;
         name = "";
         base = rows;
+        copyIfUnique();
     }
 
     /** Adds rows that readers of every time see. No cursor may be open. */
@@ -116,7 +119,9 @@ public final class VersionedCsr {
             rowsInVersions -= rowsByVersion.remove(oldest.getKey());
             oldest.getValue().clear();
         }
-        if (unique != null) {
+        if (unique != null && unique.isWasteful()) {
+            dropUnique();
+        } else if (unique != null) {
             unique.forgetBefore(time);
         }
         byKey.forgetThrough(time);
@@ -126,6 +131,7 @@ public final class VersionedCsr {
     /** Puts all versions into the base, which is what a checkpoint holds. No cursor may be open. */
     public void applyAll() {
         applyThrough(Long.MAX_VALUE);
+        saveUnique();
     }
 
     /** Reads the rows with all changes up to this time. It must be closed. */
@@ -134,6 +140,7 @@ public final class VersionedCsr {
             return new VersionCursor(base, null, () -> {});
         }
         Corrections corrections = correctionsFor(time);
+        saveUnique();
         openCursors++;
         return new VersionCursor(base, corrections, () -> openCursors--);
     }
@@ -141,7 +148,7 @@ public final class VersionedCsr {
     /** The rows in a form that is quicker to look keys up in, if each key has one, there is room, and it can show this time. */
     public @Nullable UniqueRows unique(long time) {
         if (state == null || !mayBeUnique) {
-            return null;
+            return unique;
         }
         if (openCursors == 0) {
             applyThrough(time);
@@ -155,6 +162,7 @@ public final class VersionedCsr {
     /** The numbers of those keys that may have rows at some time, or null if the index is too large to tell quickly. */
     public int @Nullable [] candidates(long[] keys, int count) {
         if (heldKeys == null && state != null && isSmall()) {
+            saveUnique();
             LongHashSet all = new LongHashSet();
             BiConsumer<long[], Batch> note = (rowKeys, rows) -> all.addAll(Arrays.copyOf(rowKeys, rows.size()));
             base.scan(note);
@@ -207,10 +215,11 @@ public final class VersionedCsr {
         for (Map.Entry<Long, RowBuffer> next = versions.higherEntry(applied);
                 next != null && next.getKey() <= time;
                 next = versions.higherEntry(applied)) {
-            next.getValue().forEach(base::add);
             applied = next.getKey();
-            if (unique != null) {
-                applyToUnique(unique, next.getValue());
+            if (unique == null) {
+                next.getValue().forEach(base::add);
+            } else {
+                next.getValue().forEachGroup(this::apply);
             }
         }
     }
@@ -230,20 +239,30 @@ public final class VersionedCsr {
         unique = copy;
         uniqueSince = applied;
         for (int shard = 0; mayBeUnique && shard < base.shardCount(); shard++) {
-            base.scan(shard, (keys, rows) -> mayBeUnique = mayBeUnique && copy.add(Long.MIN_VALUE, keys, rows));
+            base.scan(shard, (keys, rows) -> mayBeUnique = mayBeUnique && copy.load(keys, rows));
             chargeUnique(copy);
         }
-        copy.markCompact();
     }
 
-    private void applyToUnique(UniqueRows copy, RowBuffer version) {
-        version.forEachGroup(changes -> mayBeUnique = mayBeUnique && copy.change(applied, changes));
-        chargeUnique(copy);
+    private void apply(List<KeyedRows> changes) {
+        List<KeyedRows> left = changes;
+        if (unique != null) {
+            left = unique.change(applied, changes);
+            mayBeUnique = left.isEmpty();
+            chargeUnique(unique);
+        }
+        left.forEach(rows -> rows.sendTo(base::add));
+    }
+
+    private void saveUnique() {
+        if (unique != null) {
+            unique.drainUnsaved(base::add);
+        }
     }
 
     private void chargeUnique(UniqueRows copy) {
         long more = copy.retainedBytes() - uniqueBytes;
-        mayBeUnique = mayBeUnique && Objects.requireNonNull(state).tryClaimForCopy(more);
+        mayBeUnique = mayBeUnique && tryClaim(more);
         if (mayBeUnique) {
             uniqueBytes += more;
         } else {
@@ -253,9 +272,14 @@ public final class VersionedCsr {
 
     private void dropUnique() {
         if (unique != null) {
-            Objects.requireNonNull(state).tryClaimForCopy(-uniqueBytes);
+            saveUnique();
+            tryClaim(-uniqueBytes);
             unique = null;
             uniqueBytes = 0;
         }
+    }
+
+    private boolean tryClaim(long bytes) {
+        return state == null || state.tryClaimForCopy(bytes);
     }
 }

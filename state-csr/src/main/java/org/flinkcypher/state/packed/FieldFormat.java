@@ -105,6 +105,29 @@ final class FieldFormat {
         return found >= 0;
     }
 
+    /** Writes some rows of a column, each so many bytes after the one before it. Returns a row that does not fit, or -1. */
+    int writeAll(Column column, int[] rows, int count, byte[] bytes, int first, int stride) {
+        if (width < MAX_WIDTH && column.isPlain() && column.tag(0) == lastTag) {
+            long[] bits = column.bits();
+            long frame = (long) lastFrame << lowBits;
+            long differing = 0;
+            for (int i = 0; i < count; i++) {
+                long value = bits[rows[i]];
+                differing |= value ^ lastHigh;
+                setWord(bytes, first + rows[i] * stride, frame | (value & lowMask));
+            }
+            if ((differing & ~lowMask) == 0) {
+                return -1;
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            if (!write(bytes, first + rows[i] * stride, column.tag(rows[i]), column.bits(rows[i]))) {
+                return rows[i];
+            }
+        }
+        return -1;
+    }
+
     /** Whether there is one frame, and it needs no object. */
     boolean isPlain() {
         return tags.length == 1 && !holdsObjects();

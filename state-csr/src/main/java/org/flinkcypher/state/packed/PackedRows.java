@@ -136,6 +136,28 @@ public class PackedRows {
         return size++;
     }
 
+    /** Appends a row that is packed already, unless its format would start one run too many. */
+    protected final boolean tryAdd(PackedBatch source, int row, int flags) {
+        RowFormat format = source.format;
+        if (format != last.format) {
+            if (last.count() >= MAX_RUNS || (size > 0 && size <= FEW_ROWS)) {
+                return false;
+            }
+            startRun(format);
+        }
+        makeRoom(1);
+        int start = last.start(size);
+        for (int at = 0, from = source.start(row); at < format.rowBytes; at += Long.BYTES) {
+            FieldFormat.setWord(bytes, start + at, FieldFormat.word(source.bytes, from + at));
+        }
+        bytes[start] = (byte) flags;
+        for (int field = 0; format.holdsObjects && field < source.fields.length; field++) {
+            setObject(size, field, source.fields[field].object(row));
+        }
+        size++;
+        return true;
+    }
+
     /** Appends some rows of another, in ascending order, as they are. */
     protected final void addAll(PackedRows source, int[] rows, int count) {
         for (int i = 0, end; i < count; i = end) {

@@ -26,7 +26,7 @@ public final class StoredBatches {
 
     /** The batch must have rows. */
     public byte[] encode(Batch batch) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * batch.size() * batch.width());
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(3 * batch.size() * batch.width());
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
             out.writeInt(batch.width());
@@ -67,8 +67,16 @@ public final class StoredBatches {
         FieldFormat format = FieldFormat.of(column);
         format.write(out);
         byte[] packed = new byte[size * format.width + FieldFormat.SPARE_BYTES];
-        for (int row = 0; format.width > 0 && row < size; row++) {
-            format.write(packed, row * format.width, column.tag(row), column.bits(row));
+        if (format.isPlain()) {
+            // The high bytes of each value are written over by the next.
+            long[] bits = column.bits();
+            for (int row = 0; format.width > 0 && row < size; row++) {
+                FieldFormat.setWord(packed, row * format.width, bits[row]);
+            }
+        } else {
+            for (int row = 0; row < size; row++) {
+                format.write(packed, row * format.width, column.tag(row), column.bits(row));
+            }
         }
         out.write(packed, 0, size * format.width);
         for (int row = 0; !column.isPlain() && row < size; row++) {

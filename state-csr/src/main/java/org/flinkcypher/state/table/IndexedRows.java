@@ -8,6 +8,7 @@ import org.flinkcypher.state.column.Hashes;
 import org.flinkcypher.state.column.ObjectCodec;
 import org.flinkcypher.state.packed.Fields;
 import org.flinkcypher.state.packed.Formats;
+import org.flinkcypher.state.packed.PackedBatch;
 import org.flinkcypher.state.packed.PackedRows;
 
 /**
@@ -111,6 +112,17 @@ final class IndexedRows extends PackedRows {
                     vacantSlot >= 0 && vacantHash == hash ? vacantSlot : index.first(hash), hash, add(values, flags));
             vacantSlot = -1;
         }
+    }
+
+    /** Appends a row if the index alone tells that its key is new, and nothing stands in the way. */
+    boolean tryInsert(long hash, PackedBatch source, int row) {
+        int slot = index.first(hash);
+        if (size() >= index.capacity || index.rowAt(slot, hash) >= 0 || !tryAdd(source, row, LIVE | CHANGED | USED)) {
+            return false;
+        }
+        index.insert(slot, hash, size() - 1);
+        vacantSlot = -1;
+        return true;
     }
 
     /** Takes all rows of another, in place of those with the same keys. */

@@ -42,11 +42,18 @@ final class Prefetcher {
         for (int i = 0; i < count; i++) {
             sum += rows[i].index.touch(places[i]);
         }
+        int found = 0;
         for (int i = 0; i < count; i++) {
             RowIndex index = rows[i].index;
-            places[i] = rows[i].address(index.rowAtOr(index.near(hashes[i]), hashes[i], rows[i].size()));
+            int row = index.rowAtOr(index.near(hashes[i]), hashes[i], -1);
+            rows[found] = rows[i];
+            places[found] = row;
+            found += ~row >>> (Integer.SIZE - 1);
         }
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < found; i++) {
+            places[i] = rows[i].address(places[i]);
+        }
+        for (int i = 0; i < found; i++) {
             sum += rows[i].touch(places[i]);
         }
         touched += sum;

@@ -7,6 +7,7 @@ import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.packed.Fields;
+import org.flinkcypher.state.packed.PackedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ public final class RowTable {
     private final Fields fields;
     private final Row current = new Row();
     private @Nullable Prefetcher prefetcher;
+    private @Nullable PackedBatch prepared;
     private long size;
 
     /** A table that lives in memory alone. */
@@ -111,6 +113,28 @@ public final class RowTable {
         current.moveTo(page, number, hash).changed = true;
         current.isNew = true;
         return current;
+    }
+
+    /**
+     * For a table without key columns, readies some rows of a batch for {@link #tryInsert}.
+     *
+     * @param columns the keys, and then each cell
+     * @param rows in ascending order
+     */
+    public void prepareInserts(Column[] columns, int[] rows, int count) {
+        if (prepared == null) {
+            prepared = new PackedBatch(pages.formats);
+        }
+        prepared.pack(columns, rows, count);
+    }
+
+    /** A quick way to insert a prepared row under a new key. It may decline even so, and then changes nothing. */
+    public boolean tryInsert(long key, int row) {
+        release();
+        long hash = IndexedRows.hash(key, 0, NO_COLUMNS, 0);
+        boolean inserted = pages.tryInsert(pages.shards.of(key), hash, Objects.requireNonNull(prepared), row);
+        size += inserted ? 1 : 0;
+        return inserted;
     }
 
     /** Visits every row. The visitor may change or remove the row that it is given, but not call this table. */

@@ -9,6 +9,7 @@ import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.csr.CsrStorage.Header;
 import org.flinkcypher.state.packed.Fields;
 import org.flinkcypher.state.packed.Formats;
+import org.flinkcypher.state.packed.PackedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
     @Nullable
     TablePage pinned;
 
-    private final Formats formats;
+    final Formats formats;
     private final Fields scratch;
     private final int keyWidth;
     private long wholeBytes;
@@ -83,6 +84,23 @@ final class TablePages implements PageCache.Evictor, PageCache.Buffer {
             }
         }
         return page;
+    }
+
+    /** Adds a row whose key is surely new, if its page is at hand and has room. */
+    boolean tryInsert(int shard, long hash, PackedBatch source, int row) {
+        TablePage page = directory.find(shard, hash);
+        if (page == null
+                || !page.whole
+                || page.shared
+                || isFull(page)
+                || !page.rows().tryInsert(hash, source, row)) {
+            return false;
+        }
+        page.size++;
+        page.dirty = true;
+        page.recentlyUsed = true;
+        recharge(page);
+        return true;
     }
 
     /** Makes a page whole. */

@@ -73,7 +73,7 @@ class CsrTest {
             Csr csr = new Csr(2);
             addEdges(csr, vertices, 0, 300_000, 1);
             csr.freeze();
-            assertThat(csr.sizeInBytes()).isBetween(16L * 300_000, 32L * 300_000);
+            assertThat(csr.sizeInBytes()).isBetween(8L * 300_000, 32L * 300_000);
         }
     }
 

@@ -66,7 +66,7 @@ class VersionedCsrTest {
         assertThat(index.rowsInVersions()).isZero();
     }
 
-    /** One row for each key, which is replaced, deleted and added, often enough for the copy to be compacted. */
+    /** One row for each key, which is replaced, deleted and added, in any order, and often enough for the copy to be made anew. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2})
     void theCopyOfAUniqueIndexShowsEachTime(int seed) {
@@ -86,18 +86,33 @@ class VersionedCsrTest {
                     changes.addValues(row, 1);
                 }
             }
-            KeyedRows changed = KeyedRows.ofKeyColumn(changes.build());
+            Batch inOrder = changes.build();
+            int[] order = IntStream.range(0, inOrder.size()).toArray();
+            for (int i = 1; i < order.length; i++) {
+                int other = random.nextInt(i + 1);
+                order[i] = order[other];
+                order[other] = i;
+            }
+            KeyedRows changed = KeyedRows.ofKeyColumn(inOrder.gather(order, order.length));
             index.add(time, changed.keys(), changed.rows());
             model.put(time, Map.copyOf(rows));
             for (long asOf : new long[] {time, someTime()}) {
                 UniqueRows copy = index.unique(asOf);
-                int[] found = copy.find(keys, KEYS, asOf);
+                if (copy == null) {
+                    // A new copy cannot show earlier times.
+                    assertThat(asOf).isLessThan(time);
+                    continue;
+                }
+                UniqueRows.Found found = copy.find(keys, KEYS, asOf);
                 Map<List<Object>, Long> seen = new HashMap<>();
                 IntStream.range(0, KEYS)
-                        .filter(i -> copy.weight(found[i]) != 0)
-                        .forEach(i ->
-                                seen.put(Arrays.asList(keys[i], copy.column(0).get(found[i])), copy.weight(found[i])));
+                        .filter(i -> found.weights()[i] != 0)
+                        .forEach(i -> seen.put(
+                                Arrays.asList(keys[i], copy.column(0).get(found.rows()[i])), found.weights()[i]));
                 assertThat(seen).isEqualTo(model.get(asOf));
+            }
+            if (random.nextInt(20) == 0) {
+                check(index, someTime());
             }
             model.headMap(time - random.nextInt(8)).clear();
             index.forgetThrough(model.firstKey());
@@ -113,6 +128,9 @@ class VersionedCsrTest {
             index.add(time, new long[] {7}, edge.build());
             assertThat(index.unique(time) != null).isEqualTo(time == 1);
         }
+        model.put(2L, Map.of(List.of(7L, 1L), 1L, List.of(7L, 2L), 1L));
+        random = new Random(0);
+        check(index, 2);
     }
 
     /** Keys come and go, far more of them than one filter has room for. */

@@ -1,0 +1,47 @@
+package org.flinkcypher.state.packed;
+
+import org.flinkcypher.state.column.Column;
+
+/** Some rows of a batch, packed a column at a time, so that {@link PackedRows} can take each with one copy. */
+public final class PackedBatch {
+    private final Formats formats;
+    RowFormat format;
+    Column[] fields = {};
+    byte[] bytes = {};
+
+    public PackedBatch(Formats formats) {
+        this.formats = formats;
+        format = formats.newest();
+    }
+
+    /** Replaces the rows that it held. They keep their numbers. */
+    public void pack(Column[] columns, int[] rows, int count) {
+        fields = columns;
+        format = formats.newest();
+        for (int misfit = tryToPack(rows, count); misfit >= 0; misfit = tryToPack(rows, count)) {
+            Fields values = new Fields(fields.length);
+            for (int field = 0; field < fields.length; field++) {
+                values.set(field, fields[field], misfit);
+            }
+            format = formats.widen(format, values);
+        }
+    }
+
+    /** Where a row's byte of flags would be. Rows lie apart, since a write spoils the bytes after it. */
+    int start(int row) {
+        return row * (format.rowBytes + FieldFormat.SPARE_BYTES);
+    }
+
+    /** Returns a row that does not fit the format, or -1. */
+    private int tryToPack(int[] rows, int count) {
+        int needed = count == 0 ? 0 : start(rows[count - 1] + 1);
+        if (needed > bytes.length) {
+            bytes = new byte[needed];
+        }
+        int misfit = -1;
+        for (int field = 0, at = 1; misfit < 0 && field < fields.length; at += format.fields[field++].width) {
+            misfit = format.fields[field].writeAll(fields[field], rows, count, bytes, at, start(1));
+        }
+        return misfit;
+    }
+}
