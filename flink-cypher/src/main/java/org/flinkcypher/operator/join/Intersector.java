@@ -17,7 +17,7 @@ final class Intersector implements Combination {
     private static final int NEIGHBOUR = 1;
 
     /** With this many neighbours for each listed one, searching for those beats merging the two. */
-    private static final int SEARCH_RATIO = 16;
+    static final int SEARCH_RATIO = 16;
 
     private final JoinSpec spec;
     private final OperatorContext context;

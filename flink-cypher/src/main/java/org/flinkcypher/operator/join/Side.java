@@ -141,7 +141,8 @@ final class Side {
         private int probe;
 
         private Matches(Batch all, boolean filters) {
-            candidateRows = filters ? index.candidates(all.keys(route), all.size()) : null;
+            long[] neighbours = keys.byId() && keyCount > 1 ? all.column(1).bits() : null;
+            candidateRows = filters ? index.candidates(all.keys(route), neighbours, all.size()) : null;
             Batch batch = candidateRows == null || candidateRows.length == all.size()
                     ? all
                     : all.select(IntStream.range(0, keyCount).toArray()).gather(candidateRows, candidateRows.length);

@@ -29,14 +29,10 @@ public record JsonLinesFormat() implements ResultFormat {
 
     /** The text between a line's values is the same in every line, so it is encoded once. */
     private static final class Writer implements ResultWriter {
-        private static final SerializedString NULL = new SerializedString("null");
-        private static final SerializedString DIFF = new SerializedString(",\"diff\":");
-        private static final SerializedString COMPLETE = new SerializedString(",\"complete\":true}\n");
-
         private final JsonGenerator json;
         private final ResultLayout layout;
         /** Up to the time, in a line of changes. */
-        private final SerializedString start;
+        private final String start;
         /** The columns in the order in which they are written, and the text before each and after the last. */
         private final List<Integer> columns = new ArrayList<>();
 
@@ -47,7 +43,7 @@ public record JsonLinesFormat() implements ResultFormat {
             this.layout = layout;
             ResultSchema schema = layout.schema();
             String opening = layout.named() ? "{\"query\":" + JsonValues.text(schema.name()) + "," : "{";
-            start = new SerializedString(opening + "\"time\":");
+            start = opening + "\"time\":";
             boolean wrapped = layout.changes() || layout.named() || schema.hasBinding();
             String text = layout.changes() ? "," : opening;
             if (schema.hasBinding()) {
@@ -68,10 +64,10 @@ public record JsonLinesFormat() implements ResultFormat {
 
         @Override
         public void write(long time, Batch rows) throws IOException {
+            SerializedString upToDiff = new SerializedString(startOfLine(time) + ",\"diff\":");
             for (int row = 0; row < rows.size(); row++) {
                 if (layout.changes()) {
-                    startLine(time);
-                    json.writeRaw(DIFF);
+                    json.writeRaw(upToDiff);
                     json.writeNumber(rows.weight(row));
                 }
                 for (long copies = layout.changes() ? 1 : rows.weight(row); copies > 0; copies--) {
@@ -84,20 +80,14 @@ public record JsonLinesFormat() implements ResultFormat {
             }
         }
 
-        private void startLine(long time) throws IOException {
-            json.writeRaw(start);
-            if (time == Snapshots.INITIAL) {
-                json.writeRaw(NULL);
-            } else {
-                json.writeNumber(time);
-            }
+        private String startOfLine(long time) {
+            return start + (time == Snapshots.INITIAL ? "null" : Long.toString(time));
         }
 
         @Override
         public void complete(long time) throws IOException {
             if (layout.marks() && time != Snapshots.NEVER) {
-                startLine(time);
-                json.writeRaw(COMPLETE);
+                json.writeRaw(startOfLine(time) + ",\"complete\":true}\n");
             }
             json.flush();
         }

@@ -181,6 +181,11 @@ public final class Csr {
         return pages.baseBytes() + pending.bufferedBytes();
     }
 
+    /** It may be off by the changes that have not been merged. */
+    public long estimatedRows() {
+        return pages.baseRows() + pending.rows();
+    }
+
     public Cursor cursor() {
         return new Cursor();
     }

@@ -35,6 +35,10 @@ final class PendingRows implements PageCache.Buffer {
         return rows == 0;
     }
 
+    int rows() {
+        return rows;
+    }
+
     void add(long[] batchKeys, Batch batch) {
         keys.add(batchKeys);
         batches.add(batch);

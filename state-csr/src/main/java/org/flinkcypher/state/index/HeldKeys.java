@@ -1,43 +1,58 @@
 package org.flinkcypher.state.index;
 
-import com.carrotsearch.hppc.LongHashSet;
-import java.util.Arrays;
+import java.util.Objects;
 import org.flinkcypher.state.cache.KeyFilter;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.Hashes;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A filter on the keys that a small index has held at any time since the filter was made. Most changes of a large table miss
- * the rows that a selective query keeps, and this tells so for a fraction of the cost of a seek.
+ * A filter on the keys that an index has held at any time since the filter was made, or on pairs of a key and a first column.
+ * Most changes of a large table miss the rows that a selective query keeps, and most paths close no cycle. This tells so for
+ * a fraction of the cost of a seek.
  */
 final class HeldKeys {
     private static final int LEAST_ROOM = 1 << 10;
 
+    private final boolean ofPairs;
     private final KeyFilter filter;
-    private int room;
+    private long room;
 
-    /** Has room for as many keys again. */
-    HeldKeys(LongHashSet keys) {
-        room = LEAST_ROOM + 2 * keys.size();
-        filter = new KeyFilter(room);
-        add(keys.toArray(), keys.size());
+    /** Has room for as many rows again. */
+    HeldKeys(boolean ofPairs, int rows) {
+        this.ofPairs = ofPairs;
+        filter = new KeyFilter(2 * LEAST_ROOM + rows);
+        room = LEAST_ROOM + 2L * rows;
     }
 
-    /** False once it is so full that it should be made anew. */
-    boolean add(long[] keys, int count) {
-        for (int i = 0; i < count; i++) {
-            room -= filter.mayContain(keys[i]) ? 0 : 1;
-            filter.add(keys[i]);
-        }
-        return room >= 0;
+    static long bytesFor(long rows) {
+        return KeyFilter.bytesFor(2 * LEAST_ROOM + rows);
     }
 
-    /** The numbers of the keys that it may have. */
-    int[] candidates(long[] keys, int count) {
-        int[] kept = new int[count];
-        int size = 0;
+    long retainedBytes() {
+        return filter.retainedBytes();
+    }
+
+    void add(long[] keys, Batch rows) {
+        long[] held = ofPairs ? pairs(keys, rows.column(0).bits(), rows.size()) : keys;
+        room -= filter.addAll(held, rows.size());
+    }
+
+    /** Whether it should be made anew. */
+    boolean isFull() {
+        return room < 0;
+    }
+
+    /** The numbers of the probes that it may have. */
+    int[] candidates(long[] keys, long @Nullable [] firstColumn, int count) {
+        return filter.candidates(ofPairs ? pairs(keys, Objects.requireNonNull(firstColumn), count) : keys, count);
+    }
+
+    private static long[] pairs(long[] keys, long[] firstColumn, int count) {
+        long[] pairs = new long[count];
         for (int i = 0; i < count; i++) {
-            kept[size] = i;
-            size += filter.mayContain(keys[i]) ? 1 : 0;
+            pairs[i] = Hashes.combine(keys[i], firstColumn[i]);
         }
-        return Arrays.copyOf(kept, size);
+        return pairs;
     }
 }

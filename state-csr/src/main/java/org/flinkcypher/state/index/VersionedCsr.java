@@ -2,7 +2,6 @@ package org.flinkcypher.state.index;
 
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -27,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * <p>While there is a copy as {@link UniqueRows}, changes go into that, and reach the CSR only when it is read or saved.
  */
 public final class VersionedCsr {
-    private static final long MOST_BYTES_TO_FILTER = 1 << 20;
 
     private final Csr base;
 
@@ -49,12 +47,13 @@ public final class VersionedCsr {
     private long uniqueSince;
     private long uniqueBytes;
 
-    private @Nullable HeldKeys heldKeys;
+    private final @Nullable ProbeFilters filters;
 
     public VersionedCsr(StateSpace state, String name, int width) {
         this.state = state;
         this.name = name;
         base = state.csr(name, width);
+        filters = new ProbeFilters(state, new AllRows());
     }
 
     /** One that never changes. If the CSR is frozen, threads can share it. */
@@ -62,6 +61,7 @@ public final class VersionedCsr {
         state = null;
         name = "";
         base = rows;
+        filters = null;
         copyIfUnique();
     }
 
@@ -159,17 +159,13 @@ public final class VersionedCsr {
         return time >= uniqueSince && nextChange(applied) > time ? unique : null;
     }
 
-    /** The numbers of those keys that may have rows at some time, or null if the index is too large to tell quickly. */
-    public int @Nullable [] candidates(long[] keys, int count) {
-        if (heldKeys == null && state != null && isSmall()) {
-            saveUnique();
-            LongHashSet all = new LongHashSet();
-            BiConsumer<long[], Batch> note = (rowKeys, rows) -> all.addAll(Arrays.copyOf(rowKeys, rows.size()));
-            base.scan(note);
-            versions.values().forEach(version -> version.forEach(note));
-            heldKeys = new HeldKeys(all);
-        }
-        return heldKeys == null ? null : heldKeys.candidates(keys, count);
+    /**
+     * The numbers of those probes that may have rows at some time, or null if that cannot be told quickly.
+     *
+     * @param firstColumn as for {@link VersionCursor#seek(long, long)}
+     */
+    public int @Nullable [] candidates(long[] keys, long @Nullable [] firstColumn, int count) {
+        return filters == null ? null : filters.candidates(keys, firstColumn, count);
     }
 
     public int shardCount() {
@@ -195,6 +191,9 @@ public final class VersionedCsr {
 
     public void clear() {
         dropUnique();
+        if (filters != null) {
+            filters.clear();
+        }
         base.clear();
     }
 
@@ -224,13 +223,9 @@ public final class VersionedCsr {
         }
     }
 
-    private boolean isSmall() {
-        return base.sizeInBytes() + rowsInVersions * Long.BYTES <= MOST_BYTES_TO_FILTER;
-    }
-
     private void noteKeys(long[] keys, Batch rows) {
-        if (heldKeys != null && !heldKeys.add(keys, rows.size())) {
-            heldKeys = null;
+        if (filters != null) {
+            filters.add(keys, rows);
         }
     }
 
@@ -281,5 +276,24 @@ public final class VersionedCsr {
 
     private boolean tryClaim(long bytes) {
         return state == null || state.tryClaimForCopy(bytes);
+    }
+
+    private final class AllRows implements ProbeFilters.Rows {
+        @Override
+        public long count() {
+            return base.estimatedRows() + rowsInVersions;
+        }
+
+        @Override
+        public void settle() {
+            saveUnique();
+            base.settle();
+        }
+
+        @Override
+        public void forEach(BiConsumer<long[], Batch> consumer) {
+            base.scan(consumer);
+            versions.values().forEach(version -> version.forEach(consumer));
+        }
     }
 }

@@ -147,11 +147,30 @@ class VersionedCsrTest {
             }
             index.cursor(time).close();
             index.forgetThrough(time - 2);
-            assertThat(index.candidates(keys, keys.length))
+            assertThat(index.candidates(keys, null, keys.length))
                     .contains(IntStream.range(100 * Math.max(1, time - 2), 100 * time + 100)
                             .toArray())
                     .hasSizeLessThan(4_000);
         }
+    }
+
+    @Test
+    void aFilterOnPairsIsMadeOnceEnoughAreSought() {
+        VersionedCsr index = new VersionedCsr(StateSpace.inMemory(), "edges", 1);
+        int size = 100_000;
+        long[] keys = LongStream.range(0, size).map(row -> row % 100).toArray();
+        long[] ends = LongStream.range(0, size).toArray();
+        Batch edges = new Batch(
+                new Column[] {Column.ofLongs(ends, size)},
+                LongStream.generate(() -> 1).limit(size).toArray(),
+                size);
+        index.load(keys, edges);
+        assertThat(index.candidates(keys, ends, 10)).isNull();
+        assertThat(index.candidates(keys, ends, size)).hasSize(size);
+        long[] otherKeys = Arrays.stream(keys).map(key -> key + 1).toArray();
+        assertThat(index.candidates(otherKeys, ends, size)).hasSizeLessThan(size / 50);
+        index.add(1, otherKeys, edges);
+        assertThat(index.candidates(otherKeys, ends, size)).hasSize(size);
     }
 
     private long someTime() {

@@ -11,6 +11,7 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Iterator;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,9 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
     private final String encoding;
     private final Row row;
     private final int[] cells;
+    /** Each column's last text. An operation or a kind mostly repeats, and is then one object. */
+    private final String[] previous;
+
     private final boolean whitespace;
     private final long linesBefore;
     private final CsvReader<Row> parser;
@@ -41,6 +45,8 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
         this.encoding = encoding;
         this.row = row;
         cells = layout.columns().stream().mapToInt(row.columns()::indexOf).toArray();
+        previous = new String[cells.length];
+        Arrays.fill(previous, "");
         whitespace = layout.isWhitespace();
         linesBefore = chunk.first() - 1;
         linesToSkip = chunk.start() == 0 ? layout.firstDataLine() - 1 : 0;
@@ -156,10 +162,21 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
             start = offset;
         }
         if (start < end && !setInteger(cells[column], buffer, start, end)) {
-            String text = new String(buffer, start, end - start);
+            String text = repeats(previous[column], buffer, start, end)
+                    ? previous[column]
+                    : new String(buffer, start, end - start);
+            previous[column] = text;
             undecodable |= text.indexOf(Text.UNDECODABLE) >= 0;
             row.set(cells[column], text);
         }
+    }
+
+    private static boolean repeats(String text, char[] buffer, int start, int end) {
+        int at = end - start == text.length() ? end : start;
+        while (at > start && buffer[at - 1] == text.charAt(at - 1 - start)) {
+            at--;
+        }
+        return at == start && end - start == text.length();
     }
 
     /** Between whitespace, a comment may also follow an indent or a whole row. */
