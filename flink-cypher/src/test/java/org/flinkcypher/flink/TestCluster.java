@@ -77,12 +77,15 @@ public final class TestCluster implements BeforeAllCallback, AfterAllCallback, A
                 new Configuration(given).set(RestOptions.BIND_PORT, "0").set(RestOptions.BIND_ADDRESS, "127.0.0.1");
         configuration.setString("jobmanager.bind-host", "127.0.0.1");
         configuration.setString("taskmanager.bind-host", "127.0.0.1");
-        configuration.setString("taskmanager.memory.network.min", "256m");
-        configuration.setString("taskmanager.memory.network.max", "256m");
+        // Then some peers have a shortcut, and others serialize their messages.
+        configuration.setString("taskmanager.load-balance.mode", "SLOTS");
+        configuration.setString("taskmanager.memory.network.min", "128m");
+        configuration.setString("taskmanager.memory.network.max", "128m");
         cluster =
                 new MiniCluster(new MiniClusterConfiguration.Builder()
                         .setConfiguration(configuration)
-                        .setNumSlotsPerTaskManager(8)
+                        .setNumTaskManagers(2)
+                        .setNumSlotsPerTaskManager(4)
                         .build()) {
                     @Override
                     protected MetricRegistryImpl createMetricRegistry(Configuration settings, long largestMessage) {
