@@ -148,6 +148,7 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
             output.collect(Resumptions.tag(name), new StreamRecord<>(resumptions.get(query)));
         }
         Failures.withoutRestart(emitted::resume);
+        shares.flush();
     }
 
     @Override
@@ -157,6 +158,8 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
             lag.note(pulse);
         } else if (packet.plan() == Worker.MAIN_PLAN) {
             collector.receive(packet);
+            // Once for all the snapshots that the packet has closed.
+            shares.flush();
         } else {
             Objects.requireNonNull(requested).receive(packet);
         }
@@ -223,7 +226,6 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
 
     @Override
     public void closedThrough(long time) {
-        shares.flush();
         complete = time;
         lag.completeThrough(time);
         reports.forEach(report -> notices.note(report.status(), System.nanoTime()));

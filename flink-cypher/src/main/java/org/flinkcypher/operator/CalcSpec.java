@@ -1,11 +1,13 @@
 package org.flinkcypher.operator;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.expression.BatchExpression;
 import org.flinkcypher.expression.BatchPredicate;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Variable;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
@@ -21,7 +23,13 @@ public record CalcSpec(int width, Expression filter, List<Expression> outputs, b
 
     @Override
     public Operator create(OperatorContext context) {
-        return new Calc(this, context);
+        int[] picked = new int[outputs.size()];
+        boolean onlyPicks = filter.equals(Expression.TRUE);
+        for (int i = 0; onlyPicks && i < picked.length; i++) {
+            picked[i] = outputs.get(i) instanceof Expression.Read read ? Layout.indexOf(read.variable()) : -1;
+            onlyPicks = picked[i] >= 0;
+        }
+        return onlyPicks ? (port, changes) -> context.emit(changes.select(picked)) : new Calc(this, context);
     }
 
     @Override
@@ -44,9 +52,9 @@ public record CalcSpec(int width, Expression filter, List<Expression> outputs, b
                     ? null
                     : BatchPredicate.compile(spec.filter(), Layout.columns(spec.width()));
             read = Layout.columnsRead(spec.outputs());
-            outputs = spec.outputs().stream()
-                    .map(output -> BatchExpression.compile(output, Layout.of(read)))
-                    .toArray(BatchExpression[]::new);
+            List<Variable> layout = Layout.of(read);
+            outputs = new BatchExpression[spec.outputs().size()];
+            Arrays.setAll(outputs, i -> BatchExpression.compile(spec.outputs().get(i), layout));
         }
 
         @Override

@@ -1,7 +1,8 @@
 package org.flinkcypher.operator;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
@@ -24,21 +25,28 @@ public final class Layout {
     }
 
     public static List<Variable> columns(int width) {
-        return IntStream.range(0, width).mapToObj(Layout::column).toList();
+        Variable[] columns = new Variable[width];
+        Arrays.setAll(columns, Layout::column);
+        return List.of(columns);
     }
 
     /** The columns that the expressions read, in ascending order. */
     public static int[] columnsRead(List<Expression> expressions) {
-        return expressions.stream()
-                .flatMap(expression -> Expressions.variables(expression).stream())
-                .mapToInt(Layout::indexOf)
-                .distinct()
-                .sorted()
-                .toArray();
+        BitSet read = new BitSet();
+        for (Expression expression : expressions) {
+            if (expression instanceof Expression.Read column) {
+                read.set(indexOf(column.variable()));
+            } else if (!(expression instanceof Expression.Literal)) {
+                Expressions.variables(expression).forEach(variable -> read.set(indexOf(variable)));
+            }
+        }
+        return read.stream().toArray();
     }
 
     /** The layout of a batch that holds just these columns. */
     public static List<Variable> of(int[] columns) {
-        return IntStream.of(columns).mapToObj(Layout::column).toList();
+        Variable[] layout = new Variable[columns.length];
+        Arrays.setAll(layout, place -> column(columns[place]));
+        return List.of(layout);
     }
 }

@@ -8,8 +8,8 @@ import java.util.Deque;
  * so that one packet carries many of them, and one burst can be on its way while the next is worked on.
  */
 final class Window {
-    private static final int SNAPSHOTS_IN_A_BURST = 16;
-    private static final long ROWS_IN_A_BURST = 1 << 16;
+    private static final int SNAPSHOTS_IN_A_BURST = 64;
+    private static final long ROWS_IN_A_BURST = 1 << 15;
     private static final int BURSTS_BEHIND_A_PEER = 4;
 
     private final Deque<long[]> open = new ArrayDeque<>();

@@ -39,6 +39,10 @@ final class Backlog {
         }
     }
 
+    void add(long[] keys, Batch batch) {
+        rows.add(keys, batch);
+    }
+
     void flush() {
         if (!added.isEmpty()) {
             long[] keys = addedKeys.toArray();

@@ -142,6 +142,9 @@ final class TopOperator implements Operator {
         Column[] partition = Routing.canonical(changes, spec.partition());
         boolean byShard = !spec.partition().containsAll(spec.route());
         Shards shards = context.shards();
+        int[] behind = new int[changes.size()];
+        long[] keysBehind = new long[changes.size()];
+        int count = 0;
         for (int row = 0; row < changes.size(); row++) {
             int shard = shards.of(keys[row]);
             long key = byShard ? keyOfShard(shards, shard) : keys[row];
@@ -153,11 +156,13 @@ final class TopOperator implements Operator {
                 remember(key, fence);
             }
             if (fence != null && order.compare(changes.columns(), row, fence, 0) > 0) {
-                backlog.add(key, changes.columns(), row, changes.weight(row));
+                keysBehind[count] = key;
+                behind[count++] = row;
             } else {
                 addAhead(key, stored != null ? stored : partitions.findOrInsert(key, partition, row), changes, row);
             }
         }
+        backlog.add(keysBehind, changes.gather(behind, count));
         backlog.flush();
         netMoved();
     }

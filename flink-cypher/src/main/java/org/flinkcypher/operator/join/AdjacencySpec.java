@@ -70,9 +70,9 @@ public record AdjacencySpec(String incidence, int width, boolean implied) implem
 
         /** A node that goes has only visible relationships to move, and one that comes only hidden ones. */
         private void findMoving(Batch changed) {
-            incidence.visibleOf(changed.where(node -> changed.weight(node) < 0), rows -> add(rows, moving));
+            incidence.visibleOf(changed.whereSign(-1), rows -> add(rows, moving));
             incidence.hiddenOf(
-                    changed.where(node -> changed.weight(node) > 0),
+                    changed.whereSign(1),
                     rows -> add(Incidence.withoutFlag(rows.where(rows.column(flag)::isTrue)), moving));
         }
 
@@ -83,9 +83,9 @@ public record AdjacencySpec(String incidence, int width, boolean implied) implem
             for (int row = 0; row < hasBoth.length; row++) {
                 hasBoth[row] &= otherEnd.bits(row) != 0;
             }
-            Batch visible = rows.where(hasBoth);
+            Batch visible = rows.where(hasBoth, true);
             if (visible.size() < rows.size()) {
-                hide(rows.where(row -> !hasBoth[row]));
+                hide(rows.where(hasBoth, false));
             }
             return Incidence.withoutFlag(visible);
         }

@@ -37,8 +37,8 @@ final class ChangedKeys {
         distinct.drain(all -> {
             // Few pairs of nodes are waited for, so that is asked first.
             Batch keys = keyColumns.length > 1 ? having(all, left, true) : all;
-            fetch(having(keys.where(row -> keys.weight(row) > 0), right.before(), false), left, gainedFirst);
-            fetch(having(keys.where(row -> keys.weight(row) < 0), right, false), left, lostLast);
+            fetch(having(keys.whereSign(1), right.before(), false), left, gainedFirst);
+            fetch(having(keys.whereSign(-1), right, false), left, lostLast);
         });
     }
 
@@ -48,8 +48,7 @@ final class ChangedKeys {
 
     /** The rows that have a match, or else those that have none. */
     private static Batch having(Batch probes, Side side, boolean match) {
-        boolean[] found = side.contains(probes);
-        return probes.where(row -> found[row] == match);
+        return probes.where(side.contains(probes), match);
     }
 
     static Batch once(Batch rows) {

@@ -13,7 +13,7 @@ public record EndFilterSpec(int width, int column) implements OperatorSpec {
         return new EndOperator(hosted, width, column, false) {
             @Override
             void load(Batch rows) {
-                context.emit(rows.where(nodes.exist(rows.select(end))));
+                context.emit(rows.where(nodes.exist(rows.select(end)), true));
             }
 
             @Override

@@ -72,7 +72,7 @@ public record JoinSpec(
 
         /** The columns by which both sides are partitioned. */
         public List<Integer> route() {
-            return IntStream.range(0, byId ? 1 : count).boxed().toList();
+            return byId ? List.of(0) : IntStream.range(0, count).boxed().toList();
         }
     }
 

@@ -10,7 +10,6 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.FailedRows;
 import org.flinkcypher.operator.Layout;
 import org.flinkcypher.operator.OperatorContext;
-import org.flinkcypher.operator.Routing;
 import org.flinkcypher.state.column.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +30,13 @@ final class Matcher implements Combination {
     Matcher(JoinSpec spec, OperatorContext context) {
         this.context = context;
         dealsOut = context.canDealOut();
-        wanted = IntStream.concat(
-                        IntStream.of(Routing.indexes(spec.outputs())),
-                        IntStream.of(Layout.columnsRead(List.of(spec.condition()))))
-                .distinct()
-                .toArray();
-        List<Integer> places = IntStream.of(wanted).boxed().toList();
-        outputs = spec.outputs().stream().mapToInt(places::indexOf).toArray();
+        IntArrayList places = new IntArrayList();
+        outputs = new int[spec.outputs().size()];
+        Arrays.setAll(outputs, i -> placeOf(spec.outputs().get(i), places));
+        for (int column : Layout.columnsRead(List.of(spec.condition()))) {
+            placeOf(column, places);
+        }
+        wanted = places.toArray();
         int keyCount = spec.keys().count();
         fromLeft = new Pairing(wanted, keyCount, 0, spec.leftWidth(), spec.leftWidth());
         fromRight = new Pairing(wanted, keyCount, spec.leftWidth(), spec.rightWidth(), 0);
@@ -73,6 +72,13 @@ final class Matcher implements Combination {
         boolean[] matched = new boolean[rows.size()];
         fromLeft.pair(rows, right, (pairs, probeRows) -> passing(pairs, probeRows, matched, (row, error) -> {}));
         return matched;
+    }
+
+    private static int placeOf(int column, IntArrayList places) {
+        if (!places.contains(column)) {
+            places.add(column);
+        }
+        return places.indexOf(column);
     }
 
     private void emitAll(Pairing pairing, Batch probes, Side side) {

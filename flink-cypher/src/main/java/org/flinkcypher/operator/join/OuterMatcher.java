@@ -23,8 +23,7 @@ final class OuterMatcher implements Combination {
 
     @Override
     public void leftChanged(Batch changes, Side right) {
-        boolean[] matched = matcher.emitAndMark(changes, right);
-        emitWithNulls(changes.where(row -> !matched[row]));
+        emitWithNulls(changes.where(matcher.emitAndMark(changes, right), false));
     }
 
     @Override
@@ -37,8 +36,7 @@ final class OuterMatcher implements Combination {
         VersionedCsr index = new IndexSpec(spec.keys(), spec.rightWidth(), false, false).build(changes);
         Side changed = Side.whole(spec.keys(), spec.rightWidth(), index);
         changedKeys.leftRows(changes, left, rows -> {
-            boolean[] matchesChange = matcher.mark(rows, changed);
-            Batch affected = rows.where(row -> matchesChange[row]);
+            Batch affected = rows.where(matcher.mark(rows, changed), true);
             boolean[] had = matcher.mark(affected, right.before());
             boolean[] has = matcher.mark(affected, right);
             emitWithNulls(affected.where(row -> has[row] && !had[row]).negated());
@@ -53,8 +51,7 @@ final class OuterMatcher implements Combination {
 
     /** Without a condition, the right keys alone tell which rows of nulls there are. */
     void emitUnmatched(Batch rows, Side degrees) {
-        boolean[] matched = degrees.contains(rows);
-        emitWithNulls(rows.where(row -> !matched[row]));
+        emitWithNulls(rows.where(degrees.contains(rows), false));
     }
 
     void degreesChanged(List<Batch> changes, Side left, Side degrees) {

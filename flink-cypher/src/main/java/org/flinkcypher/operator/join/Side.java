@@ -1,6 +1,7 @@
 package org.flinkcypher.operator.join;
 
 import com.google.common.collect.Lists;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -38,7 +39,8 @@ final class Side {
         time = since;
         skipped = keys.byId() ? 1 : 0;
         route = Routing.indexes(keys.route());
-        stored = columns.stream().mapToInt(column -> column - skipped).toArray();
+        stored = new int[this.columns.length];
+        Arrays.setAll(stored, c -> this.columns[c] - skipped);
     }
 
     private Side(Side other, long time) {
@@ -93,15 +95,11 @@ final class Side {
 
     /** Tells for each row whether it has a match. */
     boolean[] contains(Batch probes) {
-        boolean[] found = new boolean[probes.size()];
         UniqueRows unique = unique(probes);
         if (unique != null) {
-            long[] weights = find(unique, probes).weights();
-            for (int row = 0; row < found.length; row++) {
-                found[row] = weights[row] != 0;
-            }
-            return found;
+            return unique.contains(probes.column(0).bits(), probes.size(), time);
         }
+        boolean[] found = new boolean[probes.size()];
         try (Matches matches = likelyMatches(probes)) {
             for (int candidate = 0; candidate < matches.candidates(); candidate++) {
                 found[matches.rowOf(candidate)] = matches.first(candidate);

@@ -105,13 +105,24 @@ public final class Batch {
         return count == size ? this : gather(kept, count);
     }
 
-    /** The rows that are marked; this batch if all are. */
-    public Batch where(boolean[] marks) {
-        int first = 0;
-        while (first < size && marks[first]) {
-            first++;
+    /** The rows whose mark is the wanted one; this batch if that is so of all. */
+    public Batch where(boolean[] marks, boolean wanted) {
+        int[] kept = new int[size];
+        int count = 0;
+        for (int row = 0; row < size; row++) {
+            kept[count] = row;
+            count += marks[row] == wanted ? 1 : 0;
         }
-        return first == size ? this : where(row -> marks[row]);
+        return count == size ? this : gather(kept, count);
+    }
+
+    /** The rows whose weight has this sign. */
+    public Batch whereSign(int sign) {
+        boolean[] marks = new boolean[size];
+        for (int row = 0; row < size; row++) {
+            marks[row] = Long.signum(weights[row]) == sign;
+        }
+        return where(marks, true);
     }
 
     /** Deals the rows to {@code parts} batches, keeping their order. A part that gets them all is this batch. */

@@ -67,6 +67,24 @@ public final class UniqueRows {
         return new Found(weights, found);
     }
 
+    /** Whether each key has a row. */
+    public boolean[] contains(long[] keys, int count, long time) {
+        boolean[] present = new boolean[count];
+        if (keysWithRow == entries.size() / 2 - 1 && log.firstAfter(time) == log.next()) {
+            // Every entry has a row at this time, so none need be read.
+            numbers.readAhead(keys, count);
+            for (int i = 0; i < count; i++) {
+                present[i] = numbers.get(keys[i]) != 0;
+            }
+        } else {
+            long[] weights = find(keys, count, time).weights();
+            for (int i = 0; i < count; i++) {
+                present[i] = weights[i] != 0;
+            }
+        }
+        return present;
+    }
+
     public Column column(int index) {
         return columns[index];
     }

@@ -110,6 +110,8 @@ class VersionedCsrTest {
                         .forEach(i -> seen.put(
                                 Arrays.asList(keys[i], copy.column(0).get(found.rows()[i])), found.weights()[i]));
                 assertThat(seen).isEqualTo(model.get(asOf));
+                boolean[] present = copy.contains(keys, KEYS, asOf);
+                IntStream.range(0, KEYS).forEach(i -> assertThat(present[i]).isEqualTo(found.weights()[i] != 0));
             }
             if (random.nextInt(20) == 0) {
                 check(index, someTime());
