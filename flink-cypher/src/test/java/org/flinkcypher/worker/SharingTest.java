@@ -47,6 +47,15 @@ class SharingTest {
                 .hasSize(2);
     }
 
+    @Test
+    void anUndirectedHopReadsTheSameTwo() {
+        assertThat(plan(nodes(1, true), List.of("MATCH (a {v: 1})-[e:E]-(b) RETURN e.v, b.v"))
+                        .explain()
+                        .lines())
+                .filteredOn(line -> line.contains("edges as CSR"))
+                .hasSize(2);
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3})
     void aHubsPairsAreMadeInAllWorkers(int seed) {

@@ -2,6 +2,7 @@ package org.flinkcypher.state.column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -22,6 +23,30 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BatchTest {
     static IntStream seeds() {
         return IntStream.range(0, 40);
+    }
+
+    /** Values lie near zero or at either end of the longs, and some of those added lie too far off. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aNarrowedColumnKeepsItsValuesThroughSplices(int seed) {
+        Random random = new Random(seed);
+        long least = new long[] {-500, Long.MIN_VALUE, Long.MAX_VALUE - 1000, 7L << 49}[seed % 4];
+        List<Long> model =
+                new ArrayList<>(random.longs(100, least, least + 1000).boxed().toList());
+        Column wide = Column.ofLongs(model.stream().mapToLong(value -> value).toArray(), model.size());
+        Column column = wide.narrowed();
+        assertThat(column.retainedBytes()).isLessThan(wide.retainedBytes() * 2 / 3);
+        for (int step = 0; step < 10; step++) {
+            long value = least + (random.nextLong() >> (random.nextInt(8) == 0 ? random.nextInt(33) : 33));
+            int place = random.nextInt(model.size());
+            IntArrayList pieces = IntArrayList.from(0, place, ~0, place, model.size());
+            model.add(place, value);
+            column = column.spliced(Column.constant(value, 1), pieces, model.size())
+                    .narrowed();
+            assertThat(IntStream.range(0, model.size()).mapToObj(column::get)).containsExactlyElementsOf(model);
+            assertThat(column.widened().bits())
+                    .containsExactly(model.stream().mapToLong(each -> each).toArray());
+        }
     }
 
     @ParameterizedTest

@@ -2,13 +2,19 @@ package org.flinkcypher.state.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.flinkcypher.state.MapPageStore;
 import org.flinkcypher.state.TableModel;
+import org.flinkcypher.state.TestValues;
 import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.page.StateSpace;
 import org.junit.jupiter.api.Test;
@@ -54,6 +60,55 @@ class RowTableTest {
             }
             space.flush();
         }
+    }
+
+    /** Keys repeat, the values outgrow their formats, and checkpoints and restores fall between the batches. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void aQuickInsertTakesOnlyNewKeys(int seed) {
+        Random random = new Random(seed);
+        MapPageStore store = new MapPageStore(2, seed % 2 == 0);
+        Map<Long, List<Object>> model = new HashMap<>();
+        int quick = 0;
+        for (int run = 0; run < 3; run++) {
+            StateSpace space = store.open(new CacheBudget(4 << 20));
+            RowTable table = space.table("rows", 0, 2);
+            for (int step = 0; step < 20; step++) {
+                BatchBuilder builder = new BatchBuilder(3);
+                for (int i = 0; i < 1000; i++) {
+                    Object value = seed < 2 ? TestValues.any(random, 50) : Long.valueOf(step);
+                    builder.addValues(
+                            Arrays.asList(random.nextLong(200_000), random.nextLong(2L << 3 * step), value), 1);
+                }
+                Batch batch = builder.build();
+                int[] rows = IntStream.range(0, batch.size())
+                        .filter(row -> row % 7 != 0)
+                        .toArray();
+                table.prepareInserts(batch.columns(), rows, rows.length);
+                for (int row : rows) {
+                    long key = batch.column(0).bits(row);
+                    if (table.tryInsert(key, row)) {
+                        assertThat(model.get(key)).isNull();
+                        quick++;
+                    } else {
+                        RowTable.Row stored = table.findOrInsert(key);
+                        stored.setFrom(0, batch.column(1), row);
+                        stored.setFrom(1, batch.column(2), row);
+                    }
+                    model.put(key, batch.row(row).subList(1, 3));
+                }
+                if (step % 5 == 4) {
+                    space.flush();
+                }
+            }
+        }
+        Map<Long, List<Object>> stored = new HashMap<>();
+        store.open(new CacheBudget(4 << 20))
+                .table("rows", 0, 2)
+                .scan(row -> assertThat(stored.put(row.key(), Arrays.asList(row.get(0), row.get(1))))
+                        .isNull());
+        assertThat(stored).isEqualTo(model);
+        assertThat(quick).isGreaterThan(model.size() / 3);
     }
 
     @Test
