@@ -36,7 +36,7 @@ public record Dataflow(
         implements Serializable {
 
     /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
-    private static final int STATE_LAYOUT = 4;
+    private static final int STATE_LAYOUT = 5;
 
     /** An operator's name, its details, and the state that it keeps. */
     public record Label(String name, String details, String state) implements Serializable {}

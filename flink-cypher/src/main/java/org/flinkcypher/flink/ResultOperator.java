@@ -200,6 +200,7 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
         } else if (message instanceof ResultMessage.Failing failing) {
             QueryError error = failing.error();
             if (!job.failsAlone() && error != null) {
+                shares.flush();
                 throw new EvaluationException(error);
             } else if (!job.failsAlone()) {
                 return;

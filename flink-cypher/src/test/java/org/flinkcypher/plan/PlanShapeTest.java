@@ -110,6 +110,16 @@ class PlanShapeTest {
     }
 
     @Test
+    void bothDirectionsOfAHopSeeTheSameDraw() {
+        String query = "MATCH (a:Person) WITH a WHERE rand() < 0.5 MATCH (a)-[:KNOWS]-(b) RETURN id(a), id(b)";
+        PlanOptions batch = new PlanOptions(PlanOptions.Mode.BATCH, Map.of(), 0, 0, true);
+        String plan = Planner.plan(List.of(new NamedQuery("query", query)), SCHEMA, batch)
+                .explain();
+        assertThat(plan.lines()).filteredOn(line -> line.contains("Expand")).hasSize(2);
+        assertThat(plan).containsOnlyOnce("rand()");
+    }
+
+    @Test
     void refusesWhatCannotBeKeptCurrent() {
         assertRefused("MATCH (a)\nRETURN a.id, datetime()", "the clock can only be compared", "line 2, column 14");
         assertRefused("MATCH (a) WHERE a.v > datetime() - duration('P1M') RETURN a.id", "without months", "column 23");

@@ -72,7 +72,11 @@ public record IndexSpec(JoinSpec.Keys keys, int width, boolean nets, boolean las
             stored(Batch.concat(rows)).sendTo(csr::add);
         }
         csr.freeze();
-        return new VersionedCsr(csr);
+        VersionedCsr index = new VersionedCsr(csr);
+        if (keys.byId()) {
+            index.copyIfUnique();
+        }
+        return index;
     }
 
     private int storedWidth() {

@@ -59,19 +59,24 @@ final class JoinCompiler {
                 && terms.size() <= MOST_INDEXES_IN_A_HOP) {
             List<Flow> ways =
                     terms.stream().map(term -> compiler.flow(term, key)).toList();
-            if (ways.stream().allMatch(way -> isInGraphIndex(way, columns))) {
+            if (ways.stream().allMatch(way -> isInGraphIndex(way, join, columns))) {
                 return joinEach(join, columns, leftRows, ways);
             }
         }
         return join(join, columns, leftRows, compiler.flow(plan.inputs().get(1), key));
     }
 
-    /** The one filter that this allows is that of an undirected hop, which must not read a loop twice. */
-    private boolean isInGraphIndex(Flow way, JoinColumns columns) {
-        return Expressions.variables(way.filter()).stream()
+    /**
+     * The one filter that this allows is that of an undirected hop, which must not read a loop twice. It becomes the join's
+     * condition, which would keep a hub's pairs from being spread.
+     */
+    private boolean isInGraphIndex(Flow way, Node.Join join, JoinColumns columns) {
+        boolean readsOnlyEnds = Safety.isSafePredicate(way.filter())
+                && Expressions.variables(way.filter()).stream()
                         .allMatch(variable -> variable.type().kind() == Type.Kind.NODE
-                                && columns.right().contains(variable))
-                && Safety.isSafePredicate(way.filter())
+                                && columns.right().contains(variable));
+        return readsOnlyEnds
+                && multipliesAtHubs(join, columns) == multipliesAtHubs(join.and(way.filter()), columns)
                 && compiler.tables()
                         .hasReading(
                                 way.unfiltered(),
@@ -82,8 +87,10 @@ final class JoinCompiler {
 
     /** A hop in both directions, or over several tables, reads the graph's index of each. */
     private Flow joinEach(Node.Join join, JoinColumns columns, Flow leftRows, List<Flow> ways) {
+        // All must see the same draw.
+        Flow left = Safety.isRandom(leftRows.filter()) ? steps.arrange(leftRows, columns.left()) : leftRows;
         List<Flow> pairs = ways.stream()
-                .map(way -> join(join.and(way.filter()), columns, leftRows, way.unfiltered()))
+                .map(way -> join(join.and(way.filter()), columns, left, way.unfiltered()))
                 .toList();
         return compiler.sum(pairs, Collections.nCopies(pairs.size(), 1L), columns.outputs());
     }

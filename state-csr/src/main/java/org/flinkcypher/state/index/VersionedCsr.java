@@ -62,7 +62,6 @@ public final class VersionedCsr {
         name = "";
         base = rows;
         filters = null;
-        copyIfUnique();
     }
 
     /** Adds rows that readers of every time see. No cursor may be open. */
@@ -229,7 +228,8 @@ public final class VersionedCsr {
         }
     }
 
-    private void copyIfUnique() {
+    /** One that never changes has {@link UniqueRows} only if this is called, before threads share it. */
+    public void copyIfUnique() {
         UniqueRows copy = new UniqueRows(base.width());
         unique = copy;
         uniqueSince = applied;

@@ -78,7 +78,7 @@ class RowTableTest {
                 for (int i = 0; i < 1000; i++) {
                     Object value = seed < 2 ? TestValues.any(random, 50) : Long.valueOf(step);
                     builder.addValues(
-                            Arrays.asList(random.nextLong(200_000), random.nextLong(2L << 3 * step), value), 1);
+                            Arrays.asList(random.nextLong(200_000), random.nextLong(2L << (3 * step)), value), 1);
                 }
                 Batch batch = builder.build();
                 int[] rows = IntStream.range(0, batch.size())
