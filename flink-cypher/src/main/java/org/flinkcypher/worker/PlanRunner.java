@@ -146,7 +146,7 @@ final class PlanRunner {
         long followed = Math.min(limit, channels.openedByAny());
         // Even without a shuffle no worker gets far ahead, or the result would have to hold its rows.
         window.finishThrough(Math.min(finishedThrough(), channels.closedByAll(0)));
-        window.startBurst();
+        window.startBurst(profile.rows());
         boolean leads = startsMore && window.hasRoomToLead();
         boolean follows = window.hasRoomToFollow();
         while (window.burstHasRoom()

@@ -16,6 +16,7 @@ public final class Profile {
     private final long[] nanos;
 
     private final IntArrayList callers = new IntArrayList();
+    private long allRows;
     private int running;
     private long since = System.nanoTime();
 
@@ -43,6 +44,11 @@ public final class Profile {
 
     public void emitted(int step, int count) {
         rows[step] += count;
+        allRows += count;
+    }
+
+    long rows() {
+        return allRows;
     }
 
     public long rows(int step) {

@@ -128,6 +128,8 @@ final class Hops {
         }
         frame.join(expansion, side.rows());
         if (!into && !resolved) {
+            // A lookup may keep its rows, so it gets as few and as narrow ones as can be.
+            conditions.applyEarly(frame, variable -> frame.has(variable) && !variable.equals(far));
             lookUp(frame, far);
         }
         frame.singleRow = false;

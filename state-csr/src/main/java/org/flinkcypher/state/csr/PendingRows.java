@@ -46,7 +46,8 @@ final class PendingRows implements PageCache.Buffer {
         smallBatches += batch.size() < SMALL_BATCH ? 1 : 0;
         long added = (16L + SORT_BYTES) * batch.size();
         for (Column column : batch.columns()) {
-            added += column.retainedBytes();
+            // Weighing objects reads them, which only a budget is worth.
+            added += pages.cache.isBounded() ? column.retainedBytes() : (long) Long.BYTES * batch.size();
         }
         bytes += added;
         pages.cache.chargeBuffers(added);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.KeyedRows;
@@ -18,7 +19,7 @@ public final class RowBuffer {
     private static final String IN_PASSING = "/in passing/";
 
     private final StateSpace state;
-    private final String name;
+    private final Supplier<String> name;
     private final int width;
     private final HeapClaim claim;
     private List<long[]> keys = new ArrayList<>();
@@ -28,16 +29,21 @@ public final class RowBuffer {
 
     /** Goes on with the rows that were spilled under this name, if a checkpoint had any. */
     public RowBuffer(StateSpace state, String name, int width) {
+        this(state, () -> name, width);
+        spilled = state.hasCsr(name) ? state.csr(name, width) : null;
+    }
+
+    private RowBuffer(StateSpace state, Supplier<String> name, int width) {
         this.state = state;
         this.name = name;
         this.width = width;
-        claim = new HeapClaim(state, () -> name);
-        spilled = state.hasCsr(name) ? state.csr(name, width) : null;
+        claim = new HeapClaim(state, name);
     }
 
     /** One that is always empty at a checkpoint, or whose rows a restore can do without. */
     public static RowBuffer inPassing(StateSpace state, String owner, int width) {
-        return new RowBuffer(state, owner + IN_PASSING + state.nextSerial(), width);
+        long serial = state.nextSerial();
+        return new RowBuffer(state, () -> owner + IN_PASSING + serial, width);
     }
 
     /** Whether this is the name of such a buffer, which a restore must drop. */
@@ -74,7 +80,7 @@ public final class RowBuffer {
 
     public void spill() {
         if (spilled == null && !batches.isEmpty()) {
-            Csr target = state.csr(name, width);
+            Csr target = state.csr(name.get(), width);
             forEach(target::add);
             forget();
             spilled = target;
@@ -133,7 +139,7 @@ public final class RowBuffer {
     public void clear() {
         forget();
         if (spilled != null) {
-            state.dropCsr(name);
+            state.dropCsr(name.get());
             spilled = null;
             nextShard = 0;
         }
