@@ -93,6 +93,6 @@ final class Incidence {
     }
 
     static Batch withoutFlag(Batch rows) {
-        return new Batch(Arrays.copyOf(rows.columns(), rows.width() - 1), rows.weights(), rows.size());
+        return rows.firstColumns(rows.width() - 1);
     }
 }

@@ -111,7 +111,7 @@ final class Side {
     /** The index in its quick form, if it has one that can answer these probes. */
     @Nullable
     UniqueRows unique(Batch probes) {
-        return keys.equals(JoinSpec.Keys.ONE_ID) && probes.column(0).isAll(Column.INTEGER) ? index.unique(time) : null;
+        return keys.byId() && keys.count() == 1 && probes.column(0).isAll(Column.INTEGER) ? index.unique(time) : null;
     }
 
     UniqueRows.Found find(UniqueRows unique, Batch probes) {
@@ -143,7 +143,7 @@ final class Side {
             candidateRows = filters ? index.candidates(all.keys(route), neighbours, all.size()) : null;
             Batch batch = candidateRows == null || candidateRows.length == all.size()
                     ? all
-                    : all.select(IntStream.range(0, keyCount).toArray()).gather(candidateRows, candidateRows.length);
+                    : all.firstColumns(keyCount).gather(candidateRows, candidateRows.length);
             probes = batch.columns();
 
             size = batch.size();

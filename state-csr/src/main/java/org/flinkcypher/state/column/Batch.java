@@ -157,6 +157,10 @@ public final class Batch {
         return new Batch(selected, weights, size);
     }
 
+    public Batch firstColumns(int count) {
+        return new Batch(Arrays.copyOf(columns, count), weights, size);
+    }
+
     public Batch negated() {
         long[] negated = new long[size];
         for (int i = 0; i < size; i++) {

@@ -1,7 +1,6 @@
 package org.flinkcypher.state.index;
 
 import com.carrotsearch.hppc.LongHashSet;
-import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -39,7 +38,7 @@ public final class VersionedCsr {
     private long applied = Long.MIN_VALUE;
 
     private long rowsInVersions;
-    private final LongLongHashMap rowsByVersion = new LongLongHashMap();
+
     private int openCursors;
 
     private @Nullable UniqueRows unique;
@@ -84,7 +83,7 @@ public final class VersionedCsr {
                             time, unused -> RowBuffer.inPassing(Objects.requireNonNull(state), name, base.width()))
                     .add(keys, rows);
             noteKeys(keys, rows);
-            rowsByVersion.addTo(time, rows.size());
+
             rowsInVersions += rows.size();
         }
     }
@@ -114,9 +113,9 @@ public final class VersionedCsr {
         }
         applyThrough(time);
         while (!versions.isEmpty() && versions.firstKey() <= time) {
-            Map.Entry<Long, RowBuffer> oldest = versions.pollFirstEntry();
-            rowsInVersions -= rowsByVersion.remove(oldest.getKey());
-            oldest.getValue().clear();
+            RowBuffer oldest = versions.pollFirstEntry().getValue();
+            rowsInVersions -= oldest.rowsAdded();
+            oldest.clear();
         }
         if (unique != null && unique.isWasteful()) {
             dropUnique();

@@ -26,6 +26,7 @@ public final class RowBuffer {
     private List<Batch> batches = new ArrayList<>();
     private @Nullable Csr spilled;
     private int nextShard;
+    private long rowsAdded;
 
     /** Goes on with the rows that were spilled under this name, if a checkpoint had any. */
     public RowBuffer(StateSpace state, String name, int width) {
@@ -53,6 +54,7 @@ public final class RowBuffer {
 
     /** Takes rows with routing keys that belong to this subtask. The caller must not change the keys. */
     public void add(long[] rowKeys, Batch rows) {
+        rowsAdded += rows.size();
         if (rows.isEmpty()) {
             return;
         } else if (spilled != null) {
@@ -71,6 +73,11 @@ public final class RowBuffer {
                 spill();
             }
         }
+    }
+
+    /** Since it was made. */
+    public long rowsAdded() {
+        return rowsAdded;
     }
 
     /** False may also mean that the rows cancel. */
