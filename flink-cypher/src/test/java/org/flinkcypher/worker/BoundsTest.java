@@ -55,9 +55,9 @@ class BoundsTest {
         };
 
         busy.worker.work();
-        assertThat(fed[0]).as("snapshots in one piece of work").isBetween(1L, 70L);
+        assertThat(fed[0]).as("snapshots in one piece of work").isBetween(1L, 20L);
         busy.workOff();
-        assertThat(fed[0]).as("snapshots that wait for the peer").isLessThan(400);
+        assertThat(fed[0]).as("snapshots that wait for the peer").isLessThan(100);
         workOff();
         assertThat(fed[0]).isEqualTo(last);
     }
