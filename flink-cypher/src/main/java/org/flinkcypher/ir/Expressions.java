@@ -133,6 +133,11 @@ public final class Expressions {
         return predicate.equals(Expression.TRUE) ? List.of() : List.of(predicate);
     }
 
+    /** One flat conjunction of the two, in this order. */
+    public static Expression both(Expression first, Expression second) {
+        return and(conjuncts(and(List.of(first, second))));
+    }
+
     public static Expression and(List<Expression> conjuncts) {
         if (conjuncts.isEmpty()) {
             return Expression.TRUE;

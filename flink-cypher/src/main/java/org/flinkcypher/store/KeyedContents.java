@@ -227,7 +227,7 @@ final class KeyedContents implements Contents {
                 inserted[count++] = i;
                 noteInserted(changes, i, emits);
             } else {
-                write(changes, i, emits, leavesTombstones);
+                writeUnlessSuperseded(changes, i, emits, leavesTombstones);
             }
         }
         if (emits) {
@@ -261,7 +261,7 @@ final class KeyedContents implements Contents {
         }
     }
 
-    private void write(Batch changes, int i, boolean emits, boolean leavesTombstones) {
+    private void writeUnlessSuperseded(Batch changes, int i, boolean emits, boolean leavesTombstones) {
         long id = changes.column(ID).bits(i);
         boolean deletes = changes.weight(i) == ChangeBatch.DELETE;
         RowTable.Row row = deletes && !leavesTombstones ? rows.find(id) : rows.findOrInsert(id);

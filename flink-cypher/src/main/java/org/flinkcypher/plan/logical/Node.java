@@ -58,7 +58,7 @@ public sealed interface Node {
             implements Node {
         /** The same join, whose pairs must first pass another test. */
         public Join and(Expression test) {
-            Expression both = Expressions.and(Expressions.conjuncts(Expressions.and(List.of(test, condition))));
+            Expression both = Expressions.both(test, condition);
             return new Join(
                     role, details, kind, leftKeys, rightKeys, byId, both, added, summary, timing, removable, shared);
         }

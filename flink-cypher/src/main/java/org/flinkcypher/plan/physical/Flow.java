@@ -62,7 +62,7 @@ record Flow(
     }
 
     Flow filtered(Expression predicate) {
-        Expression both = Expressions.and(Expressions.conjuncts(Expressions.and(List.of(filter, resolve(predicate)))));
+        Expression both = Expressions.both(filter, resolve(predicate));
         return new Flow(step, columns, both, computed, partitionedBy, groupedBy, traits);
     }
 
