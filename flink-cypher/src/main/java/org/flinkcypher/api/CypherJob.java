@@ -35,18 +35,19 @@ public final class CypherJob {
         List<NamedQuery> named = queries.entrySet().stream()
                 .map(query -> new NamedQuery(query.getKey(), query.getValue()))
                 .toList();
-        Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions(options));
+        Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions(graph, options));
         return new CypherJob(
                 dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
     }
 
-    static PlanOptions planOptions(JobOptions options) {
+    static PlanOptions planOptions(Graph graph, JobOptions options) {
         return new PlanOptions(
                 options.isContinuous() ? PlanOptions.Mode.CONTINUOUS : PlanOptions.Mode.BATCH,
                 options.parameters(),
                 options.asOf() == JobOptions.LATEST ? System.currentTimeMillis() : options.asOf(),
                 options.every(),
-                options.fastOperators());
+                options.fastOperators(),
+                graph.samples());
     }
 
     /**

@@ -10,6 +10,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.flink.Topology;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Samples;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Overdue;
@@ -30,7 +31,8 @@ public record Graph(
         Map<String, TableSettings> settings,
         List<GraphSource> sources,
         Function<TableProjection, Map<String, String>> signatures,
-        Consumer<DataStream<Overdue>> overdue) {
+        Consumer<DataStream<Overdue>> overdue,
+        Samples samples) {
 
     public Graph {
         Set<String> names = new HashSet<>();
@@ -50,7 +52,7 @@ public record Graph(
             Map<String, TableSettings> settings,
             List<GraphSource> sources,
             Function<TableProjection, Map<String, String>> signatures) {
-        this(schema, settings, sources, signatures, changes -> {});
+        this(schema, settings, sources, signatures, changes -> {}, Samples.NONE);
     }
 
     public static IllegalArgumentException sourcesOfOneName(String name) {
@@ -65,11 +67,17 @@ public record Graph(
                 settings,
                 sources.stream().map(source -> source.asItStoodAt(moment)).toList(),
                 signatures,
-                overdue);
+                overdue,
+                samples);
+    }
+
+    /** The same graph, whose queries are planned by what these rows show. */
+    public Graph sampled(Samples rows) {
+        return new Graph(schema, settings, sources, signatures, overdue, rows);
     }
 
     public Graph settingAside(Consumer<DataStream<Overdue>> sink) {
-        return new Graph(schema, settings, sources, signatures, sink);
+        return new Graph(schema, settings, sources, signatures, sink, samples);
     }
 
     /**

@@ -51,7 +51,7 @@ public final class LiveGraph {
         if (!options.isContinuous()) {
             throw new IllegalArgumentException("A live graph needs the options of a continuous job");
         }
-        Dataflow dataflow = Planner.planKeepingGraph(List.of(), graph.schema(), CypherJob.planOptions(options));
+        Dataflow dataflow = Planner.planKeepingGraph(List.of(), graph.schema(), CypherJob.planOptions(graph, options));
         Intake intake = Intake.forPlan(graph, options, dataflow.tables(), true);
         Topology.Asking asking = new Topology.Asking(
                 requests, new RequestPlanner(graph.schema(), options.every(), options.fastOperators()));

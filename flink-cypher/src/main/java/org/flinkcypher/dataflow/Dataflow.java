@@ -36,10 +36,14 @@ public record Dataflow(
         implements Serializable {
 
     /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
-    private static final int STATE_LAYOUT = 5;
+    private static final int STATE_LAYOUT = 6;
 
-    /** An operator's name, its details, and the state that it keeps. */
-    public record Label(String name, String details, String state) implements Serializable {}
+    /** An operator's name, its details, the state that it keeps, and about how many rows it has, or -1. */
+    public record Label(String name, String details, String state, double rows) implements Serializable {
+        public Label(String name, String details, String state) {
+            this(name, details, state, -1);
+        }
+    }
 
     /** Every column that must get past the sources. */
     public List<TableProjection> tables() {

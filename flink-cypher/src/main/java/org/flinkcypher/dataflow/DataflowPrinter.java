@@ -1,12 +1,19 @@
 package org.flinkcypher.dataflow;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Renders a dataflow, one operator a line, each above its inputs. */
 public final class DataflowPrinter {
+    /** Listing so many takes a minute or more. */
+    private static final double VERY_MANY_ROWS = 1e9;
+
     private final Dataflow dataflow;
 
     public DataflowPrinter(Dataflow dataflow) {
@@ -22,7 +29,22 @@ public final class DataflowPrinter {
                     .append('\n');
             print(new Step.Input(result.step(), Exchange.LOCAL), 1, printed, remarks, out);
         }
+        dataflow.labels().stream()
+                .filter(label -> label.rows() > VERY_MANY_ROWS)
+                .max(Comparator.comparingDouble(Dataflow.Label::rows))
+                .ifPresent(
+                        label -> out.append("Warning: ")
+                                .append(oneLine(title(label)))
+                                .append(" may list about ")
+                                .append(rounded(label.rows()))
+                                .append(
+                                        " rows. Start from fewer nodes, bound the length, or ask only for a count or for DISTINCT ends.\n"));
         return out.toString();
+    }
+
+    private static String rounded(double rows) {
+        BigDecimal digits = BigDecimal.valueOf(Math.ceil(rows)).round(new MathContext(2));
+        return rows < 1e12 ? String.format(Locale.ROOT, "%,.0f", digits) : String.format(Locale.ROOT, "%.0e", digits);
     }
 
     private void print(
@@ -38,6 +60,7 @@ public final class DataflowPrinter {
                 .append("  [#")
                 .append(step)
                 .append(arrival(input))
+                .append(label.rows() < 0 ? "" : "; about " + rounded(label.rows()) + " rows")
                 .append("; state: ")
                 .append(oneLine(label.state()))
                 .append(']')

@@ -11,6 +11,10 @@ public record Exchange(Kind kind, List<Integer> columns) implements Serializable
 
     public static final Exchange DEALT = new Exchange(Kind.DEALT, List.of());
 
+    public static Exchange byIdentity(List<Integer> columns) {
+        return new Exchange(Kind.BY_IDENTITY, columns);
+    }
+
     public enum Kind {
         LOCAL,
 

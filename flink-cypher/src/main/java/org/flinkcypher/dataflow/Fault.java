@@ -30,6 +30,7 @@ public record Fault(int step, int site, ErrorCode code, String message, List<Obj
                 brief.add(value == null || value instanceof Long ? value : ValueText.brief(value));
             }
         }
+        error.culprits().forEach(node -> brief.add(List.of(node)));
         return new Fault(step, site, error.code(), error.error().message(), brief);
     }
 

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record QuerySource(String text, List<String> nodeTables, Map<Integer, StepSource> steps)
         implements Serializable {
     private static final int MOST_VALUES_SHOWN = 8;
+    private static final Variable UNNAMED = new Variable(-1, "", Type.ANY);
 
     /**
      * @param sites the position of each of the spec's sites, with null for one that has none
@@ -63,8 +64,8 @@ public record QuerySource(String text, List<String> nodeTables, Map<Integer, Ste
     private String describe(List<Variable> columns, List<Object> row) {
         Set<String> nodes = new LinkedHashSet<>();
         Set<String> values = new LinkedHashSet<>();
-        for (int column = 0; column < Math.min(columns.size(), row.size()); column++) {
-            Variable variable = columns.get(column);
+        for (int column = 0; column < row.size(); column++) {
+            Variable variable = column < columns.size() ? columns.get(column) : UNNAMED;
             Object value = row.get(column);
             if (value instanceof List<?>
                     || (value instanceof Long && variable.type().kind() == Type.Kind.NODE)) {

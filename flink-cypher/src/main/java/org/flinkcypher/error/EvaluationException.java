@@ -1,5 +1,6 @@
 package org.flinkcypher.error;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An expression that fails on the values of some row, such as a division by zero. */
@@ -7,6 +8,7 @@ public class EvaluationException extends CypherException {
     private static final long serialVersionUID = 1L;
 
     private transient @Nullable Object site;
+    private transient List<Long> culprits = List.of();
 
     public EvaluationException(ErrorCode code, String message) {
         this(new QueryError(code, message, null));
@@ -27,5 +29,15 @@ public class EvaluationException extends CypherException {
 
     public final @Nullable Object site() {
         return site;
+    }
+
+    /** Notes the ids of nodes behind the error that its row no longer has. Returns this. */
+    public final EvaluationException blaming(List<Long> nodes) {
+        culprits = nodes;
+        return this;
+    }
+
+    public final List<Long> culprits() {
+        return culprits;
     }
 }

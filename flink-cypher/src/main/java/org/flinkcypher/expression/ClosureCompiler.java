@@ -1,12 +1,16 @@
 package org.flinkcypher.expression;
 
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.function.Containers;
+import org.flinkcypher.function.DeferredFailure;
 import org.flinkcypher.function.Functions;
 import org.flinkcypher.function.LimitException;
 import org.flinkcypher.function.Operations;
@@ -146,11 +150,39 @@ final class ClosureCompiler {
         Operation operation = site.operation();
         if (operation == Operation.AND || operation == Operation.OR) {
             return connective(operation == Operation.OR, operands);
+        } else if (operation == Operation.TRY) {
+            return frame -> {
+                try {
+                    return operands[0].evaluate(frame);
+                } catch (EvaluationException e) {
+                    return operands[1].evaluate(frame);
+                }
+            };
+        } else if (operation == Operation.FAILURE) {
+            return failure(site.operands().get(0), operands);
         } else if (operation == Operation.IN) {
             Membership membership = new Membership();
             return frame -> membership.test(operands[0].evaluate(frame), operands[1].evaluate(frame));
         }
         return strict(site, Operations.of(operation), operands);
+    }
+
+    private static Closure failure(Expression attempted, Closure[] operands) {
+        IdentityHashMap<Object, String> names = new IdentityHashMap<>();
+        DeferredFailure.sites(attempted).forEach((name, site) -> names.put(site, name));
+        return frame -> {
+            try {
+                operands[0].evaluate(frame);
+                return null;
+            } catch (EvaluationException e) {
+                List<Object> culprits = Arrays.stream(operands)
+                        .skip(1)
+                        .map(node -> node.evaluate(frame))
+                        .filter(Objects::nonNull)
+                        .toList();
+                return DeferredFailure.of(names.getOrDefault(e.site(), ""), e, culprits);
+            }
+        };
     }
 
     private static Closure strict(Expression site, Operations.Body body, Closure[] operands) {

@@ -1,6 +1,7 @@
 package org.flinkcypher.expression;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.function.Operations;
 import org.flinkcypher.ir.Expression;
@@ -74,6 +75,10 @@ final class KernelCompiler {
                 Primitives.comparison(operation, compile(operands.get(0)), compile(operands.get(1)));
             case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER ->
                 Primitives.arithmetic(operate, compile(operands.get(0)), compile(operands.get(1)));
+            case TRY -> unlessFailing(operands.get(0), operate, (values, size) -> values);
+            case FAILURE -> unlessFailing(operands.get(0), operate, (values, size) -> Column.constant(null, size));
+            case SORT_KEY -> Primitives.sortKey(compile(operands.get(0)));
+            case AT_MOST_ABOVE -> Primitives.atMostAbove(compileAll(operands));
             case JOIN_KEY -> Primitives.joinKey(compile(operands.get(0)));
             case IN -> in(operands.get(0), operands.get(1), operate);
             default -> rowByRow(operate);
@@ -93,6 +98,17 @@ final class KernelCompiler {
             Column values = left.evaluate(rows);
             Column lists = right.evaluate(rows);
             return loop.run(rows, row -> membership.test(values, row, lists.get(row)));
+        };
+    }
+
+    /** Failures are rare, so a batch that has one is evaluated again, row by row. */
+    private Kernel unlessFailing(Expression attempted, Expression whole, BiFunction<Column, Integer, Column> result) {
+        Kernel attempt = compile(attempted);
+        Kernel carefully = rowByRow(whole);
+        return rows -> {
+            Rows tried = rows.afresh();
+            Column values = attempt.evaluate(tried);
+            return tried.anyFailed() ? carefully.evaluate(rows) : result.apply(values, rows.size);
         };
     }
 

@@ -10,6 +10,7 @@ import org.flinkcypher.ir.Operation;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.PackedDecimal;
 import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.Magnitudes;
 import org.jspecify.annotations.Nullable;
 
 /** Kernels that work on the bits of columns, and box only the rows that they cannot answer that way. */
@@ -59,6 +60,30 @@ final class Primitives {
                 }
             }
             return keys;
+        };
+    }
+
+    static Kernel sortKey(Kernel operand) {
+        return rows -> {
+            Column values = operand.evaluate(rows);
+            long[] keys = new long[rows.size];
+            for (int row = 0; row < keys.length; row++) {
+                keys[row] = Magnitudes.sortKey(Magnitudes.of(values, row));
+            }
+            return Column.ofLongs(keys, keys.length);
+        };
+    }
+
+    static Kernel atMostAbove(Kernel[] operands) {
+        return rows -> {
+            Column upper = operands[0].evaluate(rows);
+            Column lower = operands[1].evaluate(rows);
+            double distance = rows.size == 0 ? 0 : Magnitudes.of(operands[2].evaluate(rows), 0);
+            long[] truths = new long[rows.size];
+            for (int row = 0; row < truths.length; row++) {
+                truths[row] = Magnitudes.of(upper, row) <= Magnitudes.plus(Magnitudes.of(lower, row), distance) ? 1 : 0;
+            }
+            return Column.ofBits(Column.BOOLEAN, truths, truths.length);
         };
     }
 

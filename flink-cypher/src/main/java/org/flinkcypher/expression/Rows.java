@@ -31,13 +31,18 @@ final class Rows {
     /** The given rows of these, which must ascend, with no failures yet. */
     Rows subset(int[] rows, int count) {
         if (count == size) {
-            return new Rows(batch, chosen, size);
+            return afresh();
         }
         int[] inBatch = new int[count];
         for (int i = 0; i < count; i++) {
             inBatch[i] = chosen == null ? rows[i] : chosen[rows[i]];
         }
         return new Rows(batch, inBatch, count);
+    }
+
+    /** The same rows, with no failures yet. */
+    Rows afresh() {
+        return new Rows(batch, chosen, size);
     }
 
     int[] all() {

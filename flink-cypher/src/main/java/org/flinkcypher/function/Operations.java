@@ -10,6 +10,8 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 import org.flinkcypher.error.ErrorCode;
@@ -17,6 +19,7 @@ import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.Magnitudes;
 import org.flinkcypher.value.ValueCodec;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +65,15 @@ public final class Operations {
             case JOIN_KEY -> a -> Equality.joinKey(a[0]);
             case FINGERPRINT -> Operations::fingerprint;
             case CEILING_MILLIS -> a -> ceilingMillis(a[0]);
-            case AND, OR, NOW -> throw new IllegalArgumentException(operation + " is not a function of values");
+            case WEIGHT -> a -> weight(a[0] != null ? a[0] : a[1], a[2]);
+            case RAISE ->
+                a -> {
+                    throw DeferredFailure.toException((List<?>) Objects.requireNonNull(a[0]));
+                };
+            case SORT_KEY -> a -> Magnitudes.sortKey(Magnitudes.of(a[0]));
+            case AT_MOST_ABOVE -> a -> Magnitudes.of(a[0]) <= Magnitudes.plus(Magnitudes.of(a[1]), Magnitudes.of(a[2]));
+            case AND, OR, NOW, TRY, FAILURE ->
+                throw new IllegalArgumentException(operation + " is not a function of values");
         };
     }
 
@@ -91,6 +102,17 @@ public final class Operations {
             odd = (odd == null || truth == null) ? null : Boolean.valueOf(odd ^ truth);
         }
         return odd;
+    }
+
+    private static Object weight(@Nullable Object value, @Nullable Object key) {
+        if (value instanceof Number number && number.doubleValue() >= 0) {
+            return number.doubleValue();
+        }
+        throw new EvaluationException(
+                ErrorCode.INVALID_ARGUMENT,
+                "A relationship's weight '" + key + "' must be a number that is not negative, but is "
+                        + ValueText.brief(value)
+                        + (value == null ? ". Give a default weight as the fifth argument" : ""));
     }
 
     private static Object fingerprint(@Nullable Object[] operands) {

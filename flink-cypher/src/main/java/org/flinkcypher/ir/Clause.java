@@ -11,8 +11,51 @@ import org.flinkcypher.error.Position;
  */
 public sealed interface Clause extends Serializable {
 
-    /** No relationship is used twice across the patterns. */
-    record Match(boolean optional, List<Pattern> patterns, Expression where, Position position) implements Clause {}
+    /** No relationship is used twice across the patterns of one scope. */
+    record Match(boolean optional, List<Pattern> patterns, Expression where, Position position) implements Clause {
+        /** The variables of all patterns, once each. */
+        public List<Variable> variables() {
+            return patterns.stream()
+                    .flatMap(pattern -> pattern.variables().stream())
+                    .distinct()
+                    .toList();
+        }
+
+        public Match withWhere(Expression condition) {
+            return new Match(optional, patterns, condition, position);
+        }
+
+        /** Whether each row that fits is a match, with no choice among shortest paths and no row of nulls. */
+        public boolean isPlain() {
+            return !optional && patterns.stream().allMatch(pattern -> pattern.selector() == Pattern.Selector.ALL);
+        }
+    }
+
+    /**
+     * Pairs nodes with their connected components, whichever way relationships point. A component goes by one of its nodes.
+     * One of the two variables may be bound already.
+     *
+     * @param types a constant list of the relationships' types, or null for all
+     */
+    record Components(Expression types, Variable node, Variable component, Position position) implements Clause {}
+
+    /**
+     * Gives each row the path between two of its nodes whose relationships weigh least, if there is one.
+     *
+     * @param types a constant text that says which relationships to follow which way, such as {@code 'ROAD|FERRY>'}
+     * @param key a constant: the property that holds a relationship's weight
+     * @param missing a constant: the weight of one that lacks it
+     */
+    record CheapestPath(
+            Variable start,
+            Variable end,
+            Expression types,
+            Expression key,
+            Expression missing,
+            Variable path,
+            Variable weight,
+            Position position)
+            implements Clause {}
 
     record Unwind(Expression list, Variable item) implements Clause {}
 
@@ -37,8 +80,19 @@ public sealed interface Clause extends Serializable {
 
     record Branch(List<Clause> clauses, List<Variable> results) implements Serializable {}
 
-    record Aggregation(Variable result, AggregateFunction function, boolean distinct, List<Expression> arguments)
-            implements Serializable {}
+    /** @param limit how many of its first items a {@code collect} keeps */
+    record Aggregation(
+            Variable result, AggregateFunction function, boolean distinct, List<Expression> arguments, long limit)
+            implements Serializable {
+        public Aggregation(Variable result, AggregateFunction function, boolean distinct, List<Expression> arguments) {
+            this(result, function, distinct, arguments, Long.MAX_VALUE);
+        }
+
+        /** Whether only which rows there are matters to it, and not how often each occurs. */
+        public boolean ignoresCopies() {
+            return distinct || function == AggregateFunction.MIN || function == AggregateFunction.MAX;
+        }
+    }
 
     record SortItem(Expression key, boolean descending) implements Serializable {}
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -27,6 +28,22 @@ public final class Clauses {
     /** The same clauses with each of {@link #expressions} changed. */
     public static List<Clause> mapExpressions(List<Clause> clauses, UnaryOperator<Expression> change) {
         return clauses.stream().map(clause -> mapExpressions(clause, change)).toList();
+    }
+
+    /** The same clauses with variables replaced, as by {@link Expressions#substitute}. */
+    public static List<Clause> substitute(List<Clause> clauses, Map<Variable, ? extends Expression> replacements) {
+        return mapExpressions(clauses, expression -> Expressions.substitute(expression, replacements));
+    }
+
+    /** Visits all clauses, also those of subqueries in expressions. */
+    public static void walkAll(List<Clause> clauses, Consumer<Clause> visitor) {
+        walk(clauses, visitor);
+        expressions(clauses)
+                .forEach(expression -> Expressions.walk(expression, part -> {
+                    if (part instanceof Expression.Subquery subquery) {
+                        walk(subquery.clauses(), visitor);
+                    }
+                }));
     }
 
     /** Visits the clauses and those of their calls and unions, but not of subqueries in expressions. */
@@ -62,6 +79,19 @@ public final class Clauses {
                     .map(pattern -> rename(pattern, change))
                     .toList();
             return new Clause.Match(c.optional(), patterns, change.apply(c.where()), c.position());
+        } else if (clause instanceof Clause.Components c) {
+            return new Clause.Components(
+                    change.apply(c.types()), rename(c.node(), change), rename(c.component(), change), c.position());
+        } else if (clause instanceof Clause.CheapestPath c) {
+            return new Clause.CheapestPath(
+                    rename(c.start(), change),
+                    rename(c.end(), change),
+                    change.apply(c.types()),
+                    change.apply(c.key()),
+                    change.apply(c.missing()),
+                    c.path(),
+                    c.weight(),
+                    c.position());
         } else if (clause instanceof Clause.Unwind c) {
             return new Clause.Unwind(change.apply(c.list()), c.item());
         } else if (clause instanceof Clause.Let c) {
@@ -74,7 +104,8 @@ public final class Clauses {
                             a.result(),
                             a.function(),
                             a.distinct(),
-                            a.arguments().stream().map(change).toList()))
+                            a.arguments().stream().map(change).toList(),
+                            a.limit()))
                     .toList();
             return new Clause.Aggregate(rename(c.keys(), change), aggregations);
         } else if (clause instanceof Clause.OrderBy c) {
@@ -103,7 +134,8 @@ public final class Clauses {
                 pattern.hops().stream()
                         .map(hop -> new Pattern.Hop(
                                 rename(hop.variable(), change), hop.types(), hop.direction(), hop.length()))
-                        .toList());
+                        .toList(),
+                pattern.scope());
     }
 
     private static List<Variable> rename(List<Variable> variables, UnaryOperator<Expression> change) {

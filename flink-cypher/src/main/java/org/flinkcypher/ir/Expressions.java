@@ -102,17 +102,28 @@ public final class Expressions {
         walk(expression, part -> {
             if (part instanceof Read e) {
                 read.add(e.variable());
-            } else if (part instanceof Comprehension e) {
-                local.add(e.item());
-            } else if (part instanceof Quantified e) {
-                local.add(e.item());
-            } else if (part instanceof Reduce e) {
-                local.add(e.item());
-                local.add(e.accumulator());
             }
+            local.addAll(locals(part));
         });
         read.removeAll(local);
         return read;
+    }
+
+    /** The variables that a list expression declares. Other expressions have none. */
+    public static List<Variable> locals(Expression expression) {
+        if (expression instanceof Comprehension e) {
+            return List.of(e.item());
+        } else if (expression instanceof Quantified e) {
+            return List.of(e.item());
+        }
+        return expression instanceof Reduce e ? List.of(e.item(), e.accumulator()) : List.of();
+    }
+
+    /** The number of its parts, itself included. */
+    public static int size(Expression expression) {
+        int[] size = {0};
+        walk(expression, part -> size[0]++);
+        return size[0];
     }
 
     /** Adds the variable of every read, once for each. */

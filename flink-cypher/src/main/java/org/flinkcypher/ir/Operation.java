@@ -58,7 +58,19 @@ public enum Operation {
     /** Text that tells its operands, taken together, from all others: 128 bits of their SHA-256. */
     FINGERPRINT("fingerprint"),
     /** The first epoch millisecond at or after a date-time or a number; null for any other value. */
-    CEILING_MILLIS("ceilingMillis");
+    CEILING_MILLIS("ceilingMillis"),
+    /** A weight as a float: its first operand or, for null, its second. The third names it if it is no number or negative. */
+    WEIGHT("weight"),
+    /** Its first operand or, where that fails, its second. */
+    TRY("try"),
+    /** Null unless its first operand fails. Then a value for {@link #RAISE}, with the other operands as the nodes to blame. */
+    FAILURE("failure"),
+    /** Fails as the operand, a {@link #FAILURE}, tells. */
+    RAISE("raise"),
+    /** An integer that never falls as a number or a point in time rises. All other values have that of zero. */
+    SORT_KEY("sortKey"),
+    /** False only where the first operand lies above the second by more than the third, a number or so many milliseconds. */
+    AT_MOST_ABOVE("atMostAbove");
 
     private final String symbol;
 
@@ -68,5 +80,15 @@ public enum Operation {
 
     public String symbol() {
         return symbol;
+    }
+
+    /** Whether it is one of {@code = <> < <= > >=}. */
+    public boolean isComparison() {
+        return this == EQUAL || this == NOT_EQUAL || isInequality();
+    }
+
+    /** Whether it is one of {@code < <= > >=}. */
+    public boolean isInequality() {
+        return this == LESS || this == LESS_OR_EQUAL || this == GREATER || this == GREATER_OR_EQUAL;
     }
 }

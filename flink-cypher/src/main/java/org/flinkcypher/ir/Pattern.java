@@ -9,9 +9,23 @@ import org.jspecify.annotations.Nullable;
  * One path of a {@code MATCH}: hop {@code i} lies between nodes {@code i} and {@code i + 1}. Every element has a
  * variable, named or not. One that an earlier clause or element has bound must match again; its type may then be
  * {@link Type#ANY}. Inline properties and conditions are part of {@link Clause.Match#where()}.
+ *
+ * @param scope where several clauses have become one, tells their patterns apart: those of one share no relationship
  */
-public record Pattern(@Nullable Variable path, Selector selector, List<Node> nodes, List<Hop> hops)
+public record Pattern(@Nullable Variable path, Selector selector, List<Node> nodes, List<Hop> hops, int scope)
         implements Serializable {
+    public Pattern(@Nullable Variable path, Selector selector, List<Node> nodes, List<Hop> hops) {
+        this(path, selector, nodes, hops, 0);
+    }
+
+    /** A node alone. */
+    public static Pattern of(Node node) {
+        return new Pattern(null, Selector.ALL, List.of(node), List.of());
+    }
+
+    public Pattern inScope(int other) {
+        return new Pattern(path, selector, nodes, hops, other);
+    }
 
     /** The variables of the nodes, the hops and the path. */
     public List<Variable> variables() {

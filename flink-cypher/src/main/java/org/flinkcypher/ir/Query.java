@@ -19,5 +19,9 @@ public record Query(
         Map<String, Position> parameters,
         Map<Expression, Position> positions) {
 
+    public Query withClauses(List<Clause> others) {
+        return new Query(List.copyOf(others), columns, variableCount, parameters, positions);
+    }
+
     public record Column(String name, Variable variable) {}
 }

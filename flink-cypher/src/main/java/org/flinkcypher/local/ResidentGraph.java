@@ -27,6 +27,7 @@ import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanCache;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
+import org.flinkcypher.plan.cost.Statistics;
 import org.flinkcypher.plan.physical.DataflowBuilder;
 import org.flinkcypher.state.column.Batch;
 
@@ -80,7 +81,7 @@ public final class ResidentGraph implements AutoCloseable {
         source = schema;
         tables = new ResidentTables(schema, reader, this::derive);
         this.schema = tables.schema();
-        plans = new PlanCache(this.schema);
+        plans = new PlanCache(new Statistics(this.schema, tables::sample));
     }
 
     /** Reads every table now, in one pass, and not each when a query first needs it. */
@@ -112,7 +113,7 @@ public final class ResidentGraph implements AutoCloseable {
     }
 
     private PlanOptions options(Map<String, Object> parameters, long now) {
-        return new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, now, 0, fastOperators);
+        return new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, now, 0, fastOperators, tables::sample);
     }
 
     private List<Batch> derive(TableProjection table) {

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Samples;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Type;
@@ -54,6 +55,21 @@ final class ResidentTables {
             visible.put(schema.name(), table);
         }
         return select(table, projection);
+    }
+
+    /** As {@link Samples}: rows at even distances. */
+    List<Object> sample(String table, Field field) {
+        List<Batch> batches = rows(new TableProjection(table, List.of(field)));
+        long step = 1 + batches.stream().mapToLong(Batch::size).sum() / Samples.ROWS;
+        List<Object> values = new ArrayList<>();
+        long next = 0;
+        for (Batch batch : batches) {
+            for (; next < batch.size(); next += step) {
+                values.add(batch.column(0).get((int) next));
+            }
+            next -= batch.size();
+        }
+        return values;
     }
 
     /** The rows as the sources have them. */

@@ -14,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * must be in state, or inside the initial one, after {@link #suspend}.
  */
 public interface Operator {
+    /** The port of the rows that a step has {@linkplain OperatorContext#feedBack fed back}. */
+    int FED_BACK = -1;
+
+    long NO_PHASE = Long.MAX_VALUE;
+
     void accept(int port, Batch changes);
 
     /** The port has no more rows in the initial snapshot. A restore inside that snapshot says so again. */
@@ -30,6 +35,19 @@ public interface Operator {
 
     /** For a step that takes rounds: all rows that any subtask fed back in the last round have been accepted. */
     default void endRound() {}
+
+    /**
+     * For such a step: a phase above 0 for which this subtask has work, or {@link #NO_PHASE}. Once no subtask has fed rows
+     * back, all begin the least phase that any of them names.
+     */
+    default long nextPhase() {
+        return NO_PHASE;
+    }
+
+    default void beginPhase(long phase) {}
+
+    /** No subtask has a round or a phase left in this snapshot. */
+    default void afterRounds() {}
 
     /** The index that this operator keeps for others to read. */
     default @Nullable VersionedCsr index() {

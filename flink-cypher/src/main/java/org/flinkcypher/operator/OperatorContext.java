@@ -66,7 +66,7 @@ public interface OperatorContext {
         throw new IllegalStateException("No step takes these rows");
     }
 
-    /** Sends rows, by their first column, to the port after this operator's last, for the next round of this snapshot. */
+    /** Sends rows, by their first column, to the port {@link Operator#FED_BACK}, for the next round of this snapshot. */
     void feedBack(Batch rows);
 
     /** Whether rows with this routing key come to this subtask. */

@@ -29,6 +29,7 @@ import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Origin;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.operator.OperatorSpec;
+import org.flinkcypher.plan.cost.Statistics;
 import org.flinkcypher.plan.physical.DataflowBuilder;
 import org.flinkcypher.semantics.Binder;
 import org.flinkcypher.state.column.Footprint;
@@ -47,18 +48,11 @@ public final class PlanCache {
     /** A long {@code OR} of equalities is planned far better with its values known. */
     private static final int MOST_OPEN_CONSTANTS = 16;
 
-    private static final Set<Operation> COMPARISONS = Set.of(
-            Operation.EQUAL,
-            Operation.NOT_EQUAL,
-            Operation.LESS,
-            Operation.LESS_OR_EQUAL,
-            Operation.GREATER,
-            Operation.GREATER_OR_EQUAL,
-            Operation.STARTS_WITH,
-            Operation.ENDS_WITH,
-            Operation.CONTAINS);
+    private static final Set<Operation> TEXT_TESTS =
+            Set.of(Operation.STARTS_WITH, Operation.ENDS_WITH, Operation.CONTAINS);
 
     private final GraphSchema schema;
+    private final Statistics statistics;
     private final Cache<String, Parsed> parsed = bounded((text, query) -> BYTES_FOR_EACH_CHARACTER * text.length());
     private final Cache<Shape, Template> templates = bounded((shape, template) -> template.bytes);
 
@@ -135,15 +129,16 @@ public final class PlanCache {
 
     public record Planned(Template template, Dataflow dataflow) {}
 
-    public PlanCache(GraphSchema schema) {
-        this.schema = schema;
+    public PlanCache(Statistics statistics) {
+        this.statistics = statistics;
+        schema = statistics.schema();
     }
 
     /** As {@link Planner#plan}, for one query. */
     public Planned plan(String text, PlanOptions options) {
         try {
             Parsed source = parsed.asMap().computeIfAbsent(text, this::parse);
-            Planner.Filled filled = Planner.Filled.of(source.query(), schema, options);
+            Planner.Filled filled = Planner.Filled.of(source.query(), statistics, options);
             Map<String, Expression> constants = new HashMap<>();
             List<Clause> clauses = Clauses.mapExpressions(
                     filled.query().clauses(),
@@ -155,7 +150,7 @@ public final class PlanCache {
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
                         DataflowBuilder dataflow = new DataflowBuilder(schema, PlanOptions.Mode.RESIDENT);
-                        dataflow.add(QUERY_NAME, text, source.query().positions(), filled.translate(clauses));
+                        dataflow.add(QUERY_NAME, text, source.query().positions(), filled.plan(clauses));
                         long bytes = (long) BYTES_FOR_EACH_CHARACTER * text.length() + literalBytes(clauses);
                         return new Template(dataflow.build(List.of()), source.query(), bytes);
                     });
@@ -172,7 +167,7 @@ public final class PlanCache {
 
     private static Expression leaveOpen(Expression expression, Map<String, Expression> constants) {
         if (!(expression instanceof Operate e
-                && COMPARISONS.contains(e.operation())
+                && (e.operation().isComparison() || TEXT_TESTS.contains(e.operation()))
                 && e.operands().stream().anyMatch(Property.class::isInstance))) {
             return expression;
         }

@@ -12,13 +12,14 @@ import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.PlanOptions.Mode;
-import org.flinkcypher.plan.logical.QueryPlan;
+import org.flinkcypher.plan.clause.QueryPlanner;
+import org.flinkcypher.plan.cost.Statistics;
 import org.flinkcypher.plan.logical.Variables;
 import org.flinkcypher.plan.physical.DataflowBuilder;
+import org.flinkcypher.plan.physical.QueryPlan;
+import org.flinkcypher.plan.rows.Target;
 import org.flinkcypher.plan.rule.Constants;
 import org.flinkcypher.plan.rule.Rules;
-import org.flinkcypher.plan.translate.QueryTranslator;
-import org.flinkcypher.plan.translate.Target;
 import org.flinkcypher.semantics.Binder;
 
 /** Compiles queries into one dataflow, in which they share all the work that is the same. */
@@ -51,15 +52,16 @@ public final class Planner {
             BiFunction<DataflowBuilder, List<String>, Dataflow> build) {
         DataflowBuilder dataflow = new DataflowBuilder(schema, options.mode());
         List<String> warnings = new ArrayList<>();
+        Statistics statistics = new Statistics(schema, options.samples());
         for (NamedQuery query : queries) {
             try {
                 Query bound = Binder.bind(query.text());
-                Filled filled = Filled.of(bound, schema, options);
+                Filled filled = Filled.of(bound, statistics, options);
                 dataflow.add(
                         query.name(),
                         query.text(),
                         bound.positions(),
-                        filled.translate(filled.query().clauses()));
+                        filled.plan(filled.query().clauses()));
                 warnings.addAll(warnings(query.name(), bound, schema));
             } catch (QueryException e) {
                 throw e.locatedIn(query.name(), query.text());
@@ -76,23 +78,27 @@ public final class Planner {
 
     /** A query with its parameters and the clock filled in. */
     record Filled(Query query, Map<String, Variable> bindings, Target target, Variables variables) {
-        static Filled of(Query bound, GraphSchema schema, PlanOptions options) {
+        static Filled of(Query bound, Statistics statistics, PlanOptions options) {
             boolean continuous = options.mode() == Mode.CONTINUOUS;
-            boolean hasBindings = !schema.tables(TableSchema.Kind.BINDINGS).isEmpty();
+            boolean hasBindings =
+                    !statistics.schema().tables(TableSchema.Kind.BINDINGS).isEmpty();
             Variables variables = new Variables(bound.variableCount());
             Constants constants =
                     new Constants(options.parameters(), hasBindings, continuous ? null : options.now(), variables);
             Target target = new Target(
-                    schema, continuous, options.mode() == Mode.RESIDENT, options.every(), options.fastOperators());
+                    statistics, continuous, options.mode() == Mode.RESIDENT, options.every(), options.fastOperators());
             return new Filled(constants.fill(bound), constants.bindingVariables(), target, variables);
         }
 
-        /** Translates the query with these clauses for its own. */
-        QueryPlan translate(List<Clause> clauses) {
-            Query whole =
-                    new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
-            return QueryTranslator.translate(
-                    Rules.apply(whole, variables), ResultTypes.of(whole, target.schema()), bindings, target, variables);
+        /** Plans the query with these clauses for its own. */
+        QueryPlan plan(List<Clause> clauses) {
+            Query whole = query.withClauses(clauses);
+            return QueryPlanner.plan(
+                    Rules.apply(whole, variables, new SchemaUse(whole, target.schema())::propertyType),
+                    ResultTypes.of(whole, target.schema()),
+                    bindings,
+                    target,
+                    variables);
         }
     }
 }

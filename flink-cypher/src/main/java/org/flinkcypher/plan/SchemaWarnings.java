@@ -23,14 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what is valid Cypher but can never match in this graph, and so is most likely a slip. */
 public final class SchemaWarnings {
-    private static final Set<Operation> COMPARISONS = Set.of(
-            Operation.EQUAL,
-            Operation.NOT_EQUAL,
-            Operation.LESS,
-            Operation.LESS_OR_EQUAL,
-            Operation.GREATER,
-            Operation.GREATER_OR_EQUAL,
-            Operation.IN);
+
     private static final String TEXT = "text";
 
     private final Query query;
@@ -71,7 +64,8 @@ public final class SchemaWarnings {
         } else if (expression instanceof Expression.Property property
                 && Types.of(property.target()).isEntity()) {
             checkProperty(property);
-        } else if (expression instanceof Expression.Operate operate && COMPARISONS.contains(operate.operation())) {
+        } else if (expression instanceof Expression.Operate operate
+                && (operate.operation().isComparison() || operate.operation() == Operation.IN)) {
             checkComparison(operate);
         }
     }

@@ -1,6 +1,7 @@
 package org.flinkcypher.semantics;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -105,6 +106,14 @@ final class QueryBinder {
         if (query.returnClause() != null) {
             ledger.countClause(query.returnClause());
             columns = new ProjectionBinder(ledger, scope, clauses).returning(query.returnClause(), role);
+        } else if (role == Role.TOP
+                && query.clause().size() == 1
+                && query.clause(0).procedureClause() != null) {
+            // A procedure that is the whole query returns what it yields.
+            columns = scope.own().entrySet().stream()
+                    .map(yielded -> new Query.Column(yielded.getKey(), yielded.getValue()))
+                    .sorted(Comparator.comparingInt(column -> column.variable().id()))
+                    .toList();
         } else if (role != Role.EXISTS && role != Role.COUNT) {
             throw Faults.at(
                     ErrorCode.INVALID_CLAUSE,
@@ -123,6 +132,8 @@ final class QueryBinder {
             after = match(clause.matchClause(), scope, clauses);
         } else if (clause.unwindClause() != null) {
             after = unwind(clause.unwindClause(), scope, clauses);
+        } else if (clause.procedureClause() != null) {
+            after = new ProcedureBinder(ledger, scope, clause.procedureClause()).bind(clauses);
         } else {
             after = call(clause.callClause(), scope, clauses);
         }

@@ -105,13 +105,16 @@ public final class Types {
             case IS_NULL, IS_NOT_NULL, IN, STARTS_WITH, ENDS_WITH, CONTAINS, MATCHES -> Type.BOOLEAN;
             case ADD -> sum(infer(operands.get(0)), infer(operands.get(1)));
             case SUBTRACT, MULTIPLY, DIVIDE, MODULO -> arithmetic(infer(operands.get(0)), infer(operands.get(1)));
-            case POWER -> Type.FLOAT;
+            case POWER, WEIGHT -> Type.FLOAT;
             case NEGATE -> arithmetic(Type.INTEGER, infer(operands.get(0)));
             case INDEX -> entry(infer(operands.get(0)));
             case SLICE -> Type.listOf(infer(operands.get(0)).item());
             case LIST -> Type.listOf(anyOf(operands));
             case MAP, MERGE_MAPS -> Type.MAP;
-            case NOW, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS -> Type.INTEGER;
+            case TRY -> anyOf(operands);
+            case FAILURE -> Type.STORED;
+            case RAISE, AT_MOST_ABOVE -> Type.BOOLEAN;
+            case SORT_KEY, NOW, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS -> Type.INTEGER;
             case NODE -> Type.NODE;
             case RELATIONSHIP -> Type.RELATIONSHIP;
             case PATH -> Type.PATH;

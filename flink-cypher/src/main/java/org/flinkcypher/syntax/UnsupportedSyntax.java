@@ -38,8 +38,6 @@ final class UnsupportedSyntax {
             return unsupported(-1, word(-1) + " is not supported: " + STREAMS);
         } else if (word.equals("LOAD") && word(1).equals("CSV")) {
             return unsupported(0, "LOAD CSV is not supported: name the file as a source in the graph definition");
-        } else if (word(-1).equals("CALL") && Tokens.isVariable(found.getType())) {
-            return unsupported(-1, "Procedure calls are not supported: " + STREAMS);
         } else if (OTHER_CLAUSES.contains(word) && (found.getTokenIndex() == 0 || !isIn(CypherParser.RULE_atom))) {
             return unsupported(0, word + " is not supported");
         } else if (word.equals("USING")) {

@@ -1,8 +1,10 @@
 package org.flinkcypher.value;
 
+import com.carrotsearch.hppc.IntArrayList;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
@@ -42,6 +44,16 @@ public record PackedRows(int size, boolean weighted, Column cells) implements Fo
     @Override
     public int hashCode() {
         return (int) Hashes.combine(cells.bits(0) + size, cells.bits(cells.size() - 1));
+    }
+
+    /** Just the rows with these numbers, which ascend. */
+    public PackedRows keeping(IntArrayList rows) {
+        if (rows.size() == size) {
+            return this;
+        }
+        int[] places = new int[cells.size() / size * rows.size()];
+        Arrays.setAll(places, place -> cell(place / rows.size(), rows.get(place % rows.size())));
+        return new PackedRows(rows.size(), weighted, cells.gather(places, places.length));
     }
 
     void write(DataOutput out) throws IOException {

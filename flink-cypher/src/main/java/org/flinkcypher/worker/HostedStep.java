@@ -159,12 +159,25 @@ final class HostedStep implements OperatorContext {
 
     private void finishSnapshot() {
         run(() -> operator().endSnapshot());
-        while (step.spec().takesRounds()
-                && plan.rounds(id)
-                        .next(stage.index(), rows -> accept(step.inputs().size(), rows))) {
-            run(() -> operator().endRound());
+        if (step.spec().takesRounds()) {
+            takeRounds();
         }
         touched = false;
+    }
+
+    private void takeRounds() {
+        while (true) {
+            long phase = plan.rounds(id)
+                    .next(stage.index(), operator().nextPhase(), rows -> accept(Operator.FED_BACK, rows));
+            if (phase == Operator.NO_PHASE) {
+                run(() -> operator().afterRounds());
+                return;
+            }
+            run(
+                    phase == Rounds.GO_ON
+                            ? () -> operator().endRound()
+                            : () -> operator().beginPhase(phase));
+        }
     }
 
     private void announceEnd() {

@@ -11,8 +11,8 @@ import org.flinkcypher.state.page.RowBuffer;
 /** The rows that one step feeds back to itself, in all workers, and the rounds that they take to die down. */
 final class Rounds {
     private static final Exchange BY_FIRST_COLUMN = new Exchange(Exchange.Kind.BY_IDENTITY, List.of(0));
-    private static final long GO_ON = 0;
-    private static final long STOP = 1;
+    /** In place of a phase: some rows are under way. */
+    static final long GO_ON = 0;
 
     private final PlanRunner plan;
     private final int step;
@@ -51,15 +51,15 @@ final class Rounds {
                 .add(rows.column(0).bits(), rows);
     }
 
-    /** Waits for all workers to end this round, and hands over its rows. False if there were none anywhere. */
-    boolean next(int stage, Consumer<Batch> out) {
-        plan.propose(step, hasFedBack ? GO_ON : STOP);
+    /** Waits for all workers to end this round, and hands over its rows. Gives {@link #GO_ON}, or else the least phase. */
+    long next(int stage, long phase, Consumer<Batch> out) {
+        plan.propose(step, hasFedBack ? GO_ON : phase);
         hasFedBack = false;
         plan.await(stage, ends::isComplete);
         RowBuffer rows = arrived.remove(round++);
         if (rows != null) {
             rows.drain((keys, batch) -> out.accept(batch));
         }
-        return ends.takeLeast() == GO_ON;
+        return ends.takeLeast();
     }
 }

@@ -119,6 +119,74 @@ class ShapesTest {
                 "MATCH (a)~r~() WITH «DISTINCT r¦r, count(*) AS n¦DISTINCT [r] AS l UNWIND l AS r» RETURN r.id, r.m");
     }
 
+    @Test
+    void relationshipsThatAreKeptApartByConditions() {
+        check(
+                "MATCH (a§)~q~(b) MATCH (b)~r~(c) MATCH (c)~s~(«d¦a») WHERE «q <> r¦q <> r AND r <> s¦q <> s AND r <> s AND r <> q» RETURN «count(*)¦a.id, count(*)¦DISTINCT b.id»",
+                "MATCH (a«¦ {v: 1}»)~q~(b)~r~(c«¦ {v: 1}») MATCH («b¦c»)~s~(d) WHERE «q <> s¦q <> r» RETURN «count(*)¦count(DISTINCT a)¦DISTINCT b.id, d.id¦DISTINCT c.id»");
+    }
+
+    @Test
+    void genericJoins() {
+        check(
+                "MATCH (a§)~(b)~(c)~(d), (a)~(c), (b)~(d)«¦, (a)~(d)» «¦WHERE ?a¦WHERE b.id < c.id» RETURN «count(*)¦a.id, d.v¦DISTINCT b.v»",
+                "MATCH (a)~q~(b)~(d§), (a)~r~(c)~(d) WHERE «b.id < c.id¦?q AND ?r¦a <> d AND ?b» RETURN d.v, count(*)",
+                "MATCH (a«¦ {v: 1}»)~(b) MATCH (b)~(c)«¦~()¦~()~()» MATCH (c)~(a) «¦WHERE ?c» RETURN «a.id, c.id¦count(*)»",
+                "MATCH (a) WITH a ORDER BY a.id LIMIT 3 «¦OPTIONAL »MATCH (a)~(b)~(c)«¦~()»~(a) RETURN a.id, count(«b¦DISTINCT c»)",
+                "MATCH (a§) WHERE «¦NOT »EXISTS { (a)~(b)~(c)«¦~(§)»«¦~(a)» «¦WHERE ?c» } RETURN a.id");
+    }
+
+    @Test
+    void rangeJoins() {
+        check(
+                "MATCH (a)~q~(b§)~r~(c) WHERE q.t «<¦<=» r.t AND «r.t < q.t + 1500¦r.t - q.t <= 1000¦q.t > r.t - 2000.5» RETURN «q.id, r.id¦b.id, count(DISTINCT a)»",
+                "MATCH (a)~q~(b)~r~(c)~s~(«a¦d») WHERE q.t < r.t < s.t AND s.t - q.t < «2500¦5000» RETURN q.id, s.id",
+                "MATCH (a)~q~(b)~r~(c)~s~(d)~u~(a) WHERE q.t <= r.t AND r.t <= s.t AND s.t <= u.t AND u.t <= q.t + 6000 RETURN count(*)",
+                "MATCH (a)~q~(b)~r~(c) WHERE abs(«q.v - r.v¦a.v - c.v») «<¦<=» «1¦2» RETURN q.id, r.id",
+                "MATCH ()~q~(m§) WITH m, «avg¦max¦sum»(q.«v¦t») AS usual MATCH ()~r~(m) WHERE r.«v¦t¦m» «>¦>=¦<¦<=» «usual¦2 * usual¦usual - 1» RETURN m.id, «count(*)¦r.id¦usual»",
+                "MATCH (a)~r~(m) WHERE «r.v¦a.v¦r.m¦r.s» «>¦<=» «m.v¦m.v + 1¦m.m¦m.s» RETURN «a.id¦m.id, count(*)»");
+    }
+
+    @Test
+    void conditionsThatCanFail() {
+        check(
+                "MATCH (a)~(b§)~(c§) WHERE 6 / «a.v¦b.v¦(a.v - b.v)» > 2 «¦AND ?c¦AND c.v * 1 > 2» RETURN «a.id, c.id¦count(*)»",
+                "MATCH (a§) MATCH (b§ {v: 2 / a.v})«¦~(§)» RETURN a.id, b.id",
+                "MATCH (a)~(b)~(c)~(a) WHERE 6 / «a.v¦(b.v - c.v)» > 2 RETURN count(*)",
+                "MATCH (a§)«~l*1..3~¦~l*~¦~l*0..~»(b§) WHERE all(r IN l WHERE «6 / r.v > 2¦r.t + 1 > 1000») RETURN «¦DISTINCT »«a.id,¦» b.id",
+                "MATCH ()~(m) WITH m, min(m.v) AS low MATCH (m)~r~(§) WHERE r.v > 2 / low RETURN count(*)");
+    }
+
+    @Test
+    void normalForms() {
+        check(
+                "MATCH «¦p = »(a§)«~l*2~¦~l*3~¦~l*1..3~¦~l*2..3~»(«a¦a¦b») WHERE «l[0].t <= l[-1].t¦all(i IN range(0, size(l) - 2) WHERE l[i].t < l[i + 1].t)¦any(r IN l WHERE ?r)» RETURN a.id, «l¦l[0].id¦size(l)¦count(*)»",
+                "MATCH (a) OPTIONAL MATCH p = (a)~l*2~(b) «¦WHERE l[1].v > 0¦WHERE none(r IN relationships(p) WHERE r.v = 0)» RETURN a.id, «l¦p¦head(l).id»",
+                "MATCH p = (a§)«~l*1..4~¦~l*~»(b) WITH l, [r IN relationships(p) | r.t] AS times WHERE «reduce(last = head(times), x IN tail(times) | CASE WHEN 0 <= last < x THEN x ELSE -1 END) <> -1¦reduce(last = 0, x IN times | CASE WHEN last <= x THEN x ELSE null END) IS NOT NULL¦reduce(last = times[0], x IN times[1..] | CASE WHEN last < x THEN x ELSE 9223372036854775807 END) < 9223372036854775807¦reduce(last = 0, x IN times | CASE WHEN last < x THEN x ELSE -1 END) <> -1» RETURN size(l), count(*)",
+                "MATCH (a§)~q~(b) WITH a, b, «b.v¦q.v + 1» AS x «¦WHERE x > 1» MATCH (b)~r~(c) «¦WHERE c.v = x» WITH a, c, x WHERE «?a¦x < c.v» RETURN a.id, x, count(*)",
+                "MATCH (a)~(b) WITH a, «count(*) AS n¦b, count(*) AS n» WHERE a.v = 1 AND n > 0 OPTIONAL MATCH (a)~(c) WITH * WHERE ?a AND ?c RETURN a.id, n, c.id",
+                "MATCH (a§)~(b) WITH a, b ORDER BY b.id WITH a, collect(«b¦DISTINCT b») AS l RETURN a.id, «size(l)¦l[0].id¦head(l).id¦[x IN l[..2] | x.id]», [x IN l WHERE «?x¦x.v > a.v¦x.v * 2 > 1» | x.id]",
+                "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.v) AS l RETURN a.id, size(«l¦l[1..3]»), [x IN l WHERE x > 1]");
+    }
+
+    @Test
+    void reachabilityAndComponents() {
+        check(
+                "MATCH (a§«¦ {v: 1}»)«~*~¦~*0..~¦~*..17~»(b§) «¦WHERE a <> b» RETURN «DISTINCT b.id¦b.v, count(DISTINCT b)¦DISTINCT a.v, b.id»",
+                "MATCH (a§)-[«:R¦:R|S¦»*0..]-(b§) «¦WHERE ?a¦WHERE ?b» WITH «a¦a.v AS k¦a, a.s AS s», count(DISTINCT «b¦b¦b.v») AS n«¦, max(b.t) AS t» RETURN «*¦n, count(*)»",
+                "MATCH (a§)-[l«:R¦:R|S¦»*«0..¦»]-(b§) WHERE a <> b «¦AND all(r IN l WHERE ?r)» RETURN DISTINCT «a.id¦a.v», b.id",
+                "MATCH (a§), (b) WHERE «¦NOT »(a)-[«:R¦»*0..]-(b) RETURN a.id, b.id",
+                "MATCH p = (a§)«~*~¦~*0..~¦~*1..3~»(b) WHERE all(n IN nodes(p) WHERE ?n) RETURN «¦DISTINCT »a.id, b.id",
+                "MATCH p = shortestPath((a§)«~l*~¦~l*0..~¦~l*..2~»(b§)) WHERE a <> b «¦AND all(r IN l WHERE ?r)» RETURN a.id, b.id, length(p)");
+    }
+
+    @Test
+    void procedures() {
+        check(
+                "«¦MATCH (a:A) »CALL algo.components(«['R']¦['R', 'S']¦[]¦») YIELD «node, component, size¦*» «¦WHERE size > 1» RETURN «node.id, component, size¦component, count(*)¦size, max(node.v)»",
+                "MATCH (a§), (b) «¦OPTIONAL »CALL apoc.algo.dijkstra(a, b, '«R>¦<R|S¦R|S>¦¦>»', «'t'¦'id'», 700) YIELD weight RETURN a.id, b.id, weight");
+    }
+
     private static void check(String... templates) {
         Faults.requireNone(Stream.of(templates).flatMap(template -> Templates.scenarios(template, SEEDS)));
     }

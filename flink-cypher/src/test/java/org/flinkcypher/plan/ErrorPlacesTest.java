@@ -75,7 +75,8 @@ class ErrorPlacesTest {
             MATCH (a:A) RETURN count(*), a.x, ~sum(a.name) => TYPE_MISMATCH => a.x = 0
             MATCH (a:A), (b:A) RETURN ~sum(a.x) => VALUE_OUT_OF_RANGE => overflow
             MATCH (a:A) OPTIONAL MATCH (a)-[t:T]->(b) WHERE b.x ~/ (t.w + a.x) > 0 RETURN b => DIVISION_BY_ZERO => t.w = 0
-            MATCH p = (a:A)-[:T*]->(b) WHERE all(t IN relationships(p) WHERE 1 ~/ t.w > 0) RETURN b => DIVISION_BY_ZERO => node A 7
+            MATCH p = (a:A)-[:T*]->(b) WHERE all(t IN relationships(p) WHERE 1 ~/ t.w > 0) RETURN b => DIVISION_BY_ZERO => node A
+            MATCH (a:A)-[:T]->(b) WHERE 1 + 1 ~/ a.x > 0 AND b.x > 0 RETURN b => DIVISION_BY_ZERO => node A 7
             RETURN ~nope(1) => UNKNOWN_FUNCTION => nope
             RETURN ~x => UNKNOWN_VARIABLE => x
             RETURN ~$x => MISSING_PARAMETER => x

@@ -6,13 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.graph.Samples;
+import org.flinkcypher.plan.cost.Statistics;
 import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.Test;
 
 class PlanCacheTest {
     private static final String QUERY = "MATCH (a {id: $id})-->(b) WHERE b.v IN $values RETURN b.id LIMIT $limit";
 
-    private final PlanCache cache = new PlanCache(TestGraph.OPEN);
+    private final PlanCache cache = new PlanCache(new Statistics(TestGraph.OPEN, Samples.NONE));
 
     @Test
     void onePlanServesAllValuesThatAPropertyIsComparedWith() {

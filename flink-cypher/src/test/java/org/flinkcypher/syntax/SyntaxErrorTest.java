@@ -37,7 +37,6 @@ class SyntaxErrorTest {
             MATCH (n) WHERE n.x §DETACH DELETE n          => DETACH is not supported
             RETURN EXISTS { §MERGE (n) }                  => MERGE is not supported
             CALL { §CREATE (n) } RETURN 1                 => CREATE is not supported
-            §CALL db.labels() YIELD x RETURN x            => Procedure calls are not supported
             CALL { RETURN 1 AS x } §IN TRANSACTIONS       => IN TRANSACTIONS is not supported
             §LOAD CSV FROM 'x' AS line RETURN line        => LOAD CSV is not supported
             MATCH (a) §((x)-->(y)){1,3} (b) RETURN a      => Quantified path patterns are not supported

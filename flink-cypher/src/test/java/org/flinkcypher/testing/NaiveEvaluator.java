@@ -25,11 +25,13 @@ public final class NaiveEvaluator {
     private final NaiveExpressions expressions;
     private final NaiveMatcher matcher;
     private final Effort effort;
+    private final NaiveProcedures procedures;
 
     private NaiveEvaluator(TestGraph graph, Map<String, Object> parameters, long now, Effort effort) {
         this.effort = effort;
         expressions = new NaiveExpressions(this, graph.nodes(), parameters, now);
         matcher = new NaiveMatcher(graph, expressions, effort);
+        procedures = new NaiveProcedures(graph, expressions);
     }
 
     /** @throws EvaluationException if any row that the query passes through fails */
@@ -67,6 +69,10 @@ public final class NaiveEvaluator {
         List<Assignment> rows = new ArrayList<>();
         if (clause instanceof Clause.Match match) {
             rows.addAll(matcher.match(match, row));
+        } else if (clause instanceof Clause.Components components) {
+            rows.addAll(procedures.components(components, row));
+        } else if (clause instanceof Clause.CheapestPath cheapest) {
+            rows.addAll(procedures.cheapestPath(cheapest, row));
         } else if (clause instanceof Clause.Unwind unwind) {
             Object list = expressions.evaluate(unwind.list(), row);
             if (list != null) {

@@ -36,7 +36,7 @@ public final class SimulatedJob {
     private final SimulatedStore store = new SimulatedStore();
     private final SimulatedResults results;
     private final PagedState paged;
-    private final int rowsInFlight;
+    private int rowsInFlight;
     private final List<Subtask> subtasks = new ArrayList<>();
     private long closedThrough = Snapshots.INITIAL;
     private long checkpoints;
@@ -54,9 +54,8 @@ public final class SimulatedJob {
         this.dice = dice;
         results = new SimulatedResults(parallelism, dice, stage);
         paged = dice.percent(pagedPercent) ? new PagedState(dice.pick(4 << 10, 1 << 20)) : null;
-        boolean takesRounds =
-                dataflow.steps().stream().anyMatch(step -> step.spec().takesRounds());
-        rowsInFlight = dice.percent(tightPercent) ? 1 : takesRounds ? Integer.MAX_VALUE - 1 : Integer.MAX_VALUE;
+        rowsInFlight = dice.percent(tightPercent) ? 1 : Integer.MAX_VALUE;
+        letWaitForRounds(dataflow);
         start(parallelism, Snapshots.INITIAL, List.of());
     }
 
@@ -124,6 +123,7 @@ public final class SimulatedJob {
 
     /** Installs a plan at the last snapshot that was closed, and gives its number. */
     public int install(Dataflow plan, boolean follows, ResultCollector.Listener listener) {
+        letWaitForRounds(plan);
         int number = ++plans;
         results.install(number, plan, listener);
         subtasks.forEach(subtask ->
@@ -162,6 +162,13 @@ public final class SimulatedJob {
         return subtasks.stream()
                 .mapToLong(subtask -> subtask.state.sizeInBytes())
                 .sum();
+    }
+
+    /** Only with a bound on credit does each worker get a thread, on which it can wait. */
+    private void letWaitForRounds(Dataflow plan) {
+        if (plan.steps().stream().anyMatch(step -> step.spec().takesRounds())) {
+            rowsInFlight = Math.min(rowsInFlight, Integer.MAX_VALUE - 1);
+        }
     }
 
     private void start(int parallelism, long frontier, List<byte[]> memos) {

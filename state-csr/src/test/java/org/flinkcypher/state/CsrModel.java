@@ -89,6 +89,15 @@ public final class CsrModel {
                 narrowed.keySet().removeIf(row -> Column.bitsOf(row.get(0)) != bits);
                 cursor.seek(key, bits);
                 assertThat(read(cursor, csrOfKey)).isEqualTo(narrowed);
+                long greatest = Math.max(
+                        bits,
+                        Column.bitsOf(TestValues.row(random, 1, valueRange, integersOnly)
+                                .get(0)));
+                Map<List<Object>, Long> inRange = new HashMap<>(rows);
+                inRange.keySet()
+                        .removeIf(row -> Column.bitsOf(row.get(0)) < bits || Column.bitsOf(row.get(0)) > greatest);
+                cursor.seek(key, bits, greatest);
+                assertThat(read(cursor, csrOfKey)).isEqualTo(inRange);
             }
         }
     }

@@ -2,7 +2,7 @@
 //
 // No decision looks past a nested expression, so parsing takes linear time. Where Cypher needs to (is this bracket a
 // pattern, a comprehension or a plain value?), BracketRoles has already answered by retyping a token.
-// What is refused (writing clauses, procedures, quantified path patterns) is not here: SyntaxErrors names it.
+// What is refused (writing clauses, quantified path patterns) is not here: SyntaxErrors names it.
 grammar Cypher;
 
 options { caseInsensitive = true; }
@@ -15,12 +15,15 @@ statement : query ';'? EOF ;
 query : singleQuery (union singleQuery)* ;
 union : UNION (ALL | DISTINCT)? ;
 singleQuery : clause+ returnClause? | returnClause ;
-clause : (matchClause | unwindClause | callClause) paging | withClause ;
+clause : (matchClause | unwindClause | callClause | procedureClause) paging | withClause ;
 
 matchClause : OPTIONAL? MATCH patterns where? ;
 unwindClause : UNWIND expression AS variable ;
 callClause : OPTIONAL? CALL imports? '{' query '}' ;
 imports : '(' (STAR | variable (',' variable)*)? ')' ;
+procedureClause : OPTIONAL? CALL functionName ('(' (expression (',' expression)*)? ')')? (YIELD yields where?)? ;
+yields : STAR | yieldItem (',' yieldItem)* ;
+yieldItem : name (AS variable)? ;
 withClause : WITH projection where? ;
 returnClause : RETURN projection ;
 where : WHERE expression ;
@@ -106,7 +109,7 @@ variable
     : IDENTIFIER | QUOTED_NAME
     | ALL | ALLSHORTESTPATHS | AND | ANY | AS | ASC | ASCENDING | BY | CALL | COLLECT | CONTAINS | COUNT | DESC
     | DESCENDING | ELSE | END | ENDS | EXISTS | IN | IS | LIMIT | MATCH | NONE | OFFSET | OPTIONAL | OR | ORDER
-    | REDUCE | RETURN | SHORTESTPATH | SINGLE | SKIP_ | STARTS | THEN | UNION | UNWIND | WITH | XOR
+    | REDUCE | RETURN | SHORTESTPATH | SINGLE | SKIP_ | STARTS | THEN | UNION | UNWIND | WITH | XOR | YIELD
     ;
 
 // Tokens
@@ -157,6 +160,7 @@ WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WITH : 'WITH' ;
 XOR : 'XOR' ;
+YIELD : 'YIELD' ;
 
 LPAREN : '(' ;
 RPAREN : ')' ;

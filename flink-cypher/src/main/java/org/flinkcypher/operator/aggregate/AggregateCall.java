@@ -10,10 +10,15 @@ import org.flinkcypher.operator.SortColumn;
  *
  * @param arguments none for {@code count(*)}; the value and then the fraction for a percentile
  * @param order the order of {@code collect} and {@code FIRST}, whose ties go by value
+ * @param limit how many items {@code collect} gives at most
  */
 public record AggregateCall(
-        AggregateFunction function, boolean distinct, List<Integer> arguments, List<SortColumn> order)
+        AggregateFunction function, boolean distinct, List<Integer> arguments, List<SortColumn> order, long limit)
         implements Serializable {
+    public AggregateCall(
+            AggregateFunction function, boolean distinct, List<Integer> arguments, List<SortColumn> order) {
+        this(function, distinct, arguments, order, Long.MAX_VALUE);
+    }
 
     public AggregateCall {
         arguments = List.copyOf(arguments);

@@ -45,7 +45,7 @@ final class DistinctValues {
         for (SortColumn key : call.order()) {
             order.add(new SortColumn(keyCount + arguments.size() + order.size(), key.descending()));
         }
-        return new AggregateCall(call.function(), false, arguments, order);
+        return new AggregateCall(call.function(), false, arguments, order, call.limit());
     }
 
     void add(Column[] keys, Batch input) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class OrderedAccumulator implements Accumulator {
     private final boolean collects;
     private final boolean keepsNulls;
+    private final long limit;
 
     /** The value, and then what it is sorted by. */
     private final int[] columns;
@@ -27,6 +28,7 @@ final class OrderedAccumulator implements Accumulator {
         AggregateFunction function = call.function();
         collects = function == AggregateFunction.COLLECT || function == AggregateFunction.COLLECT_ALL;
         keepsNulls = function == AggregateFunction.FIRST || function == AggregateFunction.COLLECT_ALL;
+        limit = call.limit();
         int value = call.arguments().get(0);
         List<SortColumn> inputOrder = collects || keepsNulls ? call.order() : List.of();
         List<Integer> kept = new ArrayList<>(List.of(value));
@@ -74,7 +76,7 @@ final class OrderedAccumulator implements Accumulator {
             target.add(bags.valueAt(group, key, 0, 0));
             return;
         }
-        long total = bags.total(group);
+        long total = Math.min(limit, bags.total(group));
         if (total > Limits.ITEMS) {
             throw new EvaluationException(
                     ErrorCode.LIMIT_EXCEEDED,

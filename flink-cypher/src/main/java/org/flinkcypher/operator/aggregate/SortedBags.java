@@ -58,6 +58,8 @@ final class SortedBags {
         pathPages.elementsCount = 0;
         pathEntries.elementsCount = 0;
         SortedPage page = root;
+        // Any other call on the table may evict the page, and so lose what is done to it afterwards.
+        RowTable.Row stored = null;
         while (!page.isLeaf()) {
             int found = search(page, 1, source, row);
             int entry = found >= 0 ? found : -found - 2;
@@ -65,7 +67,8 @@ final class SortedBags {
             page.addWeight(entry, weight);
             pathEntries.add(entry);
             pathPages.add(page.child(entry));
-            page = edit(key, page.child(entry));
+            stored = find(key, page.child(entry));
+            page = (SortedPage) Objects.requireNonNull(stored.edit(PAGE));
         }
         int found = search(page, 0, source, row);
         advance(page, found >= 0 ? found : -found - 1, horizon);
@@ -73,9 +76,8 @@ final class SortedBags {
             if (weight != 0) {
                 int capacity = page.capacity();
                 page.insert(-found - 1, source, row, weight);
-                if (page != root && page.capacity() > capacity) {
-                    find(key, pathPages.get(pathPages.size() - 1))
-                            .grew((page.capacity() - capacity) * page.bytesOfEntry());
+                if (stored != null && page.capacity() > capacity) {
+                    stored.grew((page.capacity() - capacity) * page.bytesOfEntry());
                 }
                 splitFullPages(key, root, page);
             }

@@ -8,6 +8,11 @@ interface Combination {
     /** Emits the output for changed left rows, over the right side as it stands. */
     void leftChanged(Batch changes, Side right);
 
+    /** The same for all of this snapshot's changes of some keys. */
+    default void leftChanged(List<Batch> changes, Side right) {
+        changes.forEach(rows -> leftChanged(rows, right));
+    }
+
     /**
      * Emits what some changes of the right side do to the output for these left rows.
      *

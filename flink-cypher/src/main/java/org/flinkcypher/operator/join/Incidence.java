@@ -1,5 +1,6 @@
 package org.flinkcypher.operator.join;
 
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import java.util.Arrays;
 import java.util.Map;
@@ -21,6 +22,8 @@ import org.flinkcypher.state.page.RowBuffer;
  * it can be some snapshots ahead of what the latter has written.
  */
 final class Incidence {
+    private static final int LAST_BITS = 4095;
+
     final VersionedCsr visible;
     final VersionedCsr hidden;
 
@@ -60,20 +63,32 @@ final class Incidence {
         visibleOf(nodes, out);
         hiddenOf(nodes, rows -> out.accept(withoutFlag(rows)));
         LongLongHashMap signs = new LongLongHashMap(nodes.size());
+        // Nearly all rows are of other nodes, which their last bits show far sooner than a map does.
+        boolean[] isLikely = new boolean[LAST_BITS + 1];
         for (int node = 0; node < nodes.size(); node++) {
             signs.put(nodes.column(0).bits(node), nodes.weight(node));
+            isLikely[(int) nodes.column(0).bits(node) & LAST_BITS] = true;
         }
-        unwritten
-                .headMap(snapshot)
-                .values()
-                .forEach(changes -> changes.forEach((ends, rows) -> {
-                    Batch own = rows.where(row -> signs.containsKey(ends[row]));
-                    long[] weights = new long[own.size()];
-                    Arrays.setAll(
-                            weights,
-                            row -> own.weight(row) * signs.get(own.column(0).bits(row)));
-                    out.accept(new Batch(own.columns(), weights, own.size()));
-                }));
+        for (RowBuffer changes : unwritten.headMap(snapshot).values()) {
+            changes.forEach((ends, rows) -> emitOwn(ends, rows, isLikely, signs, out));
+        }
+    }
+
+    private static void emitOwn(
+            long[] ends, Batch rows, boolean[] isLikely, LongLongHashMap signs, Consumer<Batch> out) {
+        IntArrayList found = new IntArrayList(0);
+        for (int row = 0, size = rows.size(); row < size; row++) {
+            if (isLikely[(int) ends[row] & LAST_BITS] && signs.containsKey(ends[row])) {
+                found.add(row);
+            }
+        }
+        if (!found.isEmpty()) {
+            Batch own = rows.gather(found.buffer, found.size());
+            long[] weights = new long[own.size()];
+            Arrays.setAll(
+                    weights, row -> own.weight(row) * signs.get(own.column(0).bits(row)));
+            out.accept(new Batch(own.columns(), weights, own.size()));
+        }
     }
 
     void writtenThrough(long snapshot) {

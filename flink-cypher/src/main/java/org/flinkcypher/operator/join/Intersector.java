@@ -16,9 +16,6 @@ import org.flinkcypher.value.PackedRows;
 final class Intersector implements Combination {
     private static final int NEIGHBOUR = 1;
 
-    /** With this many neighbours for each listed one, searching for those beats merging the two. */
-    static final int SEARCH_RATIO = 16;
-
     private final JoinSpec spec;
     private final OperatorContext context;
     private final int[] outputs;
@@ -42,14 +39,13 @@ final class Intersector implements Combination {
 
     private void intersect(Batch changes, Side.Matches matches) {
         for (int row = 0; row < changes.size(); row++) {
-            if (!matches.first(row)) {
-                continue;
-            }
+
             PackedRows list = (PackedRows)
                     Objects.requireNonNull(changes.column(spec.operand()).object(row));
-            if (matches.mayExceed(SEARCH_RATIO * list.size())) {
+            matches.lookAhead(row);
+            if (matches.isFarLongerThan(row, list.size())) {
                 search(changes, row, list, matches);
-            } else {
+            } else if (matches.start(row)) {
                 merge(changes, row, list, matches);
             }
         }

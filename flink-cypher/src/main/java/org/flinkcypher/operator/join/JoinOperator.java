@@ -53,13 +53,16 @@ final class JoinOperator implements Operator {
     JoinOperator(JoinSpec spec, OperatorContext context) {
         this.spec = spec;
         this.context = context;
-        combination = switch (spec.kind()) {
+        Combination whole = switch (spec.kind()) {
             case INNER -> new Matcher(spec, context);
             case OUTER -> new OuterMatcher(spec, context);
             case LIST -> new Lister(spec, context);
+            case NARROW -> new Narrower(spec, context);
             case INTERSECT -> new Intersector(spec, context);
-            case EXISTS, NEIGHBOURS, MEETS -> new Summariser(spec, context);
+            case EXISTS, DEGREE, NEIGHBOURS, MEETS -> new Summariser(spec, context);
         };
+        KeyRange range = spec.range();
+        combination = range == null ? whole : new RangeSearch(spec, range, whole);
         left = side(spec.left(), LEFT);
         right = side(spec.right(), RIGHT);
         degrees = right == null && spec.kind() == JoinSpec.Kind.OUTER
@@ -128,7 +131,7 @@ final class JoinOperator implements Operator {
         if (right != null) {
             Side rightAfter = now(right);
             changesOf(right, spec.right(), changes -> combination.rightChanged(changes, leftBefore, rightAfter));
-            changesOf(left, spec.left(), changes -> changes.forEach(rows -> combination.leftChanged(rows, rightAfter)));
+            changesOf(left, spec.left(), changes -> combination.leftChanged(changes, rightAfter));
         } else if (degrees != null) {
             Side after = now(degrees);
             after.changes(changes -> ((OuterMatcher) combination).degreesChanged(changes, leftBefore, after));

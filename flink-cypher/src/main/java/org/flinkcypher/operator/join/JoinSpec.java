@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * right rows, the one column after the left ones is that summary.
  *
  * @param condition what a pair must also satisfy, for {@link Kind#INNER} and {@link Kind#OUTER}
- * @param operand the left column that {@link Kind#NEIGHBOURS}, {@link Kind#MEETS} and {@link Kind#INTERSECT} read
+ * @param operand the left column that {@link Kind#NEIGHBOURS}, {@link Kind#MEETS}, {@link Kind#NARROW} and {@link Kind#INTERSECT} read
+ * @param range what part of a key's rows to search, where that is not all
  * @param left how the left rows are read; at least one side is in an index
  */
 public record JoinSpec(
@@ -28,6 +29,7 @@ public record JoinSpec(
         int operand,
         List<Integer> outputs,
         Timing timing,
+        @Nullable KeyRange range,
         Access left,
         Access right)
         implements OperatorSpec {
@@ -38,17 +40,21 @@ public record JoinSpec(
         OUTER,
         /** Sums up the right rows as whether there is one. */
         EXISTS,
+        /** Sums them up as about how many there are, by which a row can choose its way. No left row is kept. */
+        DEGREE,
         /** Sums them up as a list for {@link #MEETS}. They are (node, neighbour) or (node, neighbour, edge). */
         NEIGHBOURS,
         /** Sums up such rows as whether one reaches a neighbour in the operand's list, by another edge. */
         MEETS,
         /** Sums them up as packed lists for {@link #INTERSECT}, and drops a left row that has none. */
         LIST,
+        /** Keeps those items of the operand's list that are neighbours, and drops a left row that has none. */
+        NARROW,
         /** An inner join of the operand's rows too, on the neighbour. Their columns are numbered after the right ones. */
         INTERSECT;
 
         public boolean isInner() {
-            return this == INNER || this == LIST || this == INTERSECT;
+            return this == INNER || this == LIST || this == NARROW || this == INTERSECT;
         }
     }
 
@@ -101,6 +107,16 @@ public record JoinSpec(
     @Override
     public JoinSpec mapExpressions(UnaryOperator<Expression> change) {
         return new JoinSpec(
-                kind, keys, leftWidth, rightWidth, change.apply(condition), operand, outputs, timing, left, right);
+                kind,
+                keys,
+                leftWidth,
+                rightWidth,
+                change.apply(condition),
+                operand,
+                outputs,
+                timing,
+                range,
+                left,
+                right);
     }
 }

@@ -43,10 +43,11 @@ final class NeighbourLists {
         Column lists = rows.column(spec.operand());
         boolean[] met = new boolean[rows.size()];
         for (int row = 0; row < met.length; row++) {
-            if (matches.first(row) && lists.object(row) instanceof PackedRows list) {
-                met[row] = matches.mayExceed(Intersector.SEARCH_RATIO * list.size())
+            matches.lookAhead(row);
+            if (lists.object(row) instanceof PackedRows list) {
+                met[row] = matches.isFarLongerThan(row, list.size())
                         ? search(list, row, matches)
-                        : merge(list, matches);
+                        : matches.start(row) && merge(list, matches);
             }
         }
         return Column.ofBooleans(met);

@@ -17,11 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One side's rows in an index, as of one snapshot. An id that keys the index is not stored again with each row. */
 final class Side {
+    private static final int SEARCH_RATIO = 16;
+
     private final JoinSpec.Keys keys;
     private final VersionedCsr index;
     private final long since;
     private final long time;
     private final int skipped;
+    /** Whether the last two columns of a probing row bound the second column of its matches. */
+    private final boolean inRanges;
+
     private final int[] route;
 
     /** For each of this side's columns, the index's. */
@@ -36,6 +41,7 @@ final class Side {
         this.keys = keys;
         this.index = index;
         this.columns = Routing.indexes(columns);
+        inRanges = false;
         time = since;
         skipped = keys.byId() ? 1 : 0;
         route = Routing.indexes(keys.route());
@@ -43,7 +49,8 @@ final class Side {
         Arrays.setAll(stored, c -> this.columns[c] - skipped);
     }
 
-    private Side(Side other, long time) {
+    private Side(Side other, long time, boolean inRanges) {
+        this.inRanges = inRanges;
         this.time = Math.max(time, other.since);
         since = other.since;
         keys = other.keys;
@@ -60,7 +67,11 @@ final class Side {
     }
 
     Side at(long snapshot) {
-        return new Side(this, snapshot);
+        return new Side(this, snapshot, inRanges);
+    }
+
+    Side inRanges() {
+        return new Side(this, time, true);
     }
 
     /** The rows before this snapshot's changes. */
@@ -108,6 +119,22 @@ final class Side {
         return found;
     }
 
+    /** For each row, about how many matches it has. */
+    long[] estimatedMatches(Batch probes) {
+        UniqueRows unique = unique(probes);
+        if (unique != null) {
+            return find(unique, probes).weights();
+        }
+        try (Matches matches = matches(probes)) {
+            long[] counts = new long[probes.size()];
+            for (int row = 0; row < counts.length; row++) {
+                matches.lookAhead(row);
+                counts[row] = matches.estimate(row);
+            }
+            return counts;
+        }
+    }
+
     /** The index in its quick form, if it has one that can answer these probes. */
     @Nullable
     UniqueRows unique(Batch probes) {
@@ -136,6 +163,8 @@ final class Side {
         private final int size;
         private final int @Nullable [] candidateRows;
 
+        private final long @Nullable [] least;
+        private final long @Nullable [] greatest;
         private int probe;
 
         private Matches(Batch all, boolean filters) {
@@ -150,6 +179,8 @@ final class Side {
             probeKeys = batch.keys(route);
             secondKeys = keyCount > skipped ? probes[skipped].bits() : null;
             mayLackId = keys.byId() && !probes[0].isAll(Column.INTEGER);
+            least = inRanges ? all.column(all.width() - 2).bits() : null;
+            greatest = inRanges ? all.column(all.width() - 1).bits() : null;
         }
 
         int candidates() {
@@ -168,16 +199,35 @@ final class Side {
         /** Moves to the first match of a row, if it has one. */
         boolean first(int row) {
             cursor.lookAhead(probeKeys, secondKeys, row, size);
+            return start(row);
+        }
+
+        /** The same after {@link #lookAhead}. */
+        boolean start(int row) {
             if (mayLackId && probes[0].isNull(row)) {
                 return false;
             }
             probe = row;
             if (secondKeys != null) {
                 cursor.seek(probeKeys[row], secondKeys[row]);
+            } else if (least != null && greatest != null) {
+                cursor.seek(probeKeys[row], least[rowOf(row)], greatest[rowOf(row)]);
             } else {
                 cursor.seek(probeKeys[row]);
             }
             return next();
+        }
+
+        /** About how many matches a row has, after {@link #lookAhead}. For a hub that costs far less than moving to the first. */
+        private long estimate(int row) {
+            return least != null && greatest != null
+                    ? cursor.estimatedRows(probeKeys[row], least[row], greatest[row])
+                    : cursor.estimatedRows(probeKeys[row]);
+        }
+
+        /** Whether searching a row's matches for so many neighbours beats reading them all. */
+        boolean isFarLongerThan(int row, int sought) {
+            return estimate(row) > (long) SEARCH_RATIO * sought;
         }
 
         /** Call it for each row in turn, before {@link #first(int, long)}. */

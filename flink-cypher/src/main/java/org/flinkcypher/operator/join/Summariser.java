@@ -60,6 +60,8 @@ final class Summariser implements Combination {
     private Column summarise(Batch rows, Side right) {
         if (spec.kind() == JoinSpec.Kind.EXISTS) {
             return Column.ofBooleans(right.contains(rows));
+        } else if (spec.kind() == JoinSpec.Kind.DEGREE) {
+            return Column.ofLongs(right.estimatedMatches(rows), rows.size());
         }
         try (Side.Matches matches = right.matches(rows)) {
             return spec.kind() == JoinSpec.Kind.NEIGHBOURS ? lists.list(rows, matches) : lists.meet(rows, matches);

@@ -1,6 +1,6 @@
 package org.flinkcypher.operator.path;
 
-import java.util.Arrays;
+import com.carrotsearch.hppc.LongIntHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +29,8 @@ record Footprint(
     long size() {
         return (long) sources.length
                 + targets.length
-                + (fromStart == null ? 0 : fromStart.distances().length)
-                + (toTarget == null ? 0 : toTarget.distances().length);
+                + (fromStart == null ? 0 : fromStart.byId().size())
+                + (toTarget == null ? 0 : toTarget.byId().size());
     }
 
     /** Whether an edge matters that joins a node which was read, in the given direction, to another. */
@@ -44,19 +44,17 @@ record Footprint(
     }
 
     /** The distances in a ball, by node id. */
-    record Distances(long[] sortedIds, int[] distances) {
+    record Distances(LongIntHashMap byId) {
         static Distances of(Ball ball, PathGraph graph) {
-            long[] ids = new long[ball.size()];
-            Arrays.setAll(ids, i -> graph.nodeId(ball.node(i)));
-            Arrays.sort(ids);
-            int[] distances = new int[ids.length];
-            Arrays.setAll(distances, i -> ball.distance(graph.node(ids[i])));
-            return new Distances(ids, distances);
+            LongIntHashMap byId = new LongIntHashMap(ball.size());
+            for (int i = 0; i < ball.size(); i++) {
+                byId.put(graph.nodeId(ball.node(i)), ball.distance(ball.node(i)));
+            }
+            return new Distances(byId);
         }
 
         int of(long id) {
-            int index = Arrays.binarySearch(sortedIds, id);
-            return index < 0 ? Integer.MAX_VALUE : distances[index];
+            return byId.getOrDefault(id, Integer.MAX_VALUE);
         }
     }
 }

@@ -20,7 +20,7 @@ public final class PathGraph {
     static final int FROM = 0;
     static final int TO = 1;
 
-    private static final int ID = 2;
+    static final int ID = 2;
     private static final int RELATIONSHIP = 3;
     private static final int NODE = 4;
     private static final int WIDTH = 5;

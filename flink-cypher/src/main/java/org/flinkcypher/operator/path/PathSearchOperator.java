@@ -1,11 +1,13 @@
 package org.flinkcypher.operator.path;
 
+import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * dOut = search(A after, edges after) - search(A before, edges before)
  * </pre>
  *
- * Results are not stored: the old ones are found again before the edges change. The first search that fails ends the
+ * Results are not stored: the old ones are found again before the edges change. Of trails, only those that take a changed edge are replaced. The first search that fails ends the
  * snapshot's work, so that many runaway starts cost no more than one; the next snapshot takes the error back and goes
  * on from there.
  *
@@ -31,6 +33,7 @@ final class PathSearchOperator implements Operator {
     private final OperatorContext context;
     private final PathGraph graph;
     private final Searcher searcher;
+    private final boolean findsTrails;
     private final Netting startChanges;
     private final List<Batch> edgeChanges = new ArrayList<>();
     private final Netting difference;
@@ -48,6 +51,7 @@ final class PathSearchOperator implements Operator {
         this.context = context;
         this.graph = graph;
         searcher = new Searcher(spec, graph, context, stepLimit);
+        findsTrails = spec.mode() == PathSearchSpec.Mode.TRAILS;
         startChanges = new Netting(spec.startWidth());
         difference = new Netting(spec.outputWidth());
         direct = new PathRows(spec, graph, context::emit);
@@ -70,16 +74,19 @@ final class PathSearchOperator implements Operator {
             failure = null;
         }
         List<Batch> edges = PathGraph.net(edgeChanges);
-        boolean withdrew = withdrawAffected(edges);
         if (context.hasLaterChanges()) {
             startChanges.drain(this::changeStarts);
         }
+        TrailChoice replaced = findsTrails && !starts.isEmpty() ? taking(edges) : TrailChoice.ALL;
+        Set<Start> affected = withdrawAffected(edges, replaced);
         if (!edges.isEmpty()) {
             graph.apply(edges);
         }
         edgeChanges.clear();
         if (context.hasLaterChanges()) {
-            searchAndRemember(withdrew ? netted : direct);
+            unsearched = searchAndRemember(unsearched, TrailChoice.ALL, direct);
+            postpone(searchAndRemember(affected, replaced, netted), replaced, edges);
+            footprints.compactIfWorthwhile(starts.values());
         } else {
             startChanges.drain(this::searchOnce);
         }
@@ -88,19 +95,36 @@ final class PathSearchOperator implements Operator {
         difference.drain(context::emit);
     }
 
-    private boolean withdrawAffected(List<Batch> edges) {
-        if (starts.isEmpty()) {
-            return false;
-        }
-        int before = unsearched.size();
-        for (Batch batch : edges) {
+    private static TrailChoice taking(List<Batch> edges) {
+        LongHashSet ids = new LongHashSet();
+        edges.forEach(batch -> IntStream.range(0, batch.size())
+                .forEach(row -> ids.add(batch.column(PathGraph.ID).bits(row))));
+        return new TrailChoice(ids, true);
+    }
+
+    private Set<Start> withdrawAffected(List<Batch> edges, TrailChoice replaced) {
+        Set<Start> affected = new LinkedHashSet<>();
+        for (Batch batch : starts.isEmpty() ? List.<Batch>of() : edges) {
             long[] from = batch.column(PathGraph.FROM).bits();
             long[] to = batch.column(PathGraph.TO).bits();
             for (int row = 0; row < batch.size(); row++) {
-                footprints.forEachAffected(from[row], to[row], footprint -> withdraw(footprint, netted));
+                footprints.forEachAffected(from[row], to[row], footprint -> {
+                    withdraw(footprint, replaced, netted);
+                    affected.add(footprint.start());
+                });
             }
         }
-        return unsearched.size() > before;
+        return affected;
+    }
+
+    /** A start that waits for a later snapshot has no rows, so those that were left standing go too. */
+    private void postpone(Set<Start> waiting, TrailChoice replaced, List<Batch> edges) {
+        if (replaced.takesOne() && !waiting.isEmpty()) {
+            graph.apply(edges.stream().map(Batch::negated).toList());
+            waiting.forEach(start -> searcher.replay(start.row(), -start.weight(), replaced.others(), netted));
+            graph.apply(edges);
+        }
+        unsearched.addAll(waiting);
     }
 
     private void changeStarts(Batch changes) {
@@ -108,7 +132,7 @@ final class PathSearchOperator implements Operator {
             Start start = starts.computeIfAbsent(changes.row(row), Start::new);
             Footprint footprint = start.footprint();
             if (footprint != null) {
-                withdraw(footprint, direct);
+                withdraw(footprint, TrailChoice.ALL, direct);
             }
             start.addWeight(changes.weight(row));
             if (start.weight() == 0) {
@@ -120,36 +144,34 @@ final class PathSearchOperator implements Operator {
         }
     }
 
-    private void withdraw(Footprint footprint, PathRows rows) {
-        Start start = footprint.start();
-        searcher.replay(start.row(), -start.weight(), rows);
+    private void withdraw(Footprint footprint, TrailChoice choice, PathRows rows) {
+        searcher.replay(footprint.start().row(), -footprint.start().weight(), choice, rows);
         footprints.remove(footprint);
-        unsearched.add(start);
     }
 
-    private void searchAndRemember(PathRows rows) {
+    /** Gives the starts that a failure has left unsearched. */
+    private Set<Start> searchAndRemember(Set<Start> wanted, TrailChoice choice, PathRows rows) {
         Set<Start> postponed = new LinkedHashSet<>();
-        for (Start start : unsearched) {
-            if (search(start.row(), start.weight(), rows)) {
+        for (Start start : wanted) {
+            if (search(start.row(), start.weight(), choice, rows)) {
                 footprints.add(searcher.footprint(start));
             } else {
                 postponed.add(start);
             }
         }
-        unsearched = postponed;
-        footprints.compactIfWorthwhile(starts.values());
+        return postponed;
     }
 
     private void searchOnce(Batch rows) {
         for (int row = 0; row < rows.size(); row++) {
-            search(rows.row(row), rows.weight(row), direct);
+            search(rows.row(row), rows.weight(row), TrailChoice.ALL, direct);
         }
     }
 
-    private boolean search(List<Object> start, long weight, PathRows rows) {
+    private boolean search(List<Object> start, long weight, TrailChoice choice, PathRows rows) {
         if (failure == null) {
             try {
-                searcher.find(start, weight, rows);
+                searcher.find(start, weight, choice, rows);
             } catch (EvaluationException error) {
                 failure = new Failure(error, start);
                 context.fail(error, start, 1);

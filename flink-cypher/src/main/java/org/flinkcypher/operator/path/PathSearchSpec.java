@@ -50,7 +50,9 @@ public record PathSearchSpec(
         /** For each end, the shortest path with the least sequence of relationship ids. With min 1, not for the start. */
         SHORTEST,
         /** For each end, every shortest path. With min 1, not for the start. */
-        ALL_SHORTEST
+        ALL_SHORTEST,
+        /** The path to the target whose steps weigh least. {@code step} gives the weight of one. */
+        CHEAPEST
     }
 
     public PathSearchSpec {

@@ -17,6 +17,7 @@ final class Searcher {
         walk = new Walk(spec, graph, context, stepLimit);
         search = switch (spec.mode()) {
             case TRAILS -> new TrailSearch(spec, walk);
+            case CHEAPEST -> new CheapestSearch(walk);
             case REACHABLE -> new ReachSearch(spec, walk);
             case SHORTEST, ALL_SHORTEST ->
                 spec.pair() == null && spec.whole() == null
@@ -26,21 +27,21 @@ final class Searcher {
     }
 
     /** Gives all rows of a start, or else throws an {@link org.flinkcypher.error.EvaluationException} and gives none. */
-    void find(List<Object> start, long weight, PathRows rows) {
+    void find(List<Object> start, long weight, TrailChoice choice, PathRows rows) {
         held.clear();
-        run(start, false, held);
+        run(start, false, choice, held);
         if (held.isComplete()) {
-            begin(start, weight, rows);
+            begin(start, weight, choice, rows);
             held.passOn(rows);
         } else {
-            replay(start, weight, rows);
+            replay(start, weight, choice, rows);
         }
     }
 
     /** Gives again the rows of a start whose footprint no change has touched. */
-    void replay(List<Object> start, long weight, PathRows rows) {
-        begin(start, weight, rows);
-        run(start, true, rows);
+    void replay(List<Object> start, long weight, TrailChoice choice, PathRows rows) {
+        begin(start, weight, choice, rows);
+        run(start, true, choice, rows);
     }
 
     /** The footprint of the last search, which was for this start. */
@@ -53,14 +54,20 @@ final class Searcher {
         return walk.reads().footprint(start);
     }
 
-    private void begin(List<Object> start, long weight, PathRows rows) {
+    private void begin(List<Object> start, long weight, TrailChoice choice, PathRows rows) {
         rows.begin(start, weight);
-        if (spec.min() == 0 && start.get(0) instanceof Long id && (!spec.hasTarget() || id.equals(start.get(1)))) {
+        if (spec.min() == 0
+                && !choice.takesOne()
+                && start.get(0) instanceof Long id
+                && (!spec.hasTarget() || id.equals(start.get(1)))) {
             rows.emptyPath();
         }
     }
 
-    private void run(List<Object> start, boolean replay, Search.Found found) {
+    private void run(List<Object> start, boolean replay, TrailChoice choice, Search.Found found) {
+        if (search instanceof TrailSearch trails) {
+            trails.choose(choice);
+        }
         walk.begin(start, replay);
         int from = node(start, 0);
         int to = spec.hasTarget() ? node(start, 1) : PathGraph.NONE;

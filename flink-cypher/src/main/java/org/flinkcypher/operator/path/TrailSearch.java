@@ -5,8 +5,11 @@ final class TrailSearch implements Search {
     private final PathSearchSpec spec;
     private final Trails trails;
     private final Ball aroundTarget;
+    private final PathGraph graph;
+    private TrailChoice choice = TrailChoice.ALL;
 
     TrailSearch(PathSearchSpec spec, Walk walk) {
+        graph = walk.graph();
         this.spec = spec;
         trails = new Trails(walk);
         aroundTarget = new Ball(walk, false);
@@ -21,7 +24,7 @@ final class TrailSearch implements Search {
             aroundTarget.growTo(spec.max() / 2);
         }
         trails.enumerate(start, spec.max(), (to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
-            if (edges.size() >= spec.min() && (anyEnd || end == target)) {
+            if (edges.size() >= spec.min() && (anyEnd || end == target) && choice.includes(edges, graph)) {
                 if (spec.needsPath()) {
                     found.path(edges);
                 } else {
@@ -30,6 +33,11 @@ final class TrailSearch implements Search {
             }
             return true;
         });
+    }
+
+    /** Limits what the next runs report. They still walk all trails, which costs little beside making rows of them. */
+    void choose(TrailChoice wanted) {
+        choice = wanted;
     }
 
     private boolean mayArrive(int node, int length) {

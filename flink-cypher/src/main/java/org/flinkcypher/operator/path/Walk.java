@@ -5,6 +5,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.expression.RowExpression;
@@ -83,6 +84,12 @@ final class Walk {
     boolean allows(int edge) {
         return (used.isEmpty() || !used.contains(graph.relationshipId(edge)))
                 && (step == null || holds(step, graph.relationship(edge), graph.targetValue(edge)));
+    }
+
+    /** For a cheapest path. */
+    double weight(int edge) {
+        row[row.length - 2] = graph.relationship(edge);
+        return (Double) Objects.requireNonNull(Objects.requireNonNull(step).evaluate(row));
     }
 
     boolean allowsAfter(int previous, int edge) {

@@ -23,6 +23,7 @@ public final class Joining {
     private Node.@Nullable Summary summary;
     private @Nullable Variable listed;
     private Timing timing = Timing.STANDING;
+    private Node.@Nullable Range range;
     private boolean removable;
     private boolean shared;
 
@@ -48,10 +49,17 @@ public final class Joining {
         return this;
     }
 
-    /** The first of two joins that bind a node by intersection. The second must read it directly. */
+    /** The first of two joins that bind a node by intersection. Nothing else may read it. */
     public Joining listing(Variable node) {
         kind = Kind.LIST;
         listed = node;
+        return this;
+    }
+
+    /** Any number of these may stand between the two, with the same keys as the second. */
+    public Joining narrowing() {
+        kind = Kind.NARROW;
+        adds = variable -> false;
         return this;
     }
 
@@ -88,6 +96,11 @@ public final class Joining {
         return this;
     }
 
+    public Joining within(Node.@Nullable Range part) {
+        range = part;
+        return this;
+    }
+
     public Joining removableIf(boolean keepsEachRowOnce) {
         removable = keepsEachRowOnce;
         return this;
@@ -107,8 +120,8 @@ public final class Joining {
                         .toList();
         return left.join(
                 new Node.Join(
-                        role, details, kind, leftKeys, rightKeys, byId, condition, added, summary, timing, removable,
-                        shared),
+                        role, details, kind, leftKeys, rightKeys, byId, condition, added, summary, timing, range,
+                        removable, shared),
                 right);
     }
 }

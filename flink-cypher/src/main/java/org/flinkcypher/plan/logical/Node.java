@@ -9,12 +9,20 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.operator.join.KeyRange;
 import org.flinkcypher.operator.path.PathSearchSpec;
 import org.flinkcypher.operator.path.StepFilter;
+import org.flinkcypher.operator.reach.ReachSpec;
 import org.jspecify.annotations.Nullable;
 
 /** What one operator of a {@link Plan} does. It offers every variable that it could; only those read are computed. */
 public sealed interface Node {
+    /** Whether the second input is an index that all queries over a resident graph share. */
+    default boolean readsSharedIndex() {
+        return (this instanceof Join join && join.shared())
+                || (this instanceof Search search && search.shared())
+                || (this instanceof Reach reach && reach.shared());
+    }
 
     /** One row with no variables. */
     record Unit() implements Node {}
@@ -24,7 +32,8 @@ public sealed interface Node {
     /** Adds variables, each computed from the input alone. */
     record Project(Map<Variable, Expression> values) implements Node {}
 
-    record Filter(Expression predicate) implements Node {}
+    /** @param share how many of the rows pass, where the planner knows better than an estimate would */
+    record Filter(Expression predicate, @Nullable Double share) implements Node {}
 
     record Unwind(Variable list, Variable item, Variable position) implements Node {}
 
@@ -53,6 +62,7 @@ public sealed interface Node {
             List<Variable> added,
             @Nullable Summary summary,
             JoinSpec.Timing timing,
+            @Nullable Range range,
             boolean removable,
             boolean shared)
             implements Node {
@@ -60,7 +70,8 @@ public sealed interface Node {
         public Join and(Expression test) {
             Expression both = Expressions.both(test, condition);
             return new Join(
-                    role, details, kind, leftKeys, rightKeys, byId, both, added, summary, timing, removable, shared);
+                    role, details, kind, leftKeys, rightKeys, byId, both, added, summary, timing, range, removable,
+                    shared);
         }
     }
 
@@ -69,8 +80,11 @@ public sealed interface Node {
         EXPAND("Expand"),
         NODE_LOOKUP("NodeLookup"),
         NODE_SEEK("NodeSeek"),
+        DEGREE("Degree"),
         PATH_EXISTS("PathExists"),
         APPLY("Apply"),
+        /** Gives rows the paths that were found from them. */
+        PATHS("Join paths"),
         JOIN("Join");
 
         private final String title;
@@ -79,10 +93,18 @@ public sealed interface Node {
             this.title = title;
         }
 
+        /** Whether the right rows were made from the distinct keys of the left ones. */
+        public boolean joinsBack() {
+            return this == APPLY || this == PATHS;
+        }
+
         public String title() {
             return title;
         }
     }
+
+    /** @param left the left rows' sort key for a window, or else their threshold */
+    record Range(KeyRange kind, Variable left, Variable rightSortKey) {}
 
     record Summary(Variable result, @Nullable Variable operand) {}
 
@@ -94,10 +116,44 @@ public sealed interface Node {
             AggregateFunction function,
             boolean distinct,
             List<Variable> arguments,
-            List<SortKey> order) {}
+            List<SortKey> order,
+            long limit) {
+        public Aggregation(
+                Variable result,
+                AggregateFunction function,
+                boolean distinct,
+                List<Variable> arguments,
+                List<SortKey> order) {
+            this(result, function, distinct, arguments, order, Long.MAX_VALUE);
+        }
+    }
 
     /** One of each row, by identity, over the keys and those of the other variables that are read. */
-    record Distinct(List<Variable> keys) implements Node {}
+    record Distinct(List<Variable> keys, List<Variable> likelyRead) implements Node {}
+
+    /** The same rows, of which those that differ in nothing that is read become one with their weight. */
+    record Merge(Variable key, List<Variable> likelyRead) implements Node {}
+
+    /**
+     * Spreads the labels in the rows of the first input along the edges of the second, as {@link ReachSpec} describes.
+     *
+     * @param edge its near end, its far end and perhaps what it adds to a rank
+     */
+    record Reach(
+            String details,
+            ReachSpec.Mode mode,
+            boolean severalSearches,
+            int greatestDepth,
+            Label label,
+            List<Variable> edge,
+            boolean shared)
+            implements Node {}
+
+    record Label(Variable node, Variable search, Variable rank, Variable depth) {
+        public List<Variable> all() {
+            return List.of(node, search, rank, depth);
+        }
+    }
 
     record Top(List<Variable> partition, List<SortKey> order, long skip, long limit) implements Node {}
 

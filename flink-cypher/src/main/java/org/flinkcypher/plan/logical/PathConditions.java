@@ -30,9 +30,10 @@ public final class PathConditions {
     /**
      * A condition on one step.
      *
+     * @param ofNodes whether it must also hold of the node from which the steps are taken
      * @param suffices whether the whole condition holds once this does at every step
      */
-    public record Step(Expression predicate, boolean suffices) {}
+    public record Step(Expression predicate, boolean ofNodes, boolean suffices) {}
 
     public PathConditions(Pattern pattern, Pattern.Hop hop, Variables variables) {
         this.pattern = pattern;
@@ -82,7 +83,8 @@ public final class PathConditions {
                 .map(test ->
                         Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))))
                 .filter(test -> isTestable(test, known))
-                .map(test -> new Step(test, isList(each.list())));
+                .map(test -> new Step(
+                        test, overNodes, isList(each.list()) || pattern.hops().size() == 1));
     }
 
     /** Recognises {@code all(i IN range(0, size(r) - 2) WHERE p(r[i], r[i + 1]))}, however its indexes are shifted. */

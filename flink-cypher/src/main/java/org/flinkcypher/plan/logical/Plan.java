@@ -1,13 +1,19 @@
 package org.flinkcypher.plan.logical;
 
 import com.google.common.collect.ImmutableSet;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.Field;
@@ -94,7 +100,16 @@ public final class Plan {
     }
 
     public Plan filter(Expression predicate) {
-        return predicate.equals(Expression.TRUE) ? this : extend(new Node.Filter(predicate), List.of());
+        return predicate.equals(Expression.TRUE) ? this : extend(new Node.Filter(predicate, null), List.of());
+    }
+
+    public Plan filter(Expression predicate, double share) {
+        return extend(new Node.Filter(predicate, share), List.of());
+    }
+
+    /** The same rows, which offer only these variables. */
+    public Plan keeping(Collection<Variable> kept) {
+        return union(List.of(this), kept);
     }
 
     public Plan unwind(Variable list, Variable item, Variable position) {
@@ -118,7 +133,43 @@ public final class Plan {
     }
 
     public Plan distinct(List<Variable> keys, Collection<Variable> others) {
-        return new Plan(new Node.Distinct(keys), List.of(this), keys, others);
+        return new Plan(new Node.Distinct(keys, keys), List.of(this), keys, others);
+    }
+
+    public Plan distinct(Node.Distinct distinct) {
+        return extend(distinct, List.of());
+    }
+
+    public Plan merge(Node.Merge merge) {
+        return extend(merge, List.of());
+    }
+
+    public Plan reach(Node.Reach reach, Plan edges) {
+        return new Plan(reach, List.of(this, edges), reach.label().all(), List.of());
+    }
+
+    /** This plan and those below it, each after its inputs, except the known ones and what only they read. */
+    public List<Plan> inputsFirst(Predicate<Plan> known) {
+        // Without recursion, since a plan is as deep as its query is long.
+        record Visit(Plan plan, Iterator<Plan> inputs) {}
+        List<Plan> order = new ArrayList<>();
+        Set<Plan> seen = new HashSet<>();
+        Deque<Visit> path = new ArrayDeque<>();
+        if (!known.test(this)) {
+            path.push(new Visit(this, inputs.iterator()));
+        }
+        while (!path.isEmpty()) {
+            Visit visit = path.element();
+            if (!visit.inputs().hasNext()) {
+                order.add(path.pop().plan());
+                continue;
+            }
+            Plan input = visit.inputs().next();
+            if (!known.test(input) && seen.add(input)) {
+                path.push(new Visit(input, input.inputs().iterator()));
+            }
+        }
+        return order;
     }
 
     public Plan aggregate(Node.Aggregate aggregate) {

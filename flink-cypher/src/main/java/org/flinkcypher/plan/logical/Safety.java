@@ -69,7 +69,9 @@ public final class Safety {
         return switch (e.operation()) {
             case AND, OR, XOR, NOT -> operands.stream().allMatch(Safety::isSafePredicate);
             case IN -> isSafe(operands.get(0)) && isList(operands.get(1));
-            case LIST -> operands.stream().allMatch(Safety::isSafe);
+            case TRY -> isSafe(operands.get(1));
+            case FAILURE -> true;
+            case LIST, SORT_KEY -> operands.stream().allMatch(Safety::isSafe);
             default -> isTest(e.operation()) && operands.stream().allMatch(Safety::isSafe);
         };
     }
@@ -77,12 +79,16 @@ public final class Safety {
     private static boolean isTest(Operation operation) {
         return switch (operation) {
             case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
-            case IS_NULL, IS_NOT_NULL, STARTS_WITH, ENDS_WITH, CONTAINS, AND, OR, XOR, NOT, IN -> true;
+            case IS_NULL, IS_NOT_NULL, STARTS_WITH, ENDS_WITH, CONTAINS, AND, OR, XOR, NOT, IN, AT_MOST_ABOVE -> true;
             default -> false;
         };
     }
 
-    private static boolean isBoolean(Expression expression) {
+    /** Whether the value, if there is one, is sure to be a boolean or null. */
+    public static boolean isBoolean(Expression expression) {
+        if (expression instanceof Expression.Operate e && e.operation() == Operation.TRY) {
+            return e.operands().stream().allMatch(Safety::isBoolean);
+        }
         if (expression instanceof Expression.Literal literal) {
             return literal.value() == null || literal.value() instanceof Boolean;
         }

@@ -22,7 +22,6 @@ import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.plan.PlanOptions;
-import org.flinkcypher.plan.logical.QueryPlan;
 
 /** Gathers the plans of a job's queries into one dataflow, in which they share the graph and all equal steps. */
 public final class DataflowBuilder {
@@ -109,7 +108,8 @@ public final class DataflowBuilder {
         List<QuerySource> sources = new ArrayList<>();
         for (Added query : queries) {
             steps.begin(new SourceNotes(query.positions()));
-            Flow flow = new PlanCompiler(tables, steps, query.read())
+            Flow flow = new PlanCompiler(
+                            tables, steps, query.read(), query.plan().estimator())
                     .compile(query.plan().plan(), query.columns());
             if (steps.stageOf(flow) > MOST_STAGES) {
                 throw new QueryException(

@@ -89,7 +89,7 @@ final class GraphSteps implements TableSteps {
     /** A node that comes or goes must find its relationships in both directions. */
     @Override
     public boolean isAlwaysIndexed(TableSchema table) {
-        return isContinuous() && TableColumns.endsCanGo(table, schema);
+        return isContinuous() && schema.endsCanGo(table);
     }
 
     /** Keeps every index, for the plans that are installed later. */

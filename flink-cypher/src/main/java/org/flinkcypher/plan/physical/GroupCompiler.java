@@ -63,7 +63,8 @@ final class GroupCompiler {
                         a.function(),
                         a.distinct(),
                         StepList.positions(a.arguments(), columns),
-                        sorting(a.order(), columns)))
+                        sorting(a.order(), columns),
+                        a.limit()))
                 .toList();
 
         Flow input = compiler.arranged(plan.input(), columns, aggregate.keys());

@@ -36,7 +36,7 @@ record ImportedTables(GraphSchema schema, boolean continuous, StepList steps, Ta
                 new ImportSpec(new GraphIndex(table.name(), fields), scans),
                 List.of(),
                 new Dataflow.Label(scans ? "Scan" : "Index", GraphSteps.by(table, key), "none, reads the job's index"));
-        boolean changing = continuous && TableColumns.canChange(table, schema);
+        boolean changing = continuous && schema.canChange(table);
         return new Flow(
                 step,
                 columns.variables(fields),

@@ -25,15 +25,26 @@ record JoinColumns(
 
     static JoinColumns of(Plan plan, Node.Join join, ReadVariables read) {
         List<Variable> left = new ArrayList<>(join.leftKeys());
+        Node.Range range = join.range();
+        if (range != null) {
+            left.add(range.left());
+        }
         read.leftSide(plan, join).stream()
-                .filter(variable -> !join.leftKeys().contains(variable))
+                .filter(variable -> !left.contains(variable))
                 .forEach(left::add);
-        List<Variable> payload = read.payload(plan, join);
+        List<Variable> payload = new ArrayList<>(read.payload(plan, join));
+        if ((join.kind() == JoinSpec.Kind.DEGREE || join.kind() == JoinSpec.Kind.NARROW) && !join.shared()) {
+            // It asks the index that the hop itself reads.
+            read.of(plan.inputs().get(1)).stream()
+                    .filter(variable ->
+                            !payload.contains(variable) && !join.rightKeys().contains(variable))
+                    .forEach(payload::add);
+        }
         List<Variable> right = ReadVariables.concat(join.rightKeys(), payload);
         List<Variable> outputs = new ArrayList<>(read.of(plan));
         List<Variable> numbering;
         int keyCount = join.leftKeys().size();
-        int operand = -1;
+        int operand = range == null ? -1 : keyCount;
         Node.Summary summary = join.summary();
         if (summary != null) {
             numbering = ReadVariables.concat(left, List.of(summary.result()));
@@ -41,9 +52,14 @@ record JoinColumns(
         } else if (join.kind() == JoinSpec.Kind.LIST) {
             numbering = ReadVariables.concat(left, payload.subList(0, 1));
             outputs.removeAll(payload.subList(1, payload.size()));
+        } else if (join.kind() == JoinSpec.Kind.NARROW) {
+            List<Variable> listed = listed(plan.input(), read);
+            left.removeAll(listed.subList(1, listed.size()));
+            outputs.removeAll(listed.subList(1, listed.size()));
+            numbering = left;
+            operand = --keyCount;
         } else if (join.kind() == JoinSpec.Kind.INTERSECT) {
-            List<Variable> listed =
-                    read.payload(plan.input(), (Node.Join) plan.input().node());
+            List<Variable> listed = listed(plan.input(), read);
             left.removeAll(listed.subList(1, listed.size()));
             numbering = ReadVariables.concat(ReadVariables.concat(left, right), listed);
             operand = --keyCount;
@@ -62,6 +78,12 @@ record JoinColumns(
                 List.copyOf(outputs));
     }
 
+    /** What the packed lists in these rows hold. */
+    private static List<Variable> listed(Plan rows, ReadVariables read) {
+        Node.Join join = (Node.Join) rows.node();
+        return join.kind() == JoinSpec.Kind.LIST ? read.payload(rows, join) : listed(rows.input(), read);
+    }
+
     JoinSpec spec(Node.Join join, JoinSpec.Access leftAccess, JoinSpec.Access rightAccess) {
         return new JoinSpec(
                 join.kind(),
@@ -72,6 +94,7 @@ record JoinColumns(
                 operand,
                 StepList.positions(outputs, numbering),
                 join.timing(),
+                join.range() == null ? null : join.range().kind(),
                 leftAccess,
                 rightAccess);
     }

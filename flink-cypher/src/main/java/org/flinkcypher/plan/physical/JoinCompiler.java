@@ -2,13 +2,9 @@ package org.flinkcypher.plan.physical;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
@@ -16,21 +12,20 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.operator.CombineSpec;
 import org.flinkcypher.operator.join.BlockProductSpec;
 import org.flinkcypher.operator.join.IndexSpec;
 import org.flinkcypher.operator.join.JoinSpec;
-import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.operator.join.KeyRange;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.physical.StepList.Inlet;
 
-/** Compiles the operators with two inputs. */
+/** Compiles a join. */
 final class JoinCompiler {
     /** Each row probes them all. With more, one index of their union is cheaper. */
-    private static final int MOST_INDEXES_IN_A_HOP = 8;
+    static final int MOST_INDEXES_IN_A_HOP = 8;
 
     private final PlanCompiler compiler;
     private final StepList steps;
@@ -50,11 +45,18 @@ final class JoinCompiler {
             return joinShared(join, columns, compiler.arranged(plan.input(), columns.left()));
         }
         boolean byId = columns.keys().byId();
-        Flow leftRows = compiler.flow(plan.input(), byId ? columns.left().get(0) : null);
         Variable key = byId ? columns.right().get(0) : null;
-        List<Plan> terms = compiler.terms(plan.inputs().get(1));
+        Plan right = PlanCompiler.unmerged(plan.inputs().get(1));
+        // Rows that go into an index merge there.
+        boolean keepsLeft = join.timing() == JoinSpec.Timing.STANDING
+                && compiler.estimator().of(right).changes() > 0;
+        Flow leftRows = compiler.flow(
+                keepsLeft ? PlanCompiler.unmerged(plan.input()) : plan.input(),
+                byId ? columns.left().get(0) : null);
+        List<Plan> terms = compiler.terms(right);
         if (join.role() == Node.Role.EXPAND
                 && join.kind() == JoinSpec.Kind.INNER
+                && join.range() == null
                 && terms.size() > 1
                 && terms.size() <= MOST_INDEXES_IN_A_HOP) {
             List<Flow> ways =
@@ -63,7 +65,7 @@ final class JoinCompiler {
                 return joinEach(join, columns, leftRows, ways);
             }
         }
-        return join(join, columns, leftRows, compiler.flow(plan.inputs().get(1), key));
+        return join(join, columns, leftRows, compiler.flow(right, key));
     }
 
     /**
@@ -103,8 +105,10 @@ final class JoinCompiler {
         boolean needsOnlyDegrees =
                 join.kind() == JoinSpec.Kind.OUTER && join.condition().equals(Expression.TRUE);
         boolean rightMayStream = keepsLeft && !leftChanges && (join.kind() == JoinSpec.Kind.INNER || needsOnlyDegrees);
-        boolean isSorted =
-                keys.count() > 1 || !(join.kind() == JoinSpec.Kind.INNER || join.kind() == JoinSpec.Kind.OUTER);
+        boolean isSorted = keys.count() > 1
+                || join.range() != null
+                || !Set.of(JoinSpec.Kind.INNER, JoinSpec.Kind.OUTER, JoinSpec.Kind.DEGREE)
+                        .contains(join.kind());
 
         Port left = keepsLeft
                 ? tableIndex(leftRows, columns.left(), keys, keys.count() > 1, false)
@@ -135,12 +139,15 @@ final class JoinCompiler {
     }
 
     /** Whether a hop's pairs differ in both sides, and so can be as many as a hub's degree squared, and need not stay at it. */
-    private static boolean multipliesAtHubs(Node.Join join, JoinColumns columns) {
+    private boolean multipliesAtHubs(Node.Join join, JoinColumns columns) {
         List<Variable> outputs = columns.outputs();
         return join.role() == Node.Role.EXPAND
                 && join.kind() == JoinSpec.Kind.INNER
                 && join.condition().equals(Expression.TRUE)
                 && columns.keys().equals(JoinSpec.Keys.ONE_ID)
+                && compiler.estimator()
+                        .of(plan.input())
+                        .mayRepeat(join.leftKeys().get(0))
                 && !outputs.contains(columns.left().get(0))
                 && !Collections.disjoint(outputs, columns.left())
                 && !Collections.disjoint(outputs, columns.payload())
@@ -159,7 +166,7 @@ final class JoinCompiler {
 
     private Port streamed(Flow rows, List<Variable> columns, JoinSpec.Keys keys) {
         return new Port(
-                routed(steps.arrange(rows, columns), keys.route()),
+                steps.routed(steps.arrange(rows, columns), keys.route()),
                 JoinSpec.Access.streamed(rows.traits().changing()));
     }
 
@@ -170,17 +177,9 @@ final class JoinCompiler {
                 .map(reading -> new Port(Inlet.local(reading.index()), reading.access()));
     }
 
-    /** Like any step, it is shared by all joins that want the same. */
     private Port ownIndex(Flow rows, List<Variable> columns, JoinSpec.Keys keys, boolean lasting, String contents) {
-        int step = steps.add(
-                new IndexSpec(keys.byId() ? JoinSpec.Keys.ONE_ID : keys, columns.size(), true, lasting),
-                List.of(streamed(rows, columns, keys).inlet()),
-                new Dataflow.Label(
-                        "Index",
-                        ExpressionText.names(columns),
-                        lasting ? contents : contents + " until the answer is known"));
         return new Port(
-                Inlet.local(new Flow(step, columns, Set.of(), rows.traits())),
+                Inlet.local(steps.index(rows, columns, keys, lasting, contents)),
                 JoinSpec.Access.indexed(columns.size(), rows.traits().changing()));
     }
 
@@ -194,7 +193,7 @@ final class JoinCompiler {
         Flow.Traits traits = left.traits();
         boolean expands = join.role() == Node.Role.EXPAND;
         boolean dealsOut = expands && !traits.spread() && !traits.distinct();
-        Inlet inlet = dealsOut ? new Inlet(left, byIdentity(spec.keys().route())) : Inlet.local(left);
+        Inlet inlet = dealsOut ? new Inlet(left, Exchange.byIdentity(spec.keys().route())) : Inlet.local(left);
         Step.Shared shared = compiler.shared(
                 plan.inputs().get(1), columns.right(), new IndexSpec(keys, spec.rightWidth(), false, false));
         int step = steps.add(spec, List.of(inlet), shared, label(join, columns.payload()));
@@ -207,26 +206,6 @@ final class JoinCompiler {
                         false, traits.mayRetract(), traits.distinct() && !expands, traits.spread() || dealsOut));
     }
 
-    /** Rows that are nothing but a key are likely to repeat, so they merge before they travel. */
-    private Inlet routed(Flow flow, List<Integer> route) {
-        if (route.size() == 1 && flow.partitionedBy().contains(flow.columns().get(0))) {
-            return Inlet.local(flow);
-        }
-        Flow sent = flow;
-        if (flow.columns().size() <= 1 && !flow.traits().distinct()) {
-            int step = steps.add(
-                    new CombineSpec(flow.columns().size()),
-                    List.of(Inlet.local(flow)),
-                    PlanCompiler.stateless("Combine", ExpressionText.names(flow.columns())));
-            sent = new Flow(step, flow.columns(), flow.partitionedBy(), flow.traits());
-        }
-        return new Inlet(sent, byIdentity(route));
-    }
-
-    private static Exchange byIdentity(List<Integer> columns) {
-        return new Exchange(Exchange.Kind.BY_IDENTITY, columns);
-    }
-
     private static Dataflow.Label label(Node.Join join, List<Variable> payload) {
         StringBuilder details = new StringBuilder(join.details());
         if (join.role() == Node.Role.EXPAND) {
@@ -235,6 +214,7 @@ final class JoinCompiler {
                     payload.stream().allMatch(variable -> variable.type().equals(Type.BOOLEAN));
             details.append(onlyMarks && join.leftKeys().size() == 1 ? " degree" : "");
             details.append(join.kind() == JoinSpec.Kind.LIST ? " in lists" : "");
+            details.append(join.kind() == JoinSpec.Kind.NARROW ? ", narrowing the lists" : "");
             details.append(join.kind() == JoinSpec.Kind.INTERSECT ? ", by intersection" : "");
         } else if (join.role() == Node.Role.NODE_LOOKUP && !payload.isEmpty()) {
             details.append(": ").append(ExpressionText.names(payload));
@@ -242,7 +222,10 @@ final class JoinCompiler {
         if (!join.condition().equals(Expression.TRUE)) {
             details.append(" where ").append(ExpressionText.of(join.condition()));
         }
-        if (join.timing() != JoinSpec.Timing.STANDING) {
+        if (join.range() != null) {
+            details.append(join.range().kind() instanceof KeyRange.Window ? ", in a window" : ", past a threshold");
+        }
+        if (join.timing() != JoinSpec.Timing.STANDING && join.kind() != JoinSpec.Kind.DEGREE) {
             details.append(join.timing() == JoinSpec.Timing.BEFORE ? ", as it was" : ", as it is");
         }
         return new Dataflow.Label(
@@ -253,57 +236,9 @@ final class JoinCompiler {
 
     private static String rightRowsOf(Node.Join join) {
         return switch (join.role()) {
-            case EXPAND, PATH_EXISTS -> "edges as CSR";
+            case EXPAND, DEGREE, PATH_EXISTS -> "edges as CSR";
             case NODE_LOOKUP, NODE_SEEK -> "nodes";
-            case APPLY, JOIN -> "rows";
+            case APPLY, PATHS, JOIN -> "rows";
         };
-    }
-
-    Flow search(Node.Search search) {
-        Node.Found found = search.found();
-        List<Variable> wanted = read.of(plan);
-        boolean needsPath = search.mode() != PathSearchSpec.Mode.REACHABLE
-                && Stream.of(found.ids(), found.relationships(), found.nodes()).anyMatch(wanted::contains);
-        PathSearchSpec spec = new PathSearchSpec(
-                search.mode(),
-                search.length().min(),
-                search.length().max(),
-                search.undirected(),
-                search.hasTarget(),
-                search.start().size(),
-                needsPath,
-                search.step(),
-                search.pair(),
-                search.whole());
-        Flow starts = compiler.arranged(plan.input(), search.start());
-        List<Inlet> inlets = new ArrayList<>(List.of(routed(starts, List.of(0))));
-        Node.SearchEdge edge = search.edge();
-        List<Variable> edgeColumns = List.of(edge.from(), edge.to(), edge.id(), edge.relationship(), edge.node());
-        Map<Variable, Expression> unread = new LinkedHashMap<>();
-        edgeColumns.subList(3, 5).forEach(value -> unread.put(value, Expression.NULL));
-        unread.keySet().removeAll(read.edgeValues(plan, search));
-        Step.Shared shared = null;
-        if (search.shared()) {
-            shared = compiler.shared(plan.inputs().get(1).project(unread), edgeColumns, PathSearchSpec.sharedEdges());
-        } else {
-            Flow edges = steps.arrange(compiler.flow(plan.inputs().get(1), null).with(unread), edgeColumns);
-            inlets.add(new Inlet(edges, Exchange.BROADCAST));
-        }
-        String mode = search.mode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        String state = shared != null
-                ? "none, reads shared edges"
-                : "starts and what they reach, and all these edges in every subtask";
-        int step =
-                steps.add(spec, inlets, shared, new Dataflow.Label("PathSearch", search.details() + " " + mode, state));
-        List<Variable> named =
-                List.of(found.relationships(), found.end(), search.start().get(0));
-        steps.notes().expressions(step, spec, search.start(), steps.notes().declaration(named));
-        boolean changing =
-                inlets.stream().anyMatch(inlet -> inlet.flow().traits().changing());
-        return new Flow(
-                step,
-                ReadVariables.concat(search.start(), found.all()),
-                Set.of(search.start().get(0)),
-                new Flow.Traits(changing, changing || starts.traits().mayRetract(), false, false));
     }
 }

@@ -3,6 +3,7 @@ package org.flinkcypher.plan.physical;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,10 +17,12 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.operator.LaterChangesSpec;
+import org.flinkcypher.operator.MergeSpec;
 import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.UnionSpec;
 import org.flinkcypher.operator.UnitSpec;
 import org.flinkcypher.operator.UnwindSpec;
+import org.flinkcypher.plan.cost.Estimator;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
@@ -35,6 +38,7 @@ final class PlanCompiler {
     private final TableFlows tables;
     private final StepList steps;
     private final ReadVariables read;
+    private final Estimator estimator;
     private final Map<Plan, Flow> flows = new HashMap<>();
 
     /**
@@ -47,7 +51,8 @@ final class PlanCompiler {
 
     private record Placed(Plan plan, @Nullable Variable by) {}
 
-    PlanCompiler(TableFlows tables, StepList steps, ReadVariables read) {
+    PlanCompiler(TableFlows tables, StepList steps, ReadVariables read, Estimator estimator) {
+        this.estimator = estimator;
         this.tables = tables;
         this.steps = steps;
         this.read = read;
@@ -58,7 +63,7 @@ final class PlanCompiler {
             int depth = depthOverScans(plan);
             if (depth <= MOST_PLANS_OVER_SCANS) {
                 overScans.put(plan, depth);
-            } else {
+            } else if (!(plan.node() instanceof Node.Merge)) {
                 flows.put(plan, compileOnce(plan, null));
             }
         }
@@ -73,13 +78,27 @@ final class PlanCompiler {
         return steps;
     }
 
+    Estimator estimator() {
+        return estimator;
+    }
+
+    /** For a reader that merges the rows itself. A merge becomes a step only when some other reader asks for it. */
+    static Plan unmerged(Plan plan) {
+        return plan.node() instanceof Node.Merge ? plan.input() : plan;
+    }
+
     ReadVariables read() {
         return read;
     }
 
     /** @param placedBy the variable by which the reader would like the rows to be partitioned */
     Flow flow(Plan plan, @Nullable Variable placedBy) {
-        if (!overScans.containsKey(plan)) {
+        if (plan.node() instanceof Node.Merge merge) {
+            if (!flows.containsKey(plan)) {
+                flows.put(plan, merge(plan, merge));
+            }
+            return Objects.requireNonNull(flows.get(plan));
+        } else if (!overScans.containsKey(plan)) {
             return Objects.requireNonNull(flows.get(plan));
         }
         Placed placed = new Placed(plan, placedBy);
@@ -107,8 +126,12 @@ final class PlanCompiler {
     /** The steps for an index that is built apart from the query, and so can serve others too. */
     Step.Shared shared(Plan plan, List<Variable> columns, SharedIndex index) {
         StepList own = new StepList();
-        Flow rows = new PlanCompiler(TableFlows.resident(tables.schema(), own), own, new ReadVariables(plan, columns))
-                .compile(plan, columns);
+        Flow rows = new PlanCompiler(
+                        TableFlows.resident(tables.schema(), own),
+                        own,
+                        new ReadVariables(unmerged(plan), columns),
+                        estimator)
+                .compile(unmerged(plan), columns);
         return new Step.Shared(new Step.Subplan(own.steps(), rows.step()), index);
     }
 
@@ -131,6 +154,9 @@ final class PlanCompiler {
 
     private Flow compileOnce(Plan plan, @Nullable Variable placedBy) {
         Flow flow = compile(plan, placedBy);
+        if (flow.filter().equals(Expression.TRUE)) {
+            steps.estimate(flow.step(), estimator.of(plan).rows());
+        }
         return read.hasSeveralReaders(plan) && flow.hasWork() ? steps.arrange(flow, read.of(plan)) : flow;
     }
 
@@ -158,7 +184,9 @@ final class PlanCompiler {
         } else if (node instanceof Node.Join join) {
             return read.isIdle(plan, join) ? flow(plan.input(), placedBy) : new JoinCompiler(this, plan).join(join);
         } else if (node instanceof Node.Search search) {
-            return new JoinCompiler(this, plan).search(search);
+            return new PathCompiler(this, plan).search(search);
+        } else if (node instanceof Node.Reach reach) {
+            return new PathCompiler(this, plan).reach(reach);
         }
         return new GroupCompiler(this, plan).compile();
     }
@@ -182,6 +210,22 @@ final class PlanCompiler {
         boolean apart = input.wouldRepeatWork(predicate)
                 || !(input.filter().equals(Expression.TRUE) || Safety.isSafePredicate(predicate));
         return (apart ? steps.arrange(input, read.of(plan.input())) : input).filtered(predicate);
+    }
+
+    private Flow merge(Plan plan, Node.Merge merge) {
+        List<Variable> columns =
+                List.copyOf(new LinkedHashSet<>(ReadVariables.concat(List.of(merge.key()), read.of(plan))));
+        Flow input = arranged(plan.input(), columns, List.of(merge.key()));
+        int step = steps.add(
+                new MergeSpec(columns.size()),
+                List.of(steps.routed(input, List.of(0))),
+                new Dataflow.Label("Merge", ExpressionText.names(columns), "one snapshot's rows"));
+        steps.estimate(step, estimator.of(plan).rows());
+        return new Flow(
+                step,
+                columns,
+                Set.of(merge.key()),
+                new Flow.Traits(input.traits().changing(), input.traits().mayRetract(), true, true));
     }
 
     private Flow unwind(Plan plan, Node.Unwind unwind) {

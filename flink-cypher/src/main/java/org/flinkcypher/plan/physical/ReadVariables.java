@@ -1,17 +1,15 @@
 package org.flinkcypher.plan.physical;
 
 import com.google.common.collect.SetMultimap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
@@ -31,7 +29,7 @@ final class ReadVariables {
 
     ReadVariables(Plan root, Collection<Variable> results) {
         ask(root, results);
-        List<Plan> all = inputsFirst(root);
+        List<Plan> all = root.inputsFirst(plan -> false);
         Collections.reverse(all);
         for (Plan plan : all) {
             Set<Variable> wanted = read.get(plan);
@@ -78,9 +76,12 @@ final class ReadVariables {
     List<Variable> payload(Plan plan, Node.Join join) {
         Set<Variable> wanted = new HashSet<>(read.getOrDefault(plan, Set.of()));
         wanted.addAll(Expressions.variables(join.condition()));
-        return join.added().stream()
-                .filter(variable -> join.summary() != null || wanted.contains(variable))
+        Node.Range range = join.range();
+        Stream<Variable> added =
+                join.added().stream().filter(variable -> join.summary() != null || wanted.contains(variable));
+        return Stream.concat(Stream.ofNullable(range == null ? null : range.rightSortKey()), added)
                 .filter(variable -> !join.rightKeys().contains(variable))
+                .distinct()
                 .toList();
     }
 
@@ -89,6 +90,9 @@ final class ReadVariables {
         Set<Variable> wanted = new HashSet<>(read.getOrDefault(plan, Set.of()));
         wanted.addAll(Expressions.variables(join.condition()));
         wanted.addAll(join.leftKeys());
+        if (join.range() != null) {
+            wanted.add(join.range().left());
+        }
         Node.Summary summary = join.summary();
         if (summary != null && summary.operand() != null) {
             wanted.add(summary.operand());
@@ -129,6 +133,11 @@ final class ReadVariables {
             ask(plan.input(), search.start());
             if (!search.shared()) {
                 ask(plan.inputs().get(1), concat(List.of(edge.from(), edge.to(), edge.id()), edgeValues(plan, search)));
+            }
+        } else if (node instanceof Node.Reach reach) {
+            ask(plan.input(), reach.label().all());
+            if (!reach.shared()) {
+                ask(plan.inputs().get(1), reach.edge());
             }
         } else if (node instanceof Node.Union) {
             plan.inputs().forEach(input -> ask(input, wanted));
@@ -184,6 +193,8 @@ final class ReadVariables {
             variables.add(unwind.list());
         } else if (node instanceof Node.Distinct distinct) {
             variables.addAll(distinct.keys());
+        } else if (node instanceof Node.Merge merge) {
+            variables.add(merge.key());
         } else if (node instanceof Node.Clock clock) {
             variables.add(clock.deadline());
         } else if (node instanceof Node.Cutoff cutoff) {
@@ -212,26 +223,5 @@ final class ReadVariables {
         List<Variable> all = new ArrayList<>(first);
         all.addAll(second);
         return all;
-    }
-
-    /** Without recursion, since a plan is as deep as its query is long. */
-    private static List<Plan> inputsFirst(Plan root) {
-        record Visit(Plan plan, Iterator<Plan> inputs) {}
-        List<Plan> order = new ArrayList<>();
-        Set<Plan> seen = new HashSet<>();
-        Deque<Visit> path =
-                new ArrayDeque<>(List.of(new Visit(root, root.inputs().iterator())));
-        while (!path.isEmpty()) {
-            Visit visit = path.element();
-            if (!visit.inputs().hasNext()) {
-                order.add(path.pop().plan());
-                continue;
-            }
-            Plan input = visit.inputs().next();
-            if (seen.add(input)) {
-                path.push(new Visit(input, input.inputs().iterator()));
-            }
-        }
-        return order;
     }
 }

@@ -15,9 +15,12 @@ import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.CalcSpec;
+import org.flinkcypher.operator.CombineSpec;
 import org.flinkcypher.operator.Layout;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.operator.ScanSpec;
+import org.flinkcypher.operator.join.IndexSpec;
+import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Safety;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +100,44 @@ final class StepList {
         steps.add(step);
         labels.add(label);
         return steps.size() - 1;
+    }
+
+    /** A flow on its way to the owners of some columns. Rows that are nothing but a key are likely to repeat, so they merge first. */
+    Inlet routed(Flow flow, List<Integer> route) {
+        if (route.size() == 1 && flow.partitionedBy().contains(flow.columns().get(0))) {
+            return Inlet.local(flow);
+        }
+        return new Inlet(
+                flow.columns().size() <= 1 && !flow.traits().distinct() ? combined(flow) : flow,
+                Exchange.byIdentity(route));
+    }
+
+    /** An index of the plan's own. Like any step, it is shared by all that want the same. */
+    Flow index(Flow rows, List<Variable> columns, JoinSpec.Keys keys, boolean lasting, String contents) {
+        int step = add(
+                new IndexSpec(keys.byId() ? JoinSpec.Keys.ONE_ID : keys, columns.size(), true, lasting),
+                List.of(routed(arrange(rows, columns), keys.route())),
+                new Dataflow.Label(
+                        "Index",
+                        ExpressionText.names(columns),
+                        lasting ? contents : contents + " until the answer is known"));
+        return new Flow(step, columns, Set.of(), rows.traits());
+    }
+
+    Flow combined(Flow flow) {
+        int step = add(
+                new CombineSpec(flow.columns().size()),
+                List.of(Inlet.local(flow)),
+                PlanCompiler.stateless("Combine", ExpressionText.names(flow.columns())));
+        return new Flow(step, flow.columns(), flow.partitionedBy(), flow.traits());
+    }
+
+    /** Notes about how many rows a step has, unless that is known. */
+    void estimate(int step, double rows) {
+        Dataflow.Label label = labels.get(step);
+        if (label.rows() < 0) {
+            labels.set(step, new Dataflow.Label(label.name(), label.details(), label.state(), rows));
+        }
     }
 
     /** A flow whose step has exactly these columns, and nothing put off. */

@@ -64,21 +64,4 @@ final class TableColumns {
         fields.removeAll(List.of(Field.START_KEY, Field.END_KEY));
         return fields;
     }
-
-    /** Whether a table's rows can change, which a relationship also does when one of its nodes comes or goes. */
-    static boolean canChange(TableSchema table, GraphSchema schema) {
-        if (table.kind() == TableSchema.Kind.IMPLIED_NODES) {
-            return schema.tables(TableSchema.Kind.RELATIONSHIPS).stream()
-                    .anyMatch(edges -> edges.changing()
-                            && List.of(edges.from(), edges.to()).contains(table.name()));
-        }
-        return table.changing() || endsCanGo(table, schema);
-    }
-
-    static boolean endsCanGo(TableSchema table, GraphSchema schema) {
-        return isEdges(table)
-                && Stream.of(table.from(), table.to())
-                        .map(schema::table)
-                        .anyMatch(nodes -> nodes.kind() == TableSchema.Kind.NODES && nodes.changing());
-    }
 }

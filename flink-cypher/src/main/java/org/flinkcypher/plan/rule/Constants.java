@@ -54,8 +54,7 @@ public final class Constants {
         }
         List<Clause> clauses = Clauses.mapExpressions(
                 query.clauses(), expression -> Expressions.rewrite(expression, part -> fill(part, query)));
-        Query filled =
-                new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
+        Query filled = query.withClauses(clauses);
         return now == null ? NamedClocks.inline(filled) : filled;
     }
 
@@ -69,10 +68,8 @@ public final class Constants {
             return valueOf(parameter.name(), query);
         } else if (GraphAccess.isClock(expression)) {
             return now == null ? expression : new Literal(now);
-        } else if (expression instanceof Expression.Case choice) {
-            return decided(choice);
         }
-        return isFoldable(expression) ? folded(expression) : expression;
+        return folded(expression);
     }
 
     private Expression valueOf(String name, Query query) {
@@ -110,10 +107,15 @@ public final class Constants {
         return computes && Expressions.children(expression).stream().allMatch(Literal.class::isInstance);
     }
 
-    /** An expression that fails stays, to fail only if a row reaches it. */
-    private static Expression folded(Expression expression) {
+    /** The value of an expression whose operands are constants. One that fails stays, to fail only if a row reaches it. */
+    static Expression folded(Expression expression) {
+        if (expression instanceof Expression.Case choice) {
+            return decided(choice);
+        }
         try {
-            return new Literal(RowExpression.compile(expression, List.of()).evaluate());
+            return isFoldable(expression)
+                    ? new Literal(RowExpression.compile(expression, List.of()).evaluate())
+                    : expression;
         } catch (EvaluationException e) {
             return expression;
         }

@@ -44,11 +44,11 @@ final class NamedClocks {
             }
             clauses.add(clause);
         }
-        var stillRead = Clauses.reads(withClauses(query, clauses));
+        var stillRead = Clauses.reads(query.withClauses(clauses));
         clauses.removeIf(clause -> clause instanceof Clause.Let let
                 && readings.containsKey(let.variable())
                 && !stillRead.contains(let.variable()));
-        return withClauses(query, clauses);
+        return query.withClauses(clauses);
     }
 
     private static Clause withReadings(Clause clause, Map<Variable, Expression> readings) {
@@ -78,10 +78,5 @@ final class NamedClocks {
             return ARITHMETIC.contains(operate.operation());
         }
         return part instanceof Expression.Literal || (part instanceof Expression.Call && !Safety.isRandomCall(part));
-    }
-
-    private static Query withClauses(Query query, List<Clause> clauses) {
-        return new Query(
-                List.copyOf(clauses), query.columns(), query.variableCount(), query.parameters(), query.positions());
     }
 }

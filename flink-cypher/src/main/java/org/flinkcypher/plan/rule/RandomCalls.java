@@ -31,7 +31,11 @@ final class RandomCalls {
 
     private static boolean holdsMatch(Clause clause) {
         boolean[] found = {false};
-        Clauses.walk(List.of(clause), inner -> found[0] |= inner instanceof Clause.Match);
+        Clauses.walk(
+                List.of(clause),
+                inner -> found[0] |= inner instanceof Clause.Match
+                        || inner instanceof Clause.Components
+                        || inner instanceof Clause.CheapestPath);
         return found[0];
     }
 

@@ -1,6 +1,9 @@
 package org.flinkcypher.plan.rule;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
@@ -8,40 +11,89 @@ import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Query;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.logical.Variables;
+import org.jspecify.annotations.Nullable;
 
-/** Applies every rule to a query and to the queries nested in it. */
+/** Applies rules to a query, and to the queries nested in it, until none is left that applies. */
 public final class Rules {
+    private static final List<ExpressionRule> EXPRESSION_RULES =
+            List.of(new CompareFlag(), new ReadThroughComprehension(), new UnrollListLiteral());
     private static final List<Rule> RULES = List.of(
-            new MergeFilterIntoMatch(), new UnwindCollected(), new CountCollected(), new SearchAllForShortest());
+            new FilterBeforeUnrelatedClause(),
+            new FilterIntoMatch(),
+            new MergeMatches(),
+            new NamePathParts(),
+            new SplitCycleByLength(),
+            new UnrollFixedLength(),
+            new PruneByReduce(),
+            new UnwindCollected(),
+            new ShrinkCollected(),
+            new AggregateByComponent(),
+            new SearchAllForShortest());
 
-    private final Rule.Surroundings surroundings;
-    private final ReduceOverGraph reductions;
+    private final List<Rule> rules;
+    private final Surroundings surroundings;
+    /** A rule changes what the surroundings know, so a pass ends with the first that applies. */
+    private boolean hasApplied;
 
-    private Rules(Query query, Variables variables) {
-        surroundings = new Rule.Surroundings(Clauses.reads(query), variables);
-        reductions = new ReduceOverGraph(query, variables);
+    private Rules(List<Rule> rules, Surroundings surroundings) {
+        this.rules = rules;
+        this.surroundings = surroundings;
     }
 
-    public static Query apply(Query query, Variables variables) {
-        Rules rules = new Rules(query, variables);
-        List<Clause> clauses = Clauses.mapExpressions(
-                rules.rewrite(query.clauses()), expression -> Expressions.rewrite(expression, rules::rewrite));
-        return new Query(clauses, query.columns(), query.variableCount(), query.parameters(), query.positions());
+    /** @param propertyTypes gives the type that the schema guarantees for a property, or null for any other expression */
+    public static Query apply(Query query, Variables variables, Function<Expression, @Nullable Type> propertyTypes) {
+        ReduceOverGraph reductions = new ReduceOverGraph(query, variables);
+        Query plain =
+                rewriteExpressions(query, part -> part instanceof Reduce reduce ? reductions.apply(reduce) : part);
+        return apply(plain, EXPRESSION_RULES, RULES, variables, propertyTypes);
     }
 
-    private Expression rewrite(Expression expression) {
-        if (expression instanceof Subquery e) {
-            return new Subquery(e.kind(), rewrite(e.clauses()), e.result(), e.position());
+    static Query apply(
+            Query query,
+            List<ExpressionRule> expressionRules,
+            List<Rule> rules,
+            Variables variables,
+            Function<Expression, @Nullable Type> propertyTypes) {
+        Query current = query;
+        while (true) {
+            Surroundings before = new Surroundings(current, variables, propertyTypes);
+            Query simple = rewriteExpressions(current, part -> simplified(part, expressionRules, before));
+            Rules pass = new Rules(rules, new Surroundings(simple, variables, propertyTypes));
+            current = rewriteExpressions(
+                    simple.withClauses(pass.rewrite(simple.clauses())),
+                    part -> part instanceof Subquery e
+                            ? new Subquery(e.kind(), pass.rewrite(e.clauses()), e.result(), e.position())
+                            : part);
+            if (!pass.hasApplied) {
+                return current;
+            }
         }
-        return expression instanceof Reduce reduce ? reductions.apply(reduce) : expression;
+    }
+
+    private static Expression simplified(Expression expression, List<ExpressionRule> rules, Surroundings surroundings) {
+        for (ExpressionRule rule : rules) {
+            Expression simpler = rule.apply(expression, surroundings);
+            if (simpler != expression) {
+                return Expressions.rewrite(simpler, part -> simplified(Constants.folded(part), rules, surroundings));
+            }
+        }
+        return expression;
+    }
+
+    private static Query rewriteExpressions(Query query, UnaryOperator<Expression> change) {
+        return query.withClauses(
+                Clauses.mapExpressions(query.clauses(), expression -> Expressions.rewrite(expression, change)));
     }
 
     private List<Clause> rewrite(List<Clause> original) {
         List<Clause> clauses = original.stream().map(this::rewriteNested).toList();
-        for (Rule rule : RULES) {
-            for (int index = 0; index < clauses.size(); index++) {
-                clauses = rule.apply(clauses, index, surroundings).orElse(clauses);
+        for (Rule rule : rules) {
+            for (int index = 0; index < clauses.size() && !hasApplied; index++) {
+                Optional<List<Clause>> rewritten = rule.apply(clauses, index, surroundings);
+                hasApplied = rewritten.isPresent();
+                clauses = rewritten.orElse(clauses);
             }
         }
         return clauses;
@@ -51,10 +103,11 @@ public final class Rules {
         if (clause instanceof Clause.Call call) {
             return new Clause.Call(call.optional(), rewrite(call.body()), call.results());
         } else if (clause instanceof Clause.Union union) {
-            List<Clause.Branch> branches = union.branches().stream()
-                    .map(branch -> new Clause.Branch(rewrite(branch.clauses()), branch.results()))
-                    .toList();
-            return new Clause.Union(branches, union.results());
+            return new Clause.Union(
+                    union.branches().stream()
+                            .map(branch -> new Clause.Branch(rewrite(branch.clauses()), branch.results()))
+                            .toList(),
+                    union.results());
         }
         return clause;
     }

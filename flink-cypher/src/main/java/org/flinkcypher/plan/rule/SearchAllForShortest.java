@@ -39,7 +39,7 @@ final class SearchAllForShortest implements Rule {
                         clauses,
                         index,
                         index + 1,
-                        match.optional() ? List.of(new Clause.Call(true, searches, introduced(match))) : searches);
+                        match.optional() ? List.of(new Clause.Call(true, searches, match.variables())) : searches);
             }
         }
         return Optional.empty();
@@ -47,7 +47,7 @@ final class SearchAllForShortest implements Rule {
 
     private static List<Clause> split(Clause.Match match, Variables variables) {
         List<Expression> conditions = Expressions.conjuncts(match.where());
-        Set<Variable> elements = Set.copyOf(introduced(match));
+        Set<Variable> elements = Set.copyOf(match.variables());
         for (Pattern pattern : match.patterns()) {
             if (pattern.selector() == Pattern.Selector.ALL) {
                 continue;
@@ -65,8 +65,7 @@ final class SearchAllForShortest implements Rule {
             }
             List<Pattern> others = new ArrayList<>(match.patterns());
             others.remove(pattern);
-            pattern.nodes()
-                    .forEach(node -> others.add(new Pattern(null, Pattern.Selector.ALL, List.of(node), List.of())));
+            pattern.nodes().forEach(node -> others.add(Pattern.of(node)));
             List<Expression> rest =
                     conditions.stream().filter(c -> !onPath.contains(c)).toList();
             List<Clause> clauses = new ArrayList<>(
@@ -116,12 +115,5 @@ final class SearchAllForShortest implements Rule {
         }
         body.add(new Clause.Let(hop.variable(), new Expression.Call("relationships", new Read(path))));
         return new Clause.Call(false, body, List.of(path, hop.variable()));
-    }
-
-    private static List<Variable> introduced(Clause.Match match) {
-        return match.patterns().stream()
-                .flatMap(pattern -> pattern.variables().stream())
-                .distinct()
-                .toList();
     }
 }

@@ -35,7 +35,8 @@ final class UnwindCollected implements Rule {
         Variable item = unwind.item();
         if (collect.function() != AggregateFunction.COLLECT
                 || !unwind.list().equals(new Read(collect.result()))
-                || surroundings.reads().count(collect.result()) > 1
+                || surroundings.reads(collect.result()) > 1
+                || collect.limit() < Long.MAX_VALUE
                 || item.type().kind() != Type.Kind.NODE
                 || !(collect.distinct()
                         || aggregate.keys().stream().allMatch(key -> key.type().isEntity()))
@@ -52,7 +53,7 @@ final class UnwindCollected implements Rule {
         return Rule.splice(clauses, index, index + 2, rows);
     }
 
-    private static boolean mayGiveOrder(Clause clause) {
+    static boolean mayGiveOrder(Clause clause) {
         return clause instanceof Clause.OrderBy || clause instanceof Clause.Unwind || clause instanceof Clause.Call;
     }
 }

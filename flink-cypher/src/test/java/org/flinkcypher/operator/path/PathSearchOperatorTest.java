@@ -95,7 +95,7 @@ class PathSearchOperatorTest {
     }
 
     private PathSearchSpec randomSpec() {
-        Mode mode = Mode.values()[random.nextInt(Mode.values().length)];
+        Mode mode = Mode.values()[random.nextInt(Mode.CHEAPEST.ordinal())];
         boolean reach = mode == Mode.REACHABLE;
         return new PathSearchSpec(
                 mode,
@@ -168,7 +168,7 @@ class PathSearchOperatorTest {
         return switch (spec.mode()) {
             case TRAILS -> byLength;
             case REACHABLE -> byLength.subList(0, 1);
-            case SHORTEST -> shortest.stream().limit(1).toList();
+            case SHORTEST, CHEAPEST -> shortest.stream().limit(1).toList();
             case ALL_SHORTEST -> shortest;
         };
     }
@@ -284,7 +284,7 @@ class PathSearchOperatorTest {
                 new PathSearchSpec(Mode.SHORTEST, 1, Length.UNBOUNDED, false, true, 2, false, null, null, whole);
         Searcher searcher = new Searcher(spec, graph, new RecordingContext(true, true), 10_000);
         Start start = new Start(row(500L, 502L));
-        searcher.find(start.row(), 1, new PathRows(spec, graph, batch -> {}));
+        searcher.find(start.row(), 1, TrailChoice.ALL, new PathRows(spec, graph, batch -> {}));
         assertThat(searcher.footprint(start).size()).isBetween(2L, 6L);
     }
 
@@ -301,7 +301,7 @@ class PathSearchOperatorTest {
         Searcher searcher = new Searcher(spec, graph, new RecordingContext(true, true), 100);
         for (long id : new long[] {1, 7}) {
             Start start = new Start(row(id, null));
-            searcher.find(start.row(), 1, new PathRows(spec, graph, batch -> {}));
+            searcher.find(start.row(), 1, TrailChoice.ALL, new PathRows(spec, graph, batch -> {}));
             index.add(searcher.footprint(start));
         }
         assertThat(affected(index, 2, 9)).containsExactly(1L);

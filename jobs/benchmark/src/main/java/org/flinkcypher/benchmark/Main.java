@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.benchmark.data.Cached;
 import org.flinkcypher.benchmark.data.Follows;
+import org.flinkcypher.benchmark.data.Questions;
 import org.flinkcypher.benchmark.data.Social;
 import org.flinkcypher.benchmark.process.Launcher;
 import org.flinkcypher.benchmark.process.Product;
@@ -127,7 +128,8 @@ public final class Main implements Callable<Integer> {
         requireKnown(engines, ENGINES);
         requireKnown(
                 queries,
-                Stream.concat(Follows.QUERIES_AND_RINGS.stream(), Social.QUERIES.stream())
+                Stream.of(Follows.QUERIES_AND_RINGS, Social.QUERIES, Questions.OF_PAYMENTS, Questions.SUBGRAPHS)
+                        .flatMap(List::stream)
                         .toList());
         if (scale < LEAST_SCALE || changes * scale < 4000) {
             throw usage("--scale must be at least " + LEAST_SCALE + ", and leave 4,000 of the --changes");

@@ -129,6 +129,16 @@ final class BoundTable {
         return columns(file).find(definition.timing().time()) != null;
     }
 
+    /** The files that show what the table holds at one time: those without changes, unless they are a small part. */
+    List<TableFile> typicalFiles() {
+        List<TableFile> initial = files.stream().filter(file -> !isTimed(file)).toList();
+        return rows(initial) * 4 >= rows(files) ? initial : files;
+    }
+
+    static long rows(List<TableFile> files) {
+        return files.stream().mapToLong(TableFile::rows).sum();
+    }
+
     boolean isChanging() {
         return live || files.stream().anyMatch(this::isTimed);
     }
@@ -152,7 +162,7 @@ final class BoundTable {
                 hasEnds ? definition.ends().get(0).table() : "",
                 hasEnds ? definition.ends().get(1).table() : "",
                 isChanging(),
-                live ? -1 : files.stream().mapToLong(TableFile::rows).sum());
+                live ? -1 : rows(typicalFiles()));
     }
 
     /** How to read the properties of a projection from CSV. */

@@ -10,6 +10,7 @@ import org.flinkcypher.api.PropertyNames;
 import org.flinkcypher.api.Savepoint;
 import org.flinkcypher.error.Spelling;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Samples;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.GraphDefinition;
@@ -109,7 +110,8 @@ public final class GraphInput {
                 .toList();
         Graph graph = start.graph(
                 schema, bound.settings(), savepoint == null ? sources : SavedFolders.match(sources, savepoint));
-        return new Graph(graph.schema(), graph.settings(), graph.sources(), bound.signatures());
+        return new Graph(graph.schema(), graph.settings(), graph.sources(), bound.signatures())
+                .sampled(start.stored() == null ? new FileSamples(bound.tables()) : Samples.NONE);
     }
 
     /** What may not be as the user meant it. */

@@ -20,7 +20,8 @@ public record TappedSource(GraphSource source, BiConsumer<GraphSource, DataStrea
         List<GraphSource> sources = graph.sources().stream()
                 .<GraphSource>map(source -> new TappedSource(source, tap))
                 .toList();
-        return new Graph(graph.schema(), graph.settings(), sources, graph.signatures(), graph.overdue());
+        return new Graph(
+                graph.schema(), graph.settings(), sources, graph.signatures(), graph.overdue(), graph.samples());
     }
 
     @Override

@@ -205,7 +205,8 @@ public final class Csr {
         // What was sought.
         private long position;
         private boolean narrowed;
-        private long firstColumnBits;
+        private long leastBits;
+        private long greatestBits;
 
         // What is left of it in the current page, and the list if it goes on in the next.
         private @Nullable Segment segment;
@@ -266,7 +267,8 @@ public final class Csr {
 
         /** Like {@link #seek(long)}, but for just the rows whose first column has these bits. */
         public void seek(long key, long bits) {
-            firstColumnBits = bits;
+            leastBits = bits;
+            greatestBits = bits;
             Probes found = writesWhenProbed == writes ? probes : null;
             int known = found == null ? -1 : found.listOf(probe, key, bits);
             if (found != null && known >= 0) {
@@ -275,11 +277,27 @@ public final class Csr {
                 enterNarrowed(found.overlay(known), found.run(known));
                 return;
             }
+            seek(key, bits, bits);
+        }
+
+        /** The same for a range of bits, both ends included. */
+        public void seek(long key, long least, long greatest) {
+            leastBits = least;
+            greatestBits = greatest;
             narrowed = true;
             PageList list = start(key);
             if (list != null) {
-                enter(list, list.firstWith(position, bits));
+                enter(list, list.firstWith(position, least));
             }
+        }
+
+        /** Right after a seek, about how many rows it has found, judged without reading them. */
+        public long estimatedRows() {
+            long rows = (long) Math.max(0, segmentEnd - segmentRow) + Math.max(0, entryEnd - entry);
+            for (int number = pageNumber; unfinished != null && continuesAfter(unfinished, number); number++) {
+                rows += unfinished.get(number + 1).baseRows;
+            }
+            return rows;
         }
 
         public boolean next() {
@@ -335,13 +353,16 @@ public final class Csr {
             unfinished = null;
         }
 
+        private boolean continuesAfter(PageList list, int number) {
+            return narrowed
+                    ? list.continuesAfter(number, position, greatestBits)
+                    : list.continuesAfter(number, position);
+        }
+
         private void enter(PageList list, int number) {
             Page page = list.get(number);
             pageNumber = number;
-            boolean continues = narrowed
-                    ? list.continuesAfter(number, position, firstColumnBits)
-                    : list.continuesAfter(number, position);
-            unfinished = continues ? list : null;
+            unfinished = continuesAfter(list, number) ? list : null;
             if (page.filter != null && !page.filter.mayContain(position)) {
                 return;
             }
@@ -351,7 +372,7 @@ public final class Csr {
             int to = key < 0 ? 0 : base.firstRow(key + 1);
             long run = page.overlay == null ? Overlay.NO_RUN : page.overlay.run(position);
             if (narrowed) {
-                enterNarrowed(base, RowOrder.lowerBound(base.columns[0], from, to, firstColumnBits), to);
+                enterNarrowed(base, RowOrder.lowerBound(base.columns[0], from, to, leastBits), to);
                 enterNarrowed(page.overlay, run);
             } else {
                 enter(base, from, to);
@@ -367,7 +388,7 @@ public final class Csr {
         }
 
         private void enterNarrowed(Segment base, int from, int to) {
-            enter(base, from, RowOrder.endOfRun(base.columns[0], from, to, firstColumnBits));
+            enter(base, from, RowOrder.endOfRun(base.columns[0], from, to, greatestBits));
         }
 
         private void enter(@Nullable Overlay changes, long run) {
@@ -380,7 +401,7 @@ public final class Csr {
 
         private void enterNarrowed(@Nullable Overlay changes, long run) {
             if (changes != null) {
-                enter(changes, changes.narrow(run, firstColumnBits));
+                enter(changes, changes.narrow(run, leastBits, greatestBits));
             }
         }
 

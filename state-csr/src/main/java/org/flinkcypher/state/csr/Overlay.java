@@ -75,14 +75,13 @@ final class Overlay {
         return (int) run;
     }
 
-    /** The part of a run whose first column has these bits. */
-    long narrow(long run, long bits) {
-        int first = firstWith(start(run), end(run), bits);
-        boolean found = first < end(run) && firstBits(first) == bits;
-        if (!found) {
+    /** The part of a run whose first column has bits in this range. */
+    long narrow(long run, long least, long greatest) {
+        int first = firstWith(start(run), end(run), least);
+        if (first == end(run) || firstBits(first) > greatest) {
             return NO_RUN;
         }
-        return runOf(first, bits == Long.MAX_VALUE ? end(run) : firstWith(first + 1, end(run), bits + 1));
+        return runOf(first, greatest == Long.MAX_VALUE ? end(run) : firstWith(first + 1, end(run), greatest + 1));
     }
 
     long firstBits(int entry) {

@@ -54,22 +54,36 @@ final class Corrections {
         }
     }
 
-    /** Gathers the rows of a key or, if {@code narrowed}, those among them with this first column. Tells if there are any. */
-    boolean seek(long key, boolean narrowed, long firstColumn) {
+    /** Gathers those rows of a key whose first column, if they have one, is in a range. Tells if there are any. */
+    boolean seek(long key, long least, long greatest) {
         size = 0;
-        ChangeLookup lookup = narrowed ? byKeyAndFirstColumn : byKey;
+        boolean isWhole = least == Long.MIN_VALUE && greatest == Long.MAX_VALUE;
+        ChangeLookup lookup = least == greatest ? byKeyAndFirstColumn : byKey;
         lookup.takeThrough(last, versions);
-        for (int entry = lookup.newest(key, firstColumn); entry != ChangeLookup.NONE; entry = lookup.previous(entry)) {
+        for (int entry = lookup.newest(key, least); entry != ChangeLookup.NONE; entry = lookup.previous(entry)) {
             long time = lookup.timeOf(entry);
             if (time < first) {
                 break;
-            } else if (time <= last && lookup.isOf(entry, key, firstColumn)) {
+            } else if (time <= last && lookup.isOf(entry, key, least)) {
                 Batch batch = lookup.rows(entry);
-                add(batch.columns(), lookup.row(entry), batch.weight(lookup.row(entry)));
+                int row = lookup.row(entry);
+                if (isWhole
+                        || (batch.column(0).bits(row) >= least
+                                && batch.column(0).bits(row) <= greatest)) {
+                    add(batch.columns(), row, batch.weight(row));
+                }
             }
         }
         for (int i = 0; i < spilled.size(); i++) {
-            addAll(spilled.get(i), key, narrowed, firstColumn);
+            Csr.Cursor cursor = spilled.get(i);
+            if (isWhole) {
+                cursor.seek(key);
+            } else {
+                cursor.seek(key, least, greatest);
+            }
+            while (cursor.next()) {
+                add(cursor.columns(), cursor.row(), cursor.weight());
+            }
         }
         if (size > 1) {
             sortAndNet();
@@ -129,17 +143,6 @@ final class Corrections {
             }
         }
         return 0;
-    }
-
-    private void addAll(Csr.Cursor cursor, long key, boolean narrowed, long firstColumn) {
-        if (narrowed) {
-            cursor.seek(key, firstColumn);
-        } else {
-            cursor.seek(key);
-        }
-        while (cursor.next()) {
-            add(cursor.columns(), cursor.row(), cursor.weight());
-        }
     }
 
     private void add(Column[] source, int row, long weight) {

@@ -53,15 +53,33 @@ public final class VersionCursor implements AutoCloseable {
     public void seek(long key) {
         base.seek(key);
         if (corrections != null) {
-            start(corrections.seek(key, false, 0));
+            start(corrections.seek(key, Long.MIN_VALUE, Long.MAX_VALUE));
         }
     }
 
     public void seek(long key, long bits) {
         base.seek(key, bits);
         if (corrections != null) {
-            start(corrections.seek(key, true, bits));
+            start(corrections.seek(key, bits, bits));
         }
+    }
+
+    public void seek(long key, long least, long greatest) {
+        base.seek(key, least, greatest);
+        if (corrections != null) {
+            start(corrections.seek(key, least, greatest));
+        }
+    }
+
+    /** About how many rows a key has, at about this time. It moves the cursor. */
+    public long estimatedRows(long key) {
+        base.seek(key);
+        return base.estimatedRows();
+    }
+
+    public long estimatedRows(long key, long least, long greatest) {
+        base.seek(key, least, greatest);
+        return base.estimatedRows();
     }
 
     public boolean next() {

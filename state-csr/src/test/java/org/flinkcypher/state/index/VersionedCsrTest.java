@@ -219,6 +219,14 @@ class VersionedCsrTest {
             cursor.seek(key, neighbour);
             assertThat(read(cursor, key))
                     .isEqualTo(rowsAt(time, row -> row.subList(0, 2).equals(List.of(key, neighbour))));
+            cursor.seek(key, neighbour, neighbour + 5);
+            assertThat(read(cursor, key))
+                    .isEqualTo(rowsAt(
+                            time,
+                            row -> row.get(0).equals(key)
+                                    && row.get(1) instanceof Long far
+                                    && far >= neighbour
+                                    && far <= neighbour + 5));
         }
     }
 

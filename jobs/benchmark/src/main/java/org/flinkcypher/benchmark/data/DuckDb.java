@@ -29,6 +29,13 @@ public final class DuckDb implements AutoCloseable {
         execute("CREATE TABLE " + table + " AS FROM " + read(csv));
     }
 
+    /** Each table from the file of its name. */
+    public void load(Path folder, List<String> tables) throws SQLException {
+        for (String table : tables) {
+            load(table, folder.resolve(table + ".csv"));
+        }
+    }
+
     public void write(String table, Path csv) throws SQLException {
         execute("COPY " + table + " TO " + quoted(csv) + " (HEADER)");
     }

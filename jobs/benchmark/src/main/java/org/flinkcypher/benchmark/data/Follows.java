@@ -2,7 +2,6 @@ package org.flinkcypher.benchmark.data;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -16,6 +15,9 @@ public record Follows(Path folder, int people, int changes) {
             "not-followed-back",
             "shared-interest",
             "most-followed");
+    /** Those that the SQL queries read. */
+    public static final List<String> TABLES = List.of("person", "has_interest", "follows");
+
     public static final String RINGS = "rings";
     public static final List<String> QUERIES_AND_RINGS =
             Stream.concat(QUERIES.stream(), Stream.of(RINGS)).toList();
@@ -34,11 +36,8 @@ public record Follows(Path folder, int people, int changes) {
         return Resources.text("follows/" + query + ".sql");
     }
 
-    /** Loads the tables that the SQL queries read, without the changes. */
-    public static void load(Path folder, DuckDb db) throws SQLException {
-        for (String table : List.of("person", "has_interest", "follows")) {
-            db.load(table, folder.resolve(table + ".csv"));
-        }
+    public Questions questions() {
+        return new Questions(folder, graph(), TABLES, "follows", QUERIES_AND_RINGS);
     }
 
     public Path graph() {
@@ -51,7 +50,7 @@ public record Follows(Path folder, int people, int changes) {
             return;
         }
         try (DuckDb db = new DuckDb()) {
-            load(folder, db);
+            db.load(folder, TABLES);
             for (String query : queries) {
                 Cached.make(initialAnswer(query), path -> Files.write(path, db.query(sql(query))));
             }

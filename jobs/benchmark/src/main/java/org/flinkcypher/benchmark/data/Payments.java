@@ -53,6 +53,24 @@ public record Payments(Path folder, int accounts, int hours) {
         return folder.resolve("followed.yaml");
     }
 
+    /** The initial graph alone. */
+    Path graph() throws Exception {
+        return Cached.make(folder.resolve("graph.yaml"), path -> Files.writeString(path, definition(stem -> "")));
+    }
+
+    /** The answer to some SQL over the accounts and transfers of the last snapshot. */
+    public Path finalAnswer(String name, String sql) throws Exception {
+        return Cached.make(folder.resolve("answers/" + name + ".final.jsonl"), path -> {
+            try (DuckDb db = new DuckDb()) {
+                load(db);
+                applyChanges(db);
+                db.execute(
+                        "DELETE FROM transfers WHERE src NOT IN (SELECT id FROM accounts) OR dst NOT IN (SELECT id FROM accounts)");
+                Files.write(path, db.query(sql));
+            }
+        });
+    }
+
     /** The answer to {@link #COUNT_GROUPS}. */
     public Path groupCount() {
         return folder.resolve("group-count.jsonl");
@@ -123,7 +141,7 @@ public record Payments(Path folder, int accounts, int hours) {
         return new CsvFile(folder.resolve(name.formatted(table.stem())), "time,op," + table.header());
     }
 
-    /** @param changes gives the second source of a changing table */
+    /** @param changes gives the second source of a changing table, or nothing */
     private String definition(Function<String, String> changes) {
         Map<Boolean, String> entries = Arrays.stream(PaymentsTable.values())
                 .collect(Collectors.partitioningBy(
@@ -133,10 +151,12 @@ public record Payments(Path folder, int accounts, int hours) {
     }
 
     private String entry(PaymentsTable table, Function<String, String> changes) {
-        String source = PaymentsGenerator.CHANGING.contains(table)
+        boolean isChanging = PaymentsGenerator.CHANGING.contains(table)
+                && !changes.apply(table.stem()).isEmpty();
+        String source = isChanging
                 ? "[" + table.stem() + ".csv, " + changes.apply(table.stem()) + "], time: time, op: op"
                 : table.stem() + ".csv";
-        String retain = table == PaymentsTable.TRANSFERS ? ", retain: " + retainedHours() + "h" : "";
+        String retain = isChanging && table == PaymentsTable.TRANSFERS ? ", retain: " + retainedHours() + "h" : "";
         return "  - {" + table.identity() + ", key: id, source: " + source + retain + "}\n";
     }
 }

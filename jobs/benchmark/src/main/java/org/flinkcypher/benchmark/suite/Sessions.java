@@ -7,9 +7,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.benchmark.data.Answer;
 import org.flinkcypher.benchmark.data.Cached;
 import org.flinkcypher.benchmark.data.Follows;
+import org.flinkcypher.benchmark.data.Questions;
 import org.flinkcypher.benchmark.data.Resources;
 import org.flinkcypher.benchmark.data.Social;
 import org.flinkcypher.benchmark.peer.DuckDbPeer;
@@ -18,6 +20,7 @@ import org.flinkcypher.benchmark.peer.Neo4jPeer;
 import org.flinkcypher.benchmark.process.Launcher;
 import org.flinkcypher.benchmark.process.RunFailure;
 import org.flinkcypher.benchmark.process.Session;
+import org.flinkcypher.benchmark.report.Unit;
 
 /** The engines that stay up between queries, and how a warm query is timed. */
 final class Sessions {
@@ -34,9 +37,11 @@ final class Sessions {
                 Session.Dialect.SHELL, () -> launcher.ours(List.of("shell", "--graph", graph, "--format", "jsonl")));
     }
 
-    static Session duckDb(Launcher launcher, Follows follows) {
+    static Session duckDb(Launcher launcher, Questions questions) {
         return new Session(
-                Session.Dialect.SQL, () -> launcher.java(DuckDbPeer.class, follows.folder(), launcher.cores()));
+                Session.Dialect.SQL,
+                () -> launcher.java(
+                        DuckDbPeer.class, questions.folder(), launcher.cores(), String.join(",", questions.tables())));
     }
 
     /** Installs LadybugDB with npm if the data folder lacks it. */
@@ -64,6 +69,24 @@ final class Sessions {
                         .java(Neo4jImport.class, social.folder(), path)
                         .output());
         return new Session(Session.Dialect.CYPHER, () -> launcher.java(Neo4jPeer.class, home));
+    }
+
+    /** Records the warm time of each selected query in a session, and closes it. */
+    static void timeAll(Bench bench, Questions questions, String engine, Session session, UnaryOperator<String> text)
+            throws Exception {
+        try (session) {
+            for (String name : bench.selected(questions.names())) {
+                bench.measure(
+                        name,
+                        engine,
+                        Unit.MILLISECONDS,
+                        () -> warmMilliseconds(bench, session, text.apply(name), questions.initialAnswer(name)));
+            }
+        }
+    }
+
+    static double warmMilliseconds(Bench bench, Session session, String query, Path answer) throws Exception {
+        return warmMilliseconds(bench, session, query, List.of(new Question(Map.of(), Answer.read(answer))));
     }
 
     /** After a warm-up, the median over several rounds of the mean time of the questions. */

@@ -33,7 +33,7 @@ record ShellStartSuite() implements Suite {
         List<String> answers =
                 Files.readAllLines(Cached.make(follows.folder().resolve("answers/two-hops.jsonl"), path -> {
                     try (DuckDb db = new DuckDb()) {
-                        Follows.load(follows.folder(), db);
+                        db.load(follows.folder(), Follows.TABLES);
                         List<String> rows = new ArrayList<>();
                         for (int person = 1; person <= PEOPLE; person++) {
                             rows.addAll(db.query(TWO_HOPS_SQL + person));

@@ -15,6 +15,8 @@ public interface Suite {
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("watch-heap", new WatchSuite(false));
         suites.put("watch-rocksdb", new WatchSuite(true));
+        suites.put("payments", new PaymentsSuite());
+        suites.put("components", new ComponentsSuite());
         suites.put("rules", new RulesSuite());
         suites.put("rules-state", new RulesStateSuite());
         suites.put("parallelism", new ParallelismSuite());
@@ -22,6 +24,8 @@ public interface Suite {
         suites.put("query-cold", new ColdQuerySuite());
         suites.put("shell-follows", new ShellFollowsSuite());
         suites.put("shell-ldbc", new ShellSocialSuite());
+        suites.put("shell-payments", new ShellSqlSuite(false));
+        suites.put("shell-subgraphs", new ShellSqlSuite(true));
         suites.put("ic10", new SubscriptionSuite());
         suites.put("latency", new LatencySuite());
         suites.put("scaling", new ScalingSuite());

@@ -23,7 +23,7 @@ class FollowsTest {
     @Test
     void tunedSqlAsksTheSameQuestion() throws Exception {
         try (DuckDb db = new DuckDb()) {
-            Follows.load(Follows.in(data, 2000, 1000).folder(), db);
+            db.load(Follows.in(data, 2000, 1000).folder(), Follows.TABLES);
             for (String query : new String[] {"optional-count", "optional-same-type-count", "two-hop-filtered-count"}) {
                 assertThat(db.query(Follows.sql(query + ".tuned"))).as(query).isEqualTo(db.query(Follows.sql(query)));
             }

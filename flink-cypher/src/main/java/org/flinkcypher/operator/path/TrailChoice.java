@@ -1,0 +1,22 @@
+package org.flinkcypher.operator.path;
+
+import com.carrotsearch.hppc.IntArrayList;
+import com.carrotsearch.hppc.LongHashSet;
+
+/** Some of a start's trails: those that take one of certain relationships, or else those that take none. */
+record TrailChoice(LongHashSet relationships, boolean takesOne) {
+    static final TrailChoice ALL = new TrailChoice(new LongHashSet(), false);
+
+    TrailChoice others() {
+        return new TrailChoice(relationships, !takesOne);
+    }
+
+    boolean includes(IntArrayList edges, PathGraph graph) {
+        for (int i = 0; i < edges.size() && !relationships.isEmpty(); i++) {
+            if (relationships.contains(graph.relationshipId(edges.get(i)))) {
+                return takesOne;
+            }
+        }
+        return !takesOne;
+    }
+}

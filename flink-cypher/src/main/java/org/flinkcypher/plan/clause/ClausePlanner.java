@@ -1,0 +1,181 @@
+package org.flinkcypher.plan.clause;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.match.CheapestPaths;
+import org.flinkcypher.plan.match.Components;
+import org.flinkcypher.plan.match.MatchPlanner;
+import org.flinkcypher.plan.match.OptionalHops;
+import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.rows.Rows;
+
+/** Plans clauses one after another, each from the rows of the one before. */
+final class ClausePlanner {
+    private final Catalog catalog;
+    private final CollectedLists collected = new CollectedLists();
+
+    ClausePlanner(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    CollectedLists collected() {
+        return collected;
+    }
+
+    Lowering expressions() {
+        return new Lowering(this);
+    }
+
+    Rows plan(Rows input, List<Clause> clauses, Demand last) {
+        Rows rows = input;
+        for (int i = 0; i < clauses.size(); i++) {
+            Clause clause = clauses.get(i);
+            boolean startsProjection =
+                    clause instanceof Clause.Let && (i == 0 || !(clauses.get(i - 1) instanceof Clause.Let));
+            Optional<LateProjection> late =
+                    startsProjection ? LateProjection.of(rows, clauses.subList(i, clauses.size())) : Optional.empty();
+            List<Clause> rest = clauses.subList(i + 1, clauses.size());
+            rows = late.isPresent()
+                    ? late.get().plan(expressions(), rows)
+                    : plan(rows, clause, () -> last.before(rest));
+            i += late.map(projection -> projection.clauseCount() - 1).orElse(0);
+        }
+        return rows;
+    }
+
+    private Rows plan(Rows rows, Clause clause, Supplier<Demand> demand) {
+        if (clause instanceof Clause.Let let) {
+            return expressions().let(rows, let.variable(), let.value());
+        } else if (clause instanceof Clause.Filter filter) {
+            return expressions().filter(rows, Expressions.conjuncts(filter.predicate()));
+        } else if (clause instanceof Clause.Unwind unwind) {
+            return unwind(rows, unwind.list(), unwind.item());
+        } else if (clause instanceof Clause.Aggregate aggregate) {
+            return Aggregates.plan(this, rows, aggregate);
+        } else if (clause instanceof Clause.OrderBy order) {
+            return orderBy(rows, order);
+        } else if (clause instanceof Clause.Slice slice) {
+            return slice(rows, slice, demand.get());
+        } else if (clause instanceof Clause.Match match) {
+            return match.optional() ? optionalMatch(rows, match, demand.get()) : match(rows, match, demand.get());
+        } else if (clause instanceof Clause.CheapestPath cheapest) {
+            return CheapestPaths.plan(
+                    rows,
+                    cheapest,
+                    Constant.text("relationship types", cheapest.types(), cheapest.position()),
+                    Constant.text("weight property", cheapest.key(), cheapest.position()),
+                    Constant.valueOf("The default weight", cheapest.missing(), cheapest.position()));
+        } else if (clause instanceof Clause.Components components) {
+            return Components.join(rows, Constant.types(components), components.node(), components.component());
+        }
+        return clause instanceof Clause.Call call
+                ? call(rows, call, demand.get())
+                : Unions.plan(this, rows, (Clause.Union) clause, demand.get());
+    }
+
+    Rows unwind(Rows input, Expression list, Variable item) {
+        Rows.Named value = expressions().lower(input, list).named("");
+        Rows rows = value.rows();
+        List<Node.SortKey> order = new ArrayList<>();
+        if (!rows.order().singleRow()) {
+            // Keeps each list's items together without giving every item a copy of the list.
+            Rows.Named fingerprint = rows.name(new Operate(Operation.FINGERPRINT, new Read(value.variable())), "");
+            rows = fingerprint.rows();
+            order.add(new Node.SortKey(fingerprint.variable(), false));
+        }
+        Variable position = catalog.fresh("position", Type.INTEGER);
+        order.add(new Node.SortKey(position, false));
+        Variable unwound = catalog.isId(item) ? catalog.fresh("", Type.ANY) : item;
+        rows = rows.with(rows.plan().unwind(value.variable(), unwound, position))
+                .with(rows.order().then(order).ofSingleRow(false));
+        return catalog.isId(item) ? expressions().let(rows, item, new Read(unwound)) : rows;
+    }
+
+    private Rows orderBy(Rows input, Clause.OrderBy clause) {
+        Rows rows = input;
+        List<Node.SortKey> order = new ArrayList<>();
+        for (Clause.SortItem item : clause.items()) {
+            Rows.Named key = expressions().identity(rows, item.key());
+            rows = key.rows();
+            order.add(new Node.SortKey(key.variable(), item.descending()));
+        }
+        order.addAll(rows.order().loose() ? List.of() : rows.order().keys());
+        return rows.with(new Rows.Order(order, false, rows.order().singleRow()));
+    }
+
+    /** Ties go by the variables that are read later, which are the same in every plan of the query. */
+    private static Rows slice(Rows rows, Clause.Slice slice, Demand demand) {
+        long skip = Constant.count("SKIP", slice.skip(), slice.position());
+        long limit = Constant.count("LIMIT", slice.limit(), slice.position());
+        Set<Node.SortKey> order = new LinkedHashSet<>(rows.order().keys());
+        demand.read().stream()
+                .filter(rows::has)
+                .sorted(Comparator.comparingInt(Variable::id))
+                .forEach(variable -> order.add(new Node.SortKey(variable, false)));
+        return rows.with(rows.plan().top(new Node.Top(rows.nesting().keys(), List.copyOf(order), skip, limit)))
+                .with(rows.order().ofSingleRow(rows.order().singleRow() || limit <= 1));
+    }
+
+    private Rows match(Rows input, Clause.Match match, Demand demand) {
+        // What is read of the ends of a relationship that the rows have is a plain value, by which a node can be
+        // sought.
+        Map<Expression, Variable> ofEnds = new LinkedHashMap<>();
+        Expression where = Expressions.rewrite(
+                match.where(),
+                part -> isPropertyOfEnd(part, input)
+                        ? new Read(ofEnds.computeIfAbsent(part, unused -> catalog.fresh("", Type.STORED)))
+                        : part);
+        Rows named = input;
+        for (Map.Entry<Expression, Variable> property : ofEnds.entrySet()) {
+            named = expressions().let(named, property.getValue(), property.getKey());
+        }
+        Rows rows = named;
+        MatchPlanner.Matched matched = MatchPlanner.plan(
+                rows,
+                ofEnds.isEmpty() ? match : match.withWhere(where),
+                demand,
+                test -> collected.isSearchedBy(rows, test));
+        return expressions().filter(matched.rows(), matched.conditions());
+    }
+
+    private static boolean isPropertyOfEnd(Expression expression, Rows rows) {
+        return expression instanceof Expression.Property property
+                && property.target() instanceof Expression.Call end
+                && GraphAccess.isEndpoint(end)
+                && end.arguments().get(0) instanceof Read read
+                && read.variable().type().equals(Type.RELATIONSHIP)
+                && rows.has(read.variable());
+    }
+
+    private Rows optionalMatch(Rows rows, Clause.Match match, Demand demand) {
+        return (rows.target().fast() ? OptionalHops.plan(rows, match) : Optional.<Rows>empty()).orElseGet(() -> {
+            Correlation correlation = new Correlation(collected, rows, Clauses.variables(List.of(match)));
+            return correlation.joinRows(match(correlation.inner(), match, demand), "optional", true, match.variables());
+        });
+    }
+
+    private Rows call(Rows rows, Clause.Call call, Demand demand) {
+        Correlation correlation = new Correlation(collected, rows, Clauses.variables(List.of(call)));
+        Rows body = plan(correlation.inner(), call.body(), Demand.of(demand.use(), call.results()));
+        return correlation.joinRows(body, call.optional() ? "optional call" : "call", call.optional(), call.results());
+    }
+}

@@ -1,0 +1,109 @@
+package org.flinkcypher.plan.clause;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Rows;
+
+/**
+ * Over a resident graph, puts off the projections before {@code ORDER BY ... LIMIT} until the first sort key has ruled
+ * out most rows. Nodes' fields are then fetched for the few rows that are left.
+ *
+ * @param early the projections that the key needs, or that might fail and so must see every row
+ * @param count how many rows reach to the end of the limit
+ */
+record LateProjection(List<Clause.Let> early, List<Clause.Let> late, Clause.SortItem key, long count) {
+    private static final long MOST_ROWS = 10_000;
+
+    /** Applies if the clauses begin with such projections. */
+    static Optional<LateProjection> of(Rows rows, List<Clause> clauses) {
+        if (!rows.target().resident()
+                || !rows.target().fast()
+                || !rows.nesting().keys().isEmpty()) {
+            return Optional.empty();
+        }
+        List<Clause.Let> lets = clauses.stream()
+                .takeWhile(Clause.Let.class::isInstance)
+                .map(Clause.Let.class::cast)
+                .toList();
+        if (lets.size() + 1 < clauses.size()
+                && clauses.get(lets.size()) instanceof Clause.OrderBy order
+                && order.items().stream().allMatch(item -> Safety.isSafe(item.key()))
+                && clauses.get(lets.size() + 1) instanceof Clause.Slice slice
+                && isSmall(slice.skip())
+                && isSmall(slice.limit())
+                && valueOf(slice.limit()) > 0) {
+            return Optional.of(split(lets, order.items().get(0), valueOf(slice.skip()) + valueOf(slice.limit())));
+        }
+        return Optional.empty();
+    }
+
+    /** How many clauses {@link #plan} stands for. */
+    int clauseCount() {
+        return early.size() + late.size();
+    }
+
+    Rows plan(Lowering expressions, Rows input) {
+        Rows.Named first = expressions.identity(project(expressions, input, early), key.key());
+        Rows rows = first.rows();
+        List<Variable> kept = rows.plan().outputs().stream()
+                .filter(variable -> !canBeFetchedAgain(rows, variable))
+                .toList();
+        return project(
+                expressions,
+                rows.with(rows.plan()
+                        .cutoff(new Node.Cutoff(new Node.SortKey(first.variable(), key.descending()), count), kept)),
+                late);
+    }
+
+    private static Rows project(Lowering expressions, Rows input, List<Clause.Let> lets) {
+        Rows rows = input;
+        for (Clause.Let let : lets) {
+            rows = expressions.let(rows, let.variable(), let.value());
+        }
+        return rows;
+    }
+
+    private static boolean canBeFetchedAgain(Rows rows, Variable variable) {
+        Variable owner = rows.catalog().owner(variable);
+        return !owner.equals(variable)
+                && owner.type().kind() == Type.Kind.NODE
+                && rows.has(owner)
+                && rows.order().keys().stream()
+                        .noneMatch(earlier -> earlier.variable().equals(variable));
+    }
+
+    private static LateProjection split(List<Clause.Let> lets, Clause.SortItem key, long count) {
+        Set<Variable> needed = new HashSet<>(Expressions.variables(key.key()));
+        List<Clause.Let> early = new ArrayList<>();
+        List<Clause.Let> late = new ArrayList<>();
+        for (Clause.Let let : Lists.reverse(lets)) {
+            if (needed.contains(let.variable()) || !Safety.isSafe(let.value())) {
+                needed.addAll(Expressions.variables(let.value()));
+                early.add(let);
+            } else {
+                late.add(let);
+            }
+        }
+        return new LateProjection(Lists.reverse(early), Lists.reverse(late), key, count);
+    }
+
+    private static boolean isSmall(Expression count) {
+        return valueOf(count) >= 0 && valueOf(count) <= MOST_ROWS;
+    }
+
+    private static long valueOf(Expression count) {
+        return count instanceof Literal literal && literal.value() instanceof Long value ? value : -1;
+    }
+}

@@ -1,0 +1,233 @@
+package org.flinkcypher.plan.cost;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.operator.reach.ReachSpec;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+
+/** Estimates the rows of plans, from their scans up. It remembers each plan that it has seen. */
+public final class Estimator {
+    /** Nodes change less often than relationships, and hubs more often than others. */
+    private static final double NODE_TURNOVER = 0.3;
+
+    private static final double NODE_CHANGE_SKEW = 4;
+    private static final double USUAL_LIST = 10;
+    /** Where its length has no bound, a path is taken to branch for so many hops. */
+    private static final int USUAL_DEPTH = 8;
+
+    private final Statistics statistics;
+    private final boolean continuous;
+    private final double largestTable;
+    private final Selectivity selectivity;
+    private final Map<Plan, Estimate> known = new HashMap<>();
+
+    public Estimator(Statistics statistics, boolean continuous) {
+        this.statistics = statistics;
+        this.continuous = continuous;
+        selectivity = new Selectivity(statistics);
+        largestTable = statistics.schema().tables().stream()
+                .mapToDouble(statistics::rows)
+                .max()
+                .orElse(1);
+    }
+
+    public Estimate of(Plan plan) {
+        if (!known.containsKey(plan)) {
+            plan.inputsFirst(known::containsKey).forEach(next -> known.put(next, estimate(next)));
+        }
+        return Objects.requireNonNull(known.get(plan));
+    }
+
+    double largestTable() {
+        return largestTable;
+    }
+
+    /** All the pairs that a join's keys make, before its condition. */
+    Estimate pairs(Plan plan, Node.Join join) {
+        return JoinEstimates.pairs(join, of(plan.input()), of(plan.inputs().get(1)));
+    }
+
+    private Estimate estimate(Plan plan) {
+        Node node = plan.node();
+        if (node instanceof Node.Scan scan) {
+            return scan(scan);
+        } else if (node instanceof Node.Union) {
+            return union(plan);
+        } else if (plan.inputs().isEmpty()) {
+            return new Estimate(1, 0, Map.of());
+        }
+        Estimate input = of(plan.input());
+        if (node instanceof Node.Filter filter) {
+            return input.times(filter.share() != null ? filter.share() : selectivity.of(filter.predicate(), input));
+        } else if (node instanceof Node.Project project) {
+            return project(project, input);
+        } else if (node instanceof Node.Join join) {
+            Estimate pairs = pairs(plan, join);
+            return JoinEstimates.output(
+                    join, input, of(plan.inputs().get(1)), pairs.times(selectivity.of(join.condition(), pairs)));
+        } else if (node instanceof Node.Unwind unwind) {
+            return input.times(items(plan.input(), unwind.list()));
+        } else if (node instanceof Node.LaterChanges) {
+            return new Estimate(0, input.changes(), input.spreads());
+        } else if (node instanceof Node.Search search) {
+            return search(search, input, of(plan.inputs().get(1)));
+        } else if (node instanceof Node.Reach reach) {
+            return reach(reach, input, of(plan.inputs().get(1)));
+        }
+        return grouped(node, input);
+    }
+
+    private static Estimate grouped(Node node, Estimate input) {
+        if (node instanceof Node.Merge merge) {
+            return input.merged(merge.likelyRead());
+        } else if (node instanceof Node.Distinct distinct) {
+            Estimate rows = input.merged(distinct.likelyRead());
+            return new Estimate(rows.rows(), Math.min(rows.changes(), 2 * rows.rows()), rows.spreads());
+        } else if (node instanceof Node.Aggregate aggregate) {
+            Estimate groups = input.merged(aggregate.keys());
+            return new Estimate(aggregate.keys().isEmpty() ? 1 : groups.rows(), 2 * groups.changes(), groups.spreads());
+        } else if (node instanceof Node.Top top && input.rows() > 0) {
+            Map<Variable, Spread> spreads = new HashMap<>(input.spreads());
+            // No partition is a hub any more.
+            top.partition().forEach(key -> spreads.put(key, input.spread(key).skewed(1, 1)));
+            return new Estimate(input.rows(), input.changes(), spreads)
+                    .times(Math.min(1, input.merged(top.partition()).rows() * (double) top.limit() / input.rows()));
+        }
+        return input;
+    }
+
+    private Estimate scan(Node.Scan scan) {
+        TableSchema table = statistics.schema().table(scan.table());
+        double rows = statistics.rows(table);
+        boolean isEdges = table.kind() == TableSchema.Kind.RELATIONSHIPS;
+        Variable id = scan.fields().keySet().stream()
+                .filter(variable -> Field.ID.equals(scan.fields().get(variable)))
+                .findFirst()
+                .orElse(null);
+        Map<Variable, Spread> spreads = new HashMap<>();
+        scan.fields()
+                .forEach((variable, field) -> spreads.put(
+                        variable,
+                        switch (field.kind()) {
+                            case ID -> Spread.even(rows).skewed(1, isEdges ? 1 : NODE_CHANGE_SKEW);
+                            case START, END ->
+                                Spread.even(statistics.nodesAt(table, field))
+                                        .skewed(statistics.skew(table, field), statistics.skew(table, field));
+                            case PROPERTY -> {
+                                double values = statistics.distinctValues(table, field);
+                                yield new Spread(values, values, 1, 1, id, new Statistics.Source(table.name(), field));
+                            }
+                            default -> new Spread(USUAL_LIST, USUAL_LIST, 1, 1, id, null);
+                        }));
+        return new Estimate(
+                rows,
+                continuous && statistics.schema().canChange(table) ? rows * (isEdges ? 1 : NODE_TURNOVER) : 0,
+                spreads);
+    }
+
+    private Estimate union(Plan plan) {
+        List<Estimate> inputs = plan.inputs().stream().map(this::of).toList();
+        Map<Variable, Spread> spreads = new HashMap<>();
+        inputs.forEach(input -> input.spreads()
+                .forEach((variable, spread) -> spreads.merge(
+                        variable,
+                        spread,
+                        (one, other) -> new Spread(
+                                Math.max(one.domain(), other.domain()),
+                                Math.min(Math.max(one.domain(), other.domain()), one.present() + other.present()),
+                                Math.max(one.skew(), other.skew()),
+                                Math.max(one.changeSkew(), other.changeSkew()),
+                                one.owner(),
+                                (one.domain() >= other.domain() ? one : other).source()))));
+        return new Estimate(
+                inputs.stream().mapToDouble(Estimate::rows).sum(),
+                inputs.stream().mapToDouble(Estimate::changes).sum(),
+                spreads);
+    }
+
+    private static Estimate project(Node.Project project, Estimate input) {
+        Map<Variable, Spread> added = new HashMap<>();
+        project.values().forEach((variable, value) -> {
+            Expression source = value instanceof Operate e
+                            && (e.operation() == Operation.JOIN_KEY || e.operation() == Operation.NODE_ID)
+                    ? e.operands().get(0)
+                    : value;
+            if (source instanceof Read read && input.spreads().containsKey(read.variable())) {
+                added.put(variable, input.spread(read.variable()));
+            }
+        });
+        if (added.isEmpty()) {
+            return input;
+        }
+        input.spreads().forEach(added::putIfAbsent);
+        return new Estimate(input.rows(), input.changes(), added);
+    }
+
+    private static double items(Plan input, Variable list) {
+        Expression value =
+                input.node() instanceof Node.Project project ? project.values().get(list) : null;
+        if (value instanceof Literal literal && literal.value() instanceof List<?> items) {
+            return items.size();
+        }
+        return value instanceof Operate e && e.operation() == Operation.LIST
+                ? e.operands().size()
+                : USUAL_LIST;
+    }
+
+    private Estimate search(Node.Search search, Estimate starts, Estimate edges) {
+        Spread end = edges.spread(search.edge().to());
+        double share = (search.step() == null ? 1 : 0.5) * (search.pair() == null ? 1 : 0.25);
+        double origins = edges.spread(search.edge().from()).domain();
+        // There are as many paths from either end, so only the first step depends on the direction.
+        double branching = share * edges.rows() / Math.max(origins, end.domain());
+        double paths = Math.max(
+                1,
+                edges.rows()
+                        / origins
+                        * (share + Math.pow(branching, Math.min(search.length().max(), USUAL_DEPTH))));
+        double ends = search.mode() == PathSearchSpec.Mode.TRAILS ? paths : Math.min(paths, end.domain());
+        return followed(
+                starts,
+                search.hasTarget() ? Math.max(0.5, ends / end.domain()) : ends,
+                edges,
+                search.found().end(),
+                end);
+    }
+
+    private static Estimate reach(Node.Reach reach, Estimate seeds, Estimate edges) {
+        Spread end = edges.spread(reach.edge().get(1));
+        if (reach.mode() == ReachSpec.Mode.COMPONENTS) {
+            return followed(seeds, 1, edges, reach.label().rank(), end.skewed(end.domain() / 2, 1));
+        }
+        double fanOut = edges.rows() / edges.spread(reach.edge().get(0)).domain();
+        double searches = reach.severalSearches()
+                ? Math.min(seeds.rows(), seeds.spread(reach.label().search()).present())
+                : 1;
+        double reached = Math.min(searches * end.domain(), seeds.rows() * (1 + Math.pow(fanOut, USUAL_DEPTH)));
+        return followed(
+                seeds,
+                reached / Math.max(seeds.rows(), Double.MIN_NORMAL),
+                edges,
+                reach.label().node(),
+                end.skewed(1, 1));
+    }
+
+    private static Estimate followed(Estimate starts, double perStart, Estimate edges, Variable end, Spread ends) {
+        Map<Variable, Spread> spreads = new HashMap<>(starts.spreads());
+        spreads.put(end, ends);
+        double rows = starts.rows() * perStart;
+        return new Estimate(rows, starts.changes() * perStart + (edges.changes() > 0 ? rows : 0), spreads);
+    }
+}

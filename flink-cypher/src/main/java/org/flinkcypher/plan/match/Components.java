@@ -1,0 +1,147 @@
+package org.flinkcypher.plan.match;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.reach.ReachSpec;
+import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Facts;
+import org.flinkcypher.plan.rows.Rows;
+import org.flinkcypher.plan.rows.Scans;
+import org.flinkcypher.plan.rows.Tables;
+import org.flinkcypher.plan.rows.Target;
+
+/** Plans connected components, and with them undirected reachability, which is then no list of pairs. */
+public final class Components {
+    private Components() {}
+
+    /**
+     * Pairs each node of some tables with the node that names its component.
+     *
+     * @param filter takes the relationships, and the variable that each has there
+     */
+    private static Rows of(
+            Catalog catalog,
+            LabelTest types,
+            BiFunction<Rows, Variable, Rows> filter,
+            Set<String> tables,
+            Variable node,
+            Variable component) {
+        Target target = catalog.target();
+        List<Tables.Way> ways = target.tables().ways(types, Pattern.Direction.BOTH);
+        Set<String> linked = ways.stream().map(Tables.Way::near).collect(Collectors.toCollection(LinkedHashSet::new));
+        Node.Label label = Reaching.newLabel(catalog);
+        List<Variable> edge = List.of(catalog.fresh("from", Type.NODE), catalog.fresh("to", Type.NODE));
+        Variable relationship = catalog.fresh("", Type.RELATIONSHIP);
+        Rows all = Scans.edges(catalog, relationship, types, ways, edge.get(0), edge.get(1), false);
+        Rows edges = filter.apply(all, relationship);
+        Plan seeds = Scans.nodes(catalog, label.node(), linked, LabelTest.NONE)
+                .plan()
+                .project(ImmutableMap.of(
+                        label.search(),
+                        new Literal(0L),
+                        label.rank(),
+                        new Read(label.node()),
+                        label.depth(),
+                        new Literal(0L)));
+        Plan labelled = seeds.reach(
+                        new Node.Reach(
+                                "of " + ExpressionText.of(types),
+                                ReachSpec.Mode.COMPONENTS,
+                                false,
+                                Integer.MAX_VALUE,
+                                label,
+                                edge,
+                                target.resident() && edges.equals(all)),
+                        edges.plan())
+                .project(ImmutableMap.of(node, new Read(label.node()), component, new Read(label.rank())));
+        Plan alone = Scans.nodes(catalog, node, Sets.difference(tables, linked), LabelTest.NONE)
+                .plan()
+                .let(component, new Read(node));
+        return Rows.of(
+                catalog,
+                Plan.union(
+                        linked.containsAll(tables) ? List.of(labelled) : List.of(labelled, alone),
+                        List.of(node, component)),
+                Facts.NONE.withNonNull(List.of(node, component)));
+    }
+
+    /** Joins rows with the pairs of a node and its component, by whichever of the two they have. */
+    public static Rows join(Rows rows, LabelTest types, Variable node, Variable component) {
+        Set<String> tables =
+                rows.facts().tables().getOrDefault(node, rows.target().tables().nodes(LabelTest.NONE));
+        Rows pairs = of(rows.catalog(), types, (edges, relationship) -> edges, tables, node, component);
+        List<Variable> keys = Stream.of(node, component).filter(rows::has).toList();
+        Rows joined = rows.isUnit()
+                ? rows.with(pairs.plan()).with(pairs.facts())
+                : rows.join(new Joining(Node.Role.JOIN, "components").on(keys, keys, !keys.isEmpty()), pairs);
+        return joined.with(rows.order().ofSingleRow(rows.order().singleRow() && rows.has(node)));
+    }
+
+    /** The ends of an undirected walk of any length are the other nodes of its start's component. */
+    static Optional<Part> plan(Walk walk, Node.Found found) {
+        Matching matching = walk.matching();
+        Variable step = walk.trail().conditions().relationship();
+        boolean applies = matching.target().fast()
+                && walk.endsOnly()
+                && !walk.hop().isShortest()
+                && walk.direction() == Pattern.Direction.BOTH
+                && walk.length().max() == Pattern.Length.UNBOUNDED
+                && (walk.length().min() == 0 || (walk.length().min() == 1 && Reaching.endsDiffer(walk)))
+                && walk.tests().stream()
+                        .allMatch(test -> Safety.isSafePredicate(test.predicate())
+                                && Set.of(step).containsAll(Expressions.variables(test.predicate())));
+        if (!applies) {
+            return Optional.empty();
+        }
+        Catalog catalog = matching.catalog();
+        BiFunction<Rows, Variable, Rows> filter = (edges, relationship) -> Entities.lower(
+                        edges,
+                        Expressions.and(walk.tests().stream()
+                                .map(test -> walk.at(test, relationship, relationship, relationship))
+                                .toList()))
+                .asFilter();
+        Variable component = catalog.fresh("component", Type.NODE);
+        Variable member = catalog.fresh("member", Type.NODE);
+        Plan members = of(catalog, walk.hop().types(), filter, matching.graph().tables(walk.near()), member, component)
+                .plan();
+        Plan located = new Joining(Node.Role.JOIN, "components")
+                .on(List.of(walk.near()), List.of(member), true)
+                .adding(component::equals)
+                .of(walk.from().rows().plan(), members);
+        List<Variable> read =
+                new ArrayList<>(matching.likelyRead(walk.arriving(walk.from().rows(), test -> true)));
+        read.add(component);
+        Plan ends = walk.hasTarget()
+                ? new Joining(Node.Role.JOIN, "same component")
+                        .on(List.of(walk.far(), component), List.of(member, component), true)
+                        .adding(unused -> false)
+                        .of(located, members)
+                : new Joining(Node.Role.JOIN, "members")
+                        .onIds(List.of(component))
+                        .of(located.distinct(new Node.Distinct(List.of(component), read)), members)
+                        .let(found.end(), new Read(member));
+        return Optional.of(
+                walk.arriving(VariableLength.withoutTrails(walk.from().rows().with(ends), found), test -> true));
+    }
+}

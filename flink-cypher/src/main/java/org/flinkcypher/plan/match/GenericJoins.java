@@ -1,0 +1,162 @@
+package org.flinkcypher.plan.match;
+
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.rows.Rows;
+
+/**
+ * Where a pattern can be matched by a {@link GenericJoin}: its cycles and, in a continuous query, any three or more hops.
+ * There the join keeps no partial matches, since its changes are a sum with one term for each hop:
+ *
+ * <pre>
+ * d(E1 * ... * En) = sum over i of: E1_before * ... * dEi * ... * En_after
+ * </pre>
+ *
+ * <p>Only the first term can match in the initial snapshot. All terms must be the same product, so one hop alone carries
+ * each node's fields.
+ */
+final class GenericJoins {
+    /** There is a join for each ordered pair of hops. */
+    private static final int MOST_HOPS = 12;
+
+    private static final int MOST_HOPS_WITHOUT_CYCLE = 6;
+    /** A node's own conditions go into the indexes of its hops if at most this share of the nodes meets them. */
+    private static final double SELECTIVE = 0.5;
+
+    private final Matching matching;
+    private final Joins joins;
+    private final List<List<Hop>> cores;
+
+    GenericJoins(Matching matching, Joins joins) {
+        this.matching = matching;
+        this.joins = joins;
+        cores = matching.target().fast()
+                ? matching.graph().cyclicCores().stream()
+                        .filter(core -> core.size() <= MOST_HOPS)
+                        .toList()
+                : List.of();
+    }
+
+    /** The delta plans of a continuous query. */
+    Stream<Part> standalone() {
+        if (!matching.target().continuous() || !matching.target().fast()) {
+            return Stream.empty();
+        }
+        Stream<List<Hop>> trees =
+                PatternGraph.connected(matching.graph().hops().stream()
+                                .filter(Hop::isSingle)
+                                .toList())
+                        .stream()
+                        .filter(hops -> hops.size() >= 3
+                                && hops.size() <= MOST_HOPS_WITHOUT_CYCLE
+                                && cores.stream().noneMatch(core -> core.size() == hops.size()));
+        return Stream.concat(cores.stream(), trees).flatMap(hops -> {
+            Part lean = deltaPlan(hops, lookedUp(hops, this::isSelective));
+            // Changing nodes that are looked up afterwards may have to keep every match.
+            Set<Variable> all = lookedUp(
+                    hops,
+                    node -> isSelective(node)
+                            || matching.nodes(node).rows().estimate().changes() > 0);
+            return lean.size() <= matching.edges(hops.get(0)).size()
+                            || lean.covered().containsAll(all)
+                    ? Stream.of(lean)
+                    : Stream.of(lean, deltaPlan(hops, all));
+        });
+    }
+
+    /** For a single snapshot, the ways to go on from a small part around a cycle. */
+    Stream<Part> from(Part start) {
+        if (matching.target().continuous()
+                || start.covered().stream()
+                                .filter(relation -> !relation.equals(Part.INPUT))
+                                .count()
+                        > 3) {
+            return Stream.empty();
+        }
+        return cores.stream()
+                .filter(core ->
+                        core.stream().anyMatch(hop -> hop.ends().stream().anyMatch(start::has))
+                                && core.stream()
+                                                .filter(hop -> start.covers(hop.variable()))
+                                                .count()
+                                        <= 1)
+                .flatMap(core -> {
+                    List<Hop> hops = core.stream()
+                            .filter(hop -> !start.covers(hop.variable()))
+                            .toList();
+                    Map<Hop, Part> filtered = Maps.toMap(hops, hop -> matching.filtered(matching.edges(hop)));
+                    Map<Hop, Part> bare = Maps.toMap(hops, matching::edges);
+                    return (matching.target().resident()
+                                    ? Stream.of(filtered, bare).distinct()
+                                    : Stream.of(filtered))
+                            .map(edges -> new GenericJoin(matching, joins, edges, hop -> JoinSpec.Timing.STANDING, true)
+                                    .from(start));
+                });
+    }
+
+    private Part deltaPlan(List<Hop> written, Set<Variable> nodes) {
+        Map<Hop, Part> edges = new LinkedHashMap<>();
+        Set<Variable> carried = new HashSet<>();
+        for (Hop hop : written) {
+            Part rows = matching.filtered(matching.edges(hop));
+            for (Variable node : hop.ends()) {
+                if (nodes.contains(node) && carried.add(node)) {
+                    rows = joins.onNodes(rows, matching.filtered(matching.nodes(node)));
+                } else if (nodes.contains(node) && isSelective(node)) {
+                    Rows passing = joins.onNodes(rows, matching.filtered(matching.nodes(node)))
+                            .rows();
+                    rows = rows.with(passing.with(
+                            passing.plan().keeping(rows.rows().plan().outputs())));
+                }
+            }
+            edges.put(hop, rows);
+        }
+        List<Hop> hops = written.stream()
+                .sorted(Comparator.comparingDouble(
+                        hop -> Objects.requireNonNull(edges.get(hop)).size()))
+                .toList();
+        boolean cyclic = cores.stream().anyMatch(written::containsAll);
+        List<Part> terms = new ArrayList<>();
+        for (Hop changed : hops) {
+            Part changes = Objects.requireNonNull(edges.get(changed));
+            if (terms.isEmpty() || changes.rows().estimate().changes() > 0) {
+                Function<Hop, JoinSpec.Timing> timing = hop ->
+                        hops.indexOf(hop) < hops.indexOf(changed) ? JoinSpec.Timing.BEFORE : JoinSpec.Timing.AFTER;
+                terms.add(new GenericJoin(
+                                matching, joins, Maps.filterKeys(edges, hop -> !hop.equals(changed)), timing, cyclic)
+                        .from(
+                                terms.isEmpty()
+                                        ? changes
+                                        : changes.with(changes.rows()
+                                                .with(changes.rows().plan().laterChanges()))));
+            }
+        }
+        return Part.union(terms);
+    }
+
+    private Set<Variable> lookedUp(List<Hop> hops, Predicate<Variable> test) {
+        return hops.stream()
+                .flatMap(hop -> hop.ends().stream())
+                .filter(matching.relations()::contains)
+                .filter(test)
+                .collect(Collectors.toSet());
+    }
+
+    private boolean isSelective(Variable node) {
+        return matching.filtered(matching.nodes(node)).size()
+                <= SELECTIVE * matching.nodes(node).size();
+    }
+}

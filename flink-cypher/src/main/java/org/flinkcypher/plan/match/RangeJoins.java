@@ -1,0 +1,180 @@
+package org.flinkcypher.plan.match;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.join.KeyRange;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Lowered;
+import org.flinkcypher.plan.rows.Rows;
+
+/** Joins that search each node's rows for a range of values, in an index that is sorted by them. */
+final class RangeJoins {
+    private final Matching matching;
+    /** The same sorted rows for every join that asks, so that they share an index. */
+    private final Map<List<Object>, Rows.Named> sorted = new HashMap<>();
+
+    /** Two parts with their sort keys, and the range between them. */
+    record Window(Part left, Part right, Node.Range range, List<Condition> sides) {}
+
+    RangeJoins(Matching matching) {
+        this.matching = matching;
+    }
+
+    /** Whether an expression reads this part, and nothing else. */
+    boolean isOf(Part part, Expression value) {
+        Set<Variable> variables = Expressions.variables(value);
+        return !variables.isEmpty()
+                && variables.stream().allMatch(part::has)
+                && matching.catalog().columnsRead(value).stream().allMatch(column -> matching.offers(part, column));
+    }
+
+    /** Where a property of each part must lie near one of the other, as {@link Bounds} has found. */
+    Optional<Window> window(Part left, Part right) {
+        if (!meetAtOneNode(left, right)) {
+            return Optional.empty();
+        }
+        List<Condition> sides = Sets.intersection(left.pending(), right.pending()).stream()
+                .filter(Condition::isImplied)
+                .toList();
+        for (Condition upper : sides) {
+            List<Expression> operands = Expressions.children(upper.test());
+            Optional<Condition> lower = sides.stream()
+                    .filter(other -> Expressions.children(other.test())
+                            .subList(0, 2)
+                            .equals(Lists.reverse(operands.subList(0, 2))))
+                    .findFirst();
+            if (lower.isPresent() && isOf(right, operands.get(0)) && isOf(left, operands.get(1))) {
+                Rows.Named one = sortedBy(left, operands.get(1));
+                Rows.Named other = sortedBy(right, operands.get(0));
+                Node.Range range = new Node.Range(
+                        new KeyRange.Window(distance(lower.get()), distance(upper)), one.variable(), other.variable());
+                return Optional.of(new Window(
+                        left.with(one.rows()), right.with(other.rows()), range, List.of(upper, lower.get())));
+            }
+        }
+        return Optional.empty();
+    }
+
+    Optional<Part> inWindow(Part left, Part right, Joining joining) {
+        return window(left, right).map(window -> join(window, joining));
+    }
+
+    Part join(Window window, Joining joining) {
+        List<Condition> ready = matching.ready(Joins.join(window.left(), joining, window.right()));
+        List<Condition> tested = Stream.concat(ready.stream(), window.sides().stream())
+                .distinct()
+                .toList();
+        Lowered condition =
+                Entities.lowerForPairs(window.left().rows(), window.right().rows(), Matching.mayHold(tested));
+        Part pairs = Joins.join(
+                window.left().having(tested, condition.rows()),
+                joining.within(window.range()).where(condition.value()).removableIf(false),
+                window.right());
+        return matching.noteFailures(pairs, tested);
+    }
+
+    /** Where a right property is compared with something that changes on the left, which has about one row for each node. */
+    Optional<Part> pastThreshold(Part left, Part right, Joining joining) {
+        if (!meetAtOneNode(left, right)
+                || left.rows().estimate().changes() == 0
+                || (matching.graph().hops().stream().anyMatch(hop -> left.covers(hop.variable()))
+                        && common(left, right).stream()
+                                .anyMatch(node -> left.rows().estimate().rowsForEach(node) > 2))) {
+            return Optional.empty();
+        }
+        for (Condition condition : Sets.intersection(left.pending(), right.pending())) {
+            if (condition.isMovable()
+                    && condition.test() instanceof Operate e
+                    && e.operation().isInequality()) {
+                for (int side = 0; side < 2; side++) {
+                    Expression property = e.operands().get(side);
+                    if (Safety.isSafe(property)
+                            && isOf(right, property)
+                            && isOf(left, e.operands().get(1 - side))) {
+                        return Optional.of(pastThreshold(left, right, joining, condition, e, side));
+                    }
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** @param side the place of the right operand in the comparison */
+    private Part pastThreshold(
+            Part left, Part right, Joining joining, Condition condition, Operate comparison, int side) {
+        Expression written = comparison.operands().get(1 - side);
+        Variable failure = condition.failure();
+        Variable threshold = matching.catalog().fresh("threshold", Type.ANY);
+        Rows thresholds = Entities.let(
+                left.rows(),
+                threshold,
+                failure == null ? written : new Operate(Operation.TRY, written, Expression.NULL));
+        List<Expression> operands = new ArrayList<>(comparison.operands());
+        operands.set(1 - side, new Read(threshold));
+        Expression test = new Operate(comparison.operation(), operands);
+        if (failure != null) {
+            thresholds = Matching.withFailure(thresholds, failure, written);
+            test = new Operate(Operation.OR, test, new Operate(Operation.IS_NOT_NULL, new Read(failure)));
+        }
+        Rows.Named values = sortedBy(right, comparison.operands().get(side));
+        boolean isLowerBound = (side == 0)
+                == (comparison.operation() == Operation.GREATER
+                        || comparison.operation() == Operation.GREATER_OR_EQUAL);
+        Lowered lowered = Entities.lowerForPairs(thresholds, values.rows(), test);
+        joining.within(new Node.Range(new KeyRange.Threshold(isLowerBound), threshold, values.variable()))
+                .where(lowered.value())
+                .removableIf(false);
+        return matching.filtered(
+                Joins.join(left.having(List.of(condition), lowered.rows()), joining, right.with(values.rows())));
+    }
+
+    private boolean meetAtOneNode(Part left, Part right) {
+        List<Variable> common = common(left, right);
+        return matching.target().fast()
+                && common.size() == 1
+                && right.rows().estimate().rowsAtHubs(common.get(0)) > 2;
+    }
+
+    private List<Variable> common(Part left, Part right) {
+        return matching.graph().nodes().stream()
+                .filter(node -> left.has(node) && right.has(node))
+                .toList();
+    }
+
+    private Rows.Named sortedBy(Part part, Expression value) {
+        return sorted.computeIfAbsent(List.of(part.rows().plan(), value), unused -> {
+            Rows unmerged = part.rows().plan().node() instanceof Node.Merge
+                    ? part.rows().with(part.rows().plan().input())
+                    : part.rows();
+            Rows.Named named = Entities.lower(unmerged, new Operate(Operation.SORT_KEY, value))
+                    .named("sortKey");
+            return part.rows().plan().node() instanceof Node.Merge merge
+                    ? new Rows.Named(named.rows().with(named.rows().plan().merge(merge)), named.variable())
+                    : named;
+        });
+    }
+
+    private static double distance(Condition side) {
+        return (Double) Objects.requireNonNull(
+                ((Literal) Expressions.children(side.test()).get(2)).value());
+    }
+}

@@ -1,0 +1,148 @@
+package org.flinkcypher.plan.match;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.path.PathSearchSpec;
+import org.flinkcypher.operator.path.StepFilter;
+import org.flinkcypher.plan.logical.EarlyTests;
+import org.flinkcypher.plan.logical.Joining;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Lowered;
+import org.flinkcypher.plan.rows.Rows;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a path as a search of a replica of its relationships from each distinct start, joined back to the rows. */
+final class Searches {
+    private final Walk walk;
+    private final Catalog catalog;
+    private final Node.SearchEdge edge;
+    /** The start, the target if there is one, and then the columns that the filters read. */
+    private final List<Variable> start = new ArrayList<>();
+
+    private Rows rows;
+
+    private Searches(Walk walk) {
+        this.walk = walk;
+        rows = walk.from().rows();
+        catalog = rows.catalog();
+        edge = newEdge(catalog);
+    }
+
+    static Node.SearchEdge newEdge(Catalog catalog) {
+        return new Node.SearchEdge(
+                catalog.fresh("from", Type.NODE),
+                catalog.fresh("to", Type.NODE),
+                catalog.fresh("", Type.RELATIONSHIP),
+                catalog.fresh("step", Type.ANY),
+                catalog.fresh("next", Type.ANY));
+    }
+
+    /** The edges with each relationship, and the node that it leads to, as values. */
+    static Rows withValues(Rows edges, Node.SearchEdge edge) {
+        return Entities.let(
+                Entities.let(edges, edge.relationship(), new Read(edge.id())), edge.node(), new Read(edge.to()));
+    }
+
+    static Part plan(Walk walk, Node.Found found) {
+        return new Searches(walk).plan(found);
+    }
+
+    /** A test that can fail prunes what it can, and its condition then raises the error on the paths that are found. */
+    private Part plan(Node.Found found) {
+        start.add(walk.near());
+        if (walk.hasTarget()) {
+            start.add(catalog.fresh("target", Type.ANY));
+            rows = rows.let(start.get(1), new Read(walk.far()));
+        }
+        Variable previous = catalog.fresh("previous", Type.ANY);
+        Predicate<Walk.Test> settles = test -> walk.endsOnly() || Safety.isSafePredicate(test.predicate());
+        Rows edges = walk.edges(edge.id(), edge.from(), edge.to(), true);
+        List<Expression> eachStep = new ArrayList<>();
+        List<Expression> eachPair = new ArrayList<>();
+        for (Walk.Test test : walk.tests()) {
+            if (!rows.target().resident()
+                    && walk.readsOnlyStep(test)
+                    && (Safety.isSafePredicate(test.predicate()) || !settles.test(test))) {
+                edges = Entities.lower(edges, EarlyTests.mayHold(walk.at(test, previous, edge.id(), edge.to())))
+                        .asFilter();
+            } else {
+                Expression predicate = walk.at(test, previous, edge.relationship(), edge.node());
+                (test.ofPairs() ? eachPair : eachStep)
+                        .add(settles.test(test) ? predicate : EarlyTests.mayHold(predicate));
+            }
+        }
+
+        Expression step = overStartRow(Expressions.and(eachStep));
+        Expression pair = overStartRow(Expressions.and(eachPair));
+        Expression whole = overStartRow(overLists(found));
+        Node.Search search = new Node.Search(
+                walk.details(),
+                mode(),
+                walk.length(),
+                walk.direction() == Pattern.Direction.BOTH,
+                walk.hasTarget(),
+                List.copyOf(start),
+                edge,
+                found,
+                filter(step, edge.relationship(), edge.node()),
+                filter(pair, previous, edge.relationship()),
+                filter(whole, found.relationships(), found.nodes()),
+                rows.target().resident());
+        Plan paths = rows.plan()
+                .distinct(search.start(), List.of())
+                .search(search, withValues(edges, edge).plan());
+        return walk.arriving(
+                rows.with(new Joining(Node.Role.PATHS, "").onIds(search.start()).of(rows.plan(), paths)), settles);
+    }
+
+    private PathSearchSpec.Mode mode() {
+        return switch (walk.trail().selector()) {
+            case SHORTEST -> PathSearchSpec.Mode.SHORTEST;
+            case ALL_SHORTEST -> PathSearchSpec.Mode.ALL_SHORTEST;
+            case ALL -> walk.endsOnly() ? PathSearchSpec.Mode.REACHABLE : PathSearchSpec.Mode.TRAILS;
+        };
+    }
+
+    private Expression overLists(Node.Found found) {
+        Expression relationships = new Read(found.relationships());
+        Map<Variable, Expression> lists = new HashMap<>(Map.of(walk.hop().variable(), relationships));
+        Variable path = walk.trail().path();
+        if (path != null) {
+            Expression nodes = new Operate(
+                    Operation.ADD, new Operate(Operation.LIST, new Read(walk.near())), new Read(found.nodes()));
+            lists.put(path, new Operate(Operation.PATH, nodes, relationships));
+        }
+        return Expressions.substitute(Expressions.and(walk.whole()), lists);
+    }
+
+    /** The test over the search's values and columns of the start row, which it adds there. */
+    private Expression overStartRow(Expression test) {
+        Lowered lowered = Entities.lower(rows, test);
+        rows = lowered.rows();
+        Expressions.variables(lowered.value()).stream()
+                .filter(variable -> rows.has(variable) && !start.contains(variable))
+                .forEach(start::add);
+        return lowered.value();
+    }
+
+    private @Nullable StepFilter filter(Expression predicate, Variable first, Variable second) {
+        List<Variable> layout = new ArrayList<>(start);
+        layout.addAll(List.of(first, second));
+        return predicate.equals(Expression.TRUE) ? null : new StepFilter(predicate, layout);
+    }
+}

@@ -1,0 +1,86 @@
+package org.flinkcypher.plan.match;
+
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Rows;
+
+/** The ways to follow a variable-length hop from one of its ends. */
+final class VariableLength {
+    /** Each unrolled hop is a shuffle. */
+    static final int MOST_UNROLLED = 16;
+
+    private final Matching matching;
+    private final Walk walk;
+
+    VariableLength(Matching matching, Part part, Hop hop, Variable near) {
+        this.matching = matching;
+        walk = Walk.of(matching, part, hop, near);
+    }
+
+    static int unrolledHops(Hop hop) {
+        Hop.Trail trail = hop.trail();
+        return trail == null || hop.isShortest() || trail.length().max() > MOST_UNROLLED
+                ? 1
+                : trail.length().max();
+    }
+
+    Stream<Part> ways() {
+        Catalog catalog = matching.catalog();
+        Node.Found found = new Node.Found(
+                walk.hasTarget() ? catalog.fresh("", Type.NODE) : walk.far(),
+                walk.trail().hops(),
+                walk.trail().ids(),
+                catalog.fresh("relationships", Type.ANY),
+                catalog.fresh("nodes", Type.ANY));
+        List<Part> ways = new ArrayList<>();
+        if (!walk.hop().isShortest() && walk.length().max() <= MOST_UNROLLED) {
+            ways.add(Unrolling.plan(walk, found));
+        } else {
+            Components.plan(walk, found).ifPresent(ways::add);
+            Reaching.plan(walk, found).ifPresent(ways::add);
+            // A replica must fit in each subtask's memory, so it is for what nothing else can do, or do as cheaply.
+            if (ways.isEmpty()
+                    || (walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()))
+                            && (matching.target().resident() || walk.hasTarget()))) {
+                ways.add(Searches.plan(walk, found));
+            }
+        }
+        return ways.stream().map(part -> matching.filtered(part.with(inPatternOrder(part.rows(), found))));
+    }
+
+    /** Rows that have no more than the ends of their paths, with null for the rest. */
+    static Rows withoutTrails(Rows rows, Node.Found found) {
+        return rows.with(rows.plan()
+                .project(Maps.toMap(
+                        found.all().stream()
+                                .filter(variable -> !rows.has(variable))
+                                .toList(),
+                        unused -> Expression.NULL)));
+    }
+
+    private Rows inPatternOrder(Rows rows, Node.Found found) {
+        Expression relationships = new Read(found.relationships());
+        Expression nodes = new Read(found.nodes());
+        if (!walk.near().equals(walk.hop().left())) {
+            relationships = new Expression.Call("reverse", relationships);
+            Expression all = new Operate(Operation.ADD, new Operate(Operation.LIST, new Read(walk.near())), nodes);
+            nodes = new Expression.Call("tail", new Expression.Call("reverse", all));
+        }
+        return Entities.let(
+                Entities.let(rows, walk.hop().variable(), relationships),
+                walk.trail().nodes(),
+                nodes);
+    }
+}

@@ -1,0 +1,173 @@
+package org.flinkcypher.plan.rule;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.flinkcypher.function.Limits;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
+import org.flinkcypher.plan.logical.Safety;
+
+/**
+ * Aggregates just what is read of a collected list, since each new item would otherwise rebuild all of it.
+ *
+ * <pre>
+ * Before: collect(x) AS l ... size(l) ... [y IN l WHERE p(y) | f(y)] ... l[..3]
+ * After:  count(x) AS n, collect(CASE WHEN p(x) THEN x END) AS k, the first 3 of collect(x) AS m
+ *         ... n ... [y IN k WHERE p(y) | f(y)] ... m[..3]
+ * </pre>
+ *
+ * <p>An item on which the condition fails is kept, so its error comes where it did before.
+ */
+final class ShrinkCollected implements Rule {
+    @Override
+    public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
+        if (!(clauses.get(index) instanceof Clause.Aggregate aggregate)) {
+            return Optional.empty();
+        }
+        return aggregate.aggregations().stream()
+                .filter(call -> call.function() == AggregateFunction.COLLECT && call.limit() == Long.MAX_VALUE)
+                .flatMap(collect -> new Uses(aggregate, collect, surroundings).replace(clauses, index).stream())
+                .findFirst();
+    }
+
+    private record Uses(
+            Clause.Aggregate aggregate,
+            Clause.Aggregation collect,
+            Surroundings surroundings,
+            List<Clause.Aggregation> smaller) {
+        Uses(Clause.Aggregate aggregate, Clause.Aggregation collect, Surroundings surroundings) {
+            this(aggregate, collect, surroundings, new ArrayList<>());
+        }
+
+        /** Only if the list itself is then read nowhere, and no later aggregate or limit would lack the new variables. */
+        Optional<List<Clause>> replace(List<Clause> clauses, int index) {
+            int end = index
+                    + 1
+                    + (int) clauses.stream()
+                            .skip(index + 1L)
+                            .takeWhile(clause -> !(clause instanceof Clause.Aggregate))
+                            .count();
+            end = Math.min(end + 1, clauses.size());
+            List<Clause> rest = new ArrayList<>(Clauses.mapExpressions(clauses.subList(index + 1, end), this::replace));
+            if (smaller.isEmpty() || smaller.size() < surroundings.reads(collect.result())) {
+                return Optional.empty();
+            }
+            rest.add(
+                    0,
+                    new Clause.Aggregate(
+                            aggregate.keys(),
+                            Stream.concat(
+                                            aggregate.aggregations().stream().filter(other -> other != collect),
+                                            smaller.stream())
+                                    .toList()));
+            return Rule.splice(clauses, index, end, rest);
+        }
+
+        private Expression replace(Expression use) {
+            Expression item = collect.arguments().get(0);
+            Expression list = new Read(collect.result());
+            Expression first = Expressions.children(use).stream().findFirst().orElse(Expression.NULL);
+            if (use instanceof Expression.Call call && call.function().equals("size")) {
+                if (first.equals(list)) {
+                    return add(AggregateFunction.COUNT, item, Long.MAX_VALUE);
+                } else if (first instanceof Comprehension kept
+                        && kept.list().equals(list)
+                        && kept.result().equals(new Read(kept.item()))
+                        && Safety.isSafePredicate(kept.filter())
+                        && canTest(kept.item(), kept.filter(), true)) {
+                    return add(
+                            AggregateFunction.COUNT,
+                            onlyIf(kept.item(), kept.filter(), new Expression.Call("id", item)),
+                            Long.MAX_VALUE);
+                }
+            } else if (first.equals(list) && leadingItems(use) > 0) {
+                Expression few = add(AggregateFunction.COLLECT, item, leadingItems(use));
+                return Expressions.mapChildren(use, operand -> operand.equals(list) ? few : operand);
+            } else if (use instanceof Comprehension kept
+                    && first.equals(list)
+                    && !kept.filter().equals(Expression.TRUE)
+                    && canTest(kept.item(), kept.filter(), false)) {
+                Expression fewer = add(
+                        AggregateFunction.COLLECT,
+                        onlyIf(kept.item(), EarlyTests.mayHold(kept.filter()), item),
+                        Limits.ITEMS + 1L);
+                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result());
+            }
+            return use instanceof Subquery ? use : Expressions.mapChildren(use, this::replace);
+        }
+
+        /** Equal entities are identical, so a test of each copy agrees with one of the list's own. */
+        private boolean canTest(Variable item, Expression test, boolean counts) {
+            Expression collected = collect.arguments().get(0);
+            boolean isEntity =
+                    collected instanceof Read read && read.variable().type().isEntity();
+            return (isEntity
+                            || (!counts
+                                    && !collect.distinct()
+                                    && Safety.isSafe(collected)
+                                    && EarlyTests.isMovable(collected)))
+                    && (counts ? !Safety.isRandom(test) : EarlyTests.isMovable(test))
+                    && Expressions.variables(test).stream()
+                            .allMatch(read -> read.equals(item)
+                                    || (read.type().isEntity()
+                                            && (aggregate.keys().contains(read)
+                                                    || (counts
+                                                            && read.name().isEmpty()
+                                                            && surroundings.reads(read) == 1))));
+        }
+
+        private Expression onlyIf(Variable item, Expression test, Expression value) {
+            Expression collected = collect.arguments().get(0);
+            return new Case(
+                    List.of(Expressions.substitute(test, Map.of(item, collected))), List.of(value), Expression.NULL);
+        }
+
+        /** How many of a list's first items an expression on it reads, or 0. */
+        private static long leadingItems(Expression use) {
+            List<Long> bounds = Expressions.children(use).stream()
+                    .skip(1)
+                    .map(bound -> bound instanceof Literal literal
+                                    && literal.value() instanceof Long at
+                                    && at < Integer.MAX_VALUE
+                            ? at
+                            : -1L)
+                    .toList();
+            if (use instanceof Operate e
+                    && (e.operation() == Operation.INDEX || e.operation() == Operation.SLICE)
+                    && bounds.stream().allMatch(bound -> bound >= 0)) {
+                return bounds.get(bounds.size() - 1) + 1;
+            }
+            return use instanceof Expression.Call call && call.function().equals("head") ? 1 : 0;
+        }
+
+        private Expression add(AggregateFunction function, Expression argument, long limit) {
+            Variable result = surroundings
+                    .variables()
+                    .fresh(
+                            function == AggregateFunction.COUNT
+                                    ? ""
+                                    : collect.result().name(),
+                            function == AggregateFunction.COUNT
+                                    ? Type.INTEGER
+                                    : collect.result().type());
+            smaller.add(new Clause.Aggregation(result, function, collect.distinct(), List.of(argument), limit));
+            return new Read(result);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package org.flinkcypher.plan.rule;
+
+import com.google.common.collect.Maps;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
+
+/**
+ * Plans a closed path of a few possible lengths as one cycle of each, since following it from one end would list every
+ * open path on the way.
+ *
+ * <pre>
+ * Before: MATCH (a)-[ts*2..3]-&gt;(a)
+ * After:  CALL { MATCH (a)-[ts*2]-&gt;(a) RETURN * UNION ALL MATCH (a)-[ts*3]-&gt;(a) RETURN * }
+ * </pre>
+ */
+final class SplitCycleByLength implements Rule {
+    @Override
+    public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
+        if (!(clauses.get(index) instanceof Clause.Match match
+                && match.isPlain()
+                && EarlyTests.isMovable(match.where())
+                && match.variables().stream().allMatch(surroundings::isBoundOnce))) {
+            return Optional.empty();
+        }
+        List<Pattern.Hop> ranges = match.patterns().stream()
+                .flatMap(pattern -> pattern.hops().stream())
+                .filter(hop -> hop.length() != null
+                        && hop.length().min() != hop.length().max())
+                .toList();
+        Pattern.Length length = ranges.size() == 1 ? ranges.get(0).length() : null;
+        if (length == null
+                || length.min() == 0
+                || length.min() > length.max()
+                || length.max() > UnrollFixedLength.MOST_HOPS
+                || !liesOnCycle(ranges.get(0), match)) {
+            return Optional.empty();
+        }
+        List<Variable> results = match.variables().stream()
+                .filter(variable -> surroundings.reads(variable) > UnrollFixedLength.reads(variable, List.of(match)))
+                .toList();
+        List<Clause.Branch> branches = IntStream.rangeClosed(length.min(), length.max())
+                .mapToObj(hops -> branch(match, ranges.get(0), hops, results, surroundings))
+                .toList();
+        return Rule.splice(
+                clauses,
+                index,
+                index + 1,
+                List.of(new Clause.Call(false, List.of(new Clause.Union(branches, results)), results)));
+    }
+
+    private static Clause.Branch branch(
+            Clause.Match match, Pattern.Hop range, int length, List<Variable> results, Surroundings surroundings) {
+        Map<Variable, Variable> own = Maps.toMap(
+                match.variables(), variable -> surroundings.variables().fresh(variable.name(), variable.type()));
+        List<Pattern> patterns = match.patterns().stream()
+                .map(pattern -> new Pattern(
+                        own.get(pattern.path()),
+                        pattern.selector(),
+                        pattern.nodes(),
+                        pattern.hops().stream()
+                                .map(hop -> hop.equals(range)
+                                        ? new Pattern.Hop(
+                                                hop.variable(),
+                                                hop.types(),
+                                                hop.direction(),
+                                                new Pattern.Length(length, length))
+                                        : hop)
+                                .toList(),
+                        pattern.scope()))
+                .toList();
+        return new Clause.Branch(
+                Clauses.substitute(
+                        List.of(new Clause.Match(false, patterns, match.where(), match.position())),
+                        Maps.transformValues(own, Read::new)),
+                results.stream().map(own::get).toList());
+    }
+
+    /** Whether the other hops lead from one of its ends to the other. */
+    private static boolean liesOnCycle(Pattern.Hop range, Clause.Match match) {
+        MutableGraph<Variable> others =
+                GraphBuilder.undirected().allowsSelfLoops(true).build();
+        List<Variable> ends = new ArrayList<>();
+        for (Pattern pattern : match.patterns()) {
+            pattern.nodes().forEach(node -> others.addNode(node.variable()));
+            for (int i = 0; i < pattern.hops().size(); i++) {
+                Variable left = pattern.nodes().get(i).variable();
+                Variable right = pattern.nodes().get(i + 1).variable();
+                if (pattern.hops().get(i).equals(range)) {
+                    ends.addAll(List.of(left, right));
+                } else {
+                    others.putEdge(left, right);
+                }
+            }
+        }
+        return Graphs.reachableNodes(others, ends.get(0)).contains(ends.get(1));
+    }
+}

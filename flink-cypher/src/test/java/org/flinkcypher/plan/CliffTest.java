@@ -1,0 +1,103 @@
+package org.flinkcypher.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.testing.Dice;
+import org.flinkcypher.testing.SimulatedJob;
+import org.flinkcypher.testing.SkewedGraph;
+import org.flinkcypher.testing.SummedAnswer;
+import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Looks for queries whose cost follows the graph and not the change. Each is said in several ways, and run on a skewed
+ * graph and on one with eight times the nodes and hubs. Work is the rows that steps emit. More queries are tried with
+ * {@code -DcliffSeeds=N}.
+ */
+class CliffTest {
+    private static final int SMALL = 300;
+    private static final int LARGE = 8 * SMALL;
+    private static final int STEPS = 4;
+    private static final double MOST_GROWTH = 3;
+    private static final double MOST_BETWEEN_PHRASINGS = 3;
+
+    /** So many rows for each change are cheap, however they have grown. */
+    private static final double FEW_ROWS = 40;
+
+    private static final List<TestGraph> SMALL_HISTORY = history(SMALL);
+    private static final List<TestGraph> LARGE_HISTORY = history(LARGE);
+
+    private record Run(double rowsForEachChange, Map<List<Object>, Long> answer) {}
+
+    static Stream<List<String>> questions() {
+        return Stream.concat(
+                Stream.of(
+                        List.of(
+                                "MATCH (a)-[t:T]->(b)-[u:T]->(c)-[v:T]->(a) WHERE t.at < u.at AND u.at < v.at RETURN count(*)",
+                                "MATCH (a)-[l:T*3]->(a) WHERE all(i IN range(0, 1) WHERE l[i].at < l[i + 1].at) RETURN count(*)",
+                                "MATCH p = (a)-[:T*3]->(a) WITH [t IN relationships(p) | t.at] AS times WHERE times[0] < times[1] < times[2] RETURN count(*)"),
+                        List.of(
+                                "MATCH ({flagged: true})-[:T*]->(b) RETURN count(DISTINCT b)",
+                                "MATCH (a)-[:T*1..]->(b) WITH a, b WHERE a.flagged WITH DISTINCT b RETURN count(*)"),
+                        List.of(
+                                "CALL algo.components(['T']) YIELD size RETURN size, count(*)",
+                                "MATCH (a)-[:T*0..]-(b) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
+                        List.of(
+                                "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual MATCH ()-[u:T]->(m) WHERE u.amount > 1.9 * usual RETURN m.id, count(*)",
+                                "MATCH (m) WHERE m.shop CALL (m) { MATCH (m)<-[t:T]-() RETURN avg(t.amount) AS usual } MATCH (m)<-[u:T]-() WHERE 1.9 * usual < u.amount RETURN m.id, count(*)"),
+                        List.of(
+                                "MATCH (a)-[:T]->(m {shop: true}) WITH m, collect(DISTINCT a) AS l RETURN m.id, size(l)",
+                                "MATCH (m {shop: true})<-[:T]-(a) RETURN m.id, count(DISTINCT a)")),
+                LongStream.range(0, Long.getLong("cliffSeeds", 25))
+                        .mapToObj(seed -> RandomQuestions.phrasings(new Dice(seed))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("questions")
+    void workFollowsTheChangeHoweverTheQuestionIsPut(List<String> phrasings) {
+        Run first = run(phrasings.get(0), LARGE_HISTORY);
+        double onSmallGraph = run(phrasings.get(0), SMALL_HISTORY).rowsForEachChange();
+        assertThat(first.rowsForEachChange())
+                .as(phrasings.get(0))
+                .isLessThanOrEqualTo(Math.max(FEW_ROWS, MOST_GROWTH * onSmallGraph));
+        for (String phrasing : phrasings.subList(1, phrasings.size())) {
+            Run other = run(phrasing, LARGE_HISTORY);
+            assertThat(other.answer()).as(phrasing).isEqualTo(first.answer());
+            assertThat(other.rowsForEachChange())
+                    .as(phrasing)
+                    .isLessThanOrEqualTo(Math.max(FEW_ROWS, MOST_BETWEEN_PHRASINGS * first.rowsForEachChange()));
+        }
+    }
+
+    private static Run run(String query, List<TestGraph> history) {
+        PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1, true);
+        SummedAnswer answer = new SummedAnswer();
+        SimulatedJob job = SimulatedJob.plain(
+                Planner.plan(List.of(new NamedQuery("query", query)), SkewedGraph.SCHEMA, options), 1, answer);
+        job.change(Snapshots.INITIAL, new TestGraph(SkewedGraph.SCHEMA), history.get(0));
+        job.closeThrough(Snapshots.INITIAL);
+        long loading = job.rowsEmitted();
+        for (int step = 1; step <= STEPS; step++) {
+            job.change(step, history.get(step - 1), history.get(step));
+            job.closeThrough(step);
+        }
+        return new Run((double) (job.rowsEmitted() - loading) / (STEPS * SkewedGraph.CHANGES_IN_A_STEP), answer.rows);
+    }
+
+    private static List<TestGraph> history(int accounts) {
+        SkewedGraph graph = new SkewedGraph(accounts);
+        List<TestGraph> history = new ArrayList<>(List.of(graph.snapshot()));
+        while (history.size() <= STEPS) {
+            graph.step();
+            history.add(graph.snapshot());
+        }
+        return history;
+    }
+}

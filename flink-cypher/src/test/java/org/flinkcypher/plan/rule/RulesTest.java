@@ -1,0 +1,112 @@
+package org.flinkcypher.plan.rule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Query;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.plan.logical.Variables;
+import org.flinkcypher.semantics.Binder;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each rule by itself, on a query that it rewrites and on a like one that it must leave. */
+class RulesTest {
+    private static final String CHAIN = "MATCH (a)-[:R]->(b) ";
+    private static final String TIMES = "MATCH (a)-[l*]->(b) WHERE reduce(last = 0, x IN [t IN l | t.at] | CASE WHEN ";
+
+    static Stream<Arguments> clauseRules() {
+        return Stream.of(
+                rule(
+                        new FilterBeforeUnrelatedClause(),
+                        CHAIN + "WITH b, count(*) AS n WHERE b.v = 1 RETURN n",
+                        CHAIN + "WITH b, count(*) AS n WHERE n = 1 RETURN n"),
+                rule(
+                        new FilterBeforeUnrelatedClause(),
+                        "MATCH (a) UNWIND a.l AS x WITH * WHERE a.v > 1 RETURN x",
+                        "MATCH (a) UNWIND a.l AS x WITH * WHERE 1 / a.v > 1 RETURN x"),
+                rule(
+                        new FilterIntoMatch(),
+                        CHAIN + "WITH b.v AS v WHERE v > 1 RETURN v",
+                        "OPTIONAL " + CHAIN + "WITH b.v AS v WHERE v > 1 RETURN v"),
+                rule(
+                        new MergeMatches(),
+                        CHAIN + "MATCH (b)-[:R]->(c) RETURN c",
+                        CHAIN + "OPTIONAL MATCH (b)-[:R]->(c) RETURN c"),
+                rule(
+                        new NamePathParts(),
+                        "MATCH p = (a)-[*]->(b) RETURN relationships(p)",
+                        "MATCH p = (a)-[*]->(b)-->(c) RETURN relationships(p)"),
+                rule(new SplitCycleByLength(), "MATCH (a)-[*2..3]->(a) RETURN a", "MATCH (a)-[*2..3]->(b) RETURN a"),
+                rule(new UnrollFixedLength(), "MATCH (a)-[*3]->(b) RETURN b", "MATCH (a)-[*2..3]->(b) RETURN b"),
+                rule(
+                        new PruneByReduce(),
+                        TIMES + "0 <= last < x THEN x ELSE -1 END) <> -1 RETURN b",
+                        TIMES + "last < x THEN x ELSE -1 END) <> -1 RETURN b"),
+                rule(
+                        new UnwindCollected(),
+                        CHAIN + "WITH a, collect(b) AS l UNWIND l AS x RETURN x",
+                        CHAIN + "WITH a, collect(b) AS l UNWIND l AS x RETURN x, l"),
+                rule(
+                        new ShrinkCollected(),
+                        CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[0]",
+                        CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[-1]"),
+                rule(
+                        new AggregateByComponent(),
+                        "MATCH (a)-[:R*0..]-(b) RETURN a.v, count(DISTINCT b)",
+                        "MATCH (a)-[:R*0..]->(b) RETURN a.v, count(DISTINCT b)"),
+                rule(
+                        new SearchAllForShortest(),
+                        "MATCH p = shortestPath((a)-[*]->(b)) WHERE any(n IN nodes(p) WHERE (n)-[:S]->()) RETURN p",
+                        "MATCH p = shortestPath((a)-[*]->(b)) WHERE length(p) > 1 RETURN p"));
+    }
+
+    static Stream<Arguments> expressionRules() {
+        return Stream.of(
+                rule(new CompareFlag(), "MATCH (a) WHERE NOT a.flagged RETURN a", "MATCH (a) WHERE NOT a.v RETURN a"),
+                rule(
+                        new ReadThroughComprehension(),
+                        "MATCH ()-[l*]->() RETURN [t IN l | t.at][0]",
+                        "MATCH ()-[l*]->() RETURN [t IN l WHERE t.v > 0 | t.at][0]"),
+                rule(
+                        new UnrollListLiteral(),
+                        "MATCH ()-[r]->()-[s]->() RETURN [r, s][1]",
+                        "MATCH ()-[r]->()-[s]->() RETURN [r, s][2]"));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void clauseRules(Rule rule, String fires, String declines) {
+        assertThat(rewrites(List.of(), List.of(rule), fires)).isTrue();
+        assertThat(rewrites(List.of(), List.of(rule), declines)).isFalse();
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void expressionRules(ExpressionRule rule, String fires, String declines) {
+        assertThat(rewrites(List.of(rule), List.of(), fires)).isTrue();
+        assertThat(rewrites(List.of(rule), List.of(), declines)).isFalse();
+    }
+
+    private static boolean rewrites(List<ExpressionRule> expressionRules, List<Rule> rules, String text) {
+        Query bound = Binder.bind(text);
+        Variables variables = new Variables(bound.variableCount());
+        Query query = new Constants(Map.of(), false, 0L, variables).fill(bound);
+        Function<Expression, Type> types = part ->
+                part instanceof Expression.Property property && property.key().equals("flagged") ? Type.BOOLEAN : null;
+        return !Rules.apply(query, expressionRules, rules, variables, types)
+                .clauses()
+                .equals(Rules.apply(query, List.of(), List.of(), variables, types)
+                        .clauses());
+    }
+
+    private static Arguments rule(Object rule, String fires, String declines) {
+        return Arguments.of(Named.of(rule.getClass().getSimpleName(), rule), fires, declines);
+    }
+}

@@ -1,0 +1,2 @@
+MATCH (source:Account)-[:TRANSFER*]->(reached:Account) WHERE source.flagged
+RETURN count(DISTINCT reached) AS n

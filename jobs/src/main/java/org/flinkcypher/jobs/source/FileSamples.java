@@ -1,0 +1,77 @@
+package org.flinkcypher.jobs.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.Samples;
+import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.Conversion;
+import org.flinkcypher.jobs.source.file.Chunk;
+import org.flinkcypher.jobs.source.file.CsvFile;
+import org.flinkcypher.jobs.source.file.Row;
+import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.TableFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Samples the tables whose files are all there before the job starts. It takes the first rows of each chunk, so that a
+ * sorted file shows more than its beginning, and passes over bad values, which the job reports.
+ */
+final class FileSamples implements Samples {
+    private final List<BoundTable> tables;
+
+    FileSamples(List<BoundTable> tables) {
+        this.tables = tables;
+    }
+
+    @Override
+    public List<Object> of(String name, Field field) {
+        return tables.stream()
+                .filter(table -> table.definition().name().equals(name)
+                        && !SourceFiles.isLive(table.definition().sources()))
+                .findAny()
+                .map(table -> of(table, field))
+                .orElse(List.of());
+    }
+
+    private static List<Object> of(BoundTable table, Field field) {
+        boolean isProperty = field.kind() == Field.Kind.PROPERTY;
+        String name = isProperty
+                ? field.property()
+                : table.definition()
+                        .ends()
+                        .get(field.equals(Field.START) ? 0 : 1)
+                        .columns()
+                        .get(0);
+        Conversion conversion = table.textConversions(
+                        new TableProjection(table.definition().name(), List.of(field)))
+                .getOrDefault(name, Conversion.BY_VALUE);
+        long allRows = Math.max(1, BoundTable.rows(table.typicalFiles()));
+        List<Object> values = new ArrayList<>();
+        for (TableFile file : table.typicalFiles()) {
+            String column = isProperty
+                    ? table.columns(file).findProperty(name)
+                    : table.columns(file).find(name);
+            long wanted = ROWS * file.rows() / allRows;
+            List<Chunk> chunks = wanted == 0 || column == null ? List.of() : Rows.chunks(file);
+            for (Chunk chunk : chunks) {
+                long end = values.size() + wanted / chunks.size();
+                Rows.all(file, chunk, new Row(List.of(Objects.requireNonNull(column))), (row, reader) -> {
+                    values.add(isProperty && file instanceof CsvFile ? converted(row.get(0), conversion) : row.get(0));
+                    return values.size() < end;
+                });
+            }
+        }
+        return values;
+    }
+
+    private static @Nullable Object converted(@Nullable Object cell, Conversion conversion) {
+        try {
+            return cell == null ? null : conversion.apply(cell);
+        } catch (BadDataException reportedByTheJob) {
+            return null;
+        }
+    }
+}
