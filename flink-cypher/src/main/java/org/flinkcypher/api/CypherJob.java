@@ -100,9 +100,7 @@ public final class CypherJob {
         List<DataStream<ResultMessage>> streams = OwnOperators.add(
                 environment,
                 name,
-                () -> intake.addTo(environment, name)
-                        .results(dataflow, options.until(), failsAlone, null)
-                        .queries());
+                () -> intake.addTo(environment, name).results(dataflow, options.until(), failsAlone));
         List<ResultSchema> schemas = results();
         return IntStream.range(0, streams.size())
                 .mapToObj(query -> new QueryOutput(schemas.get(query), streams.get(query)))

@@ -4,25 +4,18 @@ import com.google.common.base.Preconditions;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.OutputTag;
 import org.flinkcypher.flink.Bundler;
 import org.flinkcypher.flink.Gathering;
 import org.flinkcypher.flink.MergingOperator;
 import org.flinkcypher.flink.MessageTypes;
 import org.flinkcypher.graph.change.ResultMessage;
-import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.store.HeldRows;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a query's output into another, key by key and in parallel. Each key belongs to one subtask, which sees all its changes
@@ -36,25 +29,14 @@ public abstract class PerKeyOperator extends MergingOperator<ResultMessage> {
 
     private final ResultSchema schema;
     private final int outputWidth;
-    private transient HeldRows pending;
+    private transient ChangesByKey pending;
     private transient long time;
-    private transient BatchBuilder made;
+
     private transient Bundler shares;
-    private transient @Nullable String key;
-    private transient @Nullable KeyChange change;
 
     public interface Keys extends Serializable {
         /** A text for each row. */
         Column of(Batch rows) throws IOException;
-    }
-
-    /** What one snapshot changes under one key. Keyed state is that of this key. */
-    public interface KeyChange {
-        /** Rows come in ascending order, and have one more column than the query's. */
-        void add(Batch rows, int row) throws Exception;
-
-        /** May add a row to the output. */
-        void end(BatchBuilder output) throws Exception;
     }
 
     protected PerKeyOperator(ResultSchema schema, int outputWidth) {
@@ -62,17 +44,18 @@ public abstract class PerKeyOperator extends MergingOperator<ResultMessage> {
         this.outputWidth = outputWidth;
     }
 
-    protected abstract KeyChange change(String key) throws Exception;
+    /** Keyed state is that of this key. */
+    protected abstract ChangesByKey.KeyChange change(String key) throws Exception;
 
-    /** Adds this operator to the job. Its uid is the name, a colon and the query's name. */
-    public final QueryOutput after(QueryOutput input, Keys keys, String name) {
+    /** Adds this operator to the job. Its uid is the name, a colon, the query's name and the label. */
+    public final QueryOutput after(QueryOutput input, Keys keys, String name, String label) {
         DataStream<ResultMessage> rows = input.parallel();
         int groups = Gathering.keyGroups(rows);
         return new QueryOutput(
                 schema,
                 Gathering.keyed(rows, schema.name(), (batch, receivers) -> deal(batch, keys, groups, receivers))
                         .transform(name + " " + schema.name(), MessageTypes.RESULT, this)
-                        .uid(name + ":" + schema.name())
+                        .uid(name + ":" + schema.name() + label)
                         .setParallelism(rows.getParallelism())
                         .setMaxParallelism(groups)
                         .setBufferTimeout(0)
@@ -81,25 +64,22 @@ public abstract class PerKeyOperator extends MergingOperator<ResultMessage> {
 
     private static Batch[] deal(Batch rows, Keys keys, int groups, int receivers) throws IOException {
         Column texts = keys.of(rows);
-        Column[] columns = Arrays.copyOf(rows.columns(), rows.width() + 1);
-        columns[rows.width()] = texts;
+
         int[] owners = new int[rows.size()];
         Arrays.setAll(
                 owners,
                 row -> KeyGroupRangeAssignment.assignKeyToParallelOperator(
                         Objects.requireNonNull(texts.get(row)), groups, receivers));
-        return new Batch(columns, rows.weights(), rows.size()).split(owners, receivers);
+        return ChangesByKey.withKeys(rows, texts).split(owners, receivers);
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        int width = schema.width();
-        List<SortColumn> order = IntStream.concat(IntStream.of(width), IntStream.range(0, width))
-                .mapToObj(column -> new SortColumn(column, false))
-                .toList();
-        pending = new HeldRows(order, scratchFolder());
-        made = new BatchBuilder(outputWidth);
+        pending = new ChangesByKey(schema.width(), outputWidth, scratchFolder(), key -> {
+            setCurrentKey(key);
+            return change(key);
+        });
         shares = Bundler.ofShares(getRuntimeContext().getTaskInfo(), output);
     }
 
@@ -127,47 +107,7 @@ public abstract class PerKeyOperator extends MergingOperator<ResultMessage> {
     }
 
     private void endSnapshot() {
-        pending.drain(this::take);
-        take(null);
-        passOnRows();
-    }
-
-    /** Takes the next rows in the order of keys, or null after the last. */
-    private void take(@Nullable Batch rows) {
-        try {
-            for (int row = 0; rows != null && row < rows.size(); row++) {
-                String next = (String)
-                        Objects.requireNonNull(rows.column(rows.width() - 1).get(row));
-                if (change == null || !next.equals(key)) {
-                    endKey();
-                    key = next;
-                    setCurrentKey(next);
-                    change = change(next);
-                }
-                change.add(rows, row);
-            }
-            if (rows == null) {
-                endKey();
-            }
-        } catch (Exception e) {
-            ExceptionUtils.rethrow(e);
-        }
-    }
-
-    private void endKey() throws Exception {
-        if (change != null) {
-            change.end(made);
-            change = null;
-            if (made.isFull()) {
-                passOnRows();
-            }
-        }
-    }
-
-    private void passOnRows() {
-        if (!made.isEmpty()) {
-            emit(new ResultMessage.Rows(time, made.build()));
-        }
+        pending.endSnapshot(rows -> emit(new ResultMessage.Rows(time, rows)));
     }
 
     private void emit(ResultMessage message) {

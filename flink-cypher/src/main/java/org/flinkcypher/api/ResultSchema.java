@@ -1,6 +1,7 @@
 package org.flinkcypher.api;
 
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import org.flinkcypher.dataflow.ResultSpec;
 import org.flinkcypher.ir.Type;
@@ -23,6 +24,11 @@ public record ResultSchema(
 
     /** @param column its place in {@link ResultSchema#columns()} */
     public record SortKey(int column, boolean descending) implements Serializable {}
+
+    /** For rows of which only the columns' names are known. */
+    public static ResultSchema untyped(String name, List<String> columns) {
+        return new ResultSchema(name, columns, Collections.nCopies(columns.size(), Type.ANY), false, false, List.of());
+    }
 
     /** The number of columns in its batches. */
     public int width() {

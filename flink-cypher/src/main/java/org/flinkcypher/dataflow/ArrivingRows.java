@@ -14,16 +14,16 @@ final class ArrivingRows {
     private static final String PREFIX = "arriving";
 
     private final StateSpace state;
-    private final String scope;
+
     private final String name;
     private final int width;
     private final Function<Batch, long[]> routing;
     private final Map<Long, NettingBuffer> bySnapshot = new HashMap<>();
 
     /** Goes on with the rows that a checkpoint inside the initial snapshot had. */
-    ArrivingRows(StateSpace state, String scope, String name, int width, Function<Batch, long[]> routing) {
+    ArrivingRows(StateSpace state, String name, int width, Function<Batch, long[]> routing) {
         this.state = state;
-        this.scope = scope;
+
         this.name = name;
         this.width = width;
         this.routing = routing;
@@ -58,6 +58,6 @@ final class ArrivingRows {
 
     private NettingBuffer newBuffer(long time) {
         return new NettingBuffer(
-                state, () -> scope + PREFIX + (time == Snapshots.INITIAL ? "" : "@" + time) + name, width, routing);
+                state, () -> PREFIX + (time == Snapshots.INITIAL ? "" : "@" + time) + name, width, routing);
     }
 }

@@ -5,11 +5,11 @@ import java.util.BitSet;
 import org.flinkcypher.graph.Snapshots;
 
 /** How far all the workers have got, as one subtask of the result hears it. */
-final class Frontier {
+public final class Frontier {
     private long[] closed = {Snapshots.INITIAL};
     private final BitSet reported = new BitSet();
 
-    void note(ResultPacket packet) {
+    public void note(ResultPacket packet) {
         Long through = packet.closedThrough();
         if (through != null) {
             if (reported.isEmpty()) {
@@ -21,11 +21,11 @@ final class Frontier {
     }
 
     /** Whether every worker has finished the initial snapshot. Until then {@link #closedThrough()} means nothing. */
-    boolean hasStarted() {
+    public boolean hasStarted() {
         return reported.cardinality() == closed.length;
     }
 
-    long closedThrough() {
+    public long closedThrough() {
         return Longs.min(closed);
     }
 }

@@ -28,7 +28,7 @@ public final class ResultCollector {
 
     private final Dataflow dataflow;
     private final StateSpace state;
-    private final String scope;
+
     private final Listener listener;
     private final ErrorListener errors;
     private final Frontier frontier;
@@ -69,18 +69,13 @@ public final class ResultCollector {
      * Goes on with what the state holds of the initial snapshot.
      */
     public ResultCollector(Dataflow dataflow, StateSpace state, Listener listener, ErrorListener errors) {
-        this(dataflow, state, "", listener, errors);
-    }
 
-    /** @param scope starts the names of its state, where several collectors share a space */
-    public ResultCollector(Dataflow dataflow, StateSpace state, String scope, Listener listener, ErrorListener errors) {
-        this.scope = scope;
         this.dataflow = dataflow;
         this.state = state;
         this.errors = errors;
         this.listener = listener;
         frontier = new Frontier();
-        faults = new ArrivingRows(state, scope, " faults", Fault.WIDTH, rows -> allAt(StandingErrors.KEY, rows));
+        faults = new ArrivingRows(state, " faults", Fault.WIDTH, rows -> allAt(StandingErrors.KEY, rows));
         dataflow.results().forEach(result -> queries.add(new Query(queries.size(), result)));
         if (!faults.isEmpty() || queries.stream().anyMatch(query -> !query.rows.isEmpty())) {
             open.add(Snapshots.INITIAL);
@@ -197,7 +192,6 @@ public final class ResultCollector {
             shown = IntStream.range(0, result.width()).toArray();
             rows = new ArrivingRows(
                     state,
-                    scope,
                     "/" + result.name(),
                     widthWithSortKeys(),
                     batch -> result.ordered() ? allAt(FIRST_SUBTASK_KEY, batch) : batch.keys(shown));
@@ -231,8 +225,8 @@ public final class ResultCollector {
             }
             List<SortColumn> order = new ArrayList<>(result.order());
             Arrays.stream(shown).forEach(column -> order.add(new SortColumn(column, false)));
-            ExternalSort sort = new ExternalSort(
-                    widthWithSortKeys(), order, state, scope + "sorting/" + result.name(), FIRST_SUBTASK_KEY);
+            ExternalSort sort =
+                    new ExternalSort(widthWithSortKeys(), order, state, "sorting/" + result.name(), FIRST_SUBTASK_KEY);
             rows.drain(time, sort::add);
             sort.drain(batch -> listener.rows(index, time, batch.select(shown)));
         }

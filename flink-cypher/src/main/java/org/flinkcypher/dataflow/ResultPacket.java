@@ -33,8 +33,8 @@ public record ResultPacket(
         /** The target of rows that hold a step's number, with the change in its number of faults as their weight. */
         public static final int FAULT_COUNTS = -2;
 
-        /** The target of the one row with which a worker says that it has obeyed the request for this plan. */
-        public static final int REQUEST = -3;
+        /** The target of the one row of a {@link PlanReport}. */
+        public static final int REPORT = -3;
     }
 
     public void write(DataOutput out) throws IOException {

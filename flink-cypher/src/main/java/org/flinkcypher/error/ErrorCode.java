@@ -21,5 +21,8 @@ public enum ErrorCode {
     // Errors of a row.
     DIVISION_BY_ZERO,
     VALUE_OUT_OF_RANGE,
-    LIMIT_EXCEEDED
+    LIMIT_EXCEEDED,
+
+    // A fault of ours, which has ended one query of a live graph.
+    INTERNAL_ERROR
 }

@@ -1,6 +1,7 @@
 package org.flinkcypher.error;
 
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,5 +29,24 @@ public record QueryError(
     @Override
     public String toString() {
         return message.replaceFirst("(?m)$", " [" + code + "]");
+    }
+
+    /** As one of Cypher's values. */
+    public List<Object> toValue() {
+        return List.of(
+                code.name(),
+                message,
+                position == null ? List.of() : List.of((long) position.line(), (long) position.column()));
+    }
+
+    public static QueryError of(Object value) {
+        List<?> parts = (List<?>) value;
+        List<?> place = (List<?>) parts.get(2);
+        return new QueryError(
+                ErrorCode.valueOf((String) parts.get(0)),
+                (String) parts.get(1),
+                place.isEmpty()
+                        ? null
+                        : new Position(((Long) place.get(0)).intValue(), ((Long) place.get(1)).intValue()));
     }
 }

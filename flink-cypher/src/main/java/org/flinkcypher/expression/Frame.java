@@ -14,6 +14,7 @@ final class Frame {
 
     /** Moves a list expression on to its next item. */
     void bind(int slot, @Nullable Object item) {
+        PausableThread.offerPause();
         if (++iterations > Limits.ITERATIONS) {
             throw Limits.exceeded("An expression would visit more than %,d list items for one row", Limits.ITERATIONS);
         }

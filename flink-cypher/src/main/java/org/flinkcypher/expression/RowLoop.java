@@ -25,6 +25,7 @@ final class RowLoop {
         Column values = new Column(rows.size);
         int limitsReached = 0;
         for (int row = 0; row < rows.size; row++) {
+            PausableThread.offerPause();
             try {
                 values.add(rows.cause(row) == null ? valueOf.apply(row) : null);
             } catch (EvaluationException e) {

@@ -57,8 +57,7 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
     public void processElement(StreamRecord<StoreMessage> element) {
         if (element.getValue() instanceof StoreMessage.Request request) {
             broadcast(new StoreMessage.Request(++requests, clock.frontier(), request.query()));
-            // A replaced query shows its difference in the next one.
-            clock.requestSnapshot();
+
             return;
         }
         clock.accept((StoreMessage.Mark) element.getValue()).ifPresent(this::broadcast);

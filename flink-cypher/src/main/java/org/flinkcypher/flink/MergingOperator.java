@@ -28,11 +28,7 @@ public abstract class MergingOperator<T> extends AbstractStreamOperator<T> imple
 
     /** For rows that do not fit the heap while they wait. */
     protected final Path scratchFolder() {
-        return getContainingTask()
-                .getEnvironment()
-                .getIOManager()
-                .getSpillingDirectories()[0]
-                .toPath();
+        return Scratch.folderOf(this);
     }
 
     @Override

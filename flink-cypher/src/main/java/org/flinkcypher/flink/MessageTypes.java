@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.types.StringValue;
-import org.flinkcypher.error.ErrorCode;
-import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Commit;
@@ -16,13 +14,13 @@ import org.flinkcypher.graph.change.Hole;
 import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.graph.change.Progress;
-import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.Rejected;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.TableLoaded;
 import org.flinkcypher.graph.change.Truncate;
 import org.flinkcypher.graph.change.Version;
+import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.state.column.BatchCodec;
 import org.flinkcypher.store.Memos;
 import org.flinkcypher.value.ValueCodec;
@@ -127,7 +125,7 @@ public final class MessageTypes {
             QueryError error = failing.error();
             out.writeByte(error == null ? 2 : 3);
             if (error != null) {
-                writeError(error, out);
+                ValueCodec.INSTANCE.write(error.toValue(), out);
             }
         } else {
             out.writeByte(0);
@@ -140,26 +138,8 @@ public final class MessageTypes {
             case 0 -> new ResultMessage.Complete(time);
             case 1 -> new ResultMessage.Rows(time, BATCHES.read(in));
             case 2 -> new ResultMessage.Failing(time, null);
-            default -> new ResultMessage.Failing(time, readError(in));
+            default -> new ResultMessage.Failing(time, QueryError.of(ValueCodec.INSTANCE.read(in)));
         };
-    }
-
-    private static void writeError(QueryError error, DataOutput out) throws IOException {
-        out.writeUTF(error.code().name());
-        Memos.writeText(error.message(), out);
-        Position position = error.position();
-        out.writeBoolean(position != null);
-        if (position != null) {
-            out.writeInt(position.line());
-            out.writeInt(position.column());
-        }
-    }
-
-    private static QueryError readError(DataInput in) throws IOException {
-        return new QueryError(
-                ErrorCode.valueOf(in.readUTF()),
-                Memos.readText(in),
-                in.readBoolean() ? new Position(in.readInt(), in.readInt()) : null);
     }
 
     private static void writeOverdue(Overdue change, DataOutput out) throws IOException {

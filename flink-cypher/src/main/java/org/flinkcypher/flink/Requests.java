@@ -1,23 +1,22 @@
 package org.flinkcypher.flink;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.flinkcypher.dataflow.ResultPacket;
+import org.flinkcypher.dataflow.PlanReport;
 import org.flinkcypher.error.QueryException;
-import org.flinkcypher.graph.change.QueryRequest;
-import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.graph.live.OneOff;
+import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.store.Memos;
 import org.flinkcypher.store.StoreMessage.Request;
 import org.flinkcypher.worker.Host;
+import org.flinkcypher.worker.Installation;
 import org.flinkcypher.worker.Worker;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Has one worker obey the requests to a running job, and tell the result of each. A checkpoint holds the requests that
- * still stand but none of their plans' state, so after a restore they are obeyed again.
+ * Has one worker obey the requests to a running job, and tell the result of each. A checkpoint holds the requests that still
+ * stand but none of their plans' state, so after a restore they are obeyed again.
  */
 final class Requests {
     private final RequestPlanner planner;
@@ -27,8 +26,11 @@ final class Requests {
     /** By number, those that have yet to be obeyed. */
     private final NavigableMap<Integer, Request> waiting = new TreeMap<>();
 
-    /** By name, the last that was obeyed, unless it left no plan. */
+    /** By name, the last that was obeyed, unless it is over. */
     private final Map<String, Request> obeyed = new HashMap<>();
+
+    /** By name, the last that came, if it was to follow a query. Unlike the others, this is the same in all workers. */
+    private final Map<String, QueryRequest> followed = new HashMap<>();
 
     Requests(RequestPlanner planner, Worker worker, Host host) {
         this.planner = planner;
@@ -37,6 +39,18 @@ final class Requests {
     }
 
     void accept(Request request) {
+        QueryRequest query = request.query();
+        QueryRequest before = query.kind() == QueryRequest.Kind.FOLLOW
+                ? followed.put(query.name(), query)
+                : followed.remove(query.name());
+        if (query.equals(before)) {
+            return;
+        }
+        Request replaced = obeyed.get(query.name());
+        if (replaced != null && worker.waitsForLaterPlans()) {
+            // It may be the plan that keeps the worker from ever getting to this request's snapshot.
+            worker.drop(replaced.number());
+        }
         waiting.put(request.number(), request);
         worker.atSnapshot(request.snapshot(), snapshot -> obey(request, snapshot));
     }
@@ -45,25 +59,19 @@ final class Requests {
         forgetAnswered();
         NavigableMap<Integer, Request> standing = new TreeMap<>(waiting);
         obeyed.values().forEach(request -> standing.put(request.number(), request));
+        // The snapshots that these name are gone after a restore, and the workers need not agree on which have ended.
+        standing.values()
+                .removeIf(request -> request.query().kind() == QueryRequest.Kind.HOLD
+                        || request.query().terms().snapshot() != OneOff.NEWEST);
         return Memos.encode(standing.values(), (all, out) -> Memos.writeList(all, Request::write, out));
     }
 
-    /** Takes any one worker's memo, since all are the same. */
+    /** Every worker must take the same one's memo. */
     void restore(byte[] memo) {
         Memos.decode(memo, in -> Memos.readList(Request::read, in)).forEach(this::accept);
     }
 
-    /** Null for a packet that is no notice. Its snapshot is the one at which it was obeyed. */
-    static @Nullable Request noticeIn(ResultPacket packet) {
-        if (packet.parts().size() != 1 || packet.parts().get(0).target() != ResultPacket.Part.REQUEST) {
-            return null;
-        }
-        ResultPacket.Part notice = packet.parts().get(0);
-        return new Request(
-                packet.plan(), notice.time(), QueryRequest.of(notice.rows().row(0)));
-    }
-
-    private void obey(Request request, long snapshot) {
+    private void obey(Request request, long present) {
         QueryRequest query = request.query();
         waiting.remove(request.number());
         forgetAnswered();
@@ -71,12 +79,21 @@ final class Requests {
         if (replaced != null) {
             worker.drop(replaced.number());
         }
-        tellResult(request, snapshot);
+        long snapshot = Math.min(present, query.terms().snapshot());
+        host.report(request.number(), new PlanReport.Obeyed(query, snapshot));
         if (query.kind() != QueryRequest.Kind.DROP) {
+            obeyed.put(query.name(), request);
+        }
+        if (query.kind() == QueryRequest.Kind.HOLD) {
+            worker.hold(request.number());
+        } else if (query.hasQuery()) {
             try {
-                worker.install(
-                        request.number(), planner.plan(query, snapshot), query.kind() == QueryRequest.Kind.FOLLOW);
-                obeyed.put(query.name(), request);
+                worker.install(new Installation(
+                        request.number(),
+                        planner.plan(query, snapshot),
+                        query.kind() == QueryRequest.Kind.FOLLOW,
+                        snapshot,
+                        query.terms().mostBytes()));
             } catch (QueryException refused) {
                 // The result meets the same error, and reports it.
             }
@@ -84,20 +101,8 @@ final class Requests {
     }
 
     private void forgetAnswered() {
-        obeyed.values().removeIf(request -> !worker.isInstalled(request.number()));
-    }
-
-    /** The notice comes behind all that this worker sends of the replaced plan, and before all of the new one. */
-    private void tellResult(Request request, long snapshot) {
-        List<Object> values = request.query().toValue();
-        BatchBuilder row = new BatchBuilder(values.size());
-        row.addValues(values, 1);
-        List<ResultPacket.Part> notice =
-                List.of(new ResultPacket.Part(snapshot, ResultPacket.Part.REQUEST, row.build()));
-        Host.Placement own = host.placement();
-        for (int subtask = 0; subtask < own.results(); subtask++) {
-            host.send(new ResultPacket(
-                    subtask, own.results(), own.worker(), own.workers(), request.number(), notice, null));
-        }
+        obeyed.values()
+                .removeIf(request ->
+                        request.query().kind() != QueryRequest.Kind.FOLLOW && !worker.isInstalled(request.number()));
     }
 }

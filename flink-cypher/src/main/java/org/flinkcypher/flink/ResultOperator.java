@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.flink.metrics.Counter;
@@ -24,7 +23,6 @@ import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.QueryStatus;
-import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.graph.change.StatusNotices;
@@ -32,13 +30,11 @@ import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.EmittedResults;
 import org.flinkcypher.store.Lag;
 import org.flinkcypher.store.Memos;
-import org.flinkcypher.worker.Worker;
-import org.jspecify.annotations.Nullable;
 
 /** Nets each snapshot's rows and sends them to the side output of their query. */
 @SuppressWarnings("NullAway.Init")
 final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implements EmittedResults.Output {
-    static final OutputTag<ResultBundle> REQUESTED = new OutputTag<>("requested", Share.BUNDLE);
+
     private static final long serialVersionUID = 1L;
 
     private final JobSpec job;
@@ -48,8 +44,7 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
     private transient List<Resumption> resumptions;
     private transient MemoState memo;
     private transient MemoState initialErrors;
-    private transient MemoState requestMemo;
-    private transient @Nullable RequestedResults requested;
+
     private transient Counter rowsOut;
     private transient List<Counter> rowsOutByQuery;
     private transient Lag lag;
@@ -94,7 +89,7 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
         if (!rebuilds && !counts.isEmpty()) {
             collector.resume(Memos.decode(counts.get(0), ResultOperator::readCounts));
         }
-        startRequested(context);
+
         startReports();
         complete = Snapshots.INITIAL;
         rowsOut = getMetricGroup().counter("rowsOut");
@@ -107,20 +102,6 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
             MetricGroup group = StepMetrics.ofQuery(getMetricGroup(), result.name());
             rowsOutByQuery.add(group.counter("queryRowsOut"));
             group.gauge("queryStateBytes", () -> emitted.stateBytes(query));
-        }
-    }
-
-    private void startRequested(StateInitializationContext context) throws Exception {
-        RequestPlanner planner = job.requests();
-        if (planner != null) {
-            requested = new RequestedResults(
-                    planner,
-                    space("requested"),
-                    (name, message) -> output.collect(
-                            REQUESTED,
-                            new StreamRecord<>(new ResultBundle(List.of(new ResultBundle.Part(name, message))))));
-            requestMemo = new MemoState(context, "requested results");
-            requestMemo.restored().stream().findFirst().ifPresent(requested::restore);
         }
     }
 
@@ -156,12 +137,10 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
         Lag.Pulse pulse = Pulses.in(packet);
         if (pulse != null) {
             lag.note(pulse);
-        } else if (packet.plan() == Worker.MAIN_PLAN) {
+        } else {
             collector.receive(packet);
             // Once for all the snapshots that the packet has closed.
             shares.flush();
-        } else {
-            Objects.requireNonNull(requested).receive(packet);
         }
     }
 
@@ -170,9 +149,6 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
         if (isDurable()) {
             initialErrors.write(Memos.encode(collector.suspend(), ResultOperator::writeCounts));
             memo.write(emitted.checkpoint());
-            if (requested != null) {
-                requestMemo.write(requested.checkpoint());
-            }
         }
     }
 

@@ -37,14 +37,14 @@ public record Share(int sender, int senders, int receiver, int receivers, Result
         Memos.writeList(
                 bundle.parts(),
                 (part, target) -> {
-                    target.writeUTF(part.query());
+                    Memos.writeText(part.query(), target);
                     MessageTypes.writeResult(part.message(), target);
                 },
                 out);
     }
 
     private static ResultBundle readBundle(DataInput in) throws IOException {
-        return new ResultBundle(
-                Memos.readList(source -> new ResultBundle.Part(source.readUTF(), MessageTypes.readResult(source)), in));
+        return new ResultBundle(Memos.readList(
+                source -> new ResultBundle.Part(Memos.readText(source), MessageTypes.readResult(source)), in));
     }
 }

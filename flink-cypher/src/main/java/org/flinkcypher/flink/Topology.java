@@ -17,10 +17,11 @@ import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Overdue;
-import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.live.AnswerHandler;
+import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.store.StoreMessage;
 import org.flinkcypher.store.StoreSpec;
@@ -82,32 +83,81 @@ public final class Topology {
                 new SideOutputTransformation<>(contents.getTransformation(), ContentsOperator.LAST_CHANGE));
     }
 
-    /** The requests to a running job, and how to plan them. */
-    public record Asking(DataStream<QueryRequest> requests, RequestPlanner planner) {}
+    /** The output of each query of the dataflow. */
+    public List<DataStream<ResultMessage>> results(Dataflow dataflow, long until, boolean failsAlone) {
+        JobSpec job = job(dataflow, failsAlone, null);
+        SingleOutputStreamOperator<ResultMessage> result = host(
+                Delivery.keyed(loop(job, until, null), shards, ResultPacket::subtask, ResultPacket::receivers),
+                "Result",
+                "result",
+                MessageTypes.RESULT,
+                new ResultOperator(job));
+        return IntStream.range(0, dataflow.results().size())
+                .<DataStream<ResultMessage>>mapToObj(query -> result.getSideOutput(ResultOperator.tag(query)))
+                .toList();
+    }
 
-    /** The output of each query of the dataflow, and that of all which are asked later. */
-    public record Results(List<DataStream<ResultMessage>> queries, DataStream<ResultBundle> requested) {}
+    /**
+     * What a handler makes of the answers to the queries that are asked of a kept graph.
+     *
+     * @param requests null where the handler asks
+     */
+    public DataStream<ResultBundle> answers(
+            Dataflow graph,
+            long until,
+            RequestPlanner planner,
+            @Nullable DataStream<QueryRequest> requests,
+            AnswerHandler.Factory handler) {
+        DataStream<QueryRequest> asked = requests != null
+                ? requests
+                : routers.get(0)
+                        .getExecutionEnvironment()
+                        .fromSource(
+                                new RequestQueue(planner.id().toString()),
+                                WatermarkStrategy.noWatermarks(),
+                                "Queries",
+                                MessageTypes.REQUEST)
+                        .uid(prefix + "queries")
+                        .forceNonParallel();
+        DataStream<ResultBundle> answers = Delivery.keyed(
+                        loop(job(graph, true, planner), until, asked),
+                        AnswersOperator.SHARDS,
+                        ResultPacket::subtask,
+                        ResultPacket::receivers)
+                .transform("Answers", Share.BUNDLE, new AnswersOperator(planner, handler))
+                .uid(prefix + "answers")
+                .forceNonParallel()
+                .setBufferTimeout(0);
+        if (requests == null) {
+            Delivery.coLocate(prefix + "queries", List.of(asked, answers));
+        }
+        return answers;
+    }
 
-    public Results results(Dataflow dataflow, long until, boolean failsAlone, @Nullable Asking asking) {
-        JobSpec job = new JobSpec(
+    private JobSpec job(Dataflow dataflow, boolean failsAlone, @Nullable RequestPlanner planner) {
+        return new JobSpec(
                 store,
                 dataflow,
                 dataflow.fingerprint(),
                 shards,
                 failsAlone,
                 UUID.randomUUID().toString(),
-                asking == null ? null : asking.planner());
+                planner);
+    }
+
+    /** All up to the result, whose input this returns. */
+    private DataStream<ResultPacket> loop(JobSpec job, long until, @Nullable DataStream<QueryRequest> requests) {
         List<DataStream<StoreDelivery>> workerInputs = new ArrayList<>(routers);
         List<DataStream<ResultPacket>> resultInputs = new ArrayList<>();
         List<DataStream<?>> coLocated = new ArrayList<>();
         if (store.isContinuous()) {
-            SingleOutputStreamOperator<StoreDelivery> clock = clock(job, until, asking);
+            SingleOutputStreamOperator<StoreDelivery> clock = clock(job, until, requests);
             workerInputs.add(clock);
             resultInputs.add(clock.getSideOutput(Pulses.TAG));
         }
         if (store.isContinuous()
                 && store.durable()
-                && asking == null
+                && requests == null
                 && store.sources().stream().noneMatch(source -> source.timing().live())) {
             DataStream<StoreDelivery> completion = completion(job);
             workerInputs.add(completion);
@@ -124,27 +174,18 @@ public final class Topology {
             overdue.accept(worker.getSideOutput(WorkerOperator.OVERDUE));
         }
         resultInputs.add(worker);
-        SingleOutputStreamOperator<ResultMessage> result = host(
-                Delivery.keyed(union(resultInputs), shards, ResultPacket::subtask, ResultPacket::receivers),
-                "Result",
-                "result",
-                MessageTypes.RESULT,
-                new ResultOperator(job));
-        return new Results(
-                IntStream.range(0, dataflow.results().size())
-                        .<DataStream<ResultMessage>>mapToObj(query -> result.getSideOutput(ResultOperator.tag(query)))
-                        .toList(),
-                result.getSideOutput(ResultOperator.REQUESTED));
+        return union(resultInputs);
     }
 
-    private SingleOutputStreamOperator<StoreDelivery> clock(JobSpec job, long until, @Nullable Asking asking) {
+    private SingleOutputStreamOperator<StoreDelivery> clock(
+            JobSpec job, long until, @Nullable DataStream<QueryRequest> requests) {
         List<DataStream<StoreMessage>> inputs = new ArrayList<>();
         routers.forEach(router -> inputs.add(router.getSideOutput(RouterOperator.MARKS)));
-        if (asking != null) {
-            inputs.add(Gathering.inOrder(asking.requests())
+        if (requests != null) {
+            inputs.add(Gathering.inOrder(requests)
                     .map(query -> new StoreMessage.Request(0, Snapshots.INITIAL, query), InternalTypes.STORE_MESSAGE)
                     .name("Requests")
-                    .setParallelism(asking.requests().getParallelism())
+                    .setParallelism(requests.getParallelism())
                     .setBufferTimeout(0));
         }
         // Never forwarded, and so never chained to a source that may finish before it.

@@ -1,5 +1,6 @@
 package org.flinkcypher.flink;
 
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.TaskInfo;
@@ -11,6 +12,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.ScratchSpace;
+import org.flinkcypher.value.ValueCodec;
 import org.flinkcypher.worker.Host;
 import org.flinkcypher.worker.Message;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,7 @@ final class WorkerHost implements Host {
 
     private final Placement placement;
     private final Inbox inbox;
+    private final Path scratchFolder;
     private final Output<StreamRecord<ResultPacket>> output;
     private final BooleanSupplier isCancelled;
     private final @Nullable Shortcut[] shortcuts;
@@ -28,6 +32,7 @@ final class WorkerHost implements Host {
     WorkerHost(
             AbstractStreamOperator<?> operator, Shards shards, Inbox inbox, Output<StreamRecord<ResultPacket>> output) {
         this.inbox = inbox;
+        scratchFolder = Scratch.folderOf(operator);
         this.output = output;
         isCancelled = operator.getContainingTask()::isCanceled;
         TaskInfo task = operator.getRuntimeContext().getTaskInfo();
@@ -102,5 +107,10 @@ final class WorkerHost implements Host {
 
     private void toReturn(PeerMessage message) {
         output.collect(PEERS, new StreamRecord<>(message));
+    }
+
+    @Override
+    public ScratchSpace scratch() {
+        return new ScratchSpace(scratchFolder, ValueCodec.INSTANCE);
     }
 }

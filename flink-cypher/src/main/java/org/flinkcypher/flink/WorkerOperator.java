@@ -39,6 +39,8 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
     /** While the store is behind the clock, it takes in only so many more rows than it gives out. */
     private static final long MOST_ROWS_AHEAD = 1 << 18;
 
+    private static final long NANOS_BETWEEN_READS = 200_000_000;
+
     private final JobSpec job;
     private OperatorList operators = OperatorList.EMPTY;
 
@@ -133,7 +135,11 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
                 && data.changes() instanceof ChangeBatch changes) {
             rowsAhead += changes.rows().size();
         }
-        while (rowsAhead > MOST_ROWS_AHEAD && store().hasWork() && !worker.isAwaited()) {
+        long since = System.nanoTime();
+        while (rowsAhead > MOST_ROWS_AHEAD
+                && store().hasWork()
+                && !worker.isAwaited()
+                && !mustReadOn(delivery, since)) {
             if (!worker.work()) {
                 worker.awaitMessage();
             }
@@ -141,6 +147,13 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         if (store().hasWork() || !job.store().durable() || !(delivery.message() instanceof StoreMessage.Data)) {
             mail.request();
         }
+    }
+
+    /** While an installed plan holds the store up, input still trickles in, since the request to drop it may be among that. */
+    private boolean mustReadOn(StoreDelivery delivery, long since) {
+        return worker.waitsForLaterPlans()
+                && (!(delivery.message() instanceof StoreMessage.Data)
+                        || System.nanoTime() - since > NANOS_BETWEEN_READS);
     }
 
     private void workSome() {
@@ -233,6 +246,9 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
 
     @Override
     public void close() throws Exception {
+        if (worker != null) {
+            worker.close();
+        }
         if (inbox != null) {
             inbox.close();
             if (subtask() == 0) {

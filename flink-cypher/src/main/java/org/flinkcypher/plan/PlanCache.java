@@ -36,7 +36,7 @@ import org.flinkcypher.state.column.Footprint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans queries over one resident graph, and keeps the plans. A constant that a property is compared with is left open in
+ * Plans one-off queries over a resident graph or, in batch mode, over the indexes of a live one, and keeps the plans. A constant that a property is compared with is left open in
  * them, so that one plan serves all values of a parameter. Any other constant, given as a parameter or not, is part of the plan.
  */
 public final class PlanCache {
@@ -138,7 +138,8 @@ public final class PlanCache {
     public Planned plan(String text, PlanOptions options) {
         try {
             Parsed source = parsed.asMap().computeIfAbsent(text, this::parse);
-            Planner.Filled filled = Planner.Filled.of(source.query(), statistics, options);
+            boolean isResident = options.mode() == PlanOptions.Mode.RESIDENT;
+            Planner.Filled filled = Planner.Filled.of(source.query(), statistics, options, !isResident);
             Map<String, Expression> constants = new HashMap<>();
             List<Clause> clauses = Clauses.mapExpressions(
                     filled.query().clauses(),
@@ -149,10 +150,13 @@ public final class PlanCache {
             Template template = templates
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
-                        DataflowBuilder dataflow = new DataflowBuilder(schema, PlanOptions.Mode.RESIDENT);
+                        DataflowBuilder dataflow = new DataflowBuilder(schema, options.mode());
                         dataflow.add(QUERY_NAME, text, source.query().positions(), filled.plan(clauses));
                         long bytes = (long) BYTES_FOR_EACH_CHARACTER * text.length() + literalBytes(clauses);
-                        return new Template(dataflow.build(List.of()), source.query(), bytes);
+                        return new Template(
+                                isResident ? dataflow.build(List.of()) : dataflow.buildOverExports(List.of()),
+                                source.query(),
+                                bytes);
                     });
             return new Planned(template, template.fill(constants, text, source));
         } catch (QueryException e) {

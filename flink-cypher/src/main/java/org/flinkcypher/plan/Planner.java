@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.live.OneOff;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
@@ -21,6 +23,7 @@ import org.flinkcypher.plan.rows.Target;
 import org.flinkcypher.plan.rule.Constants;
 import org.flinkcypher.plan.rule.Rules;
 import org.flinkcypher.semantics.Binder;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles queries into one dataflow, in which they share all the work that is the same. */
 public final class Planner {
@@ -32,23 +35,37 @@ public final class Planner {
      * @throws QueryException with the query's name, line and column, if one is wrong or not supported
      */
     public static Dataflow plan(List<NamedQuery> queries, GraphSchema schema, PlanOptions options) {
-        return plan(queries, schema, options, DataflowBuilder::build);
+        return plan(queries, schema, options, false, bound -> bound, DataflowBuilder::build);
     }
 
     /** The same for a job that keeps the whole graph, so that more queries can be installed while it runs. */
     public static Dataflow planKeepingGraph(List<NamedQuery> queries, GraphSchema schema, PlanOptions options) {
-        return plan(queries, schema, options, DataflowBuilder::buildExporting);
+        return plan(queries, schema, options, false, bound -> bound, DataflowBuilder::buildExporting);
     }
 
     /** Plans one of those. */
     public static Dataflow planOverKeptGraph(NamedQuery query, GraphSchema schema, PlanOptions options) {
-        return plan(List.of(query), schema, options, DataflowBuilder::buildOverExports);
+        return planOverKeptGraph(query, schema, options, null);
+    }
+
+    /** @param why if given, plans the search for the matches behind some rows of the query */
+    public static Dataflow planOverKeptGraph(
+            NamedQuery query, GraphSchema schema, PlanOptions options, OneOff.@Nullable Why why) {
+        return plan(
+                List.of(query),
+                schema,
+                options,
+                true,
+                bound -> why == null ? bound : MatchesBehind.of(bound, why),
+                DataflowBuilder::buildOverExports);
     }
 
     private static Dataflow plan(
             List<NamedQuery> queries,
             GraphSchema schema,
             PlanOptions options,
+            boolean overKeptGraph,
+            UnaryOperator<Query> rewrite,
             BiFunction<DataflowBuilder, List<String>, Dataflow> build) {
         DataflowBuilder dataflow = new DataflowBuilder(schema, options.mode());
         List<String> warnings = new ArrayList<>();
@@ -56,7 +73,7 @@ public final class Planner {
         for (NamedQuery query : queries) {
             try {
                 Query bound = Binder.bind(query.text());
-                Filled filled = Filled.of(bound, statistics, options);
+                Filled filled = Filled.of(rewrite.apply(bound), statistics, options, overKeptGraph);
                 dataflow.add(
                         query.name(),
                         query.text(),
@@ -78,7 +95,7 @@ public final class Planner {
 
     /** A query with its parameters and the clock filled in. */
     record Filled(Query query, Map<String, Variable> bindings, Target target, Variables variables) {
-        static Filled of(Query bound, Statistics statistics, PlanOptions options) {
+        static Filled of(Query bound, Statistics statistics, PlanOptions options, boolean overKeptGraph) {
             boolean continuous = options.mode() == Mode.CONTINUOUS;
             boolean hasBindings =
                     !statistics.schema().tables(TableSchema.Kind.BINDINGS).isEmpty();
@@ -86,7 +103,12 @@ public final class Planner {
             Constants constants =
                     new Constants(options.parameters(), hasBindings, continuous ? null : options.now(), variables);
             Target target = new Target(
-                    statistics, continuous, options.mode() == Mode.RESIDENT, options.every(), options.fastOperators());
+                    statistics,
+                    continuous,
+                    options.mode() == Mode.RESIDENT,
+                    overKeptGraph && !continuous,
+                    options.every(),
+                    options.fastOperators());
             return new Filled(constants.fill(bound), constants.bindingVariables(), target, variables);
         }
 

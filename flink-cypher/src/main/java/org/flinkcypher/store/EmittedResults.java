@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
@@ -261,6 +262,11 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
 
     public byte[] checkpoint() {
         state.flush();
+        return memo();
+    }
+
+    /** What a checkpoint must hold besides the state. */
+    public byte[] memo() {
         List<Failure> failures = answers.stream()
                 .map(answer -> new Failure(answer.shape.name(), answer.failingSince, answer.errors.count()))
                 .toList();
@@ -308,9 +314,17 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
                 .toList();
     }
 
-    /** After a restore that rebuilds: the plan's first answer is as of this snapshot, so none up to it can be shown any more. */
-    public void skipTo(long snapshot) {
-        frontier = loaded ? Math.max(frontier, snapshot) : frontier;
+    /** Goes on from the rows of another plan, whose memo this is. The difference goes out with this plan's first snapshot. */
+    public void takeOver(byte[] memo, long firstSnapshot) {
+        restore(memo, true);
+        rebuilding = true;
+        loaded = firstSnapshot != INITIAL;
+        frontier = loaded ? firstSnapshot - 1 : INITIAL;
+    }
+
+    /** Hands over the sum of the rows that were emitted for a query. */
+    public static void scan(StateSpace state, String query, int width, Consumer<Batch> consumer) {
+        state.csr("emitted/" + query, width).scan((keys, rows) -> consumer.accept(rows));
     }
 
     /** Drops all that is kept for a query. */

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.graph.change.Commit;
-import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.value.ValueCodec;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,12 @@
 package org.flinkcypher.worker;
 
+import java.nio.file.Path;
+import java.util.List;
+import org.flinkcypher.dataflow.PlanReport;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.state.column.Shards;
+import org.flinkcypher.state.page.ScratchSpace;
+import org.flinkcypher.value.ValueCodec;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker needs from its surroundings: its place among the workers, and a way to reach them and the result. */
@@ -34,8 +39,25 @@ public interface Host {
         return 1 << 17;
     }
 
-    /**
-     * Which worker this is.
+    default void report(int plan, PlanReport report) {
+        Placement own = placement();
+        for (int subtask = 0; subtask < own.results(); subtask++) {
+            send(new ResultPacket(
+                    subtask, own.results(), own.worker(), own.workers(), plan, List.of(report.toPart()), null));
+        }
+    }
+
+    /** Whether a plan that was installed later must let the others run, once it has run for so long. */
+    default boolean isTurnOver(long nanos) {
+        return nanos > 4_000_000;
+    }
+
+    /** Room for state that no checkpoint holds. */
+    default ScratchSpace scratch() {
+        return new ScratchSpace(Path.of(System.getProperty("java.io.tmpdir")), ValueCodec.INSTANCE);
+    }
+
+    /** Which worker this is.
      *
      * @param results the number of subtasks of the result
      */

@@ -71,6 +71,10 @@ final class HostedStep implements OperatorContext {
         return routes;
     }
 
+    boolean isRead() {
+        return !routes.isEmpty() || !answers.isEmpty();
+    }
+
     void answer(int query, Exchange exchange) {
         answers.add(new Answer(query, exchange));
     }
@@ -349,8 +353,9 @@ final class HostedStep implements OperatorContext {
 
     @Override
     public int nextShard(VersionedCsr index) {
-        return progress.nextShard(
-                id, index.shardCount(), shard -> index.shardCount() == 1 || owns(shards().keyIn(shard)));
+        // Only keyed state is cut into the job's shards.
+        boolean hasOwnShards = index.shardCount() == 1 || plan.id() != Worker.MAIN_PLAN;
+        return progress.nextShard(id, index.shardCount(), shard -> hasOwnShards || owns(shards().keyIn(shard)));
     }
 
     @Override

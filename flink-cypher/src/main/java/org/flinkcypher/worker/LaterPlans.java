@@ -2,160 +2,189 @@ package org.flinkcypher.worker;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Step;
+import org.flinkcypher.dataflow.PlanReport;
+import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.operator.ExportSpec;
-import org.flinkcypher.operator.GraphIndex;
-import org.flinkcypher.state.index.VersionedCsr;
-import org.jspecify.annotations.Nullable;
 
-/** The plans that are installed in one worker while the job runs. They read the indexes that the main plan exports. */
+/** The plans that are installed in one worker while the job runs, and whose turn it is among them. */
 final class LaterPlans {
-    /** The store waits while plans that are behind keep more changes than this alive. */
-    private static final long MOST_ROWS_KEPT = Runtime.getRuntime().maxMemory() / 2048;
+    /** At a barrier a standing plan catches up, so that a restore skips none of its snapshots. It gets about a second. */
+    private static final int MOST_TURNS_AT_A_BARRIER = 250;
 
     private final Worker worker;
-    private final PlanRunner main;
-    private final Map<GraphIndex, Integer> exports = new HashMap<>();
+    private final KeptGraph graph;
 
     /** By number, which is the order of their installing. */
-    private final NavigableMap<Integer, Installed> plans = new TreeMap<>();
+    private final NavigableMap<Integer, LaterPlan> plans = new TreeMap<>();
+
+    /** By number, the snapshots that stay readable for plans that may yet come. */
+    private final Map<Integer, Long> holds = new HashMap<>();
 
     /** What peers have said of plans that this worker has yet to install. */
     private final ListMultimap<Integer, Message> early = ArrayListMultimap.create();
 
-    private final Set<Integer> droppedByPeer = new HashSet<>();
+    private final Set<Integer> endedEarly = new HashSet<>();
     private int lastInstalled = Worker.MAIN_PLAN;
+    private int turnsAtBarrier;
 
-    private record Installed(PlanRunner plan, Imports feed, boolean follows) {}
-
-    LaterPlans(Worker worker, PlanRunner main) {
+    LaterPlans(Worker worker, KeptGraph graph) {
         this.worker = worker;
-        this.main = main;
-        List<Step> steps = main.dataflow().steps();
-        for (Step step : steps) {
-            if (step.spec() instanceof ExportSpec export) {
-                exports.put(export.index(), step.inputs().get(0).step());
+        this.graph = graph;
+    }
+
+    void install(Installation installation) {
+        LaterPlan plan = new LaterPlan(worker, installation, graph);
+        plans.put(installation.number(), plan);
+        lastInstalled = installation.number();
+        early.removeAll(lastInstalled).forEach(message -> receive(lastInstalled, message));
+        if (!graph.canShow(installation.snapshot())) {
+            abort(plan, snapshotIsGone());
+        }
+    }
+
+    void hold(int number, long snapshot) {
+        holds.put(number, snapshot);
+    }
+
+    /** Its steps may be waiting on their stack, so its state goes only in {@link #sweep}. */
+    void drop(int number) {
+        holds.remove(number);
+        endedEarly.remove(number);
+        LaterPlan plan = plans.get(number);
+        if (plan != null && !plan.runner().isDropped()) {
+            plan.runner().drop();
+            worker.tellPeers(new Message.Dropped(worker.host().placement().worker(), number));
+        }
+    }
+
+    void receive(int number, Message message) {
+        LaterPlan plan = plans.get(number);
+        if (plan == null && number > lastInstalled) {
+            early.put(number, message);
+        } else if (plan != null && message instanceof Message.Dropped) {
+            if (!plan.runner().isDropped()) {
+                endedEarly.add(number);
             }
+            plan.runner().drop();
+        } else if (plan != null) {
+            plan.receive(message);
         }
     }
 
-    VersionedCsr exported(GraphIndex index) {
-        return Objects.requireNonNull(main.indexOf(Objects.requireNonNull(exports.get(index))));
-    }
-
-    void install(int id, Dataflow dataflow, boolean follows) {
-        PlanRunner plan = new PlanRunner(worker, id, dataflow, main.fedThrough(), new LoadProgress(), false);
-        plans.put(id, new Installed(plan, new Imports(plan, main::finishedThrough, follows), follows));
-        lastInstalled = id;
-        early.removeAll(id).forEach(message -> receive(id, message));
-    }
-
-    /** Its steps may be waiting further up the stack, so its state goes only in {@link #sweep}. */
-    void drop(int id) {
-        Installed installed = plans.get(id);
-        droppedByPeer.remove(id);
-        if (installed != null && !installed.plan().isDropped()) {
-            installed.plan().drop();
-            worker.tellPeers(new Message.Dropped(main.placement().worker(), id));
-        }
-    }
-
-    void receive(int id, Message message) {
-        Installed installed = plans.get(id);
-        if (installed == null && id > lastInstalled) {
-            early.put(id, message);
-        } else if (installed != null && message instanceof Message.Dropped) {
-            if (!installed.plan().isDropped()) {
-                droppedByPeer.add(id);
-            }
-            installed.plan().drop();
-        } else if (installed != null) {
-            installed.plan().receive(message);
-        }
-    }
-
-    /** Runs the plans that were installed before one that is held, and that one's later stages; or else all. */
-    boolean run(@Nullable PlanRunner held, int heldStage, boolean startsMore) {
+    /**
+     * Gives a turn to each standing plan. The others follow, those first that have worked least, until one uses its turn up. So
+     * however many heavy ones there are, they take one turn together, and a quick one passes them all.
+     */
+    boolean run(boolean isAtBarrier) {
+        turnsAtBarrier = isAtBarrier ? turnsAtBarrier : 0;
         boolean worked = false;
-        for (Installed installed : List.copyOf(plans.values())) {
-            PlanRunner plan = installed.plan();
-            if (plan == held) {
-                return (!plan.isDropped() && plan.run(heldStage + 1, startsMore)) || worked;
-            } else if (!plan.isDropped()) {
-                worked |= run(installed, startsMore);
+        List<LaterPlan> starting = new ArrayList<>();
+        for (LaterPlan plan : plans.values()) {
+            if (!plan.isStanding()) {
+                starting.add(plan);
+            } else if (turnsAtBarrier < MOST_TURNS_AT_A_BARRIER) {
+                int usedUp = plan.turnsUsedUp();
+                worked |= takeTurn(plan);
+                turnsAtBarrier += isAtBarrier ? plan.turnsUsedUp() - usedUp : 0;
+            }
+        }
+        starting.sort(Comparator.comparingInt(LaterPlan::turnsUsedUp));
+        for (LaterPlan plan : isAtBarrier ? List.<LaterPlan>of() : starting) {
+            int usedUp = plan.turnsUsedUp();
+            worked |= takeTurn(plan);
+            if (plan.turnsUsedUp() > usedUp) {
+                break;
             }
         }
         return worked;
     }
 
-    private static boolean run(Installed installed, boolean startsMore) {
-        try {
-            // One that follows catches up even at a barrier, so that a restore loses none of its snapshots.
-            boolean pulled = installed
-                    .plan()
-                    .pull(
-                            installed.feed(),
-                            Snapshots.NEVER,
-                            startsMore || installed.plan().isLoaded());
-            return installed.plan().run(0, startsMore) || pulled;
-        } catch (PlanRunner.DroppedException dropped) {
-            return true;
+    private boolean takeTurn(LaterPlan plan) {
+        if (!plan.wantsTurn(graph.wholeThrough())) {
+            return false;
         }
+        QueryError error = plan.takeTurn(graph.wholeThrough());
+        if (error != null) {
+            abort(plan, error);
+        }
+        return true;
     }
 
-    /** Deletes the plans that are dropped, or have run once. None may be running. */
+    private void abort(LaterPlan plan, QueryError error) {
+        drop(plan.runner().id());
+        endedEarly.add(plan.runner().id());
+        worker.host().report(plan.runner().id(), new PlanReport.Aborted(error));
+    }
+
+    /** Deletes the plans that are over. What only reads a past snapshot is ended before it can hold the store up. */
     void sweep() {
-        plans.values().removeIf(installed -> {
-            PlanRunner plan = installed.plan();
-            boolean isOver = plan.isDropped() || (!installed.follows() && plan.isLoaded());
+        if (oldestRead() < graph.wholeThrough() && graph.keepsTooMuch() && oldestRead() < oldestFollowed()) {
+            long oldest = oldestRead();
+            holds.values().removeIf(snapshot -> snapshot == oldest);
+            plans.values().stream()
+                    .filter(plan -> !plan.isOver() && plan.oldestRead() == oldest)
+                    .forEach(plan -> abort(plan, snapshotIsGone()));
+        }
+        plans.values().removeIf(plan -> {
+            boolean isOver = plan.isOver();
             if (isOver) {
-                plan.indexes().forEach(index -> {
-                    index.forgetThrough(Snapshots.NEVER);
-                    index.clear();
-                });
-                worker.state().drop(name -> name.startsWith(PlanRunner.statePrefix(plan.id())));
-            } else {
-                plan.indexes().forEach(index -> index.forgetThrough(plan.finishedThrough()));
+                plan.close();
             }
             return isOver;
         });
     }
 
-    /** The earliest snapshot at which one of them still reads the graph. */
+    private static QueryError snapshotIsGone() {
+        return new QueryError(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The graph has changed too much since the query's snapshot to keep that any longer",
+                null);
+    }
+
+    /** The earliest snapshot that is still needed. */
     long oldestRead() {
-        long oldest = Snapshots.NEVER;
-        for (Installed installed : plans.values()) {
-            oldest = Math.min(
-                    oldest,
-                    Math.max(installed.plan().installedAt(), installed.plan().finishedThrough()));
+        long oldest = holds.isEmpty() ? Snapshots.NEVER : Collections.min(holds.values());
+        for (LaterPlan plan : plans.values()) {
+            oldest = Math.min(oldest, plan.oldestRead());
         }
         return oldest;
     }
 
+    private long oldestFollowed() {
+        long oldest = Snapshots.NEVER;
+        for (LaterPlan plan : plans.values()) {
+            oldest = plan.follows() ? Math.min(oldest, plan.oldestRead()) : oldest;
+        }
+        return oldest;
+    }
+
+    /** Whether the store must wait for some that follow it. */
     boolean areFarBehind() {
-        return oldestRead() < main.finishedThrough()
-                && main.indexes().stream()
-                                .mapToLong(VersionedCsr::rowsInVersions)
-                                .sum()
-                        > MOST_ROWS_KEPT;
+        return oldestFollowed() < graph.wholeThrough() && graph.keepsTooMuch();
     }
 
     boolean isEmpty() {
-        return plans.isEmpty();
+        return plans.isEmpty() && holds.isEmpty();
     }
 
-    /** One that a peer has dropped counts until this worker has too. */
-    boolean isInstalled(int id) {
-        return plans.containsKey(id) || droppedByPeer.contains(id);
+    /** One that a peer has dropped, or that was aborted, counts until this worker is told to drop it. */
+    boolean isInstalled(int number) {
+        return plans.containsKey(number) || holds.containsKey(number) || endedEarly.contains(number);
+    }
+
+    void close() {
+        plans.values().forEach(LaterPlan::close);
+        plans.clear();
     }
 }

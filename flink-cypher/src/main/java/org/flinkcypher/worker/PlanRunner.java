@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** One plan in one worker: its steps, stage by stage, and the feed of its first stage. */
 final class PlanRunner {
     private final Worker worker;
+    private final StateSpace state;
+    private final Pacing pacing;
     private final int id;
     private final Dataflow dataflow;
     private final long installedAt;
@@ -52,9 +54,31 @@ final class PlanRunner {
         private static final long serialVersionUID = 1L;
     }
 
+    /** One that is installed while the job runs. */
+    PlanRunner(Worker worker, Installation installation, StateSpace state, Pacing pacing) {
+        this(
+                worker,
+                installation.number(),
+                installation.dataflow(),
+                installation.snapshot(),
+                state,
+                pacing,
+                new LoadProgress(),
+                false);
+    }
+
     /** @param endsTogether as in {@link Route}, for all routes: a checkpoint then finds the same ports ended in all workers */
     PlanRunner(
-            Worker worker, int id, Dataflow dataflow, long installedAt, LoadProgress progress, boolean endsTogether) {
+            Worker worker,
+            int id,
+            Dataflow dataflow,
+            long installedAt,
+            StateSpace state,
+            Pacing pacing,
+            LoadProgress progress,
+            boolean endsTogether) {
+        this.state = state;
+        this.pacing = pacing;
         this.worker = worker;
         this.id = id;
         this.dataflow = dataflow;
@@ -216,10 +240,10 @@ final class PlanRunner {
         stages.get(routes.get(part.route()).toStage).enqueue(sender, part);
     }
 
-    /** Holds a stage until something is so. Meanwhile the worker does what does not depend on that stage. */
+    /** As {@link Pacing#await}. */
     void await(int stage, BooleanSupplier condition) {
         profile.pause();
-        worker.await(this, stage, () -> {
+        pacing.await(stage, () -> {
             checkCancelled();
             return condition.getAsBoolean();
         });
@@ -269,23 +293,25 @@ final class PlanRunner {
         isDropped = true;
     }
 
+    /** Stops it without a word to anyone. */
+    void halt() {
+        isDropped = true;
+    }
+
     boolean isDropped() {
         return isDropped;
     }
 
     void checkCancelled() {
-        worker.host().checkCancelled();
+        pacing.giveWay();
         if (isDropped) {
             throw new DroppedException();
         }
-    }
-
-    static String statePrefix(int plan) {
-        return plan == Worker.MAIN_PLAN ? "" : Worker.LATER_PLANS + plan + "/";
+        worker.host().checkCancelled();
     }
 
     String stateName(int step, String part) {
-        return statePrefix(id) + step + "/" + part;
+        return step + "/" + part;
     }
 
     /** Whether every worker has finished the initial snapshot. */
@@ -348,7 +374,7 @@ final class PlanRunner {
     }
 
     StateSpace state() {
-        return worker.state();
+        return state;
     }
 
     Host host() {

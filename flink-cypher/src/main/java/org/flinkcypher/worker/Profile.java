@@ -67,6 +67,10 @@ public final class Profile {
     public static String remark(List<Profile> threads, int step) {
         long rows = threads.stream().mapToLong(thread -> thread.rows[step]).sum();
         long nanos = threads.stream().mapToLong(thread -> thread.nanos[step]).sum();
+        return remark(rows, nanos);
+    }
+
+    public static String remark(long rows, long nanos) {
         return String.format(Locale.ROOT, "  %,d rows, %.2f ms", rows, nanos / 1e6);
     }
 

@@ -11,30 +11,25 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.index.VersionedCsr;
 import org.flinkcypher.state.page.RowBuffer;
 import org.flinkcypher.state.page.StateSpace;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs all steps of all plans of a job in one subtask, on one thread, in bounded pieces.
  *
- * <p>The main plan takes the store's changes. Others can be installed later, over its indexes. A step that must wait lets
- * the worker go on with all that ranks above it: its plan's later stages, older plans, and the main plan. Nothing waits
- * for what ranks below it, so no wait lasts.
+ * <p>The main plan takes the store's changes. Others can be installed later, over its indexes. They take short turns between its pieces. A step that must wait lets its plan's later stages go on, and those wait for no earlier one, so no wait lasts.
  */
 public final class Worker {
     public static final int MAIN_PLAN = 0;
-
-    /** Starts the names of the state of all other plans, which no restore keeps. */
-    static final String LATER_PLANS = "plan ";
 
     private final Host host;
     private final StateSpace state;
     private final Feed feed;
     private final PlanRunner main;
     private final Scans scans;
+    private final KeptGraph graph;
     private final LaterPlans later;
     private final Barrier barrier;
     private final Deque<Order> orders = new ArrayDeque<>(0);
-    private long forgottenThrough = Snapshots.INITIAL;
+
     private boolean hasEndedTables;
 
     private boolean hasHeardFromPeer;
@@ -66,13 +61,14 @@ public final class Worker {
         this.state = state;
         this.feed = feed;
         barrier = new Barrier(host);
-        main = new PlanRunner(this, MAIN_PLAN, dataflow, Snapshots.INITIAL, progress, isDurable);
+        main = new PlanRunner(this, MAIN_PLAN, dataflow, Snapshots.INITIAL, state, this::await, progress, isDurable);
         scans = new Scans(main);
-        later = new LaterPlans(this, main);
+        graph = new KeptGraph(main);
+        later = new LaterPlans(this, graph);
     }
 
     private static StateSpace withoutPassingState(StateSpace state) {
-        state.drop(name -> RowBuffer.isInPassing(name) || name.startsWith(LATER_PLANS));
+        state.drop(RowBuffer::isInPassing);
         return state;
     }
 
@@ -97,20 +93,19 @@ public final class Worker {
 
     /**
      * Stops the feed at a snapshot, or at once if it is past it, and tells the action where. Every worker must be given the same
-     * actions in the same order. Only they may install and drop plans.
+     * actions in the same order. Only they may install plans.
      */
     public void atSnapshot(long snapshot, LongConsumer action) {
         orders.add(new Order(snapshot, action));
     }
 
-    /**
-     * Installs a plan over the exported indexes. Its first answer is as of the present snapshot.
-     *
-     * @param plan a number above all earlier ones
-     * @param follows false to give just that answer
-     */
-    public void install(int plan, Dataflow dataflow, boolean follows) {
-        later.install(plan, dataflow, follows);
+    public void install(Installation plan) {
+        later.install(plan);
+    }
+
+    /** Keeps the present snapshot and all later ones readable, until this number is dropped or that would take too much memory. */
+    public void hold(int number) {
+        later.hold(number, main.fedThrough());
     }
 
     /** The result hears nothing more of it. */
@@ -124,18 +119,34 @@ public final class Worker {
 
     /** Does some of the work that can be done now, and tells whether there was any. */
     public boolean work() {
-        boolean worked = workAbove(null, -1);
+        takeMessages();
+        boolean startsMore = !barrier.isAwaited();
+        if (hasHeardFromPeer) {
+            main.begin();
+        }
+        boolean worked = obeyOrders();
+        long limit = orders.isEmpty() ? Snapshots.NEVER : orders.element().snapshot();
+        worked |= main.pull(feed, limit, startsMore && !waitsForLaterPlans());
+        worked |= main.run(0, startsMore);
         long needed = main.finishedThrough();
         if (!later.isEmpty()) {
+            worked |= main.isLoaded() && later.run(!startsMore);
             later.sweep();
             needed = Math.min(needed, later.oldestRead());
         }
-        if (needed > forgottenThrough) {
-            forgottenThrough = needed;
-            main.indexes().forEach(index -> index.forgetThrough(forgottenThrough));
-        }
-
+        graph.forgetThrough(needed);
         return worked;
+    }
+
+    /** Whether the feed is held up because installed plans are far behind it. */
+    public boolean waitsForLaterPlans() {
+        return !later.isEmpty() && later.areFarBehind();
+    }
+
+    /** Frees what the installed plans hold. Call it once, last. */
+    public void close() {
+        later.close();
+        graph.close();
     }
 
     /** Waits a little for a message. Call it when {@link #work} has found nothing to do. */
@@ -167,7 +178,7 @@ public final class Worker {
             }
             if (barrier.allAreAtRest(checkpoint)) {
                 barrier.pass(checkpoint);
-                main.indexes().forEach(VersionedCsr::applyAll);
+                main.indexes().forEach(VersionedCsr::save);
                 return Rest.REACHED;
             } else if (!barrier.mustVote()) {
                 return Rest.NOT_YET;
@@ -199,27 +210,13 @@ public final class Worker {
         return new PlanFigures(main.dataflow(), main.profile(), state);
     }
 
-    void await(PlanRunner held, int stage, BooleanSupplier condition) {
+    private void await(int stage, BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
-            if (!workAbove(held, stage) && !condition.getAsBoolean()) {
+            takeMessages();
+            if (!main.run(stage + 1, !barrier.isAwaited()) && !condition.getAsBoolean()) {
                 awaitMessage();
             }
         }
-    }
-
-    private boolean workAbove(@Nullable PlanRunner held, int stage) {
-        takeMessages();
-        boolean startsMore = !barrier.isAwaited();
-        if (held == main) {
-            return main.run(stage + 1, startsMore);
-        } else if (hasHeardFromPeer) {
-            main.begin();
-        }
-        boolean worked = obeyOrders();
-        long limit = orders.isEmpty() ? Snapshots.NEVER : orders.element().snapshot();
-        worked |= main.pull(feed, limit, startsMore && (later.isEmpty() || !later.areFarBehind()));
-        worked |= main.run(0, startsMore);
-        return (!later.isEmpty() && main.isLoaded() && later.run(held, stage, startsMore)) || worked;
     }
 
     private boolean obeyOrders() {
@@ -264,14 +261,10 @@ public final class Worker {
     }
 
     VersionedCsr exported(GraphIndex index) {
-        return later.exported(index);
+        return graph.index(index);
     }
 
     Host host() {
         return host;
-    }
-
-    StateSpace state() {
-        return state;
     }
 }

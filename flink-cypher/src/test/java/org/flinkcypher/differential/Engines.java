@@ -208,6 +208,9 @@ final class Engines {
         Snapshot first = dice.of(snapshots);
         Output followed = new Output(0);
         Output once = new Output(0);
+        Output held = new Output(0);
+        Dataflow answering = Planner.planOverKeptGraph(
+                query, scenario.schema(), new PlanOptions(Mode.BATCH, scenario.parameters(), first.time(), 0, fast));
         TestGraph before = new TestGraph(scenario.schema());
         int passing = 0;
         for (Snapshot snapshot : snapshots) {
@@ -219,14 +222,18 @@ final class Engines {
             }
             passing = dice.percent(30) ? job.install(following, true, new Output(0)) : 0;
             if (snapshot == first) {
-                PlanOptions batch = new PlanOptions(Mode.BATCH, scenario.parameters(), snapshot.time(), 0, fast);
+
                 job.install(following, true, followed);
-                job.install(Planner.planOverKeptGraph(query, scenario.schema(), batch), false, once);
+                job.install(answering, false, once);
+                job.hold();
             }
         }
+        job.install(answering, false, first.time(), held);
         job.closeThrough(snapshots.get(snapshots.size() - 1).time());
+        job.close();
         current = first;
         compare(once, first.time(), scenario.ordered());
+        compare(held, first.time(), scenario.ordered());
         for (Snapshot snapshot : snapshots.subList(snapshots.indexOf(first), snapshots.size())) {
             current = snapshot;
             compare(followed, snapshot.time(), false);

@@ -24,9 +24,9 @@ import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.LiveGraph;
-import org.flinkcypher.graph.change.QueryRequest;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.graph.live.QueryRequest;
 
 /** Requests for a live graph, and all that it has answered. Like a topic and a transactional sink, both follow restores. */
 final class RequestLog {
@@ -46,7 +46,8 @@ final class RequestLog {
         DataStream<QueryRequest> asked = environment
                 .addSource(new Reader(id), "Requests", LiveGraph.REQUESTS)
                 .uid("requests");
-        LiveGraph.addTo(environment, graph, options, asked)
+        new LiveGraph(graph, options)
+                .addTo(environment, asked)
                 .global()
                 .map(new Writer(id), Types.INT)
                 .uid("answers")

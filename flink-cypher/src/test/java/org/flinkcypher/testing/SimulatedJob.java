@@ -9,6 +9,7 @@ import java.util.Queue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.dataflow.PlanReport;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.flink.Share;
@@ -17,7 +18,9 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.Memos;
+import org.flinkcypher.worker.Coroutine;
 import org.flinkcypher.worker.Host;
+import org.flinkcypher.worker.Installation;
 import org.flinkcypher.worker.LoadProgress;
 import org.flinkcypher.worker.Message;
 import org.flinkcypher.worker.MessageCodec;
@@ -123,11 +126,23 @@ public final class SimulatedJob {
 
     /** Installs a plan at the last snapshot that was closed, and gives its number. */
     public int install(Dataflow plan, boolean follows, ResultCollector.Listener listener) {
-        letWaitForRounds(plan);
+        return install(plan, follows, Snapshots.NEVER, listener);
+    }
+
+    /** Keeps the last snapshot that was closed readable. */
+    public void hold() {
+        int number = ++plans;
+        subtasks.forEach(subtask -> subtask.worker.atSnapshot(closedThrough, snapshot -> subtask.worker.hold(number)));
+    }
+
+    /** @param held an earlier snapshot to install it at */
+    public int install(Dataflow plan, boolean follows, long held, ResultCollector.Listener listener) {
         int number = ++plans;
         results.install(number, plan, listener);
-        subtasks.forEach(subtask ->
-                subtask.worker.atSnapshot(closedThrough, snapshot -> subtask.worker.install(number, plan, follows)));
+        subtasks.forEach(subtask -> subtask.worker.atSnapshot(
+                closedThrough,
+                snapshot -> subtask.worker.install(
+                        new Installation(number, plan, follows, Math.min(snapshot, held), Long.MAX_VALUE))));
         return number;
     }
 
@@ -151,6 +166,11 @@ public final class SimulatedJob {
         return subtasks.stream()
                 .map(subtask -> subtask.worker.figures().profile().rows(step))
                 .toList();
+    }
+
+    /** Frees what installed plans hold. */
+    public void close() {
+        subtasks.forEach(subtask -> subtask.worker.close());
     }
 
     public long bytesSent() {
@@ -243,7 +263,7 @@ public final class SimulatedJob {
         final LoadProgress progress;
         final SimulatedStore.Share share;
         final Worker worker;
-        final Turns turns = new Turns();
+        final Coroutine turns = new Coroutine();
 
         /** By sender. */
         final List<Queue<byte[]>> channels;
@@ -272,13 +292,23 @@ public final class SimulatedJob {
             if (rowsInFlight == Integer.MAX_VALUE) {
                 work.run();
             } else {
-                turns.take(work);
+                turns.run(work);
             }
         }
 
         @Override
         public Placement placement() {
             return placement;
+        }
+
+        @Override
+        public boolean isTurnOver(long nanos) {
+            return dice.percent(10);
+        }
+
+        @Override
+        public void report(int plan, PlanReport report) {
+            assertThat(report).isInstanceOf(PlanReport.Figures.class);
         }
 
         @Override
@@ -306,7 +336,7 @@ public final class SimulatedJob {
 
         @Override
         public Message await() {
-            turns.stop();
+            turns.pause();
             return poll();
         }
     }

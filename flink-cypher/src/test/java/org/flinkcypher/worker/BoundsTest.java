@@ -2,6 +2,7 @@ package org.flinkcypher.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +15,15 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
+import org.flinkcypher.state.cache.CacheBudget;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.page.ScratchSpace;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.testing.PagedState;
 import org.flinkcypher.testing.TestGraph;
+import org.flinkcypher.value.ValueCodec;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,6 +33,9 @@ class BoundsTest {
 
     private final List<Subtask> subtasks = new ArrayList<>();
     private final TestGraph graph = TestGraph.open();
+
+    @TempDir
+    Path folder;
 
     @Test
     void aWorkerFollowsAnIdlePeerThroughABacklogInPieces() {
@@ -75,7 +83,10 @@ class BoundsTest {
         Dataflow asked = Planner.planOverKeptGraph(new NamedQuery("query", query), graph.schema(), CONTINUOUS);
         PagedState paged = new PagedState(64 << 20);
         StateSpace state = paged.open(1).get(0);
-        Worker worker = new Subtask(kept, 1, state).worker;
+        CacheBudget budget = new CacheBudget(1 << 20);
+        Subtask subtask = new Subtask(kept, 1, state);
+        subtask.budget = budget;
+        Worker worker = subtask.worker;
         for (int table = 0; table < kept.tables().size(); table++) {
             worker.scan(Snapshots.INITIAL, table, contents(kept, table));
         }
@@ -85,14 +96,14 @@ class BoundsTest {
         int lifetimes = 20;
         List<Long> heapBytes = new ArrayList<>();
         for (int plan = 1; plan <= 2 * lifetimes; plan++) {
-            worker.install(plan, asked, true);
+            worker.install(new Installation(plan, asked, true, Snapshots.INITIAL, Long.MAX_VALUE));
             for (int left = plan % lifetimes; left > 0; left--) {
                 worker.work();
             }
             worker.drop(plan);
             workOff();
             state.flush();
-            heapBytes.add(paged.heapBytes());
+            heapBytes.add(paged.heapBytes() + budget.used());
         }
         assertThat(heapBytes.subList(lifetimes, 2 * lifetimes)).containsOnly(heapBytes.get(lifetimes - 1));
     }
@@ -112,6 +123,7 @@ class BoundsTest {
         final Placement placement;
         final Worker worker;
         Feed feed = Feed.NONE;
+        CacheBudget budget = CacheBudget.shared();
 
         Subtask(Dataflow dataflow, int workers, StateSpace state) {
             placement = new Placement(PagedState.SHARDS, subtasks.size(), workers, 1);
@@ -120,8 +132,9 @@ class BoundsTest {
         }
 
         void workOff() {
-            if (worker.work()) {
-                workOff();
+            boolean worked = true;
+            while (worked) {
+                worked = worker.work();
             }
         }
 
@@ -137,6 +150,16 @@ class BoundsTest {
 
         @Override
         public void send(ResultPacket packet) {}
+
+        @Override
+        public boolean isTurnOver(long nanos) {
+            return true;
+        }
+
+        @Override
+        public ScratchSpace scratch() {
+            return new ScratchSpace(folder, ValueCodec.INSTANCE, budget);
+        }
 
         @Override
         public Message poll() {

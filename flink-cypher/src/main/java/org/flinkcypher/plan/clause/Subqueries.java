@@ -34,9 +34,9 @@ final class Subqueries {
         if (walked.isEmpty()) {
             return applied(planner, rows, subquery);
         }
-        // Over a resident graph, following the edges of a few rows may cost less than filtering all edges.
+        // Following the edges of a few rows may cost less than filtering all edges.
         boolean filters = !((Clause.Match) subquery.clauses().get(0)).where().equals(Expression.TRUE);
-        return rows.target().resident() && filters
+        return rows.target().hasIndexes() && filters
                 ? Collections.min(
                         List.of(walked.get(), applied(planner, rows, subquery)),
                         Comparator.comparingDouble(way -> way.rows().costOver(rows)))

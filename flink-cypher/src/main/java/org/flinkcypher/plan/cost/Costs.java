@@ -43,9 +43,11 @@ public final class Costs {
 
     private final Estimator estimator;
     private final boolean resident;
+    private final boolean probesKeptGraph;
     private final Map<Plan, Double> known = new HashMap<>();
 
-    public Costs(Estimator estimator, boolean resident) {
+    public Costs(Estimator estimator, boolean resident, boolean probesKeptGraph) {
+        this.probesKeptGraph = probesKeptGraph;
         this.estimator = estimator;
         this.resident = resident;
     }
@@ -58,7 +60,8 @@ public final class Costs {
         for (Plan next = open.poll(); next != null; next = open.poll()) {
             if (seen.add(next)) {
                 cost += known.computeIfAbsent(next, this::ofStep);
-                open.addAll(next.node().readsSharedIndex() ? List.of(next.input()) : next.inputs());
+                open.addAll(
+                        next.node().readsSharedIndex() || readsKeptIndex(next) ? List.of(next.input()) : next.inputs());
             }
         }
         return cost;
@@ -108,8 +111,8 @@ public final class Costs {
                         * (join.kind() == JoinSpec.Kind.INTERSECT || join.kind() == JoinSpec.Kind.NARROW
                                 ? PACKED
                                 : join.shared() ? PROBE : PROBE + SHUFFLE);
-        if (join.shared()) {
-            return STEP + cost;
+        if (join.shared() || readsKeptIndex(plan)) {
+            return (join.shared() ? STEP : SHUFFLED_STEP) + cost;
         }
         boolean isStanding = join.timing() == JoinSpec.Timing.STANDING;
         boolean keepsLeft = isStanding && right.changes() > 0;
@@ -130,6 +133,14 @@ public final class Costs {
         return isTable(side) && join.byId() && join.range() == null && !resident
                 ? (rows.changes() > 0 ? 0.1 : 0.7) * cost
                 : cost;
+    }
+
+    private boolean readsKeptIndex(Plan plan) {
+        if (probesKeptGraph && plan.node() instanceof Node.Join join && join.byId() && join.range() == null) {
+            Plan right = plan.inputs().get(1);
+            return isTable(right.node() instanceof Node.Merge ? right.input() : right);
+        }
+        return false;
     }
 
     private static boolean isTable(Plan plan) {

@@ -99,7 +99,7 @@ final class GenericJoins {
                             .toList();
                     Map<Hop, Part> filtered = Maps.toMap(hops, hop -> matching.filtered(matching.edges(hop)));
                     Map<Hop, Part> bare = Maps.toMap(hops, matching::edges);
-                    return (matching.target().resident()
+                    return (matching.target().hasIndexes()
                                     ? Stream.of(filtered, bare).distinct()
                                     : Stream.of(filtered))
                             .map(edges -> new GenericJoin(matching, joins, edges, hop -> JoinSpec.Timing.STANDING, true)

@@ -149,7 +149,7 @@ final class JoinSearch {
         }
         Part filtered = cheapestOf(single);
         boolean joined = join(part, filtered);
-        if (matching.target().resident() && single.isBare() && !filtered.isBare()) {
+        if (matching.target().hasIndexes() && single.isBare() && !filtered.isBare()) {
             joined |= join(part, matching.merged(single));
         }
         if (part.covered().size() > 1 || !joined) {

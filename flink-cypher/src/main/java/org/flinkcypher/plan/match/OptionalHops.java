@@ -29,8 +29,8 @@ public final class OptionalHops {
                 .filter(path -> path.hops().size() == 1 && EarlyTests.isMovable(match.where()))
                 .map(path -> {
                     Rows ready = Safety.isSafePredicate(match.where()) ? rows : rows.awaitingCallers();
-                    // Over a resident graph, testing a few pairs may beat building an index of the edges that pass.
-                    return (rows.target().resident() ? Stream.of(false, true) : Stream.of(true))
+                    // Testing a few pairs may beat building an index of the edges that pass.
+                    return (rows.target().hasIndexes() ? Stream.of(false, true) : Stream.of(true))
                             .map(filtersEdges -> plan(ready, path, Expressions.conjuncts(match.where()), filtersEdges))
                             .min(Comparator.comparingDouble(way -> way.costOver(ready)))
                             .orElseThrow();

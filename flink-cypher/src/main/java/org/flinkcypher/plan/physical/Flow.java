@@ -66,6 +66,11 @@ record Flow(
         return new Flow(step, columns, both, computed, partitionedBy, groupedBy, traits);
     }
 
+    /** The same over another step with these columns. */
+    Flow from(int otherStep) {
+        return new Flow(otherStep, columns, filter, computed, partitionedBy, groupedBy, traits);
+    }
+
     Flow unfiltered() {
         return new Flow(step, columns, Expression.TRUE, computed, partitionedBy, groupedBy, traits);
     }

@@ -2,11 +2,13 @@ package org.flinkcypher.plan.physical;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.GraphIndex;
 import org.flinkcypher.operator.ImportSpec;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +32,37 @@ record ImportedTables(GraphSchema schema, boolean continuous, StepList steps, Ta
         return true;
     }
 
+    @Override
+    public boolean isReadOnce() {
+        return !continuous;
+    }
+
+    @Override
+    public OptionalInt seek(TableSchema nodes, Field field, List<Expression> values) {
+        GraphIndex index = indexOf(nodes, Field.ID);
+        int column = index.columns().indexOf(field);
+        ImportSpec.Property property = column == 0
+                ? null
+                : column > 0
+                        ? new ImportSpec.Property(index, column, null)
+                        : new ImportSpec.Property(index, index.columns().indexOf(Field.PROPERTIES), field.property());
+        return OptionalInt.of(steps.add(
+                new ImportSpec(index, true, new ImportSpec.Sought(property, values)),
+                List.of(),
+                new Dataflow.Label(
+                        "NodeSeek",
+                        nodes.name() + " by " + (column == 0 ? "id()" : field.property()),
+                        "none, reads the job's index")));
+    }
+
+    private GraphIndex indexOf(TableSchema table, Field key) {
+        return new GraphIndex(table.name(), TableColumns.keyedBy(key, table, TableColumns.all(table, schema)));
+    }
+
     private Flow imported(TableSchema table, Field key, boolean scans) {
-        List<Field> fields = TableColumns.keyedBy(key, table, TableColumns.all(table, schema));
+        List<Field> fields = indexOf(table, key).columns();
         int step = steps.add(
-                new ImportSpec(new GraphIndex(table.name(), fields), scans),
+                new ImportSpec(indexOf(table, key), scans, null),
                 List.of(),
                 new Dataflow.Label(scans ? "Scan" : "Index", GraphSteps.by(table, key), "none, reads the job's index"));
         boolean changing = continuous && schema.canChange(table);

@@ -209,7 +209,7 @@ final class PlanCompiler {
         Flow input = flow(plan.input(), placedBy);
         boolean apart = input.wouldRepeatWork(predicate)
                 || !(input.filter().equals(Expression.TRUE) || Safety.isSafePredicate(predicate));
-        return (apart ? steps.arrange(input, read.of(plan.input())) : input).filtered(predicate);
+        return tables.sought((apart ? steps.arrange(input, read.of(plan.input())) : input).filtered(predicate));
     }
 
     private Flow merge(Plan plan, Node.Merge merge) {

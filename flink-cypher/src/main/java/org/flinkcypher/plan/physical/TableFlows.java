@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.plan.logical.Node;
@@ -89,6 +92,57 @@ final class TableFlows {
         return new Flow(rows.step(), named, partitioning, traits).with(computed);
     }
 
+    /** The same rows. Where their filter names a few nodes of a table, the source may find those without a scan. */
+    Flow sought(Flow flow) {
+        Held held = byStep.get(flow.step());
+        if (held == null || TableColumns.isEdges(held.table())) {
+            return flow;
+        }
+        for (Expression test : Expressions.conjuncts(flow.filter())) {
+            List<Expression> sides = test instanceof Expression.Operate e
+                            && (e.operation() == Operation.EQUAL || e.operation() == Operation.IN)
+                    ? e.operands()
+                    : List.of();
+            for (int side = 0; side < sides.size(); side++) {
+                Field field = fieldOf(sides.get(side), flow, held);
+                List<Expression> values = constants(sides.get(1 - side), ((Expression.Operate) test).operation(), side);
+                OptionalInt step = field == null || values.isEmpty()
+                        ? OptionalInt.empty()
+                        : source.seek(held.table(), field, values);
+                if (step.isPresent()) {
+                    return flow.from(step.getAsInt());
+                }
+            }
+        }
+        return flow;
+    }
+
+    private static @Nullable Field fieldOf(Expression value, Flow flow, Held held) {
+        if (value instanceof Expression.Property property) {
+            return property.target() instanceof Read map
+                            && held.fields()
+                                    .get(flow.columns().indexOf(map.variable()))
+                                    .equals(Field.PROPERTIES)
+                    ? Field.property(property.key())
+                    : null;
+        }
+        Field field =
+                value instanceof Read read ? held.fields().get(flow.columns().indexOf(read.variable())) : null;
+        return field != null && (field.equals(Field.ID) || field.kind() == Field.Kind.PROPERTY) ? field : null;
+    }
+
+    /** What the operand on one side of a comparison must equal, given the other, if that is constant. */
+    private static List<Expression> constants(Expression other, Operation comparison, int side) {
+        if (comparison == Operation.EQUAL) {
+            return other instanceof Expression.Literal || other instanceof Expression.Parameter
+                    ? List.of(other)
+                    : List.of();
+        }
+        return side == 0 && other instanceof Expression.Literal list && list.value() instanceof List<?> items
+                ? items.stream().<Expression>map(Expression.Literal::new).toList()
+                : List.of();
+    }
+
     /**
      * Where a side is just some columns of a table, keyed by its id or an end. Relationships without their other end are
      * better off in an index of their own, in which they merge into degrees.
@@ -125,7 +179,7 @@ final class TableFlows {
         List<Field> layout = TableColumns.keyedBy(fields.get(0), table, held.fields());
         List<Integer> places = fields.stream().map(layout::indexOf).toList();
         boolean fits = ownKeys.contains(fields.get(0))
-                && fields.containsAll(ownKeys)
+                && (fields.containsAll(ownKeys) || source.isReadOnce())
                 && places.lastIndexOf(0) == 0
                 && (!isSorted || places.indexOf(1) == 1);
         boolean nets = !TableColumns.isEdges(table) && !fields.containsAll(layout);

@@ -2,8 +2,10 @@ package org.flinkcypher.plan.physical;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** Where a plan gets the rows of the graph's tables, in which every relationship has both its ends. */
@@ -23,5 +25,15 @@ interface TableSteps {
     /** Whether that index exists whether or not a join asks for it. */
     default boolean isAlwaysIndexed(TableSchema table) {
         return false;
+    }
+
+    /** Whether the plan runs once, so that no index of its own can repay its making. */
+    default boolean isReadOnce() {
+        return false;
+    }
+
+    /** A step with the same columns as {@link #rows}, that may start with only the nodes whose id or property has one of some values. */
+    default OptionalInt seek(TableSchema nodes, Field field, List<Expression> values) {
+        return OptionalInt.empty();
     }
 }

@@ -41,7 +41,7 @@ public final class Catalog {
         this.variables = variables;
         usage = new Usage(query);
         estimator = new Estimator(target.statistics(), target.continuous());
-        costs = new Costs(estimator, target.resident());
+        costs = new Costs(estimator, target.resident(), target.probesKeptGraph());
         fields = new FieldVariables(variables);
     }
 

@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 
 /** Whether, where and how often {@code watch} takes checkpoints, and where it resumes from. */
 final class CheckpointOptions {
+    static final String INTERVAL = "The time between checkpoints. Default: 10s.";
     private static final Duration USUAL_INTERVAL = Duration.ofSeconds(10);
     private static final int NAME_DIGITS = 16;
 
@@ -36,7 +37,7 @@ final class CheckpointOptions {
             names = "--checkpoint-every",
             paramLabel = "D",
             converter = Converters.Interval.class,
-            description = "The time between checkpoints. Default: 10s.")
+            description = INTERVAL)
     @Nullable
     Duration interval;
 
@@ -53,26 +54,34 @@ final class CheckpointOptions {
      */
     void applyTo(JobHost host, Console console, boolean endless, List<String> identity) {
         Configuration settings = host.settings();
-        if (interval != null) {
-            settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
+        if (!endless
+                && folder == null
+                && interval == null
+                && !settings.contains(StateRecoveryOptions.SAVEPOINT_PATH)
+                && !host.takesCheckpoints()) {
+            return;
         }
+        turnOn(host, interval);
         if (folder != null) {
             settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(folder));
+        } else if (host.takesCheckpoints() && !settings.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+            String usual = usualFolder(host, identity);
+            settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(usual));
+            console.tell("Checkpoints go to " + usual);
         }
-        if (endless || folder != null || settings.contains(StateRecoveryOptions.SAVEPOINT_PATH)) {
-            host.setDefault(CheckpointingOptions.CHECKPOINTING_INTERVAL, USUAL_INTERVAL);
+    }
+
+    /** @param interval null for that of Flink's settings, or else the usual one */
+    static void turnOn(JobHost host, @Nullable Duration interval) {
+        if (interval != null) {
+            host.settings().set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
         }
-        if (host.takesCheckpoints()) {
-            if (!settings.contains(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
-                String usual = usualFolder(host, identity);
-                settings.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, created(usual));
-                console.tell("Checkpoints go to " + usual);
-            }
-            host.setDefault(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
-            host.setDefault(
-                    CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
-                    ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
-        }
+        host.setDefault(CheckpointingOptions.CHECKPOINTING_INTERVAL, USUAL_INTERVAL);
+
+        host.setDefault(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
+        host.setDefault(
+                CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
     }
 
     /** What the job goes on from, by {@code --resume} or by Flink's own setting, which this fills in. */

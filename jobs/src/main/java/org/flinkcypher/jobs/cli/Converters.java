@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.util.TimeUtils;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -65,6 +66,16 @@ final class Converters {
             } catch (IllegalArgumentException | ArithmeticException e) {
                 throw new TypeConversionException(wrong);
             }
+        }
+    }
+
+    static final class Size implements ITypeConverter<MemorySize> {
+        @Override
+        public MemorySize convert(String text) {
+            if (!text.matches("(?i)[1-9]\\d{0,5} ?[mg]b?")) {
+                throw new TypeConversionException("'" + text + "' is not a size such as 256m or 2g");
+            }
+            return MemorySize.parse(text);
         }
     }
 }

@@ -24,6 +24,7 @@ import org.flinkcypher.jobs.kafka.TopicException;
 import org.flinkcypher.jobs.output.ClosedOutputException;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.serve.bolt.BoltClient;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** What a command's end by an exception means to its user: an exit status and a message with no stack trace. */
@@ -62,6 +63,8 @@ record Failure(int status, String message, Throwable thrown) {
                 || cause instanceof EvaluationException
                 || cause instanceof IdCollisionException) {
             return Optional.of(new Failure(WHILE_RUNNING, message, thrown));
+        } else if (cause instanceof BoltClient.RefusedException refused) {
+            return Optional.of(new Failure(refused.isWrongCall() ? WRONG_CALL : WHILE_RUNNING, message, thrown));
         } else if (cause instanceof ClosedOutputException) {
             return Optional.of(new Failure(NONE, "", thrown));
         } else if (cause instanceof JobCancellationException) {

@@ -4,11 +4,9 @@ import picocli.CommandLine.Option;
 
 /** The graph that a verb reads. */
 final class GraphOption {
-    @Option(
-            names = "--graph",
-            required = true,
-            paramLabel = "G",
-            description = "A graph definition (.yaml), an element log (.jsonl, .json), a snapshot folder, "
-                    + "or a folder of neo4j-admin CSV files. Required.")
+    static final String DESCRIPTION =
+            "A graph definition (.yaml), an element log (.jsonl, .json), a snapshot folder, or a folder of neo4j-admin CSV files.";
+
+    @Option(names = "--graph", required = true, paramLabel = "G", description = DESCRIPTION + " Required.")
     String path = "";
 }

@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SchemaVerb.class,
             InitVerb.class,
             ShellVerb.class,
+            ServeVerb.class,
             CompletionVerb.class,
         },
         footerHeading = "%nExamples:%n",
@@ -34,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  flink-cypher query --graph graph.yaml 'MATCH (a)-->(b) RETURN count(*)'",
             "  flink-cypher watch --graph graph.yaml --every 1m -f rings.cypher",
             "  flink-cypher shell --graph export.jsonl",
+            "  flink-cypher serve --demo",
             "  flink-cypher watch --help",
             "",
             "Exit status: 0; 2 for a wrong call, query or definition; 1 for a failure while running."

@@ -1,16 +1,8 @@
 package org.flinkcypher.jobs.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,9 +23,6 @@ import picocli.CommandLine.Parameters;
 /** The graph, the queries and their parameters: all that is needed to plan. */
 final class QueryOptions {
     private static final String NAME_OF_INLINE_QUERY = "query";
-
-    /** Only keeps a wrong file from filling the heap. The parser has a tighter limit. */
-    private static final int LARGEST_FILE = 8 << 20;
 
     @Mixin
     GraphOption graph = new GraphOption();
@@ -106,35 +95,6 @@ final class QueryOptions {
         if (cypher != null) {
             return Map.of(NAME_OF_INLINE_QUERY, cypher);
         }
-        Map<String, String> queries = new LinkedHashMap<>();
-        for (Path file : files) {
-            String text = read(file);
-            String name = MoreFiles.getNameWithoutExtension(file);
-            if (name.isEmpty() || name.startsWith(".")) {
-                throw new UsageException(file + ": a query is named after its file, which must not start with a dot.");
-            }
-            if (queries.put(name, text) != null) {
-                throw new UsageException("Two queries are named " + name + ". Rename one of their files.");
-            }
-        }
-        return queries;
-    }
-
-    private static String read(Path file) {
-        if (!Files.exists(file)) {
-            throw new UsageException("There is no query file " + file + ".");
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
-            if (bytes.length > LARGEST_FILE) {
-                throw new UsageException(file + " is too long to be a query.");
-            }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
-        } catch (CharacterCodingException e) {
-            throw new UsageException(file + " is not UTF-8 text. Save it as UTF-8.");
-        } catch (IOException e) {
-            throw new UsageException("Cannot read the query file " + file + ": " + e.getMessage());
-        }
+        return QueryFiles.byName(files);
     }
 }

@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.cli;
 
+import com.google.common.collect.ImmutableListMultimap;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.host.JobHost;
@@ -36,13 +37,15 @@ final class QueryVerb extends Verb {
     @Override
     void run(Console console) throws Exception {
         try (JobHost host = flink.batchHost(console)) {
-            CypherJob job =
-                    queries.plan(console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka));
+            CypherJob job = queries.plan(
+                    console, JobOptions.batch(asOf.time), input -> deadLetters.graph(input, output.kafka.properties));
             if (job.results().size() > 1 && !host.isDetached()) {
                 // A lone query may as well stop at its error, and a detached job has no other way to report one.
                 job = job.isolatingFailures();
             }
-            host.run(QueryOptions.jobName("query", job), output.attach(job, OutputRequest.ONE_ANSWER, host, console));
+            host.run(
+                    QueryOptions.jobName("query", job),
+                    output.attach(job, OutputRequest.ONE_ANSWER, ImmutableListMultimap.of(), host, console));
         }
     }
 }

@@ -1,17 +1,18 @@
 package org.flinkcypher.jobs.cli;
 
-import com.google.common.base.Suppliers;
 import java.io.IOException;
-import org.flinkcypher.api.Graph;
-import org.flinkcypher.api.LocalGraph;
+import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.shell.Engine;
 import org.flinkcypher.jobs.shell.InteractiveShell;
+import org.flinkcypher.jobs.shell.LocalEngine;
 import org.flinkcypher.jobs.shell.PipedShell;
+import org.flinkcypher.jobs.shell.RemoteEngine;
 import org.flinkcypher.jobs.shell.Session;
 import org.flinkcypher.jobs.source.GraphInput;
-import org.flinkcypher.jobs.source.survey.Census;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,11 +22,23 @@ import picocli.CommandLine.Option;
         description = "Answer one query after another over a graph that stays in memory.",
         footer = {
             "  flink-cypher shell --graph graph.yaml",
-            "  flink-cypher shell --graph tuesday.snapshot --format jsonl < questions.cypher"
+            "  flink-cypher shell --graph tuesday.snapshot --format jsonl < questions.cypher",
+            "  flink-cypher shell --connect bolt://localhost:7687"
         })
 final class ShellVerb extends Verb {
+    @Option(names = "--graph", paramLabel = "G", description = GraphOption.DESCRIPTION)
+    @Nullable
+    String graph;
+
+    @Option(
+            names = "--connect",
+            paramLabel = "URL",
+            description = "In place of --graph, ask the server at this Bolt or HTTP address.")
+    @Nullable
+    String server;
+
     @Mixin
-    GraphOption graph = new GraphOption();
+    PasswordOption password = new PasswordOption();
 
     @Mixin
     AsOfOption asOf = new AsOfOption();
@@ -50,31 +63,34 @@ final class ShellVerb extends Verb {
     FastOperatorsOption fastOperators = new FastOperatorsOption();
 
     @Override
-    void run(Console console) throws IOException {
+    void run(Console console) throws IOException, InterruptedException {
         ResultFormat writer = format.create();
         if (!writer.isText()) {
             throw new UsageException("The shell writes table, csv or jsonl. For " + format + ", use query --out.");
         }
-        console.showProgress(() -> "opening the graph");
-        GraphInput input = GraphInput.open(graph.path);
-        input.warnings().forEach(console::warn);
-        console.endProgress();
-        Graph tables = input.graph();
+
         boolean interactive = console.readsTerminal() && console.writesTerminal();
-        try (LocalGraph resident = new LocalGraph(tables, asOf.time, parallelism, !fastOperators.off)) {
-            Session session = new Session(
-                    resident,
-                    Suppliers.memoize(() -> Census.of(tables, asOf.time)),
-                    parameters.values(),
-                    writer,
-                    console,
-                    timing || interactive);
+        try (Engine engine = engine(console)) {
+            Session session = new Session(engine, parameters.values(), writer, console, timing || interactive);
             if (interactive) {
                 new InteractiveShell(session, thrown -> Failure.of(thrown).report(console, false))
-                        .run(input.schema(), console, StateFolder.create().resolve("history"));
+                        .run(console, StateFolder.create().resolve("history"));
             } else {
                 PipedShell.run(session, console.in());
             }
         }
+    }
+
+    private Engine engine(Console console) throws IOException, InterruptedException {
+        if (server != null && graph == null && asOf.time == JobOptions.LATEST) {
+            return new RemoteEngine(server, password.read());
+        } else if (graph == null || server != null) {
+            throw new UsageException("Give either --graph, or --connect without --as-of.");
+        }
+        console.showProgress(() -> "opening the graph");
+        GraphInput input = GraphInput.open(graph);
+        input.warnings().forEach(console::warn);
+        console.endProgress();
+        return new LocalEngine(input.graph(), asOf.time, parallelism, !fastOperators.off);
     }
 }

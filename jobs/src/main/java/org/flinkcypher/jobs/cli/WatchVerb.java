@@ -1,11 +1,12 @@
 package org.flinkcypher.jobs.cli;
 
-import java.time.Duration;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
@@ -30,12 +31,8 @@ final class WatchVerb extends Verb {
     @Mixin
     QueryOptions queries = new QueryOptions();
 
-    @Option(
-            names = "--every",
-            paramLabel = "D",
-            converter = Converters.Interval.class,
-            description = "The time between snapshots, such as 100ms, 1s or 1d. Default: 1s.")
-    Duration every = Duration.ofSeconds(1);
+    @Mixin
+    EveryOption every = new EveryOption();
 
     @Option(
             names = "--until",
@@ -60,6 +57,12 @@ final class WatchVerb extends Verb {
             description = "Only append: write one row whenever a key of these columns enters the result.")
     List<String> alert = new ArrayList<>();
 
+    @Option(names = "--clears", description = "With --alert, retract that row when its key leaves the result.")
+    boolean clears;
+
+    @Mixin
+    OutputsFile outputs = new OutputsFile();
+
     @Option(
             names = "--reconcile",
             description = "Start afresh into an --out that holds results, and write only the difference from them.")
@@ -83,20 +86,32 @@ final class WatchVerb extends Verb {
 
     @Override
     void run(Console console) throws Exception {
+        if (clears && alert.isEmpty()) {
+            throw new UsageException("--clears needs --alert.");
+        }
         JobHost host = flink.host(console);
         try (host) {
             Optional<ResumePoint> from = checkpoints.resumePoint(host);
             CypherJob job = queries.plan(
-                    console, JobOptions.continuous(every).withUntil(until).withKeepAll(keepAll), input -> {
+                    console,
+                    JobOptions.continuous(every.interval).withUntil(until).withKeepAll(keepAll),
+                    input -> {
                         from.ifPresent(point -> input.resumeFrom(point.read()));
-                        return deadLetters.graph(input, output.kafka);
+                        return deadLetters.graph(input, output.kafka.properties);
                     });
             checkpoints.applyTo(host, console, job.isUnbounded(), identity());
             Entry entry =
                     new Entry(policy(), from.map(ResumePoint::checkpointId).orElse(null));
-            OutputRequest request = new OutputRequest(every.toMillis(), marks, alert, entry, JobHost.isInJobManager());
+            OutputRequest request = new OutputRequest(
+                    every.interval.toMillis(), marks, alert, clears, "", entry, JobHost.isInJobManager());
             host.run(
-                    QueryOptions.jobName("watch", job), output.attach(job.isolatingFailures(), request, host, console));
+                    QueryOptions.jobName("watch", job),
+                    output.attach(
+                            job.isolatingFailures(),
+                            request,
+                            outputs.places(Lists.transform(job.results(), ResultSchema::name)),
+                            host,
+                            console));
         } catch (Exception failure) {
             throw CheckpointOptions.explain(failure, host);
         }
@@ -113,7 +128,10 @@ final class WatchVerb extends Verb {
     List<String> identity() {
         List<String> parts = new ArrayList<>(queries.identity());
         parts.addAll(output.identity());
-        parts.addAll(List.of(every.toString(), alert.toString()));
+        parts.addAll(List.of(every.interval.toString(), alert.toString()));
+        if (outputs.file != null) {
+            parts.add(Folders.absolute(outputs.file.toString()));
+        }
         return parts;
     }
 }

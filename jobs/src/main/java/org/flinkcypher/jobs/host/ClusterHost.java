@@ -4,11 +4,18 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.client.deployment.ClusterClientFactory;
+import org.apache.flink.client.deployment.ClusterClientJobClientAdapter;
+import org.apache.flink.client.deployment.ClusterDescriptor;
+import org.apache.flink.client.deployment.DefaultClusterClientServiceLoader;
+import org.apache.flink.client.program.ClusterClient;
+import org.apache.flink.client.program.ClusterClientProvider;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
@@ -66,6 +73,28 @@ final class ClusterHost extends JobHost {
     }
 
     @Override
+    public Optional<JobClient> findRunning(String name) throws Exception {
+        return isInJobManager()
+                ? Optional.empty()
+                : findRunning(new DefaultClusterClientServiceLoader().getClusterClientFactory(settings()), name);
+    }
+
+    private <T> Optional<JobClient> findRunning(ClusterClientFactory<T> clusters, String name) throws Exception {
+        ClusterClientProvider<T> cluster;
+        try (ClusterDescriptor<T> descriptor = clusters.createClusterDescriptor(settings())) {
+            cluster = descriptor.retrieve(clusters.getClusterId(settings()));
+        }
+        try (ClusterClient<T> client = cluster.getClusterClient()) {
+            return client.listJobs().get().stream()
+                    .filter(job ->
+                            job.getJobName().equals(name) && !job.getJobState().isGloballyTerminalState())
+                    .findAny()
+                    .map(job -> new ClusterClientJobClientAdapter<>(
+                            cluster, job.getJobId(), ClusterHost.class.getClassLoader()));
+        }
+    }
+
+    @Override
     public String activity() {
         return "running on the cluster";
     }
@@ -105,8 +134,8 @@ final class ClusterHost extends JobHost {
 
     @Override
     void await(JobClient job) throws Exception {
-        CompletableFuture<JobExecutionResult> end = job.getJobExecutionResult();
-        Thread onSignal = ShutdownHookUtil.addShutdownHook(() -> leave(job), HOOK, LOG);
+        CompletableFuture<JobExecutionResult> end = left.applyToEither(job.getJobExecutionResult(), result -> result);
+        Thread onSignal = ShutdownHookUtil.addShutdownHook(() -> tellOfSignal(job), HOOK, LOG);
         try {
             Map<String, Object> accumulators = awaitTelling(job, end).getAllAccumulatorResults();
             noteNews(accumulators);
@@ -156,7 +185,7 @@ final class ClusterHost extends JobHost {
     }
 
     /** A signal ends Flink's client, which is not the job. */
-    private void leave(JobClient job) {
+    private void tellOfSignal(JobClient job) {
         notices.lateInAll(late);
         console.tell("No savepoint was taken, since only this client was stopped and not the job on the cluster."
                 + " To stop that with a savepoint, run\n  flink stop " + job.getJobID());

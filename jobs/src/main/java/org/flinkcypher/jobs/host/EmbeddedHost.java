@@ -152,7 +152,10 @@ final class EmbeddedHost extends JobHost {
     /** Takes a savepoint, or says why there is none. */
     private void stop(JobClient job, CompletableFuture<?> end, InterruptedException signal)
             throws InterruptedException, ExecutionException, IOException {
-        if (!takesCheckpoints()) {
+        if (afterwards() == Afterwards.NOTHING) {
+            cancel(job, end);
+            return;
+        } else if (!takesCheckpoints()) {
             cancel(job, end);
             lastWords = isOneSnapshot()
                     ? ""
@@ -180,7 +183,7 @@ final class EmbeddedHost extends JobHost {
     }
 
     private void noteLatestCheckpoint(JobClient job) throws IOException {
-        if (takesCheckpoints()) {
+        if (takesCheckpoints() && afterwards() != Afterwards.NOTHING) {
             String folder = settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY) + "/" + job.getJobID();
             lastWords += ResumePoint.latestIn(folder)
                     .map(point -> howToResume("The last checkpoint is kept.", point.path()))
@@ -188,7 +191,10 @@ final class EmbeddedHost extends JobHost {
         }
     }
 
-    private static String howToResume(String lead, String path) {
+    private String howToResume(String lead, String path) {
+        if (afterwards() == Afterwards.SAME_COMMAND) {
+            return lead + " The same command goes on from there.";
+        }
         String plain = path.replaceFirst("^file:/+", "/");
         String quoted = plain.matches("[\\w/.:+-]+") ? plain : "'" + plain.replace("'", "'\\''") + "'";
         return lead + " To go on from there, run the same command with\n  --resume " + quoted;

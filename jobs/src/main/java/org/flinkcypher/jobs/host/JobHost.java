@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -31,10 +34,21 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHost, ClusterHost {
     final Console console;
     final Notices notices;
+    final CompletableFuture<JobExecutionResult> left = new CompletableFuture<>();
     private final Configuration settings;
     private final Map<Disks.Use, String> folders = new EnumMap<>(Disks.Use.class);
     private boolean oneSnapshot;
+    private Afterwards afterwards = Afterwards.RESUME_OPTION;
     private @Nullable StreamExecutionEnvironment environment;
+
+    /** How a user goes on from a job that was stopped. */
+    public enum Afterwards {
+        RESUME_OPTION,
+        /** The command finds its newest checkpoint by itself. */
+        SAME_COMMAND,
+        /** Its checkpoints go with the process, so it needs no savepoint. */
+        NOTHING
+    }
 
     JobHost(Console console, Configuration settings) {
         this.console = console;
@@ -88,6 +102,19 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
     public final void setOneSnapshot() {
         oneSnapshot = true;
         settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
+    }
+
+    public final void stopsFor(Afterwards next) {
+        afterwards = next;
+    }
+
+    final Afterwards afterwards() {
+        return afterwards;
+    }
+
+    /** A job of this name that has outlived the process that started it. */
+    public Optional<JobClient> findRunning(String name) throws Exception {
+        return Optional.empty();
     }
 
     final boolean isOneSnapshot() {
@@ -170,12 +197,27 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
      * @throws InterruptedException if it was stopped before it had its result or a savepoint
      */
     public final void run(String name, Destination destination) throws Exception {
+        run(() -> submit(name), job -> destination.started(), destination);
+    }
+
+    /** The same for a job that keeps its results to itself, and may be running already. */
+    public final void runOrJoin(String name, Optional<JobClient> running, Consumer<JobClient> started)
+            throws Exception {
+        run(() -> running.isPresent() ? running.get() : submit(name), started, outputs -> {});
+    }
+
+    /** Stops waiting for the job, which goes on, and fails the command with this message. Any thread may call it. */
+    public final void leave(String reason) {
+        left.completeExceptionally(new JobFailure(reason, null));
+    }
+
+    private void run(Callable<JobClient> start, Consumer<JobClient> started, Destination destination) throws Exception {
         try {
-            JobClient job = submit(name);
+            JobClient job = start.call();
             if (isDetached()) {
                 return;
             }
-            destination.started();
+            started.accept(job);
             await(job);
         } catch (Exception | OutOfMemoryError e) {
             // Before the destination removes its files, which may be what fills the disk.

@@ -51,7 +51,11 @@ public final class OutputTopic implements Serializable {
     }
 
     OutputTopic of(String query) {
-        return new OutputTopic(cluster, name.replace(QUERY, query));
+        return named(name.replace(QUERY, query));
+    }
+
+    OutputTopic named(String other) {
+        return new OutputTopic(cluster, other);
     }
 
     /**

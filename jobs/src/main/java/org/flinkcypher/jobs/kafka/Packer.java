@@ -1,14 +1,12 @@
 package org.flinkcypher.jobs.kafka;
 
 import com.google.common.base.Ascii;
-import java.io.IOException;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.api.QueryOutput;
-import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.history.Delivery;
 import org.flinkcypher.jobs.source.cell.BadDataException;
@@ -25,8 +23,7 @@ final class Packer extends AbstractStreamOperator<Delivery> implements OneInputS
     private final OutputTopic topic;
     private final String query;
     private final ProducerSettings producer;
-    private transient Chunk chunk;
-    private transient long lastSnapshot;
+    private transient Packing packing;
 
     Packer(OutputTopic topic, String query, ProducerSettings producer) {
         this.topic = topic;
@@ -48,36 +45,21 @@ final class Packer extends AbstractStreamOperator<Delivery> implements OneInputS
 
     @Override
     public void open() {
-        chunk = new Chunk();
-        lastSnapshot = Snapshots.INITIAL;
+        packing = new Packing(topic, query, producer, rows -> output.collect(new StreamRecord<>(rows)));
     }
 
     @Override
-    public void processElement(StreamRecord<Outgoing> element) throws IOException {
-        Outgoing record = element.getValue();
-        if (!record.isWritten()) {
-            return;
-        }
-        int bytes = chunk.add(record);
-        if (bytes > producer.largestRecord()) {
-            String row = String.valueOf(record.value() == null ? record.key() : record.value());
-            throw tooLarge(topic, query, row, bytes, producer.limitedBy());
-        }
-        lastSnapshot = Math.max(lastSnapshot, record.time());
-        if (chunk.isFull()) {
-            finish();
-        }
+    public void processElement(StreamRecord<Outgoing> element) throws Exception {
+        packing.add(element.getValue());
     }
 
     @Override
-    public void prepareSnapshotPreBarrier(long checkpoint) throws IOException {
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
         finish();
     }
 
     @Override
-    public void finish() throws IOException {
-        if (!chunk.isEmpty()) {
-            output.collect(new StreamRecord<>(Delivery.ofRows(query, lastSnapshot, chunk.pack())));
-        }
+    public void finish() throws Exception {
+        packing.flush();
     }
 }

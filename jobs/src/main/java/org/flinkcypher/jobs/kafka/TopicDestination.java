@@ -85,15 +85,15 @@ public final class TopicDestination implements Destination {
         boolean reconciles = target.wiring().reconciles();
         DataStream<Outgoing> records;
         if (key.isEmpty()) {
-            QueryOutput shown = Alerts.of(result, request.alert());
+            QueryOutput shown = Alerts.of(result, request);
             ResultLayout layout = new ResultLayout(
                     schema, request.changes(), request.marks(), target.queries().size() > 1);
             records = new ChangeRecords(layout, target.producer().partitions())
                     .after(request.marks() || reconciles ? shown.gathered() : shown.parallel());
         } else {
-            records = Upserts.of(result, key, reconciles);
+            records = Upserts.of(result, key, request.label(), reconciles);
         }
-        Difference difference = key.isEmpty() ? Difference.ofLines(request.alert()) : new Difference.OfUpserts();
-        return reconciles ? target.wiring().reconciled(schema.name(), records, difference) : records;
+        Difference difference = key.isEmpty() ? request.differenceOfLines() : new Difference.OfUpserts();
+        return reconciles ? target.wiring().reconciled(schema.name(), request.label(), records, difference) : records;
     }
 }

@@ -2,46 +2,52 @@ package org.flinkcypher.jobs.output;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableList;
-import java.io.IOException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.state.VoidNamespace;
+import org.flinkcypher.api.ChangesByKey;
 import org.flinkcypher.api.PerKeyOperator;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.api.ResultSchema;
-import org.flinkcypher.jobs.source.cell.BadDataException;
 
-/** An operator whose keys are some columns of the result, as the text of a JSON object. */
-public abstract class KeyedByColumns extends PerKeyOperator {
+/** Runs a {@link KeyRule} over one query's result. */
+@SuppressWarnings("NullAway.Init")
+public final class KeyedByColumns extends PerKeyOperator {
     private static final long serialVersionUID = 1L;
 
-    private final RowText key;
+    private final KeyRule rule;
+    private transient KeyRule.Opened opened;
 
-    protected KeyedByColumns(ResultSchema schema, RowText key, int outputWidth) {
-        super(schema, outputWidth);
-        this.key = key;
+    private KeyedByColumns(ResultSchema schema, KeyRule rule) {
+        super(schema, rule.outputWidth());
+        this.rule = rule;
     }
 
-    /** For a row that leaves although it never came, or state that was kept by other columns. */
-    protected static BadDataException changedOnResume() {
-        return new BadDataException("--key and --alert cannot be added or changed when a job resumes."
-                + " Start afresh, or give the query a new name and a new output, which gets its whole answer");
+    /** @param label tells apart the operators of several outputs of one query */
+    public static QueryOutput after(QueryOutput input, KeyRule rule, String name, String label) {
+        return new KeyedByColumns(input.schema(), rule).after(input, rule.key()::texts, name, label);
     }
 
-    protected final QueryOutput after(QueryOutput input, String name) {
-        return after(input, key::texts, name);
-    }
-
-    /** Any restored key of a state tells by which columns it was kept. */
-    protected final void requireSameColumns(String state) throws IOException {
-        try (Stream<String> keys = this.<String>getKeyedStateBackend().getKeys(state, VoidNamespace.INSTANCE)) {
+    @Override
+    public void open() throws Exception {
+        super.open();
+        opened = rule.open(Objects.requireNonNull(getKeyedStateStore()));
+        // Any restored key tells by which columns the state was kept.
+        try (Stream<String> keys =
+                this.<String>getKeyedStateBackend().getKeys(rule.stateName(), VoidNamespace.INSTANCE)) {
             Optional<String> restored = keys.findAny();
             if (restored.isPresent()
                     && !ImmutableList.copyOf(
                                     new ObjectMapper().readTree(restored.get()).fieldNames())
-                            .equals(key.names())) {
-                throw changedOnResume();
+                            .equals(rule.key().names())) {
+                throw KeyRule.changedOnResume();
             }
         }
+    }
+
+    @Override
+    protected ChangesByKey.KeyChange change(String key) throws Exception {
+        return opened.change(key);
     }
 }

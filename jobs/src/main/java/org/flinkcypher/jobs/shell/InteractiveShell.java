@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.jobs.output.Console;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -27,15 +26,14 @@ public final class InteractiveShell {
         this.onFailure = onFailure;
     }
 
-    public void run(GraphSchema schema, Console console, Path history) throws IOException {
+    public void run(Console console, Path history) throws IOException {
         try (Terminal terminal = console.openTerminal(true)) {
             Thread shell = Thread.currentThread();
             terminal.handle(Terminal.Signal.INT, signal -> shell.interrupt());
             LineReader reader = LineReaderBuilder.builder()
                     .terminal(terminal)
                     .parser(new LineParser())
-                    .completer(new SchemaCompleter(
-                            Suppliers.memoize(() -> Vocabulary.of(schema, session)), session::parameterNames))
+                    .completer(new SchemaCompleter(Suppliers.memoize(session::vocabulary), session::parameterNames))
                     .variable(LineReader.HISTORY_FILE, history)
                     .variable(LineReader.SECONDARY_PROMPT_PATTERN, CONTINUATION)
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)

@@ -1,14 +1,12 @@
 package org.flinkcypher.jobs.shell;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,6 +30,7 @@ public final class Session {
             EXPLAIN query;               its plan
             PROFILE query;               its answer, then the rows and time of each operator
             :param name => expression    set $name
+            :param {a: 1, b: 2}          set several
             :param                       list the parameters
             :schema                      labels, types, properties and counts
             :exit                        leave, as Ctrl-D does
@@ -41,26 +40,18 @@ public final class Session {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)\\$?(?:([\\p{L}\\p{N}_]+)|`([^`]+)`)\\s*=>\\s*(.+)");
     private static final Pattern PREFIX = Pattern.compile("(?is)(EXPLAIN|PROFILE)\\b\\s*(.*)");
 
-    private final LocalGraph graph;
-    private final Supplier<List<String>> schema;
+    private final Engine graph;
     private final Map<String, Object> parameters;
     private final ResultFormat format;
     private final Console console;
     private final boolean timed;
 
     /**
-     * @param schema gives the lines that {@code :schema} prints
      * @param timed whether standard error is told how long each query took
      */
-    public Session(
-            LocalGraph graph,
-            Supplier<List<String>> schema,
-            Map<String, Object> parameters,
-            ResultFormat format,
-            Console console,
-            boolean timed) {
+    public Session(Engine graph, Map<String, Object> parameters, ResultFormat format, Console console, boolean timed) {
         this.graph = graph;
-        this.schema = schema;
+
         this.parameters = new TreeMap<>(parameters);
         this.format = format;
         this.console = console;
@@ -99,7 +90,7 @@ public final class Session {
                 return false;
             }
             case "help" -> console.print(HELP);
-            case "schema" -> print(schema.get());
+            case "schema" -> print(graph.describeGraph());
             case "param", "params" -> {
                 if (argument.isEmpty()) {
                     print(parameters.entrySet().stream()
@@ -122,25 +113,26 @@ public final class Session {
 
     private void assign(String text) {
         Matcher assignment = ASSIGNMENT.matcher(text);
-        if (!assignment.matches()) {
-            throw new UsageException("Set a parameter as in :param name => 'Ada'");
+        if (assignment.matches()) {
+            parameters.put(assignment.group(assignment.group(1) != null ? 1 : 2), valueOf(assignment.group(3)));
+        } else if (text.startsWith("{") && valueOf(text) instanceof Map<?, ?> several) {
+            several.forEach((name, value) -> parameters.put((String) name, value));
+        } else {
+            throw new UsageException(
+                    "Set a parameter as in :param name => 'Ada', or several as in :param {name: 'Ada', age: 36}");
         }
-        List<Object> values = firstColumn("RETURN " + assignment.group(3));
+    }
+
+    private Object valueOf(String expression) {
+        List<Object> values = graph.firstColumn("RETURN " + expression, parameters);
         if (values.size() != 1) {
             throw new UsageException("A parameter takes one expression.");
         }
-        parameters.put(assignment.group(assignment.group(1) != null ? 1 : 2), values.get(0));
+        return values.get(0);
     }
 
-    /** The distinct values in the first column of a query's answer. */
-    List<Object> firstColumn(String query) {
-        List<Object> values = new ArrayList<>();
-        for (Batch rows : graph.execute(query, parameters).rows()) {
-            for (int row = 0; row < rows.size(); row++) {
-                values.add(rows.column(0).get(row));
-            }
-        }
-        return values;
+    Vocabulary vocabulary() {
+        return graph.vocabulary();
     }
 
     private LocalGraph.Result answer(String query) throws IOException {

@@ -76,6 +76,11 @@ public final class GraphInput {
         return new GraphInput(Definitions.withoutBindings(Definitions.of(graph)), null, false);
     }
 
+    /** The same for a job that goes on reading followed folders. */
+    public static GraphInput openToFollow(String graph) {
+        return new GraphInput(Definitions.withoutBindings(Definitions.of(graph)), null, true);
+    }
+
     /** Makes {@link #graph} the one that goes on from a savepoint, in which a folder that has moved finds its position. */
     public void resumeFrom(Savepoint from) {
         savepoint = from;

@@ -21,7 +21,7 @@ import org.awaitility.core.ConditionFactory;
 /** A JVM that a test starts. It ends when it is closed, and also when the test's own JVM dies without closing it. */
 public final class ChildJvm implements AutoCloseable {
     /** How long a test waits for anything. Only a failing test waits that long, and {@code -Dpatience=30} shortens it. */
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 240));
+    public static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 240));
 
     public static final String TEST_CLASSPATH = System.getProperty("java.class.path");
 
@@ -60,7 +60,7 @@ public final class ChildJvm implements AutoCloseable {
         process = builder.start();
     }
 
-    static ConditionFactory await() {
+    public static ConditionFactory await() {
         return Awaitility.await()
                 .atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
@@ -68,7 +68,7 @@ public final class ChildJvm implements AutoCloseable {
                 .pollInSameThread();
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

@@ -80,6 +80,10 @@ public final class PageCache {
         reportNowAndThen();
     }
 
+    public long waitingBytes() {
+        return waitingBytes;
+    }
+
     public boolean hasRoomForWaitingRows() {
         return budget == null || waitingBytes <= budget.share() / 4;
     }

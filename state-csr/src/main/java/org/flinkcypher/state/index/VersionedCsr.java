@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VersionedCsr {
 
+    private static final String UNAPPLIED = " unapplied";
+
     private final Csr base;
 
     private final @Nullable StateSpace state;
@@ -53,6 +55,11 @@ public final class VersionedCsr {
         this.name = name;
         base = state.csr(name, width);
         filters = new ProbeFilters(state, new AllRows());
+        if (state.hasCsr(name + UNAPPLIED)) {
+            Csr unapplied = state.csr(name + UNAPPLIED, width);
+            unapplied.scan((keys, rows) -> load(keys.clone(), rows));
+            unapplied.clear();
+        }
     }
 
     /** One that never changes. If the CSR is frozen, threads can share it. */
@@ -126,10 +133,23 @@ public final class VersionedCsr {
         byKeyAndFirstColumn.forgetThrough(time);
     }
 
-    /** Puts all versions into the base, which is what a checkpoint holds. No cursor may be open. */
-    public void applyAll() {
-        applyThrough(Long.MAX_VALUE);
-        saveUnique();
+    /**
+     * Readies all versions for a checkpoint. They go into the base or, while an open cursor holds that still, into a CSR beside
+     * it, which a restore adds to the base.
+     */
+    public void save() {
+        StateSpace space = Objects.requireNonNull(state);
+        if (space.hasCsr(name + UNAPPLIED)) {
+            space.csr(name + UNAPPLIED, base.width()).clear();
+        }
+        if (openCursors == 0) {
+            applyThrough(Long.MAX_VALUE);
+            saveUnique();
+        } else {
+            versions.tailMap(applied, false)
+                    .values()
+                    .forEach(version -> version.forEach(space.csr(name + UNAPPLIED, base.width())::add));
+        }
     }
 
     /** Reads the rows with all changes up to this time. It must be closed. */
@@ -184,6 +204,13 @@ public final class VersionedCsr {
                 }
             });
             cursor.copy(corrected.toArray(), consumer);
+        }
+    }
+
+    /** Hands over the rows of some keys as of a time, netted. */
+    public void copy(long time, long[] keys, BiConsumer<long[], Batch> consumer) {
+        try (VersionCursor cursor = cursor(time)) {
+            cursor.copy(keys, consumer);
         }
     }
 

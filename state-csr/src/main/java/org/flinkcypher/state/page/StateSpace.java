@@ -104,7 +104,7 @@ public class StateSpace {
     }
 
     /** Whether a CSR of this name is open or was restored. */
-    boolean hasCsr(String name) {
+    public boolean hasCsr(String name) {
         return csrs.containsKey(name) || unclaimed.containsKey(CSR + name);
     }
 
@@ -140,7 +140,12 @@ public class StateSpace {
         return sizeInBytes(name -> true);
     }
 
-    /** The same for the CSRs and tables with some names. */
+    /** The same with the rows that wait on the heap, where those are counted. Only its own thread may ask. */
+    public long heldBytes() {
+        return sizeInBytes() + cache.waitingBytes();
+    }
+
+    /** An estimate of the size of the CSRs and tables with some names. */
     public long sizeInBytes(Predicate<String> named) {
         return csrs.entrySet().stream()
                         .filter(csr -> named.test(csr.getKey()))

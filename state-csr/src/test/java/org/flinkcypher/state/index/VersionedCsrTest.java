@@ -20,6 +20,7 @@ import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Hashes;
 import org.flinkcypher.state.column.KeyedRows;
+import org.flinkcypher.state.page.RowBuffer;
 import org.flinkcypher.state.page.StateSpace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,6 +178,34 @@ class VersionedCsrTest {
 
     private long someTime() {
         return random.nextLong(model.firstKey(), model.lastKey() + 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aCheckpointHasAllVersionsWhileACursorIsOpen(int seed) {
+        random = new Random(seed);
+        width = seed;
+        MapPageStore store = new MapPageStore(5);
+        Map<List<Object>, Long> rows = new HashMap<>();
+        for (long time = 0; time < 12; time += 3) {
+            StateSpace state = store.open(new CacheBudget(64 << 10));
+            state.drop(RowBuffer::isInPassing);
+            VersionedCsr index = new VersionedCsr(state, "rows", width);
+            model.put(time, Map.copyOf(rows));
+            check(index, time);
+            try (VersionCursor paused = index.cursor(time)) {
+                for (long next : List.of(time + 1, time + 2)) {
+                    change(rows, 200).sendTo((keys, batch) -> index.add(next, keys, batch));
+                    index.save();
+                    state.flush();
+                }
+                checkKeys(paused, time);
+            }
+            if (time % 2 == 1) {
+                index.save();
+                state.flush();
+            }
+        }
     }
 
     private KeyedRows change(Map<List<Object>, Long> rows, int count) {

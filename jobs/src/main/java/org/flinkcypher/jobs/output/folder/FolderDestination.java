@@ -19,7 +19,6 @@ import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.TableFormat;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.output.history.Delivery;
-import org.flinkcypher.jobs.output.history.Difference;
 import org.flinkcypher.jobs.output.history.Entry;
 import org.flinkcypher.jobs.output.history.OutputRequest;
 import org.flinkcypher.jobs.output.history.OutputSpec;
@@ -60,17 +59,17 @@ public final class FolderDestination implements Destination {
             Directory folder = create(root + "/" + query);
             folders.add(folder);
             if (!replaces) {
-                wirings.add(OutputWiring.of(
-                        spec(folder, query, request.form("--format " + format.extension()), run), request));
+                wirings.add(OutputWiring.of(spec(folder, query, request, format, run), request));
             }
         }
     }
 
-    private static OutputSpec spec(Directory folder, String query, String form, String run) {
+    private static OutputSpec spec(
+            Directory folder, String query, OutputRequest request, ResultFormat format, String run) {
         return new OutputSpec(
                 name(folder),
-                "output folder:" + query,
-                form,
+                "output folder:" + query + request.label(),
+                request.form("--format " + format.extension()),
                 List.of(query),
                 false,
                 writer -> new FolderOutput(folder, run, writer.restarted()));
@@ -102,7 +101,7 @@ public final class FolderDestination implements Destination {
     @Override
     public void attach(List<QueryOutput> outputs) {
         for (int query = 0; query < outputs.size(); query++) {
-            DataStream<Delivery> files = files(query, Alerts.of(outputs.get(query), request.alert()));
+            DataStream<Delivery> files = files(query, Alerts.of(outputs.get(query), request));
             if (!replaces) {
                 OutputWiring wiring = wirings.get(query);
                 wiring.add(files);
@@ -121,8 +120,9 @@ public final class FolderDestination implements Destination {
                     wirings.get(query)
                             .reconciled(
                                     name,
+                                    request.label(),
                                     new ChangeRecords(layout, 1).after(result.gathered()),
-                                    Difference.ofLines(request.alert())),
+                                    request.differenceOfLines()),
                     name,
                     new PartWriter.OfLines(target));
         }
@@ -131,10 +131,10 @@ public final class FolderDestination implements Destination {
                 inOneFile ? result.gathered() : result.parallel(), name, new PartWriter.OfRows(target, format, layout));
     }
 
-    private static <T> DataStream<Delivery> write(DataStream<T> rows, String query, PartWriter<T> writer) {
+    private <T> DataStream<Delivery> write(DataStream<T> rows, String query, PartWriter<T> writer) {
         return QueryOutput.inOrder(rows)
                 .transform("Write " + query, Delivery.TYPE, writer)
-                .uid("parts:" + query)
+                .uid("parts:" + query + request.label())
                 .setParallelism(rows.getParallelism());
     }
 

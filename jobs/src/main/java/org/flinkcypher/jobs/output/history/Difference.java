@@ -34,10 +34,6 @@ public sealed interface Difference extends Serializable {
     @Nullable
     Outgoing settle(Tally tally, long heldThrough, long snapshot);
 
-    static Difference ofLines(List<String> alert) {
-        return alert.isEmpty() ? new OfChanges() : new OfAlerts(List.copyOf(alert), false);
-    }
-
     private static ChangeLine line(Outgoing record) {
         return ChangeLine.parse(record.value()).orElseThrow();
     }

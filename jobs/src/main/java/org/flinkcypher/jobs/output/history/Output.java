@@ -26,7 +26,7 @@ public interface Output extends Closeable {
      */
     record Writer(
             String history, boolean restarted, @Nullable KeyedStateStore state) {
-        static final Writer NONE = new Writer("", false, null);
+        public static final Writer NONE = new Writer("", false, null);
     }
 
     OutputRecord look() throws Exception;

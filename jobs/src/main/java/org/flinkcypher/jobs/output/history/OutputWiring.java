@@ -49,7 +49,10 @@ public final class OutputWiring {
 
             boolean trimmed = reconciles && output.isTrimmed();
             // The record says up to when alerts have been reported. Changes and upserts need the rows themselves.
-            if (readsOutput && trimmed && (request.alert().isEmpty() || found.contents() == Contents.UNRECORDED)) {
+            if (readsOutput
+                    && trimmed
+                    && (request.differenceOfLines() instanceof Difference.OfChanges
+                            || found.contents() == Contents.UNRECORDED)) {
                 throw new UsageException("The broker has deleted the oldest records of the " + spec.name()
                         + ", so --reconcile cannot tell what its readers hold. Go on with --resume, write the whole "
                         + "answer again with --append, or choose another --out.");
@@ -93,13 +96,14 @@ public final class OutputWiring {
         return admission.entry().policy() == Entry.Policy.RECONCILE;
     }
 
-    public DataStream<Outgoing> reconciled(String query, DataStream<Outgoing> records, Difference difference) {
+    public DataStream<Outgoing> reconciled(
+            String query, String label, DataStream<Outgoing> records, Difference difference) {
         Difference owed = difference instanceof Difference.OfAlerts alerts
                 ? new Difference.OfAlerts(alerts.columns(), trimmed)
                 : difference;
         SingleOutputStreamOperator<Outgoing> reconciled = records.keyBy(record -> OutputCommitter.KEY, Types.STRING)
                 .transform("Reconcile " + query, Outgoing.TYPE, new Reconciler(admission, query, owed, every))
-                .uid("reconcile:" + query)
+                .uid("reconcile:" + query + label)
                 .setParallelism(1);
         inputs.add(reconciled.getSideOutput(Reconciler.DONE));
         return reconciled;

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.jobs.source.cell.DecimalCells;
 import org.flinkcypher.value.Decimals;
@@ -31,6 +32,21 @@ public final class JsonValues {
             .build();
 
     private JsonValues() {}
+
+    /** The one value in these bytes, or null if there is none. */
+    public static @Nullable Object parse(byte[] bytes, Function<String, RuntimeException> refusal) {
+        try (JsonParser parser = FACTORY.createParser(bytes)) {
+            Object value = parser.nextToken() == null ? null : value(parser);
+            if (parser.nextToken() != null) {
+                throw refusal.apply("This is not valid JSON: something follows the first value");
+            }
+            return value;
+        } catch (JsonProcessingException wrong) {
+            throw refusal.apply(describe(wrong));
+        } catch (IOException notText) {
+            throw refusal.apply("JSON must be in the encoding UTF-8");
+        }
+    }
 
     /** The value that starts at the parser's current token. */
     public static @Nullable Object value(JsonParser parser) throws IOException {
