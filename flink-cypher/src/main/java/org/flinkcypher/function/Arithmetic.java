@@ -111,7 +111,7 @@ public final class Arithmetic {
     }
 
     private static boolean joinsText(Object value) {
-        return value instanceof String || value instanceof Number || value instanceof Boolean;
+        return value instanceof String || value instanceof Number || value instanceof Boolean || value instanceof Temporal || value instanceof DurationValue;
     }
 
     static Object negate(Object value) {

@@ -87,11 +87,10 @@ public final class Containers {
     }
 
     private static int bound(Object given, int size) {
-        if (Decimals.narrowed(given) instanceof Long position) {
-            return (int) (position < 0 ? Math.max(0, position + size) : Math.min(position, size));
+        if (given instanceof Number number) { long position = number.longValue(); return (int) (position < 0 ? Math.max(0, position + size) : Math.min(position, size));
         }
         throw new EvaluationException(
-                ErrorCode.TYPE_MISMATCH, "A slice is bounded by integers, but got " + ValueText.describe(given));
+                ErrorCode.TYPE_MISMATCH, "A slice is bounded by numbers, but got " + ValueText.describe(given));
     }
 
     public static @Nullable Boolean in(@Nullable Object value, @Nullable Object list) {

@@ -77,11 +77,11 @@ public final class Operations {
         };
     }
 
-    /** A condition's value, which must be a boolean or null. */
+    /** A condition's value: a boolean or null as it is, and for a list whether it has an item. */
     public static @Nullable Boolean truth(@Nullable Object value) {
         if (value == null || value instanceof Boolean) {
             return (Boolean) value;
-        }
+        } else if (value instanceof List<?> list) { return !list.isEmpty(); }
         throw new EvaluationException(
                 ErrorCode.TYPE_MISMATCH, "Expected a boolean, but got " + ValueText.describe(value));
     }

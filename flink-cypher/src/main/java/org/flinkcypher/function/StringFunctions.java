@@ -1,6 +1,6 @@
 package org.flinkcypher.function;
 
-import static org.flinkcypher.function.Accepts.INTEGER;
+import static org.flinkcypher.function.Accepts.NUMBER;
 import static org.flinkcypher.function.Accepts.STRING;
 import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
 
@@ -34,14 +34,14 @@ final class StringFunctions {
                 trimming("rtrim", false, true),
                 new ScalarFunction("char_length", List.of(STRING), Type.INTEGER, a -> length((String) a[0])),
                 new ScalarFunction("character_length", List.of(STRING), Type.INTEGER, a -> length((String) a[0])),
-                cutting("left", List.of(STRING, INTEGER), a -> cut((String) a[0], 0, (Long) a[1])),
+                cutting("left", List.of(STRING, NUMBER), a -> cut((String) a[0], 0, (Long) a[1])),
                 cutting(
                         "right",
-                        List.of(STRING, INTEGER),
+                        List.of(STRING, NUMBER),
                         a -> cut((String) a[0], Math.max(0, length((String) a[0]) - (Long) a[1]), Long.MAX_VALUE)),
                 cutting(
                                 "substring",
-                                List.of(STRING, INTEGER, INTEGER),
+                                List.of(STRING, NUMBER, NUMBER),
                                 a -> cut((String) a[0], (Long) a[1], a.length > 2 ? (Long) a[2] : Long.MAX_VALUE))
                         .requiring(2),
                 new ScalarFunction(
@@ -83,23 +83,13 @@ final class StringFunctions {
                 .requiring(1);
     }
 
-    /** A null text gives null, but a null position or length is an error. */
-    private static ScalarFunction cutting(String name, List<Accepts> parameters, ScalarFunction.Body body) {
-        return new ScalarFunction(name, parameters, Type.STRING, a -> {
-                    if (a[0] == null) {
-                        return null;
-                    }
-                    for (int i = 1; i < a.length; i++) {
-                        if (a[i] == null || (Long) a[i] < 0) {
-                            throw new EvaluationException(
-                                    ErrorCode.INVALID_ARGUMENT,
-                                    name + "() expects an integer from 0 up, but got " + a[i]);
-                        }
-                    }
-                    return body.apply(a);
-                })
-                .seeingNulls();
-    }
+    /** A position or length that has a fraction loses it. */
+private static ScalarFunction cutting(String name, List<Accepts> parameters, ScalarFunction.Body body) {
+return new ScalarFunction(name, parameters, Type.STRING, a -> {
+for (int i = 1; i < a.length; i++) {
+a[i] = ((Number) a[i]).longValue();
+if ((Long) a[i] < 0) { throw new EvaluationException(ErrorCode.INVALID_ARGUMENT, name + "() expects an integer from 0 up, but got " + a[i]); } }
+return body.apply(a); }); }
 
     private static long length(String text) {
         return text.codePointCount(0, text.length());

@@ -1,4 +1,7 @@
 package org.flinkcypher.semantics;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import org.flinkcypher.error.QueryException;
 
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
@@ -45,13 +48,7 @@ final class ProcedureBinder {
         switch (name) {
             case COMPONENTS -> components(arguments(0, 1));
             case DIJKSTRA -> dijkstra(arguments(4, 6));
-            default ->
-                throw Faults.at(
-                        ErrorCode.NOT_SUPPORTED,
-                        call,
-                        "The procedure " + Faults.quoted(name) + " is not supported. There are only " + COMPONENTS
-                                + " and " + DIJKSTRA);
-        }
+            default -> list(Catalogue.named(name).orElseThrow(this::unknown)); }
         clauses.addAll(
                 call.OPTIONAL() == null
                         ? body
@@ -65,7 +62,16 @@ final class ProcedureBinder {
         return after;
     }
 
-    private void components(List<Expression> arguments) {
+    private QueryException unknown() {
+String known = Arrays.stream(Catalogue.values()).map(one -> one.procedure).collect(Collectors.joining(", "));
+return Missing.refusal(name, call).orElseGet(() -> Faults.at(ErrorCode.NOT_SUPPORTED, call, "The procedure " + Faults.quoted(name) + " is not supported. There are only " + known + ", " + COMPONENTS + " and " + DIJKSTRA)); }
+
+private void list(Catalogue catalogue) {
+arguments(0, 0);
+declare(Map.of(catalogue.output, Type.STRING));
+body.add(catalogue.listInto(output(catalogue.output, Type.STRING), ledger, call)); }
+
+private void components(List<Expression> arguments) {
         declare(ImmutableMap.of("node", Type.NODE, "component", Type.INTEGER, "size", Type.INTEGER));
         Expression types = arguments.isEmpty() ? Expression.NULL : arguments.get(0);
         Variable root = ledger.variable("", Type.NODE, call);
@@ -114,7 +120,7 @@ final class ProcedureBinder {
             throw Faults.at(
                     ErrorCode.INVALID_ARGUMENT,
                     call,
-                    name + " takes " + least + " to " + most + " arguments, not " + given);
+                    name + " takes " + (most == 0 ? "no" : least + " to " + most) + " arguments, not " + given);
         }
         return new ExpressionBinder(ledger, scope).bindAll(call.expression());
     }

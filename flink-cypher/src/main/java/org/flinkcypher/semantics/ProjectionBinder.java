@@ -19,6 +19,10 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.semantics.QueryBinder.Role;
 import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.grammar.CypherParser.AtomContext;
+import org.flinkcypher.syntax.grammar.CypherParser.MapProjectionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ReadContext;
+
 import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionItemContext;
@@ -45,7 +49,7 @@ final class ProjectionBinder {
     private final Map<Expression, Variable> keys = new HashMap<>();
 
     /** The same for all items by their text, since two subqueries are never equal once bound. */
-    private final Map<String, Variable> columnsByText = new HashMap<>();
+    private final Map<List<String>, Variable> columnsByText = new HashMap<>();
 
     private Scope output;
     private boolean grouped;
@@ -115,9 +119,9 @@ final class ProjectionBinder {
             return Tokens.name(item.name());
         }
         ExpressionContext written = item.expression();
-        if (written.getStart() == written.getStop() && value instanceof Read) {
-            return Tokens.name(written);
-        }
+        AtomContext atom = Tokens.loneAtom(written);
+if (atom instanceof MapProjectionContext projection) { return Tokens.name(projection.variable()); }
+if (atom instanceof ReadContext && value instanceof Read) { return Tokens.name(atom); }
         if (needed) {
             throw Faults.at(ErrorCode.INVALID_CLAUSE, item, "This expression needs a name: add AS and one");
         }
@@ -165,21 +169,14 @@ final class ProjectionBinder {
         return variable;
     }
 
-    private void noteTexts(List<Item> items, List<Query.Column> columns) {
-        boolean namesKeepTheirMeaning = columns.stream().allMatch(column -> {
-            Variable before = input.find(column.name());
-            return before == null || before.equals(column.variable());
-        });
-        for (int i = 0; i < items.size(); i++) {
-            if (namesKeepTheirMeaning && items.get(i).place() instanceof ProjectionItemContext item) {
-                columnsByText.put(
-                        Tokens.source(item.expression()), columns.get(i).variable());
-            }
-        }
-    }
+/** A sort key that repeats an item means that item, even where an alias has taken one of its variables' names. */
+private void noteTexts(List<Item> items, List<Query.Column> columns) {
+for (int i = 0; i < items.size(); i++) {
+if (items.get(i).place() instanceof ProjectionItemContext item && !(Tokens.loneAtom(item.expression()) instanceof ReadContext)) {
+columnsByText.put(Tokens.words(item.expression()), columns.get(i).variable()); } } }
 
     private Expression sortKey(ExpressionContext written) {
-        Variable column = columnsByText.get(Tokens.source(written));
+        Variable column = columnsByText.get(Tokens.words(written));
         if (column != null) {
             return new Read(column);
         }

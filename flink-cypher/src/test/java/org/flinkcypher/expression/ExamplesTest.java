@@ -54,7 +54,7 @@ class ExamplesTest {
             toDecimal('1e-99999999999') => at most 1000 digits
             reduce(x = toDecimal('1.5'), i IN range(1, 99) | x * x) => at most 1000 digits
             toInteger(toDecimal('1e19')) => too large for an integer
-            left(a, toDecimal('1.5')) => expects an integer, but got a decimal (1.5)
+            range(1, toDecimal('1.5')) => expects an integer, but got a decimal (1.5)
             1 % 0 => Division by zero: 1 % 0
             toInteger('9223372036854775808') => too large for an integer
             a - 1 => Cannot apply - to a string ('text') and an integer (1)

@@ -31,8 +31,8 @@ final class NaiveAggregates {
             case MAX -> values.stream().max(Ordering.ORDER).orElse(null);
             case SUM -> sum(values);
             case AVG -> values.isEmpty() ? null : average(values);
-            case STDEV -> deviation(values, values.size() - 1);
-            case STDEVP -> deviation(values, values.size());
+            case STDEV -> values.isEmpty() ? null : deviation(values, values.size() - 1);
+            case STDEVP -> values.isEmpty() ? null : deviation(values, values.size());
             case PERCENTILE_DISC ->
                 values.isEmpty()
                         ? null
@@ -85,7 +85,8 @@ final class NaiveAggregates {
             return NaiveDecimals.between(around.get(0), around.get(around.size() - 1), exact.remainder(BigDecimal.ONE));
         }
         double position = share * (values.size() - 1);
-        double below = number(sorted(values).get((int) Math.floor(position)));
+        if (position == Math.floor(position)) { return (Number) sorted(values).get((int) position); }
+double below = number(sorted(values).get((int) Math.floor(position)));
         double above = number(sorted(values).get((int) Math.ceil(position)));
         return below + (above - below) * (position - Math.floor(position));
     }

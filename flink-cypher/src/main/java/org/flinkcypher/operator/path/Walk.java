@@ -1,4 +1,5 @@
 package org.flinkcypher.operator.path;
+import org.flinkcypher.function.Operations;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongHashSet;
@@ -138,7 +139,7 @@ final class Walk {
         row[row.length - 2] = first;
         row[row.length - 1] = second;
         try {
-            return Boolean.TRUE.equals(filter.evaluate(row));
+            return Boolean.TRUE.equals(Operations.truth(filter.evaluate(row)));
         } catch (EvaluationException error) {
             if (replaying) {
                 return false;

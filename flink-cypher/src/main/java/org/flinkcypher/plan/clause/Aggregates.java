@@ -50,7 +50,7 @@ final class Aggregates {
         if (perOuterRow) {
             addEmptyGroups(outer);
         }
-        List<Node.SortKey> order = clause.keys().isEmpty() || rows.order().loose() ? List.of() : orderOfFirstRows(keys);
+        List<Node.SortKey> order = clause.keys().isEmpty() ? List.of() : orderOfFirstRows(keys);
         List<Variable> dependents = rows.plan().outputs().stream()
                 .filter(variable -> !keys.contains(variable))
                 .filter(variable -> outer.contains(variable) || mustBeCarried(variable, keys))
@@ -60,7 +60,7 @@ final class Aggregates {
                         .aggregate(new Node.Aggregate(List.copyOf(keys), dependents, List.copyOf(aggregations))))
                 .with(rows.facts().withNonNull(lists))
                 .with(new Rows.Order(
-                        order, false, rows.order().singleRow() || clause.keys().isEmpty()))
+                        order, rows.order().loose() && !order.isEmpty(), rows.order().singleRow() || clause.keys().isEmpty()))
                 .with(new Rows.Nesting(
                         nesting.keys(),
                         nesting.keyRows(),

@@ -168,13 +168,13 @@ final class ClausePlanner {
 
     private Rows optionalMatch(Rows rows, Clause.Match match, Demand demand) {
         return (rows.target().fast() ? OptionalHops.plan(rows, match) : Optional.<Rows>empty()).orElseGet(() -> {
-            Correlation correlation = new Correlation(collected, rows, Clauses.variables(List.of(match)));
+            Correlation correlation = new Correlation(collected, rows, Clauses.expressions(List.of(match)));
             return correlation.joinRows(match(correlation.inner(), match, demand), "optional", true, match.variables());
         });
     }
 
     private Rows call(Rows rows, Clause.Call call, Demand demand) {
-        Correlation correlation = new Correlation(collected, rows, Clauses.variables(List.of(call)));
+        Correlation correlation = new Correlation(collected, rows, Clauses.expressions(List.of(call)));
         Rows body = plan(correlation.inner(), call.body(), Demand.of(demand.use(), call.results()));
         return correlation.joinRows(body, call.optional() ? "optional call" : "call", call.optional(), call.results());
     }

@@ -1,4 +1,6 @@
 package org.flinkcypher.plan.clause;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.plan.logical.Safety;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,9 +35,13 @@ final class Correlation {
     /**
      * Forks the rows. The inner rows are keyed by ids and by one fingerprint of all other values, so that they carry a list
      * only where they read it, and never group by one.
+ *
+ * @param expressions all that the inner plan evaluates
      */
-    Correlation(CollectedLists collected, Rows rows, Collection<Variable> read) {
-        Catalog catalog = rows.catalog();
+    Correlation(CollectedLists collected, Rows rows, List<Expression> expressions) {
+Catalog catalog = rows.catalog();
+Set<Variable> read = new LinkedHashSet<>();
+expressions.forEach(expression -> read.addAll(Expressions.variables(expression)));
         Set<Variable> ids = new LinkedHashSet<>();
         List<Expression> values = new ArrayList<>();
         for (Variable variable : read.stream().filter(rows::has).toList()) {
@@ -47,7 +53,10 @@ final class Correlation {
                 collected.groupOf(rows, variable).ifPresentOrElse(ids::addAll, () -> values.add(new Read(variable)));
             }
         }
-        if (!values.isEmpty() || (ids.isEmpty() && read.stream().anyMatch(rows::has))) {
+        if (expressions.stream().anyMatch(Safety::isRandom)) {
+// Rows that are equal must still draw values of their own.
+values.add(new Expression.Call("randomuuid")); }
+if (!values.isEmpty() || (ids.isEmpty() && read.stream().anyMatch(rows::has))) {
             Rows.Named fingerprint = rows.name(new Operate(Operation.FINGERPRINT, values), "row");
             outer = fingerprint.rows();
             ids.add(fingerprint.variable());
@@ -70,8 +79,9 @@ final class Correlation {
         Rows.Order inside = found.order();
         Set<Variable> ordering =
                 inside.keys().stream().map(Node.SortKey::variable).collect(Collectors.toSet());
-        Rows.Order order =
-                inside.keys().isEmpty() ? outer.order() : outer.order().then(inside.keys());
+        // The keys keep each outer row's inner rows together.
+Stream<Node.SortKey> together = keys.stream().filter(key -> !outer.order().singleRow()).map(key -> new Node.SortKey(key, false));
+Rows.Order order = inside.keys().isEmpty() ? outer.order() : outer.order().then(Stream.concat(together, inside.keys().stream()).toList());
         return outer.join(
                         joining(details)
                                 .outerIf(optional)
@@ -81,7 +91,7 @@ final class Correlation {
                         found)
                 .with(new Rows.Order(
                         order.keys(),
-                        order.loose() || (inside.loose() && !inside.keys().isEmpty()),
+                        order.loose() || (inside.loose() && outer.order().keys().isEmpty()),
                         order.singleRow() && inside.singleRow()));
     }
 

@@ -1,4 +1,5 @@
 package org.flinkcypher.plan.clause;
+import java.util.ArrayList;
 
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,9 +37,8 @@ final class ListItems {
         Rows.Named value = Entities.lower(rows, list).named("list");
         Rows.Named missing = value.rows().name(new Operate(Operation.IS_NULL, new Read(value.variable())), "");
         isNull = missing.variable();
-        Set<Variable> read = new LinkedHashSet<>(List.of(value.variable()));
-        GraphAccess.perItem(loop).forEach(part -> read.addAll(Expressions.variables(part)));
-        read.remove(item);
+        List<Expression> read = new ArrayList<>(List.of(new Read(value.variable())));
+read.addAll(GraphAccess.perItem(loop));
         correlation = new Correlation(planner.collected(), missing.rows(), read);
         items = planner.unwind(correlation.inner(), new Read(value.variable()), item);
     }

@@ -40,14 +40,11 @@ final class Unions {
                                 !rows.order().keys().isEmpty() && !rows.order().loose());
         List<Variable> outputs = Stream.concat(input.outerVariables().stream(), union.results().stream())
                 .toList();
-        return ordered
-                ? oneAfterAnother(input, branches, outputs)
-                : input.with(Plan.union(branches.stream().map(Rows::plan).toList(), outputs))
-                        .with(Rows.Order.NONE);
+        return oneAfterAnother(input, branches, outputs, !ordered);
     }
 
     /** Gives all branches the same sort keys: the branch's number, then each one's own keys, which are null in the others. */
-    private static Rows oneAfterAnother(Rows input, List<Rows> branches, List<Variable> outputs) {
+    private static Rows oneAfterAnother(Rows input, List<Rows> branches, List<Variable> outputs, boolean loose) {
         Variable number = input.catalog().fresh("branch", Type.INTEGER);
         List<Node.SortKey> order = new ArrayList<>(List.of(new Node.SortKey(number, false)));
         List<Map<Variable, Expression>> values = new ArrayList<>();
@@ -68,6 +65,6 @@ final class Unions {
                         plans,
                         Stream.concat(outputs.stream(), order.stream().map(Node.SortKey::variable))
                                 .toList()))
-                .with(new Rows.Order(order, false, false));
+                .with(new Rows.Order(order, loose, false));
     }
 }

@@ -67,8 +67,8 @@ final class NaiveAggregate {
             case SUM ->
                 values.stream().allMatch(Long.class::isInstance) ? sum(values).longValueExact() : mean(values, 1);
             case AVG -> values.isEmpty() ? null : mean(values, values.size());
-            case STDEV -> deviation(values, values.size() - 1);
-            case STDEVP -> deviation(values, values.size());
+            case STDEV -> values.isEmpty() ? null : deviation(values, values.size() - 1);
+            case STDEVP -> values.isEmpty() ? null : deviation(values, values.size());
             case PERCENTILE_CONT, PERCENTILE_DISC ->
                 values.isEmpty()
                         ? null
@@ -150,6 +150,6 @@ final class NaiveAggregate {
         }
         double lower = ((Number) sorted.get(floor)).doubleValue();
         double upper = ((Number) sorted.get(ceiling)).doubleValue();
-        return floor == ceiling ? lower : lower * (ceiling - position) + upper * (position - floor);
+        return floor == ceiling ? sorted.get(floor) : lower * (ceiling - position) + upper * (position - floor);
     }
 }
