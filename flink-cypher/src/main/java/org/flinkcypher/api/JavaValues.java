@@ -29,6 +29,7 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,8 @@ final class JavaValues {
             OffsetTime.class,
             LocalDateTime.class,
             ZonedDateTime.class,
-            DurationValue.class);
+            DurationValue.class,
+            PointValue.class);
 
     private JavaValues() {}
 

@@ -17,7 +17,6 @@ import java.util.Set;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
-import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.operator.ScanSpec;
 
 /**
@@ -104,7 +103,7 @@ public record Dataflow(
 
     /** Whether the answer can change while the graph does not. */
     public boolean readsClock() {
-        return steps.stream().anyMatch(step -> step.spec() instanceof ClockSpec);
+        return steps.stream().anyMatch(step -> step.spec().readsClock());
     }
 
     public String explain() {

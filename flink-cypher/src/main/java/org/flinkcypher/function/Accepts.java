@@ -16,6 +16,8 @@ record Accepts(String description, Set<ValueKind> kinds) {
     static final Accepts INTEGER = of("an integer", ValueKind.INTEGER);
     static final Accepts NUMBER = of("a number", ValueKind.INTEGER, ValueKind.FLOAT, ValueKind.DECIMAL);
     static final Accepts STRING = of("a string", ValueKind.STRING);
+    static final Accepts BOOLEAN = of("a boolean", ValueKind.BOOLEAN);
+    static final Accepts POINT = of("a point", ValueKind.POINT);
     static final Accepts LIST = of("a list", ValueKind.LIST);
     static final Accepts MAP = of("a map", ValueKind.MAP);
     static final Accepts NODE = of("a node", ValueKind.NODE);
@@ -38,11 +40,14 @@ record Accepts(String description, Set<ValueKind> kinds) {
         return new Accepts(description, all);
     }
 
-    /** The value as a function sees it, or null if it will not do. */
+    /** The value as a function sees it, or null if it will not do. A float that stands for an integer loses its fraction. */
     @Nullable
     Object take(Object value) {
         if (kinds.contains(ValueKind.of(value))) {
             return value;
+        }
+        if (equals(INTEGER) && value instanceof Double number) {
+            return number.longValue();
         }
         return kinds.contains(ValueKind.INTEGER) && Decimals.narrowed(value) instanceof Long integer ? integer : null;
     }

@@ -10,6 +10,7 @@ import org.flinkcypher.ir.Operation;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.Ordering;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +112,12 @@ public final class Arithmetic {
     }
 
     private static boolean joinsText(Object value) {
-        return value instanceof String || value instanceof Number || value instanceof Boolean || value instanceof Temporal || value instanceof DurationValue;
+        return value instanceof String
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof Temporal
+                || value instanceof DurationValue
+                || value instanceof PointValue;
     }
 
     static Object negate(Object value) {

@@ -6,10 +6,11 @@ import org.flinkcypher.ir.Operation;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.Ordering;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.ValueKind;
 import org.jspecify.annotations.Nullable;
 
-/** {@code = <> < <= > >=}. Values of different kinds, and unequal durations, have no order: the answer is null. */
+/** {@code = <> < <= > >=}. Values of different kinds, and unequal durations or points, have no order: the answer is null. */
 public final class Comparison {
     private static final int UNKNOWN = Integer.MIN_VALUE;
 
@@ -45,7 +46,7 @@ public final class Comparison {
             return Equality.isNaN(a) || Equality.isNaN(b) ? APART : Ordering.compareNumbers(a, b);
         } else if (left == null || ValueKind.of(left) != ValueKind.of(right)) {
             return UNKNOWN;
-        } else if (left instanceof DurationValue) {
+        } else if (left instanceof DurationValue || left instanceof PointValue) {
             return left.equals(right) ? 0 : UNKNOWN;
         } else if (left instanceof List<?> a && right instanceof List<?> b) {
             for (int i = 0; i < Math.min(a.size(), b.size()); i++) {

@@ -6,12 +6,14 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Entity;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.NodeValue;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.RelationshipValue;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,15 @@ public final class Containers {
                 "A label test expects a node or a relationship, but got " + ValueText.describe(value));
     }
 
+    static List<?> labelNames(@Nullable Object given) {
+        if (given == null || !items(given).stream().allMatch(name -> name instanceof String text && !text.isEmpty())) {
+            throw new EvaluationException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "A computed label or type must be a name or a list of names, but is " + ValueText.describe(given));
+        }
+        return items(given);
+    }
+
     public static @Nullable Object property(@Nullable Object target, String key) {
         if (target == null) {
             return null;
@@ -47,7 +58,7 @@ public final class Containers {
         } else if (target instanceof Map<?, ?> map) {
             return map.get(key);
         }
-        return TemporalComponents.read(target, key);
+        return target instanceof PointValue point ? Points.component(point, key) : TemporalComponents.read(target, key);
     }
 
     static Map<?, ?> entries(Object value) {
@@ -87,7 +98,9 @@ public final class Containers {
     }
 
     private static int bound(Object given, int size) {
-        if (given instanceof Number number) { long position = number.longValue(); return (int) (position < 0 ? Math.max(0, position + size) : Math.min(position, size));
+        if (given instanceof Number number) {
+            long position = number.longValue();
+            return (int) (position < 0 ? Math.max(0, position + size) : Math.min(position, size));
         }
         throw new EvaluationException(
                 ErrorCode.TYPE_MISMATCH, "A slice is bounded by numbers, but got " + ValueText.describe(given));
@@ -119,6 +132,12 @@ public final class Containers {
             map.put(keysAndValues[i], keysAndValues[i + 1]);
         }
         return map;
+    }
+
+    static Map<String, @Nullable Object> mapValues(Map<?, ?> map, Function<@Nullable Object, @Nullable Object> change) {
+        Map<String, @Nullable Object> changed = new LinkedHashMap<>();
+        map.forEach((key, value) -> changed.put(String.valueOf(key), change.apply(value)));
+        return changed;
     }
 
     static @Nullable Object merge(@Nullable Object[] maps) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
@@ -29,8 +30,8 @@ final class Conversions {
         Accepts whole = real.or("a number, a boolean or a string", ValueKind.BOOLEAN);
         Accepts truth = Accepts.INTEGER.or("a boolean, an integer or a string", ValueKind.BOOLEAN, ValueKind.STRING);
         Accepts text = Accepts.TEMPORAL.or(
-                "a number, a boolean, a string or a temporal value",
-                whole.kinds().toArray(ValueKind[]::new));
+                "a number, a boolean, a string, a point or a temporal value",
+                Sets.union(whole.kinds(), Accepts.POINT.kinds()).toArray(ValueKind[]::new));
         List<ScalarFunction> all = new ArrayList<>();
         all.addAll(family("toInteger", whole, Type.INTEGER, Conversions::toInteger));
         all.addAll(family("toFloat", real, Type.FLOAT, Conversions::toFloat));
@@ -78,9 +79,9 @@ final class Conversions {
             return plain;
         }
         Double real = toFloat(value);
-        if (real == null || real.isNaN() || (real.isInfinite() && value instanceof String)) {
+        if (real == null || (!Double.isFinite(real) && value instanceof String)) {
             return null;
-        } else if (Math.abs(real) < 1) {
+        } else if (real.isNaN() || Math.abs(real) < 1) {
             return 0L;
         } else if (Math.abs(real) <= 0x1p63) {
             BigDecimal exact = value instanceof String text && text.length() <= MAX_EXACT_DIGITS

@@ -16,7 +16,14 @@ public final class Functions {
                     MathFunctions.all(),
                     StringFunctions.all(),
                     Conversions.all(),
-                    TemporalFunctions.all())
+                    TemporalFunctions.all(),
+                    Points.all(),
+                    CollectionFunctions.all(),
+                    MapFunctions.all(),
+                    TextFunctions.all(),
+                    JsonFunctions.all(),
+                    EpochFunctions.all(),
+                    UserFunctions.all())
             .flatMap(List::stream)
             .collect(Collectors.toUnmodifiableMap(
                     function -> function.name().toLowerCase(Locale.ROOT), function -> function));

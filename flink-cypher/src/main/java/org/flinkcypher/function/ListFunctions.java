@@ -29,6 +29,8 @@ final class ListFunctions {
                         List.of(STRING_OR_LIST.or("a string, a list or a map", ValueKind.MAP)),
                         Type.BOOLEAN,
                         a -> a[0] instanceof Map<?, ?> map ? map.isEmpty() : size(a[0]) == 0),
+                new ScalarFunction("valueType", List.of(ANY), Type.STRING, a -> ValueTypes.describe(a[0]))
+                        .seeingNulls(),
                 new ScalarFunction("head", List.of(LIST), t -> t.get(0).item(), a -> Containers.index(a[0], 0L)),
                 new ScalarFunction("last", List.of(LIST), t -> t.get(0).item(), a -> Containers.index(a[0], -1L)),
                 new ScalarFunction(

@@ -62,7 +62,11 @@ public final class Operations {
                 unary(value -> Entities.asRelationship(value).id());
             case START_ID -> unary(value -> Entities.asRelationship(value).start());
             case END_ID -> unary(value -> Entities.asRelationship(value).end());
+            case HAS_TYPE -> a -> ValueTypes.has(a[0], (List<?>) Objects.requireNonNull(a[1]));
+            case LABEL_NAMES -> a -> Containers.labelNames(a[0]);
+            case ALL_REDUCE -> a -> Containers.index(a[0], 1L);
             case JOIN_KEY -> a -> Equality.joinKey(a[0]);
+            case CANONICAL -> a -> Equality.canonical(a[0]);
             case FINGERPRINT -> Operations::fingerprint;
             case CEILING_MILLIS -> a -> ceilingMillis(a[0]);
             case WEIGHT -> a -> weight(a[0] != null ? a[0] : a[1], a[2]);
@@ -81,7 +85,9 @@ public final class Operations {
     public static @Nullable Boolean truth(@Nullable Object value) {
         if (value == null || value instanceof Boolean) {
             return (Boolean) value;
-        } else if (value instanceof List<?> list) { return !list.isEmpty(); }
+        } else if (value instanceof List<?> list) {
+            return !list.isEmpty();
+        }
         throw new EvaluationException(
                 ErrorCode.TYPE_MISMATCH, "Expected a boolean, but got " + ValueText.describe(value));
     }

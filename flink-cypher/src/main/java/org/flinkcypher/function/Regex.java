@@ -2,6 +2,7 @@ package org.flinkcypher.function;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.flinkcypher.error.ErrorCode;
@@ -24,8 +25,14 @@ final class Regex {
                     ErrorCode.TYPE_MISMATCH,
                     "=~ expects a string as its pattern, but got " + ValueText.describe(regex));
         }
+        return apply(
+                string, regex, (pattern, metered) -> pattern.matcher(metered).matches());
+    }
+
+    /** Takes two strings. */
+    static Object apply(Object text, Object regex, BiFunction<Pattern, CharSequence, Object> use) {
         try {
-            return compile((String) regex).matcher(new MeteredText(string)).matches();
+            return use.apply(compile((String) regex), new MeteredText((String) text));
         } catch (PatternSyntaxException e) {
             throw new EvaluationException(
                     ErrorCode.INVALID_ARGUMENT,

@@ -1,6 +1,7 @@
 package org.flinkcypher.function;
 
 import java.time.DateTimeException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.flinkcypher.error.ErrorCode;
@@ -25,6 +26,8 @@ public final class ScalarFunction {
     private int maxArguments;
     private boolean deterministic = true;
     private boolean seesNulls;
+    private boolean readsProperties;
+    private @Nullable Object forNull;
 
     ScalarFunction(String name, List<Accepts> parameters, Function<List<Type>, Type> result, Body body) {
         this.name = name;
@@ -52,6 +55,27 @@ public final class ScalarFunction {
     ScalarFunction seeingNulls() {
         seesNulls = true;
         return this;
+    }
+
+    /** What it gives, in place of null, where an argument is null. */
+    ScalarFunction forNull(Object result) {
+        forNull = result;
+        return this;
+    }
+
+    ScalarFunction readingProperties() {
+        readsProperties = true;
+        return this;
+    }
+
+    /** Whether it may read any property of a node or relationship anywhere in its arguments. */
+    public boolean readsProperties() {
+        return readsProperties;
+    }
+
+    /** An argument that may be left out. */
+    static <T> T optional(Object[] arguments, int index, Class<T> type, T absent) {
+        return index < arguments.length && arguments[index] != null ? type.cast(arguments[index]) : absent;
     }
 
     ScalarFunction random() {
@@ -93,11 +117,12 @@ public final class ScalarFunction {
 
     /** May overwrite the array, and does not keep it. */
     public @Nullable Object apply(@Nullable Object... arguments) {
-        boolean anyNull = false;
+        if (!seesNulls && Arrays.asList(arguments).contains(null)) {
+            return forNull;
+        }
         for (int i = 0; i < arguments.length; i++) {
             Object given = arguments[i];
             if (given == null) {
-                anyNull = true;
                 continue;
             }
             arguments[i] = parameter(i).take(given);
@@ -108,8 +133,8 @@ public final class ScalarFunction {
             }
         }
         try {
-            return anyNull && !seesNulls ? null : body.apply(arguments);
-        } catch (DateTimeException e) {
+            return body.apply(arguments);
+        } catch (DateTimeException | IllegalArgumentException e) {
             throw new EvaluationException(ErrorCode.INVALID_ARGUMENT, name + "(): " + e.getMessage());
         } catch (ArithmeticException e) {
             throw new EvaluationException(ErrorCode.VALUE_OUT_OF_RANGE, name + "(): the result is out of range");

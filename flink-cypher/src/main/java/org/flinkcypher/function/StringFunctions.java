@@ -3,7 +3,9 @@ package org.flinkcypher.function;
 import static org.flinkcypher.function.Accepts.NUMBER;
 import static org.flinkcypher.function.Accepts.STRING;
 import static org.flinkcypher.function.Accepts.STRING_OR_LIST;
+import static org.flinkcypher.function.ScalarFunction.optional;
 
+import com.google.common.base.Enums;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +29,20 @@ final class StringFunctions {
                 ofText("lower", text -> text.toLowerCase(Locale.ROOT)),
                 ofText("toUpper", text -> text.toUpperCase(Locale.ROOT)),
                 ofText("upper", text -> text.toUpperCase(Locale.ROOT)),
-                ofText("normalize", text -> Normalizer.normalize(text, Normalizer.Form.NFC)),
+                new ScalarFunction(
+                                "normalize",
+                                List.of(STRING, STRING),
+                                Type.STRING,
+                                a -> Normalizer.normalize((String) a[0], form(a)))
+                        .requiring(1),
+                new ScalarFunction(
+                                "isNormalized",
+                                List.of(Accepts.ANY, STRING),
+                                Type.BOOLEAN,
+                                a -> a[0] instanceof String text
+                                        ? (Object) Normalizer.isNormalized(text, form(a))
+                                        : null)
+                        .requiring(1),
                 ofText("trim", String::strip),
                 trimming("btrim", true, true),
                 trimming("ltrim", true, false),
@@ -45,10 +60,15 @@ final class StringFunctions {
                                 a -> cut((String) a[0], (Long) a[1], a.length > 2 ? (Long) a[2] : Long.MAX_VALUE))
                         .requiring(2),
                 new ScalarFunction(
-                        "replace",
-                        List.of(STRING, STRING, STRING),
-                        Type.STRING,
-                        a -> replace((String) a[0], (String) a[1], (String) a[2])),
+                                "replace",
+                                List.of(STRING, STRING, STRING, Accepts.INTEGER),
+                                Type.STRING,
+                                a -> replace(
+                                        (String) a[0],
+                                        (String) a[1],
+                                        (String) a[2],
+                                        optional(a, 3, Long.class, Long.MAX_VALUE)))
+                        .requiring(3),
                 new ScalarFunction(
                         "split",
                         List.of(STRING, STRING_OR_LIST),
@@ -62,7 +82,13 @@ final class StringFunctions {
                         .random());
     }
 
-    private static ScalarFunction ofText(String name, UnaryOperator<String> body) {
+    private static Normalizer.Form form(Object[] a) {
+        return Enums.getIfPresent(Normalizer.Form.class, optional(a, 1, String.class, "NFC"))
+                .toJavaUtil()
+                .orElseThrow(() -> new IllegalArgumentException("the form must be NFC, NFD, NFKC or NFKD"));
+    }
+
+    static ScalarFunction ofText(String name, UnaryOperator<String> body) {
         return new ScalarFunction(name, List.of(STRING), Type.STRING, a -> body.apply((String) a[0]));
     }
 
@@ -75,7 +101,9 @@ final class StringFunctions {
                     while (left && from < to && goes.test(text.codePointAt(from))) {
                         from = text.offsetByCodePoints(from, 1);
                     }
-                    while (right && from < to && goes.test(text.codePointBefore(to))) {
+                    // As in Neo4j, rtrim() with given characters leaves the first one standing.
+                    int least = left || a.length == 1 || text.isEmpty() ? from : text.offsetByCodePoints(0, 1);
+                    while (right && least < to && goes.test(text.codePointBefore(to))) {
                         to = text.offsetByCodePoints(to, -1);
                     }
                     return text.substring(from, to);
@@ -84,12 +112,18 @@ final class StringFunctions {
     }
 
     /** A position or length that has a fraction loses it. */
-private static ScalarFunction cutting(String name, List<Accepts> parameters, ScalarFunction.Body body) {
-return new ScalarFunction(name, parameters, Type.STRING, a -> {
-for (int i = 1; i < a.length; i++) {
-a[i] = ((Number) a[i]).longValue();
-if ((Long) a[i] < 0) { throw new EvaluationException(ErrorCode.INVALID_ARGUMENT, name + "() expects an integer from 0 up, but got " + a[i]); } }
-return body.apply(a); }); }
+    private static ScalarFunction cutting(String name, List<Accepts> parameters, ScalarFunction.Body body) {
+        return new ScalarFunction(name, parameters, Type.STRING, a -> {
+            for (int i = 1; i < a.length; i++) {
+                a[i] = ((Number) a[i]).longValue();
+                if ((Long) a[i] < 0) {
+                    throw new EvaluationException(
+                            ErrorCode.INVALID_ARGUMENT, name + "() expects an integer from 0 up, but got " + a[i]);
+                }
+            }
+            return body.apply(a);
+        });
+    }
 
     private static long length(String text) {
         return text.codePointCount(0, text.length());
@@ -104,16 +138,21 @@ return body.apply(a); }); }
         return text.substring(from, length >= available ? text.length() : text.offsetByCodePoints(from, (int) length));
     }
 
-    private static String replace(String text, String search, String replacement) {
-        int growth = replacement.length() - search.length();
-        if (growth > 0) {
-            long found = search.isEmpty() ? text.length() + 1L : 0;
-            for (int at = text.indexOf(search); at >= 0 && !search.isEmpty(); found++) {
-                at = text.indexOf(search, at + search.length());
-            }
-            Limits.checkStringLength(text.length() + found * growth);
+    private static String replace(String text, String search, String replacement, long limit) {
+        if (limit < 0) {
+            throw new IllegalArgumentException("the limit cannot be negative");
         }
-        return text.replace(search, replacement);
+        StringBuilder result = new StringBuilder();
+        int copied = 0;
+        int at = text.indexOf(search);
+        for (long left = limit; left > 0 && at >= 0; left--) {
+            Limits.checkStringLength(
+                    (long) result.length() + replacement.length() + text.length() - copied - search.length());
+            result.append(text, copied, at).append(replacement);
+            copied = at + search.length();
+            at = search.isEmpty() && at == text.length() ? -1 : text.indexOf(search, Math.max(copied, at + 1));
+        }
+        return result.append(text, copied, text.length()).toString();
     }
 
     /** An empty delimiter splits between all characters. */

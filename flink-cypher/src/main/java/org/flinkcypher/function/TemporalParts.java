@@ -4,7 +4,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.Temporal;
+import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ record TemporalParts(
         @Nullable ZoneOffset offset) {
     static final TemporalParts NONE = new TemporalParts(null, null, null, null);
 
-    static TemporalParts of(Temporal value) {
+    static TemporalParts of(TemporalAccessor value) {
         return new TemporalParts(
                 value.query(TemporalQueries.localDate()),
                 value.query(TemporalQueries.localTime()),

@@ -57,6 +57,42 @@ public sealed interface Clause extends Serializable {
             Position position)
             implements Clause {}
 
+    /**
+     * Gives each row the paths that fit a route, from a node that it has.
+     *
+     * @param start the route's first stop or, unless {@code fromLeft}, its last
+     * @param end the other of the two, which may be bound already
+     * @param counts for each leg, how often the path repeats it
+     */
+    record Traversal(
+            Route route,
+            boolean fromLeft,
+            Variable start,
+            Variable end,
+            Selection selection,
+            Variable path,
+            Variable counts,
+            Position position)
+            implements Clause {}
+
+    /**
+     * Which of the paths between two nodes are wanted.
+     *
+     * @param count a constant: how many of the shortest paths, or of the groups of paths of one length
+     */
+    record Selection(Kind kind, Expression count) implements Serializable {
+        public static final Selection ALL = new Selection(Kind.ALL, Expression.NULL);
+
+        public enum Kind {
+            ALL,
+            PATHS,
+            GROUPS
+        }
+    }
+
+    /** Keeps the rows whose keys have been there in every snapshot for a constant duration. */
+    record HeldFor(List<Variable> keys, Expression duration, Position position) implements Clause {}
+
     record Unwind(Expression list, Variable item) implements Clause {}
 
     /** Adds a variable to each row. */
@@ -75,7 +111,7 @@ public sealed interface Clause extends Serializable {
     /** {@code CALL { }}: each row is joined with the rows of the body, which adds the results to it. */
     record Call(boolean optional, List<Clause> body, List<Variable> results) implements Clause {}
 
-    /** {@code UNION ALL}, always first among its clauses. {@code UNION} is this followed by an {@link Aggregate}. */
+    /** {@code UNION ALL}. Each branch takes all the rows before it. {@code UNION} is this followed by an {@link Aggregate}. */
     record Union(List<Branch> branches, List<Variable> results) implements Clause {}
 
     record Branch(List<Clause> clauses, List<Variable> results) implements Serializable {}

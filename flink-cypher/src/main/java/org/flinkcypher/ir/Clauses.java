@@ -92,6 +92,19 @@ public final class Clauses {
                     c.path(),
                     c.weight(),
                     c.position());
+        } else if (clause instanceof Clause.Traversal c) {
+            return new Clause.Traversal(
+                    c.route().mapExpressions(change),
+                    c.fromLeft(),
+                    rename(c.start(), change),
+                    rename(c.end(), change),
+                    new Clause.Selection(
+                            c.selection().kind(), change.apply(c.selection().count())),
+                    c.path(),
+                    c.counts(),
+                    c.position());
+        } else if (clause instanceof Clause.HeldFor c) {
+            return new Clause.HeldFor(rename(c.keys(), change), change.apply(c.duration()), c.position());
         } else if (clause instanceof Clause.Unwind c) {
             return new Clause.Unwind(change.apply(c.list()), c.item());
         } else if (clause instanceof Clause.Let c) {

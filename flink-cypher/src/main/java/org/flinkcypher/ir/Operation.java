@@ -37,6 +37,12 @@ public enum Operation {
     MAP("map"),
     /** The entries of its first operand (a map, node or relationship) under those of its second; null for null. */
     MERGE_MAPS("mergeMaps"),
+    /** Whether its first operand is of the type that the second describes, as {@code ValueTypes} takes it. */
+    HAS_TYPE("hasType"),
+    /** The labels or types that a string or a list of strings names, as a list. */
+    LABEL_NAMES("labelNames"),
+    /** Of a {@code reduce} whose value is an accumulator and whether it has passed a test at every step, the latter. */
+    ALL_REDUCE("allReduce"),
     /** The time of the snapshot in epoch milliseconds. The planner replaces it, so it is never evaluated. */
     NOW("now"),
     /** A node from its id, its list of labels and a map of properties, less the null ones; null for a null id. */
@@ -55,6 +61,8 @@ public enum Operation {
     END_ID("endId"),
     /** A value that is identical for operands that are {@code =}, and null for one that equals nothing. */
     JOIN_KEY("joinKey"),
+    /** A value that is identical for operands that {@code DISTINCT} takes as the same. */
+    CANONICAL("canonical"),
     /** Text that tells its operands, taken together, from all others: 128 bits of their SHA-256. */
     FINGERPRINT("fingerprint"),
     /** The first epoch millisecond at or after a date-time or a number; null for any other value. */

@@ -69,5 +69,8 @@ public record Pattern(@Nullable Variable path, Selector selector, List<Node> nod
 
     public record Length(int min, int max) implements Serializable {
         public static final int UNBOUNDED = Integer.MAX_VALUE;
+
+        /** Up to this bound a length is followed hop by hop, each of which is a shuffle. */
+        public static final int MOST_UNROLLED = 16;
     }
 }

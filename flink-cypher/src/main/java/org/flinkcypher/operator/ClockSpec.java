@@ -33,6 +33,11 @@ public record ClockSpec(int width, long offset, long every) implements OperatorS
         return new Clock(this, context);
     }
 
+    @Override
+    public boolean readsClock() {
+        return true;
+    }
+
     private long deadline(long key) {
         return Math.max(-FARTHEST, Math.min(FARTHEST, LongMath.saturatedAdd(key, offset)));
     }

@@ -26,6 +26,14 @@ public interface OperatorContext {
     /** The snapshot under way. */
     long time();
 
+    /**
+     * For a step that reads the clock, a time that is shown by the first snapshot after the initial graph that the plan has been given since it was last
+     * started. It is the same in all subtasks, and {@link Snapshots#NEVER} while it is not known.
+     */
+    default long start() {
+        return Snapshots.NEVER;
+    }
+
     /** False where no input changes after the initial snapshot, so that nothing needs keeping or retracting later. */
     boolean hasLaterChanges();
 

@@ -16,6 +16,11 @@ public interface OperatorSpec extends Serializable {
         return false;
     }
 
+    /** Whether its output can change while its input does not. */
+    default boolean readsClock() {
+        return false;
+    }
+
     /** The same with each of its expressions changed. */
     default OperatorSpec mapExpressions(UnaryOperator<Expression> change) {
         return this;

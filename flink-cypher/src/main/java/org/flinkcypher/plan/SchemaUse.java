@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaUse {
     private final GraphSchema schema;
     private final List<Clause.Match> matches = new ArrayList<>();
+    private final List<Clause.Traversal> traversals = new ArrayList<>();
     private final List<Expression> expressions = new ArrayList<>();
     private final Map<Variable, LabelTest> labels = new HashMap<>();
 
@@ -37,6 +38,10 @@ public final class SchemaUse {
 
     List<Clause.Match> matches() {
         return matches;
+    }
+
+    List<Clause.Traversal> traversals() {
+        return traversals;
     }
 
     List<Expression> expressions() {
@@ -88,6 +93,8 @@ public final class SchemaUse {
                     pattern.nodes().forEach(node -> labels.putIfAbsent(node.variable(), node.labels()));
                     pattern.hops().forEach(hop -> labels.putIfAbsent(hop.variable(), hop.types()));
                 });
+            } else if (clause instanceof Clause.Traversal traversal) {
+                traversals.add(traversal);
             } else if (clause instanceof Clause.Let let) {
                 labels.put(let.variable(), LabelTest.NONE);
             } else if (clause instanceof Clause.Unwind unwind) {

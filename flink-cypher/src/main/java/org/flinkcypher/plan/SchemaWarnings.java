@@ -41,6 +41,7 @@ public final class SchemaWarnings {
     public static List<String> of(Query query, GraphSchema schema) {
         SchemaWarnings warnings = new SchemaWarnings(query, schema);
         warnings.use.matches().forEach(warnings::check);
+        warnings.use.traversals().forEach(warnings::check);
         warnings.use.expressions().forEach(warnings::check);
         return warnings.placeOfWarning.entrySet().stream()
                 .map(warning -> warning.getValue() + warning.getKey())
@@ -52,6 +53,13 @@ public final class SchemaWarnings {
             pattern.nodes().forEach(node -> check(node.labels(), false, match.position()));
             pattern.hops().forEach(hop -> check(hop.types(), true, match.position()));
         });
+    }
+
+    private void check(Clause.Traversal traversal) {
+        traversal
+                .route()
+                .legs()
+                .forEach(leg -> leg.hops().forEach(hop -> check(hop.types(), true, traversal.position())));
     }
 
     private void check(Expression expression) {

@@ -17,17 +17,22 @@ import org.flinkcypher.syntax.grammar.CypherParser.CallContext;
 
 /** Gathers the aggregates of one {@code WITH} or {@code RETURN}, and stands a variable in the place of each. */
 final class Aggregations {
-    static final Map<String, AggregateFunction> FUNCTIONS = Map.of(
-            "count", AggregateFunction.COUNT,
-            "sum", AggregateFunction.SUM,
-            "avg", AggregateFunction.AVG,
-            "min", AggregateFunction.MIN,
-            "max", AggregateFunction.MAX,
-            "collect", AggregateFunction.COLLECT,
-            "stdev", AggregateFunction.STDEV,
-            "stdevp", AggregateFunction.STDEVP,
-            "percentilecont", AggregateFunction.PERCENTILE_CONT,
-            "percentiledisc", AggregateFunction.PERCENTILE_DISC);
+    static final Map<String, AggregateFunction> FUNCTIONS = Map.ofEntries(
+            Map.entry("count", AggregateFunction.COUNT),
+            Map.entry("sum", AggregateFunction.SUM),
+            Map.entry("avg", AggregateFunction.AVG),
+            Map.entry("min", AggregateFunction.MIN),
+            Map.entry("max", AggregateFunction.MAX),
+            Map.entry("collect", AggregateFunction.COLLECT),
+            Map.entry("collect_list", AggregateFunction.COLLECT),
+            Map.entry("stdev", AggregateFunction.STDEV),
+            Map.entry("stdev_samp", AggregateFunction.STDEV),
+            Map.entry("stdevp", AggregateFunction.STDEVP),
+            Map.entry("stdev_pop", AggregateFunction.STDEVP),
+            Map.entry("percentilecont", AggregateFunction.PERCENTILE_CONT),
+            Map.entry("percentile_cont", AggregateFunction.PERCENTILE_CONT),
+            Map.entry("percentiledisc", AggregateFunction.PERCENTILE_DISC),
+            Map.entry("percentile_disc", AggregateFunction.PERCENTILE_DISC));
 
     private final Ledger ledger;
     private final Scope input;

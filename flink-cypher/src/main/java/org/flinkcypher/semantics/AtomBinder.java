@@ -1,5 +1,6 @@
 package org.flinkcypher.semantics;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,6 +10,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Folds;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Type.Kind;
@@ -16,10 +18,12 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.syntax.Literals;
 import org.flinkcypher.syntax.Tokens;
 import org.flinkcypher.syntax.grammar.CypherParser;
+import org.flinkcypher.syntax.grammar.CypherParser.AllReductionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.AtomContext;
 import org.flinkcypher.syntax.grammar.CypherParser.CallContext;
 import org.flinkcypher.syntax.grammar.CypherParser.CandidateContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ConditionalContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.IterationContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ListComprehensionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ListContext;
@@ -35,12 +39,17 @@ import org.flinkcypher.syntax.grammar.CypherParser.ReadContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ReductionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.SearchedWhenContext;
 import org.flinkcypher.syntax.grammar.CypherParser.SimpleWhenContext;
+import org.flinkcypher.syntax.grammar.CypherParser.TrimmingContext;
+import org.flinkcypher.syntax.grammar.CypherParser.VariableContext;
 
 /** Binds the expressions that are no operator. */
 final class AtomBinder {
     /** These are numbers only where no variable has the name. */
     private static final Map<String, Double> NAMED_FLOATS =
             Map.of("nan", Double.NaN, "inf", Double.POSITIVE_INFINITY, "infinity", Double.POSITIVE_INFINITY);
+
+    /** How many operators {@link Folds#allReduce} puts above what is written. */
+    private static final int ALL_REDUCE_DEPTH = 8;
 
     private final ExpressionBinder expressions;
     private final Ledger ledger;
@@ -78,7 +87,11 @@ final class AtomBinder {
         } else if (atom instanceof QuantifiedContext quantified) {
             return quantified(quantified);
         } else if (atom instanceof ReductionContext reduction) {
-            return reduction(reduction);
+            return fold(reduction.variable(), reduction.initial, reduction.iteration(), reduction.step);
+        } else if (atom instanceof AllReductionContext reduction) {
+            return allReduction(reduction);
+        } else if (atom instanceof TrimmingContext trimming) {
+            return trimming(trimming);
         }
         return new SubqueryBinder(ledger, scope).bind(atom);
     }
@@ -192,25 +205,51 @@ final class AtomBinder {
         Expression list = list(quantified.iteration());
         Variable item = item(quantified.iteration(), list);
         return new Expression.Quantified(
-                Expression.Quantifier.valueOf(quantified.quantifier.getText().toUpperCase(Locale.ROOT)),
+                Expression.Quantifier.valueOf(quantified.kind.getText().toUpperCase(Locale.ROOT)),
                 item,
                 list,
                 new ExpressionBinder(ledger, scope.with(item)).where(quantified.where()));
     }
 
-    private Expression reduction(ReductionContext reduction) {
-        Expression initial = expressions.bind(reduction.initial);
-        Expression list = list(reduction.iteration());
-        Variable accumulator = ledger.variable(Tokens.name(reduction.variable()), Type.ANY, reduction);
-        Variable item = item(reduction.iteration(), list);
+    private Expression.Reduce fold(
+            VariableContext name, ExpressionContext first, IterationContext iteration, ExpressionContext next) {
+        Expression initial = expressions.bind(first);
+        Expression list = list(iteration);
+        Variable accumulator = ledger.variable(Tokens.name(name), Type.ANY, name);
+        Variable item = item(iteration, list);
         if (item.name().equals(accumulator.name())) {
             throw Faults.at(
-                    ErrorCode.DUPLICATE_NAME,
-                    reduction.iteration(),
-                    "reduce() needs different names for its result and its item");
+                    ErrorCode.DUPLICATE_NAME, iteration, "reduce() needs different names for its result and its item");
         }
-        Expression step = new ExpressionBinder(ledger, scope.with(accumulator).with(item)).bind(reduction.step);
+        Expression step = new ExpressionBinder(ledger, scope.with(accumulator).with(item)).bind(next);
         return new Expression.Reduce(accumulator, initial, item, list, step);
+    }
+
+    private Expression allReduction(AllReductionContext reduction) {
+        return ledger.below(ALL_REDUCE_DEPTH, reduction, () -> {
+            Expression.Reduce fold =
+                    fold(reduction.variable(), reduction.initial, reduction.iteration(), reduction.step);
+            Variable next = ledger.variable(fold.accumulator().name(), Type.ANY, reduction);
+            Expression test = new ExpressionBinder(ledger, scope.with(next).with(fold.item()))
+                    .condition(reduction.condition, "allReduce()");
+            return Folds.allReduce(fold, test, ledger.variable("", Type.ANY, reduction), next);
+        });
+    }
+
+    private Expression trimming(TrimmingContext trimming) {
+        List<Expression> arguments = new ArrayList<>();
+        for (ExpressionContext written : Lists.reverse(trimming.expression())) {
+            arguments.add(expressions.bind(written));
+            TypeChecks.require(arguments.get(arguments.size() - 1), "trim()", written, Kind.STRING);
+        }
+        String side = trimming.TRIM_SIDE() == null
+                ? "BOTH"
+                : trimming.TRIM_SIDE().getText().toUpperCase(Locale.ROOT);
+        return ledger.placed(
+                new Expression.Call(
+                        side.equals("BOTH") ? "btrim" : side.equals("LEADING") ? "ltrim" : "rtrim",
+                        List.copyOf(arguments)),
+                trimming);
     }
 
     private Expression list(IterationContext iteration) {

@@ -1,6 +1,9 @@
 package org.flinkcypher.semantics;
 
+import java.util.stream.Stream;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.syntax.QueryParser;
 
@@ -11,6 +14,13 @@ public final class Binder {
     /** @throws QueryException if the text is no query, or one that is wrong, unsupported or past a limit */
     public static Query bind(String text) {
         Ledger ledger = new Ledger();
-        return ledger.finish(new QueryBinder(ledger, QueryBinder.Role.TOP).query(QueryParser.parse(text), Scope.EMPTY));
+        Body body = new QueryBinder(ledger, QueryBinder.Role.TOP).query(QueryParser.parse(text), Scope.EMPTY);
+        Query query = ledger.finish(body);
+        // As in Neo4j, EXPLAIN gives the query's columns and no rows.
+        return QueryParser.asksForPlan(text)
+                ? query.withClauses(
+                        Stream.concat(body.clauses().stream(), Stream.of(new Clause.Filter(Expression.FALSE)))
+                                .toList())
+                : query;
     }
 }

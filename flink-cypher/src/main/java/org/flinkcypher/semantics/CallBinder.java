@@ -3,18 +3,44 @@ package org.flinkcypher.semantics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.function.Functions;
 import org.flinkcypher.function.ScalarFunction;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.syntax.Tokens;
 import org.flinkcypher.syntax.grammar.CypherParser.CallContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
 
 /** Binds one call: of an aggregate, {@code exists}, a clock or a scalar function. */
 final class CallBinder {
+    /** Other names of functions, most of them GQL's. */
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "ceiling",
+            "ceil",
+            "ln",
+            "log",
+            "path_length",
+            "length",
+            "duration_between",
+            "duration.between",
+            "local_time",
+            "localtime",
+            "local_datetime",
+            "localdatetime",
+            "zoned_time",
+            "time",
+            "zoned_datetime",
+            "datetime",
+            "apoc.date.currenttimestamp",
+            "timestamp");
+
     private final ExpressionBinder expressions;
     private final Ledger ledger;
     private final CallContext call;
@@ -28,7 +54,8 @@ final class CallBinder {
     }
 
     Expression bind() {
-        String name = written.toLowerCase(Locale.ROOT);
+        String lower = written.toLowerCase(Locale.ROOT);
+        String name = SYNONYMS.getOrDefault(lower, lower);
         AggregateFunction aggregate = Aggregations.FUNCTIONS.get(name);
         if (aggregate != null) {
             return aggregate(aggregate);
@@ -39,12 +66,31 @@ final class CallBinder {
                     call,
                     "DISTINCT belongs only in an aggregate, and " + Faults.quoted(written) + " is none");
         }
-        List<Expression> arguments = expressions.bindAll(call.expression());
+        if (name.equals("property_exists")) {
+            TypeChecks.requireArguments(call, 2, 2);
+            return exists(
+                    expressions.property(expressions.bind(call.expression(0)), Tokens.name(call.expression(1)), call));
+        }
+        Optional<QueryException> missing =
+                Functions.lookup(name).isEmpty() ? Missing.refusal(written, call) : Optional.empty();
+        if (missing.isPresent()) {
+            throw missing.get();
+        }
+        List<Expression> arguments = call.expression().stream()
+                .map(argument -> argument(name, argument))
+                .toList();
         if (name.equals("exists")) {
-            return exists(arguments);
+            TypeChecks.requireArguments(call, 1, 1);
+            return exists(arguments.get(0));
         }
         if (ClockCalls.readsClock(name, arguments)) {
             return new ClockCalls(ledger, call).bind(name, arguments);
+        }
+        if (name.endsWith(".truncate")
+                && arguments.size() == 1
+                && Functions.lookup(name).isPresent()) {
+            arguments = List.of(arguments.get(0), new ClockCalls(ledger, call).bind("datetime", List.of()));
+            return ledger.placed(new Expression.Call(name, arguments), call);
         }
         check(Functions.lookup(name).orElseThrow(this::unknown), arguments);
         return ledger.placed(new Expression.Call(name, arguments), call);
@@ -62,9 +108,15 @@ final class CallBinder {
         return aggregations.bind(function, call);
     }
 
-    private Expression exists(List<Expression> arguments) {
-        TypeChecks.requireArguments(call, 1, 1);
-        Expression argument = arguments.get(0);
+    /** The form in {@code normalize(text, NFKC)} is a bare word. */
+    private Expression argument(String function, ExpressionContext argument) {
+        String word = argument.getText().toUpperCase(Locale.ROOT);
+        return function.equals("normalize") && argument != call.expression(0) && word.matches("NFK?[CD]")
+                ? new Literal(word)
+                : expressions.bind(argument);
+    }
+
+    private Expression exists(Expression argument) {
         if (argument instanceof Expression.Property) {
             return new Expression.Operate(Operation.IS_NOT_NULL, argument);
         }

@@ -1,50 +1,74 @@
 package org.flinkcypher.semantics;
+
 import java.util.Arrays;
-import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.LabelTest;
 import java.util.List;
 import java.util.Optional;
-import org.antlr.v4.runtime.ParserRuleContext;
-import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Expression.Read;
 import java.util.function.Supplier;
-import org.flinkcypher.syntax.Tokens;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.syntax.Tokens;
 
 /** The procedures that list what the graph holds, as queries over it. Their answers so follow its changes. */
 enum Catalogue {
-LABELS("db.labels", "label"), TYPES("db.relationshipTypes", "relationshipType"), KEYS("db.propertyKeys", "propertyKey");
+    LABELS("db.labels", "label"),
+    TYPES("db.relationshipTypes", "relationshipType"),
+    KEYS("db.propertyKeys", "propertyKey");
 
-final String procedure;
-final String output;
+    final String procedure;
+    final String output;
 
-Catalogue(String procedure, String output) { this.procedure = procedure; this.output = output; }
+    Catalogue(String procedure, String output) {
+        this.procedure = procedure;
+        this.output = output;
+    }
 
-static Optional<Catalogue> named(String procedure) { return Arrays.stream(values()).filter(one -> one.procedure.equals(procedure)).findFirst(); }
+    static Optional<Catalogue> named(String procedure) {
+        return Arrays.stream(values())
+                .filter(one -> one.procedure.equals(procedure))
+                .findFirst();
+    }
 
-/** Gives each name once, in order. */
-Clause listInto(Variable name, Ledger ledger, ParserRuleContext place) {
-List<Clause.Branch> sources = switch (this) {
-case LABELS -> List.of(ofEach(Type.NODE, "labels", ledger, place));
-case TYPES -> List.of(ofEach(Type.RELATIONSHIP, "type", ledger, place));
-case KEYS -> List.of(ofEach(Type.NODE, "keys", ledger, place), ofEach(Type.RELATIONSHIP, "keys", ledger, place));
-};
-Variable names = ledger.variable("", Type.STORED, place);
-return new Clause.Call(false, List.of(
-new Clause.Union(sources, List.of(names)),
-new Clause.Aggregate(List.of(names), List.of()),
-new Clause.Unwind(new Read(names), name),
-new Clause.Aggregate(List.of(name), List.of()),
-new Clause.OrderBy(List.of(new Clause.SortItem(new Read(name), false)))), List.of(name)); }
+    /** Gives each name once, in order. */
+    Clause listInto(Variable name, Ledger ledger, ParserRuleContext place) {
+        List<Clause.Branch> sources = switch (this) {
+            case LABELS -> List.of(ofEach(Type.NODE, "labels", ledger, place));
+            case TYPES -> List.of(ofEach(Type.RELATIONSHIP, "type", ledger, place));
+            case KEYS ->
+                List.of(ofEach(Type.NODE, "keys", ledger, place), ofEach(Type.RELATIONSHIP, "keys", ledger, place));
+        };
+        Variable names = ledger.variable("", Type.STORED, place);
+        return new Clause.Call(
+                false,
+                List.of(
+                        new Clause.Union(sources, List.of(names)),
+                        new Clause.Aggregate(List.of(names), List.of()),
+                        new Clause.Unwind(new Read(names), name),
+                        new Clause.Aggregate(List.of(name), List.of()),
+                        new Clause.OrderBy(List.of(new Clause.SortItem(new Read(name), false)))),
+                List.of(name));
+    }
 
-private static Clause.Branch ofEach(Type kind, String function, Ledger ledger, ParserRuleContext place) {
-Variable element = ledger.variable("", kind, place);
-Supplier<Pattern.Node> end = () -> new Pattern.Node(ledger.variable("", Type.NODE, place), LabelTest.NONE);
-Pattern all = kind.equals(Type.NODE) ? Pattern.of(new Pattern.Node(element, LabelTest.NONE))
-: new Pattern(null, Pattern.Selector.ALL, List.of(end.get(), end.get()), List.of(new Pattern.Hop(element, LabelTest.NONE, Pattern.Direction.OUT, null)));
-Variable names = ledger.variable("", Type.STORED, place);
-return new Clause.Branch(List.of(new Clause.Match(false, List.of(all), Expression.TRUE, Tokens.position(place)),
-new Clause.Let(names, new Expression.Call(function, new Read(element)))), List.of(names)); }
+    private static Clause.Branch ofEach(Type kind, String function, Ledger ledger, ParserRuleContext place) {
+        Variable element = ledger.variable("", kind, place);
+        Supplier<Pattern.Node> end = () -> new Pattern.Node(ledger.variable("", Type.NODE, place), LabelTest.NONE);
+        Pattern all = kind.equals(Type.NODE)
+                ? Pattern.of(new Pattern.Node(element, LabelTest.NONE))
+                : new Pattern(
+                        null,
+                        Pattern.Selector.ALL,
+                        List.of(end.get(), end.get()),
+                        List.of(new Pattern.Hop(element, LabelTest.NONE, Pattern.Direction.OUT, null)));
+        Variable names = ledger.variable("", Type.STORED, place);
+        return new Clause.Branch(
+                List.of(
+                        new Clause.Match(false, List.of(all), Expression.TRUE, Tokens.position(place)),
+                        new Clause.Let(names, new Expression.Call(function, new Read(element)))),
+                List.of(names));
+    }
 }

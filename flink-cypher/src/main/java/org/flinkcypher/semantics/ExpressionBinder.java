@@ -2,10 +2,11 @@ package org.flinkcypher.semantics;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
@@ -16,6 +17,7 @@ import org.flinkcypher.ir.Origin;
 import org.flinkcypher.ir.Type.Kind;
 import org.flinkcypher.syntax.Literals;
 import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.TypeToken;
 import org.flinkcypher.syntax.grammar.CypherParser;
 import org.flinkcypher.syntax.grammar.CypherParser.AccessContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ComparatorContext;
@@ -142,10 +144,7 @@ record ExpressionBinder(
             return test(left, test.textOrNullTest());
         }
         if (test.labelUnion() != null) {
-            if (test.labelUnion().getText().equalsIgnoreCase("NORMALIZED")) {
-                throw Faults.at(ErrorCode.NOT_SUPPORTED, test, "IS NORMALIZED is not supported");
-            }
-            return hasLabels(left, Labels.of(test.labelUnion()), test);
+            return hasLabels(left, test.labelUnion(), () -> Labels.of(test.labelUnion()), test);
         }
         Expression right = sum(test.sum());
         if (test.IN() != null) {
@@ -158,12 +157,30 @@ record ExpressionBinder(
         if (test.NULL() != null) {
             return new Operate(test.NOT() == null ? Operation.IS_NULL : Operation.IS_NOT_NULL, left);
         }
-        return ledger.placed(new Operate(operation(test.getStart()), left, sum(test.sum())), test);
+        if (test.sum() != null) {
+            return ledger.placed(new Operate(operation(test.getStart()), left, sum(test.sum())), test);
+        }
+        Expression holds = test.TYPE() != null
+                ? new Operate(
+                        Operation.HAS_TYPE,
+                        left,
+                        new Literal(((TypeToken) test.TYPE().getSymbol()).alternatives()))
+                : new Expression.Call(
+                        "isnormalized",
+                        left,
+                        new Literal(
+                                test.NORMAL_FORM() == null
+                                        ? "NFC"
+                                        : test.NORMAL_FORM().getText().toUpperCase(Locale.ROOT)));
+        return test.NOT() == null ? holds : new Operate(Operation.NOT, holds);
     }
 
-    private Expression hasLabels(Expression target, LabelTest labels, ParserRuleContext place) {
+    private Expression hasLabels(
+            Expression target, ParserRuleContext written, Supplier<LabelTest> labels, ParserRuleContext place) {
         TypeChecks.require(target, "A label test", place, Kind.NODE, Kind.RELATIONSHIP);
-        return ledger.placed(new Expression.HasLabels(target, labels), place);
+        return Labels.isComputed(written)
+                ? SharedValue.in(target, ledger, place, shared -> new ComputedLabels(this, shared).test(written))
+                : ledger.placed(new Expression.HasLabels(target, labels.get()), place);
     }
 
     private Expression sum(SumContext sum) {
@@ -220,7 +237,7 @@ record ExpressionBinder(
                 result = access(result, access, signed);
             }
             if (signed.colonLabels() != null) {
-                result = hasLabels(result, Labels.of(signed.colonLabels()), signed);
+                result = hasLabels(result, signed.colonLabels(), () -> Labels.of(signed.colonLabels()), signed);
             }
             for (int i = signs.size() - (negativeNumber ? 2 : 1); i >= 0; i--) {
                 TypeChecks.require(result, "A sign", signed, Kind.NUMBER, Kind.TEMPORAL);

@@ -1,6 +1,7 @@
 package org.flinkcypher.semantics;
 
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.syntax.Tokens;
@@ -18,6 +19,8 @@ final class Labels {
     static LabelTest of(@Nullable LabelsContext labels) {
         if (labels == null) {
             return LabelTest.NONE;
+        } else if (isComputed(labels)) {
+            return certain(labels);
         }
         return labels.colonLabels() != null ? of(labels.colonLabels()) : of(labels.labelUnion());
     }
@@ -44,7 +47,28 @@ final class Labels {
         return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
     }
 
-    private static LabelTest of(LabelFactorContext factor) {
+    /** Whether a label expression has a part such as {@code $(name)}. */
+    static boolean isComputed(ParserRuleContext labels) {
+        return (labels instanceof LabelFactorContext factor && factor.DYNAMIC_LABEL() != null)
+                || labels.getRuleContexts(ParserRuleContext.class).stream().anyMatch(Labels::isComputed);
+    }
+
+    /** What such an expression requires whatever its computed parts are. */
+    private static LabelTest certain(ParserRuleContext labels) {
+        if (labels instanceof LabelFactorContext factor) {
+            return isComputed(factor) ? LabelTest.NONE : of(factor);
+        }
+        List<LabelTest> all = labels instanceof LabelUnionContext union
+                        && union.labelIntersection().size() > 1
+                ? List.of()
+                : labels.getRuleContexts(ParserRuleContext.class).stream()
+                        .map(Labels::certain)
+                        .filter(test -> !test.equals(LabelTest.NONE))
+                        .toList();
+        return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
+    }
+
+    static LabelTest of(LabelFactorContext factor) {
         LabelTest test;
         if (factor.name() != null) {
             test = new LabelTest.Name(Tokens.name(factor.name()));

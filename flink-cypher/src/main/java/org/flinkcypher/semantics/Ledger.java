@@ -1,9 +1,14 @@
 package org.flinkcypher.semantics;
 
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -30,20 +35,43 @@ final class Ledger {
     private final Map<String, Position> parameters = new LinkedHashMap<>();
     private final IdentityHashMap<Expression, Position> positions = new IdentityHashMap<>();
     private final IdentityHashMap<Expression, Position> patternsAsValues = new IdentityHashMap<>();
-    private int variables;
+    private final List<Variable> variables = new ArrayList<>();
+    private final Set<Variable> keys = new HashSet<>();
     private int clauses;
     private int depth;
 
     Variable variable(String name, Type type, ParserRuleContext place) {
-        if (variables == MAX_VARIABLES) {
+        if (variables.size() == MAX_VARIABLES) {
             throw Faults.at(
                     ErrorCode.QUERY_TOO_LARGE,
                     place,
                     "The query has more than " + MAX_VARIABLES + " variables, pattern elements and columns");
         }
-        Variable variable = new Variable(variables++, name, type);
+        Variable variable = new Variable(variables.size(), name, type);
+        variables.add(variable);
         positions.put(new Expression.Read(variable), Tokens.position(place));
         return variable;
+    }
+
+    int variableCount() {
+        return variables.size();
+    }
+
+    Set<Variable> variablesSince(int count) {
+        return new HashSet<>(variables.subList(count, variables.size()));
+    }
+
+    /** Notes variables that tell rows apart, as grouping keys and unwound items do. */
+    void noteKeys(Collection<Variable> more) {
+        keys.addAll(more);
+    }
+
+    /** Whether a variable says which row it is in, and not what is true of that row for now. */
+    boolean identifiesRow(Variable variable) {
+        return variable.type().isEntity()
+                || variable.type().equals(Type.PATH)
+                || variable.type().equals(Type.listOf(Type.RELATIONSHIP))
+                || keys.contains(variable);
     }
 
     void countClause(ParserRuleContext place) {
@@ -126,7 +154,7 @@ final class Ledger {
         return new Query(
                 body.clauses(),
                 body.columns(),
-                variables,
+                variables.size(),
                 Collections.unmodifiableMap(parameters),
                 Collections.unmodifiableMap(positions));
     }

@@ -17,21 +17,27 @@ final class Paging {
     private Paging() {}
 
     static void bind(
-            PagingContext paging,
+            @Nullable PagingContext paging,
             Function<ExpressionContext, Expression> sortKeys,
             ExpressionBinder expressions,
             List<Clause> clauses) {
+        if (paging == null) {
+            return;
+        }
         if (paging.ORDER() != null) {
             clauses.add(new Clause.OrderBy(paging.sortItem().stream()
                     .map(item -> new Clause.SortItem(
                             sortKeys.apply(item.expression()), item.DESC() != null || item.DESCENDING() != null))
                     .toList()));
         }
-        if (paging.skip != null || paging.limit != null) {
+        ExpressionContext skip = paging.skip() == null ? null : paging.skip().expression();
+        ExpressionContext limit = paging.limit() == null ? null : paging.limit().expression();
+        ExpressionContext first = skip != null ? skip : limit;
+        if (first != null) {
             clauses.add(new Clause.Slice(
-                    rowCount("SKIP", paging.skip, 0, expressions),
-                    rowCount("LIMIT", paging.limit, Long.MAX_VALUE, expressions),
-                    Tokens.position(paging.skip != null ? paging.skip : paging.limit)));
+                    rowCount("SKIP", skip, 0, expressions),
+                    rowCount("LIMIT", limit, Long.MAX_VALUE, expressions),
+                    Tokens.position(first)));
         }
     }
 

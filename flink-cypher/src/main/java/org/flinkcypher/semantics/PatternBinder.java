@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.flinkcypher.error.ErrorCode;
@@ -41,19 +42,36 @@ final class PatternBinder {
     private record Inline(
             Variable element,
             boolean isList,
+            @Nullable LabelsContext labels,
             @Nullable PropertiesContext properties,
             @Nullable WhereContext where) {}
 
     private final Ledger ledger;
     private final List<Pattern> patterns = new ArrayList<>();
     private final List<Inline> inlines = new ArrayList<>();
-    private final Set<String> relationshipNames = new HashSet<>();
+    /** Null where a relationship may be matched twice. */
+    private final @Nullable Set<String> relationshipNames;
+
     private Scope scope;
     private @Nullable VariableContext firstDeclared;
 
     PatternBinder(Ledger ledger, Scope scope) {
+        this(ledger, scope, new HashSet<>());
+    }
+
+    private PatternBinder(Ledger ledger, Scope scope, @Nullable Set<String> relationshipNames) {
         this.ledger = ledger;
         this.scope = scope;
+        this.relationshipNames = relationshipNames;
+    }
+
+    /** For the next pattern of the same match, whose conditions are kept apart. */
+    PatternBinder next(boolean mayRepeatRelationships) {
+        return new PatternBinder(ledger, scope, mayRepeatRelationships ? null : relationshipNames);
+    }
+
+    List<Pattern> patterns() {
+        return patterns;
     }
 
     Scope scope() {
@@ -65,7 +83,11 @@ final class PatternBinder {
         if (pattern.shortestPath() != null) {
             add(path, pattern.shortestPath());
         } else {
-            add(path, Selector.ALL, nodes(pattern.path()), pattern.path().relationship());
+            add(
+                    path,
+                    Selector.ALL,
+                    nodes(pattern.chain().path(0)),
+                    pattern.chain().path(0).relationship());
         }
     }
 
@@ -116,38 +138,56 @@ final class PatternBinder {
     }
 
     Clause.Match match(boolean optional, @Nullable WhereContext where, ParserRuleContext place) {
-        ExpressionBinder expressions = new ExpressionBinder(ledger, scope);
-        List<Expression> conditions = new ArrayList<>();
-        for (Inline inline : inlines) {
-            if (inline.properties() != null) {
-                conditions.addAll(properties(inline, inline.properties(), expressions));
-            }
-            conditions.addAll(Expressions.conjuncts(expressions.where(inline.where())));
-        }
-        conditions.addAll(Expressions.conjuncts(expressions.where(where)));
+        List<Expression> conditions = inlineConditions(scope);
+        conditions.addAll(Expressions.conjuncts(new ExpressionBinder(ledger, scope).where(where)));
         return new Clause.Match(optional, List.copyOf(patterns), Expressions.and(conditions), Tokens.position(place));
     }
 
-    private List<Expression> properties(Inline inline, PropertiesContext properties, ExpressionBinder expressions) {
+    /** Computed labels, properties and {@code WHERE} inside the elements so far. */
+    List<Expression> inlineConditions(Scope visible) {
+        ExpressionBinder expressions = new ExpressionBinder(ledger, visible);
+        List<Expression> conditions = new ArrayList<>();
+        for (Inline inline : inlines) {
+            LabelsContext labels = inline.labels();
+            PropertiesContext properties = inline.properties();
+            if (labels != null && Labels.isComputed(labels)) {
+                conditions.addAll(ofEach(
+                        inline, labels, element -> List.of(new ComputedLabels(expressions, element).test(labels))));
+            }
+            if (properties != null) {
+                conditions.addAll(ofEach(inline, properties, element -> equalities(element, properties, expressions)));
+            }
+            conditions.addAll(Expressions.conjuncts(expressions.where(inline.where())));
+        }
+        return conditions;
+    }
+
+    private List<Expression> ofEach(
+            Inline inline, ParserRuleContext place, Function<Expression, List<Expression>> conditions) {
+        Variable element = inline.isList() ? ledger.variable("", Type.RELATIONSHIP, place) : inline.element();
+        List<Expression> tests = conditions.apply(new Read(element));
+        return !inline.isList() || tests.isEmpty()
+                ? tests
+                : List.of(new Expression.Quantified(
+                        Expression.Quantifier.ALL, element, new Read(inline.element()), Expressions.and(tests)));
+    }
+
+    private List<Expression> equalities(
+            Expression element, PropertiesContext properties, ExpressionBinder expressions) {
         if (properties.map() == null) {
             throw Faults.at(
                     ErrorCode.NOT_SUPPORTED,
                     properties,
                     "A parameter cannot stand for a pattern's length or properties. Write a number, or {key: $name.key}");
         }
-        Variable element = inline.isList() ? ledger.variable("", Type.RELATIONSHIP, properties) : inline.element();
+
         List<Expression> equalities = new ArrayList<>();
         for (MapEntryContext entry : properties.map().mapEntry()) {
-            Expression property =
-                    ledger.placed(new Expression.Property(new Read(element), Tokens.name(entry.name())), entry);
+            Expression property = ledger.placed(new Expression.Property(element, Tokens.name(entry.name())), entry);
             equalities.add(
                     ledger.placed(new Operate(Operation.EQUAL, property, expressions.bind(entry.expression())), entry));
         }
-        if (!inline.isList() || equalities.isEmpty()) {
-            return equalities;
-        }
-        return List.of(new Expression.Quantified(
-                Expression.Quantifier.ALL, element, new Read(inline.element()), Expressions.and(equalities)));
+        return equalities;
     }
 
     private void add(
@@ -164,20 +204,37 @@ final class PatternBinder {
         patterns.add(new Pattern(path, selector, List.copyOf(nodes), List.copyOf(hops)));
     }
 
-    private Pattern.Node node(NodeBodyContext node) {
+    Pattern.Node node(NodeBodyContext node) {
         Variable variable = element(node.variable(), Type.NODE, node);
-        inlines.add(new Inline(variable, false, node.properties(), node.where()));
+        inlines.add(new Inline(variable, false, node.labels(), node.properties(), node.where()));
         return new Pattern.Node(variable, Labels.of(node.labels()));
     }
 
+    Pattern.Hop hop(RelationshipContext relationship) {
+        return hop(relationship, Selector.ALL);
+    }
+
+    /** One step of a relationship that has a length or a quantifier. */
+    Pattern.Hop singleHop(RelationshipContext relationship) {
+        return hopOfLength(relationship, null);
+    }
+
     private Pattern.Hop hop(RelationshipContext relationship, Selector selector) {
-        Length length = null;
-        if (relationship.length() != null) {
-            length = length(relationship.length());
-        } else if (selector != Selector.ALL) {
-            length = new Length(1, 1);
+        if (relationship.quantifier() != null) {
+            throw Faults.at(
+                    ErrorCode.INVALID_PATTERN,
+                    relationship.quantifier(),
+                    "A quantifier can stand only in MATCH, EXISTS { }, COUNT { } or COLLECT { }. Here, write a length such as *1..3");
         }
-        if (length != null && relationship.where() != null) {
+        return hopOfLength(
+                relationship,
+                relationship.length() != null
+                        ? length(relationship.length())
+                        : selector != Selector.ALL ? new Length(1, 1) : null);
+    }
+
+    private Pattern.Hop hopOfLength(RelationshipContext relationship, @Nullable Length length) {
+        if ((length != null || relationship.length() != null) && relationship.where() != null) {
             throw Faults.at(
                     ErrorCode.INVALID_PATTERN,
                     relationship.where(),
@@ -193,13 +250,13 @@ final class PatternBinder {
         VariableContext name = relationship.variable();
         Variable variable =
                 element(name, length == null ? Type.RELATIONSHIP : Type.listOf(Type.RELATIONSHIP), relationship);
-        if (name != null && !relationshipNames.add(Tokens.name(name))) {
+        if (name != null && relationshipNames != null && !relationshipNames.add(Tokens.name(name))) {
             throw Faults.at(
                     ErrorCode.INVALID_PATTERN,
                     name,
                     Faults.quoted(Tokens.name(name)) + " names two relationships, but a match uses each only once");
         }
-        inlines.add(new Inline(variable, length != null, relationship.properties(), relationship.where()));
+        inlines.add(new Inline(variable, length != null, types, relationship.properties(), relationship.where()));
         boolean in = relationship.LT() != null;
         boolean out = relationship.GT() != null;
         Direction direction = in == out ? Direction.BOTH : out ? Direction.OUT : Direction.IN;
@@ -238,7 +295,17 @@ final class PatternBinder {
         return name == null ? null : declare(name, Type.PATH);
     }
 
-    private Variable declare(VariableContext name, Type type) {
+    /** Declares the list that an element of a quantified pattern is outside it. */
+    Variable declareList(Variable element, ParserRuleContext place) {
+        Variable list = ledger.variable(
+                element.name().isEmpty() ? "" : scope.unused(element.name(), place),
+                Type.listOf(element.type()),
+                place);
+        scope = element.name().isEmpty() ? scope : scope.with(list);
+        return list;
+    }
+
+    Variable declare(VariableContext name, Type type) {
         Variable variable = ledger.variable(scope.unused(name), type, name);
         scope = scope.with(variable);
         if (firstDeclared == null) {
@@ -251,14 +318,14 @@ final class PatternBinder {
         return path.node().stream().map(NodeContext::nodeBody).toList();
     }
 
-    private static Length length(LengthContext length) {
+    static Length length(LengthContext length) {
         boolean exact = length.from != null && length.DOTS() == null;
         int min = bound(length.from, 1);
         return new Length(min, exact ? min : bound(length.to, Length.UNBOUNDED));
     }
 
     /** No path is longer than an int can count, so a greater bound is none. */
-    private static int bound(@Nullable Token written, int absent) {
+    static int bound(@Nullable Token written, int absent) {
         return written == null ? absent : (int) Math.min(Literals.integer(written, false), Length.UNBOUNDED);
     }
 }

@@ -1,16 +1,16 @@
 package org.flinkcypher.semantics;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.flinkcypher.error.QueryException;
 
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
@@ -48,7 +48,8 @@ final class ProcedureBinder {
         switch (name) {
             case COMPONENTS -> components(arguments(0, 1));
             case DIJKSTRA -> dijkstra(arguments(4, 6));
-            default -> list(Catalogue.named(name).orElseThrow(this::unknown)); }
+            default -> list(Catalogue.named(name).orElseThrow(this::unknown));
+        }
         clauses.addAll(
                 call.OPTIONAL() == null
                         ? body
@@ -63,15 +64,23 @@ final class ProcedureBinder {
     }
 
     private QueryException unknown() {
-String known = Arrays.stream(Catalogue.values()).map(one -> one.procedure).collect(Collectors.joining(", "));
-return Missing.refusal(name, call).orElseGet(() -> Faults.at(ErrorCode.NOT_SUPPORTED, call, "The procedure " + Faults.quoted(name) + " is not supported. There are only " + known + ", " + COMPONENTS + " and " + DIJKSTRA)); }
+        String known =
+                Arrays.stream(Catalogue.values()).map(one -> one.procedure).collect(Collectors.joining(", "));
+        return Missing.refusal(name, call)
+                .orElseGet(() -> Faults.at(
+                        ErrorCode.NOT_SUPPORTED,
+                        call,
+                        "The procedure " + Faults.quoted(name) + " is not supported. There are only " + known + ", "
+                                + COMPONENTS + " and " + DIJKSTRA));
+    }
 
-private void list(Catalogue catalogue) {
-arguments(0, 0);
-declare(Map.of(catalogue.output, Type.STRING));
-body.add(catalogue.listInto(output(catalogue.output, Type.STRING), ledger, call)); }
+    private void list(Catalogue catalogue) {
+        arguments(0, 0);
+        declare(Map.of(catalogue.output, Type.STRING));
+        body.add(catalogue.listInto(output(catalogue.output, Type.STRING), ledger, call));
+    }
 
-private void components(List<Expression> arguments) {
+    private void components(List<Expression> arguments) {
         declare(ImmutableMap.of("node", Type.NODE, "component", Type.INTEGER, "size", Type.INTEGER));
         Expression types = arguments.isEmpty() ? Expression.NULL : arguments.get(0);
         Variable root = ledger.variable("", Type.NODE, call);

@@ -20,12 +20,11 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.semantics.QueryBinder.Role;
 import org.flinkcypher.syntax.Tokens;
 import org.flinkcypher.syntax.grammar.CypherParser.AtomContext;
-import org.flinkcypher.syntax.grammar.CypherParser.MapProjectionContext;
-import org.flinkcypher.syntax.grammar.CypherParser.ReadContext;
-
 import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.MapProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionItemContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ReadContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ReturnClauseContext;
 import org.flinkcypher.syntax.grammar.CypherParser.WithClauseContext;
 
@@ -73,7 +72,7 @@ final class ProjectionBinder {
     }
 
     List<Query.Column> returning(ReturnClauseContext clause, Role role) {
-        List<Item> items = items(clause.projection(), role == Role.CALL);
+        List<Item> items = items(clause.projection(), role == Role.CALL || role == Role.PASSING);
         if (items.isEmpty() && role != Role.EXISTS && role != Role.COUNT) {
             throw Faults.at(ErrorCode.INVALID_CLAUSE, clause, "RETURN * has no variables to return");
         }
@@ -120,8 +119,12 @@ final class ProjectionBinder {
         }
         ExpressionContext written = item.expression();
         AtomContext atom = Tokens.loneAtom(written);
-if (atom instanceof MapProjectionContext projection) { return Tokens.name(projection.variable()); }
-if (atom instanceof ReadContext && value instanceof Read) { return Tokens.name(atom); }
+        if (atom instanceof MapProjectionContext projection) {
+            return Tokens.name(projection.variable());
+        }
+        if (atom instanceof ReadContext && value instanceof Read) {
+            return Tokens.name(atom);
+        }
         if (needed) {
             throw Faults.at(ErrorCode.INVALID_CLAUSE, item, "This expression needs a name: add AS and one");
         }
@@ -146,6 +149,7 @@ if (atom instanceof ReadContext && value instanceof Read) { return Tokens.name(a
                 keyVariables.add(let(new Item("", Expression.TRUE, false, projection), Expression.TRUE));
             }
             clauses.add(new Clause.Aggregate(List.copyOf(keyVariables), aggregates));
+            ledger.noteKeys(keyVariables);
         }
         List<Query.Column> columns = new ArrayList<>();
         for (Item item : items) {
@@ -169,11 +173,16 @@ if (atom instanceof ReadContext && value instanceof Read) { return Tokens.name(a
         return variable;
     }
 
-/** A sort key that repeats an item means that item, even where an alias has taken one of its variables' names. */
-private void noteTexts(List<Item> items, List<Query.Column> columns) {
-for (int i = 0; i < items.size(); i++) {
-if (items.get(i).place() instanceof ProjectionItemContext item && !(Tokens.loneAtom(item.expression()) instanceof ReadContext)) {
-columnsByText.put(Tokens.words(item.expression()), columns.get(i).variable()); } } }
+    /** A sort key that repeats an item means that item, even where an alias has taken one of its variables' names. */
+    private void noteTexts(List<Item> items, List<Query.Column> columns) {
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i).place() instanceof ProjectionItemContext item
+                    && !(Tokens.loneAtom(item.expression()) instanceof ReadContext)) {
+                columnsByText.put(
+                        Tokens.words(item.expression()), columns.get(i).variable());
+            }
+        }
+    }
 
     private Expression sortKey(ExpressionContext written) {
         Variable column = columnsByText.get(Tokens.words(written));

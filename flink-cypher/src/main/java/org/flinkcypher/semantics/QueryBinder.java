@@ -1,29 +1,31 @@
 package org.flinkcypher.semantics;
 
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.syntax.Tokens;
-import org.flinkcypher.syntax.grammar.CypherParser.CallClauseContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ClauseContext;
-import org.flinkcypher.syntax.grammar.CypherParser.ImportsContext;
-import org.flinkcypher.syntax.grammar.CypherParser.MatchClauseContext;
+import org.flinkcypher.syntax.grammar.CypherParser.OperandContext;
 import org.flinkcypher.syntax.grammar.CypherParser.QueryContext;
 import org.flinkcypher.syntax.grammar.CypherParser.SingleQueryContext;
+import org.flinkcypher.syntax.grammar.CypherParser.StageContext;
 import org.flinkcypher.syntax.grammar.CypherParser.UnionContext;
-import org.flinkcypher.syntax.grammar.CypherParser.UnwindClauseContext;
-import org.flinkcypher.syntax.grammar.CypherParser.VariableContext;
+import org.flinkcypher.syntax.grammar.CypherParser.WhenBranchContext;
 
 /** Binds a query or subquery: its clauses in turn, and its unions. */
 final class QueryBinder {
@@ -33,7 +35,9 @@ final class QueryBinder {
         CALL,
         EXISTS,
         COUNT,
-        COLLECT
+        COLLECT,
+        /** Before {@code NEXT}, or as a branch of {@code WHEN}. */
+        PASSING
     }
 
     private final Ledger ledger;
@@ -45,18 +49,78 @@ final class QueryBinder {
     }
 
     Body query(QueryContext query, Scope scope) {
-        return query(query, branch -> scope);
+        return query(query, branch -> scope, scope);
     }
 
-    private Body query(QueryContext query, Function<SingleQueryContext, Scope> scopes) {
-        List<Body> branches = new ArrayList<>();
-        for (SingleQueryContext branch : query.singleQuery()) {
-            branches.add(singleQuery(branch, scopes.apply(branch)));
+    /** @param scopes what each branch of the first stage starts from */
+    Body query(QueryContext query, Function<SingleQueryContext, Scope> scopes, Scope scope) {
+        List<Clause> clauses = new ArrayList<>();
+        Body body = null;
+        for (StageContext stage : query.stage()) {
+            QueryBinder binder =
+                    stage == query.stage(query.stage().size() - 1) ? this : new QueryBinder(ledger, Role.PASSING);
+            Scope passed = body == null ? scope : scope.withOnly(body.columns());
+            if (body != null && body.columns().isEmpty()) {
+                // After FINISH, the next stage starts afresh.
+                clauses.clear();
+            }
+            body = binder.stage(stage, body == null ? scopes : branch -> passed, passed);
+            clauses.addAll(body.clauses());
         }
-        return branches.size() == 1 ? branches.get(0) : union(query, branches);
+        return new Body(List.copyOf(clauses), Objects.requireNonNull(body).columns());
     }
 
-    private Body union(QueryContext query, List<Body> branches) {
+    private Body stage(StageContext stage, Function<SingleQueryContext, Scope> scopes, Scope scope) {
+        if (!stage.whenBranch().isEmpty()) {
+            return conditional(stage, scope);
+        }
+        List<Body> branches = stage.operand().stream()
+                .map(operand -> operand(operand, scopes, scope))
+                .toList();
+        return branches.size() == 1 ? branches.get(0) : union(stage, branches);
+    }
+
+    private Body operand(OperandContext operand, Function<SingleQueryContext, Scope> scopes, Scope scope) {
+        return operand.query() != null
+                ? query(operand.query(), scopes, scope)
+                : singleQuery(operand.singleQuery(), scopes.apply(operand.singleQuery()));
+    }
+
+    /** Each row takes the first branch whose condition is true, as a subquery of its own. */
+    private Body conditional(StageContext stage, Scope scope) {
+        List<Expression> conditions = stage.whenBranch().stream()
+                .map(when -> new ExpressionBinder(ledger, scope).condition(when.expression(), "WHEN"))
+                .toList();
+        List<OperandContext> operands = Stream.concat(
+                        stage.whenBranch().stream().map(WhenBranchContext::operand), Stream.ofNullable(stage.otherwise))
+                .toList();
+        List<Expression> numbers = LongStream.rangeClosed(0, conditions.size())
+                .<Expression>mapToObj(Literal::new)
+                .toList();
+        Variable choice = ledger.variable("", Type.INTEGER, stage);
+        QueryBinder binder = role == Role.TOP ? new QueryBinder(ledger, Role.PASSING) : this;
+        List<Body> branches = new ArrayList<>();
+        for (OperandContext operand : operands) {
+            Body body = binder.operand(operand, branch -> scope, scope);
+            Clause taken =
+                    new Clause.Filter(new Operate(Operation.EQUAL, new Read(choice), numbers.get(branches.size())));
+            Body called = body.asCall(false, scope, ledger, operand);
+            branches.add(new Body(List.of(taken, called.clauses().get(0)), called.columns()));
+            requireSameColumns(branches.get(0), body, operand, "All branches of WHEN");
+        }
+        Body all = oneAfterAnother(branches, stage);
+        Clause choose = new Clause.Let(
+                choice, new Case(conditions, numbers.subList(0, conditions.size()), numbers.get(conditions.size())));
+        return new Body(List.of(choose, all.clauses().get(0)), all.columns()).asCall(false, scope, ledger, stage);
+    }
+
+    private static void requireSameColumns(Body first, Body other, ParserRuleContext place, String who) {
+        if (!Set.copyOf(other.names()).equals(Set.copyOf(first.names()))) {
+            throw Faults.at(ErrorCode.INVALID_CLAUSE, place, who + " must return columns of the same names");
+        }
+    }
+
+    private Body union(StageContext query, List<Body> branches) {
         List<String> names = branches.get(0).names();
         boolean keepsDuplicates = query.union(0).ALL() != null;
         for (int i = 1; i < branches.size(); i++) {
@@ -67,19 +131,28 @@ final class QueryBinder {
                         union,
                         "UNION and UNION ALL cannot be mixed. Put one of them inside CALL { }");
             }
-            if (!Set.copyOf(branches.get(i).names()).equals(Set.copyOf(names))) {
-                throw Faults.at(
-                        ErrorCode.INVALID_CLAUSE, union, "Both sides of a UNION must return columns of the same names");
-            }
+            requireSameColumns(branches.get(0), branches.get(i), union, "Both sides of a UNION");
         }
         if (names.isEmpty() && !keepsDuplicates && role == Role.COUNT) {
             throw Faults.at(
                     ErrorCode.INVALID_CLAUSE, query.union(0), "Both sides of a UNION in COUNT { } need a RETURN");
         }
+        Body all = oneAfterAnother(branches, query);
+        if (keepsDuplicates || role == Role.EXISTS || names.isEmpty()) {
+            return all;
+        }
+        List<Variable> results =
+                all.columns().stream().map(Query.Column::variable).toList();
+        ledger.noteKeys(results);
+        return new Body(List.of(all.clauses().get(0), new Clause.Aggregate(results, List.of())), all.columns());
+    }
+
+    private Body oneAfterAnother(List<Body> branches, ParserRuleContext place) {
+        List<String> names = branches.get(0).names();
         List<Query.Column> columns = new ArrayList<>();
         for (String name : names) {
             Type type = branches.stream().map(body -> body.column(name).type()).reduce(Type.NULL, Type::either);
-            columns.add(new Query.Column(name, ledger.variable(name, type, query)));
+            columns.add(new Query.Column(name, ledger.variable(name, type, place)));
         }
         List<Variable> results = columns.stream().map(Query.Column::variable).toList();
         Clause union = new Clause.Union(
@@ -88,122 +161,32 @@ final class QueryBinder {
                                 body.clauses(), names.stream().map(body::column).toList()))
                         .toList(),
                 results);
-        return new Body(
-                keepsDuplicates || role == Role.EXISTS
-                        ? List.of(union)
-                        : List.of(union, new Clause.Aggregate(results, List.of())),
-                List.copyOf(columns));
+        return new Body(List.of(union), List.copyOf(columns));
     }
 
     private Body singleQuery(SingleQueryContext query, Scope initial) {
         List<Clause> clauses = new ArrayList<>();
         Scope scope = initial;
         for (ClauseContext clause : query.clause()) {
-            ledger.countClause(clause);
-            scope = clause(clause, scope, clauses);
+            scope = new ClauseBinder(ledger, clauses).bind(clause, scope);
         }
         List<Query.Column> columns = List.of();
         if (query.returnClause() != null) {
             ledger.countClause(query.returnClause());
             columns = new ProjectionBinder(ledger, scope, clauses).returning(query.returnClause(), role);
+        } else if (query.FINISH() != null) {
+            clauses.add(new Clause.Filter(Expression.FALSE));
         } else if (role == Role.TOP
-                && query.clause().size() == 1
+                && query.clause().stream().skip(1).allMatch(clause -> clause.paging() != null)
                 && query.clause(0).procedureClause() != null) {
             // A procedure that is the whole query returns what it yields.
-            columns = scope.own().entrySet().stream()
-                    .map(yielded -> new Query.Column(yielded.getKey(), yielded.getValue()))
-                    .sorted(Comparator.comparingInt(column -> column.variable().id()))
-                    .toList();
+            columns = scope.columns();
         } else if (role != Role.EXISTS && role != Role.COUNT) {
             throw Faults.at(
                     ErrorCode.INVALID_CLAUSE,
                     query.clause(query.clause().size() - 1),
-                    (role == Role.TOP ? "A query" : role + " { }") + " must end with RETURN");
+                    (role == Role.TOP || role == Role.PASSING ? "A query" : role + " { }") + " must end with RETURN");
         }
         return new Body(List.copyOf(clauses), columns);
-    }
-
-    private Scope clause(ClauseContext clause, Scope scope, List<Clause> clauses) {
-        if (clause.withClause() != null) {
-            return scope.withOnly(new ProjectionBinder(ledger, scope, clauses).with(clause.withClause()));
-        }
-        Scope after;
-        if (clause.matchClause() != null) {
-            after = match(clause.matchClause(), scope, clauses);
-        } else if (clause.unwindClause() != null) {
-            after = unwind(clause.unwindClause(), scope, clauses);
-        } else if (clause.procedureClause() != null) {
-            after = new ProcedureBinder(ledger, scope, clause.procedureClause()).bind(clauses);
-        } else {
-            after = call(clause.callClause(), scope, clauses);
-        }
-        ExpressionBinder expressions = new ExpressionBinder(ledger, after);
-        Paging.bind(clause.paging(), expressions::bind, expressions, clauses);
-        return after;
-    }
-
-    private Scope match(MatchClauseContext match, Scope scope, List<Clause> clauses) {
-        PatternBinder patterns = new PatternBinder(ledger, scope);
-        match.patterns().pattern().forEach(patterns::add);
-        clauses.add(patterns.match(match.OPTIONAL() != null, match.where(), match));
-        return patterns.scope();
-    }
-
-    private Scope unwind(UnwindClauseContext unwind, Scope scope, List<Clause> clauses) {
-        Expression list = new ExpressionBinder(ledger, scope).bind(unwind.expression());
-        Variable item = ledger.variable(scope.unused(unwind.variable()), Types.item(Types.of(list)), unwind);
-        clauses.add(new Clause.Unwind(list, item));
-        return scope.with(item);
-    }
-
-    private Scope call(CallClauseContext call, Scope scope, List<Clause> clauses) {
-        Body body = new QueryBinder(ledger, Role.CALL)
-                .query(
-                        call.query(),
-                        branch -> call.imports() == null
-                                ? importedByWith(branch, scope)
-                                : imported(call.imports(), scope));
-        List<Clause> inner = new ArrayList<>(body.clauses());
-        Set<Variable> taken = new HashSet<>(scope.own().values());
-        taken.addAll(scope.outer().values());
-        List<Query.Column> columns = new ArrayList<>();
-        for (Query.Column column : body.columns()) {
-            if (scope.find(column.name()) != null) {
-                throw Faults.at(
-                        ErrorCode.DUPLICATE_NAME,
-                        call,
-                        "The subquery returns " + Faults.quoted(column.name())
-                                + ", which is already declared outside it. Return it under another name");
-            }
-            Variable result = column.variable();
-            // A result is a variable of its own, so that OPTIONAL CALL can leave it null.
-            if (!taken.add(result)) {
-                result = ledger.variable(column.name(), result.type(), call);
-                inner.add(new Clause.Let(result, new Expression.Read(column.variable())));
-            }
-            columns.add(new Query.Column(column.name(), result));
-        }
-        clauses.add(new Clause.Call(
-                call.OPTIONAL() != null,
-                List.copyOf(inner),
-                columns.stream().map(Query.Column::variable).toList()));
-        return scope.with(columns);
-    }
-
-    private static Scope imported(ImportsContext imports, Scope scope) {
-        if (imports.STAR() != null) {
-            return scope.nested();
-        }
-        Map<String, Variable> imported = new HashMap<>();
-        for (VariableContext variable : imports.variable()) {
-            imported.put(Tokens.name(variable), scope.resolve(variable));
-        }
-        return new Scope(Map.of(), imported);
-    }
-
-    /** Without a list of imports, only a leading {@code WITH} sees the outer variables. */
-    private static Scope importedByWith(SingleQueryContext branch, Scope scope) {
-        boolean leadingWith = !branch.clause().isEmpty() && branch.clause(0).withClause() != null;
-        return leadingWith ? new Scope(scope.nested().outer(), Map.of()) : Scope.EMPTY;
     }
 }

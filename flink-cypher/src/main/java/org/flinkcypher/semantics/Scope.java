@@ -1,9 +1,11 @@
 package org.flinkcypher.semantics;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
@@ -40,12 +42,25 @@ record Scope(Map<String, Variable> own, Map<String, Variable> outer) {
 
     /** The name of a variable that is about to be declared. */
     String unused(VariableContext variable) {
-        String name = Tokens.name(variable);
+        return unused(Tokens.name(variable), variable);
+    }
+
+    String unused(String name, ParserRuleContext place) {
         if (find(name) != null) {
             throw Faults.at(
-                    ErrorCode.DUPLICATE_NAME, variable, "Variable " + Faults.quoted(name) + " is already declared");
+                    ErrorCode.DUPLICATE_NAME, place, "Variable " + Faults.quoted(name) + " is already declared");
         }
         return name;
+    }
+
+    /** Its own variables, in the order of their declaration. */
+    List<Query.Column> columns() {
+        return own.entrySet().stream()
+                .map(entry -> new Query.Column(entry.getKey(), entry.getValue()))
+                .sorted(Comparator.<Query.Column>comparingInt(
+                                column -> column.variable().id())
+                        .thenComparing(Query.Column::name))
+                .toList();
     }
 
     Scope with(Variable variable) {

@@ -71,8 +71,9 @@ final class SubqueryBinder {
         if (subquery.query() != null) {
             body = new QueryBinder(ledger, QueryBinder.Role.valueOf(kind.name())).query(subquery.query(), scope);
         } else {
-            subquery.patterns().pattern().forEach(patterns::add);
-            body = new Body(List.of(patterns.match(false, subquery.where(), subquery)), List.of());
+            body = new Body(
+                    new MatchBinder(ledger, scope, false, subquery).bind(false, subquery.patterns(), subquery.where()),
+                    List.of());
         }
         Expression result = Expression.TRUE;
         if (kind == SubqueryKind.COLLECT) {

@@ -113,12 +113,13 @@ public final class Types {
             case MAP, MERGE_MAPS -> Type.MAP;
             case TRY -> anyOf(operands);
             case FAILURE -> Type.STORED;
-            case RAISE, AT_MOST_ABOVE -> Type.BOOLEAN;
+            case LABEL_NAMES -> Type.listOf(Type.STRING);
+            case RAISE, AT_MOST_ABOVE, HAS_TYPE, ALL_REDUCE -> Type.BOOLEAN;
             case SORT_KEY, NOW, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS -> Type.INTEGER;
             case NODE -> Type.NODE;
             case RELATIONSHIP -> Type.RELATIONSHIP;
             case PATH -> Type.PATH;
-            case JOIN_KEY -> Type.ANY;
+            case JOIN_KEY, CANONICAL -> Type.ANY;
             case FINGERPRINT -> Type.STRING;
         };
     }

@@ -1,5 +1,6 @@
 package org.flinkcypher.syntax;
 
+import static org.flinkcypher.syntax.grammar.CypherParser.ALLREDUCE;
 import static org.flinkcypher.syntax.grammar.CypherParser.AMPERSAND;
 import static org.flinkcypher.syntax.grammar.CypherParser.BANG;
 import static org.flinkcypher.syntax.grammar.CypherParser.BAR;
@@ -35,25 +36,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import org.antlr.v4.runtime.CommonToken;
-import org.antlr.v4.runtime.Token;
 
 /**
  * Retypes the tokens whose role shows only after their bracket has closed: the {@code (} that starts a pattern, the
  * {@code [} of a comprehension, and the {@code |} before its result. With the brackets paired, each is a short look.
  */
 final class BracketRoles {
-    private final List<CommonToken> tokens;
+    private final TokenList tokens;
 
     /** The last token of the group that each token starts: its closing bracket, or itself. */
     private final int[] groupEnds;
 
-    private BracketRoles(List<CommonToken> tokens) {
+    private BracketRoles(TokenList tokens) {
         this.tokens = tokens;
-        groupEnds = new int[tokens.size()];
+        groupEnds = new int[tokens.tokens().size()];
         Arrays.setAll(groupEnds, i -> i);
         Deque<Integer> open = new ArrayDeque<>();
-        for (int i = 0; i < tokens.size(); i++) {
+        for (int i = 0; i < tokens.tokens().size(); i++) {
             switch (type(i)) {
                 case LPAREN, LBRACKET, LBRACE -> open.push(i);
                 case RPAREN, RBRACKET, RBRACE -> {
@@ -64,31 +63,31 @@ final class BracketRoles {
                 default -> {}
             }
         }
-        open.forEach(unclosed -> groupEnds[unclosed] = tokens.size() - 1);
+        open.forEach(unclosed -> groupEnds[unclosed] = tokens.tokens().size() - 1);
     }
 
-    static void assign(List<CommonToken> tokens) {
+    static void assign(TokenList tokens) {
         BracketRoles roles = new BracketRoles(tokens);
-        for (int i = 0; i < tokens.size(); i++) {
+        for (int i = 0; i < tokens.tokens().size(); i++) {
             roles.assign(i);
         }
     }
 
     private void assign(int i) {
-        if (type(i) == LPAREN && type(i - 1) == REDUCE) {
+        if (type(i) == LPAREN && (type(i - 1) == REDUCE || type(i - 1) == ALLREDUCE)) {
             markResultBar(i);
         } else if (startsPattern(i)) {
-            tokens.get(i).setType(PATTERN_LPAREN);
+            tokens.retype(i, PATTERN_LPAREN);
         } else if (type(i) == LBRACKET) {
             boolean hasResult = !inside(i, BAR).isEmpty();
             boolean startsWithVariable = Tokens.isVariable(type(i + 1));
             if (startsWithVariable
                     && type(i + 2) == IN
                     && (hasResult || inside(i, COMMA).isEmpty())) {
-                tokens.get(i).setType(LIST_COMPREHENSION_LBRACKET);
+                tokens.retype(i, LIST_COMPREHENSION_LBRACKET);
                 markResultBar(i);
             } else if (hasResult && startsPattern(startsWithVariable && type(i + 2) == EQUAL ? i + 3 : i + 1)) {
-                tokens.get(i).setType(PATTERN_COMPREHENSION_LBRACKET);
+                tokens.retype(i, PATTERN_COMPREHENSION_LBRACKET);
                 markResultBar(i);
             }
         }
@@ -125,7 +124,7 @@ final class BracketRoles {
         List<Integer> bars = inside(open, BAR);
         for (int i = 0; i < bars.size(); i++) {
             if (i == bars.size() - 1 || !joinsLabels(bars.get(i))) {
-                tokens.get(bars.get(i)).setType(RESULT_BAR);
+                tokens.retype(bars.get(i), RESULT_BAR);
                 return;
             }
         }
@@ -157,6 +156,6 @@ final class BracketRoles {
     }
 
     private int type(int i) {
-        return i >= 0 && i < tokens.size() ? tokens.get(i).getType() : Token.EOF;
+        return tokens.type(i);
     }
 }

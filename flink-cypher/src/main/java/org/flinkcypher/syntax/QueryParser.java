@@ -3,6 +3,8 @@ package org.flinkcypher.syntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -36,9 +38,12 @@ public final class QueryParser {
                             MAX_LENGTH),
                     null);
         }
-        List<CommonToken> tokens = tokens(text);
+        TokenList tokens = tokens(text);
+        tokens.remove(0, prefixLength(tokens));
+        ContextualTokens.assign(tokens);
+        tokens.tokens().forEach(SyntaxErrors::checkToken);
         BracketRoles.assign(tokens);
-        CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(tokens));
+        CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(tokens.tokens()));
         stream.fill();
         CypherParser parser = new NestingLimitedParser(stream);
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
@@ -47,7 +52,37 @@ public final class QueryParser {
         return parser.statement().query();
     }
 
-    private static List<CommonToken> tokens(String text) {
+    /** Whether the query has the prefix {@code EXPLAIN}, and so asks for its plan and not for its rows. */
+    public static boolean asksForPlan(String text) {
+        TokenList tokens = tokens(text);
+        return IntStream.range(0, prefixLength(tokens))
+                .anyMatch(i -> tokens.word(i).equals("EXPLAIN"));
+    }
+
+    /** {@code EXPLAIN}, {@code PROFILE}, and {@code CYPHER} with a version and options such as {@code runtime=slotted}. */
+    private static int prefixLength(TokenList tokens) {
+        int length = 0;
+        while (Set.of("EXPLAIN", "PROFILE", "CYPHER").contains(tokens.word(length))) {
+            if (tokens.word(length++).equals("CYPHER")) {
+                length += tokens.type(length) == CypherParser.INTEGER || tokens.type(length) == CypherParser.FLOAT
+                        ? 1
+                        : 0;
+                while (tokens.type(length + 1) == CypherParser.EQUAL && tokens.type(length + 2) != Token.EOF) {
+                    length += 3;
+                }
+            }
+        }
+        return length;
+    }
+
+    static QueryException tooDeep(Token place) {
+        return new QueryException(
+                ErrorCode.QUERY_TOO_LARGE,
+                "The query is nested more than " + MAX_NESTING + " levels deep",
+                Tokens.position(place));
+    }
+
+    private static TokenList tokens(String text) {
         String withoutMark = text.startsWith("\uFEFF") ? text.substring(1) : text;
         CypherLexer lexer = new CypherLexer(
                 CharStreams.fromString(withoutMark.replace("\r\n", "\n").replace('\r', '\n')));
@@ -55,13 +90,12 @@ public final class QueryParser {
         CommonToken token;
         do {
             token = (CommonToken) lexer.nextToken();
-            SyntaxErrors.checkToken(token);
             tokens.add(token);
         } while (token.getType() != Token.EOF);
         if (tokens.size() == 1) {
             throw new QueryException(ErrorCode.SYNTAX_ERROR, "The query is empty", null);
         }
-        return tokens;
+        return new TokenList(tokens);
     }
 
     private static final class NestingLimitedParser extends CypherParser {
@@ -74,10 +108,7 @@ public final class QueryParser {
         @Override
         public void enterRule(ParserRuleContext context, int state, int rule) {
             if (nests(rule) && ++nesting > MAX_NESTING) {
-                throw new QueryException(
-                        ErrorCode.QUERY_TOO_LARGE,
-                        "The query is nested more than " + MAX_NESTING + " levels deep",
-                        Tokens.position(getCurrentToken()));
+                throw tooDeep(getCurrentToken());
             }
             super.enterRule(context, state, rule);
         }
@@ -91,7 +122,7 @@ public final class QueryParser {
         }
 
         private static boolean nests(int rule) {
-            return rule == RULE_expression || rule == RULE_labelUnion || rule == RULE_query;
+            return rule == RULE_expression || rule == RULE_labelUnion || rule == RULE_query || rule == RULE_group;
         }
     }
 }

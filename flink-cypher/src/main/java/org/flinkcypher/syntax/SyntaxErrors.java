@@ -64,7 +64,7 @@ final class SyntaxErrors extends BaseErrorListener {
         String message = switch (character) {
             case '\'', '"' -> "This string is never closed";
             case '`' -> "This name is never closed with a backtick";
-            case '$' -> "A parameter needs a name after its $. Labels, types and keys cannot be computed";
+            case '$' -> "A parameter needs a name after its $";
             case '\u2018', '\u2019', '\u201C', '\u201D' -> "Strings take straight quotes (' or \"), not curly ones";
             case 0, '\uFFFD' -> "The query holds a character that is not text. Save it as UTF-8";
             default -> String.format(Locale.ROOT, "Unexpected character U+%04X (%s)", character, nameOf(character));
@@ -98,7 +98,7 @@ final class SyntaxErrors extends BaseErrorListener {
         }
         if (rest.contains(CypherParser.UNWIND)) {
             choices.add("a clause such as MATCH, WITH or RETURN");
-            rest = rest.subtract(Tokens.firstOf(CypherParser.RULE_singleQuery));
+            rest = rest.subtract(Tokens.firstOf(CypherParser.RULE_stage));
         }
         rest.toList().forEach(type -> choices.add(describe(type)));
         List<String> distinct = choices.stream().distinct().toList();
@@ -112,6 +112,10 @@ final class SyntaxErrors extends BaseErrorListener {
             case CypherParser.RESULT_BAR -> "'|'";
             case CypherParser.INTEGER -> "a whole number";
             case CypherParser.PARAMETER -> "a parameter";
+            case CypherParser.TYPE -> "'::'";
+            case CypherParser.DYNAMIC_LABEL -> "'$('";
+            case CypherParser.MATCH_MODE -> "a match mode";
+            case CypherParser.NORMAL_FORM, CypherParser.NORMALIZED -> "NORMALIZED";
             case CypherParser.ORDER -> "ORDER BY";
             default -> CypherParser.VOCABULARY.getDisplayName(type).replaceFirst("^'([A-Z]+)'$", "$1");
         };

@@ -1,19 +1,18 @@
 package org.flinkcypher.syntax;
-import java.util.ArrayList;
-import org.flinkcypher.syntax.grammar.CypherParser.AtomContext;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
+import com.google.common.graph.Traverser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.ParseTree;
-import org.antlr.v4.runtime.tree.TerminalNode;
-import com.google.common.graph.Traverser;
 import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.IntervalSet;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.flinkcypher.error.Position;
 import org.flinkcypher.syntax.grammar.CypherParser;
+import org.jspecify.annotations.Nullable;
 
 /** The places, names and source text of parts of a parse tree. */
 public final class Tokens {
@@ -46,21 +45,33 @@ public final class Tokens {
     }
 
     /** The texts of its tokens, which are the same however the part is spaced. */
-public static List<String> words(ParseTree part) {
-List<String> words = new ArrayList<>();
-Traverser.<ParseTree>forTree(Tokens::children).depthFirstPreOrder(part).forEach(node -> { if (node instanceof TerminalNode) { words.add(node.getText()); } });
-return words; }
+    public static List<String> words(ParseTree part) {
+        List<String> words = new ArrayList<>();
+        Traverser.<ParseTree>forTree(Tokens::children).depthFirstPreOrder(part).forEach(node -> {
+            if (node instanceof TerminalNode) {
+                words.add(node.getText());
+            }
+        });
+        return words;
+    }
 
-/** The one atom that an expression is, parentheses aside, or null if it has an operator. */
-public static CypherParser.@Nullable AtomContext loneAtom(CypherParser.ExpressionContext expression) {
-ParseTree part = expression;
-while (!(part instanceof CypherParser.AtomContext) && part.getChildCount() == 1) { part = part.getChild(0); }
-if (part instanceof CypherParser.ParenthesizedContext inner) { return loneAtom(inner.expression()); }
-return part instanceof CypherParser.AtomContext atom ? atom : null; }
+    /** The one atom that an expression is, parentheses aside, or null if it has an operator. */
+    public static CypherParser.@Nullable AtomContext loneAtom(CypherParser.ExpressionContext expression) {
+        ParseTree part = expression;
+        while (!(part instanceof CypherParser.AtomContext) && part.getChildCount() == 1) {
+            part = part.getChild(0);
+        }
+        if (part instanceof CypherParser.ParenthesizedContext inner) {
+            return loneAtom(inner.expression());
+        }
+        return part instanceof CypherParser.AtomContext atom ? atom : null;
+    }
 
-private static List<ParseTree> children(ParseTree part) { return IntStream.range(0, part.getChildCount()).mapToObj(part::getChild).toList(); }
+    private static List<ParseTree> children(ParseTree part) {
+        return IntStream.range(0, part.getChildCount()).mapToObj(part::getChild).toList();
+    }
 
-static boolean isVariable(int tokenType) {
+    static boolean isVariable(int tokenType) {
         return VARIABLES.contains(tokenType);
     }
 

@@ -15,11 +15,10 @@ final class UnsupportedSyntax {
     private static final String STREAMS = "queries only read, and the graph changes through its streams";
     private static final Set<String> WRITING =
             Set.of("CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "DETACH", "NODETACH", "FOREACH", "DROP");
-    private static final Set<String> OTHER_CLAUSES =
-            Set.of("USE", "SHOW", "FINISH", "ALTER", "GRANT", "DENY", "REVOKE", "START", "LET", "FILTER", "NEXT");
+    private static final Set<String> OTHER_CLAUSES = Set.of("USE", "SHOW", "ALTER", "GRANT", "DENY", "REVOKE", "START");
     private static final Set<String> CLAUSES = Set.of("MATCH", "OPTIONAL", "UNWIND", "WITH", "RETURN", "ORDER");
-    private static final Set<String> SELECTORS = Set.of("SHORTEST", "ANY", "ALL");
-    private static final Set<String> RESERVED = Set.of("CASE", "DISTINCT", "FALSE", "NOT", "NULL", "TRUE", "WHEN");
+
+    private static final Set<String> RESERVED = Set.of("FALSE", "NULL", "TRUE");
 
     private final Parser parser;
     private final Token found;
@@ -39,37 +38,18 @@ final class UnsupportedSyntax {
         } else if (word.equals("LOAD") && word(1).equals("CSV")) {
             return unsupported(0, "LOAD CSV is not supported: name the file as a source in the graph definition");
         } else if (OTHER_CLAUSES.contains(word) && (found.getTokenIndex() == 0 || !isIn(CypherParser.RULE_atom))) {
-            return unsupported(0, word + " is not supported");
-        } else if (word.equals("USING")) {
-            return unsupported(0, "Planner hints (USING) are not supported: leave the hint out");
-        } else if (found.getTokenIndex() == 0
-                && Set.of("EXPLAIN", "PROFILE", "CYPHER").contains(word)) {
-            return unsupported(0, "The prefix " + word + " is not supported: the explain command shows a query's plan");
+            return unsupported(
+                    0, word + " is not supported: a job reads one graph, which the schema command describes");
+        } else if (word.equals("SEARCH")) {
+            return unsupported(
+                    0,
+                    "SEARCH is not supported: there are no vector indexes. Order by vector.similarity.cosine() with a LIMIT");
         } else if (word(-1).equals("}") && word.equals("IN")) {
             return unsupported(0, "CALL { } IN TRANSACTIONS is not supported: " + STREAMS);
         } else if (word(-1).equals(";")) {
             return unsupported(0, "Only one query may be given at a time");
         }
-        QueryException refusal = patternOrExpression(word);
-        return refusal != null ? refusal : commonSlip(word);
-    }
-
-    private @Nullable QueryException patternOrExpression(String word) {
-        if (isQuantifiedPattern(word)) {
-            return unsupported(
-                    0, "Quantified path patterns are not supported: use a variable length, such as -[:KNOWS*1..3]->");
-        } else if (isIn(CypherParser.RULE_pattern) && (SELECTORS.contains(word(-1)) || SELECTORS.contains(word))) {
-            return unsupported(
-                    SELECTORS.contains(word(-1)) ? -1 : 0,
-                    "Path selectors (SHORTEST, ANY, ALL) are not supported: use shortestPath() or allShortestPaths()");
-        } else if (word.equals(":") && (word(1).equals(":") || word(-1).equals(":"))) {
-            return unsupported(0, "Type predicates (IS ::) are not supported");
-        } else if (word(-1).equals("TYPED") || word.equals("TYPED")) {
-            return unsupported(0, "Type predicates (IS TYPED) are not supported");
-        } else if (word.equals("NORMALIZED")) {
-            return unsupported(0, "IS NORMALIZED is not supported");
-        }
-        return null;
+        return commonSlip(word);
     }
 
     private @Nullable QueryException commonSlip(String word) {
@@ -81,6 +61,10 @@ final class UnsupportedSyntax {
             return slip(-2, "A map entry needs a key and a value. A parameter is written $name");
         } else if (RESERVED.contains(word) && (word(-1).equals("AS") || isIn(CypherParser.RULE_nodeBody))) {
             return slip(0, word + " is a reserved word: put it in backticks to use it as a variable");
+        } else if (word.equals("ORDER") && !word(1).equals("BY")) {
+            return slip(1, "After ORDER, expected BY");
+        } else if (word(-2).equals("(") && isIn(CypherParser.RULE_chain)) {
+            return slip(0, "Unexpected " + SyntaxErrors.quoted(found) + ": expected labels, properties or ')'");
         } else if (word(-2).equals("MATCH") && isIn(CypherParser.RULE_pattern)) {
             return slip(-1, "A node is written in parentheses, such as (n)");
         } else if (isIn(CypherParser.RULE_relationship) && (word.equals(">") || word.equals("("))) {
@@ -90,14 +74,6 @@ final class UnsupportedSyntax {
             return slip(-1, "An expression is missing before " + word(-1));
         }
         return null;
-    }
-
-    private boolean isQuantifiedPattern(String word) {
-        boolean bounds = word.equals("{") && (word(1).equals(",") || token(1).getType() == CypherParser.INTEGER);
-        boolean quantifier = word.equals("+") || word.equals("*") || bounds;
-        boolean followsPattern = Set.of(")", "-", ">").contains(word(-1)) && !isIn(CypherParser.RULE_signed);
-        boolean group = word.equals("(") && (word(-1).equals("(") || (word(-1).equals(")") && word(1).equals("(")));
-        return (quantifier && followsPattern) || group;
     }
 
     /** Whether the rule is the innermost one being parsed. */

@@ -87,6 +87,7 @@ public final class Ordering {
             case NODE, RELATIONSHIP -> compareEntities((Entity) left, (Entity) right, strict);
             case LIST -> compareLists((List<?>) left, (List<?>) right, strict);
             case PATH -> comparePaths((PathValue) left, (PathValue) right, strict);
+            case POINT -> ((PointValue) left).compareTo((PointValue) right);
             case DATE_TIME -> ((ZonedDateTime) left).compareTo((ZonedDateTime) right);
             case LOCAL_DATE_TIME -> ((LocalDateTime) left).compareTo((LocalDateTime) right);
             case DATE -> ((LocalDate) left).compareTo((LocalDate) right);

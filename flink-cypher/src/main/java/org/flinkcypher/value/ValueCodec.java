@@ -50,6 +50,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
     private static final int DURATION = 16;
     private static final int PACKED_ROWS = 17;
     private static final int DECIMAL = 18;
+    private static final int POINT = 19;
 
     @Override
     public void write(Object value, DataOutput out) throws IOException {
@@ -107,6 +108,12 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             out.writeByte(PATH);
             writeList(path.nodes(), out);
             writeList(path.relationships(), out);
+        } else if (value instanceof PointValue point) {
+            out.writeByte(POINT);
+            out.writeInt(point.system().srid);
+            out.writeDouble(point.x());
+            out.writeDouble(point.y());
+            out.writeDouble(point.z());
         } else {
             writeTemporal(value, out);
         }
@@ -165,6 +172,12 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             case LOCAL_DATE_TIME -> LocalDateTime.ofEpochSecond(in.readLong(), in.readInt(), ZoneOffset.UTC);
             case DATE_TIME -> Instant.ofEpochSecond(in.readLong(), in.readInt()).atZone(ZoneId.of(readString(in)));
             case DURATION -> new DurationValue(in.readLong(), in.readLong(), in.readLong(), in.readInt());
+            case POINT ->
+                new PointValue(
+                        PointValue.Reference.withSrid(in.readInt()).orElseThrow(),
+                        in.readDouble(),
+                        in.readDouble(),
+                        in.readDouble());
             case PACKED_ROWS -> PackedRows.read(in);
             default -> throw new IOException("Unknown value tag " + tag + ": a later release may have written it");
         };

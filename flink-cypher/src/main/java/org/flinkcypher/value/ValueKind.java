@@ -17,6 +17,7 @@ public enum ValueKind {
     RELATIONSHIP("a relationship"),
     LIST("a list"),
     PATH("a path"),
+    POINT("a point"),
     DATE_TIME("a date-time"),
     LOCAL_DATE_TIME("a local date-time"),
     DATE("a date"),
@@ -72,6 +73,8 @@ public enum ValueKind {
             return LOCAL_TIME;
         } else if (value instanceof DurationValue) {
             return DURATION;
+        } else if (value instanceof PointValue) {
+            return POINT;
         } else if (value instanceof List) {
             return LIST;
         } else if (value instanceof Map) {

@@ -10,7 +10,6 @@ import org.flinkcypher.dataflow.Fault;
 import org.flinkcypher.dataflow.Step;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.operator.ImportSpec;
 import org.flinkcypher.operator.Operator;
 import org.flinkcypher.operator.OperatorContext;
@@ -144,7 +143,7 @@ final class HostedStep implements OperatorContext {
 
     /** Ends a later snapshot, once all earlier steps have. */
     void endSnapshot() {
-        if (touched || step.spec().takesRounds() || (step.spec() instanceof ClockSpec && nextWakeUp() <= time())) {
+        if (touched || step.spec().takesRounds() || (step.spec().readsClock() && nextWakeUp() <= time())) {
             finishSnapshot();
         }
     }
@@ -300,6 +299,11 @@ final class HostedStep implements OperatorContext {
     @Override
     public long time() {
         return stage.time();
+    }
+
+    @Override
+    public long start() {
+        return plan.start();
     }
 
     @Override

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One plan in one worker: its steps, stage by stage, and the feed of its first stage. */
 final class PlanRunner {
+    private static final int START_TOPIC = Integer.MIN_VALUE;
+
     private final Worker worker;
     private final int id;
     private final Dataflow dataflow;
@@ -43,6 +45,8 @@ final class PlanRunner {
     private boolean isFed;
     private boolean isLoaded;
     private boolean isDropped;
+    private boolean hasProposedStart;
+    private long start = Snapshots.NEVER;
 
     /** How far the feed has closed, which the first stage follows only once the plan is loaded. */
     private long fedThrough = Snapshots.INITIAL;
@@ -112,6 +116,7 @@ final class PlanRunner {
     void feed(int step, long snapshot, Batch rows) {
         begin();
         if (snapshot != Snapshots.INITIAL) {
+            proposeStart(snapshot);
             stages.get(0).open(snapshot);
             channels.open(snapshot);
             window.add(snapshot, rows.size());
@@ -128,10 +133,27 @@ final class PlanRunner {
     void closeThrough(long snapshot) {
         begin();
         isFed = true;
+        proposeStart(snapshot);
         fedThrough = Math.max(fedThrough, snapshot);
         if (isLoaded) {
             stages.get(0).runFirstThrough(fedThrough);
         }
+    }
+
+    /** Each worker names the first snapshot that it hears of before it closes any, so all know the least before they run one. */
+    private void proposeStart(long snapshot) {
+        if (readsClock && !hasProposedStart && snapshot != Snapshots.INITIAL) {
+            hasProposedStart = true;
+            propose(START_TOPIC, snapshot);
+        }
+    }
+
+    /** As {@link org.flinkcypher.operator.OperatorContext#start}. */
+    long start() {
+        if (start == Snapshots.NEVER && agreement(START_TOPIC).isComplete()) {
+            start = agreement(START_TOPIC).takeLeast();
+        }
+        return start;
     }
 
     /**

@@ -8,7 +8,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.flinkcypher.dataflow.Fault;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Netting;
 
@@ -63,7 +62,7 @@ final class Stage {
     void add(HostedStep step) {
         steps.add(step);
         unfinished++;
-        if (step.spec() instanceof ClockSpec) {
+        if (step.spec().readsClock()) {
             withClock.add(step);
         } else if (step.spec().takesRounds()) {
             withRounds.add(step);

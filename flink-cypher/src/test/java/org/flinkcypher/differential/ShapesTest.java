@@ -97,6 +97,32 @@ class ShapesTest {
     }
 
     @Test
+    void quantifiedPatterns() {
+        checkFewer(
+                "MATCH «¦p = »(a§) ((x§)~r~(y§) «¦WHERE x.v <= y.v¦WHERE ?r AND ?x¦WHERE r.v <> a.v¦WHERE y.v < b.v¦WHERE 6 / (x.v + 1) > 1¦WHERE (y)~()¦WHERE (y)~(a)»)«+¦*¦{1,3}¦{2}» (b§) RETURN «DISTINCT a.id, b.id¦a.id, [n IN y | n.id]¦b.id, count(*)¦x[0].id, size(r)»",
+                "MATCH p = (a«§¦ {id: 1}»)«¦~q~(c)» ((x)~r~(m§)~s~(«y¦x») «¦WHERE r.t <= s.t¦WHERE s.v >= a.v¦WHERE 6 / (m.v + 1) > x.v¦WHERE r.t < timestamp()»)«+¦*¦{1,2}» («b§¦a¦b {id: 2}»)«¦~()¦, (a)~(d)» RETURN «p¦a.id, [n IN m | n.id]¦DISTINCT a.id¦s»",
+                "MATCH (a§) «¦OPTIONAL »MATCH (a) (()~r~(y)«¦~()»)«+¦{1,3}¦{0,4}» (b) WHERE «allReduce(sum = 0, e IN r | sum + e.v, sum < 4)¦allReduce(t = a.t, n IN y | CASE WHEN n.t >= t THEN n.t END, t IS NOT NULL)¦all(i IN range(0, size(r) - 2) WHERE r[i].t < r[i + 1].t)¦none(n IN y WHERE n:B)¦size(r) < 3» RETURN a.id, b.id, size(r)",
+                "MATCH «REPEATABLE ELEMENTS¦p = ACYCLIC» (a§)~r~«¦{1,2}¦{0,3}»(b)~(«a¦c»)«¦, (b)~(d)» RETURN a.id, «r¦count(*)»");
+    }
+
+    @Test
+    void selectors() {
+        checkFewer(
+                "MATCH p = «ALL SHORTEST¦SHORTEST 2 GROUPS» (a«§¦ {id: 1}»)«~+¦~*¦~{2,}¦~{1,3}¦~*~»«¦(m§)~*¦(m)~»(«b§¦a¦b {id: 2}») RETURN «p¦a.id, count(*)»",
+                "MATCH (a§), (b) «¦OPTIONAL »MATCH p = «ANY SHORTEST¦SHORTEST 3¦ALL SHORTEST» (a) ((x)~r~(y§)«¦¦~()» «¦WHERE ?r¦WHERE r.v >= a.v¦WHERE x.v <= y.v¦WHERE (y)~()¦WHERE (y)~(a)»)«+¦*¦{2,4}» («b¦b¦c») RETURN a.id, b.id, length(p)",
+                "MATCH «ALL SHORTEST¦SHORTEST 2¦SHORTEST 2 GROUPS» (p = (a§)~r~«+¦{1,3}»(m)~*(b) WHERE «length(p) % 2 = 0¦all(e IN r WHERE ?e)¦m.v < b.v¦(m)~(:A)») RETURN a.id, b.id, length(p)");
+    }
+
+    @Test
+    void composedQueries() {
+        check(
+                "MATCH (a§)~(b) RETURN a, b.v AS v NEXT «RETURN count(*) AS n UNION ALL RETURN sum(v) AS n¦MATCH (a)~(c) RETURN c.v AS n UNION RETURN v AS n¦WHEN v > 1 THEN MATCH (a)~(c) RETURN count(*) AS n WHEN (a)~(:A) THEN RETURN 6 / (v + 1) AS n¦LET n = v + a.v FILTER n > 1 RETURN n» «¦NEXT RETURN n, count(*) AS m»",
+                "MATCH (a§) «¦OPTIONAL »CALL (a) { WHEN ?a THEN { MATCH (a)~(b) RETURN b UNION RETURN a AS b } «¦ELSE MATCH (b:B) RETURN b» } RETURN a.id, b.id",
+                "MATCH (a) UNWIND ['A', 'B'] AS l MATCH (a)-[r:«$any(['R', l])¦!$(l)»]-(b:«$(l)¦A&!$(l)») RETURN l, r.id, b.id",
+                "CALL db.«labels¦propertyKeys¦relationshipTypes»()");
+    }
+
+    @Test
     void clockConditions() {
         check(
                 "MATCH (a§) WHERE a.t + 1500 «<¦<=¦>¦>=» timestamp() «AND¦OR» NOT (a)~() RETURN a.id",
@@ -189,5 +215,10 @@ class ShapesTest {
 
     private static void check(String... templates) {
         Faults.requireNone(Stream.of(templates).flatMap(template -> Templates.scenarios(template, SEEDS)));
+    }
+
+    /** For shapes that the random queries and the recorded cases also cover. */
+    private static void checkFewer(String... templates) {
+        Faults.requireNone(Stream.of(templates).flatMap(template -> Templates.scenarios(template, SEEDS / 2)));
     }
 }

@@ -5,6 +5,7 @@ import static org.flinkcypher.flink.TestCluster.HEAP;
 import static org.flinkcypher.flink.TestCluster.ROCKSDB;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -17,10 +18,12 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.testing.Scenario;
 import org.flinkcypher.testing.Scenario.Snapshot;
+import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded queries and graphs as Flink jobs, against the naive evaluator at every snapshot. */
 class RandomJobsTest {
@@ -130,6 +133,36 @@ class RandomJobsTest {
         topic.end();
         String other = backend.equals(HEAP) ? ROCKSDB : HEAP;
         CLUSTER.start(CLUSTER.resuming(savepoint, 4 - parallelism, other), topic.graph(), query, fast, out)
+                .awaitEnd();
+        assertEverySnapshot(scenario, out);
+    }
+
+    /** Each node has the time of its arrival, so a plain comparison says what has held. */
+    @ParameterizedTest
+    @ValueSource(strings = {HEAP, ROCKSDB})
+    void timersOutliveASavepointAndRescaling(String backend) throws Exception {
+        List<TestGraph> history = new ArrayList<>(List.of(TestGraph.open()));
+        for (long time = Scenario.EVERY; history.size() < 7; time += Scenario.EVERY) {
+            TestGraph next = history.get(history.size() - 1).copy();
+            for (int i = 0; i < 5; i++) {
+                next.addNode(List.of(), Map.of("t", time));
+            }
+            history.add(next);
+        }
+        String result = " RETURN n.t, datetime().second - n.t";
+        Scenario scenario = Scenario.of("MATCH (n) WHERE n.t + 2000 <= timestamp()" + result, history);
+        String query = "MATCH (n) HELD FOR duration('PT2S')" + result;
+        Topic topic = new Topic(scenario.schema(), SourceTiming.live(0, true));
+        Transcript out = new Transcript();
+        String savepoint;
+        write(topic, scenario.snapshots().subList(0, 4));
+        try (var job = CLUSTER.start(CLUSTER.durable(2, backend), topic.graph(), query, watch(scenario), out)) {
+            job.awaitSnapshot(scenario.snapshots().get(3).time());
+            savepoint = job.stopWithSavepoint();
+        }
+        write(topic, scenario.snapshots().subList(4, history.size()));
+        topic.end();
+        CLUSTER.start(CLUSTER.resuming(savepoint, 3, backend), topic.graph(), query, watch(scenario), out)
                 .awaitEnd();
         assertEverySnapshot(scenario, out);
     }

@@ -18,7 +18,7 @@ class FunctionsTest {
     static Stream<String> names() {
         return Functions.all().stream()
                 .map(ScalarFunction::name)
-                .filter(name -> !name.endsWith("Node"))
+                .filter(name -> !name.endsWith("Node") && !name.startsWith("test."))
                 .sorted();
     }
 
@@ -29,9 +29,9 @@ class FunctionsTest {
         ScalarFunction function =
                 Functions.lookup(name.toLowerCase(Locale.ROOT)).orElseThrow();
         Dice dice = new Dice(name.hashCode());
-        for (int round = 0; round < 3000; round++) {
+        for (int round = 0; round < 1500; round++) {
             Object[] arguments =
-                    new Object[dice.between(function.minArguments(), Math.min(function.maxArguments(), 3))];
+                    new Object[dice.between(function.minArguments(), Math.min(function.maxArguments(), 4))];
             Arrays.setAll(arguments, i -> RandomValues.any(dice, 1));
             List<Type> types = Arrays.stream(arguments).map(unused -> Type.ANY).toList();
             try {

@@ -122,8 +122,6 @@ class PlanShapeTest {
 
     @Test
     void refusesWhatCannotBeKeptCurrent() {
-        assertRefused("MATCH (a)\nRETURN a.id, datetime()", "the clock can only be compared", "line 2, column 14");
-        assertRefused("MATCH (a) WHERE a.v > datetime() - duration('P1M') RETURN a.id", "without months", "column 23");
         assertRefused("MATCH (a) RETURN rand()", "rand()", "column 18");
         assertRefused("MATCH (a) RETURN $missing", "$missing", "column 18");
         assertRefused("MATCH ()" + "-[*16]->()".repeat(7) + " RETURN 1", "at most 100 hops", "column 1");

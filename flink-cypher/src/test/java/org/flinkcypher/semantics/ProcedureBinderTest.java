@@ -1,6 +1,4 @@
 package org.flinkcypher.semantics;
-import org.flinkcypher.store.StoreMessage.Data;
-import org.flinkcypher.api.Graph;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

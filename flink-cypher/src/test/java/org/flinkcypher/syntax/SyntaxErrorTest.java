@@ -39,15 +39,7 @@ class SyntaxErrorTest {
             CALL { §CREATE (n) } RETURN 1                 => CREATE is not supported
             CALL { RETURN 1 AS x } §IN TRANSACTIONS       => IN TRANSACTIONS is not supported
             §LOAD CSV FROM 'x' AS line RETURN line        => LOAD CSV is not supported
-            MATCH (a) §((x)-->(y)){1,3} (b) RETURN a      => Quantified path patterns are not supported
-            MATCH (§(x)-->(y))+ RETURN x                  => Quantified path patterns are not supported
-            MATCH (a)-[:R]->§{1,3}(b) RETURN a            => Quantified path patterns are not supported
-            MATCH (a) WHERE (a)-->§+() RETURN a           => Quantified path patterns are not supported
-            MATCH p = §ANY SHORTEST (a)-->(b) RETURN p    => Path selectors
-            MATCH (n:L) §USING INDEX n:L(p) RETURN n      => Planner hints
-            §EXPLAIN RETURN 1                             => The prefix EXPLAIN
             §SHOW DATABASES                               => SHOW is not supported
-            RETURN 1 IS §:: INTEGER                       => Type predicates
             """)
     void namesTheFaultAndItsPlace(String marked, String message) {
         QueryException error = assertThrows(QueryException.class, () -> QueryParser.parse(marked.replace("§", "")));

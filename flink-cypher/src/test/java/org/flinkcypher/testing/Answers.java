@@ -39,7 +39,7 @@ public record Answers(boolean unorderedLists, boolean mixedNumbers) {
         } else if (value instanceof RelationshipValue relationship) {
             return text(Map.of("type", relationship.type(), "properties", relationship.properties()));
         } else if (value instanceof PathValue path) {
-            return "<" + row(path.nodes()) + " by " + row(path.relationships()) + ">";
+            return text(Map.of("nodes", path.nodes(), "relationships", path.relationships()));
         }
         return ValueText.literal(value);
     }

@@ -85,8 +85,10 @@ final class NaiveAggregates {
             return NaiveDecimals.between(around.get(0), around.get(around.size() - 1), exact.remainder(BigDecimal.ONE));
         }
         double position = share * (values.size() - 1);
-        if (position == Math.floor(position)) { return (Number) sorted(values).get((int) position); }
-double below = number(sorted(values).get((int) Math.floor(position)));
+        if (position == Math.floor(position)) {
+            return (Number) sorted(values).get((int) position);
+        }
+        double below = number(sorted(values).get((int) Math.floor(position)));
         double above = number(sorted(values).get((int) Math.ceil(position)));
         return below + (above - below) * (position - Math.floor(position));
     }

@@ -26,12 +26,14 @@ public final class NaiveEvaluator {
     private final NaiveMatcher matcher;
     private final Effort effort;
     private final NaiveProcedures procedures;
+    private final NaiveRoutes routes;
 
     private NaiveEvaluator(TestGraph graph, Map<String, Object> parameters, long now, Effort effort) {
         this.effort = effort;
         expressions = new NaiveExpressions(this, graph.nodes(), parameters, now);
         matcher = new NaiveMatcher(graph, expressions, effort);
         procedures = new NaiveProcedures(graph, expressions);
+        routes = new NaiveRoutes(graph, matcher, expressions, effort);
     }
 
     /** @throws EvaluationException if any row that the query passes through fails */
@@ -46,10 +48,20 @@ public final class NaiveEvaluator {
     }
 
     List<Assignment> run(List<Clause> clauses, Assignment outer) {
-        List<Assignment> rows = List.of(outer);
+        return run(clauses, List.of(outer), outer);
+    }
+
+    private List<Assignment> run(List<Clause> clauses, List<Assignment> input, Assignment outer) {
+        List<Assignment> rows = input;
         for (Clause clause : clauses) {
             if (clause instanceof Clause.Aggregate aggregate) {
                 rows = aggregate(aggregate, rows, outer);
+            } else if (clause instanceof Clause.Union union) {
+                List<Assignment> before = rows;
+                rows = union.branches().stream()
+                        .flatMap(branch -> run(branch.clauses(), before, outer).stream()
+                                .map(inner -> outer.with(union.results(), inner.values(branch.results()))))
+                        .toList();
             } else if (clause instanceof Clause.OrderBy order) {
                 rows = sort(order, rows);
             } else if (clause instanceof Clause.Slice slice) {
@@ -91,11 +103,7 @@ public final class NaiveEvaluator {
                         call.results(), Collections.nCopies(call.results().size(), null)));
             }
         } else {
-            Clause.Union union = (Clause.Union) clause;
-            for (Clause.Branch branch : union.branches()) {
-                run(branch.clauses(), row)
-                        .forEach(inner -> rows.add(row.with(union.results(), inner.values(branch.results()))));
-            }
+            rows.addAll(routes.traverse((Clause.Traversal) clause, row));
         }
         effort.spend(1 + rows.size());
         return rows;

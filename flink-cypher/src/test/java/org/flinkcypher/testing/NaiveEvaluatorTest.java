@@ -3,7 +3,6 @@ package org.flinkcypher.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.semantics.Binder;
@@ -20,7 +19,7 @@ class NaiveEvaluatorTest {
         Answers answers = scenario.answers();
         for (Scenario.Snapshot snapshot : scenario.snapshots()) {
             List<List<Object>> rows =
-                    NaiveEvaluator.answer(query, snapshot.graph(), Map.of(), 0, new Effort(5_000_000));
+                    NaiveEvaluator.answer(query, snapshot.graph(), scenario.parameters(), 0, new Effort(5_000_000));
             List<List<Object>> expected = snapshot.rows().orElseThrow();
 
             assertThat(answers.bag(rows))
@@ -42,6 +41,8 @@ class NaiveEvaluatorTest {
                 .contains("OPTIONAL MATCH", "EXISTS {", "COUNT {", "COLLECT {", "CALL (", "UNION", "UNWIND", "DISTINCT")
                 .contains(
                         "LIMIT",
+                        "SHORTEST",
+                        "){1,2} (",
                         "shortestPath",
                         "allShortestPaths",
                         "*0..]",

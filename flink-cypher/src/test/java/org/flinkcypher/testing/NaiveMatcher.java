@@ -75,8 +75,12 @@ final class NaiveMatcher {
         }
     }
 
+    List<RelationshipValue> touching(NodeValue node) {
+        return touching.get(node.id());
+    }
+
     /** Where a relationship leads from a node, or null. An undirected hop takes a loop once. */
-    private NodeValue across(Pattern.Hop hop, NodeValue from, RelationshipValue relationship) {
+    NodeValue across(Pattern.Hop hop, NodeValue from, RelationshipValue relationship) {
         if (!hop.types().holdsFor(List.of(relationship.type()))) {
             return null;
         } else if (hop.direction() != Pattern.Direction.IN && relationship.start() == from.id()) {

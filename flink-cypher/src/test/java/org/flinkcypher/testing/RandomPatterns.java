@@ -9,35 +9,43 @@ import org.flinkcypher.testing.Names.Sort;
 final class RandomPatterns {
     private final Dice dice;
     private final boolean varyLengths;
+    private final boolean quantifies;
 
     RandomPatterns(Dice dice) {
         this.dice = dice;
-        this.varyLengths = dice.percent(30);
+        int style = dice.below(100);
+        this.varyLengths = style < 30;
+        this.quantifies = style >= 80;
     }
 
     /** The patterns of a {@code MATCH}. */
     String parts(Names names) {
         List<Name> unused = new ArrayList<>(names.of(Sort.RELATIONSHIP));
-        String first = path(names, dice.pick(0, 1, 1, 1, 1, 2, 2, 3), true, unused);
-        return dice.percent(15) ? first + ", " + path(names, dice.pick(0, 1, 1, 2), true, unused) : first;
+        String first = path(names, dice.pick(0, 1, 1, 1, 1, 2, 2, 3), true, true, unused);
+        return dice.percent(15) ? first + ", " + path(names, dice.pick(0, 1, 1, 2), true, true, unused) : first;
     }
 
     /** A path that declares nothing. */
     String predicate(Names names) {
-        return path(names, dice.pick(1, 1, 1, 2, 2, 3), false, new ArrayList<>(names.of(Sort.RELATIONSHIP)));
+        return path(names, dice.pick(1, 1, 1, 2, 2, 3), false, false, new ArrayList<>(names.of(Sort.RELATIONSHIP)));
     }
 
     /** The path of a pattern comprehension. */
     String comprehension(Names names) {
-        return path(names, dice.pick(1, 1, 1, 2), true, new ArrayList<>());
+        return path(names, dice.pick(1, 1, 1, 2), true, false, new ArrayList<>());
     }
 
-    private String path(Names names, int hops, boolean declares, List<Name> unused) {
+    private String path(Names names, int hops, boolean declares, boolean isMatched, List<Name> unused) {
         int anchor = dice.percent(88) ? dice.pick(0, 0, 0, hops, dice.between(0, hops)) : -1;
         List<Name> earlier = names.of(Sort.NODE);
         StringBuilder text = new StringBuilder();
         for (int i = 0; i <= hops; i++) {
-            text.append(i == 0 ? "" : hop(names, declares, unused));
+            text.append(
+                    i == 0
+                            ? ""
+                            : isMatched && quantifies && dice.percent(40)
+                                    ? quantified(names)
+                                    : hop(names, declares, unused));
             String name = "";
             if (i == anchor && !earlier.isEmpty()) {
                 name = dice.of(earlier).text();
@@ -63,6 +71,45 @@ final class RandomPatterns {
                     .text();
         }
         return arrow(name + types() + length + properties());
+    }
+
+    private String quantified(Names names) {
+        String times = dice.pick("+", "*", "{1,2}", "{1,2}", "{2}", "{,2}", "{2,3}");
+        if (dice.percent(30)) {
+            return arrow(types()) + times;
+        }
+        Name first = names.declare(Sort.NODES);
+        Name step = names.declare(Sort.RELATIONSHIPS);
+        Name next = names.declare(Sort.NODES);
+        String where = dice.pick("", "", " WHERE %2$s.v > 0", " WHERE %1$s.v <= %3$s.v", " WHERE (%3$s)-[:S]->()")
+                .formatted(first, step, next);
+        return " ((%s%s)%s(%s)%s%s)%s "
+                .formatted(
+                        first,
+                        labels(),
+                        arrow(step + types()),
+                        next,
+                        dice.percent(35) ? arrow(types()) + "()" : "",
+                        where,
+                        times);
+    }
+
+    /** Where the selector may choose among paths, only their lengths show. */
+    String selected(Names names) {
+        Name start = names.of(Sort.NODE).isEmpty() || dice.percent(30)
+                ? names.declare(Sort.NODE)
+                : dice.of(names.of(Sort.NODE));
+        Name end = dice.percent(60) ? names.declare(Sort.NODE) : dice.of(names.of(Sort.NODE));
+        boolean all = dice.percent(50);
+        Name path = names.fresh(Sort.PATH, true);
+        String match = dice.pick("MATCH ", "OPTIONAL MATCH ") + path + " = "
+                + (all ? dice.pick("ALL SHORTEST", "SHORTEST 2 GROUPS") : dice.pick("ANY SHORTEST", "SHORTEST 2"))
+                + " (" + start + ")" + quantified(all ? names : names.empty()) + "(" + end + labels() + ")";
+        if (all) {
+            names.add(path);
+            return match;
+        }
+        return match + " WITH *, length(" + path + ") AS " + names.declare(Sort.INTEGER);
     }
 
     /** Between two different nodes. Cypher leaves the choice of a single path open, so as a rule only its length shows. */

@@ -92,6 +92,8 @@ final class RandomQueries {
             return call(names, Math.max(0, depth - 1));
         } else if (choice < 66) {
             return patterns.shortest(names, expressions, openChoices);
+        } else if (choice < 69) {
+            return patterns.selected(names);
         } else if (choice < 74 || names.own().isEmpty()) {
             Text value = expressions.any(names, depth);
             return "WITH *, " + value.text() + " AS " + names.add(names.fresh(value.sort(), value.settled()))

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.RelationshipValue;
 
 /** Values of every kind, drawn from so few, and such awkward ones, that near misses are common. */
@@ -71,7 +72,10 @@ public final class RandomValues {
             case 3 -> dice.percent(50) ? real(dice) : decimal(dice);
             case 4 -> string(dice);
             case 5 -> dice.percent(50);
-            case 6 -> temporal(dice);
+            case 6 ->
+                dice.percent(85)
+                        ? temporal(dice)
+                        : new PointValue(dice.pick(PointValue.Reference.values()), dice.below(2), 0.5, 0);
             case 7 ->
                 dice.pick(
                         ADA,

@@ -27,7 +27,13 @@ public final class RecordedCases {
 
     record CaseFile(String graph, List<Question> queries) {}
 
-    record Question(String name, String query, boolean ordered, boolean unorderedLists, List<Answer> snapshots) {}
+    record Question(
+            String name,
+            String query,
+            Map<String, Object> params,
+            boolean ordered,
+            boolean unorderedLists,
+            List<Answer> snapshots) {}
 
     record Answer(Long time, List<Map<String, Object>> rows) {}
 
@@ -82,7 +88,14 @@ public final class RecordedCases {
             snapshots.add(new Scenario.Snapshot(time(answer.time), replay(log, time(answer.time)), Optional.of(rows)));
         }
         Answers answers = new Answers(question.unorderedLists, false);
-        return new Scenario(question.name, question.query, Map.of(), snapshots, answers, question.ordered, false);
+        return new Scenario(
+                question.name,
+                question.query,
+                question.params == null ? Map.of() : question.params,
+                snapshots,
+                answers,
+                question.ordered,
+                false);
     }
 
     private static TestGraph replay(List<Change> log, long through) {

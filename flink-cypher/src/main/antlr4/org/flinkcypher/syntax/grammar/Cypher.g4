@@ -1,24 +1,43 @@
-// Read-only openCypher, with the subqueries, label expressions and map projections of Neo4j 5.
+// Read-only openCypher, with the reading forms of Neo4j's Cypher 5 and Cypher 25.
 //
 // No decision looks past a nested expression, so parsing takes linear time. Where Cypher needs to (is this bracket a
 // pattern, a comprehension or a plain value?), BracketRoles has already answered by retyping a token.
-// What is refused (writing clauses, quantified path patterns) is not here: SyntaxErrors names it.
+// ContextualTokens has done the same for types, and for words that are keywords in one place only.
+// What is refused (writing clauses, administration) is not here: SyntaxErrors names it.
 grammar Cypher;
 
 options { caseInsensitive = true; }
 
-tokens { PATTERN_LPAREN, LIST_COMPREHENSION_LBRACKET, PATTERN_COMPREHENSION_LBRACKET, RESULT_BAR }
+tokens {
+    PATTERN_LPAREN, LIST_COMPREHENSION_LBRACKET, PATTERN_COMPREHENSION_LBRACKET, RESULT_BAR,
+    TYPE, NORMALIZED, NORMAL_FORM, DYNAMIC_LABEL, MATCH_MODE, TRIM, TRIM_SIDE, TRIM_FROM
+}
 
 // Queries
 
 statement : query ';'? EOF ;
-query : singleQuery (union singleQuery)* ;
+query : stage (NEXT stage)* ;
+stage : operand (union operand)* | whenBranch+ (ELSE otherwise=operand)? ;
 union : UNION (ALL | DISTINCT)? ;
-singleQuery : clause+ returnClause? | returnClause ;
-clause : (matchClause | unwindClause | callClause | procedureClause) paging | withClause ;
+whenBranch : WHEN expression THEN operand ;
+operand : singleQuery | '{' query '}' ;
+singleQuery : clause+ (returnClause | FINISH)? | returnClause | FINISH ;
+clause
+    : matchClause | unwindClause | callClause | procedureClause | withClause | letClause | filterClause | heldClause
+    | paging
+    ;
 
-matchClause : OPTIONAL? MATCH patterns where? ;
-unwindClause : UNWIND expression AS variable ;
+matchClause : OPTIONAL? MATCH MATCH_MODE? patterns hint* where? ;
+hint
+    : USING JOIN ON variable (',' variable)*
+    | USING SCAN variable ':' labelUnion
+    | USING IDENTIFIER? INDEX SEEK? variable ':' name '(' name (',' name)* ')'
+    ;
+unwindClause : UNWIND expression AS variable | FOR variable IN expression ;
+letClause : LET letItem (',' letItem)* ;
+letItem : variable '=' expression ;
+filterClause : FILTER WHERE? expression ;
+heldClause : HELD FOR expression ;
 callClause : OPTIONAL? CALL imports? '{' query '}' ;
 imports : '(' (STAR | variable (',' variable)*)? ')' ;
 procedureClause : OPTIONAL? CALL functionName ('(' (expression (',' expression)*)? ')')? (YIELD yields where?)? ;
@@ -28,20 +47,34 @@ withClause : WITH projection where? ;
 returnClause : RETURN projection ;
 where : WHERE expression ;
 
-projection : DISTINCT? (STAR | projectionItem) (',' projectionItem)* paging ;
+projection : DISTINCT? (STAR | projectionItem) (',' projectionItem)* paging? ;
 projectionItem : expression (AS name)? ;
-paging : (ORDER BY sortItem (',' sortItem)*)? ((SKIP_ | OFFSET) skip=expression)? (LIMIT limit=expression)? ;
+paging : ORDER BY sortItem (',' sortItem)* skip? limit? | skip limit? | limit ;
+skip : (SKIP_ | OFFSET) expression ;
+limit : LIMIT expression ;
 sortItem : expression (ASC | ASCENDING | DESC | DESCENDING)? ;
 
 // Patterns
 
 patterns : pattern (',' pattern)* ;
-pattern : (variable '=')? (shortestPath | path) ;
+pattern : (variable '=')? (shortestPath | selector? pathMode? chain) ;
+selector
+    : (ANY | ALL) SHORTEST pathWord?
+    | ALL pathWord?
+    | ANY pathCount? pathWord?
+    | SHORTEST pathCount? pathWord? (GROUP | GROUPS)?
+    ;
+pathCount : INTEGER | PARAMETER ;
+pathMode : (WALK | TRAIL | ACYCLIC) pathWord? ;
+pathWord : PATH | PATHS ;
+chain : (path | group)+ ;
+group : '(' (variable '=')? chain where? ')' quantifier? ;
+quantifier : STAR | '+' | '{' (from=INTEGER | from=INTEGER? ',' to=INTEGER?) '}' ;
 shortestPath : (SHORTESTPATH | ALLSHORTESTPATHS) '(' path ')' ;
 path : node (relationship node)* ;
 node : ('(' | PATTERN_LPAREN) nodeBody ;
 nodeBody : variable? labels? properties? where? ')' ;
-relationship : LT? '-' ('[' variable? labels? length? properties? where? ']')? '-' GT? ;
+relationship : LT? '-' ('[' variable? labels? length? properties? where? ']')? '-' GT? quantifier? ;
 length : STAR from=INTEGER? (DOTS to=INTEGER?)? ;
 properties : map | PARAMETER ;
 // A pattern where an expression could stand.
@@ -51,7 +84,7 @@ labels : colonLabels | IS labelUnion ;
 colonLabels : (':' labelUnion)+ ;
 labelUnion : labelIntersection (BAR ':'? labelIntersection)* ;
 labelIntersection : labelFactor ('&' labelFactor)* ;
-labelFactor : BANG* (name | PERCENT | '(' labelUnion ')') ;
+labelFactor : BANG* (name | PERCENT | '(' labelUnion ')' | DYNAMIC_LABEL '(' expression ')') ;
 
 // Expressions, loosest binding first
 
@@ -63,7 +96,7 @@ comparison : tested (comparator tested)* ;
 comparator : '=' | '<>' | '!=' | LT | '<=' | GT | '>=' ;
 tested : sum test* ;
 test : textOrNullTest | (IN | CONTAINS) sum | IS labelUnion ;
-textOrNullTest : (STARTS WITH | ENDS WITH | MATCHES) sum | IS NOT? NULL ;
+textOrNullTest : (STARTS WITH | ENDS WITH | MATCHES) sum | IS NOT? (NULL | NORMAL_FORM? NORMALIZED | TYPE) | TYPE ;
 sum : product (operators+=('+' | '-' | '||') product)* ;
 product : power (operators+=(STAR | '/' | PERCENT) power)* ;
 power : signed (operators+='^' signed)* ;
@@ -83,8 +116,11 @@ atom
     | CASE (subject=expression simpleWhen+ | searchedWhen+) (ELSE otherwise=expression)? END  # conditional
     | LIST_COMPREHENSION_LBRACKET iteration where? (RESULT_BAR expression)? ']'               # listComprehension
     | PATTERN_COMPREHENSION_LBRACKET (variable '=')? barePath where? RESULT_BAR expression ']' # patternComprehension
-    | quantifier=(ALL | ANY | NONE | SINGLE) '(' iteration where ')'                          # quantified
+    | kind=(ALL | ANY | NONE | SINGLE) '(' iteration where ')'                          # quantified
     | REDUCE '(' variable '=' initial=expression ',' iteration RESULT_BAR step=expression ')' # reduction
+    | ALLREDUCE '(' variable '=' initial=expression ',' iteration RESULT_BAR step=expression
+          ',' condition=expression ')'                                                        # allReduction
+    | TRIM '(' TRIM_SIDE? character=expression? TRIM_FROM text=expression ')'                 # trimming
     | barePath                                                                                # patternPredicate
     | shortestPath                                                                            # shortestPathValue
     | kind=(EXISTS | COUNT | COLLECT) '{' (query | patterns where?) '}'                       # subquery
@@ -101,20 +137,24 @@ map : '{' (mapEntry (',' mapEntry)*)? '}' ;
 mapEntry : name ':' expression ;
 mapSelector : '.' (STAR | name) | mapEntry | variable ;
 
-// Names. Only the words that `name` adds to `variable` are reserved, and only as variables.
+// Names. ContextualTokens lets most of the words that `name` adds to `variable` be variables too.
 
-functionName : (IDENTIFIER | QUOTED_NAME | COUNT | COLLECT | EXISTS) ('.' name)* ;
+functionName : IDENTIFIER | QUOTED_NAME | COUNT | COLLECT | EXISTS | variable ('.' name)+ ;
 name : variable | CASE | DISTINCT | FALSE | NOT | NULL | TRUE | WHEN | WHERE ;
 variable
     : IDENTIFIER | QUOTED_NAME
-    | ALL | ALLSHORTESTPATHS | AND | ANY | AS | ASC | ASCENDING | BY | CALL | COLLECT | CONTAINS | COUNT | DESC
-    | DESCENDING | ELSE | END | ENDS | EXISTS | IN | IS | LIMIT | MATCH | NONE | OFFSET | OPTIONAL | OR | ORDER
-    | REDUCE | RETURN | SHORTESTPATH | SINGLE | SKIP_ | STARTS | THEN | UNION | UNWIND | WITH | XOR | YIELD
+    | ACYCLIC | ALL | ALLREDUCE | ALLSHORTESTPATHS | AND | ANY | AS | ASC | ASCENDING | BY | CALL | COLLECT
+    | CONTAINS | COUNT | DESC | DESCENDING | ELSE | END | ENDS | EXISTS | FILTER | FINISH | FOR | GROUP | GROUPS
+    | HELD | IN | INDEX | IS | JOIN | LET | LIMIT | MATCH | NEXT | NONE | OFFSET | ON | OPTIONAL | OR | ORDER | PATH
+    | PATHS | REDUCE | RETURN | SCAN | SEEK | SHORTEST | SHORTESTPATH | SINGLE | SKIP_ | STARTS | THEN | TRAIL
+    | UNION | UNWIND | USING | WALK | WITH | XOR | YIELD
     ;
 
 // Tokens
 
+ACYCLIC : 'ACYCLIC' ;
 ALL : 'ALL' ;
+ALLREDUCE : 'ALLREDUCE' ;
 ALLSHORTESTPATHS : 'ALLSHORTESTPATHS' ;
 AND : 'AND' ;
 ANY : 'ANY' ;
@@ -135,27 +175,46 @@ END : 'END' ;
 ENDS : 'ENDS' ;
 EXISTS : 'EXISTS' ;
 FALSE : 'FALSE' ;
+FILTER : 'FILTER' ;
+FINISH : 'FINISH' ;
+FOR : 'FOR' ;
+GROUP : 'GROUP' ;
+GROUPS : 'GROUPS' ;
+HELD : 'HELD' ;
 IN : 'IN' ;
+INDEX : 'INDEX' ;
 IS : 'IS' ;
+JOIN : 'JOIN' ;
+LET : 'LET' ;
 LIMIT : 'LIMIT' ;
 MATCH : 'MATCH' ;
+NEXT : 'NEXT' ;
 NONE : 'NONE' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
 OFFSET : 'OFFSET' ;
+ON : 'ON' ;
 OPTIONAL : 'OPTIONAL' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
+PATH : 'PATH' ;
+PATHS : 'PATHS' ;
 REDUCE : 'REDUCE' ;
 RETURN : 'RETURN' ;
+SCAN : 'SCAN' ;
+SEEK : 'SEEK' ;
+SHORTEST : 'SHORTEST' ;
 SHORTESTPATH : 'SHORTESTPATH' ;
 SINGLE : 'SINGLE' ;
 SKIP_ : 'SKIP' ;
 STARTS : 'STARTS' ;
 THEN : 'THEN' ;
+TRAIL : 'TRAIL' ;
 TRUE : 'TRUE' ;
 UNION : 'UNION' ;
 UNWIND : 'UNWIND' ;
+USING : 'USING' ;
+WALK : 'WALK' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WITH : 'WITH' ;

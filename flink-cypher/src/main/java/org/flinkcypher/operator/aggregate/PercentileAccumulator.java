@@ -96,7 +96,11 @@ final class PercentileAccumulator implements Accumulator {
         Number upper = between ? numberAt(values, group, key, below + 1) : lower;
         if (lower instanceof BigDecimal || upper instanceof BigDecimal) {
             target.add(interpolateExactly(group, key, Decimals.of(given)));
-        } else if (between) { target.addDouble(lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share); } else { target.add(lower); }
+        } else if (between) {
+            target.addDouble(lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share);
+        } else {
+            target.add(lower);
+        }
     }
 
     private Number interpolateExactly(int group, long key, BigDecimal fraction) {

@@ -136,7 +136,10 @@ final class SumAccumulator implements Accumulator.Additive {
         Moments more = moments[group];
         if (deviation) {
             long freedom = function == AggregateFunction.STDEV ? count - 1 : count;
-            target.add(count == 0 ? null : (Object) (count == 1 ? 0 : moments(group).deviation(integers(group), count, freedom)));
+            target.add(
+                    count == 0
+                            ? null
+                            : (Object) (count == 1 ? 0 : moments(group).deviation(integers(group), count, freedom)));
         } else if (count == 0) {
             target.add(isSum ? 0L : null);
         } else if (more != null && more.durations() != 0) {

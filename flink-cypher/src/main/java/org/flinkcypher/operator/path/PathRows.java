@@ -45,6 +45,11 @@ final class PathRows implements Search.Found {
 
     @Override
     public void path(IntArrayList edges) {
+        Automaton automaton = spec.automaton();
+        if (automaton != null) {
+            match(automaton, edges);
+            return;
+        }
         int length = edges.size();
         int end = graph.target(edges.get(length - 1));
         if (!spec.needsPath()) {
@@ -68,6 +73,19 @@ final class PathRows implements Search.Found {
         add(graph.nodeId(node), length, null, null, null, paths);
     }
 
+    private void match(Automaton automaton, IntArrayList match) {
+        int length = match.size() - automaton.legs().size();
+        long end = length == 0 ? startBits[0] : graph.nodeId(graph.target(match.get(length - 1)));
+        listedEdges += length;
+        add(
+                end,
+                length,
+                spec.needsPath() ? automaton.counts(match) : null,
+                spec.needsPath() ? automaton.path(start.get(start.size() - 1), match, length, graph) : null,
+                null,
+                1);
+    }
+
     void flush() {
         listedEdges = 0;
         if (!out.isEmpty()) {
@@ -79,7 +97,7 @@ final class PathRows implements Search.Found {
             long end,
             int length,
             @Nullable List<?> ids,
-            @Nullable List<?> relationships,
+            @Nullable Object relationships,
             @Nullable List<?> nodes,
             long paths) {
         int width = startBits.length;

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param step reads the start row, a relationship and the node that it leads to
  * @param pair reads the start row, the previous relationship and this one
  * @param whole for a shortest path of at least one relationship, reads the start row and the two lists of values
+ * @param automaton if given, says which paths are wanted. The first two lists of a row are then the counts of its legs, and the path
  */
 public record PathSearchSpec(
         Mode mode,
@@ -33,7 +34,8 @@ public record PathSearchSpec(
         boolean needsPath,
         @Nullable StepFilter step,
         @Nullable StepFilter pair,
-        @Nullable StepFilter whole)
+        @Nullable StepFilter whole,
+        @Nullable Automaton automaton)
         implements OperatorSpec {
 
     public static final int STARTS = 0;
@@ -84,7 +86,8 @@ public record PathSearchSpec(
                 needsPath,
                 each.apply(step),
                 each.apply(pair),
-                each.apply(whole));
+                each.apply(whole),
+                automaton == null ? null : automaton.mapExpressions(change));
     }
 
     /** The edges as one graph that queries over a resident graph share. */

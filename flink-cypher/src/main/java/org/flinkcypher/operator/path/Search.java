@@ -7,6 +7,9 @@ interface Search {
     /** Finds all but the path of no edges. The target is {@link PathGraph#NONE} where any end will do. */
     void run(int start, int target, Found found);
 
+    /** Limits what the next runs report, in a search that lists all trails. */
+    default void choose(TrailChoice wanted) {}
+
     /** Receives results. */
     interface Found {
         /** A path, whose edges are valid only during the call. */

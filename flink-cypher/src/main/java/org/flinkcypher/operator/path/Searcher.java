@@ -15,15 +15,27 @@ final class Searcher {
         this.spec = spec;
         this.graph = graph;
         walk = new Walk(spec, graph, context, stepLimit);
-        search = switch (spec.mode()) {
-            case TRAILS -> new TrailSearch(spec, walk);
-            case CHEAPEST -> new CheapestSearch(walk);
-            case REACHABLE -> new ReachSearch(spec, walk);
-            case SHORTEST, ALL_SHORTEST ->
-                spec.pair() == null && spec.whole() == null
-                        ? new ShortestSearch(spec, walk)
-                        : new DeepeningSearch(spec, walk);
-        };
+        Automaton automaton = spec.automaton();
+        search = automaton != null
+                ? searchOf(automaton)
+                : switch (spec.mode()) {
+                    case TRAILS -> new TrailSearch(spec, walk);
+                    case CHEAPEST -> new CheapestSearch(walk);
+                    case REACHABLE -> new ReachSearch(spec, walk);
+                    case SHORTEST, ALL_SHORTEST ->
+                        spec.pair() == null && spec.whole() == null
+                                ? new ShortestSearch(spec, walk)
+                                : new DeepeningSearch(spec, walk);
+                };
+    }
+
+    private Search searchOf(Automaton automaton) {
+        Moves moves = new Moves(automaton, spec.startWidth(), walk);
+        if (!automaton.selects()) {
+            return new PatternSearch(moves, walk);
+        }
+        Search general = new SelectiveSearch(automaton, moves, walk);
+        return automaton.isOneStep() ? new OneStepSearch(new ShortestSearch(spec, walk), general) : general;
     }
 
     /** Gives all rows of a start, or else throws an {@link org.flinkcypher.error.EvaluationException} and gives none. */
@@ -57,6 +69,7 @@ final class Searcher {
     private void begin(List<Object> start, long weight, TrailChoice choice, PathRows rows) {
         rows.begin(start, weight);
         if (spec.min() == 0
+                && spec.automaton() == null
                 && !choice.takesOne()
                 && start.get(0) instanceof Long id
                 && (!spec.hasTarget() || id.equals(start.get(1)))) {
@@ -65,13 +78,13 @@ final class Searcher {
     }
 
     private void run(List<Object> start, boolean replay, TrailChoice choice, Search.Found found) {
-        if (search instanceof TrailSearch trails) {
-            trails.choose(choice);
-        }
+        search.choose(choice);
         walk.begin(start, replay);
         int from = node(start, 0);
         int to = spec.hasTarget() ? node(start, 1) : PathGraph.NONE;
-        if (from != PathGraph.NONE && (to != PathGraph.NONE || !spec.hasTarget()) && spec.min() <= spec.max()) {
+        boolean haveEdges = from != PathGraph.NONE && (to != PathGraph.NONE || !spec.hasTarget());
+        // An automaton decides for itself whether it matches the path of no edges.
+        if ((haveEdges || (spec.automaton() != null && from == PathGraph.NONE)) && spec.min() <= spec.max()) {
             search.run(from, to, found);
         }
     }

@@ -11,8 +11,8 @@ record TrailChoice(LongHashSet relationships, boolean takesOne) {
         return new TrailChoice(relationships, !takesOne);
     }
 
-    boolean includes(IntArrayList edges, PathGraph graph) {
-        for (int i = 0; i < edges.size() && !relationships.isEmpty(); i++) {
+    boolean includes(IntArrayList edges, int length, PathGraph graph) {
+        for (int i = 0; i < length && !relationships.isEmpty(); i++) {
             if (relationships.contains(graph.relationshipId(edges.get(i)))) {
                 return takesOne;
             }

@@ -24,7 +24,9 @@ final class TrailSearch implements Search {
             aroundTarget.growTo(spec.max() / 2);
         }
         trails.enumerate(start, spec.max(), (to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
-            if (edges.size() >= spec.min() && (anyEnd || end == target) && choice.includes(edges, graph)) {
+            if (edges.size() >= spec.min()
+                    && (anyEnd || end == target)
+                    && choice.includes(edges, edges.size(), graph)) {
                 if (spec.needsPath()) {
                     found.path(edges);
                 } else {
@@ -35,8 +37,9 @@ final class TrailSearch implements Search {
         });
     }
 
-    /** Limits what the next runs report. They still walk all trails, which costs little beside making rows of them. */
-    void choose(TrailChoice wanted) {
+    /** The runs still walk all trails, which costs little beside making rows of them. */
+    @Override
+    public void choose(TrailChoice wanted) {
         choice = wanted;
     }
 

@@ -1,5 +1,4 @@
 package org.flinkcypher.operator.path;
-import org.flinkcypher.function.Operations;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongHashSet;
@@ -10,6 +9,7 @@ import java.util.Objects;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.expression.RowExpression;
+import org.flinkcypher.function.Operations;
 import org.flinkcypher.operator.OperatorContext;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +20,7 @@ final class Walk {
     private final PathGraph graph;
     private final OperatorContext context;
     private final long stepLimit;
+    private final boolean hasTarget;
     private final @Nullable RowExpression step;
     private final @Nullable RowExpression pair;
     private final @Nullable RowExpression whole;
@@ -36,6 +37,7 @@ final class Walk {
         this.graph = graph;
         this.context = context;
         this.stepLimit = stepLimit;
+        hasTarget = spec.hasTarget();
         step = compile(spec.step());
         pair = compile(spec.pair());
         whole = compile(spec.whole());
@@ -66,6 +68,16 @@ final class Walk {
 
     PathGraph graph() {
         return graph;
+    }
+
+    @Nullable
+    Object startColumn(int column) {
+        return row[column];
+    }
+
+    /** Whether a node is the target, if there is one. */
+    boolean mayEndAt(long id) {
+        return !hasTarget || Long.valueOf(id).equals(row[1]);
     }
 
     Reads reads() {

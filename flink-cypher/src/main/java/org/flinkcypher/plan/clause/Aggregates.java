@@ -60,7 +60,9 @@ final class Aggregates {
                         .aggregate(new Node.Aggregate(List.copyOf(keys), dependents, List.copyOf(aggregations))))
                 .with(rows.facts().withNonNull(lists))
                 .with(new Rows.Order(
-                        order, rows.order().loose() && !order.isEmpty(), rows.order().singleRow() || clause.keys().isEmpty()))
+                        order,
+                        rows.order().loose() && !order.isEmpty(),
+                        rows.order().singleRow() || clause.keys().isEmpty()))
                 .with(new Rows.Nesting(
                         nesting.keys(),
                         nesting.keyRows(),

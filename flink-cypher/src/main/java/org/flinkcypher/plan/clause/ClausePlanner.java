@@ -77,6 +77,10 @@ final class ClausePlanner {
             return slice(rows, slice, demand.get());
         } else if (clause instanceof Clause.Match match) {
             return match.optional() ? optionalMatch(rows, match, demand.get()) : match(rows, match, demand.get());
+        } else if (clause instanceof Clause.Traversal traversal) {
+            return Traversals.plan(this, rows, traversal, demand.get());
+        } else if (clause instanceof Clause.HeldFor held) {
+            return Holding.plan(rows, held);
         } else if (clause instanceof Clause.CheapestPath cheapest) {
             return CheapestPaths.plan(
                     rows,

@@ -1,9 +1,6 @@
 package org.flinkcypher.plan.clause;
 
 import java.util.Optional;
-import org.flinkcypher.error.ErrorCode;
-import org.flinkcypher.error.Position;
-import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
@@ -19,7 +16,6 @@ import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.value.DurationValue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A comparison with the running clock. It flips when the clock passes {@code operand + offset}.
@@ -74,15 +70,6 @@ record ClockComparison(Operate comparison, Expression operand, long offset) {
 
     private static boolean readsClock(Expression expression) {
         return Expressions.contains(expression, GraphAccess::isClock);
-    }
-
-    static QueryException refusal(@Nullable Position position) {
-        return new QueryException(
-                ErrorCode.NOT_SUPPORTED,
-                "In a continuous query the clock can only be compared with a value, as in x + d <= datetime() or"
-                        + " x > datetime() - d for a fixed d without months. Any other use would change every row"
-                        + " at every snapshot",
-                position);
     }
 
     /** Adds the operator that watches the deadline, and gives the comparison over its reading of the clock. */

@@ -1,6 +1,4 @@
 package org.flinkcypher.plan.clause;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.plan.logical.Safety;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,12 +11,14 @@ import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
+import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
@@ -35,13 +35,13 @@ final class Correlation {
     /**
      * Forks the rows. The inner rows are keyed by ids and by one fingerprint of all other values, so that they carry a list
      * only where they read it, and never group by one.
- *
- * @param expressions all that the inner plan evaluates
+     *
+     * @param expressions all that the inner plan evaluates
      */
     Correlation(CollectedLists collected, Rows rows, List<Expression> expressions) {
-Catalog catalog = rows.catalog();
-Set<Variable> read = new LinkedHashSet<>();
-expressions.forEach(expression -> read.addAll(Expressions.variables(expression)));
+        Catalog catalog = rows.catalog();
+        Set<Variable> read = new LinkedHashSet<>();
+        expressions.forEach(expression -> read.addAll(Expressions.variables(expression)));
         Set<Variable> ids = new LinkedHashSet<>();
         List<Expression> values = new ArrayList<>();
         for (Variable variable : read.stream().filter(rows::has).toList()) {
@@ -54,9 +54,10 @@ expressions.forEach(expression -> read.addAll(Expressions.variables(expression))
             }
         }
         if (expressions.stream().anyMatch(Safety::isRandom)) {
-// Rows that are equal must still draw values of their own.
-values.add(new Expression.Call("randomuuid")); }
-if (!values.isEmpty() || (ids.isEmpty() && read.stream().anyMatch(rows::has))) {
+            // Rows that are equal must still draw values of their own.
+            values.add(new Expression.Call("randomuuid"));
+        }
+        if (!values.isEmpty() || (ids.isEmpty() && read.stream().anyMatch(rows::has))) {
             Rows.Named fingerprint = rows.name(new Operate(Operation.FINGERPRINT, values), "row");
             outer = fingerprint.rows();
             ids.add(fingerprint.variable());
@@ -80,8 +81,12 @@ if (!values.isEmpty() || (ids.isEmpty() && read.stream().anyMatch(rows::has))) {
         Set<Variable> ordering =
                 inside.keys().stream().map(Node.SortKey::variable).collect(Collectors.toSet());
         // The keys keep each outer row's inner rows together.
-Stream<Node.SortKey> together = keys.stream().filter(key -> !outer.order().singleRow()).map(key -> new Node.SortKey(key, false));
-Rows.Order order = inside.keys().isEmpty() ? outer.order() : outer.order().then(Stream.concat(together, inside.keys().stream()).toList());
+        Stream<Node.SortKey> together =
+                keys.stream().filter(key -> !outer.order().singleRow()).map(key -> new Node.SortKey(key, false));
+        Rows.Order order = inside.keys().isEmpty()
+                ? outer.order()
+                : outer.order()
+                        .then(Stream.concat(together, inside.keys().stream()).toList());
         return outer.join(
                         joining(details)
                                 .outerIf(optional)

@@ -51,8 +51,6 @@ final class Hoisting {
             return take(ListItems.plan(planner, rows, expression, list));
         } else if (expression instanceof Expression.Call call && GraphAccess.isEndpoint(call)) {
             return endpoint(call, guard);
-        } else if (GraphAccess.isClock(expression)) {
-            throw ClockComparison.refusal(rows.catalog().position(expression));
         }
         Optional<ClockComparison> timed = ClockComparison.of(expression);
         if (timed.isPresent()) {
@@ -65,10 +63,24 @@ final class Hoisting {
             return hoistLogic(e, guard);
         } else if (expression instanceof Expression.Call call && call.function().equals("coalesce")) {
             return hoistCoalesce(call, guard);
+        } else if (TimedValues.readsClock(expression)) {
+            Expression ready = hoistBesideClock(expression, guard);
+            return take(TimedValues.plan(rows, ready));
         } else if (expression instanceof Expression.Call call && call.function().equals("size")) {
             return hoistSize(call, guard);
         }
         return hoistOperands(expression, guard);
+    }
+
+    /** Leaves the clock's own value in place. */
+    private Expression hoistBesideClock(Expression expression, Expression guard) {
+        return Expressions.mapChildren(
+                expression,
+                operand -> TimedValues.readsClock(operand)
+                                && !(operand instanceof Case)
+                                && !GraphAccess.isEndpoint(operand)
+                        ? hoistBesideClock(operand, guard)
+                        : hoist(operand, guard));
     }
 
     private Expression take(Lowered lowered) {

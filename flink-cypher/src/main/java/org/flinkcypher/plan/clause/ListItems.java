@@ -1,10 +1,8 @@
 package org.flinkcypher.plan.clause;
-import java.util.ArrayList;
 
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
 import org.flinkcypher.ir.Expression.Comprehension;
@@ -38,7 +36,7 @@ final class ListItems {
         Rows.Named missing = value.rows().name(new Operate(Operation.IS_NULL, new Read(value.variable())), "");
         isNull = missing.variable();
         List<Expression> read = new ArrayList<>(List.of(new Read(value.variable())));
-read.addAll(GraphAccess.perItem(loop));
+        read.addAll(GraphAccess.perItem(loop));
         correlation = new Correlation(planner.collected(), missing.rows(), read);
         items = planner.unwind(correlation.inner(), new Read(value.variable()), item);
     }

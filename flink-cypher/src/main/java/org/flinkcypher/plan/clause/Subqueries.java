@@ -11,7 +11,6 @@ import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expression.SubqueryKind;
-import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;

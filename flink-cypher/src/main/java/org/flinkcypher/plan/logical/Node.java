@@ -10,6 +10,7 @@ import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.operator.join.KeyRange;
+import org.flinkcypher.operator.path.Automaton;
 import org.flinkcypher.operator.path.PathSearchSpec;
 import org.flinkcypher.operator.path.StepFilter;
 import org.flinkcypher.operator.reach.ReachSpec;
@@ -165,6 +166,27 @@ public sealed interface Node {
     /** Adds a reading of the clock that is exact around {@code deadline + offset}. */
     record Clock(Variable deadline, long offset, long every, Variable reading) implements Node {}
 
+    /** Adds the value of an expression in which {@code now} is the clock, as {@link TimedValueSpec} describes. */
+    record TimedValue(
+            String details,
+            Variable now,
+            Expression expression,
+            Expression probe,
+            Expression flipsOnly,
+            long every,
+            Variable value,
+            Variable failure)
+            implements Node {
+        public List<Variable> operands() {
+            return Expressions.variables(expression).stream()
+                    .filter(read -> !read.equals(now))
+                    .toList();
+        }
+    }
+
+    /** The distinct rows that have been there for so long. */
+    record HeldFor(List<Variable> keys, long millis, long every) implements Node {}
+
     /**
      * Searches for paths from each row of the first input along the edges of the second.
      *
@@ -182,6 +204,7 @@ public sealed interface Node {
             @Nullable StepFilter step,
             @Nullable StepFilter pair,
             @Nullable StepFilter whole,
+            @Nullable Automaton automaton,
             boolean shared)
             implements Node {}
 

@@ -26,6 +26,7 @@ public final class PathConditions {
     private final Variable previous;
     private final Variable relationship;
     private final Variable node;
+    private final Variable origin;
 
     /**
      * A condition on one step.
@@ -41,6 +42,7 @@ public final class PathConditions {
         previous = variables.fresh("previous", Type.RELATIONSHIP);
         relationship = variables.fresh("step", Type.RELATIONSHIP);
         node = variables.fresh("next", Type.NODE);
+        origin = variables.fresh("last", Type.NODE);
     }
 
     /** The relationship before {@link #relationship()}, in the order of the pattern. */
@@ -50,6 +52,11 @@ public final class PathConditions {
 
     public Variable relationship() {
         return relationship;
+    }
+
+    /** The node that a step leaves. */
+    public Variable origin() {
+        return origin;
     }
 
     /** The node that a step reaches. */
@@ -77,7 +84,7 @@ public final class PathConditions {
         }
         boolean overNodes = isOfPath(each.list(), "nodes");
         if (!overNodes && !isOfPath(each.list(), "relationships") && !isList(each.list())) {
-            return Optional.empty();
+            return overEndsOfSteps(each);
         }
         return required(each)
                 .map(test ->
@@ -85,6 +92,34 @@ public final class PathConditions {
                 .filter(test -> isTestable(test, known))
                 .map(test -> new Step(
                         test, overNodes, isList(each.list()) || pattern.hops().size() == 1));
+    }
+
+    /**
+     * Recognises the forms that a quantified pattern takes: over all nodes but the first or the last, and
+     * {@code all(i IN range(0, size(r) - 1) WHERE p(nodes(path)[i], r[i], nodes(path)[i + 1]))}. They may read nothing but the step.
+     */
+    private Optional<Step> overEndsOfSteps(Quantified each) {
+        Variable path = pattern.path();
+        if (path == null || pattern.hops().size() > 1) {
+            return Optional.empty();
+        }
+        Expression nodes = new Expression.Call("nodes", new Read(path));
+        Expression item = new Read(each.item());
+        Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", new Read(list)), new Literal(1L));
+        Map<Expression, Map<Expression, Expression>> forms = Map.of(
+                new Expression.Call("tail", nodes), Map.of(item, new Read(node)),
+                new Operate(Operation.SLICE, nodes, new Literal(0L), new Literal(-1L)), Map.of(item, new Read(origin)),
+                new Expression.Call("range", new Literal(0L), last),
+                        Map.of(
+                                new Operate(Operation.INDEX, nodes, item), new Read(origin),
+                                new Operate(Operation.INDEX, new Read(list), item), new Read(relationship),
+                                new Operate(Operation.INDEX, nodes, new Operate(Operation.ADD, item, new Literal(1L))),
+                                        new Read(node)));
+        return Optional.ofNullable(forms.get(each.list()))
+                .flatMap(parts ->
+                        required(each).map(test -> Expressions.rewrite(test, part -> parts.getOrDefault(part, part))))
+                .filter(test -> isTestable(test, origin::equals))
+                .map(test -> new Step(test, false, true));
     }
 
     /** Recognises {@code all(i IN range(0, size(r) - 2) WHERE p(r[i], r[i + 1]))}, however its indexes are shifted. */

@@ -136,6 +136,14 @@ public final class Plan {
         return new Plan(new Node.Distinct(keys, keys), List.of(this), keys, others);
     }
 
+    public Plan timed(Node.TimedValue timed) {
+        return extend(timed, List.of(timed.value(), timed.failure()));
+    }
+
+    public Plan held(Node.HeldFor held) {
+        return new Plan(held, List.of(this), held.keys(), List.of());
+    }
+
     public Plan distinct(Node.Distinct distinct) {
         return extend(distinct, List.of());
     }

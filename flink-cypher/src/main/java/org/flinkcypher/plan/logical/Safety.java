@@ -79,7 +79,18 @@ public final class Safety {
     private static boolean isTest(Operation operation) {
         return switch (operation) {
             case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
-            case IS_NULL, IS_NOT_NULL, STARTS_WITH, ENDS_WITH, CONTAINS, AND, OR, XOR, NOT, IN, AT_MOST_ABOVE -> true;
+            case IS_NULL,
+                    IS_NOT_NULL,
+                    STARTS_WITH,
+                    ENDS_WITH,
+                    CONTAINS,
+                    AND,
+                    OR,
+                    XOR,
+                    NOT,
+                    IN,
+                    AT_MOST_ABOVE,
+                    HAS_TYPE -> true;
             default -> false;
         };
     }
@@ -94,6 +105,10 @@ public final class Safety {
         }
         return (expression instanceof Expression.Operate e && isTest(e.operation()))
                 || (expression instanceof Expression.Subquery s && s.kind() == Expression.SubqueryKind.EXISTS)
+                || (expression instanceof Expression.Operate verdict && verdict.operation() == Operation.ALL_REDUCE)
+                || (expression instanceof Expression.Call call
+                        && call.function().equals("coalesce")
+                        && call.arguments().stream().allMatch(Safety::isBoolean))
                 || expression instanceof Expression.HasLabels
                 || expression instanceof Expression.Quantified
                 || hasKind(expression, Type.Kind.BOOLEAN);

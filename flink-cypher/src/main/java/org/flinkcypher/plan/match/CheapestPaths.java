@@ -64,6 +64,7 @@ public final class CheapestPaths {
                 cost,
                 null,
                 null,
+                null,
                 rows.target().resident());
         Plan paths = rows.plan()
                 .distinct(start, List.of())

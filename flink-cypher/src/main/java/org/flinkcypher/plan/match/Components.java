@@ -118,7 +118,7 @@ public final class Components {
         BiFunction<Rows, Variable, Rows> filter = (edges, relationship) -> Entities.lower(
                         edges,
                         Expressions.and(walk.tests().stream()
-                                .map(test -> walk.at(test, relationship, relationship, relationship))
+                                .map(test -> walk.at(test, relationship, relationship, relationship, relationship))
                                 .toList()))
                 .asFilter();
         Variable component = catalog.fresh("component", Type.NODE);

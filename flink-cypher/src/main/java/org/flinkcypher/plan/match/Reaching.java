@@ -58,7 +58,7 @@ final class Reaching {
                 .filter(test -> !Safety.isSafePredicate(test.predicate()))
                 .forEach(test -> failing.put(
                         Objects.requireNonNull(test.condition().failure()),
-                        EarlyTests.asBoolean(walk.at(test, relationship, relationship, edge.get(1)))));
+                        EarlyTests.asBoolean(walk.at(test, relationship, edge.get(0), relationship, edge.get(1)))));
     }
 
     static Node.Label newLabel(Catalog catalog) {
@@ -157,7 +157,9 @@ final class Reaching {
     private Rows edges() {
         Rows edges = walk.edges(relationship, edge.get(0), edge.get(1), false);
         for (Walk.Test test : walk.tests()) {
-            edges = Entities.lower(edges, EarlyTests.mayHold(walk.at(test, relationship, relationship, edge.get(1))))
+            edges = Entities.lower(
+                            edges,
+                            EarlyTests.mayHold(walk.at(test, relationship, edge.get(0), relationship, edge.get(1))))
                     .asFilter();
         }
         if (failing.isEmpty()) {

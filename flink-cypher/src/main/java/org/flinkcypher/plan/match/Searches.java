@@ -27,7 +27,7 @@ import org.flinkcypher.plan.rows.Rows;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a path as a search of a replica of its relationships from each distinct start, joined back to the rows. */
-final class Searches {
+public final class Searches {
     private final Walk walk;
     private final Catalog catalog;
     private final Node.SearchEdge edge;
@@ -43,7 +43,7 @@ final class Searches {
         edge = newEdge(catalog);
     }
 
-    static Node.SearchEdge newEdge(Catalog catalog) {
+    public static Node.SearchEdge newEdge(Catalog catalog) {
         return new Node.SearchEdge(
                 catalog.fresh("from", Type.NODE),
                 catalog.fresh("to", Type.NODE),
@@ -75,13 +75,15 @@ final class Searches {
         List<Expression> eachStep = new ArrayList<>();
         List<Expression> eachPair = new ArrayList<>();
         for (Walk.Test test : walk.tests()) {
-            if (!rows.target().resident()
+            // A search knows the node that a step reaches, but not the one that it leaves.
+            if ((!rows.target().resident() || walk.readsOrigin(test))
                     && walk.readsOnlyStep(test)
                     && (Safety.isSafePredicate(test.predicate()) || !settles.test(test))) {
-                edges = Entities.lower(edges, EarlyTests.mayHold(walk.at(test, previous, edge.id(), edge.to())))
+                edges = Entities.lower(
+                                edges, EarlyTests.mayHold(walk.at(test, previous, edge.from(), edge.id(), edge.to())))
                         .asFilter();
             } else {
-                Expression predicate = walk.at(test, previous, edge.relationship(), edge.node());
+                Expression predicate = walk.at(test, previous, edge.from(), edge.relationship(), edge.node());
                 (test.ofPairs() ? eachPair : eachStep)
                         .add(settles.test(test) ? predicate : EarlyTests.mayHold(predicate));
             }
@@ -102,7 +104,8 @@ final class Searches {
                 filter(step, edge.relationship(), edge.node()),
                 filter(pair, previous, edge.relationship()),
                 filter(whole, found.relationships(), found.nodes()),
-                rows.target().resident());
+                null,
+                rows.target().resident() && walk.tests().stream().noneMatch(walk::readsOrigin));
         Plan paths = rows.plan()
                 .distinct(search.start(), List.of())
                 .search(search, withValues(edges, edge).plan());

@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
@@ -43,6 +45,9 @@ final class Unrolling {
     /** For each condition that can fail, its first failure on the way so far. */
     private final Map<Variable, Expression> failures = new LinkedHashMap<>();
 
+    /** The value of each fold so far. */
+    private final Map<Reduce, Expression> folds = new LinkedHashMap<>();
+
     private Rows rows;
 
     private Unrolling(Walk walk, Node.Found found) {
@@ -50,6 +55,7 @@ final class Unrolling {
         this.found = found;
         rows = walk.from().rows();
         catalog = rows.catalog();
+        walk.folds().forEach(fold -> folds.put(fold, fold.initial()));
         walk.tests().stream()
                 .filter(test -> test.suffices() && !Safety.isSafePredicate(test.predicate()))
                 .forEach(test ->
@@ -94,6 +100,8 @@ final class Unrolling {
         Variable relationship = catalog.fresh("", Type.RELATIONSHIP);
         Variable next = arrives ? walk.far() : catalog.fresh("", Type.NODE);
         List<Condition> conditions = new ArrayList<>();
+        Map<Variable, LabelTest> labels = new LinkedHashMap<>(Map.of(current(), LabelTest.NONE));
+        labels.put(next, LabelTest.NONE);
         keptApart()
                 .forEach(earlier -> conditions.add(Condition.of(
                         catalog, new Operate(Operation.NOT_EQUAL, new Read(earlier), new Read(relationship)))));
@@ -103,17 +111,24 @@ final class Unrolling {
                 Expression predicate = walk.at(
                         test,
                         relationships.isEmpty() ? relationship : relationships.get(relationships.size() - 1),
+                        current(),
                         relationship,
                         next);
-                Expressions.conjuncts(predicate)
-                        .forEach(conjunct -> conditions.add(Condition.of(catalog, EarlyTests.mayHold(conjunct))));
+                for (Expression conjunct : Expressions.conjuncts(predicate)) {
+                    // As part of the pattern, a label that the tables guarantee costs no lookup.
+                    if (conjunct instanceof HasLabels label
+                            && label.target().equals(new Read(next))
+                            && !rows.has(next)) {
+                        labels.merge(next, label.test(), PatternGraph::both);
+                    } else {
+                        conditions.add(Condition.of(catalog, EarlyTests.mayHold(conjunct)));
+                    }
+                }
                 if (failures.containsKey(test.condition().failure())) {
                     newFailures.put(Objects.requireNonNull(test.condition().failure()), predicate);
                 }
             }
         }
-        Map<Variable, LabelTest> labels = new LinkedHashMap<>(Map.of(current(), LabelTest.NONE));
-        labels.put(next, LabelTest.NONE);
         PatternGraph step = new PatternGraph(
                 rows,
                 labels,
@@ -132,8 +147,19 @@ final class Unrolling {
             rows = first.rows();
             failures.put(failure, new Read(first.variable()));
         });
+        folds.replaceAll((fold, value) -> foldIn(fold, value, relationship));
         relationships.add(relationship);
         nodes.add(next);
+    }
+
+    /** Drops the rows that a fold has ruled out. Its condition is tested again on whole paths, and raises any error there. */
+    private Expression foldIn(Reduce fold, Expression value, Variable relationship) {
+        Expression step = Expressions.substitute(
+                fold.step(), Map.of(fold.accumulator(), value, fold.item(), new Read(relationship)));
+        Rows.Named next = Entities.lower(rows, new Operate(Operation.TRY, step, new Literal(List.of(false, true))))
+                .named("fold");
+        rows = next.rows().filter(new Operate(Operation.ALL_REDUCE, new Read(next.variable())));
+        return new Read(next.variable());
     }
 
     private Variable current() {

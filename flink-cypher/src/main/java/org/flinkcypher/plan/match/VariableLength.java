@@ -8,6 +8,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
@@ -18,8 +19,6 @@ import org.flinkcypher.plan.rows.Rows;
 
 /** The ways to follow a variable-length hop from one of its ends. */
 final class VariableLength {
-    /** Each unrolled hop is a shuffle. */
-    static final int MOST_UNROLLED = 16;
 
     private final Matching matching;
     private final Walk walk;
@@ -31,7 +30,7 @@ final class VariableLength {
 
     static int unrolledHops(Hop hop) {
         Hop.Trail trail = hop.trail();
-        return trail == null || hop.isShortest() || trail.length().max() > MOST_UNROLLED
+        return trail == null || hop.isShortest() || trail.length().max() > Pattern.Length.MOST_UNROLLED
                 ? 1
                 : trail.length().max();
     }
@@ -45,7 +44,7 @@ final class VariableLength {
                 catalog.fresh("relationships", Type.ANY),
                 catalog.fresh("nodes", Type.ANY));
         List<Part> ways = new ArrayList<>();
-        if (!walk.hop().isShortest() && walk.length().max() <= MOST_UNROLLED) {
+        if (!walk.hop().isShortest() && walk.length().max() <= Pattern.Length.MOST_UNROLLED) {
             ways.add(Unrolling.plan(walk, found));
         } else {
             Components.plan(walk, found).ifPresent(ways::add);

@@ -11,7 +11,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Folds;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
@@ -63,9 +65,11 @@ record Walk(
             if (step.isPresent()) {
                 Expression predicate = step.get().predicate();
                 boolean ofNodes = step.get().ofNodes();
+                Map<Variable, Read> turned =
+                        Map.of(path.origin(), new Read(path.node()), path.node(), new Read(path.origin()));
                 tests.add(new Test(
                         condition,
-                        predicate,
+                        ofNodes || near.equals(hop.left()) ? predicate : Expressions.substitute(predicate, turned),
                         false,
                         step.get().suffices() && !(ofNodes && !Safety.isSafePredicate(predicate))));
                 if (ofNodes) {
@@ -102,6 +106,9 @@ record Walk(
                 && matching.demand().use() == Demand.Use.SET
                 && !usage.isRandom()
                 && tests.stream().noneMatch(Test::ofPairs)
+                && tests.stream()
+                        .allMatch(test -> Safety.isSafePredicate(test.predicate())
+                                || !Expressions.variables(test.predicate()).contains(path.origin()))
                 && (named == null || usage.reads(named) == settledReads.count(named));
         return new Walk(matching, part.having(settled, rows), hop, near, tests, whole, readsTrails, endsOnly);
     }
@@ -132,18 +139,40 @@ record Walk(
 
     /** Whether a test reads one step and nothing else, so that it can filter the relationships once for all paths. */
     boolean readsOnlyStep(Test test) {
-        return Set.of(trail().conditions().relationship(), trail().conditions().node())
+        return Set.of(
+                        trail().conditions().origin(),
+                        trail().conditions().relationship(),
+                        trail().conditions().node())
                 .containsAll(Expressions.variables(test.predicate()));
     }
 
+    boolean readsOrigin(Test test) {
+        return Expressions.variables(test.predicate())
+                .contains(trail().conditions().origin());
+    }
+
+    /** The folds of {@code allReduce} over the relationships, which can be taken along if the walk follows their order. */
+    List<Reduce> folds() {
+        return from.pending().stream()
+                .filter(condition -> near.equals(hop.left())
+                        && condition.isMovable()
+                        && Folds.listOf(condition.test()).equals(Optional.of(hop.variable()))
+                        && condition.variables().stream()
+                                .allMatch(read -> read.equals(hop.variable()) || from.has(read)))
+                .flatMap(condition -> Folds.of(condition.test()).stream())
+                .toList();
+    }
+
     /** A test's predicate for a step that has these variables. */
-    Expression at(Test test, Variable previous, Variable relationship, Variable node) {
+    Expression at(Test test, Variable previous, Variable origin, Variable relationship, Variable node) {
         PathConditions path = trail().conditions();
         return Expressions.substitute(
                 test.predicate(),
                 Map.of(
                         path.previous(),
                         new Read(previous),
+                        path.origin(),
+                        new Read(origin),
                         path.relationship(),
                         new Read(relationship),
                         path.node(),

@@ -118,7 +118,8 @@ final class PathCompiler {
                 needsPath,
                 search.step(),
                 search.pair(),
-                search.whole());
+                search.whole(),
+                search.automaton());
         Flow starts = compiler.arranged(plan.input(), search.start());
         List<Inlet> inlets = new ArrayList<>(List.of(steps.routed(starts, List.of(0))));
         Node.SearchEdge edge = search.edge();

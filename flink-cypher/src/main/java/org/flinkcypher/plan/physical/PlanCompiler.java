@@ -9,13 +9,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
-import org.flinkcypher.dataflow.Exchange;
 import org.flinkcypher.dataflow.Step;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.operator.ClockSpec;
 import org.flinkcypher.operator.LaterChangesSpec;
 import org.flinkcypher.operator.MergeSpec;
 import org.flinkcypher.operator.SharedIndex;
@@ -180,7 +178,11 @@ final class PlanCompiler {
             int step = steps.add(new LaterChangesSpec(), List.of(Inlet.local(input)), stateless("LaterChanges", ""));
             return new Flow(step, input.columns(), input.partitionedBy(), input.traits());
         } else if (node instanceof Node.Clock clock) {
-            return clock(plan, clock);
+            return new ClockCompiler(this, plan).clock(clock);
+        } else if (node instanceof Node.TimedValue timed) {
+            return new ClockCompiler(this, plan).timed(timed);
+        } else if (node instanceof Node.HeldFor held) {
+            return new ClockCompiler(this, plan).held(held);
         } else if (node instanceof Node.Join join) {
             return read.isIdle(plan, join) ? flow(plan.input(), placedBy) : new JoinCompiler(this, plan).join(join);
         } else if (node instanceof Node.Search search) {
@@ -279,20 +281,8 @@ final class PlanCompiler {
                         all.stream().anyMatch(Flow.Traits::spread)));
     }
 
-    private Flow clock(Plan plan, Node.Clock clock) {
-        List<Variable> columns = ReadVariables.concat(passed(plan), List.of(clock.deadline()));
-        Flow input = arranged(plan.input(), columns);
-        Exchange exchange = new Exchange(Exchange.Kind.BY_IDENTITY, List.of(columns.size() - 1));
-        int step = steps.add(
-                new ClockSpec(columns.size(), clock.offset(), clock.every()),
-                List.of(new Inlet(input, exchange)),
-                new Dataflow.Label("Clock", "", "rows whose deadline has not passed"));
-        List<Variable> outputs = ReadVariables.concat(columns, List.of(clock.reading()));
-        return new Flow(step, outputs, Set.of(), new Flow.Traits(true, true, false, true));
-    }
-
     /** The input's variables that are read after this operator. */
-    private List<Variable> passed(Plan plan) {
+    List<Variable> passed(Plan plan) {
         return read.of(plan).stream().filter(plan.input().outputs()::contains).toList();
     }
 

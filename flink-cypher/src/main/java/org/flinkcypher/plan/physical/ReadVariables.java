@@ -102,7 +102,7 @@ final class ReadVariables {
 
     /** The values of edges that a search needs: for its filters, or for the lists that it makes. */
     List<Variable> edgeValues(Plan plan, Node.Search search) {
-        if (search.whole() != null) {
+        if (search.whole() != null || search.automaton() != null) {
             return List.of(search.edge().relationship(), search.edge().node());
         }
         List<Variable> wanted = of(plan);
@@ -197,6 +197,10 @@ final class ReadVariables {
             variables.add(merge.key());
         } else if (node instanceof Node.Clock clock) {
             variables.add(clock.deadline());
+        } else if (node instanceof Node.TimedValue timed) {
+            variables.addAll(timed.operands());
+        } else if (node instanceof Node.HeldFor held) {
+            variables.addAll(held.keys());
         } else if (node instanceof Node.Cutoff cutoff) {
             variables.add(cutoff.key().variable());
         } else if (node instanceof Node.Top top) {

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.flinkcypher.error.Position;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
@@ -21,13 +20,11 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.cost.Costs;
 import org.flinkcypher.plan.cost.Estimator;
 import org.flinkcypher.plan.logical.Variables;
-import org.jspecify.annotations.Nullable;
 
 /** What all plans of one query share: the target, the estimates, and the variables that hold each entity's fields. */
 public final class Catalog {
     private static final int MOST_PROPERTIES_APART = 16;
 
-    private final Query query;
     private final Target target;
     private final Variables variables;
     private final Usage usage;
@@ -36,7 +33,7 @@ public final class Catalog {
     private final FieldVariables fields;
 
     public Catalog(Query query, Target target, Variables variables) {
-        this.query = query;
+
         this.target = target;
         this.variables = variables;
         usage = new Usage(query);
@@ -47,7 +44,7 @@ public final class Catalog {
 
     private Catalog(Catalog other, Usage usage) {
         this.usage = usage;
-        query = other.query;
+
         target = other.target;
         variables = other.variables;
         estimator = other.estimator;
@@ -78,11 +75,6 @@ public final class Catalog {
 
     public Variables variables() {
         return variables;
-    }
-
-    @Nullable
-    public Position position(Expression expression) {
-        return query.positions().get(expression);
     }
 
     public Variable fresh(String name, Type type) {

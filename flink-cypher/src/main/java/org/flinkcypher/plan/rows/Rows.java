@@ -31,7 +31,7 @@ public record Rows(Catalog catalog, Plan plan, Nesting nesting, Order order, Fac
      * Bags have no order, so the order that Cypher gives the rows is kept as sort keys.
      *
      * @param loose whether they only keep each unwound list, subquery or union in order, among rows that otherwise have none.
- * {@code collect} and {@code LIMIT} follow such an order, but a result is not sorted for it
+     * {@code collect} and {@code LIMIT} follow such an order, but a result is not sorted for it
      * @param singleRow whether there is at most one row for each outer row
      */
     public record Order(List<Node.SortKey> keys, boolean loose, boolean singleRow) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.flinkcypher.function.Functions;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
@@ -142,6 +143,8 @@ public final class Usage {
                 && cheapest.key() instanceof Expression.Literal key
                 && key.value() instanceof String name) {
             carriedKeys.add(name);
+        } else if (clause instanceof Clause.Traversal traversal) {
+            values.addAll(traversal.route().elements());
         } else if (clause instanceof Clause.Union union) {
             union.results().forEach(this::noteComputed);
         } else if (clause instanceof Clause.Aggregate aggregate) {
@@ -192,6 +195,10 @@ public final class Usage {
             carriesLabels |= isEntityValue(test.target());
         } else if (expression instanceof Expression.Call call && call.function().equals("labels")) {
             carriesLabels |= isEntityValue(call.arguments().get(0));
+        } else if (expression instanceof Expression.Call call
+                && Functions.lookup(call.function()).orElseThrow().readsProperties()) {
+            carriesAll |= call.arguments().stream()
+                    .anyMatch(argument -> Types.of(argument).mayHoldEntity());
         } else if (readsAllOfFirstOperand(expression)
                 && mayBeEntity(Expressions.children(expression).get(0))) {
             noteWhole(Expressions.children(expression).get(0));

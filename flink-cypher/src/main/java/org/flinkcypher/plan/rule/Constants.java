@@ -33,6 +33,7 @@ public final class Constants {
     private final boolean hasBindings;
     private final @Nullable Long now;
     private final Variables variables;
+    private final TemporalText given;
     private final Map<String, Variable> bindingVariables = new LinkedHashMap<>();
 
     /**
@@ -46,6 +47,7 @@ public final class Constants {
         this.hasBindings = hasBindings;
         this.now = now;
         this.variables = variables;
+        given = new TemporalText(variables);
     }
 
     public Query fill(Query query) {
@@ -65,11 +67,11 @@ public final class Constants {
 
     private Expression fill(Expression expression, Query query) {
         if (expression instanceof Expression.Parameter parameter) {
-            return valueOf(parameter.name(), query);
+            return given.note(valueOf(parameter.name(), query));
         } else if (GraphAccess.isClock(expression)) {
             return now == null ? expression : new Literal(now);
         }
-        return folded(expression);
+        return given.readAsTemporal(expression);
     }
 
     private Expression valueOf(String name, Query query) {

@@ -8,6 +8,7 @@ import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 
 /**
@@ -18,7 +19,7 @@ import org.flinkcypher.ir.Variable;
  * After:  MATCH p = (a)-[ts*]-&gt;(b) ... ts
  * </pre>
  *
- * <p>The relationships of a path of single hops become a list that is written out.
+ * <p>The relationships and the nodes of a path of single hops become lists that are written out.
  */
 final class NamePathParts implements Rule {
     @Override
@@ -39,12 +40,21 @@ final class NamePathParts implements Rule {
                         .<Expression>map(hop -> new Read(hop.variable()))
                         .toList();
                 Expression relationships = new Expression.Call("relationships", new Read(path));
+                Expression nodes = new Expression.Call("nodes", new Read(path));
+                List<Expression> stops = pattern.nodes().stream()
+                        .<Expression>map(node -> new Read(node.variable()))
+                        .toList();
+                boolean writesOutNodes = !isOneList
+                        && pattern.nodes().stream()
+                                .allMatch(node -> node.variable().type().equals(Type.NODE));
                 List<Clause> rest = Scopes.rewriteFrom(
                         clauses,
                         index,
-                        part -> !part.equals(relationships)
-                                ? part
-                                : isOneList ? hops.get(0) : new Operate(Operation.LIST, hops));
+                        part -> part.equals(nodes) && writesOutNodes
+                                ? new Operate(Operation.LIST, stops)
+                                : !part.equals(relationships)
+                                        ? part
+                                        : isOneList ? hops.get(0) : new Operate(Operation.LIST, hops));
                 if (!rest.equals(clauses.subList(index, clauses.size()))) {
                     return Rule.splice(clauses, index, clauses.size(), rest);
                 }

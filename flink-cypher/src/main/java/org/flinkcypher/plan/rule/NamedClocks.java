@@ -1,9 +1,12 @@
 package org.flinkcypher.plan.rule;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
@@ -16,14 +19,14 @@ import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Safety;
 
 /**
- * Puts a named reading of the running clock where it is used, since only a comparison with the clock can be planned.
+ * Puts a named reading of the running clock where it is used, since a comparison with the clock wakes far fewer rows than its value.
  *
  * <pre>
  * Before: WITH datetime() AS now MATCH (o) WHERE o.due &lt; now
  * After:  MATCH (o) WHERE o.due &lt; datetime()
  * </pre>
  *
- * A name that the rows still need, such as a column, keeps its {@code Let} and is refused there.
+ * A name that the rows still need, such as a column, keeps its {@code Let}.
  */
 final class NamedClocks {
     /** Keeps a chain of names that each use the last one twice from doubling the query. */
@@ -43,12 +46,23 @@ final class NamedClocks {
                 readings.put(let.variable(), let.value());
             }
             clauses.add(clause);
+            if (original instanceof Clause.Aggregate before && clause instanceof Clause.Aggregate after) {
+                before.keys().stream()
+                        .filter(key -> !after.keys().contains(key))
+                        .forEach(key -> clauses.add(new Clause.Let(key, Objects.requireNonNull(readings.get(key)))));
+            }
         }
-        var stillRead = Clauses.reads(query.withClauses(clauses));
-        clauses.removeIf(clause -> clause instanceof Clause.Let let
-                && readings.containsKey(let.variable())
-                && !stillRead.contains(let.variable()));
-        return query.withClauses(clauses);
+        Set<Variable> needed = new HashSet<>();
+        query.columns().forEach(column -> needed.add(column.variable()));
+        List<Clause> kept = new ArrayList<>();
+        for (Clause clause : Lists.reverse(clauses)) {
+            if (!(clause instanceof Clause.Let let && readings.containsKey(let.variable()))
+                    || needed.remove(let.variable())) {
+                kept.add(clause);
+                needed.addAll(Clauses.variables(List.of(clause)));
+            }
+        }
+        return query.withClauses(Lists.reverse(kept));
     }
 
     private static Clause withReadings(Clause clause, Map<Variable, Expression> readings) {
@@ -77,6 +91,8 @@ final class NamedClocks {
         if (part instanceof Expression.Operate operate) {
             return ARITHMETIC.contains(operate.operation());
         }
-        return part instanceof Expression.Literal || (part instanceof Expression.Call && !Safety.isRandomCall(part));
+        return part instanceof Expression.Literal
+                || part instanceof Expression.Property
+                || (part instanceof Expression.Call && !Safety.isRandomCall(part));
     }
 }

@@ -35,6 +35,7 @@ final class RandomCalls {
                 List.of(clause),
                 inner -> found[0] |= inner instanceof Clause.Match
                         || inner instanceof Clause.Components
+                        || inner instanceof Clause.HeldFor
                         || inner instanceof Clause.CheapestPath);
         return found[0];
     }

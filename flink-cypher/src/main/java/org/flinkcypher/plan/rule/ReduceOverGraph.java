@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class ReduceOverGraph {
+    private static final int MOST_STEPS = 10;
+    private static final int LARGEST_UNROLLED = 100;
+
     private final Query query;
     private final Variables variables;
 
@@ -43,12 +46,37 @@ final class ReduceOverGraph {
         if (!GraphAccess.occursIn(reduce.step())) {
             return reduce;
         }
+        boolean readsAccumulator = Expressions.contains(
+                reduce.step(),
+                part -> part instanceof Subquery && Expressions.variables(part).contains(reduce.accumulator()));
+        if (readsAccumulator
+                && reduce.list() instanceof Literal list
+                && list.value() instanceof List<?> items
+                && items.size() <= MOST_STEPS
+                && Expressions.size(reduce) <= LARGEST_UNROLLED) {
+            return unrolled(reduce, items);
+        }
         Variable tuple = variables.fresh("", Type.listOf(Type.ANY));
         List<Expression> parts = new ArrayList<>(List.of(new Read(reduce.item())));
         Expression step = extract(reduce.step(), reduce, tuple, parts);
         Expression tuples = new Comprehension(
                 reduce.item(), reduce.list(), Expression.TRUE, new Operate(Operation.LIST, List.copyOf(parts)));
         return new Reduce(reduce.accumulator(), reduce.initial(), tuple, tuples, step);
+    }
+
+    /** A graph that is read by the accumulator is read one step after another, so the steps must be known. */
+    private Expression unrolled(Reduce reduce, List<?> items) {
+        Expression value = reduce.initial();
+        for (Object item : items) {
+            Variable before = variables.fresh(reduce.accumulator().name(), Type.ANY);
+            Expression step = Expressions.substitute(
+                    reduce.step(), Map.of(reduce.accumulator(), new Read(before), reduce.item(), new Literal(item)));
+            value = new Operate(
+                    Operation.INDEX,
+                    new Comprehension(before, new Operate(Operation.LIST, value), Expression.TRUE, step),
+                    new Literal(0L));
+        }
+        return value;
     }
 
     /** Moves the largest parts that do not read the accumulator into the tuple. */
@@ -65,7 +93,8 @@ final class ReduceOverGraph {
                 || GraphAccess.occursForEachItem(expression)) {
             throw new QueryException(
                     ErrorCode.NOT_SUPPORTED,
-                    "A pattern or subquery that reads the accumulator of reduce() is not supported",
+                    "A pattern or subquery that reads the accumulator of reduce() is not supported, except over a constant list of at most "
+                            + MOST_STEPS + " items",
                     position(expression));
         }
         return Expressions.mapChildren(expression, child -> extract(child, reduce, tuple, parts));

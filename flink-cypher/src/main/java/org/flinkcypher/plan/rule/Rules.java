@@ -22,6 +22,7 @@ public final class Rules {
     private static final List<Rule> RULES = List.of(
             new FilterBeforeUnrelatedClause(),
             new FilterIntoMatch(),
+            new DropUnreadValue(),
             new MergeMatches(),
             new NamePathParts(),
             new SplitCycleByLength(),

@@ -20,14 +20,19 @@ final class Scopes {
         boolean inScope = !match.optional();
         for (Clause clause : clauses.subList(index + 1, clauses.size())) {
             rewritten.addAll(
-                    inScope && !(clause instanceof Clause.Call)
+                    inScope
+                                    && !(clause instanceof Clause.Call
+                                            || clause instanceof Clause.Union
+                                            || clause instanceof Clause.Traversal)
                             ? Clauses.mapExpressions(
                                     List.of(clause),
                                     expression -> GraphAccess.occursIn(expression)
                                             ? expression
                                             : Expressions.rewrite(expression, change))
                             : List.of(clause));
-            inScope &= !(clause instanceof Clause.Aggregate || clause instanceof Clause.Slice);
+            inScope &= !(clause instanceof Clause.Aggregate
+                    || clause instanceof Clause.Union
+                    || clause instanceof Clause.Slice);
         }
         return rewritten;
     }

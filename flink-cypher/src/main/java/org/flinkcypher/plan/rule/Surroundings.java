@@ -43,6 +43,8 @@ final class Surroundings {
             return List.of(components.node(), components.component());
         } else if (clause instanceof Clause.CheapestPath cheapest) {
             return List.of(cheapest.path(), cheapest.weight());
+        } else if (clause instanceof Clause.Traversal traversal) {
+            return List.of(traversal.start(), traversal.end(), traversal.path(), traversal.counts());
         } else if (clause instanceof Clause.Aggregate aggregate) {
             return aggregate.aggregations().stream()
                     .map(Clause.Aggregation::result)

@@ -54,6 +54,9 @@ final class UnwindCollected implements Rule {
     }
 
     static boolean mayGiveOrder(Clause clause) {
-        return clause instanceof Clause.OrderBy || clause instanceof Clause.Unwind || clause instanceof Clause.Call || clause instanceof Clause.Union;
+        return clause instanceof Clause.OrderBy
+                || clause instanceof Clause.Unwind
+                || clause instanceof Clause.Call
+                || clause instanceof Clause.Union;
     }
 }

@@ -107,6 +107,7 @@ class PathSearchOperatorTest {
                 !reach && random.nextBoolean(),
                 random.nextInt(3) == 0 ? DIFFER : null,
                 !reach && random.nextInt(3) == 0 ? RISING : null,
+                null,
                 null);
     }
 
@@ -193,7 +194,7 @@ class PathSearchOperatorTest {
     }
 
     private static PathSearchSpec unbounded(Mode mode, boolean hasTarget) {
-        return new PathSearchSpec(mode, 1, Length.UNBOUNDED, false, hasTarget, 2, false, null, null, null);
+        return new PathSearchSpec(mode, 1, Length.UNBOUNDED, false, hasTarget, 2, false, null, null, null, null);
     }
 
     private void edge(long from, long to, long weight) {
@@ -264,7 +265,7 @@ class PathSearchOperatorTest {
         }
         starts.change(row(0L, null), 1);
         PathSearchSpec spec =
-                new PathSearchSpec(Mode.REACHABLE, 2, Length.UNBOUNDED, false, false, 2, false, null, null, null);
+                new PathSearchSpec(Mode.REACHABLE, 2, Length.UNBOUNDED, false, false, 2, false, null, null, null, null);
         RecordingContext context = new RecordingContext(true, true);
         snapshot(new PathSearchOperator(spec, context, new PathGraph(), 10_000));
         assertThat(context.errors).isEmpty();
@@ -281,7 +282,7 @@ class PathSearchOperatorTest {
         PathGraph graph = PathGraph.of(batches);
         StepFilter whole = new StepFilter(Expression.TRUE, Layout.columns(4));
         PathSearchSpec spec =
-                new PathSearchSpec(Mode.SHORTEST, 1, Length.UNBOUNDED, false, true, 2, false, null, null, whole);
+                new PathSearchSpec(Mode.SHORTEST, 1, Length.UNBOUNDED, false, true, 2, false, null, null, whole, null);
         Searcher searcher = new Searcher(spec, graph, new RecordingContext(true, true), 10_000);
         Start start = new Start(row(500L, 502L));
         searcher.find(start.row(), 1, TrailChoice.ALL, new PathRows(spec, graph, batch -> {}));

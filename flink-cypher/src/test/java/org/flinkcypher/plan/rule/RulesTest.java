@@ -35,6 +35,7 @@ class RulesTest {
                         new FilterIntoMatch(),
                         CHAIN + "WITH b.v AS v WHERE v > 1 RETURN v",
                         "OPTIONAL " + CHAIN + "WITH b.v AS v WHERE v > 1 RETURN v"),
+                rule(new DropUnreadValue(), CHAIN + "WITH b, a.v AS v RETURN b", CHAIN + "WITH b, a.v AS v RETURN v"),
                 rule(
                         new MergeMatches(),
                         CHAIN + "MATCH (b)-[:R]->(c) RETURN c",

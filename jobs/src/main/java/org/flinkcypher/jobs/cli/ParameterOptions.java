@@ -9,6 +9,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.flinkcypher.api.CypherLiteral;
+import org.flinkcypher.error.CypherException;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.file.JsonValues;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +19,14 @@ import picocli.CommandLine.Option;
 
 /** The values of a query's parameters. */
 final class ParameterOptions {
+    /** A call that makes a date, a time, a duration, a point or a decimal, alone or in a list or map. Other text stays text. */
+    private static final Pattern CONSTRUCTS = Pattern.compile(
+            "(?is)\\s*([\\[{].*)?\\b((local)?(date|time|datetime)|duration|point|toDecimal)\\(\\s*['\"{]");
+
     @Option(
             names = "--param",
             paramLabel = "NAME=VALUE",
-            description = "The value of $$NAME: JSON, or else plain text.")
+            description = "The value of $$NAME: JSON, a Cypher literal such as date('2031-03-04'), or else plain text.")
     List<String> assignments = new ArrayList<>();
 
     Map<String, Object> values() throws IOException {
@@ -43,9 +50,17 @@ final class ParameterOptions {
             Object value = JsonValues.value(json);
             return json.nextToken() == null ? value : text;
         } catch (JsonParseException notJson) {
-            return text;
+            return CONSTRUCTS.matcher(text).lookingAt() ? literal(name, text) : text;
         } catch (JsonProcessingException e) {
             throw new UsageException("--param " + name + ": " + e.getOriginalMessage());
+        }
+    }
+
+    private static @Nullable Object literal(String name, String text) {
+        try {
+            return CypherLiteral.parse(text);
+        } catch (CypherException e) {
+            throw new UsageException("--param " + name + ": " + e.getMessage());
         }
     }
 }

@@ -204,7 +204,7 @@ final class Shape {
             case TIME, DURATION -> Kind.ISO_TEXT;
             case LIST -> Kind.LIST;
             case MAP -> Kind.STRUCT;
-            case NULL, NODE, RELATIONSHIP, PATH -> Kind.JSON;
+            case NULL, NODE, RELATIONSHIP, PATH, POINT -> Kind.JSON;
         };
     }
 }

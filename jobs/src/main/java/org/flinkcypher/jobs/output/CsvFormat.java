@@ -48,7 +48,7 @@ public record CsvFormat() implements ResultFormat {
             case NULL -> null;
             case INTEGER, FLOAT, BOOLEAN -> String.valueOf(value);
             case DECIMAL -> ValueText.of(value);
-            case LIST, MAP, NODE, RELATIONSHIP, PATH -> JsonValues.text(value);
+            case LIST, MAP, NODE, RELATIONSHIP, PATH, POINT -> JsonValues.text(value);
             default -> inert(ValueText.of(value));
         };
     }

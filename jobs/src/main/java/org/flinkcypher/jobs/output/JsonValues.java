@@ -16,6 +16,7 @@ import org.flinkcypher.state.column.Column;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.RelationshipValue;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,8 @@ public final class JsonValues {
             json.writeNumberField("end", relationship.end());
             writeField(json, "properties", relationship.properties());
             json.writeEndObject();
+        } else if (value instanceof PointValue point) {
+            write(json, point.fields());
         } else if (value instanceof PathValue path) {
             json.writeStartObject();
             writeField(json, "nodes", path.nodes());

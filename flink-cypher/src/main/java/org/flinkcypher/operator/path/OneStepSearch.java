@@ -1,0 +1,27 @@
+package org.flinkcypher.operator.path;
+
+import com.carrotsearch.hppc.IntArrayList;
+
+/** For an automaton that repeats one step: a search from both sides where two different nodes are given. */
+record OneStepSearch(Search betweenTwo, Search general) implements Search {
+    @Override
+    public void run(int start, int target, Found found) {
+        if (start == target || start == PathGraph.NONE || target == PathGraph.NONE) {
+            general.run(start, target, found);
+            return;
+        }
+        betweenTwo.run(start, target, new Found() {
+            @Override
+            public void path(IntArrayList edges) {
+                IntArrayList match = new IntArrayList(edges);
+                match.add(edges.size());
+                found.path(match);
+            }
+
+            @Override
+            public void end(int node, int length, long paths) {
+                found.end(node, length, paths);
+            }
+        });
+    }
+}

@@ -1,0 +1,184 @@
+package org.flinkcypher.semantics;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Quantifier;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Folds;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a chain whose repeated legs have one hop each with variable lengths.
+ *
+ * <pre>
+ * Before: (a) ((x)-[r]-&gt;(y) WHERE p(r) AND q(x, y)){1,3} (b)
+ * After:  leg = (a)-[r*1..3]-&gt;(b) WHERE all(e IN r WHERE p(e))
+ *           AND all(i IN range(0, size(r) - 1) WHERE q(nodes(leg)[i], nodes(leg)[i + 1]))
+ *         WITH *, nodes(leg)[..-1] AS x, tail(nodes(leg)) AS y
+ * </pre>
+ */
+record PlainChain(Chain chain, MatchSteps steps) {
+    /** Not where a traversal can prune by a condition, and a variable length cannot. */
+    static boolean fits(Chain chain, MatchSteps steps) {
+        return !chain.isSelective()
+                && !chain.acyclic()
+                && chain.legs().stream()
+                        .allMatch(leg -> leg.times() == null
+                                || (leg.hops().size() == 1
+                                        && Expressions.conjuncts(leg.where()).stream()
+                                                .allMatch(test -> fits(test, leg))
+                                        && steps.pending().stream().noneMatch(test -> needsTraversal(test, leg))));
+    }
+
+    private static boolean fits(Expression test, Route.Leg leg) {
+        Set<Variable> read = Expressions.variables(test);
+        return !Expressions.contains(
+                        test,
+                        part -> part instanceof Subquery
+                                || (part instanceof Operate e && e.operation() == Operation.NOW)
+                                || (part instanceof Expression.Call call
+                                        && call.function().matches("(start|end)node")))
+                && (Collections.disjoint(read, leg.nodes()) || leg.elements().containsAll(read));
+    }
+
+    private static boolean needsTraversal(Expression test, Route.Leg leg) {
+        Variable list = Folds.listOf(test).orElse(null);
+        return list != null
+                && leg.lists().contains(list)
+                && (leg.max() > Pattern.Length.MOST_UNROLLED
+                        || !list.equals(leg.lists().get(2)));
+    }
+
+    /** So that the hops may share a relationship. */
+    void addHopByHop() {
+        for (int i = 0; i < chain.legs().size(); i++) {
+            steps.add(patternOf(null, i, i + 1));
+            steps.flush();
+        }
+        if (chain.legs().isEmpty()) {
+            steps.add(patternOf(null, 0, 0));
+        }
+    }
+
+    void add() {
+        Variable path = chain.paths().isEmpty() ? null : chain.paths().get(0);
+        if (chain.legs().size() == 1 || chain.legs().stream().noneMatch(PlainChain::readsNodes)) {
+            path = path == null && chain.legs().stream().anyMatch(PlainChain::readsNodes)
+                    ? steps.fresh(Type.PATH)
+                    : path;
+            steps.add(patternOf(path, 0, chain.legs().size()));
+            for (Route.Leg leg : chain.legs()) {
+                addRepetitions(leg, path == null ? Expression.NULL : nodesOf(path));
+            }
+        } else {
+            addLegByLeg(path);
+        }
+        chain.paths().stream()
+                .skip(1)
+                .forEach(alias -> steps.define(alias, new Read(chain.paths().get(0))));
+    }
+
+    /** Each leg is a path of its own, from which its nodes can be read. */
+    private void addLegByLeg(@Nullable Variable whole) {
+        List<Expression> nodes = new ArrayList<>(List.of(
+                new Operate(Operation.LIST, new Read(chain.stops().get(0).variable()))));
+        for (int i = 0; i < chain.legs().size(); i++) {
+            Variable path = steps.fresh(Type.PATH);
+            steps.add(patternOf(path, i, i + 1));
+            addRepetitions(chain.legs().get(i), nodesOf(path));
+            nodes.add(new Expression.Call("tail", nodesOf(path)));
+        }
+        if (whole != null) {
+            steps.define(
+                    whole,
+                    new Operate(
+                            Operation.PATH,
+                            MatchSteps.concatenation(nodes),
+                            MatchSteps.concatenation(chain.relationships())));
+        }
+    }
+
+    private Pattern patternOf(@Nullable Variable path, int from, int to) {
+        return new Pattern(
+                path,
+                Pattern.Selector.ALL,
+                List.copyOf(chain.stops().subList(from, to + 1)),
+                chain.legs().subList(from, to).stream()
+                        .map(leg -> {
+                            Pattern.Hop hop = leg.hops().get(0);
+                            return leg.times() == null
+                                    ? hop
+                                    : new Pattern.Hop(leg.lists().get(2), hop.types(), hop.direction(), leg.times());
+                        })
+                        .toList());
+    }
+
+    private void addRepetitions(Route.Leg leg, Expression nodes) {
+        if (leg.times() == null) {
+            return;
+        }
+        steps.require(Expressions.conjuncts(leg.where()).stream()
+                .map(test -> atEachStep(test, leg, nodes))
+                .toList());
+        if (readsNodes(leg)) {
+            steps.define(leg.lists().get(0), new Operate(Operation.SLICE, nodes, new Literal(0L), new Literal(-1L)));
+            steps.define(leg.lists().get(1), new Expression.Call("tail", nodes));
+        }
+    }
+
+    private Expression atEachStep(Expression test, Route.Leg leg, Expression nodes) {
+        Expression relationships = new Read(leg.lists().get(2));
+        Variable relationship = leg.hops().get(0).variable();
+        if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
+            Variable item = steps.fresh(Type.RELATIONSHIP);
+            return new Quantified(
+                    Quantifier.ALL,
+                    item,
+                    relationships,
+                    Expressions.substitute(test, Map.of(relationship, new Read(item))));
+        }
+        Variable index = steps.fresh(Type.INTEGER);
+        Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", relationships), new Literal(1L));
+        return new Quantified(
+                Quantifier.ALL,
+                index,
+                new Expression.Call("range", new Literal(0L), last),
+                Expressions.substitute(
+                        test,
+                        Map.of(
+                                leg.nodes().get(0),
+                                new Operate(Operation.INDEX, nodes, new Read(index)),
+                                relationship,
+                                new Operate(Operation.INDEX, relationships, new Read(index)),
+                                leg.nodes().get(1),
+                                new Operate(
+                                        Operation.INDEX,
+                                        nodes,
+                                        new Operate(Operation.ADD, new Read(index), new Literal(1L))))));
+    }
+
+    private static boolean readsNodes(Route.Leg leg) {
+        return leg.times() != null
+                && leg.nodes().stream()
+                        .anyMatch(node -> !node.name().isEmpty()
+                                || Expressions.variables(leg.where()).contains(node));
+    }
+
+    private static Expression nodesOf(Variable path) {
+        return new Expression.Call("nodes", new Read(path));
+    }
+}
