@@ -2,12 +2,15 @@ package org.flinkcypher.semantics;
 
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.error.QueryException;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
@@ -45,12 +48,7 @@ final class ProcedureBinder {
         switch (name) {
             case COMPONENTS -> components(arguments(0, 1));
             case DIJKSTRA -> dijkstra(arguments(4, 6));
-            default ->
-                throw Faults.at(
-                        ErrorCode.NOT_SUPPORTED,
-                        call,
-                        "The procedure " + Faults.quoted(name) + " is not supported. There are only " + COMPONENTS
-                                + " and " + DIJKSTRA);
+            default -> list(Catalogue.named(name).orElseThrow(this::unknown));
         }
         clauses.addAll(
                 call.OPTIONAL() == null
@@ -63,6 +61,23 @@ final class ProcedureBinder {
             clauses.add(new Clause.Filter(new ExpressionBinder(ledger, after).where(call.where())));
         }
         return after;
+    }
+
+    private QueryException unknown() {
+        String known =
+                Arrays.stream(Catalogue.values()).map(one -> one.procedure).collect(Collectors.joining(", "));
+        return Missing.refusal(name, call)
+                .orElseGet(() -> Faults.at(
+                        ErrorCode.NOT_SUPPORTED,
+                        call,
+                        "The procedure " + Faults.quoted(name) + " is not supported. There are only " + known + ", "
+                                + COMPONENTS + " and " + DIJKSTRA));
+    }
+
+    private void list(Catalogue catalogue) {
+        arguments(0, 0);
+        declare(Map.of(catalogue.output, Type.STRING));
+        body.add(catalogue.listInto(output(catalogue.output, Type.STRING), ledger, call));
     }
 
     private void components(List<Expression> arguments) {
@@ -114,7 +129,7 @@ final class ProcedureBinder {
             throw Faults.at(
                     ErrorCode.INVALID_ARGUMENT,
                     call,
-                    name + " takes " + least + " to " + most + " arguments, not " + given);
+                    name + " takes " + (most == 0 ? "no" : least + " to " + most) + " arguments, not " + given);
         }
         return new ExpressionBinder(ledger, scope).bindAll(call.expression());
     }

@@ -19,9 +19,12 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.semantics.QueryBinder.Role;
 import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.grammar.CypherParser.AtomContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.MapProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionItemContext;
+import org.flinkcypher.syntax.grammar.CypherParser.ReadContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ReturnClauseContext;
 import org.flinkcypher.syntax.grammar.CypherParser.WithClauseContext;
 
@@ -45,7 +48,7 @@ final class ProjectionBinder {
     private final Map<Expression, Variable> keys = new HashMap<>();
 
     /** The same for all items by their text, since two subqueries are never equal once bound. */
-    private final Map<String, Variable> columnsByText = new HashMap<>();
+    private final Map<List<String>, Variable> columnsByText = new HashMap<>();
 
     private Scope output;
     private boolean grouped;
@@ -69,7 +72,7 @@ final class ProjectionBinder {
     }
 
     List<Query.Column> returning(ReturnClauseContext clause, Role role) {
-        List<Item> items = items(clause.projection(), role == Role.CALL);
+        List<Item> items = items(clause.projection(), role == Role.CALL || role == Role.PASSING);
         if (items.isEmpty() && role != Role.EXISTS && role != Role.COUNT) {
             throw Faults.at(ErrorCode.INVALID_CLAUSE, clause, "RETURN * has no variables to return");
         }
@@ -115,8 +118,12 @@ final class ProjectionBinder {
             return Tokens.name(item.name());
         }
         ExpressionContext written = item.expression();
-        if (written.getStart() == written.getStop() && value instanceof Read) {
-            return Tokens.name(written);
+        AtomContext atom = Tokens.loneAtom(written);
+        if (atom instanceof MapProjectionContext projection) {
+            return Tokens.name(projection.variable());
+        }
+        if (atom instanceof ReadContext && value instanceof Read) {
+            return Tokens.name(atom);
         }
         if (needed) {
             throw Faults.at(ErrorCode.INVALID_CLAUSE, item, "This expression needs a name: add AS and one");
@@ -142,6 +149,7 @@ final class ProjectionBinder {
                 keyVariables.add(let(new Item("", Expression.TRUE, false, projection), Expression.TRUE));
             }
             clauses.add(new Clause.Aggregate(List.copyOf(keyVariables), aggregates));
+            ledger.noteKeys(keyVariables);
         }
         List<Query.Column> columns = new ArrayList<>();
         for (Item item : items) {
@@ -165,21 +173,19 @@ final class ProjectionBinder {
         return variable;
     }
 
+    /** A sort key that repeats an item means that item, even where an alias has taken one of its variables' names. */
     private void noteTexts(List<Item> items, List<Query.Column> columns) {
-        boolean namesKeepTheirMeaning = columns.stream().allMatch(column -> {
-            Variable before = input.find(column.name());
-            return before == null || before.equals(column.variable());
-        });
         for (int i = 0; i < items.size(); i++) {
-            if (namesKeepTheirMeaning && items.get(i).place() instanceof ProjectionItemContext item) {
+            if (items.get(i).place() instanceof ProjectionItemContext item
+                    && !(Tokens.loneAtom(item.expression()) instanceof ReadContext)) {
                 columnsByText.put(
-                        Tokens.source(item.expression()), columns.get(i).variable());
+                        Tokens.words(item.expression()), columns.get(i).variable());
             }
         }
     }
 
     private Expression sortKey(ExpressionContext written) {
-        Variable column = columnsByText.get(Tokens.source(written));
+        Variable column = columnsByText.get(Tokens.words(written));
         if (column != null) {
             return new Read(column);
         }

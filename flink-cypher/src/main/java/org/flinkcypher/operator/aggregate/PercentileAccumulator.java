@@ -96,11 +96,10 @@ final class PercentileAccumulator implements Accumulator {
         Number upper = between ? numberAt(values, group, key, below + 1) : lower;
         if (lower instanceof BigDecimal || upper instanceof BigDecimal) {
             target.add(interpolateExactly(group, key, Decimals.of(given)));
+        } else if (between) {
+            target.addDouble(lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share);
         } else {
-            target.addDouble(
-                    between
-                            ? lower.doubleValue() * (below + 1 - position) + upper.doubleValue() * share
-                            : lower.doubleValue());
+            target.add(lower);
         }
     }
 

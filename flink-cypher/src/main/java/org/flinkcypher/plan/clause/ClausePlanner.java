@@ -77,6 +77,10 @@ final class ClausePlanner {
             return slice(rows, slice, demand.get());
         } else if (clause instanceof Clause.Match match) {
             return match.optional() ? optionalMatch(rows, match, demand.get()) : match(rows, match, demand.get());
+        } else if (clause instanceof Clause.Traversal traversal) {
+            return Traversals.plan(this, rows, traversal, demand.get());
+        } else if (clause instanceof Clause.HeldFor held) {
+            return Holding.plan(rows, held);
         } else if (clause instanceof Clause.CheapestPath cheapest) {
             return CheapestPaths.plan(
                     rows,
@@ -168,13 +172,13 @@ final class ClausePlanner {
 
     private Rows optionalMatch(Rows rows, Clause.Match match, Demand demand) {
         return (rows.target().fast() ? OptionalHops.plan(rows, match) : Optional.<Rows>empty()).orElseGet(() -> {
-            Correlation correlation = new Correlation(collected, rows, Clauses.variables(List.of(match)));
+            Correlation correlation = new Correlation(collected, rows, Clauses.expressions(List.of(match)));
             return correlation.joinRows(match(correlation.inner(), match, demand), "optional", true, match.variables());
         });
     }
 
     private Rows call(Rows rows, Clause.Call call, Demand demand) {
-        Correlation correlation = new Correlation(collected, rows, Clauses.variables(List.of(call)));
+        Correlation correlation = new Correlation(collected, rows, Clauses.expressions(List.of(call)));
         Rows body = plan(correlation.inner(), call.body(), Demand.of(demand.use(), call.results()));
         return correlation.joinRows(body, call.optional() ? "optional call" : "call", call.optional(), call.results());
     }

@@ -11,7 +11,6 @@ import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expression.SubqueryKind;
-import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
@@ -44,7 +43,7 @@ final class Subqueries {
     }
 
     private static Lowered applied(ClausePlanner planner, Rows rows, Subquery subquery) {
-        Correlation correlation = new Correlation(planner.collected(), rows, Expressions.variables(subquery));
+        Correlation correlation = new Correlation(planner.collected(), rows, List.of(subquery));
         Demand.Use use = switch (subquery.kind()) {
             case EXISTS -> Demand.Use.SET;
             case COUNT -> Demand.Use.COUNT;
