@@ -91,6 +91,8 @@ class BoltTest extends BankScene {
                 OffsetTime.parse("01:02:03-05:30"),
                 LocalDateTime.parse("1969-12-31T23:59:59.5"),
                 ZonedDateTime.parse("2026-10-25T02:30+01:00[Europe/Berlin]"),
+                Values.point(7203, 1.5, -2).asObject(),
+                Values.point(4979, 13.4, 52.5, 30).asObject(),
                 Values.isoDuration(14, -3, 5, 7).asObject()));
         LongStream.of(0, -16, -17, 127, 128, -128, -129, 32_767, 32_768, Integer.MIN_VALUE, 1L << 31, Long.MIN_VALUE)
                 .forEach(values::add);

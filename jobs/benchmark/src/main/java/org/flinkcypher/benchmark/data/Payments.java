@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -51,6 +54,16 @@ public record Payments(Path folder, int accounts, int hours) {
     /** The initial graph, whose changing tables follow folders without any rows. */
     public Path followed() {
         return folder.resolve("followed.yaml");
+    }
+
+    /** The keys of a thousand accounts, or of all if there are fewer, drawn evenly. */
+    public List<String> someAccounts() throws IOException {
+        List<String> keys = Files.readAllLines(folder.resolve("accounts.csv")).stream()
+                .skip(1)
+                .map(line -> line.substring(0, line.indexOf(',')))
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(keys, new Random(1));
+        return keys.subList(0, Math.min(1000, keys.size()));
     }
 
     /** The initial graph alone. */

@@ -1,11 +1,13 @@
 package org.flinkcypher.benchmark.data;
 
+import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,6 +29,14 @@ public record Rules(Path folder) {
 
     public static Rules on(Payments payments) throws Exception {
         return new Rules(Cached.make(payments.folder().resolve("rules"), path -> new Rules(path).write(payments)));
+    }
+
+    /** Texts by name. */
+    public static Map<String, String> twoOfEachShape() {
+        return IntStream.range(0, COUNT)
+                .filter(rule -> rule % (SETTINGS / 2) == 0)
+                .boxed()
+                .collect(ImmutableMap.toImmutableMap(Rules::name, rule -> text(rule, ".cypher")));
     }
 
     /** Those of the command line that name all the files. */

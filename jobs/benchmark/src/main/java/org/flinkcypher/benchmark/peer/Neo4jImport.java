@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.flinkcypher.benchmark.data.SocialTable;
 import org.neo4j.cli.AdminTool;
 import org.neo4j.cli.ExecutionContext;
@@ -20,12 +21,24 @@ import org.neo4j.graphdb.Transaction;
 public final class Neo4jImport {
     private static final List<String> NAMED = List.of("Tag", "TagClass", "Country");
 
+    /** @param header replaces that of the file */
+    record Table(Path file, boolean holdsNodes, String labels, String header) {}
+
     private Neo4jImport() {}
 
     public static void main(String[] arguments) throws IOException {
         Path home = Path.of(arguments[1]);
-        importFiles(Path.of(arguments[0]), home);
-        DatabaseManagementService service = Neo4jPeer.open(home);
+        importFiles(
+                home,
+                "INTEGER",
+                Stream.of(SocialTable.values())
+                        .map(table -> new Table(
+                                Path.of(arguments[0], table.fileName()),
+                                table.holdsNodes(),
+                                table.labels(),
+                                table.importHeader()))
+                        .toList());
+        DatabaseManagementService service = Neo4jPeer.settings(home).build();
         GraphDatabaseService database = service.database(GraphDatabaseSettings.DEFAULT_DATABASE_NAME);
         for (SocialTable table : SocialTable.values()) {
             if (table.holdsNodes()) {
@@ -42,21 +55,21 @@ public final class Neo4jImport {
         service.shutdown();
     }
 
-    private static void importFiles(Path folder, Path home) throws IOException {
+    static void importFiles(Path home, String idType, List<Table> tables) throws IOException {
         Path copies = Files.createTempDirectory("import");
         List<String> command = new ArrayList<>(List.of(
                 "database",
                 "import",
                 "full",
                 "neo4j",
-                "--id-type=INTEGER",
+                "--id-type=" + idType,
                 "--report-file=" + copies.resolve("report")));
-        for (SocialTable table : SocialTable.values()) {
-            Path copy = copies.resolve(table.fileName());
-            try (BufferedReader in = Files.newBufferedReader(folder.resolve(table.fileName()));
+        for (Table table : tables) {
+            Path copy = copies.resolve(table.file().getFileName());
+            try (BufferedReader in = Files.newBufferedReader(table.file());
                     Writer out = Files.newBufferedWriter(copy)) {
                 in.readLine();
-                out.write(table.importHeader() + "\n");
+                out.write(table.header() + "\n");
                 in.transferTo(out);
             }
             command.add((table.holdsNodes() ? "--nodes=" : "--relationships=") + table.labels() + "=" + copy);

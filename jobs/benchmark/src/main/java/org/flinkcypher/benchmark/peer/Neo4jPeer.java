@@ -17,16 +17,15 @@ public final class Neo4jPeer {
 
     private Neo4jPeer() {}
 
-    static DatabaseManagementService open(Path home) {
+    static DatabaseManagementServiceBuilder settings(Path home) {
         return new DatabaseManagementServiceBuilder(home)
                 .setConfig(GraphDatabaseSettings.pagecache_memory, PAGE_CACHE_BYTES)
                 .setConfig(GraphDatabaseSettings.udc_enabled, false)
-                .setConfig(GraphDatabaseSettings.preallocate_logical_logs, false)
-                .build();
+                .setConfig(GraphDatabaseSettings.preallocate_logical_logs, false);
     }
 
     public static void main(String[] arguments) {
-        DatabaseManagementService service = open(Path.of(arguments[0]));
+        DatabaseManagementService service = settings(Path.of(arguments[0])).build();
         GraphDatabaseService database = service.database(GraphDatabaseSettings.DEFAULT_DATABASE_NAME);
         Requests.serve(request -> {
             List<String> rows = new ArrayList<>();

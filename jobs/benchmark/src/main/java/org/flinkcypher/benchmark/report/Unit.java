@@ -3,6 +3,7 @@ package org.flinkcypher.benchmark.report;
 /** What a figure counts. */
 public enum Unit {
     CHANGES_A_SECOND("changes/s"),
+    CALLS_A_SECOND("calls/s"),
     SECONDS("s"),
     MILLISECONDS("ms"),
     MICROSECONDS("µs"),
@@ -22,6 +23,6 @@ public enum Unit {
 
     /** How many times better the first figure is than the second. */
     double advantage(double ours, double theirs) {
-        return this == CHANGES_A_SECOND ? ours / theirs : theirs / ours;
+        return this == CHANGES_A_SECOND || this == CALLS_A_SECOND ? ours / theirs : theirs / ours;
     }
 }

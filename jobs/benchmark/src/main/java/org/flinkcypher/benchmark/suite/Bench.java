@@ -102,7 +102,12 @@ public final class Bench {
 
     /** With half as many changes as the follows graph gets. */
     Payments payments() throws Exception {
-        return Payments.in(data(), scaled(ACCOUNTS), scaled(settings.changes() / 2) / Payments.CHANGES_AN_HOUR);
+        return payments(1);
+    }
+
+    Payments payments(int timesTheChanges) throws Exception {
+        return Payments.in(
+                data(), scaled(ACCOUNTS), scaled(settings.changes() / 2 * timesTheChanges) / Payments.CHANGES_AN_HOUR);
     }
 
     List<String> selected(List<String> queries) {

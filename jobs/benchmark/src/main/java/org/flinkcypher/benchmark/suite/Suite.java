@@ -28,6 +28,7 @@ public interface Suite {
         suites.put("shell-subgraphs", new ShellSqlSuite(true));
         suites.put("ic10", new SubscriptionSuite());
         suites.put("latency", new LatencySuite());
+        suites.put("serve", new ServeSuite());
         suites.put("scaling", new ScalingSuite());
         suites.put("memory", new MemorySuite());
         suites.put("comprehension", new ComprehensionSuite());

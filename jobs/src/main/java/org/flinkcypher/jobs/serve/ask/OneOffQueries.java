@@ -15,8 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.flinkcypher.api.LiveGraph;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryError;
@@ -27,6 +25,7 @@ import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.jobs.serve.link.Command;
 import org.flinkcypher.jobs.serve.link.Event;
 import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.syntax.QueryParser;
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries once, on the newest snapshot or on one that a transaction holds. */
@@ -34,7 +33,6 @@ public final class OneOffQueries {
     private static final int MOST_ROWS = 1_000_000;
     private static final int MOST_RUNNING = 32;
     private static final int MOST_WAITING = 256;
-    private static final Pattern EXPLAIN = Pattern.compile("(?i)\\A\\s*EXPLAIN\\b");
 
     private final LiveGraph graph;
     private final JobConnection job;
@@ -90,11 +88,9 @@ public final class OneOffQueries {
         }
 
         public Answer run(String text, Map<String, Object> parameters, Patience patience) {
-            Matcher explain = EXPLAIN.matcher(text);
-            if (explain.find()) {
-                // Spaces keep the positions of errors.
-                LiveGraph.Checked checked = graph.check(request(
-                        0, explain.replaceFirst(word -> word.group().replaceAll("\\S", " ")), parameters, null));
+            if (QueryParser.asksForPlan(text)) {
+                LiveGraph.Checked checked = graph.check(request(0, text, parameters, null));
+
                 return new Answer(
                         checked.schema().columns(),
                         Snapshots.INITIAL,

@@ -22,6 +22,7 @@ import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.RelationshipValue;
 
 /** Cypher's values as Bolt's structures, and back. */
@@ -37,6 +38,8 @@ final class BoltValues {
     private static final int DATE_TIME_IN_ZONE = 'i';
     private static final int LOCAL_DATE_TIME = 'd';
     private static final int DURATION = 'E';
+    private static final int POINT = 'X';
+    private static final int POINT_WITH_HEIGHT = 'Y';
 
     /** Bolt has no decimals. This one is only for our own shell, which asks for it. */
     private static final int DECIMAL = '$';
@@ -68,6 +71,11 @@ final class BoltValues {
             return keepsDecimals
                     ? Structure.of(DECIMAL, number.toPlainString())
                     : Objects.requireNonNullElse(Decimals.toFloatExactly(number), number.toPlainString());
+        } else if (value instanceof PointValue point) {
+            long srid = point.system().srid;
+            return point.system().hasHeight()
+                    ? Structure.of(POINT_WITH_HEIGHT, srid, point.x(), point.y(), point.z())
+                    : Structure.of(POINT, srid, point.x(), point.y());
         } else if (value instanceof LocalDate date) {
             return Structure.of(DATE, date.toEpochDay());
         } else if (value instanceof LocalTime time) {
@@ -122,12 +130,25 @@ final class BoltValues {
                 case DATE_TIME_IN_ZONE -> instant(value).atZone(ZoneId.of(value.field(2, String.class)));
                 case DURATION ->
                     DurationValue.of(value.integer(0), value.integer(1), value.integer(2), value.integer(3));
+                case POINT, POINT_WITH_HEIGHT -> point(value);
                 case DECIMAL -> Decimals.parse(value.field(0, String.class));
                 default -> element(value, takesElements);
             };
         } catch (DateTimeException | ArithmeticException | NumberFormatException | EvaluationException outOfRange) {
             throw new ProtocolException("A value is out of range: " + outOfRange.getMessage());
         }
+    }
+
+    private static PointValue point(Structure value) throws ProtocolException {
+        boolean hasHeight = value.tag() == POINT_WITH_HEIGHT;
+        PointValue.Reference system = PointValue.Reference.withSrid(value.integer(0))
+                .filter(known -> known.hasHeight() == hasHeight)
+                .orElseThrow(() -> new ProtocolException("A point has an unknown reference system"));
+        return new PointValue(
+                system,
+                value.field(1, Double.class),
+                value.field(2, Double.class),
+                hasHeight ? value.field(3, Double.class) : 0);
     }
 
     private static Object element(Structure value, boolean isAllowed) throws ProtocolException {

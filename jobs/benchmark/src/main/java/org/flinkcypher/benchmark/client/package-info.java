@@ -1,0 +1,2 @@
+/** What applications do with a server, timed from outside it. */
+package org.flinkcypher.benchmark.client;
