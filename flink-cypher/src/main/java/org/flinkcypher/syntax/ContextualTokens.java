@@ -29,6 +29,35 @@ final class ContextualTokens {
 
     private static final Set<String> RESERVED = Set.of("CASE", "DISTINCT", "NOT", "WHEN", "WHERE");
     private static final Set<String> AFTER_OPERAND = Set.of(".", ",", ")", "]", "}", ":", ";", "AS", "");
+    private static final Set<String> BETWEEN_OPERANDS = Set.of(
+            "=",
+            "<>",
+            "<",
+            "<=",
+            ">",
+            ">=",
+            "+",
+            "/",
+            "%",
+            "^",
+            "IS",
+            "IN",
+            "AND",
+            "OR",
+            "XOR",
+            "STARTS",
+            "ENDS",
+            "CONTAINS",
+            "THEN",
+            "ELSE",
+            "WHERE",
+            "ORDER",
+            "SKIP",
+            "LIMIT",
+            "UNION",
+            "MATCH",
+            "WITH",
+            "RETURN");
     private static final Set<String> BEFORE_OPERAND = Set.of(
             ",",
             "(",
@@ -57,6 +86,7 @@ final class ContextualTokens {
             "UNWIND",
             "DISTINCT",
             "WHERE",
+            "WHEN",
             "THEN",
             "ELSE");
 
@@ -139,7 +169,9 @@ final class ContextualTokens {
                     });
         } else if (RESERVED.contains(word) && !followsIs && isVariable(i)) {
             tokens.retype(i, CypherParser.IDENTIFIER);
-            variables.add(word);
+            if (tokens.type(i - 1) != CypherParser.COLON) {
+                variables.add(word);
+            }
         }
     }
 
@@ -169,7 +201,11 @@ final class ContextualTokens {
                     && Set.of("(", "[").contains(tokens.word(i - 1))
                     && Set.of("{", "IN").contains(tokens.word(i + 1));
         }
-        return mayOpenOperand ? !opensOperand(i + 1) : BEFORE_OPERAND.contains(tokens.word(i - 1));
+        return mayOpenOperand
+                ? BETWEEN_OPERANDS.contains(tokens.word(i + 1)) && !AFTER_OPERAND.contains(tokens.word(i + 2))
+                : BEFORE_OPERAND.contains(tokens.word(i - 1))
+                        && tokens.type(i - 1) != CypherParser.IDENTIFIER
+                        && tokens.type(i - 2) != CypherParser.DOT;
     }
 
     private boolean opensOperand(int i) {

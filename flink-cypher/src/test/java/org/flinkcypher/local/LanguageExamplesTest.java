@@ -56,6 +56,8 @@ class LanguageExamplesTest {
     LET a = 1, b = a + 1 RETURN b => refused: `a` is not defined
     WITH 1 AS next, 2 AS filter, 3 AS let, 4 AS path, 'a' AS from, 5 AS case, 6 AS all RETURN next + filter + let + path + case + all, trim(from) => [[21, 'a']]
     EXPLAIN RETURN 1 => []
+    WITH [1] AS where, 2 AS when RETURN [x IN where WHERE x < when | when], CASE WHEN when > 1 THEN where END => [[[2], [1]]]
+    WITH {case: 1, not: 2} AS order RETURN CASE order.case WHEN 1 THEN NOT all(x IN [] WHERE x) END => [[false]]
     CALL db.labels() ORDER BY label DESC LIMIT 1 => [['B']]
     RETURN point.distance({crs: 'cartesian', x: 3, y: 4, z: null}, point({x: 0, y: 0})), count(DISTINCT {a: 1}) => [[5.0, 1]]
     PROFILE CYPHER 25 runtime=slotted MATCH (n:A) USING INDEX n:A(v) RETURN n.v => [[1]]

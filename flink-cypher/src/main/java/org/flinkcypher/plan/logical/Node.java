@@ -166,7 +166,7 @@ public sealed interface Node {
     /** Adds a reading of the clock that is exact around {@code deadline + offset}. */
     record Clock(Variable deadline, long offset, long every, Variable reading) implements Node {}
 
-    /** Adds the value of an expression in which {@code now} is the clock, as {@link TimedValueSpec} describes. */
+    /** Adds the value of an expression in which {@code now} is the clock, as {@code TimedValueSpec} describes. */
     record TimedValue(
             String details,
             Variable now,
