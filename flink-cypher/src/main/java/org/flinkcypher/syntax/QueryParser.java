@@ -59,6 +59,14 @@ public final class QueryParser {
                 .anyMatch(i -> tokens.word(i).equals("EXPLAIN"));
     }
 
+    /** The query with spaces in place of its prefixes, so that the rest keeps its positions. */
+    public static String withoutPrefixes(String text) {
+        TokenList tokens = tokens(text);
+        String plain = plain(text);
+        int end = plain.offsetByCodePoints(0, tokens.start(prefixLength(tokens)));
+        return plain.substring(0, end).replaceAll("[^\\n]", " ") + plain.substring(end);
+    }
+
     /** {@code EXPLAIN}, {@code PROFILE}, and {@code CYPHER} with a version and options such as {@code runtime=slotted}. */
     private static int prefixLength(TokenList tokens) {
         int length = 0;
@@ -82,10 +90,13 @@ public final class QueryParser {
                 Tokens.position(place));
     }
 
-    private static TokenList tokens(String text) {
+    private static String plain(String text) {
         String withoutMark = text.startsWith("\uFEFF") ? text.substring(1) : text;
-        CypherLexer lexer = new CypherLexer(
-                CharStreams.fromString(withoutMark.replace("\r\n", "\n").replace('\r', '\n')));
+        return withoutMark.replace("\r\n", "\n").replace('\r', '\n');
+    }
+
+    private static TokenList tokens(String text) {
+        CypherLexer lexer = new CypherLexer(CharStreams.fromString(plain(text)));
         List<CommonToken> tokens = new ArrayList<>();
         CommonToken token;
         do {

@@ -18,6 +18,11 @@ record TokenList(List<CommonToken> tokens) {
         return type(i) == Token.EOF ? "" : tokens.get(i).getText().toUpperCase(Locale.ROOT);
     }
 
+    /** In code points from the start of the text. */
+    int start(int i) {
+        return tokens.get(i).getStartIndex();
+    }
+
     /** Whether these words, with spaces between them, stand from a place on. */
     boolean spell(int from, String phrase) {
         List<String> words = Splitter.on(' ').splitToList(phrase);

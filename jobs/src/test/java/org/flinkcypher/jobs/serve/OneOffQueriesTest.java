@@ -23,11 +23,12 @@ class OneOffQueriesTest extends BankScene {
         assertThat(reply.text())
                 .endsWith(
                         "\"rows\":[{\"a.id\":3,\"a.limit\":12345678901234567890.12},{\"a.id\":1,\"a.limit\":10.50}]}");
-        assertThat(client.ask("EXPLAIN MATCH (a:Account {name: 'Bo'})-->(b) RETURN b")
+        assertThat(client.ask("CYPHER 25 EXPLAIN MATCH (a:Account {name: 'Bo'})-->(b) RETURN b")
                         .ok()
                         .get("plan")
                         .asText())
-                .contains("NodeSeek Account by name");
+                .contains("NodeSeek Account by name")
+                .doesNotContain("Filter false");
         assertThat(client.ask("MATCH (a:Acount) RETURN a")
                         .ok()
                         .at("/warnings/0")

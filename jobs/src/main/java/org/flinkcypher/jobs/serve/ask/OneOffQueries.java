@@ -89,7 +89,8 @@ public final class OneOffQueries {
 
         public Answer run(String text, Map<String, Object> parameters, Patience patience) {
             if (QueryParser.asksForPlan(text)) {
-                LiveGraph.Checked checked = graph.check(request(0, text, parameters, null));
+                LiveGraph.Checked checked =
+                        graph.check(request(0, QueryParser.withoutPrefixes(text), parameters, null));
 
                 return new Answer(
                         checked.schema().columns(),

@@ -22,9 +22,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
 import org.apache.flink.util.InstantiationUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The server's end of the link to a job on a cluster. It attaches again whenever the job has restarted or was out of reach. */
 public final class ClusterLink implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterLink.class);
     private static final Duration RETRY = Duration.ofMillis(300);
     private static final int MOST_BYTES_SENT_AT_ONCE = 1 << 20;
     private static final int MOST_COMMANDS_AT_ONCE = 256;
@@ -57,6 +60,7 @@ public final class ClusterLink implements Closeable {
                 onTaken.run();
                 return;
             } catch (IOException | ClassNotFoundException lost) {
+                LOG.info("The job is out of reach", lost);
                 Uninterruptibles.sleepUninterruptibly(RETRY);
             }
         }
@@ -134,9 +138,9 @@ public final class ClusterLink implements Closeable {
 
         private byte[] exchange(Exchange.Kind kind, byte[] content) throws IOException {
             try {
-                Exchange.Response response = (Exchange.Response)
-                        job.sendCoordinationRequest(Relay.UID, new Exchange(UUID.randomUUID(), id, kind, content))
-                                .get();
+                Exchange request = new Exchange(UUID.randomUUID(), id, kind, content);
+                Exchange.Response response = request.unpack(
+                        job.sendCoordinationRequest(Relay.UID, request).get());
                 return switch (response.outcome()) {
                     case DONE -> response.events();
                     case LOST -> throw new IOException("The job has no such session");

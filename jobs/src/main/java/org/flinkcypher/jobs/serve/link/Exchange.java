@@ -1,9 +1,15 @@
 package org.flinkcypher.jobs.serve.link;
 
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import java.io.IOException;
+import java.util.List;
 import java.util.UUID;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.flink.streaming.api.operators.collect.CollectCoordinationResponse;
 
 /**
  * One call of a server through a cluster's REST endpoint, which the JobManager passes on to the {@link Relay}.
@@ -28,7 +34,21 @@ record Exchange(UUID id, UUID session, Kind kind, byte[] commands) implements Co
     }
 
     /** @param events the next bytes of their stream */
-    record Response(UUID id, Outcome outcome, byte[] events) implements CoordinationResponse, OperatorEvent {}
+    record Response(UUID id, Outcome outcome, byte[] events) implements OperatorEvent {
+        /** Flink's REST client reads a response without the job's classes, so it travels as one of Flink's own. */
+        CoordinationResponse packed() {
+            byte[] framed = Bytes.concat(Ints.toByteArray(events.length), events);
+            return new CollectCoordinationResponse(outcome.name(), 0, List.of(framed));
+        }
+    }
+
+    Response unpack(CoordinationResponse packed) throws IOException {
+        CollectCoordinationResponse parts = (CollectCoordinationResponse) packed;
+        return new Response(
+                id,
+                Outcome.valueOf(parts.getVersion()),
+                parts.getResults(BytePrimitiveArraySerializer.INSTANCE).get(0));
+    }
 
     Response answer(Outcome outcome) {
         return new Response(id, outcome, new byte[0]);

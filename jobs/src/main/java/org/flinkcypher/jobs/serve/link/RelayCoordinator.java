@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** In the JobManager, passes each {@link Exchange} to the {@link Relay} and its response back. It keeps nothing. */
 final class RelayCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
-    private final Map<UUID, CompletableFuture<CoordinationResponse>> waiting = new HashMap<>();
+    private final Map<UUID, CompletableFuture<Exchange.Response>> waiting = new HashMap<>();
     private @Nullable SubtaskGateway relay;
 
     record Maker(OperatorID operator) implements Provider {
@@ -34,13 +34,14 @@ final class RelayCoordinator implements OperatorCoordinator, CoordinationRequest
     public synchronized CompletableFuture<CoordinationResponse> handleCoordinationRequest(CoordinationRequest request) {
         Exchange exchange = (Exchange) request;
         if (relay == null) {
-            return CompletableFuture.completedFuture(exchange.answer(Exchange.Outcome.LOST));
+            return CompletableFuture.completedFuture(
+                    exchange.answer(Exchange.Outcome.LOST).packed());
         }
-        CompletableFuture<CoordinationResponse> response = new CompletableFuture<>();
+        CompletableFuture<Exchange.Response> response = new CompletableFuture<>();
         waiting.put(exchange.id(), response);
         // If it does not arrive, Flink fails the task.
         var unused = relay.sendEvent(exchange);
-        return response;
+        return response.thenApply(Exchange.Response::packed);
     }
 
     @Override

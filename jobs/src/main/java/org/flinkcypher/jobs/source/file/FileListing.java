@@ -95,7 +95,12 @@ public final class FileListing {
                 throw new IOException(
                         file.shown() + " is a pipe or a device, which cannot be read twice. Save it as a file");
             }
-            found.add(file);
+            // Flink reads a local file's size and time after it has found the file, and gets zeros if it is gone by
+            // then.
+            if (file.modified() != 0 || files.exists(file.path())) {
+                found.add(file);
+            }
+
             return;
         }
         for (FileStatus child : children(files, status.getPath(), depth)) {
