@@ -33,7 +33,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Relay extends AbstractStreamOperator<ResultBundle>
         implements OneInputStreamOperator<ResultBundle, ResultBundle>, OperatorEventHandler {
-    static final String UID = "server link";
+    /** Flink puts it into a URL unescaped. */
+    static final String UID = "server-link";
+
     private static final long serialVersionUID = 1L;
     private static final Duration POLL_WAIT = Duration.ofSeconds(1);
     private static final Duration SESSION_TIMEOUT = Duration.ofMinutes(1);
