@@ -11,7 +11,7 @@ import org.neo4j.driver.Session;
 /** Asks a server on this machine, through Neo4j's driver, what is two transfers away from an account. */
 public final class TwoHops implements AutoCloseable {
     private static final String QUERY = "MATCH (:Account {id: $id})-[:TRANSFER]->()-[t:TRANSFER]->(c)"
-            + " RETURN $id AS account, count(DISTINCT c) AS reached, sum(t.amount) AS total";
+            + " RETURN count(DISTINCT c) AS reached, sum(t.amount) AS total";
 
     private final Driver driver;
     private final Session session;
@@ -26,7 +26,7 @@ public final class TwoHops implements AutoCloseable {
     /** A row for each account. */
     public Answer answer() {
         Answer answer = new Answer();
-        accounts.forEach(account -> answer.add(Answer.JSON.valueToTree(ask(account)), 1));
+        accounts.forEach(account -> answer.add(Answer.JSON.valueToTree(Map.of(account, ask(account))), 1));
         return answer;
     }
 
