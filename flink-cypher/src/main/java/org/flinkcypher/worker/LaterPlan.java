@@ -11,12 +11,16 @@ import org.flinkcypher.expression.PausableThread;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.page.ScratchSpace;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One plan that was installed while the job runs. It works in short turns, on a stack of its own, so that it can pause in the
  * midst of a step that lists billions of rows. Its state is in no checkpoint, and a restore installs it anew.
  */
 final class LaterPlan implements Pacing {
+    private static final Logger LOG = LoggerFactory.getLogger(LaterPlan.class);
+
     private static final long NANOS_BETWEEN_REPORTS = 500_000_000;
     private static final long NANOS_BETWEEN_CHECKS = 4_000_000;
 
@@ -94,9 +98,11 @@ final class LaterPlan implements Pacing {
             throw ofTheJob;
         } catch (RuntimeException | StackOverflowError ofThePlan) {
             host.checkCancelled();
-            return ofThePlan instanceof CypherException coded
-                    ? coded.error()
-                    : new QueryError(ErrorCode.INTERNAL_ERROR, "The query has ended with " + ofThePlan, null);
+            if (ofThePlan instanceof CypherException coded) {
+                return coded.error();
+            }
+            LOG.error("A query has ended with an internal error", ofThePlan);
+            return new QueryError(ErrorCode.INTERNAL_ERROR, "The query has ended with " + ofThePlan, null);
         }
         long now = System.nanoTime();
         if (follows()) {

@@ -69,9 +69,13 @@ public sealed interface Node {
             implements Node {
         /** The same join, whose pairs must first pass another test. */
         public Join and(Expression test) {
-            Expression both = Expressions.both(test, condition);
+            return where(Expressions.both(test, condition));
+        }
+
+        public Join where(Expression test) {
+
             return new Join(
-                    role, details, kind, leftKeys, rightKeys, byId, both, added, summary, timing, range, removable,
+                    role, details, kind, leftKeys, rightKeys, byId, test, added, summary, timing, range, removable,
                     shared);
         }
     }

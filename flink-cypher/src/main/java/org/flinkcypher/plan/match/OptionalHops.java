@@ -21,12 +21,15 @@ import org.flinkcypher.plan.rows.Rows;
 
 /** Plans a one-hop {@code OPTIONAL MATCH} from a bound node as one outer expand, with no join back. */
 public final class OptionalHops {
+    private static final int FEW_ROWS = 10_000;
+
     private OptionalHops() {}
 
     /** Empty unless the clause has that shape. */
     public static Optional<Rows> plan(Rows rows, Clause.Match match) {
         return SimplePath.of(rows, match)
                 .filter(path -> path.hops().size() == 1 && EarlyTests.isMovable(match.where()))
+                .filter(path -> path.endIsBound() || !probesForFew(rows))
                 .map(path -> {
                     Rows ready = Safety.isSafePredicate(match.where()) ? rows : rows.awaitingCallers();
                     // Testing a few pairs may beat building an index of the edges that pass.
@@ -35,6 +38,12 @@ public final class OptionalHops {
                             .min(Comparator.comparingDouble(way -> way.costOver(ready)))
                             .orElseThrow();
                 });
+    }
+
+    /** The outer expand would first look up the far end of every relationship in the kept graph. */
+    private static boolean probesForFew(Rows rows) {
+        return rows.target().probesKeptGraph()
+                && rows.catalog().estimator().of(rows.plan()).rows() < FEW_ROWS;
     }
 
     private static Rows plan(Rows rows, SimplePath path, List<Expression> conjuncts, boolean filtersEdges) {

@@ -54,7 +54,7 @@ record Flow(
     boolean wouldRepeatWork(Expression expression) {
         return Expressions.variables(expression).stream()
                 .map(computed::get)
-                .anyMatch(value -> value != null && !isTrivial(value));
+                .anyMatch(value -> value != null && !isTrivial(value) && !isField(value));
     }
 
     boolean hasWork() {
@@ -85,6 +85,11 @@ record Flow(
             }
         });
         return new Flow(step, columns, filter, all, partitioning, groupedBy, traits);
+    }
+
+    /** Whether it only reads an entry of a map, and so is cheap, and null where the map is. */
+    static boolean isField(Expression value) {
+        return value instanceof Expression.Property property && property.target() instanceof Read;
     }
 
     private static boolean isTrivial(Expression value) {

@@ -27,6 +27,9 @@ final class JoinCompiler {
     /** Each row probes them all. With more, one index of their union is cheaper. */
     static final int MOST_INDEXES_IN_A_HOP = 8;
 
+    /** So few are done sooner than a further shuffle. */
+    private static final int FEW_PAIRS = 100_000;
+
     private final PlanCompiler compiler;
     private final StepList steps;
     private final ReadVariables read;
@@ -54,7 +57,9 @@ final class JoinCompiler {
                 keepsLeft ? PlanCompiler.unmerged(plan.input()) : plan.input(),
                 byId ? columns.left().get(0) : null);
         List<Plan> terms = compiler.terms(right);
-        if (join.role() == Node.Role.EXPAND
+        boolean looksUpOnce =
+                join.role() == Node.Role.NODE_LOOKUP && compiler.tables().isReadOnce();
+        if ((join.role() == Node.Role.EXPAND || looksUpOnce)
                 && join.kind() == JoinSpec.Kind.INNER
                 && join.range() == null
                 && terms.size() > 1
@@ -65,7 +70,7 @@ final class JoinCompiler {
                 return joinEach(join, columns, leftRows, ways);
             }
         }
-        return join(join, columns, leftRows, compiler.flow(right, key));
+        return join(leftRows, rightSide(join, columns, compiler.flow(right, key)));
     }
 
     /**
@@ -79,12 +84,22 @@ final class JoinCompiler {
                                 && columns.right().contains(variable));
         return readsOnlyEnds
                 && multipliesAtHubs(join, columns) == multipliesAtHubs(join.and(way.filter()), columns)
-                && compiler.tables()
-                        .hasReading(
-                                way.unfiltered(),
-                                columns.right(),
-                                columns.keys(),
-                                columns.keys().count() > 1);
+                && hasReading(rightSide(join, columns, way.unfiltered()));
+    }
+
+    /** A plan that follows changes is repaid for an index of its own. One that runs once is not. */
+    private ComputedLater rightSide(Node.Join join, JoinColumns columns, Flow rows) {
+        ComputedLater bare = ComputedLater.of(join, columns, rows);
+        return compiler.tables().isReadOnce() && hasReading(bare) ? bare : ComputedLater.none(join, columns, rows);
+    }
+
+    private boolean hasReading(ComputedLater side) {
+        JoinSpec.Keys keys = side.columns().keys();
+        return compiler.tables().hasReading(side.right(), side.columns().right(), keys, keys.count() > 1);
+    }
+
+    private Flow join(Flow leftRows, ComputedLater side) {
+        return join(side.join(), side.columns(), leftRows, side.right()).with(side.values());
     }
 
     /** A hop in both directions, or over several tables, reads the graph's index of each. */
@@ -92,7 +107,8 @@ final class JoinCompiler {
         // All must see the same draw.
         Flow left = Safety.isRandom(leftRows.filter()) ? steps.arrange(leftRows, columns.left()) : leftRows;
         List<Flow> pairs = ways.stream()
-                .map(way -> join(join.and(way.filter()), columns, left, way.unfiltered()))
+                .map(way -> join(left, rightSide(join.and(way.filter()), columns, way.unfiltered())))
+                .map(each -> steps.arrange(each, columns.outputs()))
                 .toList();
         return compiler.sum(pairs, Collections.nCopies(pairs.size(), 1L), columns.outputs());
     }
@@ -141,7 +157,10 @@ final class JoinCompiler {
     /** Whether a hop's pairs differ in both sides, and so can be as many as a hub's degree squared, and need not stay at it. */
     private boolean multipliesAtHubs(Node.Join join, JoinColumns columns) {
         List<Variable> outputs = columns.outputs();
-        return join.role() == Node.Role.EXPAND
+        boolean isBrief =
+                compiler.tables().isReadOnce() && compiler.estimator().of(plan).rows() < FEW_PAIRS;
+        return !isBrief
+                && join.role() == Node.Role.EXPAND
                 && join.kind() == JoinSpec.Kind.INNER
                 && join.condition().equals(Expression.TRUE)
                 && columns.keys().equals(JoinSpec.Keys.ONE_ID)

@@ -157,6 +157,10 @@ final class TableFlows {
                 .flatMap(fit -> source.index(fit.table(), fit.key()).map(index -> new Reading(index, fit.access())));
     }
 
+    boolean isReadOnce() {
+        return source.isReadOnce();
+    }
+
     /** Whether there is such a reading, which this does not add to the plan. */
     boolean hasReading(Flow flow, List<Variable> side, JoinSpec.Keys keys, boolean isSorted) {
         return fit(flow, side, keys, isSorted).isPresent();
@@ -181,7 +185,7 @@ final class TableFlows {
         boolean fits = ownKeys.contains(fields.get(0))
                 && (fields.containsAll(ownKeys) || source.isReadOnce())
                 && places.lastIndexOf(0) == 0
-                && (!isSorted || places.indexOf(1) == 1);
+                && (!isSorted || places.size() == 1 || places.indexOf(1) == 1);
         boolean nets = !TableColumns.isEdges(table) && !fields.containsAll(layout);
         return fits
                 ? Optional.of(new Fit(
