@@ -20,6 +20,8 @@
   <modules>
     <module>state-csr</module>
     <module>flink-cypher</module>
+    <!-- Before jobs, which tests its jar on a cluster and puts it into the archive. -->
+    <module>jobs/sql</module>
     <module>jobs</module>
   </modules>
 

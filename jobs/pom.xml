@@ -60,6 +60,37 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- For sources that are table connectors. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner-loader</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-csv</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-reader</artifactId>
@@ -368,6 +399,45 @@
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
                   <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- For SqlClientIT. They bundle other versions of our libraries, so they stay off the class path. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>sql-client</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/sql-client</outputDirectory>
+                  <prependGroupId>false</prependGroupId>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-sql-client</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-sql-gateway</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-sql-gateway-api</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-sql-connector-kafka</artifactId>
+                      <version>5.0.0-2.2</version>
+                    </artifactItem>
+                  </artifactItems>
                 </configuration>
               </execution>
             </executions>

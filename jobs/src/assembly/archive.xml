@@ -36,5 +36,8 @@
     <file>
       <source>${project.build.directory}/flink-cypher-job.jar</source>
     </file>
+    <file>
+      <source>${project.basedir}/sql/target/flink-cypher-sql.jar</source>
+    </file>
   </files>
 </assembly>

@@ -2,7 +2,6 @@ package org.flinkcypher.api;
 
 import java.util.Arrays;
 import java.util.List;
-import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -26,19 +25,19 @@ import org.flinkcypher.store.HeldRows;
 final class ChangelogWriter extends MergingOperator<Row> implements BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
-    private final RowTypeInfo type;
+    private final RowLayout layout;
     private transient HeldRows inserts;
     private transient long time;
 
-    private ChangelogWriter(RowTypeInfo type) {
-        this.type = type;
+    private ChangelogWriter(RowLayout layout) {
+        this.layout = layout;
     }
 
     /** @param key without columns, all rows go through one subtask */
-    static DataStream<Row> after(QueryOutput result, RowTypeInfo type, List<Integer> key) {
+    static DataStream<Row> after(QueryOutput result, RowLayout layout, List<Integer> key) {
         String name = result.schema().name();
         return Gathering.dealt(result.parallel(), name, (rows, receivers) -> deal(rows, key, receivers))
-                .transform("Changelog of " + name, type, new ChangelogWriter(type))
+                .transform("Changelog of " + name, layout.type(), new ChangelogWriter(layout))
                 .uid(name + "-changelog")
                 .setParallelism(key.isEmpty() ? 1 : result.parallel().getParallelism());
     }
@@ -96,23 +95,12 @@ final class ChangelogWriter extends MergingOperator<Row> implements BoundedOneIn
         Batch rows = changes.rows();
         for (int i = 0; i < rows.size(); i++) {
             for (long left = kind == RowKind.INSERT ? rows.weight(i) : -rows.weight(i); left > 0; left--) {
-                Row row = row(rows, i, kind);
+                Row row = layout.row(rows, i, kind);
                 output.collect(
                         changes.time() == Snapshots.INITIAL
                                 ? new StreamRecord<>(row)
                                 : new StreamRecord<>(row, changes.time()));
             }
         }
-    }
-
-    private Row row(Batch rows, int i, RowKind kind) {
-        Row row = Row.withPositions(kind, rows.width());
-        for (int c = 0; c < rows.width(); c++) {
-            row.setField(
-                    c,
-                    JavaValues.fromCypher(
-                            rows.column(c).get(i), type.getTypeAt(c).getTypeClass()));
-        }
-        return row;
     }
 }

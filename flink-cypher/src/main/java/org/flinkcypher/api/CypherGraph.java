@@ -1,34 +1,48 @@
 package org.flinkcypher.api;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
-import org.flinkcypher.graph.GraphSchema;
-import org.flinkcypher.graph.TableProjection;
-import org.flinkcypher.graph.TableSchema;
-import org.flinkcypher.graph.change.TableSettings;
-import org.flinkcypher.ir.Type;
 
 /** A property graph over Flink streams, and the way to run Cypher on it. */
 public final class CypherGraph {
-    private final List<Elements> tables;
+    private final StreamExecutionEnvironment environment;
+    private final ElementStreams streams;
+    private final Opener opener;
 
-    private CypherGraph(List<Elements> tables) {
-        this.tables = tables;
+    /** Gives the tables and sources of a graph that is not made of {@link Elements}. */
+    public interface Opener {
+        /** @param job starts the uids of the queries' operators */
+        Graph open(String job, List<String> queries, JobOptions options);
+    }
+
+    private CypherGraph(StreamExecutionEnvironment environment, ElementStreams streams, Opener opener) {
+        this.environment = environment;
+        this.streams = streams;
+        this.opener = opener;
     }
 
     /** A graph of the given nodes and relationships, whose streams belong to one environment. */
     public static CypherGraph of(Elements first, Elements... others) {
-        List<Elements> tables = new ArrayList<>(List.of(first));
-        tables.addAll(List.of(others));
-        return new CypherGraph(tables);
+        ElementStreams streams = new ElementStreams(List.copyOf(Lists.asList(first, others)));
+        return new CypherGraph(
+                first.rows().getExecutionEnvironment(),
+                streams,
+                (job, queries, options) -> streams.graph(job, options));
+    }
+
+    /** A graph with sources of its own, such as those of a graph definition. */
+    public static CypherGraph of(StreamExecutionEnvironment environment, Opener opener) {
+        return new CypherGraph(environment, new ElementStreams(List.of()), opener);
     }
 
     /**
@@ -40,89 +54,86 @@ public final class CypherGraph {
      * @throws org.flinkcypher.error.QueryException if the query is wrong or not supported
      */
     public DataStream<Row> run(String name, String cypher, JobOptions options) {
-        CypherJob job = plan(name, cypher, options);
-        ResultSchema result = job.results().get(0);
-        TypeInformation<?>[] types =
-                result.types().stream().map(JavaValues::flinkType).toArray(TypeInformation<?>[]::new);
-        return changelog(job, name, options, types);
+        return run(name, cypher, options, CypherGraph::usualLayout);
     }
 
     /** The same with a chosen type for each column, such as {@code Types.INSTANT} or {@code Types.LOCAL_DATE}. */
     public DataStream<Row> run(String name, String cypher, JobOptions options, List<TypeInformation<?>> columnTypes) {
-        CypherJob job = plan(name, cypher, options);
-        List<String> columns = job.results().get(0).columns();
-        if (columns.size() != columnTypes.size()) {
-            throw new IllegalArgumentException("Got " + columnTypes.size() + " types for the columns " + columns);
-        }
-        return changelog(job, name, options, columnTypes.toArray(TypeInformation<?>[]::new));
+        return run(name, cypher, options, columns -> RowLayout.of(names(columns), columnTypes));
+    }
+
+    /**
+     * The same for several queries, which read the graph once and share its state.
+     *
+     * @param queries their texts, by names that are unique in the environment
+     * @return their answers by those names
+     */
+    public Map<String, DataStream<Row>> runAll(String name, Map<String, String> queries, JobOptions options) {
+        // Sorted, since the order of some maps changes from run to run, and the plan would change with it.
+        return add(name, new TreeMap<>(queries), options, CypherGraph::usualLayout);
     }
 
     /** The query's operators, and the state that each keeps. */
     public String explain(String cypher, JobOptions options) {
-        return plan("query", cypher, options).explain();
+        return plan(opener.open("query", List.of(cypher), options), Map.of("query", cypher), options)
+                .explain();
     }
 
-    private DataStream<Row> changelog(CypherJob job, String name, JobOptions options, TypeInformation<?>[] types) {
-        List<String> columns = job.results().get(0).columns();
-        if (!columns.containsAll(options.key())) {
-            throw new IllegalArgumentException("The key " + options.key() + " is not among the columns " + columns);
+    /** Checks a query, and adds nothing to the environment. */
+    List<ResultColumn> columns(String name, String cypher, JobOptions options) {
+        Graph graph = opener.open(name, List.of(cypher), options);
+        plan(graph, Map.of(name, cypher), options);
+        return ResultColumn.allOf(cypher, graph.schema(), streams);
+    }
+
+    DataStream<Row> run(
+            String name, String cypher, JobOptions options, Function<List<ResultColumn>, RowLayout> layout) {
+        return Iterables.getOnlyElement(
+                add(name, Map.of(name, cypher), options, layout).values());
+    }
+
+    private Map<String, DataStream<Row>> add(
+            String name,
+            Map<String, String> queries,
+            JobOptions options,
+            Function<List<ResultColumn>, RowLayout> layout) {
+        Graph graph = opener.open(name, List.copyOf(queries.values()), options);
+        CypherJob job = plan(graph, queries, options);
+        List<RowLayout> layouts = new ArrayList<>();
+        for (String cypher : queries.values()) {
+            List<ResultColumn> columns = ResultColumn.allOf(cypher, graph.schema(), streams);
+            layouts.add(layout.apply(columns));
+            if (!names(columns).containsAll(options.key())) {
+                throw new IllegalArgumentException(
+                        "The key " + options.key() + " is not among the columns " + names(columns));
+            }
         }
-        StreamExecutionEnvironment environment = tables.get(0).rows().getExecutionEnvironment();
-        QueryOutput output = job.addTo(environment, name).get(0);
+        List<QueryOutput> outputs = job.addTo(environment, name);
         OwnOperators.keepRestored(
-                environment, tables.stream().map(Elements::rows).toList());
-        RowTypeInfo type = new RowTypeInfo(types, columns.toArray(String[]::new));
-        return ChangelogWriter.after(
-                output, type, options.key().stream().map(columns::indexOf).toList());
-    }
-
-    private CypherJob plan(String name, String cypher, JobOptions options) {
-        Map<String, Object> parameters = JavaValues.parameters(options.parameters());
-
-        return CypherJob.plan(graph(name), Map.of(name, cypher), options.withParameters(parameters));
-    }
-
-    private Graph graph(String job) {
-        Map<String, TableSchema> schemas = new LinkedHashMap<>();
-        Map<String, TableSettings> settings = new HashMap<>();
-        List<GraphSource> sources = new ArrayList<>();
-        for (Elements table : tables) {
-            RowSource source = new RowSource(job, table);
-            if (schemas.put(table.name(), table.schema(source.isBounded())) != null) {
-                throw new IllegalArgumentException("Two streams are called " + table.name() + ". Unite them first.");
-            }
-            settings.put(table.name(), table.settings());
-            sources.add(source);
+                environment, streams.tables().stream().map(Elements::rows).toList());
+        Map<String, DataStream<Row>> answers = new LinkedHashMap<>();
+        for (QueryOutput output : outputs) {
+            List<Integer> key = options.key().stream()
+                    .map(output.schema().columns()::indexOf)
+                    .toList();
+            answers.put(output.schema().name(), ChangelogWriter.after(output, layouts.get(answers.size()), key));
         }
-        for (Elements table : tables) {
-            for (String label : table.endpointLabels()) {
-                if (schemas.computeIfAbsent(label, CypherGraph::implied).kind() == TableSchema.Kind.RELATIONSHIPS) {
-                    throw new IllegalArgumentException(table.name() + " ends at " + label + ", which is no node label");
-                }
-            }
-        }
-        return new Graph(new GraphSchema(List.copyOf(schemas.values())), settings, sources, this::signature);
+        return answers;
     }
 
-    private Map<String, String> signature(TableProjection projection) {
-        return tables.stream()
-                .filter(table -> table.name().equals(projection.table()))
-                .findAny()
-                .map(Elements::signature)
-                .orElse(Map.of());
+    private static CypherJob plan(Graph graph, Map<String, String> queries, JobOptions options) {
+        return CypherJob.plan(graph, queries, options.withParameters(JavaValues.parameters(options.parameters())));
     }
 
-    private static TableSchema implied(String label) {
-        return new TableSchema(
-                label,
-                TableSchema.Kind.IMPLIED_NODES,
-                List.of(label),
-                false,
-                Map.of("id", Type.STORED),
-                false,
-                "",
-                "",
-                true,
-                -1);
+    private static RowLayout usualLayout(List<ResultColumn> columns) {
+        return RowLayout.of(
+                names(columns),
+                columns.stream()
+                        .<TypeInformation<?>>map(column -> JavaValues.flinkType(column.type()))
+                        .toList());
+    }
+
+    private static List<String> names(List<ResultColumn> columns) {
+        return columns.stream().map(ResultColumn::name).toList();
     }
 }

@@ -4,6 +4,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.types.Row;
@@ -21,6 +24,7 @@ public final class Elements {
     private final boolean relationships;
     private final DataStream<Row> rows;
     private final RowTypeInfo type;
+    private List<String> labels;
     private List<String> key = List.of();
     private End from = End.NONE;
     private End to = End.NONE;
@@ -40,6 +44,7 @@ public final class Elements {
         this.relationships = relationships;
         this.rows = rows;
         type = rowType;
+        labels = List.of(name);
     }
 
     /** Nodes, which need a {@link #key}. */
@@ -50,6 +55,18 @@ public final class Elements {
     /** Relationships, which need {@link #from} and {@link #to}. Without a key, each row is one more of them. */
     public static Elements relationships(String type, DataStream<Row> rows) {
         return new Elements(type, true, rows);
+    }
+
+    /**
+     * The labels of every node, or the one type of every relationship, in place of the name. Several streams can so share
+     * one. Endpoints and savepoints still go by the name.
+     */
+    public Elements labels(String... all) {
+        if (all.length == 0 || (relationships && all.length > 1)) {
+            throw new IllegalArgumentException(name + (relationships ? " needs exactly one type" : " needs a label"));
+        }
+        labels = Stream.of(all).distinct().toList();
+        return this;
     }
 
     public Elements key(String... columns) {
@@ -95,6 +112,30 @@ public final class Elements {
         return relationships ? List.of(from.label(), to.label()) : List.of();
     }
 
+    /** The types of the columns by which these rows name nodes of one table. A key of several columns is a list. */
+    Stream<Type> keyTypesOf(String nodes) {
+        return Stream.of(from, to)
+                .filter(end -> end.label().equals(nodes))
+                .map(end -> end.columns().size() == 1 ? cypherType(end.columns().get(0)) : Type.STORED);
+    }
+
+    /** An endpoint with another number of columns than its node's key would never find that node. */
+    void checkEndsAt(Elements nodes) {
+        for (End end : List.of(from, to)) {
+            if (!nodes.relationships
+                    && end.label().equals(nodes.name)
+                    && end.columns().size() != nodes.key.size()) {
+                throw new IllegalArgumentException(
+                        "The key of " + nodes.name + " is " + nodes.key + ", but " + name + " gives " + end.columns());
+            }
+        }
+    }
+
+    Optional<TypeInformation<?>> typeOf(String column) {
+        int index = type.getFieldIndex(column);
+        return index < 0 ? Optional.empty() : Optional.of(type.getTypeAt(index));
+    }
+
     TableSettings settings() {
         return new TableSettings(!key.isEmpty(), retain);
     }
@@ -109,16 +150,12 @@ public final class Elements {
         Map<String, Type> properties = new LinkedHashMap<>();
         for (String column : type.getFieldNames()) {
             if (!from.columns().contains(column) && !to.columns().contains(column)) {
-                properties.put(
-                        column,
-                        JavaValues.cypherType(
-                                type.getTypeAt(type.getFieldIndex(column)).getTypeClass()));
+                properties.put(column, cypherType(column));
             }
         }
         TableSchema.Kind kind = relationships ? TableSchema.Kind.RELATIONSHIPS : TableSchema.Kind.NODES;
         boolean changing = !bounded || time != null;
-        return new TableSchema(
-                name, kind, List.of(name), false, properties, false, from.label(), to.label(), changing, -1);
+        return new TableSchema(name, kind, labels, false, properties, false, from.label(), to.label(), changing, -1);
     }
 
     /** The columns that made the stored rows. Savepoints hold these words, so a change to them is a change of format. */
@@ -142,5 +179,9 @@ public final class Elements {
             }
         }
         return List.of(columns);
+    }
+
+    private Type cypherType(String column) {
+        return JavaValues.cypherType(typeOf(column).orElseThrow().getTypeClass());
     }
 }

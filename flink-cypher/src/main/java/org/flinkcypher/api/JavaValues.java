@@ -15,6 +15,7 @@ import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.types.Row;
@@ -68,6 +70,9 @@ final class JavaValues {
         }
         if (boxed.isArray()) {
             return Type.listOf(cypherType(boxed.getComponentType()));
+        }
+        if (Temporal.class.isAssignableFrom(boxed)) {
+            return Type.TEMPORAL;
         }
         return boxed == String.class ? Type.STRING : Type.STORED;
     }
@@ -142,17 +147,24 @@ final class JavaValues {
     private static @Nullable Number convertExactly(Number number, Class<?> type) {
         if (type == BigDecimal.class) {
             return Decimals.isFinite(number) ? Decimals.of(number) : null;
+        } else if (type == Float.class) {
+            Number wide = number instanceof Double ? number : convertExactly(number, Double.class);
+            return wide != null && number(wide.floatValue()).equals(wide) ? Float.valueOf(wide.floatValue()) : null;
         } else if (number instanceof Double) {
             return null;
         } else if (type == Double.class) {
             return Decimals.toFloatExactly(Decimals.of(number));
-        } else if (!(Equality.canonical(number) instanceof Long whole)) {
-            return null;
-        } else if (type == Long.class) {
-            return whole;
-        } else {
-            return type == Integer.class && whole == whole.intValue() ? Integer.valueOf(whole.intValue()) : null;
         }
+        if (!(Equality.canonical(number) instanceof Long whole)) {
+            return null;
+        }
+        if (type == Long.class) {
+            return whole;
+        }
+        return Stream.<Number>of(whole.intValue(), whole.shortValue(), whole.byteValue())
+                .filter(narrow -> type.isInstance(narrow) && narrow.longValue() == whole)
+                .findAny()
+                .orElse(null);
     }
 
     private static Object number(Number number) {

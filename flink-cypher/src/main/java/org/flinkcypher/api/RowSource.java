@@ -2,9 +2,11 @@ package org.flinkcypher.api;
 
 import java.util.Set;
 import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
+import org.apache.flink.streaming.api.operators.InputFormatOperatorFactory;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
@@ -12,10 +14,18 @@ import org.flinkcypher.graph.change.SourceTiming;
 /** A user's stream of rows as the source of one table. */
 record RowSource(String job, Elements elements) implements GraphSource {
 
+    /** An input format, as for JDBC or {@code VALUES}, always ends, which only Flink's batch planner says. */
+    static void markInputFormatsBounded(DataStream<?> rows) {
+        for (Transformation<?> step : rows.getTransformation().getTransitivePredecessors()) {
+            if (step instanceof LegacySourceTransformation<?> source
+                    && source.getOperatorFactory() instanceof InputFormatOperatorFactory) {
+                source.setBoundedness(Boundedness.BOUNDED);
+            }
+        }
+    }
+
     boolean isBounded() {
-        return elements.rows().getTransformation().getTransitivePredecessors().stream()
-                .noneMatch(step -> step instanceof WithBoundedness source
-                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+        return ChangelogReader.isBounded(elements.rows());
     }
 
     @Override
@@ -39,7 +49,7 @@ record RowSource(String job, Elements elements) implements GraphSource {
             throw new IllegalArgumentException("A batch query cannot read " + name() + ", whose stream never ends");
         }
         return elements.rows()
-                .transform("Read " + name(), MESSAGES, new RowReader(elements.columns(), request, !isBounded()))
+                .transform("Read " + name(), MESSAGES, new RowReader(elements, request))
                 .uid(job + "-rows-" + name())
                 .setParallelism(elements.rows().getParallelism());
     }

@@ -1,7 +1,10 @@
 package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +16,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.table.ConnectorJars;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -48,6 +52,12 @@ final class FlinkOptions {
     @Option(names = "-D", paramLabel = "key=value", description = "Any Flink setting.")
     Map<String, String> settings = new LinkedHashMap<>();
 
+    @Option(
+            names = "--jar",
+            paramLabel = "FILE",
+            description = "A jar of a Flink connector or format, or a folder of them.")
+    List<Path> jars = new ArrayList<>();
+
     @Option(names = "--web-ui", description = "Serve Flink's dashboard on loopback while the job runs.")
     boolean webUi;
 
@@ -65,6 +75,7 @@ final class FlinkOptions {
         }
         JobHost host = JobHost.open(console, given, webUi);
         host.settings().set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        ConnectorJars.addTo(host.settings(), jars);
         valueOf("--out").ifPresent(place -> host.writesTo(Disks.Use.OUTPUT, place));
         valueOf("--dead-letters").ifPresent(place -> host.writesTo(Disks.Use.DEAD_LETTERS, place));
         return host;

@@ -177,7 +177,7 @@ public final class DefinitionReader {
         List<Source> sources = sources(entry.get("source"), options);
         boolean streamed = sources.stream().anyMatch(source -> !(source instanceof FileSet));
         if (streamed && key.isEmpty() && !keyless && kind != Kind.NODES) {
-            throw entry.wrong("A topic may deliver a row twice, so this table needs a 'key'."
+            throw entry.wrong("A topic or connector may deliver a row twice, so this table needs a 'key'."
                     + " Say 'key: none' to take each delivery for a row of its own");
         }
         Timing timing = timing(entry);

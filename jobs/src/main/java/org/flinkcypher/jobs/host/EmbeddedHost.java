@@ -26,6 +26,7 @@ import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Display;
 import org.flinkcypher.jobs.output.EmbeddedDisplay;
 import org.flinkcypher.jobs.source.DeadLetters;
+import org.flinkcypher.jobs.table.ConnectorJars;
 
 /** A cluster inside this process. It starts while the graph is opened and the queries are planned. */
 final class EmbeddedHost extends JobHost {
@@ -114,6 +115,7 @@ final class EmbeddedHost extends JobHost {
     JobClient submit(String name) throws Exception {
         StreamGraph graph = environment().getStreamGraph();
         graph.setJobName(name);
+        graph.setClasspath(ConnectorJars.of(settings()));
         JobClient job = startedCluster().submit(graph);
         submitted = true;
         return job;

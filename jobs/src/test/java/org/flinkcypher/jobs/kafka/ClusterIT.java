@@ -217,7 +217,7 @@ class ClusterIT extends KafkaScene {
         return Changelog.of(TopicFailuresTest.committedLines(folder.resolve("out/totals")));
     }
 
-    private static String find(String pattern, String text) {
+    static String find(String pattern, String text) {
         Matcher match = Pattern.compile(pattern).matcher(text);
         assertThat(match.find()).as(text).isTrue();
         return match.group(1);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A standalone Flink session cluster of separate processes on loopback, and Flink's own command-line client. */
 final class FlinkCluster implements AutoCloseable {
@@ -37,12 +38,16 @@ final class FlinkCluster implements AutoCloseable {
     private final List<ChildJvm> taskManagers = new ArrayList<>();
 
     /** Starts the JobManager. {@code settings} are further lines of the cluster's {@code config.yaml}. */
-    FlinkCluster(Path folder, String settings) throws IOException, URISyntaxException {
+    FlinkCluster(Path folder, String settings, Path... furtherJars) throws IOException, URISyntaxException {
         this.folder = folder;
         configuration = Files.createDirectories(folder.resolve("conf"));
-        classpath = Arrays.stream(ChildJvm.TEST_CLASSPATH.split(File.pathSeparator))
-                        .filter(entry ->
-                                DISTRIBUTION.matcher(new File(entry).getName()).matches())
+        classpath = Stream.concat(
+                                Arrays.stream(ChildJvm.TEST_CLASSPATH.split(File.pathSeparator))
+                                        .filter(entry -> DISTRIBUTION
+                                                .matcher(new File(entry).getName())
+                                                .matches()),
+                                Stream.of(furtherJars)
+                                        .map(jar -> jar.toAbsolutePath().toString()))
                         .collect(Collectors.joining(File.pathSeparator, "", File.pathSeparator))
                 + Path.of(ChildJvm.class
                         .getProtectionDomain()
@@ -118,6 +123,10 @@ final class FlinkCluster implements AutoCloseable {
     }
 
     ChildJvm client(Map<String, String> environment, List<String> arguments) throws IOException {
+        return client("org.apache.flink.client.cli.CliFrontend", environment, arguments);
+    }
+
+    ChildJvm client(String mainClass, Map<String, String> environment, List<String> arguments) throws IOException {
         Map<String, String> variables = new HashMap<>(environment);
         variables.put("FLINK_CONF_DIR", configuration.toString());
         return new ChildJvm(
@@ -125,7 +134,7 @@ final class FlinkCluster implements AutoCloseable {
                 classpath,
                 List.of("-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off"),
                 variables,
-                "org.apache.flink.client.cli.CliFrontend",
+                mainClass,
                 arguments);
     }
 

@@ -20,11 +20,17 @@ public record Change(Kind kind, Collection<String> names, long time) {
         /** An insert or an update, unless the record's own operation says delete. */
         WRITE,
         PATCH,
-        DELETE
+        DELETE,
+        /** A delete that carries the row as it was, and has that row's time. */
+        RETRACT
     }
 
     public static Change write(long time) {
         return new Change(Kind.WRITE, List.of(), time);
+    }
+
+    public static Change retract(long time) {
+        return new Change(Kind.RETRACT, List.of(), time);
     }
 
     public static Change delete(long time) {
@@ -33,8 +39,11 @@ public record Change(Kind kind, Collection<String> names, long time) {
 
     /** Whether this is a delete, given the cell of the record's operation. */
     boolean deletes(@Nullable Object operation) {
-        if (kind == Kind.DELETE || operation == null || operation.equals("insert")) {
-            return kind == Kind.DELETE;
+        if (kind == Kind.DELETE || kind == Kind.RETRACT) {
+            return true;
+        }
+        if (operation == null || operation.equals("insert")) {
+            return false;
         }
         return switch (operation.toString().strip().toLowerCase(Locale.ROOT)) {
             case "delete", "d" -> true;

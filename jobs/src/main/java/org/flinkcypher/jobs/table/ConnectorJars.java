@@ -1,0 +1,48 @@
+package org.flinkcypher.jobs.table;
+
+import java.io.IOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigUtils;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.PipelineOptions;
+
+/** The jars of a job's connectors, which its settings carry as Flink's {@code pipeline.jars}. */
+public final class ConnectorJars {
+    private ConnectorJars() {}
+
+    /** @param paths of jars, or of folders of them */
+    public static void addTo(Configuration settings, List<Path> paths) throws IOException {
+        List<String> jars =
+                new ArrayList<>(settings.getOptional(PipelineOptions.JARS).orElse(List.of()));
+        for (Path path : paths) {
+            try (Stream<Path> files = Files.isDirectory(path) ? Files.list(path) : Stream.of(path)) {
+                List<Path> found = files.filter(file ->
+                                Files.isRegularFile(file) && file.toString().endsWith(".jar"))
+                        .sorted()
+                        .toList();
+                if (found.isEmpty()) {
+                    throw new IllegalArgumentException(
+                            "--jar " + path + " is neither a jar nor a folder that holds one");
+                }
+                found.forEach(jar -> jars.add(jar.toUri().toString()));
+            }
+        }
+        if (!paths.isEmpty()) {
+            settings.set(PipelineOptions.JARS, jars);
+        }
+    }
+
+    public static List<URL> of(Configuration settings) {
+        try {
+            return ConfigUtils.decodeListFromConfig(settings, PipelineOptions.JARS, URL::new);
+        } catch (MalformedURLException wrong) {
+            throw new IllegalArgumentException(PipelineOptions.JARS.key() + " must hold URLs: " + wrong.getMessage());
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package org.flinkcypher.jobs.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.flinkcypher.jobs.cli.Invocation;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ConnectorSourceTest {
+    /** A foreign key over its node table's source, whose format brings updates and deletes. */
+    private static final String STAFF = """
+        nodes:
+          - label: Person
+            key: id
+            time: since
+            source: &staff
+              table: it's `staff`
+              options: {connector: filesystem, path: "%s", format: debezium-json}
+              columns: {id: INT, boss: INT, pay: "DECIMAL(9, 2)", since: BIGINT}
+        relationships:
+          - type: REPORTS_TO
+            source: *staff
+            from: {label: Person, column: id}
+            to: {label: Person, column: boss}
+            key: id
+            time: since
+        """;
+
+    @TempDir
+    Path folder;
+
+    private Path define(String yaml) throws IOException {
+        Path changes = Files.writeString(folder.resolve("staff.json"), """
+            {"op":"c","after":{"id":1,"pay":10.5,"since":1000}}
+            {"op":"c","after":{"id":2,"boss":1,"pay":1,"since":1000}}
+            {"op":"c","after":{"id":3,"boss":1,"pay":2,"since":2000}}
+            {"op":"c","after":{"id":4,"boss":1,"pay":4,"since":2000}}
+            {"op":"u","before":{"id":3,"boss":1,"pay":2,"since":2000},"after":{"id":3,"boss":2,"pay":2.25,"since":3000}}
+            {"op":"d","before":{"id":4,"boss":1,"pay":4,"since":2000}}
+            {"op":"c","after":{"id":4,"boss":2,"pay":8,"since":4000}}
+            """);
+        return Files.writeString(folder.resolve("graph.yaml"), yaml.formatted(changes.toUri()));
+    }
+
+    private static Invocation run(String verb, Path graph) {
+        return Invocation.of(
+                verb,
+                "--graph",
+                graph,
+                "--format",
+                "csv",
+                "-p",
+                2,
+                "MATCH (p)-[:REPORTS_TO]->(b) RETURN b.id AS boss, sum(p.pay) AS pay");
+    }
+
+    @Test
+    void aChangelogFeedsTwoTablesInTheOrderOfItsTimes() throws IOException {
+        assertThat(run("watch", define(STAFF)).lines())
+                .containsExactlyInAnyOrder(
+                        "time,diff,boss,pay",
+                        "1000,1,1,1.00",
+                        "2000,-1,1,1.00",
+                        "2000,1,1,3.00",
+                        "3000,-1,1,3.00",
+                        "3000,1,1,1.00",
+                        "3000,1,2,2.25",
+                        "4000,-1,2,2.25",
+                        "4000,1,2,10.25");
+    }
+
+    @Test
+    void withoutATimeTheLastChangeCounts() throws IOException {
+        assertThat(run("query", define(STAFF.replace("time: since", ""))).lines())
+                .containsExactlyInAnyOrder("boss,pay", "1,1.00", "2,10.25");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        connector: filesystem | connector: lakeside                         | Name its jar with --jar
+        connector: filesystem | conector: filesystem                        | line 7: The option 'connector' is missing
+        format: debezium-json | format: json, url: 'db://me:hunter2@here'   | Unsupported options: url
+        format: debezium-json | format: 'json?password=hunter2'             | identifier '***'
+        boss: INT             | boss: INTT                                  | INTT
+        boss: INT             | chief: INT                                  | has no column 'boss'
+        column: boss}         | column: boss}\\n    ignore: nothing        | has no column 'nothing'
+        """)
+    void aWrongSourceIsRefused(String right, String wrong, String message) throws IOException {
+        Invocation refused = run("query", define(STAFF.replace(right, wrong.replace("\\n", "\n"))));
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains(message).doesNotContain("hunter2");
+    }
+
+    @Test
+    void aTableWithoutAKeyOrAnEndIsRefused() throws IOException {
+        assertThat(run("watch", define(STAFF.replaceFirst("(?s)(.*)key: id", "$1key: none")))
+                        .err())
+                .contains("Person-REPORTS_TO->Person needs a key");
+        assertThat(run("query", define(STAFF.replaceFirst("connector: .*}", "connector: datagen}")))
+                        .err())
+                .contains("does not end");
+    }
+}
