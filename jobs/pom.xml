@@ -432,6 +432,12 @@
                       <artifactId>flink-sql-gateway-api</artifactId>
                       <version>${flink.version}</version>
                     </artifactItem>
+                    <!-- The client does not start without it. -->
+                    <artifactItem>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-python</artifactId>
+                      <version>${flink.version}</version>
+                    </artifactItem>
                     <artifactItem>
                       <groupId>org.apache.flink</groupId>
                       <artifactId>flink-sql-connector-kafka</artifactId>

@@ -12,7 +12,7 @@ public interface DecimalProperties extends Serializable {
     Set<String> names();
 
     default DecimalProperties and(Set<String> more) {
-        ImmutableSet<String> known = ImmutableSet.copyOf(more);
+        Set<String> known = ImmutableSet.copyOf(more);
         return () -> Sets.union(names(), known);
     }
 }

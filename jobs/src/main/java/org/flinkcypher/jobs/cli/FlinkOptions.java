@@ -73,7 +73,8 @@ final class FlinkOptions {
         if (state != null) {
             given.set(StateBackendOptions.STATE_BACKEND, state == State.HEAP ? "hashmap" : "rocksdb");
         }
-        JobHost host = JobHost.open(console, given, webUi);
+        if (!jars.isEmpty()) { ConnectorJars.protectLibraries(given); }
+JobHost host = JobHost.open(console, given, webUi);
         host.settings().set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
         ConnectorJars.addTo(host.settings(), jars);
         valueOf("--out").ifPresent(place -> host.writesTo(Disks.Use.OUTPUT, place));

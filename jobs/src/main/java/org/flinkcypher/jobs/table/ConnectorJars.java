@@ -1,4 +1,7 @@
 package org.flinkcypher.jobs.table;
+import org.apache.flink.configuration.CoreOptions;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 import java.io.IOException;
 import java.net.MalformedURLException;
@@ -16,10 +19,9 @@ import org.apache.flink.configuration.PipelineOptions;
 public final class ConnectorJars {
     private ConnectorJars() {}
 
-    /** @param paths of jars, or of folders of them */
+    /** @param paths of jars, or of folders of them. Of two classes with one name, the earlier counts */
     public static void addTo(Configuration settings, List<Path> paths) throws IOException {
-        List<String> jars =
-                new ArrayList<>(settings.getOptional(PipelineOptions.JARS).orElse(List.of()));
+        Set<String> jars = new LinkedHashSet<>(settings.getOptional(PipelineOptions.JARS).orElse(List.of()));
         for (Path path : paths) {
             try (Stream<Path> files = Files.isDirectory(path) ? Files.list(path) : Stream.of(path)) {
                 List<Path> found = files.filter(file ->
@@ -34,11 +36,18 @@ public final class ConnectorJars {
             }
         }
         if (!paths.isEmpty()) {
-            settings.set(PipelineOptions.JARS, jars);
+            settings.set(PipelineOptions.JARS, List.copyOf(jars));
         }
     }
 
-    public static List<URL> of(Configuration settings) {
+    /** Keeps a connector's own version of these from the job's operators, which hold their objects. */
+public static void protectLibraries(Configuration settings) {
+    settings.set(CoreOptions.ALWAYS_PARENT_FIRST_LOADER_PATTERNS_ADDITIONAL, Stream.concat(
+        settings.get(CoreOptions.ALWAYS_PARENT_FIRST_LOADER_PATTERNS_ADDITIONAL).stream(),
+        Stream.of("org.flinkcypher.", "com.google.common.", "com.carrotsearch.hppc.")).toList());
+}
+
+public static List<URL> of(Configuration settings) {
         try {
             return ConfigUtils.decodeListFromConfig(settings, PipelineOptions.JARS, URL::new);
         } catch (MalformedURLException wrong) {

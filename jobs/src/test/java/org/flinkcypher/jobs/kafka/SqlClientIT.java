@@ -1,4 +1,7 @@
 package org.flinkcypher.jobs.kafka;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,6 +42,13 @@ class SqlClientIT extends KafkaScene {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
                     .isNotEmpty()
                     .allMatch(name -> name.startsWith("org/flinkcypher/"));
+// Relocation misses the signature of a serializable lambda, which then cannot be read back.
+for (ZipEntry entry : Collections.list(jar.entries())) {
+    if (entry.getName().endsWith(".class") && !entry.getName().contains("/shaded/")) {
+        assertThat(new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1)).as(entry.getName())
+            .doesNotContain("Lcom/google/", "Lcom/fasterxml/", "Lcom/carrotsearch/");
+    }
+}
         }
     }
 
@@ -50,14 +60,7 @@ class SqlClientIT extends KafkaScene {
                 .matcher(ClusterIT.find("(?s)```sql\n(.*?)```", Files.readString(Path.of("../docs/sql.md"))))
                 .replaceAll(named -> "'topic' = '" + topic(named.group(1)) + "'")
                 .replace("localhost:9092", broker.servers());
-        try (FlinkCluster started = new FlinkCluster(
-                folder,
-                "execution.checkpointing.dir: " + folder.resolve("checkpoints").toUri(),
-                JAR,
-                library("flink-sql-client"),
-                library("flink-sql-gateway"),
-                library("flink-sql-gateway-api"),
-                library("flink-sql-connector-kafka"))) {
+        try (FlinkCluster started = new FlinkCluster(folder, "execution.checkpointing.dir: " + folder.resolve("checkpoints").toUri(), jars())) {
             cluster = started;
             cluster.startTaskManager();
             for (int account = 1; account <= 9; account++) {
@@ -97,9 +100,11 @@ class SqlClientIT extends KafkaScene {
         }
     }
 
-    private static Path library(String artifact) {
-        return Path.of("target/sql-client", artifact + ".jar");
+    private static Path[] jars() throws IOException {
+    try (Stream<Path> ofFlink = Files.list(Path.of("target/sql-client"))) {
+        return Stream.concat(Stream.of(JAR), ofFlink.sorted()).toArray(Path[]::new);
     }
+}
 
     private void pay(int id, int payer, int payee) throws Exception {
         put("payments", id, "'payer':" + payer + ",'payee':" + payee + ",'amount':5");
