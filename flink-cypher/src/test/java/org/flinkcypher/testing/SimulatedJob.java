@@ -1,4 +1,5 @@
 package org.flinkcypher.testing;
+import java.util.function.ObjLongConsumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -132,24 +133,26 @@ public final class SimulatedJob {
     /** Keeps the last snapshot that was closed readable. */
     public void hold() {
         int number = ++plans;
-        subtasks.forEach(subtask -> subtask.worker.atSnapshot(closedThrough, snapshot -> subtask.worker.hold(number)));
+        order((worker, snapshot) -> worker.hold(number));
     }
 
     /** @param held an earlier snapshot to install it at */
     public int install(Dataflow plan, boolean follows, long held, ResultCollector.Listener listener) {
         int number = ++plans;
         results.install(number, plan, listener);
-        subtasks.forEach(subtask -> subtask.worker.atSnapshot(
-                closedThrough,
-                snapshot -> subtask.worker.install(
-                        new Installation(number, plan, follows, Math.min(snapshot, held), Long.MAX_VALUE))));
+        order((worker, snapshot) -> worker.install(new Installation(number, plan, follows, Math.min(snapshot, held), Long.MAX_VALUE)));
         return number;
     }
 
     public void drop(int plan) {
         results.drop(plan);
-        subtasks.forEach(subtask -> subtask.worker.atSnapshot(closedThrough, snapshot -> subtask.worker.drop(plan)));
-    }
+        order((worker, snapshot) -> worker.drop(plan)); }
+
+/** As in a job, a worker hears an order only between two pieces of its work. */
+private void order(ObjLongConsumer<Worker> action) {
+  while ( subtasks.stream().anyMatch(subtask -> subtask.turns.isUnderWay())) { takeTurns(1); }
+  subtasks.forEach(subtask -> subtask.worker.atSnapshot(closedThrough, snapshot -> action.accept(subtask.worker, snapshot)));
+}
 
     /** What all steps of the main plan have emitted. */
     public long rowsEmitted() {
