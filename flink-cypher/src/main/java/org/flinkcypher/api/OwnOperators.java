@@ -70,11 +70,10 @@ final class OwnOperators {
     /** Keeps in the job each stream that has state in the savepoint, though an edited query may no longer read it. */
     static void keepRestored(StreamExecutionEnvironment environment, List<? extends DataStream<?>> streams) {
         checkedSavepoint(environment).ifPresent(savepoint -> {
-            Set<String> saved =
-                    savepoint.operators().stream().map(Savepoint.Operator::uid).collect(Collectors.toSet());
+            
             for (DataStream<?> stream : streams) {
                 if (uids(stream.getTransformation().getTransitivePredecessors()).stream()
-                        .anyMatch(saved::contains)) {
+                        .anyMatch(savepoint::hasStateOf)) {
                     environment.addOperator(stream.getTransformation());
                 }
             }

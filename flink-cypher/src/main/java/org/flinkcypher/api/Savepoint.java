@@ -1,4 +1,10 @@
 package org.flinkcypher.api;
+import java.util.stream.Stream;
+import java.util.HashMap;
+import org.flinkcypher.cluster.FlinkVersions;
+import java.util.Map;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.flinkcypher.flink.OperatorList;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
@@ -41,7 +47,7 @@ public final class Savepoint {
         ROCKSDB
     }
 
-    /** An operator that has a uid and left state. */
+    /** An operator that has a uid and left state. Flink 1.20 saves no uids, so there only the library's own are known. */
     public record Operator(String uid, int maxParallelism) {}
 
     private Savepoint(CheckpointMetadata metadata) {
@@ -73,20 +79,39 @@ public final class Savepoint {
     }
 
     public List<Operator> operators() {
-        return metadata.getOperatorStates().stream()
-                .filter(operator -> operator.getCoordinatorState() != null
-                        || operator.getStates().stream().anyMatch(OperatorSubtaskState::hasState))
-                .flatMap(operator ->
-                        operator.getOperatorUid().map(uid -> new Operator(uid, operator.getMaxParallelism())).stream())
-                .toList();
-    }
+  Map<OperatorID, String> listed = new HashMap<>();
+  ownUids().forEach(uid -> listed.put(FlinkVersions.operatorId(uid), uid));
+  return withState()
+     .flatMap(operator -> Optional.ofNullable(listed.get(operator.getOperatorID()))
+        .or(() -> FlinkVersions.uid(operator))
+        .map(uid -> new Operator(uid, operator.getMaxParallelism())).stream())
+     .toList();
+}
+
+boolean hasStateOf(String uid) {
+  return withState().map(OperatorState::getOperatorID).anyMatch(FlinkVersions.operatorId(uid)::equals);
+}
+
+private Stream<OperatorState> withState() {
+  return metadata.getOperatorStates().stream()
+     .filter(operator -> operator.getCoordinatorState() != null || operator.getStates().stream().anyMatch(OperatorSubtaskState::hasState));
+}
+
+private Stream<String> ownUids() {
+  return metadata.getOperatorStates().stream()
+     .filter(operator -> FlinkVersions.uid(operator).isEmpty()).flatMap(operator -> listState(operator, OperatorList.STATE).stream().limit(1))
+     .flatMap(list -> OperatorList.decode(list).uids().stream());
+}
 
     /** The items of all subtasks in a list of byte arrays in an operator's state. None if there is no such list. */
     public List<byte[]> listState(String uid, String name) {
-        List<OperatorStateHandle> handles = metadata.getOperatorStates().stream()
-                .filter(operator -> operator.getOperatorUid().equals(Optional.of(uid)))
-                .map(OperatorState::getStates)
-                .flatMap(Collection::stream)
+  return metadata.getOperatorStates().stream()
+     .filter(operator -> operator.getOperatorID().equals(FlinkVersions.operatorId(uid)))
+     .flatMap(operator -> listState(operator, name).stream()).toList();
+}
+
+private static List<byte[]> listState(OperatorState operator, String name) {
+  List<OperatorStateHandle> handles = operator.getStates().stream()
                 .flatMap(subtask -> subtask.getManagedOperatorState().stream())
                 .filter(handle -> handle.getStateNameToPartitionOffsets().containsKey(name))
                 .toList();
@@ -106,7 +131,7 @@ public final class Savepoint {
                             : backend.getListState(list))
                     .get());
         } catch (Exception failed) {
-            throw new RestoreException("The savepoint's state of '" + uid + "' cannot be read: "
+            throw new RestoreException("The savepoint's state '" + name + "' cannot be read: "
                     + Throwables.getRootCause(failed).getMessage());
         }
     }

@@ -1,4 +1,6 @@
 package org.flinkcypher.flink;
+import org.apache.flink.configuration.ConfigOption;
+import org.flinkcypher.cluster.ProgramConfig;
 
 import com.google.common.collect.Maps;
 import java.time.Duration;
@@ -38,20 +40,25 @@ public final class JobSettings {
     /** Returns the shards of the keyed state. */
     static Shards apply(StreamExecutionEnvironment environment) {
         ReadableConfig given = environment.getConfiguration();
-        Configuration required = new Configuration();
-        required.set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
-        required.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
-        required.set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE);
-        if (given.getOptional(CheckpointingOptions.CHECKPOINTING_TIMEOUT).isEmpty()) {
-            required.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, DEFAULT_CHECKPOINT_TIMEOUT);
-        }
-        Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key))
-                .forEach(required::setString);
-        environment.configure(required);
+        Configuration changes = new Configuration();
+require(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING, given, changes);
+require(CheckpointingOptions.ENABLE_UNALIGNED, false, given, changes);
+require(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE, given, changes);
+ProgramConfig program = new ProgramConfig(given);
+program.checkMaySet(changes.toMap());
+if (given.getOptional(CheckpointingOptions.CHECKPOINTING_TIMEOUT).isEmpty() && program.maySet(CheckpointingOptions.CHECKPOINTING_TIMEOUT.key())) {
+  changes.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, DEFAULT_CHECKPOINT_TIMEOUT);
+}
+Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key) && program.maySet(key)).forEach(changes::setString);
+environment.configure(changes);
         return shards(environment);
     }
 
-    private static Shards shards(StreamExecutionEnvironment environment) {
+    private static <T> void require(ConfigOption<T> option, T value, ReadableConfig given, Configuration changes) {
+  if (!given.get(option).equals(value)) { changes.set(option, value); }
+}
+
+private static Shards shards(StreamExecutionEnvironment environment) {
         int parallelism = Math.max(1, environment.getParallelism());
         int shards = environment.getMaxParallelism() > 0 ? environment.getMaxParallelism() : DEFAULT_MAX_PARALLELISM;
         if (parallelism > shards) {

@@ -1,4 +1,6 @@
 package org.flinkcypher.flink;
+import org.apache.flink.api.common.ExecutionConfig;
+import com.google.errorprone.annotations.Keep;
 
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -65,7 +67,11 @@ final class WireType<T> extends TypeInformation<T> {
         return serializer;
     }
 
-    @Override
+    /** Flink 1.20 calls this one too. */
+@Keep
+public TypeSerializer<T> createSerializer(ExecutionConfig config) { return serializer; }
+
+@Override
     public String toString() {
         return serializer.type.getSimpleName();
     }

@@ -25,7 +25,7 @@ class LayeringTest {
             List.of("operator"),
             List.of("dataflow"),
             List.of("plan", "worker"),
-            List.of("local", "store"),
+            List.of("local", "store", "cluster"),
             List.of("flink"),
             List.of("api"),
             List.of("jobs"));
@@ -80,7 +80,7 @@ class LayeringTest {
     void theEngineKnowsNothingOfFlink() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("state.flink", "flink", "api", "jobs"))
+                .resideOutsideOfPackages(packages("state.flink", "cluster", "flink", "api", "jobs"))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.flink..")

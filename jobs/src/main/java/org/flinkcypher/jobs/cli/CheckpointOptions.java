@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.cli;
+import java.util.Objects;
 
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hasher;
@@ -73,10 +74,8 @@ final class CheckpointOptions {
 
     /** @param interval null for that of Flink's settings, or else the usual one */
     static void turnOn(JobHost host, @Nullable Duration interval) {
-        if (interval != null) {
-            host.settings().set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
-        }
-        host.setDefault(CheckpointingOptions.CHECKPOINTING_INTERVAL, USUAL_INTERVAL);
+        if (interval != null || !host.settings().contains(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
+ host.settings().set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Objects.requireNonNullElse(interval, USUAL_INTERVAL)); }
 
         host.setDefault(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
         host.setDefault(

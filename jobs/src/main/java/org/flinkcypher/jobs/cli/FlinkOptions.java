@@ -64,7 +64,7 @@ final class FlinkOptions {
             given.set(StateBackendOptions.STATE_BACKEND, state == State.HEAP ? "hashmap" : "rocksdb");
         }
         JobHost host = JobHost.open(console, given, webUi);
-        host.settings().set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+        
         valueOf("--out").ifPresent(place -> host.writesTo(Disks.Use.OUTPUT, place));
         valueOf("--dead-letters").ifPresent(place -> host.writesTo(Disks.Use.DEAD_LETTERS, place));
         return host;

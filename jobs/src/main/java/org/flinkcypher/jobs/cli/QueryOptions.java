@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.cli;
+import org.flinkcypher.api.QueryPrefixes;
+import com.google.common.collect.Maps;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,10 +56,7 @@ final class QueryOptions {
     private @Nullable Map<String, String> texts;
 
     /** What Flink calls the job. */
-    static String jobName(String verb, CypherJob job) {
-        return "flink-cypher " + verb + " "
-                + job.results().stream().map(ResultSchema::name).collect(Collectors.joining(", "));
-    }
+    String jobName(String verb) { return "flink-cypher " + verb + " " + String.join(", ", texts().keySet()); }
 
     /** Opens the graph and plans the queries, telling the user of any warnings. */
     CypherJob plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
@@ -67,6 +66,8 @@ final class QueryOptions {
         input.warnings().forEach(console::warn);
         CypherJob job = CypherJob.plan(opener.apply(input), queries, all);
         job.warnings().forEach(console::warn);
+Maps.filterValues(queries, QueryPrefixes::asksForPlan).keySet()
+   .forEach(name -> console.warn(name + ": EXPLAIN gives no rows. To see the plan, leave it out and use the command explain."));
         return job;
     }
 

@@ -44,7 +44,7 @@ final class QueryVerb extends Verb {
                 job = job.isolatingFailures();
             }
             host.run(
-                    QueryOptions.jobName("query", job),
+                    queries.jobName("query"),
                     output.attach(job, OutputRequest.ONE_ANSWER, ImmutableListMultimap.of(), host, console));
         }
     }

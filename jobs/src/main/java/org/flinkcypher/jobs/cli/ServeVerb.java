@@ -123,11 +123,14 @@ final class ServeVerb extends Verb {
                 definition = payments.definition().toString();
                 payments.queries().forEach(queries::putIfAbsent);
             }
-            serve(definition, folder, queries, listening, host, console);
+            try { serve(definition, folder, queries, listening, host, console); } catch (Exception failure) { if (!host.recovers(() -> jobName(folder))) { throw failure; } }
         }
     }
 
-    private void serve(
+    /** By its name a server finds its job again. */
+private static String jobName(String folder) { return "flink-cypher serve " + folder; }
+
+private void serve(
             String definition,
             String folder,
             Map<String, String> queries,
@@ -135,8 +138,7 @@ final class ServeVerb extends Verb {
             JobHost host,
             Console console)
             throws Exception {
-        // By its name a server finds its job again.
-        String jobName = "flink-cypher serve " + folder;
+        String jobName = jobName(folder);
         Optional<JobClient> running = host.findRunning(jobName);
         GraphInput input = GraphInput.openToFollow(definition);
         input.warnings().forEach(console::warn);

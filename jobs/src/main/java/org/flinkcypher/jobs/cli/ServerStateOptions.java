@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.cli;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 
 import com.google.common.io.Closer;
 import java.io.IOException;
@@ -12,7 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.core.execution.RecoveryClaimMode;
+
 import org.apache.flink.util.FileUtils;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.host.JobHost;
@@ -23,6 +25,9 @@ import picocli.CommandLine.Option;
 
 /** The folder in which {@code serve} keeps its checkpoints and its queries, and from which it goes on by itself. */
 final class ServerStateOptions {
+/** As text, since its enum has another name in Flink 1.20. */
+private static final ConfigOption<String> CLAIM_MODE = ConfigOptions.key(StateRecoveryOptions.RESTORE_MODE.key()).stringType().noDefaultValue();
+
     @Option(
             names = "--checkpoints",
             paramLabel = "DIR",
@@ -72,7 +77,7 @@ final class ServerStateOptions {
             ResumePoint.latestIn(place).ifPresent(point -> {
                 host.settings().set(StateRecoveryOptions.SAVEPOINT_PATH, point.path());
                 // Flink then deletes it once it has a newer one, so that restarts do not fill the folder.
-                host.setDefault(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
+                host.setDefault(CLAIM_MODE, "CLAIM");
             });
         }
         return host.settings().getOptional(StateRecoveryOptions.SAVEPOINT_PATH).map(ResumePoint::new);

@@ -105,7 +105,7 @@ final class WatchVerb extends Verb {
             OutputRequest request = new OutputRequest(
                     every.interval.toMillis(), marks, alert, clears, "", entry, JobHost.isInJobManager());
             host.run(
-                    QueryOptions.jobName("watch", job),
+                    queries.jobName("watch"),
                     output.attach(
                             job.isolatingFailures(),
                             request,
@@ -113,7 +113,7 @@ final class WatchVerb extends Verb {
                             host,
                             console));
         } catch (Exception failure) {
-            throw CheckpointOptions.explain(failure, host);
+            if (!host.recovers(() -> queries.jobName("watch"))) { throw CheckpointOptions.explain(failure, host); }
         }
     }
 

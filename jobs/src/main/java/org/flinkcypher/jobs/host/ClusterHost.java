@@ -1,4 +1,11 @@
 package org.flinkcypher.jobs.host;
+import com.google.common.collect.Maps;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.flinkcypher.cluster.ProgramConfig;
+import java.util.Locale;
+import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
@@ -39,20 +46,24 @@ final class ClusterHost extends JobHost {
     private static final String HOOK = "the attached client";
     private static final Logger LOG = LoggerFactory.getLogger(ClusterHost.class);
 
-    private volatile long late;
+    private final Configuration given;
+private volatile long late;
     private List<QueryStatus> statuses = List.of();
 
     ClusterHost(Console console, Configuration given) {
-        super(console, withClusterSettings(given));
-    }
+  super(console, ofCluster());
+  this.given = given;
+  settings().addAll(given);
+}
 
-    private static Configuration withClusterSettings(Configuration given) {
-        Configuration settings = Configuration.fromMap(StreamExecutionEnvironment.getExecutionEnvironment()
-                .getConfiguration()
-                .toMap());
-        settings.addAll(given);
-        return settings;
-    }
+private static Configuration ofCluster() {
+  return Configuration.fromMap(StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration().toMap());
+}
+
+@Override
+public boolean recovers(Supplier<String> name) {
+  return isInJobManager() && HighAvailabilityMode.isHighAvailabilityModeActivated(settings()) && RecoveredJob.goesOn(name.get());
+}
 
     @Override
     public boolean isEmbedded() {
@@ -111,11 +122,22 @@ final class ClusterHost extends JobHost {
 
     @Override
     StreamExecutionEnvironment createEnvironment() {
-        if (!takesCheckpoints()) {
-            // A second attempt would start from nothing and repeat what the first has written.
-            settings().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
-        }
-        return StreamExecutionEnvironment.getExecutionEnvironment(settings());
+        Configuration cluster = ofCluster();
+if (!takesCheckpoints() && restartsJobs(cluster)) {
+  // A second attempt would start from nothing and repeat what the first has written.
+  settings().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+}
+Map<String, String> before = cluster.toMap();
+Map<String, String> changes = Maps.filterEntries(settings().toMap(), setting -> !setting.getValue().equals(before.get(setting.getKey())));
+// What was given with -D may be a secret.
+new ProgramConfig(cluster).checkMaySet(Maps.transformEntries(changes, (key, value) -> given.containsKey(key) ? "as on the command line" : value));
+return StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(changes));
+}
+
+private boolean restartsJobs(Configuration cluster) {
+  return settings().getOptional(RestartStrategyOptions.RESTART_STRATEGY)
+     .map(strategy -> !Set.of("none", "off", "disable").contains(strategy.toLowerCase(Locale.ROOT)))
+     .orElseGet(() -> cluster.contains(CheckpointingOptions.CHECKPOINTING_INTERVAL));
     }
 
     @Override

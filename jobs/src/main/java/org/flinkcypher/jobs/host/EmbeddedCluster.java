@@ -36,7 +36,7 @@ import org.apache.flink.runtime.minicluster.RpcServiceSharing;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.Reference;
-import org.flinkcypher.jobs.host.rpc.DirectRpcSystem;
+
 import org.flinkcypher.jobs.source.reader.Parts;
 
 /** A Flink cluster on loopback for one job. Its one TaskManager starts last, sized for that job. */
@@ -56,7 +56,7 @@ final class EmbeddedCluster extends MiniCluster {
     private FiniteTasks finite = new FiniteTasks(Set.of(), Set.of());
 
     private EmbeddedCluster(Configuration given, Settings settings, Intake intake, boolean webUi) {
-        super(settings, () -> Reference.owned(new DirectRpcSystem()));
+        super(settings);
         this.given = given;
         this.settings = settings;
         this.intake = intake;

@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.host;
+import java.util.function.Supplier;
+import org.flinkcypher.cluster.ProgramConfig;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -91,14 +93,19 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
         return settings;
     }
 
-    /** Sets an option unless the user or the cluster has. */
+    /** Sets an option that the job can do without, unless the user or the cluster has, or the cluster forbids it. */
     public final <T> void setDefault(ConfigOption<T> option, T value) {
-        if (!settings.contains(option)) {
+        if (!settings.contains(option) && maySet(option)) {
             settings.set(option, value);
         }
     }
 
-    /** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
+    private boolean maySet(ConfigOption<?> option) { return new ProgramConfig(settings).maySet(option.key()); }
+
+/** After a refusal: whether Flink has called the main method again for a job that it recovers, and that now goes on. */
+public boolean recovers(Supplier<String> name) { return false; }
+
+/** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
     public final void setOneSnapshot() {
         oneSnapshot = true;
         settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
@@ -153,8 +160,9 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
             if (savepoint != null) {
                 ResumePoint point = new ResumePoint(savepoint);
                 point.read().backend().ifPresent(written -> useBackendOf(point, written));
-                // Every operator of this job is ours, and those that hold the graph check what they restore.
-                settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
+                if (maySet(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
+ // Every operator of this job is ours, and those that hold the graph check what they restore.
+                settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true); }
             }
             environment = createEnvironment();
         }
@@ -164,7 +172,7 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
     /** Only a savepoint can go from one backend to the other. */
     private void useBackendOf(ResumePoint checkpoint, Savepoint.Backend written) {
         boolean ofRocksDb = written == Savepoint.Backend.ROCKSDB;
-        setDefault(StateBackendOptions.STATE_BACKEND, ofRocksDb ? "rocksdb" : "hashmap");
+        if (ofRocksDb && !settings.contains(StateBackendOptions.STATE_BACKEND)) { settings.set(StateBackendOptions.STATE_BACKEND, "rocksdb"); }
         if (ofRocksDb ? keepsStateOnHeap() : usesRocksDb()) {
             String before = ofRocksDb ? "rocksdb" : "heap";
             String now = ofRocksDb ? "heap" : "rocksdb";

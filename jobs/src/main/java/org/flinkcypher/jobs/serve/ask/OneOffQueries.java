@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.serve.ask;
+import org.flinkcypher.api.QueryPrefixes;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
@@ -25,7 +26,7 @@ import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.jobs.serve.link.Command;
 import org.flinkcypher.jobs.serve.link.Event;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.syntax.QueryParser;
+
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries once, on the newest snapshot or on one that a transaction holds. */
@@ -88,9 +89,9 @@ public final class OneOffQueries {
         }
 
         public Answer run(String text, Map<String, Object> parameters, Patience patience) {
-            if (QueryParser.asksForPlan(text)) {
+            if (QueryPrefixes.asksForPlan(text)) {
                 LiveGraph.Checked checked =
-                        graph.check(request(0, QueryParser.withoutPrefixes(text), parameters, null));
+                        graph.check(request(0, QueryPrefixes.without(text), parameters, null));
 
                 return new Answer(
                         checked.schema().columns(),

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.serve.link;
+import org.flinkcypher.cluster.FlinkVersions;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -32,7 +33,7 @@ public final class ClusterLink implements Closeable {
     private static final int MOST_BYTES_SENT_AT_ONCE = 1 << 20;
     private static final int MOST_COMMANDS_AT_ONCE = 256;
 
-    private final CoordinationRequestGateway job;
+    private final JobClient job;
     private final Peer server;
     private final Runnable onTaken;
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
@@ -46,7 +47,7 @@ public final class ClusterLink implements Closeable {
 
     /** @param onTaken runs if another server attaches, after which this link is over */
     public ClusterLink(JobClient job, Peer server, Runnable onTaken) {
-        this.job = (CoordinationRequestGateway) job;
+        this.job = job;
         this.server = server;
         this.onTaken = onTaken;
         threads.execute(this::stayAttached);
@@ -140,7 +141,7 @@ public final class ClusterLink implements Closeable {
             try {
                 Exchange request = new Exchange(UUID.randomUUID(), id, kind, content);
                 Exchange.Response response = request.unpack(
-                        job.sendCoordinationRequest(Relay.UID, request).get());
+                        FlinkVersions.send(job, Relay.UID, request).get());
                 return switch (response.outcome()) {
                     case DONE -> response.events();
                     case LOST -> throw new IOException("The job has no such session");

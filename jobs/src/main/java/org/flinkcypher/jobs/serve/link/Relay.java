@@ -46,7 +46,9 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
     private transient @Nullable Session session;
 
     private Relay(StreamOperatorParameters<ResultBundle> parameters, UUID job, OperatorEventGateway coordinator) {
-        super(parameters);
+        // Flink 1.20 has no constructor that does this.
+processingTimeService = parameters.getProcessingTimeService();
+setup(parameters.getContainingTask(), parameters.getStreamConfig(), parameters.getOutput());
         this.job = job;
         this.coordinator = coordinator;
     }
