@@ -20,6 +20,7 @@
   <modules>
     <module>state-csr</module>
     <module>flink-cypher</module>
+    <module>jobs/other-flink</module>
     <module>jobs</module>
   </modules>
 

@@ -151,8 +151,9 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-kafka</artifactId>
-      <version>5.0.0-2.2</version>
+      <artifactId>flink-container</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.kafka;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,24 +27,20 @@ class ClusterIT extends KafkaScene {
     private List<String> running = List.of();
 
     @Test
-    void theJobJarHoldsNoFlinkButItsKafkaConnector() throws IOException {
+    void theJobJarHoldsNoFlink() throws IOException {
         try (ZipFile jar = new ZipFile(JOB_JAR.toFile())) {
-            assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.matches("org/apache/flink/.*\\.class")))
-                    .isNotEmpty()
-                    .filteredOn(name -> !name.contains("/kafka/"))
-                    .allMatch(name -> name.endsWith("/JSONKeyValueDeserializationSchema.class"));
+            assertThat(jar.stream().map(ZipEntry::getName)).isNotEmpty().noneMatch(name -> name.startsWith("org/apache/flink/"));
         }
     }
 
     /** Two jobs answer one query side by side: into a topic on RocksDB, and into files on the heap. */
-    @Test
-    void outputIsExactlyOnceThroughAKillAndARescale() throws Exception {
+    @ParameterizedTest @EnumSource void outputIsExactlyOnceThroughAKillAndARescale(Flink flink) throws Exception {
         define(Payments.DEFINITION, Payments.PARTITIONS);
         Files.writeString(folder.resolve("totals.cypher"), Payments.QUERY);
         create("changes", 2, Map.of());
         List<String> toTopic = List.of("--out", address("changes"), "--kafka", "request.timeout.ms=120000");
         List<String> toFiles = List.of("--out", "out", "--format", "jsonl", "--marks", "--state", "heap");
-        try (FlinkCluster started = new FlinkCluster(folder, clusterSettings());
+        try (FlinkCluster started = new FlinkCluster(flink, folder, clusterSettings(), List.of());
                 var producer = broker.producer(Map.of())) {
             cluster = started;
             cluster.startTaskManager();

@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.kafka;
+import java.util.stream.Stream;
+import com.google.common.collect.Lists;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,29 +23,28 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A standalone Flink session cluster of separate processes on loopback, and Flink's own command-line client. */
+/** A standalone Flink cluster of separate processes on loopback, and Flink's own command-line client. */
 final class FlinkCluster implements AutoCloseable {
-    /** The jars that a Flink distribution has in {@code lib/}. Everything else must come from the job's jar. */
-    private static final Pattern DISTRIBUTION = Pattern.compile("(flink-(?!cypher|connector-kafka)|frocksdbjni|forstjni"
-            + "|slf4j-|commons-(cli|codec|collections|compress|io|lang3|math3|text)-|kryo|minlog|reflectasm|objenesis"
-            + "|RoaringBitmap|snakeyaml-engine|javassist|snappy-java|lz4-java|async-profiler|jsr305).*\\.jar");
+    
 
     private final Path folder;
     private final Path configuration;
     private final String classpath;
     private final int restPort = ChildJvm.freePort();
     private final HttpClient http = HttpClient.newHttpClient();
-    private final ChildJvm jobManager;
+    private final List<String> application;
+private ChildJvm jobManager;
     private final List<ChildJvm> taskManagers = new ArrayList<>();
 
     /** Starts the JobManager. {@code settings} are further lines of the cluster's {@code config.yaml}. */
-    FlinkCluster(Path folder, String settings) throws IOException, URISyntaxException {
+    FlinkCluster(Path folder, String settings) throws IOException, URISyntaxException { this(Flink.NEWEST, folder, settings, List.of()); }
+
+/** @param application the arguments of the job jar in application mode, or none for a session cluster */
+FlinkCluster(Flink flink, Path folder, String settings, List<String> application) throws IOException, URISyntaxException {
+this.application = application;
         this.folder = folder;
         configuration = Files.createDirectories(folder.resolve("conf"));
-        classpath = Arrays.stream(ChildJvm.TEST_CLASSPATH.split(File.pathSeparator))
-                        .filter(entry ->
-                                DISTRIBUTION.matcher(new File(entry).getName()).matches())
-                        .collect(Collectors.joining(File.pathSeparator, "", File.pathSeparator))
+        classpath = flink.classpath() + File.pathSeparator
                 + Path.of(ChildJvm.class
                         .getProtectionDomain()
                         .getCodeSource()
@@ -77,15 +78,25 @@ final class FlinkCluster implements AutoCloseable {
                 client.timeout: 240s
                 metrics.fetcher.update-interval: 500ms
                 """.formatted(ChildJvm.freePort(), restPort) + settings);
-        jobManager = start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
-        jobManager
-                .awaitWhileAlive()
-                .ignoreExceptions()
-                .until(() -> get("/overview").has("taskmanagers"));
-    }
+        jobManager = startJobManager();
+if (application.isEmpty()) { jobManager.awaitWhileAlive().ignoreExceptions().until(() -> get("/overview").has("taskmanagers")); }
+}
+
+private ChildJvm startJobManager() throws IOException {
+  if (application.isEmpty()) { return start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", List.of()); }
+  Path jar = Files.createDirectories(folder.resolve("usrlib")).resolve("job.jar");
+  if (!Files.exists(jar)) { Files.copy(Path.of("target/flink-cypher-job.jar"), jar); }
+  List<String> arguments = Lists.newArrayList("--job-classname", "org.flinkcypher.jobs.cli.Main");
+  arguments.addAll(application);
+  return start("org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint", arguments);
+}
+
+ChildJvm jobManager() { return jobManager; }
+
+void replaceJobManager() throws IOException { jobManager.close(); jobManager = startJobManager(); }
 
     void startTaskManager() throws IOException {
-        taskManagers.add(start("org.apache.flink.runtime.taskexecutor.TaskManagerRunner"));
+        taskManagers.add(start("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", List.of()));
     }
 
     void awaitTaskManagers() {
@@ -148,13 +159,13 @@ final class FlinkCluster implements AutoCloseable {
         jobManager.close();
     }
 
-    private ChildJvm start(String mainClass) throws IOException {
+    private ChildJvm start(String mainClass, List<String> arguments) throws IOException {
         return new ChildJvm(
                 folder,
                 classpath,
                 List.of("-Xmx640m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=info"),
                 Map.of(),
                 mainClass,
-                List.of("--configDir", configuration.toString()));
+                Stream.concat(Stream.of("--configDir", configuration.toString()), arguments.stream()).toList());
     }
 }

@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.kafka;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,12 +20,10 @@ class ServeOnClusterIT {
     @TempDir
     Path path;
 
-    @Test
-    void theServerDiesAndAttachesAgainAndOutlastsAFailover() throws Exception {
+    @ParameterizedTest @EnumSource void theServerDiesAndAttachesAgainAndOutlastsAFailover(Flink flink) throws Exception {
         Bank bank = new Bank(path);
         Client client = new Client(URI.create("http://127.0.0.1:" + ChildJvm.freePort()));
-        try (FlinkCluster cluster = new FlinkCluster(
-                        path, "restart-strategy.type: fixed-delay\nrestart-strategy.fixed-delay.attempts: 100\n");
+        try (FlinkCluster cluster = new FlinkCluster(flink, path, "restart-strategy.type: fixed-delay\nrestart-strategy.fixed-delay.attempts: 100\n", List.of());
                 Subscriber events = new Subscriber(client, "totals")) {
             cluster.startTaskManager();
             cluster.awaitTaskManagers();

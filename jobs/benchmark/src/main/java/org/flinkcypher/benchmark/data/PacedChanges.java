@@ -69,8 +69,7 @@ public final class PacedChanges {
                     write((int) ((next - first) / every), next);
                 }
                 next += every;
-                // A file is only removed long after its first bytes were read.
-                while (unread < Math.min(end, next - 30 * every) && noteReading(unread)) {
+                while (unread < Math.min(end, next) && wasReadAWhileAgo(unread)) {
                     remove(unread);
                     unread += every;
                 }
@@ -102,7 +101,8 @@ public final class PacedChanges {
         }
     }
 
-    private boolean noteReading(long time) throws IOException {
+    /** The server opens a file several times. */
+private boolean wasReadAWhileAgo(long time) throws IOException {
         long last = 0;
         for (PaymentsTable table : lines.keySet()) {
             FileTime read = (FileTime) Files.getAttribute(file(table, time), "lastAccessTime");
@@ -111,8 +111,7 @@ public final class PacedChanges {
             }
             last = Math.max(last, read.toMillis());
         }
-        readAt.put(time, last);
-        return true;
+        readAt.put(time, last); return System.currentTimeMillis() - last > 2000;
     }
 
     private void remove(long time) throws IOException {
