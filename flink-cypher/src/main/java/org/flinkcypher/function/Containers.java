@@ -1,4 +1,5 @@
 package org.flinkcypher.function;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -150,4 +151,13 @@ public final class Containers {
         }
         return merged;
     }
+
+static @Nullable Object otherEntries(@Nullable Object[] operands) {
+  Map<?, ?> map = (Map<?, ?>) operands[0];
+  List<?> keys = (List<?>) Objects.requireNonNull(operands[1]);
+  if (map == null || keys.containsAll(map.keySet())) { return null; }
+  Map<Object, @Nullable Object> others = new LinkedHashMap<>(map);
+  keys.forEach(others::remove);
+  return others;
+}
 }

@@ -20,7 +20,7 @@ public record ImportSpec(
      */
     public record Sought(@Nullable Property property, List<Expression> values) implements Serializable {}
 
-    /** @param mapKey given where that column of the index holds a map of all properties */
+    /** @param mapKey given where that column of the index holds a map of properties */
     public record Property(
             GraphIndex nodes, int column, @Nullable String mapKey) implements Serializable {}
 

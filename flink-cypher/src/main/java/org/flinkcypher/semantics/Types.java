@@ -110,7 +110,7 @@ public final class Types {
             case INDEX -> entry(infer(operands.get(0)));
             case SLICE -> Type.listOf(infer(operands.get(0)).item());
             case LIST -> Type.listOf(anyOf(operands));
-            case MAP, MERGE_MAPS -> Type.MAP;
+            case MAP, MERGE_MAPS, OTHER_ENTRIES -> Type.MAP;
             case TRY -> anyOf(operands);
             case FAILURE -> Type.STORED;
             case LABEL_NAMES -> Type.listOf(Type.STRING);

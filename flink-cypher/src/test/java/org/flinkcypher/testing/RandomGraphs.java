@@ -1,4 +1,5 @@
 package org.flinkcypher.testing;
+import com.google.common.collect.ImmutableMap;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ final class RandomGraphs {
         this.dice = dice;
         hasAmounts = Math.floorMod(seed, 7) == 5;
         boolean open = dice.percent(45);
-        List<TableSchema> tables = new ArrayList<>(open ? TestGraph.OPEN.tables() : typedTables());
+        List<TableSchema> tables = new ArrayList<>(open ? openTables(seed % 3 == 0) : typedTables());
         if (withBindings) {
             tables.add(new TableSchema(BINDINGS, Kind.BINDINGS, List.of(), false, Map.of(), true, "", "", true, -1));
         }
@@ -82,7 +83,13 @@ final class RandomGraphs {
         return history;
     }
 
-    private List<TableSchema> typedTables() {
+    /** As in a followed folder, some of their properties may be known. */
+private static List<TableSchema> openTables(boolean partlyKnown) {
+  Map<String, Type> known = partlyKnown ? ImmutableMap.of("id", Type.STORED, "v", Type.STORED) : Map.of();
+  return TestGraph.OPEN.tables().stream().map(table -> new TableSchema(table.name(), table.kind(), table.labels(), true, known, true, table.from(), table.to(), true, -1)).toList();
+}
+
+private List<TableSchema> typedTables() {
         List<TableSchema> tables = new ArrayList<>();
         tables.add(table("a", Kind.NODES, List.of("A"), dice.percent(25), "", ""));
         tables.add(table("b", Kind.NODES, dice.percent(30) ? List.of("B", "C") : List.of("B"), false, "", ""));

@@ -1,4 +1,7 @@
 package org.flinkcypher.plan.physical;
+import org.flinkcypher.ir.Expression;
+import java.util.LinkedHashMap;
+import org.flinkcypher.ir.Expression.Read;
 
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
@@ -106,7 +109,18 @@ final class GraphSteps implements TableSteps {
 
     private Flow scan(TableSchema table, List<Field> fields) {
         boolean changing = isContinuous() && table.changing();
-        return steps.scan(table, fields, columns.variables(fields), new Flow.Traits(changing, changing, true, true));
+        Flow.Traits traits = new Flow.Traits(changing, changing, true, true);
+if (!fields.contains(KnownProperties.OTHERS)) {
+  return steps.scan(table, fields, columns.variables(fields), traits);
+}
+List<Field> stored = new ArrayList<>(fields);
+Map<Variable, Expression> apart = new LinkedHashMap<>();
+for (Field field : KnownProperties.fields(table)) {
+  stored.remove(field);
+  apart.put(columns.variable(field), KnownProperties.takenFrom(new Read(columns.variable(Field.PROPERTIES)), field, table));
+}
+stored.add(Field.PROPERTIES);
+return steps.arrange(steps.scan(table, stored, columns.variables(stored), traits).with(apart), columns.variables(fields));
     }
 
     private Flow stored(TableSchema edges) {

@@ -45,7 +45,7 @@ record ImportedTables(GraphSchema schema, boolean continuous, StepList steps, Ta
                 ? null
                 : column > 0
                         ? new ImportSpec.Property(index, column, null)
-                        : new ImportSpec.Property(index, index.columns().indexOf(Field.PROPERTIES), field.property());
+                        : new ImportSpec.Property(index, KnownProperties.mapAmong(index.columns()), field.property());
         return OptionalInt.of(steps.add(
                 new ImportSpec(index, true, new ImportSpec.Sought(property, values)),
                 List.of(),

@@ -82,9 +82,7 @@ final class TableFlows {
         for (Variable variable : read) {
             Field field = Objects.requireNonNull(scan.fields().get(variable));
             if (!fields.contains(field)) {
-                // An open table that is kept whole has its properties in one map.
-                Variable map = named.get(fields.indexOf(Field.PROPERTIES));
-                computed.put(variable, new Expression.Property(new Read(map), field.property()));
+                computed.put(variable, KnownProperties.madeOf(field, fields, named));
             }
         }
         boolean changing = rows.traits().changing();
@@ -120,9 +118,7 @@ final class TableFlows {
     private static @Nullable Field fieldOf(Expression value, Flow flow, Held held) {
         if (value instanceof Expression.Property property) {
             return property.target() instanceof Read map
-                            && held.fields()
-                                    .get(flow.columns().indexOf(map.variable()))
-                                    .equals(Field.PROPERTIES)
+                            && held.fields().get(flow.columns().indexOf(map.variable())).kind() == Field.Kind.PROPERTIES
                     ? Field.property(property.key())
                     : null;
         }

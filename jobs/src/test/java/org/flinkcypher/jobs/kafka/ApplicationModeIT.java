@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
-import org.flinkcypher.jobs.cli.Folder;
+import org.flinkcypher.jobs.source.Folder;
 import org.junit.jupiter.params.provider.EnumSource;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -31,10 +31,7 @@ public record Rules(Path folder) {
         return new Rules(Cached.make(payments.folder().resolve("rules"), path -> new Rules(path).write(payments)));
     }
 
-    /** Texts by name. */
-    public static Map<String, String> twoOfEachShape() {
-        return IntStream.range(0, COUNT)
-                .filter(rule -> rule % (SETTINGS / 2) == 0)
+    /** Texts by name. */ public static Map<String, String> first(int count) { return IntStream.range(0, count)
                 .boxed()
                 .collect(ImmutableMap.toImmutableMap(Rules::name, rule -> text(rule, ".cypher")));
     }

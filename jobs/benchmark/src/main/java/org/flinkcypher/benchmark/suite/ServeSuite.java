@@ -32,7 +32,8 @@ import org.flinkcypher.benchmark.report.Unit;
 
 /** What applications get from a server while changes flow into its rules. Each part takes a share of the stream's length. */
 record ServeSuite() implements Suite {
-    private static final int SUBSCRIBERS_OF_A_RULE = 5;
+    private static final int RULES = 20;
+private static final int SUBSCRIBERS_OF_A_RULE = 5;
     private static final int HTTP_CLIENTS = 4;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final String OVER_BOLT = "two hops over Bolt, ";
@@ -142,7 +143,7 @@ record ServeSuite() implements Suite {
         }
 
         void measure() throws Exception {
-            for (Map.Entry<String, String> rule : Rules.twoOfEachShape().entrySet()) {
+            for (Map.Entry<String, String> rule : Rules.first(RULES).entrySet()) {
                 http.add(rule.getKey(), rule.getValue());
                 for (int i = 0; i < SUBSCRIBERS_OF_A_RULE; i++) {
                     subscribed.put(Subscriber.answered(http, rule.getKey()), rule.getValue());
