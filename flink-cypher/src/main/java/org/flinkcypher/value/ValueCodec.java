@@ -214,9 +214,12 @@ public enum ValueCodec implements ObjectCodec, Serializable {
     }
 
     private void writeMap(Map<?, ?> map, DataOutput out) throws IOException {
-        Object[] keys = map.keySet().toArray();
-        Arrays.sort(keys);
-        writeSize(keys.length, out);
+        writeSize(map.size(), out);
+if (map instanceof CompactMap sorted) {
+  for (int place = 0; place < sorted.size(); place++) { writeString(sorted.keys().get(place), out); writeNullable(sorted.valueAt(place), out); }
+  return;
+}
+Object[] keys = map.keySet().toArray(); Arrays.sort(keys);
         for (Object key : keys) {
             writeString((String) key, out);
             writeNullable(map.get(key), out);
@@ -224,11 +227,10 @@ public enum ValueCodec implements ObjectCodec, Serializable {
     }
 
     private Map<String, Object> readMap(DataInput in) throws IOException {
-        Map<String, Object> map = new LinkedHashMap<>();
-        for (int left = readSize(in); left > 0; left--) {
-            map.put(readString(in), readNullable(in));
-        }
-        return map;
+        String[] keys = new String[readSize(in)];
+@Nullable Object[] values = new Object[keys.length];
+for (int place = 0; place < keys.length; place++) { keys[place] = readString(in); values[place] = readNullable(in); }
+return new CompactMap(keys, values);
     }
 
     /** UTF-8, or UTF-16 units where there are surrogates: UTF-8 would lose one that has no partner. */

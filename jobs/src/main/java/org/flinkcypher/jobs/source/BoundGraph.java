@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source;
+import org.flinkcypher.graph.Samples;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -254,4 +255,6 @@ final class BoundGraph {
     private static boolean isTimedLog(TableFile log) {
         return log.isOpen() || log.columns().contains(ElementMapping.TIME);
     }
+
+Samples samples() { return new FileSamples(tables, files); }
 }

@@ -16,13 +16,15 @@ import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Samples the tables whose files are all there before the job starts. It takes the first rows of each chunk, so that a
+ * Samples the files that are there before the job starts. It takes the first rows of each chunk, so that a
  * sorted file shows more than its beginning, and passes over bad values, which the job reports.
  */
 final class FileSamples implements Samples {
     private final List<BoundTable> tables;
 
-    FileSamples(List<BoundTable> tables) {
+    private final SourceFiles sources;
+
+FileSamples(List<BoundTable> tables, SourceFiles sources) { this.sources = sources;
         this.tables = tables;
     }
 
@@ -30,13 +32,22 @@ final class FileSamples implements Samples {
     public List<Object> of(String name, Field field) {
         return tables.stream()
                 .filter(table -> table.definition().name().equals(name)
-                        && !SourceFiles.isLive(table.definition().sources()))
+                        )
                 .findAny()
                 .map(table -> of(table, field))
                 .orElse(List.of());
     }
 
-    private static List<Object> of(BoundTable table, Field field) {
+    /** Those of a followed folder are left out, or a job would resume with another plan. A few rows say nothing of a stream. */
+private List<TableFile> telling(BoundTable table) {
+  if (!SourceFiles.isLive(table.definition().sources())) { return table.typicalFiles(); }
+List<TableFile> initial = sources.of(table.definition().sources(), false);
+return BoundTable.rows(initial) < ROWS ? List.of() : initial;
+}
+
+private List<Object> of(BoundTable table, Field field) {
+  List<TableFile> files = telling(table);
+  if (files.isEmpty()) { return List.of(); }
         boolean isProperty = field.kind() == Field.Kind.PROPERTY;
         String name = isProperty
                 ? field.property()
@@ -48,9 +59,9 @@ final class FileSamples implements Samples {
         Conversion conversion = table.textConversions(
                         new TableProjection(table.definition().name(), List.of(field)))
                 .getOrDefault(name, Conversion.BY_VALUE);
-        long allRows = Math.max(1, BoundTable.rows(table.typicalFiles()));
+        long allRows = Math.max(1, BoundTable.rows(files));
         List<Object> values = new ArrayList<>();
-        for (TableFile file : table.typicalFiles()) {
+        for (TableFile file : files) {
             String column = isProperty
                     ? table.columns(file).findProperty(name)
                     : table.columns(file).find(name);

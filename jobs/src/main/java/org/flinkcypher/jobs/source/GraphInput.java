@@ -116,7 +116,7 @@ public final class GraphInput {
         Graph graph = start.graph(
                 schema, bound.settings(), savepoint == null ? sources : SavedFolders.match(sources, savepoint));
         return new Graph(graph.schema(), graph.settings(), graph.sources(), bound.signatures())
-                .sampled(start.stored() == null ? new FileSamples(bound.tables()) : Samples.NONE);
+                .sampled(start.stored() == null ? bound.samples() : Samples.NONE);
     }
 
     /** What may not be as the user meant it. */

@@ -1,6 +1,7 @@
 package org.flinkcypher.state.arrow;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 
-import java.io.ByteArrayOutputStream;
+
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -79,7 +80,7 @@ final class BodyWriter {
 
     private void addVariableWidth(Column column, ArrowKind kind) {
         int[] offsets = new int[column.size() + 1];
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        UnsynchronizedByteArrayOutputStream bytes = UnsynchronizedByteArrayOutputStream.builder().get();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             for (int row = 0; row < column.size(); row++) {
                 if (kind == ArrowKind.UTF8 && column.object(row) instanceof String text) {

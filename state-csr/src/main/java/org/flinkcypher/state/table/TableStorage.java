@@ -1,7 +1,8 @@
 package org.flinkcypher.state.table;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -135,7 +136,7 @@ final class TableStorage {
     private record Encoding(PackedRows rows, ObjectCodec cells) implements StoredPage {
         @Override
         public byte[] bytes() {
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            UnsynchronizedByteArrayOutputStream bytes = UnsynchronizedByteArrayOutputStream.builder().get();
             try (DataOutputStream out = new DataOutputStream(bytes)) {
                 out.writeByte(VERSION);
                 rows.write(out, cells);

@@ -58,7 +58,7 @@ public final class Subscriber {
             JsonNode data = Answer.JSON.readTree(event.data());
             if (data.has("changes")) {
                 arrivals.add(
-                        new Arrival(Instant.parse(data.path("time").asText()).toEpochMilli(), event.millis()));
+                        new Arrival(data.path("time").asLong(), event.millis()));
             }
         }
         return arrivals;
