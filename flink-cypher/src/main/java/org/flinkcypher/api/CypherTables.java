@@ -17,11 +17,11 @@ public final class CypherTables {
     }
 
     public Elements nodes(String label, Table rows) {
-        return Elements.nodes(label, TableStreams.withNames(tables.toChangelogStream(rows), rows));
+        return Elements.nodes(label, changelog(rows));
     }
 
     public Elements relationships(String type, Table rows) {
-        return Elements.relationships(type, TableStreams.withNames(tables.toChangelogStream(rows), rows));
+        return Elements.relationships(type, changelog(rows));
     }
 
     /**
@@ -36,11 +36,11 @@ public final class CypherTables {
 
     /** The same with chosen columns: the fields of a {@code ROW} type, which the query must return under their names. */
     public Table run(CypherGraph graph, String name, String cypher, JobOptions options, DataType row) {
-        return table(changelog(graph, name, cypher, options, row), options);
+        return table(rows(graph, name, cypher, options, row), options);
     }
 
     /** The rows of that table, for a table source to emit. */
-    public static DataStream<Row> changelog(
+    public static DataStream<Row> rows(
             CypherGraph graph, String name, String cypher, JobOptions options, DataType row) {
         return graph.run(name, cypher, options, columns -> SqlTypes.layout(columns, row));
     }
@@ -62,4 +62,9 @@ public final class CypherTables {
     private Table table(DataStream<Row> answer, JobOptions options) {
         return options.isContinuous() ? tables.fromChangelogStream(answer) : tables.fromDataStream(answer);
     }
+
+private DataStream<Row> changelog(Table table) {
+    DataStream<Row> rows = tables.toChangelogStream(table);
+    return rows.map(row -> row, new TableRowType(table.getResolvedSchema())).name("Name columns").setParallelism(rows.getParallelism());
+}
 }

@@ -30,11 +30,14 @@ public final class TableStreams {
 
     /** @param classes loads the connectors */
     public TableStreams(Configuration settings, ClassLoader classes) {
-        environment = new StreamExecutionEnvironment(new Configuration(settings), classes);
+        Configuration own = new Configuration(settings);
+// A cluster may lock the settings of its jobs, and these are of none.
+own.setString("execution.program-config.enabled", "true");
+environment = new StreamExecutionEnvironment(own, classes);
         tables = StreamTableEnvironment.create(
                 environment,
                 EnvironmentSettings.newInstance()
-                        .withConfiguration(settings)
+                        .withConfiguration(own)
                         .withClassLoader(classes)
                         .build());
     }
@@ -62,17 +65,16 @@ public final class TableStreams {
                     step.setUid(uid + "/" + kind + "-" + kinds.add(kind, 1));
                 });
         RowSource.markInputFormatsBounded(rows);
-        return withNames(rows, table);
+        rows.getTransformation().setOutputType(new TableRowType(table.getResolvedSchema()));
+return rows;
     }
 
     /** No rows, but a table's columns: enough to check a query without opening a connector. */
     public DataStream<Row> empty(Table table) {
-        return environment.fromData(List.<Row>of(), rowType(table));
+        return environment.fromData(List.<Row>of(), new TableRowType(table.getResolvedSchema()));
     }
 
-    static DataStream<Row> withNames(DataStream<Row> rows, Table table) {
-        return rows.map(row -> row, rowType(table)).name("Name columns").setParallelism(rows.getParallelism());
-    }
+    
 
     private DataStream<Row> inserts(Table table, String reader) {
         try {
@@ -90,10 +92,5 @@ public final class TableStreams {
         return step.getInputs().isEmpty() ? "source" : step.getName().replaceFirst("(?s)[\\[(].*", "");
     }
 
-    private static RowTypeInfo rowType(Table table) {
-        ResolvedSchema schema = table.getResolvedSchema();
-        return new RowTypeInfo(
-                schema.getColumnDataTypes().stream().map(ExternalTypeInfo::of).toArray(TypeInformation<?>[]::new),
-                schema.getColumnNames().toArray(String[]::new));
-    }
+    
 }

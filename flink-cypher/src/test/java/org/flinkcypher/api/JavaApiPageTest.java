@@ -1,4 +1,6 @@
 package org.flinkcypher.api;
+import java.util.Arrays;
+import org.flinkcypher.function.UserFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,14 +30,17 @@ class JavaApiPageTest {
     @Test
     void thePageShowsTheseSnippets() throws IOException {
         String page = Files.readString(Path.of("../docs/java-api.md"));
-        String source = Files.readString(Path.of("src/test/java/org/flinkcypher/api/JavaApiPageTest.java"));
+        String source = Files.readString(Path.of("src/test/java/org/flinkcypher/api/JavaApiPageTest.java"))
+  + Files.readString(Path.of("../jobs/src/test/java/org/flinkcypher/jobs/source/GraphFilesTest.java"));
         List<String> snippets = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
                 .matcher(page)
                 .results()
-                .map(block -> block.group(1).replaceAll("\\s", ""))
+                // SeparateProgramTest runs the first, which is a whole program.
+.skip(1)
+.map(block -> block.group(1).replaceAll("\\s", ""))
                 .toList();
-        assertThat(snippets).hasSize(4);
-        assertThat(source.replaceAll("\\s", "")).contains(snippets);
+        assertThat(snippets).hasSize(7);
+        assertThat(source.replace("static final class", "final class").replaceAll("\\s", "")).contains(snippets);
     }
 
     private CypherGraph payments() {
@@ -107,4 +112,22 @@ class JavaApiPageTest {
         }
         assertThat(rows).last().isEqualTo(Row.ofKind(RowKind.UPDATE_AFTER, 4L));
     }
+
+@Test
+void aFunctionOfOnesOwnIsCalledByItsName() {
+    assertThat(CypherLiteral.parse("[acme.initials('Ada King'), acme.initials(null)]")).isEqualTo(Arrays.asList("AK", null));
+}
+
+public static final class Initials implements UserFunction {
+    @Override
+    public String name() { return "acme.initials"; }
+
+    @Override
+    public int arguments() { return 1; }
+
+    @Override
+    public Object apply(List<Object> arguments) {
+        return arguments.get(0) instanceof String name ? name.replaceAll("(\\S)\\S*\\s*", "$1") : null;
+    }
+}
 }

@@ -12,30 +12,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A user's program compiles and runs with the library, its declared dependencies, and Flink without its table API. */
+/** The manual's first program compiles and runs with the library, its declared dependencies, and Flink without its table API. */
 @Timeout(300)
 class SeparateProgramTest {
     private static final Splitter ENTRIES = Splitter.on(File.pathSeparatorChar).trimResults();
-    private static final String PROGRAM = """
-            import java.time.Duration;
-            import org.apache.flink.api.common.typeinfo.Types;
-            import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-            import org.apache.flink.types.Row;
-            import org.flinkcypher.api.*;
-
-            public class Reach {
-                public static void main(String[] arguments) throws Exception {
-                    var env = StreamExecutionEnvironment.getExecutionEnvironment().setParallelism(1);
-                    env.enableCheckpointing(1000);
-                    var follows = env.fromData(
-                            Types.ROW_NAMED(new String[] {"src", "dst"}, Types.INT, Types.INT), Row.of(1, 2), Row.of(2, 3));
-                    CypherGraph.of(Elements.relationships("FOLLOWS", follows).from("P", "src").to("P", "dst"))
-                            .run("reach", "MATCH (a)-->()-->(c) RETURN a.id, c.id", JobOptions.continuous(Duration.ofSeconds(1)))
-                            .print();
-                    env.execute();
-                }
-            }
-            """;
+    
 
     @Test
     void runsAQuery(@TempDir Path folder) throws Exception {
@@ -47,7 +28,8 @@ class SeparateProgramTest {
         ENTRIES.splitToStream(System.getProperty("java.class.path"))
                 .filter(entry -> new File(entry).getName().matches("(flink-clients|flink-datastream|commons-cli)-.*"))
                 .forEach(classpath::add);
-        Path out = folder.resolve("out");
+        String program = Files.readString(Path.of("../docs/java-api.md")).replaceFirst("(?s).*?```java\n(.*?)```.*", "$1");
+Path out = folder.resolve("out");
         Path err = folder.resolve("err");
 
         Process java = new ProcessBuilder(
@@ -56,7 +38,7 @@ class SeparateProgramTest {
                         "-Djava.io.tmpdir=" + folder,
                         "-cp",
                         String.join(File.pathSeparator, classpath),
-                        Files.writeString(folder.resolve("Reach.java"), PROGRAM).toString())
+                        Files.writeString(folder.resolve("Reach.java"), program).toString())
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** The manual's script in Flink's own SQL client, on a cluster that has nothing of ours but one jar in its lib folder. */
 class SqlClientIT extends KafkaScene {
-    private static final Path JAR = Path.of("sql/target/flink-cypher-sql.jar");
+    private static final Path JAR = Path.of("sql/target/flink-cypher-sql.jar").toAbsolutePath();
     private static final String DEFINITION = """
         nodes:
           - {label: Account, key: id, source: {topic: accounts, servers: "localhost:9092"}}
@@ -60,7 +60,7 @@ for (ZipEntry entry : Collections.list(jar.entries())) {
                 .matcher(ClusterIT.find("(?s)```sql\n(.*?)```", Files.readString(Path.of("../docs/sql.md"))))
                 .replaceAll(named -> "'topic' = '" + topic(named.group(1)) + "'")
                 .replace("localhost:9092", broker.servers());
-        try (FlinkCluster started = new FlinkCluster(folder, "execution.checkpointing.dir: " + folder.resolve("checkpoints").toUri(), jars())) {
+        try (FlinkCluster started = new FlinkCluster(Flink.NEWEST, folder, "execution.checkpointing.dir: " + folder.resolve("checkpoints").toUri(), List.of(), JAR.toString(), Path.of("target/sql-client").toAbsolutePath() + "/*")) {
             cluster = started;
             cluster.startTaskManager();
             for (int account = 1; account <= 9; account++) {
@@ -100,11 +100,7 @@ for (ZipEntry entry : Collections.list(jar.entries())) {
         }
     }
 
-    private static Path[] jars() throws IOException {
-    try (Stream<Path> ofFlink = Files.list(Path.of("target/sql-client"))) {
-        return Stream.concat(Stream.of(JAR), ofFlink.sorted()).toArray(Path[]::new);
-    }
-}
+    
 
     private void pay(int id, int payer, int payee) throws Exception {
         put("payments", id, "'payer':" + payer + ",'payee':" + payee + ",'amount':5");

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source;
+import org.flinkcypher.api.CypherGraph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,15 +29,10 @@ class GraphFilesTest {
                         "127.0.0.1",
                         "taskmanager.bind-host",
                         "127.0.0.1")));
-        Map<String, DataStream<Row>> answers = GraphFiles.load(env, "examples/payments/graph.yaml")
-                .runAll(
-                        "bank",
-                        Map.of(
-                                "rings",
-                                "MATCH (a {name: 'bakery'})-[:PAID*3]->(a) RETURN a.id",
-                                "large",
-                                "MATCH ()-[p:PAID]->() WHERE p.amount > 890 RETURN p.amount"),
-                        JobOptions.continuous(Duration.ofMinutes(1)));
+        CypherGraph graph = GraphFiles.load(env, "examples/payments/graph.yaml");
+Map<String, DataStream<Row>> answers = graph.runAll("bank",
+ Map.of("rings", "MATCH (a {name: 'bakery'})-[:PAID*3]->(a) RETURN a.id", "large", "MATCH ()-[p:PAID]->() WHERE p.amount > 890 RETURN p.amount"),
+ JobOptions.continuous(Duration.ofMinutes(1)));
         CloseableIterator<Row> rings = answers.get("rings").collectAsync();
         CloseableIterator<Row> large = answers.get("large").collectAsync();
         env.executeAsync();

@@ -97,7 +97,7 @@ final class QueryTable {
 
     /** @param once whether to answer for one snapshot only */
     DataStream<Row> run(CypherGraph graph, String name, boolean once) {
-        return CypherTables.changelog(graph, name, options.get(QUERY), jobOptions(once), row());
+        return CypherTables.rows(graph, name, options.get(QUERY), jobOptions(once), row());
     }
 
     private List<String> key() {

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.sql;
+import org.apache.flink.configuration.DeploymentOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -123,7 +124,7 @@ class CypherSqlTest {
     @Test
     void batchModeNamesTheSettingsOfTheManualAndThenRuns() throws Exception {
         TableEnvironment batch =
-                TableEnvironment.create(Configuration.fromMap(sql.getConfig().toMap())
+                TableEnvironment.create(Configuration.fromMap(sql.getConfig().toMap()).set(DeploymentOptions.PROGRAM_CONFIG_ENABLED, false)
                         .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH));
         declare("totals", TOTALS, "");
         batch.registerCatalog("bank", sql.getCatalog("bank").orElseThrow());
