@@ -1,4 +1,9 @@
 package org.flinkcypher.jobs.table;
+import org.apache.flink.formats.json.debezium.DebeziumJsonFormatFactory;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import com.google.common.collect.ObjectArrays;
+import java.nio.charset.StandardCharsets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -47,17 +52,9 @@ class ConnectorSourceTest {
         return Files.writeString(folder.resolve("graph.yaml"), yaml.formatted(changes.toUri()));
     }
 
-    private static Invocation run(String verb, Path graph) {
-        return Invocation.of(
-                verb,
-                "--graph",
-                graph,
-                "--format",
-                "csv",
-                "-p",
-                2,
-                "MATCH (p)-[:REPORTS_TO]->(b) RETURN b.id AS boss, sum(p.pay) AS pay");
-    }
+    private static Invocation run(String verb, Path graph, Object... options) {
+    return Invocation.of(ObjectArrays.concat(new Object[] {verb, "--graph", graph, "--format", "csv", "-p", 2, "MATCH (p)-[:REPORTS_TO]->(b) RETURN b.id AS boss, sum(p.pay) AS pay"}, options, Object.class));
+}
 
     @Test
     void aChangelogFeedsTwoTablesInTheOrderOfItsTimes() throws IOException {
@@ -80,7 +77,19 @@ class ConnectorSourceTest {
                 .containsExactlyInAnyOrder("boss,pay", "1,1.00", "2,10.25");
     }
 
-    @ParameterizedTest
+    @Test
+void aFormatIsFoundInAFolderOfJars() throws IOException {
+    Path graph = define(STAFF.replace("debezium-json", "own-json"));
+    assertThat(run("query", graph, "--jar", folder).failure(2)).contains("neither a jar nor a folder that holds one");
+
+    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(folder.resolve("own.jar")))) {
+        jar.putNextEntry(new JarEntry("META-INF/services/org.apache.flink.table.factories.Factory"));
+        jar.write(OwnFormat.class.getName().getBytes(StandardCharsets.UTF_8));
+    }
+    assertThat(run("query", graph, "--jar", folder).lines()).containsExactlyInAnyOrder("boss,pay", "1,1.00", "2,10.25");
+}
+
+@ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         connector: filesystem | connector: lakeside                         | Name its jar with --jar
         connector: filesystem | conector: filesystem                        | line 7: The option 'connector' is missing
@@ -92,8 +101,7 @@ class ConnectorSourceTest {
         """)
     void aWrongSourceIsRefused(String right, String wrong, String message) throws IOException {
         Invocation refused = run("query", define(STAFF.replace(right, wrong.replace("\\n", "\n"))));
-        assertThat(refused.status()).isEqualTo(2);
-        assertThat(refused.err()).contains(message).doesNotContain("hunter2");
+        assertThat(refused.failure(2)).contains(message).doesNotContain("hunter2");
     }
 
     @Test
@@ -105,4 +113,10 @@ class ConnectorSourceTest {
                         .err())
                 .contains("does not end");
     }
+
+/** Only the jar names it. */
+public static final class OwnFormat extends DebeziumJsonFormatFactory {
+    @Override
+    public String factoryIdentifier() { return "own-json"; }
+}
 }

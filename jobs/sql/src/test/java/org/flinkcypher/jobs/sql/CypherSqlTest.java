@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.sql;
+import org.apache.flink.util.CloseableIterator;
 import org.apache.flink.configuration.DeploymentOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -165,6 +166,25 @@ class CypherSqlTest {
     }
 
     @Test
+void aTableThatDoesNotEndFollowsItsWatermarks() throws Exception {
+    Files.writeString(folder.resolve("first.json"), """
+        {"payer": 1, "payee": 2, "amount": 7, "paid": "2026-03-02 09:00:02"}
+        {"payer": 1, "payee": 3, "amount": 1, "paid": "2026-03-02 09:00:01"}
+        {"payer": 2, "payee": 3, "amount": 9, "paid": "2026-03-02 09:00:30"}
+        """);
+    run("""
+        CREATE TABLE incoming (payer INT, payee INT, amount INT, paid TIMESTAMP(3), WATERMARK FOR paid AS paid - INTERVAL '5' SECOND)
+          WITH ('connector' = 'filesystem', 'format' = 'json', 'path' = '%s', 'source.monitor-interval' = '1 s');
+        ALTER TABLE money SET ('relationships.payments' = 'incoming');
+        """.formatted(folder.toUri()));
+    declare("totals", TOTALS, "");
+    sql.getConfig().set("parallelism.default", "1");
+    try (CloseableIterator<Row> changes = sql.executeSql("SELECT * FROM totals").collect()) {
+        assertThat(Streams.stream(changes).limit(3)).map(Row::toString).containsExactly("+I[Ada, 1]", "-D[Ada, 1]", "+I[Ada, 8]");
+    }
+}
+
+@Test
     void aValueThatDoesNotFitFailsTheJobByItsColumn() {
         declare("totals (name STRING, total DECIMAL(9, 1))", TOTALS, "");
         assertThatThrownBy(() -> rows("SELECT * FROM totals"))
