@@ -34,7 +34,7 @@ import org.flinkcypher.benchmark.report.Unit;
 record ServeSuite() implements Suite {
     private static final int RULES = 20;
 private static final int SUBSCRIBERS_OF_A_RULE = 5;
-    private static final int HTTP_CLIENTS = 4;
+    private static final int HTTP_CLIENTS = 8;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final String OVER_BOLT = "two hops over Bolt, ";
     private static final String TOTALS =
