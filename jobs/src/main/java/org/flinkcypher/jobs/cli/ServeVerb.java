@@ -116,7 +116,7 @@ final class ServeVerb extends Verb {
         Map<String, String> queries = QueryFiles.byName(files);
         try (Closer folders = Closer.create();
                 JobHost host = flink.host(console)) {
-            String folder = state.open(host, folders);
+            String folder = state.open(host, folders, deadLetters.deadLetters != null);
             String definition = graph;
             if (definition == null) {
                 Demo payments = folders.register(new Demo(ServerStateOptions.temporaryFolder(folders)));

@@ -48,8 +48,10 @@ private static final ConfigOption<String> CLAIM_MODE = ConfigOptions.key(StateRe
         return folder != null;
     }
 
-    /** Turns checkpoints on, and returns their folder. */
-    String open(JobHost host, Closer closer) throws IOException {
+    /**
+ * Returns the server's folder, and turns checkpoints on where they serve to restart from or to commit.
+ */
+String open(JobHost host, Closer closer, boolean writesDeadLetters) throws IOException {
         if (folder == null && !host.isEmbedded()) {
             throw new UsageException(
                     "On a cluster, serve needs --checkpoints: a folder that this machine and all of the cluster's can reach.");
@@ -65,8 +67,8 @@ private static final ConfigOption<String> CLAIM_MODE = ConfigOptions.key(StateRe
                 throw new UsageException("Another server is using " + folder + ". Stop it, or choose another folder.");
             }
         }
-        CheckpointOptions.turnOn(host, interval);
-        host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place);
+        if (folder != null || interval != null || writesDeadLetters) { CheckpointOptions.turnOn(host, interval);
+        host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place); }
         host.stopsFor(folder == null ? JobHost.Afterwards.NOTHING : JobHost.Afterwards.SAME_COMMAND);
         return place;
     }

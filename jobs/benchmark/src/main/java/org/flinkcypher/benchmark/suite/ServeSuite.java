@@ -1,4 +1,5 @@
 package org.flinkcypher.benchmark.suite;
+import com.google.common.collect.Lists;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Range;
@@ -37,7 +38,8 @@ private static final int SUBSCRIBERS_OF_A_RULE = 5;
     private static final int HTTP_CLIENTS = 8;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final String OVER_BOLT = "two hops over Bolt, ";
-    private static final String TOTALS =
+    private static final String CHECKPOINTED = "with checkpoints: ";
+private static final String TOTALS =
             "MATCH (a:Account)-[t:TRANSFER]->() RETURN a.id AS account, count(*) AS n, sum(t.amount) AS total";
     private static final Map<String, String> NEW_QUERIES = ImmutableMap.of(
             "from-flagged",
@@ -70,35 +72,26 @@ private static final int SUBSCRIBERS_OF_A_RULE = 5;
                 }
                 try (TwoHops bolt = new TwoHops(port, accounts)) {
                     twoHops = bolt.answer();
-                    bench.attempt(OVER_BOLT + "mean", "neo4j", () -> time(bench, "neo4j", bolt, changes));
+                    bench.attempt(OVER_BOLT + "mean", "neo4j", () -> time(bench, "", "neo4j", bolt, changes));
                 }
             }
-            bench.attempt(OVER_BOLT + "mean", Sample.OURS, () -> {
-                HttpApi http = new HttpApi(freePort());
-                try (Child server = launcher.ours(List.of(
-                        "serve",
-                        "--graph",
-                        payments.followed(),
-                        "--every",
-                        PacedChanges.EVERY.toMillis() + "ms",
-                        "--http",
-                        "127.0.0.1:" + http.port(),
-                        "--bolt",
-                        "127.0.0.1:" + port))) {
+            for (String variant : List.of("", CHECKPOINTED)) {
+bench.attempt(variant + OVER_BOLT + "mean", Sample.OURS, () -> {
+HttpApi http = new HttpApi(freePort());
+List<Object> arguments = Lists.newArrayList("serve", "--graph", payments.followed(), "--every", PacedChanges.EVERY.toMillis() + "ms", "--http", "127.0.0.1:" + http.port(), "--bolt", "127.0.0.1:" + port);
+if (variant.equals(CHECKPOINTED)) { arguments.addAll(List.of("--checkpoints", launcher.scratchFolder("checkpoints"))); }
+try (Child server = launcher.ours(arguments)) {
                     awaitGraph(server, http);
                     try (TwoHops bolt = new TwoHops(port, accounts)) {
                         RunFailure.check(bolt.answer(), twoHops, "beside Neo4j");
-                        new Run(bench, changes, http, bolt, accounts).measure();
-                    }
-                }
-            });
+                        new Run(bench, variant, changes, http, bolt, accounts).measure(); } } }); }
         };
     }
 
-    private static void time(Bench bench, String engine, TwoHops bolt, PacedChanges changes) throws Exception {
+    private static void time(Bench bench, String variant, String engine, TwoHops bolt, PacedChanges changes) throws Exception {
         Load load = bolt.time(share(changes, 25));
-        bench.record(OVER_BOLT + "mean", engine, Unit.MILLISECONDS, load.mean());
-        bench.record(OVER_BOLT + "p50", engine, Unit.MILLISECONDS, load.percentile(50));
+        bench.record(variant + OVER_BOLT + "mean", engine, Unit.MILLISECONDS, load.mean());
+        bench.record(variant + OVER_BOLT + "p50", engine, Unit.MILLISECONDS, load.percentile(50));
     }
 
     private static Duration share(PacedChanges changes, int percent) {
@@ -125,7 +118,8 @@ private static final int SUBSCRIBERS_OF_A_RULE = 5;
 
     private static final class Run {
         private final Bench bench;
-        private final PacedChanges changes;
+        private final String variant;
+private final PacedChanges changes;
         private final HttpApi http;
         private final TwoHops bolt;
         private final List<String> accounts;
@@ -134,7 +128,7 @@ private static final int SUBSCRIBERS_OF_A_RULE = 5;
         /** The snapshots whose events count for a row. */
         private final Map<String, Range<Long>> periods = new LinkedHashMap<>();
 
-        Run(Bench bench, PacedChanges changes, HttpApi http, TwoHops bolt, List<String> accounts) {
+        Run(Bench bench, String variant, PacedChanges changes, HttpApi http, TwoHops bolt, List<String> accounts) { this.variant = variant;
             this.bench = bench;
             this.changes = changes;
             this.http = http;
@@ -157,7 +151,7 @@ private static final int SUBSCRIBERS_OF_A_RULE = 5;
                 });
                 Thread.sleep(share(changes, 20).toMillis());
                 during("close to event", () -> Thread.sleep(share(changes, 15).toMillis()));
-                time(bench, Sample.OURS, bolt, changes);
+                time(bench, variant, Sample.OURS, bolt, changes);
                 during("close to event beside new queries", this::addQueries);
                 lookUpRows();
                 if (flowed.isDone()) {
@@ -227,7 +221,7 @@ private static final int SUBSCRIBERS_OF_A_RULE = 5;
         }
 
         private void record(String row, Unit unit, double value) throws IOException {
-            bench.record(row, Sample.OURS, unit, value);
+            bench.record(variant + row, Sample.OURS, unit, value);
         }
     }
 }
