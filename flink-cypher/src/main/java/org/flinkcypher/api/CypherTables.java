@@ -63,8 +63,10 @@ public final class CypherTables {
         return options.isContinuous() ? tables.fromChangelogStream(answer) : tables.fromDataStream(answer);
     }
 
-private DataStream<Row> changelog(Table table) {
-    DataStream<Row> rows = tables.toChangelogStream(table);
-    return rows.map(row -> row, new TableRowType(table.getResolvedSchema())).name("Name columns").setParallelism(rows.getParallelism());
-}
+    private DataStream<Row> changelog(Table table) {
+        DataStream<Row> rows = tables.toChangelogStream(table);
+        return rows.map(row -> row, new TableRowType(table.getResolvedSchema()))
+                .name("Name columns")
+                .setParallelism(rows.getParallelism());
+    }
 }

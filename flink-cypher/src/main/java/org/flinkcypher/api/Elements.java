@@ -133,7 +133,10 @@ public final class Elements {
 
     Optional<TypeInformation<?>> typeOf(String column) {
         int index = type.getFieldIndex(column);
-        return index < 0 ? Optional.empty() : Optional.of(type instanceof TableRowType ofTable ? ofTable.declaredTypeAt(index) : type.getTypeAt(index));
+        return index < 0
+                ? Optional.empty()
+                : Optional.of(
+                        type instanceof TableRowType ofTable ? ofTable.declaredTypeAt(index) : type.getTypeAt(index));
     }
 
     TableSettings settings() {

@@ -1,12 +1,13 @@
 package org.flinkcypher.api;
+
+import com.google.common.primitives.Primitives;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.java.typeutils.RowTypeInfo;
-import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
-import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.types.DataType;
 import org.apache.flink.api.common.typeinfo.Types;
-import com.google.common.primitives.Primitives;
+import org.apache.flink.api.java.typeutils.RowTypeInfo;
+import org.apache.flink.table.catalog.ResolvedSchema;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.types.DataType;
 
 /**
  * The type of a table's rows in a stream. It remembers the columns' SQL types, but gives plain values Flink's plain
@@ -14,22 +15,35 @@ import com.google.common.primitives.Primitives;
  */
 final class TableRowType extends RowTypeInfo {
     private static final long serialVersionUID = 1L;
-    private static final List<TypeInformation<?>> PLAIN = List.of(Types.BOOLEAN, Types.INT, Types.LONG, Types.DOUBLE, Types.BIG_DEC, Types.STRING, Types.LOCAL_DATE, Types.LOCAL_DATE_TIME, Types.INSTANT);
+    private static final List<TypeInformation<?>> PLAIN = List.of(
+            Types.BOOLEAN,
+            Types.INT,
+            Types.LONG,
+            Types.DOUBLE,
+            Types.BIG_DEC,
+            Types.STRING,
+            Types.LOCAL_DATE,
+            Types.LOCAL_DATE_TIME,
+            Types.INSTANT);
 
     private final List<DataType> columns;
 
     TableRowType(ResolvedSchema schema) {
-        super(schema.getColumnDataTypes().stream().map(TableRowType::plain).toArray(TypeInformation<?>[]::new), schema.getColumnNames().toArray(String[]::new));
+        super(
+                schema.getColumnDataTypes().stream().map(TableRowType::plain).toArray(TypeInformation<?>[]::new),
+                schema.getColumnNames().toArray(String[]::new));
         columns = List.copyOf(schema.getColumnDataTypes());
     }
 
-    TypeInformation<?> declaredTypeAt(int column) { return ExternalTypeInfo.of(columns.get(column)); }
+    TypeInformation<?> declaredTypeAt(int column) {
+        return ExternalTypeInfo.of(columns.get(column));
+    }
 
     private static TypeInformation<?> plain(DataType column) {
         Class<?> javaType = Primitives.wrap(column.getConversionClass());
         return PLAIN.stream()
-            .filter(type -> type.getTypeClass() == javaType)
-            .findFirst()
-            .orElseGet(() -> ExternalTypeInfo.of(column));
+                .filter(type -> type.getTypeClass() == javaType)
+                .findFirst()
+                .orElseGet(() -> ExternalTypeInfo.of(column));
     }
 }

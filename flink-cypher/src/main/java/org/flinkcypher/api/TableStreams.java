@@ -4,9 +4,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Comparator;
 import java.util.List;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -15,8 +13,6 @@ import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +27,9 @@ public final class TableStreams {
     /** @param classes loads the connectors */
     public TableStreams(Configuration settings, ClassLoader classes) {
         Configuration own = new Configuration(settings);
-// A cluster may lock the settings of its jobs, and these are of none.
-own.setString("execution.program-config.enabled", "true");
-environment = new StreamExecutionEnvironment(own, classes);
+        // A cluster may lock the settings of its jobs, and these are of none.
+        own.setString("execution.program-config.enabled", "true");
+        environment = new StreamExecutionEnvironment(own, classes);
         tables = StreamTableEnvironment.create(
                 environment,
                 EnvironmentSettings.newInstance()
@@ -66,15 +62,13 @@ environment = new StreamExecutionEnvironment(own, classes);
                 });
         RowSource.markInputFormatsBounded(rows);
         rows.getTransformation().setOutputType(new TableRowType(table.getResolvedSchema()));
-return rows;
+        return rows;
     }
 
     /** No rows, but a table's columns: enough to check a query without opening a connector. */
     public DataStream<Row> empty(Table table) {
         return environment.fromData(List.<Row>of(), new TableRowType(table.getResolvedSchema()));
     }
-
-    
 
     private DataStream<Row> inserts(Table table, String reader) {
         try {
@@ -91,6 +85,4 @@ return rows;
     private static String kindOf(Transformation<?> step) {
         return step.getInputs().isEmpty() ? "source" : step.getName().replaceFirst("(?s)[\\[(].*", "");
     }
-
-    
 }

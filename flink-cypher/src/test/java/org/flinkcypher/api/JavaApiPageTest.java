@@ -1,6 +1,4 @@
 package org.flinkcypher.api;
-import java.util.Arrays;
-import org.flinkcypher.function.UserFunction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -21,6 +20,7 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.CloseableIterator;
+import org.flinkcypher.function.UserFunction;
 import org.junit.jupiter.api.Test;
 
 /** Runs the snippets of docs/java-api.md, and checks that the page shows them as they stand here. */
@@ -31,16 +31,17 @@ class JavaApiPageTest {
     void thePageShowsTheseSnippets() throws IOException {
         String page = Files.readString(Path.of("../docs/java-api.md"));
         String source = Files.readString(Path.of("src/test/java/org/flinkcypher/api/JavaApiPageTest.java"))
-  + Files.readString(Path.of("../jobs/src/test/java/org/flinkcypher/jobs/source/GraphFilesTest.java"));
+                + Files.readString(Path.of("../jobs/src/test/java/org/flinkcypher/jobs/source/GraphFilesTest.java"));
         List<String> snippets = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL)
                 .matcher(page)
                 .results()
                 // SeparateProgramTest runs the first, which is a whole program.
-.skip(1)
-.map(block -> block.group(1).replaceAll("\\s", ""))
+                .skip(1)
+                .map(block -> block.group(1).replaceAll("\\s", ""))
                 .toList();
         assertThat(snippets).hasSize(7);
-        assertThat(source.replace("static final class", "final class").replaceAll("\\s", "")).contains(snippets);
+        assertThat(source.replace("static final class", "final class").replaceAll("\\s", ""))
+                .contains(snippets);
     }
 
     private CypherGraph payments() {
@@ -113,21 +114,26 @@ class JavaApiPageTest {
         assertThat(rows).last().isEqualTo(Row.ofKind(RowKind.UPDATE_AFTER, 4L));
     }
 
-@Test
-void aFunctionOfOnesOwnIsCalledByItsName() {
-    assertThat(CypherLiteral.parse("[acme.initials('Ada King'), acme.initials(null)]")).isEqualTo(Arrays.asList("AK", null));
-}
-
-public static final class Initials implements UserFunction {
-    @Override
-    public String name() { return "acme.initials"; }
-
-    @Override
-    public int arguments() { return 1; }
-
-    @Override
-    public Object apply(List<Object> arguments) {
-        return arguments.get(0) instanceof String name ? name.replaceAll("(\\S)\\S*\\s*", "$1") : null;
+    @Test
+    void aFunctionOfOnesOwnIsCalledByItsName() {
+        assertThat(CypherLiteral.parse("[acme.initials('Ada King'), acme.initials(null)]"))
+                .isEqualTo(Arrays.asList("AK", null));
     }
-}
+
+    public static final class Initials implements UserFunction {
+        @Override
+        public String name() {
+            return "acme.initials";
+        }
+
+        @Override
+        public int arguments() {
+            return 1;
+        }
+
+        @Override
+        public Object apply(List<Object> arguments) {
+            return arguments.get(0) instanceof String name ? name.replaceAll("(\\S)\\S*\\s*", "$1") : null;
+        }
+    }
 }

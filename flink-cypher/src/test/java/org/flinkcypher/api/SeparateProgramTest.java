@@ -16,7 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(300)
 class SeparateProgramTest {
     private static final Splitter ENTRIES = Splitter.on(File.pathSeparatorChar).trimResults();
-    
 
     @Test
     void runsAQuery(@TempDir Path folder) throws Exception {
@@ -28,8 +27,9 @@ class SeparateProgramTest {
         ENTRIES.splitToStream(System.getProperty("java.class.path"))
                 .filter(entry -> new File(entry).getName().matches("(flink-clients|flink-datastream|commons-cli)-.*"))
                 .forEach(classpath::add);
-        String program = Files.readString(Path.of("../docs/java-api.md")).replaceFirst("(?s).*?```java\n(.*?)```.*", "$1");
-Path out = folder.resolve("out");
+        String program =
+                Files.readString(Path.of("../docs/java-api.md")).replaceFirst("(?s).*?```java\n(.*?)```.*", "$1");
+        Path out = folder.resolve("out");
         Path err = folder.resolve("err");
 
         Process java = new ProcessBuilder(

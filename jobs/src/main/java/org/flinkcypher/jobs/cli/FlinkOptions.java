@@ -1,22 +1,20 @@
 package org.flinkcypher.jobs.cli;
-import org.flinkcypher.jobs.table.ConnectorJars;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.table.ConnectorJars;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -77,7 +75,7 @@ final class FlinkOptions {
             ConnectorJars.protectLibraries(given);
         }
         JobHost host = JobHost.open(console, given, webUi);
-        
+
         ConnectorJars.addTo(host.settings(), jars);
         valueOf("--out").ifPresent(place -> host.writesTo(Disks.Use.OUTPUT, place));
         valueOf("--dead-letters").ifPresent(place -> host.writesTo(Disks.Use.DEAD_LETTERS, place));

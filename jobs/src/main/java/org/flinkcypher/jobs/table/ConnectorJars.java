@@ -1,18 +1,17 @@
 package org.flinkcypher.jobs.table;
-import org.apache.flink.configuration.CoreOptions;
-import java.util.LinkedHashSet;
-import java.util.Set;
 
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigUtils;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.PipelineOptions;
 
 /** The jars of a job's connectors, which its settings carry as Flink's {@code pipeline.jars}. */
@@ -21,7 +20,8 @@ public final class ConnectorJars {
 
     /** @param paths of jars, or of folders of them. Of two classes with one name, the earlier counts */
     public static void addTo(Configuration settings, List<Path> paths) throws IOException {
-        Set<String> jars = new LinkedHashSet<>(settings.getOptional(PipelineOptions.JARS).orElse(List.of()));
+        Set<String> jars =
+                new LinkedHashSet<>(settings.getOptional(PipelineOptions.JARS).orElse(List.of()));
         for (Path path : paths) {
             try (Stream<Path> files = Files.isDirectory(path) ? Files.list(path) : Stream.of(path)) {
                 List<Path> found = files.filter(file ->
@@ -41,13 +41,16 @@ public final class ConnectorJars {
     }
 
     /** Keeps a connector's own version of these from the job's operators, which hold their objects. */
-public static void protectLibraries(Configuration settings) {
-    settings.set(CoreOptions.ALWAYS_PARENT_FIRST_LOADER_PATTERNS_ADDITIONAL, Stream.concat(
-        settings.get(CoreOptions.ALWAYS_PARENT_FIRST_LOADER_PATTERNS_ADDITIONAL).stream(),
-        Stream.of("org.flinkcypher.", "com.google.common.", "com.carrotsearch.hppc.")).toList());
-}
+    public static void protectLibraries(Configuration settings) {
+        settings.set(
+                CoreOptions.ALWAYS_PARENT_FIRST_LOADER_PATTERNS_ADDITIONAL,
+                Stream.concat(
+                                settings.get(CoreOptions.ALWAYS_PARENT_FIRST_LOADER_PATTERNS_ADDITIONAL).stream(),
+                                Stream.of("org.flinkcypher.", "com.google.common.", "com.carrotsearch.hppc."))
+                        .toList());
+    }
 
-public static List<URL> of(Configuration settings) {
+    public static List<URL> of(Configuration settings) {
         try {
             return ConfigUtils.decodeListFromConfig(settings, PipelineOptions.JARS, URL::new);
         } catch (MalformedURLException wrong) {

@@ -1,14 +1,13 @@
 package org.flinkcypher.jobs.kafka;
-import java.nio.charset.StandardCharsets;
-import java.util.Collections;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,13 +41,14 @@ class SqlClientIT extends KafkaScene {
             assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
                     .isNotEmpty()
                     .allMatch(name -> name.startsWith("org/flinkcypher/"));
-// Relocation misses the signature of a serializable lambda, which then cannot be read back.
-for (ZipEntry entry : Collections.list(jar.entries())) {
-    if (entry.getName().endsWith(".class") && !entry.getName().contains("/shaded/")) {
-        assertThat(new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1)).as(entry.getName())
-            .doesNotContain("Lcom/google/", "Lcom/fasterxml/", "Lcom/carrotsearch/");
-    }
-}
+            // Relocation misses the signature of a serializable lambda, which then cannot be read back.
+            for (ZipEntry entry : Collections.list(jar.entries())) {
+                if (entry.getName().endsWith(".class") && !entry.getName().contains("/shaded/")) {
+                    assertThat(new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1))
+                            .as(entry.getName())
+                            .doesNotContain("Lcom/google/", "Lcom/fasterxml/", "Lcom/carrotsearch/");
+                }
+            }
         }
     }
 
@@ -60,7 +60,13 @@ for (ZipEntry entry : Collections.list(jar.entries())) {
                 .matcher(ClusterIT.find("(?s)```sql\n(.*?)```", Files.readString(Path.of("../docs/sql.md"))))
                 .replaceAll(named -> "'topic' = '" + topic(named.group(1)) + "'")
                 .replace("localhost:9092", broker.servers());
-        try (FlinkCluster started = new FlinkCluster(Flink.NEWEST, folder, "execution.checkpointing.dir: " + folder.resolve("checkpoints").toUri(), List.of(), JAR.toString(), Path.of("target/sql-client").toAbsolutePath() + "/*")) {
+        try (FlinkCluster started = new FlinkCluster(
+                Flink.NEWEST,
+                folder,
+                "execution.checkpointing.dir: " + folder.resolve("checkpoints").toUri(),
+                List.of(),
+                JAR.toString(),
+                Path.of("target/sql-client").toAbsolutePath() + "/*")) {
             cluster = started;
             cluster.startTaskManager();
             for (int account = 1; account <= 9; account++) {
@@ -99,8 +105,6 @@ for (ZipEntry entry : Collections.list(jar.entries())) {
                     .noneMatch(record -> record.key().contains("1") && record.value() == null);
         }
     }
-
-    
 
     private void pay(int id, int payer, int payee) throws Exception {
         put("payments", id, "'payer':" + payer + ",'payee':" + payee + ",'amount':5");

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source;
-import org.flinkcypher.api.CypherGraph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.apache.flink.util.CloseableIterator;
+import org.flinkcypher.api.CypherGraph;
 import org.flinkcypher.api.JobOptions;
 import org.junit.jupiter.api.Test;
 
@@ -30,9 +30,14 @@ class GraphFilesTest {
                         "taskmanager.bind-host",
                         "127.0.0.1")));
         CypherGraph graph = GraphFiles.load(env, "examples/payments/graph.yaml");
-Map<String, DataStream<Row>> answers = graph.runAll("bank",
- Map.of("rings", "MATCH (a {name: 'bakery'})-[:PAID*3]->(a) RETURN a.id", "large", "MATCH ()-[p:PAID]->() WHERE p.amount > 890 RETURN p.amount"),
- JobOptions.continuous(Duration.ofMinutes(1)));
+        Map<String, DataStream<Row>> answers = graph.runAll(
+                "bank",
+                Map.of(
+                        "rings",
+                        "MATCH (a {name: 'bakery'})-[:PAID*3]->(a) RETURN a.id",
+                        "large",
+                        "MATCH ()-[p:PAID]->() WHERE p.amount > 890 RETURN p.amount"),
+                JobOptions.continuous(Duration.ofMinutes(1)));
         CloseableIterator<Row> rings = answers.get("rings").collectAsync();
         CloseableIterator<Row> large = answers.get("large").collectAsync();
         env.executeAsync();

@@ -1,15 +1,15 @@
 package org.flinkcypher.jobs.table;
-import org.apache.flink.formats.json.debezium.DebeziumJsonFormatFactory;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import com.google.common.collect.ObjectArrays;
-import java.nio.charset.StandardCharsets;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import org.apache.flink.formats.json.debezium.DebeziumJsonFormatFactory;
 import org.flinkcypher.jobs.cli.Invocation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,8 +53,20 @@ class ConnectorSourceTest {
     }
 
     private static Invocation run(String verb, Path graph, Object... options) {
-    return Invocation.of(ObjectArrays.concat(new Object[] {verb, "--graph", graph, "--format", "csv", "-p", 2, "MATCH (p)-[:REPORTS_TO]->(b) RETURN b.id AS boss, sum(p.pay) AS pay"}, options, Object.class));
-}
+        return Invocation.of(ObjectArrays.concat(
+                new Object[] {
+                    verb,
+                    "--graph",
+                    graph,
+                    "--format",
+                    "csv",
+                    "-p",
+                    2,
+                    "MATCH (p)-[:REPORTS_TO]->(b) RETURN b.id AS boss, sum(p.pay) AS pay"
+                },
+                options,
+                Object.class));
+    }
 
     @Test
     void aChangelogFeedsTwoTablesInTheOrderOfItsTimes() throws IOException {
@@ -78,18 +90,20 @@ class ConnectorSourceTest {
     }
 
     @Test
-void aFormatIsFoundInAFolderOfJars() throws IOException {
-    Path graph = define(STAFF.replace("debezium-json", "own-json"));
-    assertThat(run("query", graph, "--jar", folder).failure(2)).contains("neither a jar nor a folder that holds one");
+    void aFormatIsFoundInAFolderOfJars() throws IOException {
+        Path graph = define(STAFF.replace("debezium-json", "own-json"));
+        assertThat(run("query", graph, "--jar", folder).failure(2))
+                .contains("neither a jar nor a folder that holds one");
 
-    try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(folder.resolve("own.jar")))) {
-        jar.putNextEntry(new JarEntry("META-INF/services/org.apache.flink.table.factories.Factory"));
-        jar.write(OwnFormat.class.getName().getBytes(StandardCharsets.UTF_8));
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(folder.resolve("own.jar")))) {
+            jar.putNextEntry(new JarEntry("META-INF/services/org.apache.flink.table.factories.Factory"));
+            jar.write(OwnFormat.class.getName().getBytes(StandardCharsets.UTF_8));
+        }
+        assertThat(run("query", graph, "--jar", folder).lines())
+                .containsExactlyInAnyOrder("boss,pay", "1,1.00", "2,10.25");
     }
-    assertThat(run("query", graph, "--jar", folder).lines()).containsExactlyInAnyOrder("boss,pay", "1,1.00", "2,10.25");
-}
 
-@ParameterizedTest
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
         connector: filesystem | connector: lakeside                         | Name its jar with --jar
         connector: filesystem | conector: filesystem                        | line 7: The option 'connector' is missing
@@ -114,9 +128,11 @@ void aFormatIsFoundInAFolderOfJars() throws IOException {
                 .contains("does not end");
     }
 
-/** Only the jar names it. */
-public static final class OwnFormat extends DebeziumJsonFormatFactory {
-    @Override
-    public String factoryIdentifier() { return "own-json"; }
-}
+    /** Only the jar names it. */
+    public static final class OwnFormat extends DebeziumJsonFormatFactory {
+        @Override
+        public String factoryIdentifier() {
+            return "own-json";
+        }
+    }
 }

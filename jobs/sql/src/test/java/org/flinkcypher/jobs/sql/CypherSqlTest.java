@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.sql;
-import org.apache.flink.util.CloseableIterator;
-import org.apache.flink.configuration.DeploymentOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,10 +17,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.types.Row;
+import org.apache.flink.util.CloseableIterator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -125,7 +125,8 @@ class CypherSqlTest {
     @Test
     void batchModeNamesTheSettingsOfTheManualAndThenRuns() throws Exception {
         TableEnvironment batch =
-                TableEnvironment.create(Configuration.fromMap(sql.getConfig().toMap()).set(DeploymentOptions.PROGRAM_CONFIG_ENABLED, false)
+                TableEnvironment.create(Configuration.fromMap(sql.getConfig().toMap())
+                        .set(DeploymentOptions.PROGRAM_CONFIG_ENABLED, false)
                         .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH));
         declare("totals", TOTALS, "");
         batch.registerCatalog("bank", sql.getCatalog("bank").orElseThrow());
@@ -166,25 +167,28 @@ class CypherSqlTest {
     }
 
     @Test
-void aTableThatDoesNotEndFollowsItsWatermarks() throws Exception {
-    Files.writeString(folder.resolve("first.json"), """
+    void aTableThatDoesNotEndFollowsItsWatermarks() throws Exception {
+        Files.writeString(folder.resolve("first.json"), """
         {"payer": 1, "payee": 2, "amount": 7, "paid": "2026-03-02 09:00:02"}
         {"payer": 1, "payee": 3, "amount": 1, "paid": "2026-03-02 09:00:01"}
         {"payer": 2, "payee": 3, "amount": 9, "paid": "2026-03-02 09:00:30"}
         """);
-    run("""
+        run("""
         CREATE TABLE incoming (payer INT, payee INT, amount INT, paid TIMESTAMP(3), WATERMARK FOR paid AS paid - INTERVAL '5' SECOND)
           WITH ('connector' = 'filesystem', 'format' = 'json', 'path' = '%s', 'source.monitor-interval' = '1 s');
         ALTER TABLE money SET ('relationships.payments' = 'incoming');
         """.formatted(folder.toUri()));
-    declare("totals", TOTALS, "");
-    sql.getConfig().set("parallelism.default", "1");
-    try (CloseableIterator<Row> changes = sql.executeSql("SELECT * FROM totals").collect()) {
-        assertThat(Streams.stream(changes).limit(3)).map(Row::toString).containsExactly("+I[Ada, 1]", "-D[Ada, 1]", "+I[Ada, 8]");
+        declare("totals", TOTALS, "");
+        sql.getConfig().set("parallelism.default", "1");
+        try (CloseableIterator<Row> changes =
+                sql.executeSql("SELECT * FROM totals").collect()) {
+            assertThat(Streams.stream(changes).limit(3))
+                    .map(Row::toString)
+                    .containsExactly("+I[Ada, 1]", "-D[Ada, 1]", "+I[Ada, 8]");
+        }
     }
-}
 
-@Test
+    @Test
     void aValueThatDoesNotFitFailsTheJobByItsColumn() {
         declare("totals (name STRING, total DECIMAL(9, 1))", TOTALS, "");
         assertThatThrownBy(() -> rows("SELECT * FROM totals"))
