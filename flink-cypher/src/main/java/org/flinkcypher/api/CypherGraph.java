@@ -1,11 +1,11 @@
 package org.flinkcypher.api;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -88,8 +88,8 @@ public final class CypherGraph {
 
     DataStream<Row> run(
             String name, String cypher, JobOptions options, Function<List<ResultColumn>, RowLayout> layout) {
-        return Iterables.getOnlyElement(
-                add(name, Map.of(name, cypher), options, layout).values());
+        return Objects.requireNonNull(
+                add(name, Map.of(name, cypher), options, layout).get(name));
     }
 
     private Map<String, DataStream<Row>> add(
