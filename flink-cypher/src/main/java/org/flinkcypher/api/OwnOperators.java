@@ -4,11 +4,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.ReadableConfig;
@@ -70,7 +68,6 @@ final class OwnOperators {
     /** Keeps in the job each stream that has state in the savepoint, though an edited query may no longer read it. */
     static void keepRestored(StreamExecutionEnvironment environment, List<? extends DataStream<?>> streams) {
         checkedSavepoint(environment).ifPresent(savepoint -> {
-            
             for (DataStream<?> stream : streams) {
                 if (uids(stream.getTransformation().getTransitivePredecessors()).stream()
                         .anyMatch(savepoint::hasStateOf)) {

@@ -1,4 +1,5 @@
 package org.flinkcypher.api;
+
 import org.flinkcypher.syntax.QueryParser;
 
 /** {@code EXPLAIN}, {@code PROFILE} and {@code CYPHER} before a query. */
@@ -6,8 +7,12 @@ public final class QueryPrefixes {
     private QueryPrefixes() {}
 
     /** Whether the query has the prefix {@code EXPLAIN}, and so gives no rows. */
-    public static boolean asksForPlan(String query) { return QueryParser.asksForPlan(query); }
+    public static boolean asksForPlan(String query) {
+        return QueryParser.asksForPlan(query);
+    }
 
     /** The query with spaces in their place, so that the rest keeps its positions. */
-    public static String without(String query) { return QueryParser.withoutPrefixes(query); }
+    public static String without(String query) {
+        return QueryParser.withoutPrefixes(query);
+    }
 }

@@ -1,20 +1,16 @@
 package org.flinkcypher.api;
-import java.util.stream.Stream;
-import java.util.HashMap;
-import org.flinkcypher.cluster.FlinkVersions;
-import java.util.Map;
-import org.apache.flink.runtime.jobgraph.OperatorID;
-import org.flinkcypher.flink.OperatorList;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
@@ -23,6 +19,7 @@ import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.CompletedCheckpointStorageLocation;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackend;
 import org.apache.flink.runtime.state.DefaultOperatorStateBackendBuilder;
@@ -30,7 +27,9 @@ import org.apache.flink.runtime.state.IncrementalKeyedStateHandle;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 import org.apache.flink.runtime.state.SavepointKeyedStateHandle;
 import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
+import org.flinkcypher.cluster.FlinkVersions;
 import org.flinkcypher.error.RestoreException;
+import org.flinkcypher.flink.OperatorList;
 
 /** A savepoint or a retained checkpoint, read before a job starts from it. */
 public final class Savepoint {
@@ -79,39 +78,44 @@ public final class Savepoint {
     }
 
     public List<Operator> operators() {
-  Map<OperatorID, String> listed = new HashMap<>();
-  ownUids().forEach(uid -> listed.put(FlinkVersions.operatorId(uid), uid));
-  return withState()
-     .flatMap(operator -> Optional.ofNullable(listed.get(operator.getOperatorID()))
-        .or(() -> FlinkVersions.uid(operator))
-        .map(uid -> new Operator(uid, operator.getMaxParallelism())).stream())
-     .toList();
-}
+        Map<OperatorID, String> listed = new HashMap<>();
+        ownUids().forEach(uid -> listed.put(FlinkVersions.operatorId(uid), uid));
+        return withState()
+                .flatMap(operator -> Optional.ofNullable(listed.get(operator.getOperatorID()))
+                        .or(() -> FlinkVersions.uid(operator))
+                        .map(uid -> new Operator(uid, operator.getMaxParallelism()))
+                        .stream())
+                .toList();
+    }
 
-boolean hasStateOf(String uid) {
-  return withState().map(OperatorState::getOperatorID).anyMatch(FlinkVersions.operatorId(uid)::equals);
-}
+    boolean hasStateOf(String uid) {
+        return withState().map(OperatorState::getOperatorID).anyMatch(FlinkVersions.operatorId(uid)::equals);
+    }
 
-private Stream<OperatorState> withState() {
-  return metadata.getOperatorStates().stream()
-     .filter(operator -> operator.getCoordinatorState() != null || operator.getStates().stream().anyMatch(OperatorSubtaskState::hasState));
-}
+    private Stream<OperatorState> withState() {
+        return metadata.getOperatorStates().stream()
+                .filter(operator -> operator.getCoordinatorState() != null
+                        || operator.getStates().stream().anyMatch(OperatorSubtaskState::hasState));
+    }
 
-private Stream<String> ownUids() {
-  return metadata.getOperatorStates().stream()
-     .filter(operator -> FlinkVersions.uid(operator).isEmpty()).flatMap(operator -> listState(operator, OperatorList.STATE).stream().limit(1))
-     .flatMap(list -> OperatorList.decode(list).uids().stream());
-}
+    private Stream<String> ownUids() {
+        return metadata.getOperatorStates().stream()
+                .filter(operator -> FlinkVersions.uid(operator).isEmpty())
+                .flatMap(operator ->
+                        listState(operator, OperatorList.STATE).stream().limit(1))
+                .flatMap(list -> OperatorList.decode(list).uids().stream());
+    }
 
     /** The items of all subtasks in a list of byte arrays in an operator's state. None if there is no such list. */
     public List<byte[]> listState(String uid, String name) {
-  return metadata.getOperatorStates().stream()
-     .filter(operator -> operator.getOperatorID().equals(FlinkVersions.operatorId(uid)))
-     .flatMap(operator -> listState(operator, name).stream()).toList();
-}
+        return metadata.getOperatorStates().stream()
+                .filter(operator -> operator.getOperatorID().equals(FlinkVersions.operatorId(uid)))
+                .flatMap(operator -> listState(operator, name).stream())
+                .toList();
+    }
 
-private static List<byte[]> listState(OperatorState operator, String name) {
-  List<OperatorStateHandle> handles = operator.getStates().stream()
+    private static List<byte[]> listState(OperatorState operator, String name) {
+        List<OperatorStateHandle> handles = operator.getStates().stream()
                 .flatMap(subtask -> subtask.getManagedOperatorState().stream())
                 .filter(handle -> handle.getStateNameToPartitionOffsets().containsKey(name))
                 .toList();

@@ -1,15 +1,16 @@
 package org.flinkcypher.cluster;
+
 import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
-import org.apache.flink.core.execution.JobClient;
 import java.util.Optional;
-import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
-import org.apache.flink.runtime.checkpoint.OperatorState;
 import java.util.concurrent.CompletableFuture;
-import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
-import org.apache.flink.runtime.jobgraph.OperatorID;
-import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
 import org.apache.flink.FlinkVersion;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.checkpoint.OperatorState;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 
 /** What differs between Flink 1.20 and 2. A call that a version lacks fails only when it is reached. */
 public final class FlinkVersions {
@@ -17,7 +18,8 @@ public final class FlinkVersions {
 
     /** Flink 1.20 knows an operator only by this hash of its uid. */
     public static OperatorID operatorId(String uid) {
-        return new OperatorID(Hashing.murmur3_128().hashString(uid, StandardCharsets.UTF_8).asBytes());
+        return new OperatorID(
+                Hashing.murmur3_128().hashString(uid, StandardCharsets.UTF_8).asBytes());
     }
 
     /** Only Flink 2 saves it. */

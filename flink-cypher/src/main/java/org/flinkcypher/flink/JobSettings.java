@@ -1,18 +1,18 @@
 package org.flinkcypher.flink;
-import org.apache.flink.configuration.ConfigOption;
-import org.flinkcypher.cluster.ProgramConfig;
 
 import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.state.column.Shards;
 
 /** The Flink settings that the operators depend on. */
@@ -41,24 +41,28 @@ public final class JobSettings {
     static Shards apply(StreamExecutionEnvironment environment) {
         ReadableConfig given = environment.getConfiguration();
         Configuration changes = new Configuration();
-require(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING, given, changes);
-require(CheckpointingOptions.ENABLE_UNALIGNED, false, given, changes);
-require(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE, given, changes);
-ProgramConfig program = new ProgramConfig(given);
-program.checkMaySet(changes.toMap());
-if (given.getOptional(CheckpointingOptions.CHECKPOINTING_TIMEOUT).isEmpty() && program.maySet(CheckpointingOptions.CHECKPOINTING_TIMEOUT.key())) {
-  changes.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, DEFAULT_CHECKPOINT_TIMEOUT);
-}
-Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key) && program.maySet(key)).forEach(changes::setString);
-environment.configure(changes);
+        require(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING, given, changes);
+        require(CheckpointingOptions.ENABLE_UNALIGNED, false, given, changes);
+        require(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE, given, changes);
+        ProgramConfig program = new ProgramConfig(given);
+        program.checkMaySet(changes.toMap());
+        if (given.getOptional(CheckpointingOptions.CHECKPOINTING_TIMEOUT).isEmpty()
+                && program.maySet(CheckpointingOptions.CHECKPOINTING_TIMEOUT.key())) {
+            changes.set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, DEFAULT_CHECKPOINT_TIMEOUT);
+        }
+        Maps.filterKeys(ROCKSDB_DEFAULTS, key -> !given.toMap().containsKey(key) && program.maySet(key))
+                .forEach(changes::setString);
+        environment.configure(changes);
         return shards(environment);
     }
 
     private static <T> void require(ConfigOption<T> option, T value, ReadableConfig given, Configuration changes) {
-  if (!given.get(option).equals(value)) { changes.set(option, value); }
-}
+        if (!given.get(option).equals(value)) {
+            changes.set(option, value);
+        }
+    }
 
-private static Shards shards(StreamExecutionEnvironment environment) {
+    private static Shards shards(StreamExecutionEnvironment environment) {
         int parallelism = Math.max(1, environment.getParallelism());
         int shards = environment.getMaxParallelism() > 0 ? environment.getMaxParallelism() : DEFAULT_MAX_PARALLELISM;
         if (parallelism > shards) {

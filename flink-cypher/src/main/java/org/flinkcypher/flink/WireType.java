@@ -1,11 +1,11 @@
 package org.flinkcypher.flink;
-import org.apache.flink.api.common.ExecutionConfig;
-import com.google.errorprone.annotations.Keep;
 
+import com.google.errorprone.annotations.Keep;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -68,10 +68,12 @@ final class WireType<T> extends TypeInformation<T> {
     }
 
     /** Flink 1.20 calls this one too. */
-@Keep
-public TypeSerializer<T> createSerializer(ExecutionConfig config) { return serializer; }
+    @Keep
+    public TypeSerializer<T> createSerializer(ExecutionConfig config) {
+        return serializer;
+    }
 
-@Override
+    @Override
     public String toString() {
         return serializer.type.getSimpleName();
     }

@@ -64,7 +64,8 @@ final class WorkMail {
 
     private boolean givesWayToInput() {
         // The gate from a source that has ended stays available for good.
-boolean hasInput = Arrays.stream(environment.getAllInputGates()).anyMatch(gate -> gate.isAvailable() && !gate.isFinished());
+        boolean hasInput = Arrays.stream(environment.getAllInputGates())
+                .anyMatch(gate -> gate.isAvailable() && !gate.isFinished());
         long now = System.nanoTime();
         givingWaySince = isGivingWay ? givingWaySince : now;
         isGivingWay = hasInput && now - givingWaySince < MOST_NANOS_GIVEN_WAY;

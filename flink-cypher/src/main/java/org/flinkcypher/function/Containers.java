@@ -1,5 +1,4 @@
 package org.flinkcypher.function;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
@@ -152,12 +152,14 @@ public final class Containers {
         return merged;
     }
 
-static @Nullable Object otherEntries(@Nullable Object[] operands) {
-  Map<?, ?> map = (Map<?, ?>) operands[0];
-  List<?> keys = (List<?>) Objects.requireNonNull(operands[1]);
-  if (map == null || keys.containsAll(map.keySet())) { return null; }
-  Map<Object, @Nullable Object> others = new LinkedHashMap<>(map);
-  keys.forEach(others::remove);
-  return others;
-}
+    static @Nullable Object otherEntries(@Nullable Object[] operands) {
+        Map<?, ?> map = (Map<?, ?>) operands[0];
+        List<?> keys = (List<?>) Objects.requireNonNull(operands[1]);
+        if (map == null || keys.containsAll(map.keySet())) {
+            return null;
+        }
+        Map<Object, @Nullable Object> others = new LinkedHashMap<>(map);
+        keys.forEach(others::remove);
+        return others;
+    }
 }

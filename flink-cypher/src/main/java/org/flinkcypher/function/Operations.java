@@ -54,7 +54,7 @@ public final class Operations {
             case LIST -> Containers::list;
             case MAP -> Containers::map;
             case MERGE_MAPS -> Containers::merge;
-case OTHER_ENTRIES -> Containers::otherEntries;
+            case OTHER_ENTRIES -> Containers::otherEntries;
             case NODE -> Entities::node;
             case RELATIONSHIP -> Entities::relationship;
             case PATH -> a -> Entities.path(a[0], a[1]);

@@ -37,8 +37,8 @@ public enum Operation {
     MAP("map"),
     /** The entries of its first operand (a map, node or relationship) under those of its second; null for null. */
     MERGE_MAPS("mergeMaps"),
-/** The entries of a map whose keys are not in a list; null if there are none. */
-OTHER_ENTRIES("otherEntries"),
+    /** The entries of a map whose keys are not in a list; null if there are none. */
+    OTHER_ENTRIES("otherEntries"),
     /** Whether its first operand is of the type that the second describes, as {@code ValueTypes} takes it. */
     HAS_TYPE("hasType"),
     /** The labels or types that a string or a list of strings names, as a list. */

@@ -18,7 +18,6 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.state.column.ObjectCodec;
@@ -215,11 +214,15 @@ public enum ValueCodec implements ObjectCodec, Serializable {
 
     private void writeMap(Map<?, ?> map, DataOutput out) throws IOException {
         writeSize(map.size(), out);
-if (map instanceof CompactMap sorted) {
-  for (int place = 0; place < sorted.size(); place++) { writeString(sorted.keys().get(place), out); writeNullable(sorted.valueAt(place), out); }
-  return;
-}
-Object[] keys = map.keySet().toArray(); Arrays.sort(keys);
+        if (map instanceof CompactMap sorted) {
+            for (int place = 0; place < sorted.size(); place++) {
+                writeString(sorted.keys().get(place), out);
+                writeNullable(sorted.valueAt(place), out);
+            }
+            return;
+        }
+        Object[] keys = map.keySet().toArray();
+        Arrays.sort(keys);
         for (Object key : keys) {
             writeString((String) key, out);
             writeNullable(map.get(key), out);
@@ -228,9 +231,12 @@ Object[] keys = map.keySet().toArray(); Arrays.sort(keys);
 
     private Map<String, Object> readMap(DataInput in) throws IOException {
         String[] keys = new String[readSize(in)];
-@Nullable Object[] values = new Object[keys.length];
-for (int place = 0; place < keys.length; place++) { keys[place] = readString(in); values[place] = readNullable(in); }
-return new CompactMap(keys, values);
+        @Nullable Object[] values = new Object[keys.length];
+        for (int place = 0; place < keys.length; place++) {
+            keys[place] = readString(in);
+            values[place] = readNullable(in);
+        }
+        return new CompactMap(keys, values);
     }
 
     /** UTF-8, or UTF-16 units where there are surrogates: UTF-8 would lose one that has no partner. */

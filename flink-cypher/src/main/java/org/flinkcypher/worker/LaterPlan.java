@@ -139,9 +139,9 @@ final class LaterPlan implements Pacing {
     public void await(int stage, BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
             worker.takeMessages();
-// Testing the condition may give up the turn, and what comes meanwhile would not wake the plan again.
-int turn = turnsUsedUp;
-if (!plan.run(stage + 1, true) && !condition.getAsBoolean() && turn == turnsUsedUp) {
+            // Testing the condition may give up the turn, and what comes meanwhile would not wake the plan again.
+            int turn = turnsUsedUp;
+            if (!plan.run(stage + 1, true) && !condition.getAsBoolean() && turn == turnsUsedUp) {
                 coroutine.pause();
             }
         }

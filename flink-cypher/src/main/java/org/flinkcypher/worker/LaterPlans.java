@@ -2,7 +2,6 @@ package org.flinkcypher.worker;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,9 +22,9 @@ final class LaterPlans {
     private static final int MOST_TURNS_AT_A_BARRIER = 250;
 
     /** Between two calls the worker reads its input, where new queries come. */
-private static final int CALLS_IN_A_TURN = 16;
+    private static final int CALLS_IN_A_TURN = 16;
 
-private final Worker worker;
+    private final Worker worker;
     private final KeptGraph graph;
 
     /** By number, which is the order of their installing. */
@@ -40,7 +39,7 @@ private final Worker worker;
     private final Set<Integer> endedEarly = new HashSet<>();
     private int lastInstalled = Worker.MAIN_PLAN;
     private int turnsAtBarrier;
-private int lastInRound = Worker.MAIN_PLAN;
+    private int lastInRound = Worker.MAIN_PLAN;
 
     LaterPlans(Worker worker, KeptGraph graph) {
         this.worker = worker;
@@ -88,44 +87,47 @@ private int lastInRound = Worker.MAIN_PLAN;
 
     /**
      * Goes on with a round of turns. Plans that have never used a turn up come first at every call, so a quick query passes all
- * others. The standing plans follow, a few at a call. At the round's end the rest go, those first that have worked least, until one
- * uses its turn up: however many heavy ones there are, they take one turn together.
- */
-boolean run(boolean isAtBarrier) {
-  turnsAtBarrier = isAtBarrier ? turnsAtBarrier : 0;
-  boolean worked = !isAtBarrier && runStarting(0);
-  long began = System.nanoTime();
-  boolean isWholeRound = lastInRound == Worker.MAIN_PLAN;
-  for (LaterPlan plan : plans.tailMap(lastInRound, false).values()) {
-    if (plan.isStanding() && turnsAtBarrier < MOST_TURNS_AT_A_BARRIER) {
-      int usedUp = plan.turnsUsedUp();
-      boolean ran = takeTurn(plan);
-      worked |= ran;
-      turnsAtBarrier += isAtBarrier ? plan.turnsUsedUp() - usedUp : 0;
-      if (ran && worker.host().isTurnOver(CALLS_IN_A_TURN * (System.nanoTime() - began))) {
-        lastInRound = plan.runner().id();
-        return true;
-      }
+     * others. The standing plans follow, a few at a call. At the round's end the rest go, those first that have worked least, until one
+     * uses its turn up: however many heavy ones there are, they take one turn together.
+     */
+    boolean run(boolean isAtBarrier) {
+        turnsAtBarrier = isAtBarrier ? turnsAtBarrier : 0;
+        boolean worked = !isAtBarrier && runStarting(0);
+        long began = System.nanoTime();
+        boolean isWholeRound = lastInRound == Worker.MAIN_PLAN;
+        for (LaterPlan plan : plans.tailMap(lastInRound, false).values()) {
+            if (plan.isStanding() && turnsAtBarrier < MOST_TURNS_AT_A_BARRIER) {
+                int usedUp = plan.turnsUsedUp();
+                boolean ran = takeTurn(plan);
+                worked |= ran;
+                turnsAtBarrier += isAtBarrier ? plan.turnsUsedUp() - usedUp : 0;
+                if (ran && worker.host().isTurnOver(CALLS_IN_A_TURN * (System.nanoTime() - began))) {
+                    lastInRound = plan.runner().id();
+                    return true;
+                }
+            }
+        }
+        lastInRound = Worker.MAIN_PLAN;
+        return (!isAtBarrier && runStarting(Integer.MAX_VALUE)) || worked || !isWholeRound;
     }
-  }
-  lastInRound = Worker.MAIN_PLAN;
-  return (!isAtBarrier && runStarting(Integer.MAX_VALUE)) || worked || !isWholeRound;
-}
 
-private boolean runStarting(int mostTurnsUsedUp) {
-  List<LaterPlan> starting = plans.values().stream()
-     .filter(plan -> !plan.isStanding() && plan.turnsUsedUp() <= mostTurnsUsedUp)
-     .sorted(Comparator.comparingInt(LaterPlan::turnsUsedUp)).toList();
-  boolean worked = false;
-  for (LaterPlan plan : starting) {
-    int usedUp = plan.turnsUsedUp();
-    worked |= takeTurn(plan);
-    if (plan.turnsUsedUp() > usedUp) { break; }
-  }
-  return worked;
-}
+    private boolean runStarting(int mostTurnsUsedUp) {
+        List<LaterPlan> starting = plans.values().stream()
+                .filter(plan -> !plan.isStanding() && plan.turnsUsedUp() <= mostTurnsUsedUp)
+                .sorted(Comparator.comparingInt(LaterPlan::turnsUsedUp))
+                .toList();
+        boolean worked = false;
+        for (LaterPlan plan : starting) {
+            int usedUp = plan.turnsUsedUp();
+            worked |= takeTurn(plan);
+            if (plan.turnsUsedUp() > usedUp) {
+                break;
+            }
+        }
+        return worked;
+    }
 
-private boolean takeTurn(LaterPlan plan) {
+    private boolean takeTurn(LaterPlan plan) {
         if (!plan.wantsTurn(graph.wholeThrough())) {
             return false;
         }

@@ -114,18 +114,34 @@ class OperatorChoiceTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {
-  "MATCH (:A {id: 1})-[:R]->()-[r:R]->(c) RETURN count(DISTINCT c), sum(r.v), sum(r.unknown)",
-  "MATCH (:A {unknown: 1})-[r]-(b) RETURN r, b",
-  "MATCH (a:A {id: 1}) OPTIONAL MATCH (a)-[r:S]->(b) RETURN r.v, b.unknown"})
-void aOneOffQueryFromOneNodeScansNoOpenTable(String query) {
-  GraphSchema open = new GraphSchema(TYPED.tables().stream()
-     .map(table -> new TableSchema(table.name(), table.kind(), table.labels(), false, table.properties(), true, table.from(), table.to(), true, 1_000_000)).toList());
-  assertThat(Planner.planOverKeptGraph(new NamedQuery("query", query), open, new PlanOptions(Mode.BATCH, Map.of(), 0, 0, true)).explain())
-     .contains("NodeSeek").doesNotContain("Scan");
-}
+    @ValueSource(
+            strings = {
+                "MATCH (:A {id: 1})-[:R]->()-[r:R]->(c) RETURN count(DISTINCT c), sum(r.v), sum(r.unknown)",
+                "MATCH (:A {unknown: 1})-[r]-(b) RETURN r, b",
+                "MATCH (a:A {id: 1}) OPTIONAL MATCH (a)-[r:S]->(b) RETURN r.v, b.unknown"
+            })
+    void aOneOffQueryFromOneNodeScansNoOpenTable(String query) {
+        GraphSchema open = new GraphSchema(TYPED.tables().stream()
+                .map(table -> new TableSchema(
+                        table.name(),
+                        table.kind(),
+                        table.labels(),
+                        false,
+                        table.properties(),
+                        true,
+                        table.from(),
+                        table.to(),
+                        true,
+                        1_000_000))
+                .toList());
+        assertThat(Planner.planOverKeptGraph(
+                                new NamedQuery("query", query), open, new PlanOptions(Mode.BATCH, Map.of(), 0, 0, true))
+                        .explain())
+                .contains("NodeSeek")
+                .doesNotContain("Scan");
+    }
 
-private static String explain(String query, GraphSchema schema, Mode mode, boolean fast) {
+    private static String explain(String query, GraphSchema schema, Mode mode, boolean fast) {
         return Planner.plan(
                         List.of(new NamedQuery("query", query)), schema, new PlanOptions(mode, Map.of(), 0, 1000, fast))
                 .explain();

@@ -1,6 +1,6 @@
 package org.flinkcypher.testing;
-import com.google.common.collect.ImmutableMap;
 
+import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -84,12 +84,24 @@ final class RandomGraphs {
     }
 
     /** As in a followed folder, some of their properties may be known. */
-private static List<TableSchema> openTables(boolean partlyKnown) {
-  Map<String, Type> known = partlyKnown ? ImmutableMap.of("id", Type.STORED, "v", Type.STORED) : Map.of();
-  return TestGraph.OPEN.tables().stream().map(table -> new TableSchema(table.name(), table.kind(), table.labels(), true, known, true, table.from(), table.to(), true, -1)).toList();
-}
+    private static List<TableSchema> openTables(boolean partlyKnown) {
+        Map<String, Type> known = partlyKnown ? ImmutableMap.of("id", Type.STORED, "v", Type.STORED) : Map.of();
+        return TestGraph.OPEN.tables().stream()
+                .map(table -> new TableSchema(
+                        table.name(),
+                        table.kind(),
+                        table.labels(),
+                        true,
+                        known,
+                        true,
+                        table.from(),
+                        table.to(),
+                        true,
+                        -1))
+                .toList();
+    }
 
-private List<TableSchema> typedTables() {
+    private List<TableSchema> typedTables() {
         List<TableSchema> tables = new ArrayList<>();
         tables.add(table("a", Kind.NODES, List.of("A"), dice.percent(25), "", ""));
         tables.add(table("b", Kind.NODES, dice.percent(30) ? List.of("B", "C") : List.of("B"), false, "", ""));

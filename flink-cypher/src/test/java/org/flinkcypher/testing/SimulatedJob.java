@@ -1,5 +1,4 @@
 package org.flinkcypher.testing;
-import java.util.function.ObjLongConsumer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flinkcypher.dataflow.Dataflow;
@@ -140,19 +140,24 @@ public final class SimulatedJob {
     public int install(Dataflow plan, boolean follows, long held, ResultCollector.Listener listener) {
         int number = ++plans;
         results.install(number, plan, listener);
-        order((worker, snapshot) -> worker.install(new Installation(number, plan, follows, Math.min(snapshot, held), Long.MAX_VALUE)));
+        order((worker, snapshot) ->
+                worker.install(new Installation(number, plan, follows, Math.min(snapshot, held), Long.MAX_VALUE)));
         return number;
     }
 
     public void drop(int plan) {
         results.drop(plan);
-        order((worker, snapshot) -> worker.drop(plan)); }
+        order((worker, snapshot) -> worker.drop(plan));
+    }
 
-/** As in a job, a worker hears an order only between two pieces of its work. */
-private void order(ObjLongConsumer<Worker> action) {
-  while ( subtasks.stream().anyMatch(subtask -> subtask.turns.isUnderWay())) { takeTurns(1); }
-  subtasks.forEach(subtask -> subtask.worker.atSnapshot(closedThrough, snapshot -> action.accept(subtask.worker, snapshot)));
-}
+    /** As in a job, a worker hears an order only between two pieces of its work. */
+    private void order(ObjLongConsumer<Worker> action) {
+        while (subtasks.stream().anyMatch(subtask -> subtask.turns.isUnderWay())) {
+            takeTurns(1);
+        }
+        subtasks.forEach(subtask ->
+                subtask.worker.atSnapshot(closedThrough, snapshot -> action.accept(subtask.worker, snapshot)));
+    }
 
     /** What all steps of the main plan have emitted. */
     public long rowsEmitted() {

@@ -1,12 +1,10 @@
 package org.flinkcypher.plan.physical;
-import org.flinkcypher.ir.Expression;
-import java.util.LinkedHashMap;
-import org.flinkcypher.ir.Expression.Read;
 
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +16,8 @@ import org.flinkcypher.dataflow.Step;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.DistinctSpec;
 import org.flinkcypher.operator.ExportSpec;
@@ -110,17 +110,20 @@ final class GraphSteps implements TableSteps {
     private Flow scan(TableSchema table, List<Field> fields) {
         boolean changing = isContinuous() && table.changing();
         Flow.Traits traits = new Flow.Traits(changing, changing, true, true);
-if (!fields.contains(KnownProperties.OTHERS)) {
-  return steps.scan(table, fields, columns.variables(fields), traits);
-}
-List<Field> stored = new ArrayList<>(fields);
-Map<Variable, Expression> apart = new LinkedHashMap<>();
-for (Field field : KnownProperties.fields(table)) {
-  stored.remove(field);
-  apart.put(columns.variable(field), KnownProperties.takenFrom(new Read(columns.variable(Field.PROPERTIES)), field, table));
-}
-stored.add(Field.PROPERTIES);
-return steps.arrange(steps.scan(table, stored, columns.variables(stored), traits).with(apart), columns.variables(fields));
+        if (!fields.contains(KnownProperties.OTHERS)) {
+            return steps.scan(table, fields, columns.variables(fields), traits);
+        }
+        List<Field> stored = new ArrayList<>(fields);
+        Map<Variable, Expression> apart = new LinkedHashMap<>();
+        for (Field field : KnownProperties.fields(table)) {
+            stored.remove(field);
+            apart.put(
+                    columns.variable(field),
+                    KnownProperties.takenFrom(new Read(columns.variable(Field.PROPERTIES)), field, table));
+        }
+        stored.add(Field.PROPERTIES);
+        return steps.arrange(
+                steps.scan(table, stored, columns.variables(stored), traits).with(apart), columns.variables(fields));
     }
 
     private Flow stored(TableSchema edges) {

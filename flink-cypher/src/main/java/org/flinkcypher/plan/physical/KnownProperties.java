@@ -1,17 +1,18 @@
 package org.flinkcypher.plan.physical;
-import org.flinkcypher.ir.Variable;
-import java.util.List;
-import java.util.stream.Stream;
-import org.flinkcypher.graph.TableSchema;
-import org.flinkcypher.ir.Expression;
-import java.util.Map;
+
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
-import org.flinkcypher.ir.Operation;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
-import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Variable;
 
 /**
  * The store keeps each row of an open table with a map of all its properties. In the indexes of a graph that is kept whole, those
@@ -25,15 +26,20 @@ final class KnownProperties {
 
     /** The fields that stand for {@link Field#PROPERTIES} in an index. */
     static List<Field> fields(TableSchema table) {
-        return table.properties().isEmpty() || table.kind() == TableSchema.Kind.BINDINGS ? List.of(Field.PROPERTIES)
-           : Stream.concat(table.properties().keySet().stream().map(Field::property), Stream.of(OTHERS)).toList();
+        return table.properties().isEmpty() || table.kind() == TableSchema.Kind.BINDINGS
+                ? List.of(Field.PROPERTIES)
+                : Stream.concat(table.properties().keySet().stream().map(Field::property), Stream.of(OTHERS))
+                        .toList();
     }
 
     /** One of those, from the map of all properties. */
     static Expression takenFrom(Expression all, Field field, TableSchema table) {
         return field.equals(OTHERS)
-           ? new Operate(Operation.OTHER_ENTRIES, all, new Literal(List.copyOf(table.properties().keySet())))
-           : new Expression.Property(all, field.property());
+                ? new Operate(
+                        Operation.OTHER_ENTRIES,
+                        all,
+                        new Literal(List.copyOf(table.properties().keySet())))
+                : new Expression.Property(all, field.property());
     }
 
     /** Of an index's columns, the one with the map that holds any property without a column. */
@@ -53,6 +59,9 @@ final class KnownProperties {
                 entries.addAll(List.of(new Literal(held.get(column).property()), new Read(columns.get(column))));
             }
         }
-        return new Operate(Operation.MERGE_MAPS, new Expression.Call("coalesce", map, new Literal(Map.of())), new Operate(Operation.MAP, entries));
+        return new Operate(
+                Operation.MERGE_MAPS,
+                new Expression.Call("coalesce", map, new Literal(Map.of())),
+                new Operate(Operation.MAP, entries));
     }
 }

@@ -62,7 +62,9 @@ final class TableColumns {
                         ? List.of(Field.property("id"))
                         : table.valueFields(schema));
         fields.removeAll(List.of(Field.START_KEY, Field.END_KEY));
-if (fields.remove(Field.PROPERTIES)) { fields.addAll(KnownProperties.fields(table)); }
+        if (fields.remove(Field.PROPERTIES)) {
+            fields.addAll(KnownProperties.fields(table));
+        }
         return fields;
     }
 }

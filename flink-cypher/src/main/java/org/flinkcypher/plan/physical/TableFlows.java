@@ -118,7 +118,10 @@ final class TableFlows {
     private static @Nullable Field fieldOf(Expression value, Flow flow, Held held) {
         if (value instanceof Expression.Property property) {
             return property.target() instanceof Read map
-                            && held.fields().get(flow.columns().indexOf(map.variable())).kind() == Field.Kind.PROPERTIES
+                            && held.fields()
+                                            .get(flow.columns().indexOf(map.variable()))
+                                            .kind()
+                                    == Field.Kind.PROPERTIES
                     ? Field.property(property.key())
                     : null;
         }

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.cli;
-import java.util.Objects;
 
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hasher;
@@ -7,6 +6,7 @@ import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -75,7 +75,11 @@ final class CheckpointOptions {
     /** @param interval null for that of Flink's settings, or else the usual one */
     static void turnOn(JobHost host, @Nullable Duration interval) {
         if (interval != null || !host.settings().contains(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
- host.settings().set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Objects.requireNonNullElse(interval, USUAL_INTERVAL)); }
+            host.settings()
+                    .set(
+                            CheckpointingOptions.CHECKPOINTING_INTERVAL,
+                            Objects.requireNonNullElse(interval, USUAL_INTERVAL));
+        }
 
         host.setDefault(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
         host.setDefault(

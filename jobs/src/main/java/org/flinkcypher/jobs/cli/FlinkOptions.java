@@ -5,10 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobHost;
@@ -64,7 +62,7 @@ final class FlinkOptions {
             given.set(StateBackendOptions.STATE_BACKEND, state == State.HEAP ? "hashmap" : "rocksdb");
         }
         JobHost host = JobHost.open(console, given, webUi);
-        
+
         valueOf("--out").ifPresent(place -> host.writesTo(Disks.Use.OUTPUT, place));
         valueOf("--dead-letters").ifPresent(place -> host.writesTo(Disks.Use.DEAD_LETTERS, place));
         return host;

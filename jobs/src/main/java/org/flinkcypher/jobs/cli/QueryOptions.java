@@ -1,7 +1,6 @@
 package org.flinkcypher.jobs.cli;
-import org.flinkcypher.api.QueryPrefixes;
-import com.google.common.collect.Maps;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,11 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
-import org.flinkcypher.api.ResultSchema;
+import org.flinkcypher.api.QueryPrefixes;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.GraphInput;
@@ -56,7 +54,9 @@ final class QueryOptions {
     private @Nullable Map<String, String> texts;
 
     /** What Flink calls the job. */
-    String jobName(String verb) { return "flink-cypher " + verb + " " + String.join(", ", texts().keySet()); }
+    String jobName(String verb) {
+        return "flink-cypher " + verb + " " + String.join(", ", texts().keySet());
+    }
 
     /** Opens the graph and plans the queries, telling the user of any warnings. */
     CypherJob plan(Console console, JobOptions options, Function<GraphInput, Graph> opener) throws IOException {
@@ -66,8 +66,10 @@ final class QueryOptions {
         input.warnings().forEach(console::warn);
         CypherJob job = CypherJob.plan(opener.apply(input), queries, all);
         job.warnings().forEach(console::warn);
-Maps.filterValues(queries, QueryPrefixes::asksForPlan).keySet()
-   .forEach(name -> console.warn(name + ": EXPLAIN gives no rows. To see the plan, leave it out and use the command explain."));
+        Maps.filterValues(queries, QueryPrefixes::asksForPlan)
+                .keySet()
+                .forEach(name -> console.warn(
+                        name + ": EXPLAIN gives no rows. To see the plan, leave it out and use the command explain."));
         return job;
     }
 

@@ -123,14 +123,22 @@ final class ServeVerb extends Verb {
                 definition = payments.definition().toString();
                 payments.queries().forEach(queries::putIfAbsent);
             }
-            try { serve(definition, folder, queries, listening, host, console); } catch (Exception failure) { if (!host.recovers(() -> jobName(folder))) { throw failure; } }
+            try {
+                serve(definition, folder, queries, listening, host, console);
+            } catch (Exception failure) {
+                if (!host.recovers(() -> jobName(folder))) {
+                    throw failure;
+                }
+            }
         }
     }
 
     /** By its name a server finds its job again. */
-private static String jobName(String folder) { return "flink-cypher serve " + folder; }
+    private static String jobName(String folder) {
+        return "flink-cypher serve " + folder;
+    }
 
-private void serve(
+    private void serve(
             String definition,
             String folder,
             Map<String, String> queries,

@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.cli;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 
 import com.google.common.io.Closer;
 import java.io.IOException;
@@ -13,8 +11,9 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
-
 import org.apache.flink.util.FileUtils;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.host.JobHost;
@@ -25,8 +24,10 @@ import picocli.CommandLine.Option;
 
 /** The folder in which {@code serve} keeps its checkpoints and its queries, and from which it goes on by itself. */
 final class ServerStateOptions {
-/** As text, since its enum has another name in Flink 1.20. */
-private static final ConfigOption<String> CLAIM_MODE = ConfigOptions.key(StateRecoveryOptions.RESTORE_MODE.key()).stringType().noDefaultValue();
+    /** As text, since its enum has another name in Flink 1.20. */
+    private static final ConfigOption<String> CLAIM_MODE = ConfigOptions.key(StateRecoveryOptions.RESTORE_MODE.key())
+            .stringType()
+            .noDefaultValue();
 
     @Option(
             names = "--checkpoints",
@@ -49,9 +50,9 @@ private static final ConfigOption<String> CLAIM_MODE = ConfigOptions.key(StateRe
     }
 
     /**
- * Returns the server's folder, and turns checkpoints on where they serve to restart from or to commit.
- */
-String open(JobHost host, Closer closer, boolean writesDeadLetters) throws IOException {
+     * Returns the server's folder, and turns checkpoints on where they serve to restart from or to commit.
+     */
+    String open(JobHost host, Closer closer, boolean writesDeadLetters) throws IOException {
         if (folder == null && !host.isEmbedded()) {
             throw new UsageException(
                     "On a cluster, serve needs --checkpoints: a folder that this machine and all of the cluster's can reach.");
@@ -67,8 +68,10 @@ String open(JobHost host, Closer closer, boolean writesDeadLetters) throws IOExc
                 throw new UsageException("Another server is using " + folder + ". Stop it, or choose another folder.");
             }
         }
-        if (folder != null || interval != null || writesDeadLetters) { CheckpointOptions.turnOn(host, interval);
-        host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place); }
+        if (folder != null || interval != null || writesDeadLetters) {
+            CheckpointOptions.turnOn(host, interval);
+            host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place);
+        }
         host.stopsFor(folder == null ? JobHost.Afterwards.NOTHING : JobHost.Afterwards.SAME_COMMAND);
         return place;
     }

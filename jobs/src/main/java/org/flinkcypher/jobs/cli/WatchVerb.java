@@ -113,7 +113,9 @@ final class WatchVerb extends Verb {
                             host,
                             console));
         } catch (Exception failure) {
-            if (!host.recovers(() -> queries.jobName("watch"))) { throw CheckpointOptions.explain(failure, host); }
+            if (!host.recovers(() -> queries.jobName("watch"))) {
+                throw CheckpointOptions.explain(failure, host);
+            }
         }
     }
 

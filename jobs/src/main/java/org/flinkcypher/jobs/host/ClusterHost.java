@@ -1,21 +1,18 @@
 package org.flinkcypher.jobs.host;
-import com.google.common.collect.Maps;
-import java.util.Set;
-import java.util.function.Supplier;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.flinkcypher.cluster.ProgramConfig;
-import java.util.Locale;
-import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 
+import com.google.common.collect.Maps;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.client.deployment.ClusterClientFactory;
 import org.apache.flink.client.deployment.ClusterClientJobClientAdapter;
@@ -23,12 +20,15 @@ import org.apache.flink.client.deployment.ClusterDescriptor;
 import org.apache.flink.client.deployment.DefaultClusterClientServiceLoader;
 import org.apache.flink.client.program.ClusterClient;
 import org.apache.flink.client.program.ClusterClientProvider;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ShutdownHookUtil;
+import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.Destination;
@@ -47,23 +47,27 @@ final class ClusterHost extends JobHost {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterHost.class);
 
     private final Configuration given;
-private volatile long late;
+    private volatile long late;
     private List<QueryStatus> statuses = List.of();
 
     ClusterHost(Console console, Configuration given) {
-  super(console, ofCluster());
-  this.given = given;
-  settings().addAll(given);
-}
+        super(console, ofCluster());
+        this.given = given;
+        settings().addAll(given);
+    }
 
-private static Configuration ofCluster() {
-  return Configuration.fromMap(StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration().toMap());
-}
+    private static Configuration ofCluster() {
+        return Configuration.fromMap(StreamExecutionEnvironment.getExecutionEnvironment()
+                .getConfiguration()
+                .toMap());
+    }
 
-@Override
-public boolean recovers(Supplier<String> name) {
-  return isInJobManager() && HighAvailabilityMode.isHighAvailabilityModeActivated(settings()) && RecoveredJob.goesOn(name.get());
-}
+    @Override
+    public boolean recovers(Supplier<String> name) {
+        return isInJobManager()
+                && HighAvailabilityMode.isHighAvailabilityModeActivated(settings())
+                && RecoveredJob.goesOn(name.get());
+    }
 
     @Override
     public boolean isEmbedded() {
@@ -123,21 +127,25 @@ public boolean recovers(Supplier<String> name) {
     @Override
     StreamExecutionEnvironment createEnvironment() {
         Configuration cluster = ofCluster();
-if (!takesCheckpoints() && restartsJobs(cluster)) {
-  // A second attempt would start from nothing and repeat what the first has written.
-  settings().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
-}
-Map<String, String> before = cluster.toMap();
-Map<String, String> changes = Maps.filterEntries(settings().toMap(), setting -> !setting.getValue().equals(before.get(setting.getKey())));
-// What was given with -D may be a secret.
-new ProgramConfig(cluster).checkMaySet(Maps.transformEntries(changes, (key, value) -> given.containsKey(key) ? "as on the command line" : value));
-return StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(changes));
-}
+        if (!takesCheckpoints() && restartsJobs(cluster)) {
+            // A second attempt would start from nothing and repeat what the first has written.
+            settings().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+        }
+        Map<String, String> before = cluster.toMap();
+        Map<String, String> changes = Maps.filterEntries(
+                settings().toMap(), setting -> !setting.getValue().equals(before.get(setting.getKey())));
+        // What was given with -D may be a secret.
+        new ProgramConfig(cluster)
+                .checkMaySet(Maps.transformEntries(
+                        changes, (key, value) -> given.containsKey(key) ? "as on the command line" : value));
+        return StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(changes));
+    }
 
-private boolean restartsJobs(Configuration cluster) {
-  return settings().getOptional(RestartStrategyOptions.RESTART_STRATEGY)
-     .map(strategy -> !Set.of("none", "off", "disable").contains(strategy.toLowerCase(Locale.ROOT)))
-     .orElseGet(() -> cluster.contains(CheckpointingOptions.CHECKPOINTING_INTERVAL));
+    private boolean restartsJobs(Configuration cluster) {
+        return settings()
+                .getOptional(RestartStrategyOptions.RESTART_STRATEGY)
+                .map(strategy -> !Set.of("none", "off", "disable").contains(strategy.toLowerCase(Locale.ROOT)))
+                .orElseGet(() -> cluster.contains(CheckpointingOptions.CHECKPOINTING_INTERVAL));
     }
 
     @Override

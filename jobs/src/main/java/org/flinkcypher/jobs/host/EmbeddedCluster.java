@@ -35,8 +35,6 @@ import org.apache.flink.runtime.minicluster.MiniClusterJobClient;
 import org.apache.flink.runtime.minicluster.RpcServiceSharing;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.util.Reference;
-
 import org.flinkcypher.jobs.source.reader.Parts;
 
 /** A Flink cluster on loopback for one job. Its one TaskManager starts last, sized for that job. */

@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.host;
-import java.util.function.Supplier;
-import org.flinkcypher.cluster.ProgramConfig;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -23,6 +22,7 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.Savepoint;
+import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.output.Console;
@@ -100,12 +100,16 @@ public abstract sealed class JobHost implements AutoCloseable permits EmbeddedHo
         }
     }
 
-    private boolean maySet(ConfigOption<?> option) { return new ProgramConfig(settings).maySet(option.key()); }
+    private boolean maySet(ConfigOption<?> option) {
+        return new ProgramConfig(settings).maySet(option.key());
+    }
 
-/** After a refusal: whether Flink has called the main method again for a job that it recovers, and that now goes on. */
-public boolean recovers(Supplier<String> name) { return false; }
+    /** After a refusal: whether Flink has called the main method again for a job that it recovers, and that now goes on. */
+    public boolean recovers(Supplier<String> name) {
+        return false;
+    }
 
-/** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
+    /** For a job of one snapshot, which keeps no state for later and so takes no checkpoints. */
     public final void setOneSnapshot() {
         oneSnapshot = true;
         settings.removeConfig(CheckpointingOptions.CHECKPOINTING_INTERVAL);
@@ -161,8 +165,9 @@ public boolean recovers(Supplier<String> name) { return false; }
                 ResumePoint point = new ResumePoint(savepoint);
                 point.read().backend().ifPresent(written -> useBackendOf(point, written));
                 if (maySet(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
- // Every operator of this job is ours, and those that hold the graph check what they restore.
-                settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true); }
+                    // Every operator of this job is ours, and those that hold the graph check what they restore.
+                    settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
+                }
             }
             environment = createEnvironment();
         }
@@ -172,7 +177,9 @@ public boolean recovers(Supplier<String> name) { return false; }
     /** Only a savepoint can go from one backend to the other. */
     private void useBackendOf(ResumePoint checkpoint, Savepoint.Backend written) {
         boolean ofRocksDb = written == Savepoint.Backend.ROCKSDB;
-        if (ofRocksDb && !settings.contains(StateBackendOptions.STATE_BACKEND)) { settings.set(StateBackendOptions.STATE_BACKEND, "rocksdb"); }
+        if (ofRocksDb && !settings.contains(StateBackendOptions.STATE_BACKEND)) {
+            settings.set(StateBackendOptions.STATE_BACKEND, "rocksdb");
+        }
         if (ofRocksDb ? keepsStateOnHeap() : usesRocksDb()) {
             String before = ofRocksDb ? "rocksdb" : "heap";
             String now = ofRocksDb ? "heap" : "rocksdb";

@@ -1,14 +1,15 @@
 package org.flinkcypher.jobs.host;
-import org.apache.flink.api.common.typeinfo.Types;
+
 import java.io.IOException;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import java.io.ObjectOutputStream;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import java.io.NotSerializableException;
+import java.io.ObjectOutputStream;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * In application mode a new JobManager calls the main method again, and a refusal there would end a healthy job: the savepoint
@@ -35,7 +36,8 @@ final class RecoveredJob {
         }
     }
 
-    private static final class Unserializable extends AbstractStreamOperator<Long> implements OneInputStreamOperator<Long, Long> {
+    private static final class Unserializable extends AbstractStreamOperator<Long>
+            implements OneInputStreamOperator<Long, Long> {
         private static final long serialVersionUID = 1L;
 
         @Override

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source;
-import org.flinkcypher.graph.Samples;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.graph.Samples;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.SourceRequest;
@@ -256,5 +256,7 @@ final class BoundGraph {
         return log.isOpen() || log.columns().contains(ElementMapping.TIME);
     }
 
-Samples samples() { return new FileSamples(tables, files); }
+    Samples samples() {
+        return new FileSamples(tables, files);
+    }
 }

@@ -24,30 +24,34 @@ final class FileSamples implements Samples {
 
     private final SourceFiles sources;
 
-FileSamples(List<BoundTable> tables, SourceFiles sources) { this.sources = sources;
+    FileSamples(List<BoundTable> tables, SourceFiles sources) {
+        this.sources = sources;
         this.tables = tables;
     }
 
     @Override
     public List<Object> of(String name, Field field) {
         return tables.stream()
-                .filter(table -> table.definition().name().equals(name)
-                        )
+                .filter(table -> table.definition().name().equals(name))
                 .findAny()
                 .map(table -> of(table, field))
                 .orElse(List.of());
     }
 
     /** Those of a followed folder are left out, or a job would resume with another plan. A few rows say nothing of a stream. */
-private List<TableFile> telling(BoundTable table) {
-  if (!SourceFiles.isLive(table.definition().sources())) { return table.typicalFiles(); }
-List<TableFile> initial = sources.of(table.definition().sources(), false);
-return BoundTable.rows(initial) < ROWS ? List.of() : initial;
-}
+    private List<TableFile> telling(BoundTable table) {
+        if (!SourceFiles.isLive(table.definition().sources())) {
+            return table.typicalFiles();
+        }
+        List<TableFile> initial = sources.of(table.definition().sources(), false);
+        return BoundTable.rows(initial) < ROWS ? List.of() : initial;
+    }
 
-private List<Object> of(BoundTable table, Field field) {
-  List<TableFile> files = telling(table);
-  if (files.isEmpty()) { return List.of(); }
+    private List<Object> of(BoundTable table, Field field) {
+        List<TableFile> files = telling(table);
+        if (files.isEmpty()) {
+            return List.of();
+        }
         boolean isProperty = field.kind() == Field.Kind.PROPERTY;
         String name = isProperty
                 ? field.property()

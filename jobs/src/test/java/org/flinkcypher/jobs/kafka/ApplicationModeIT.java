@@ -1,22 +1,26 @@
 package org.flinkcypher.jobs.kafka;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.flinkcypher.jobs.source.Folder;
-import org.junit.jupiter.params.provider.EnumSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.flinkcypher.jobs.source.Folder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The job jar as a managed service runs it: inside a JobManager with high availability, and not allowed to set anything. */
 class ApplicationModeIT {
-    private static final List<String> WATCH = List.of("watch", "--graph", "graph.yaml", "--format", "jsonl", "--out", "out", "MATCH (a:A) RETURN a.id AS id");
+    private static final List<String> WATCH = List.of(
+            "watch", "--graph", "graph.yaml", "--format", "jsonl", "--out", "out", "MATCH (a:A) RETURN a.id AS id");
 
-    @TempDir Path path;
+    @TempDir
+    Path path;
 
     private Folder folder;
     private int zooKeeperPort;
@@ -26,19 +30,30 @@ class ApplicationModeIT {
     void startZooKeeper() throws Exception {
         zooKeeperPort = ChildJvm.freePort();
         folder = new Folder(path)
-            .with("in/1.csv", "id\n1\n")
-            .with("graph.yaml", "nodes: [{label: A, source: {path: in, follow: true}, key: id}]")
-            .with("zoo.cfg", "dataDir=zoo\ntickTime=1000\nclientPortAddress=127.0.0.1\nclientPort=" + zooKeeperPort);
-        zooKeeper = new ChildJvm(path, ChildJvm.TEST_CLASSPATH, List.of("-Xmx128m", "-Dzookeeper.admin.enableServer=false"), Map.of(),
-            "org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain", List.of("zoo.cfg"));
+                .with("in/1.csv", "id\n1\n")
+                .with("graph.yaml", "nodes: [{label: A, source: {path: in, follow: true}, key: id}]")
+                .with(
+                        "zoo.cfg",
+                        "dataDir=zoo\ntickTime=1000\nclientPortAddress=127.0.0.1\nclientPort=" + zooKeeperPort);
+        zooKeeper = new ChildJvm(
+                path,
+                ChildJvm.TEST_CLASSPATH,
+                List.of("-Xmx128m", "-Dzookeeper.admin.enableServer=false"),
+                Map.of(),
+                "org.apache.flink.shaded.zookeeper3.org.apache.zookeeper.server.ZooKeeperServerMain",
+                List.of("zoo.cfg"));
     }
 
     @AfterEach
-    void stopZooKeeper() { zooKeeper.close(); }
+    void stopZooKeeper() {
+        zooKeeper.close();
+    }
 
-    @ParameterizedTest @EnumSource
+    @ParameterizedTest
+    @EnumSource
     void aNewJobManagerGoesOnEvenWhereAFreshStartWouldBeRefused(Flink flink) throws Exception {
-        try (FlinkCluster cluster = new FlinkCluster(flink, path, settings() + "execution.checkpointing.interval: 500ms\n", WATCH)) {
+        try (FlinkCluster cluster =
+                new FlinkCluster(flink, path, settings() + "execution.checkpointing.interval: 500ms\n", WATCH)) {
             cluster.startTaskManager();
             awaitIds(cluster, "1");
             cluster.replaceJobManager();
@@ -55,7 +70,8 @@ class ApplicationModeIT {
     void aMissingSettingIsNamed() throws Exception {
         try (FlinkCluster cluster = new FlinkCluster(Flink.NEWEST, path, settings(), WATCH)) {
             cluster.jobManager().exitStatus();
-            assertThat(cluster.logs()).contains("this job needs these settings in it:\n  execution.checkpointing.interval: 10 s\n");
+            assertThat(cluster.logs())
+                    .contains("this job needs these settings in it:\n  execution.checkpointing.interval: 10 s\n");
             assertThat(path.resolve("out")).doesNotExist();
         }
     }
@@ -68,12 +84,18 @@ class ApplicationModeIT {
                 high-availability.storageDir: %s
                 high-availability.zookeeper.quorum: 127.0.0.1:%d
                 high-availability.zookeeper.client.session-timeout: 4s
-                """.formatted(path.resolve("checkpoints").toUri(), path.resolve("ha").toUri(), zooKeeperPort);
+                """.formatted(
+                        path.resolve("checkpoints").toUri(), path.resolve("ha").toUri(), zooKeeperPort);
     }
 
     private void awaitIds(FlinkCluster cluster, String... ids) {
-        cluster.jobManager().awaitWhileAlive().ignoreExceptions().untilAsserted(() ->
-            assertThat(Changelog.of(TopicFailuresTest.committedLines(path.resolve("out/query"))).lines())
-               .map(line -> line.row()).containsExactly(ids));
+        cluster.jobManager()
+                .awaitWhileAlive()
+                .ignoreExceptions()
+                .untilAsserted(
+                        () -> assertThat(Changelog.of(TopicFailuresTest.committedLines(path.resolve("out/query")))
+                                        .lines())
+                                .map(line -> line.row())
+                                .containsExactly(ids));
     }
 }

@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.kafka;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,6 +16,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The job jar on a JobManager and two TaskManagers, each a process of its own, driven by Flink's client. */
 class ClusterIT extends KafkaScene {
@@ -29,12 +29,16 @@ class ClusterIT extends KafkaScene {
     @Test
     void theJobJarHoldsNoFlink() throws IOException {
         try (ZipFile jar = new ZipFile(JOB_JAR.toFile())) {
-            assertThat(jar.stream().map(ZipEntry::getName)).isNotEmpty().noneMatch(name -> name.startsWith("org/apache/flink/"));
+            assertThat(jar.stream().map(ZipEntry::getName))
+                    .isNotEmpty()
+                    .noneMatch(name -> name.startsWith("org/apache/flink/"));
         }
     }
 
     /** Two jobs answer one query side by side: into a topic on RocksDB, and into files on the heap. */
-    @ParameterizedTest @EnumSource void outputIsExactlyOnceThroughAKillAndARescale(Flink flink) throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void outputIsExactlyOnceThroughAKillAndARescale(Flink flink) throws Exception {
         define(Payments.DEFINITION, Payments.PARTITIONS);
         Files.writeString(folder.resolve("totals.cypher"), Payments.QUERY);
         create("changes", 2, Map.of());

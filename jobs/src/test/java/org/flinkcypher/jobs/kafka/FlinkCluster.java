@@ -1,11 +1,10 @@
 package org.flinkcypher.jobs.kafka;
-import java.util.stream.Stream;
-import com.google.common.collect.Lists;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Lists;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -16,16 +15,14 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A standalone Flink cluster of separate processes on loopback, and Flink's own command-line client. */
 final class FlinkCluster implements AutoCloseable {
-    
 
     private final Path folder;
     private final Path configuration;
@@ -33,18 +30,22 @@ final class FlinkCluster implements AutoCloseable {
     private final int restPort = ChildJvm.freePort();
     private final HttpClient http = HttpClient.newHttpClient();
     private final List<String> application;
-private ChildJvm jobManager;
+    private ChildJvm jobManager;
     private final List<ChildJvm> taskManagers = new ArrayList<>();
 
     /** Starts the JobManager. {@code settings} are further lines of the cluster's {@code config.yaml}. */
-    FlinkCluster(Path folder, String settings) throws IOException, URISyntaxException { this(Flink.NEWEST, folder, settings, List.of()); }
+    FlinkCluster(Path folder, String settings) throws IOException, URISyntaxException {
+        this(Flink.NEWEST, folder, settings, List.of());
+    }
 
-/** @param application the arguments of the job jar in application mode, or none for a session cluster */
-FlinkCluster(Flink flink, Path folder, String settings, List<String> application) throws IOException, URISyntaxException {
-this.application = application;
+    /** @param application the arguments of the job jar in application mode, or none for a session cluster */
+    FlinkCluster(Flink flink, Path folder, String settings, List<String> application)
+            throws IOException, URISyntaxException {
+        this.application = application;
         this.folder = folder;
         configuration = Files.createDirectories(folder.resolve("conf"));
-        classpath = flink.classpath() + File.pathSeparator
+        classpath = flink.classpath()
+                + File.pathSeparator
                 + Path.of(ChildJvm.class
                         .getProtectionDomain()
                         .getCodeSource()
@@ -79,21 +80,35 @@ this.application = application;
                 metrics.fetcher.update-interval: 500ms
                 """.formatted(ChildJvm.freePort(), restPort) + settings);
         jobManager = startJobManager();
-if (application.isEmpty()) { jobManager.awaitWhileAlive().ignoreExceptions().until(() -> get("/overview").has("taskmanagers")); }
-}
+        if (application.isEmpty()) {
+            jobManager
+                    .awaitWhileAlive()
+                    .ignoreExceptions()
+                    .until(() -> get("/overview").has("taskmanagers"));
+        }
+    }
 
-private ChildJvm startJobManager() throws IOException {
-  if (application.isEmpty()) { return start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", List.of()); }
-  Path jar = Files.createDirectories(folder.resolve("usrlib")).resolve("job.jar");
-  if (!Files.exists(jar)) { Files.copy(Path.of("target/flink-cypher-job.jar"), jar); }
-  List<String> arguments = Lists.newArrayList("--job-classname", "org.flinkcypher.jobs.cli.Main");
-  arguments.addAll(application);
-  return start("org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint", arguments);
-}
+    private ChildJvm startJobManager() throws IOException {
+        if (application.isEmpty()) {
+            return start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", List.of());
+        }
+        Path jar = Files.createDirectories(folder.resolve("usrlib")).resolve("job.jar");
+        if (!Files.exists(jar)) {
+            Files.copy(Path.of("target/flink-cypher-job.jar"), jar);
+        }
+        List<String> arguments = Lists.newArrayList("--job-classname", "org.flinkcypher.jobs.cli.Main");
+        arguments.addAll(application);
+        return start("org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint", arguments);
+    }
 
-ChildJvm jobManager() { return jobManager; }
+    ChildJvm jobManager() {
+        return jobManager;
+    }
 
-void replaceJobManager() throws IOException { jobManager.close(); jobManager = startJobManager(); }
+    void replaceJobManager() throws IOException {
+        jobManager.close();
+        jobManager = startJobManager();
+    }
 
     void startTaskManager() throws IOException {
         taskManagers.add(start("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", List.of()));
@@ -166,6 +181,7 @@ void replaceJobManager() throws IOException { jobManager.close(); jobManager = s
                 List.of("-Xmx640m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=info"),
                 Map.of(),
                 mainClass,
-                Stream.concat(Stream.of("--configDir", configuration.toString()), arguments.stream()).toList());
+                Stream.concat(Stream.of("--configDir", configuration.toString()), arguments.stream())
+                        .toList());
     }
 }

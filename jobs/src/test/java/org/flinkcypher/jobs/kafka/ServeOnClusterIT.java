@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.kafka;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,18 +10,25 @@ import java.util.Map;
 import org.flinkcypher.jobs.serve.Bank;
 import org.flinkcypher.jobs.serve.Client;
 import org.flinkcypher.jobs.serve.Subscriber;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A server beside a cluster of separate processes. */
 class ServeOnClusterIT {
     @TempDir
     Path path;
 
-    @ParameterizedTest @EnumSource void theServerDiesAndAttachesAgainAndOutlastsAFailover(Flink flink) throws Exception {
+    @ParameterizedTest
+    @EnumSource
+    void theServerDiesAndAttachesAgainAndOutlastsAFailover(Flink flink) throws Exception {
         Bank bank = new Bank(path);
         Client client = new Client(URI.create("http://127.0.0.1:" + ChildJvm.freePort()));
-        try (FlinkCluster cluster = new FlinkCluster(flink, path, "restart-strategy.type: fixed-delay\nrestart-strategy.fixed-delay.attempts: 100\n", List.of());
+        try (FlinkCluster cluster = new FlinkCluster(
+                        flink,
+                        path,
+                        "restart-strategy.type: fixed-delay\nrestart-strategy.fixed-delay.attempts: 100\n",
+                        List.of());
                 Subscriber events = new Subscriber(client, "totals")) {
             cluster.startTaskManager();
             cluster.awaitTaskManagers();

@@ -1,6 +1,4 @@
 package org.flinkcypher.state.arrow;
-import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
-
 
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.ObjectCodec;
 import org.flinkcypher.state.column.PackedDecimal;
@@ -80,7 +79,8 @@ final class BodyWriter {
 
     private void addVariableWidth(Column column, ArrowKind kind) {
         int[] offsets = new int[column.size() + 1];
-        UnsynchronizedByteArrayOutputStream bytes = UnsynchronizedByteArrayOutputStream.builder().get();
+        UnsynchronizedByteArrayOutputStream bytes =
+                UnsynchronizedByteArrayOutputStream.builder().get();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             for (int row = 0; row < column.size(); row++) {
                 if (kind == ArrowKind.UTF8 && column.object(row) instanceof String text) {

@@ -1,13 +1,12 @@
 package org.flinkcypher.state.table;
-import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 
 import java.io.ByteArrayInputStream;
-
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.apache.commons.io.output.UnsynchronizedByteArrayOutputStream;
 import org.flinkcypher.state.cache.PageStore;
 import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.ObjectCodec;
@@ -136,7 +135,8 @@ final class TableStorage {
     private record Encoding(PackedRows rows, ObjectCodec cells) implements StoredPage {
         @Override
         public byte[] bytes() {
-            UnsynchronizedByteArrayOutputStream bytes = UnsynchronizedByteArrayOutputStream.builder().get();
+            UnsynchronizedByteArrayOutputStream bytes =
+                    UnsynchronizedByteArrayOutputStream.builder().get();
             try (DataOutputStream out = new DataOutputStream(bytes)) {
                 out.writeByte(VERSION);
                 rows.write(out, cells);

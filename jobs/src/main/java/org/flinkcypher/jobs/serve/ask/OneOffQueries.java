@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.serve.ask;
-import org.flinkcypher.api.QueryPrefixes;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
@@ -17,6 +16,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.flinkcypher.api.LiveGraph;
+import org.flinkcypher.api.QueryPrefixes;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.GraphSchema;
@@ -26,7 +26,6 @@ import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.jobs.serve.link.Command;
 import org.flinkcypher.jobs.serve.link.Event;
 import org.flinkcypher.state.column.Batch;
-
 import org.jspecify.annotations.Nullable;
 
 /** Answers queries once, on the newest snapshot or on one that a transaction holds. */
@@ -90,8 +89,7 @@ public final class OneOffQueries {
 
         public Answer run(String text, Map<String, Object> parameters, Patience patience) {
             if (QueryPrefixes.asksForPlan(text)) {
-                LiveGraph.Checked checked =
-                        graph.check(request(0, QueryPrefixes.without(text), parameters, null));
+                LiveGraph.Checked checked = graph.check(request(0, QueryPrefixes.without(text), parameters, null));
 
                 return new Answer(
                         checked.schema().columns(),

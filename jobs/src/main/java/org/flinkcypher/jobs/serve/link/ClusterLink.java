@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.serve.link;
-import org.flinkcypher.cluster.FlinkVersions;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -21,8 +20,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.runtime.operators.coordination.CoordinationRequestGateway;
 import org.apache.flink.util.InstantiationUtil;
+import org.flinkcypher.cluster.FlinkVersions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

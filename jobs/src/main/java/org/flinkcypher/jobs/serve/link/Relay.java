@@ -47,8 +47,8 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
 
     private Relay(StreamOperatorParameters<ResultBundle> parameters, UUID job, OperatorEventGateway coordinator) {
         // Flink 1.20 has no constructor that does this.
-processingTimeService = parameters.getProcessingTimeService();
-setup(parameters.getContainingTask(), parameters.getStreamConfig(), parameters.getOutput());
+        processingTimeService = parameters.getProcessingTimeService();
+        setup(parameters.getContainingTask(), parameters.getStreamConfig(), parameters.getOutput());
         this.job = job;
         this.coordinator = coordinator;
     }
