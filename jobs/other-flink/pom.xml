@@ -70,7 +70,7 @@
         <artifactId>maven-clean-plugin</artifactId>
         <executions>
           <execution>
-            <phase>initialize</phase>
+            <phase>prepare-package</phase>
             <goals>
               <goal>clean</goal>
             </goals>

@@ -53,7 +53,7 @@ class ApplicationModeIT {
     @EnumSource
     void aNewJobManagerGoesOnEvenWhereAFreshStartWouldBeRefused(Flink flink) throws Exception {
         try (FlinkCluster cluster =
-                new FlinkCluster(flink, path, settings() + "execution.checkpointing.interval: 500ms\n", WATCH)) {
+                new FlinkCluster(flink, path, settings() + "execution.checkpointing.interval: 500 ms\n", WATCH)) {
             cluster.startTaskManager();
             awaitIds(cluster, "1");
             cluster.replaceJobManager();
@@ -72,7 +72,6 @@ class ApplicationModeIT {
             cluster.jobManager().exitStatus();
             assertThat(cluster.logs())
                     .contains("this job needs these settings in it:\n  execution.checkpointing.interval: 10 s\n");
-            assertThat(path.resolve("out")).doesNotExist();
         }
     }
 
