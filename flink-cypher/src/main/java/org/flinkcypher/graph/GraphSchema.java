@@ -4,8 +4,14 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The tables of a graph. */
-public record GraphSchema(List<TableSchema> tables) implements Serializable {
+/**
+ * The tables of a graph.
+ *
+ * @param hints for warnings only
+ */
+public record GraphSchema(List<TableSchema> tables, List<TextHint> hints) implements Serializable {
+ public GraphSchema(List<TableSchema> tables) { this(tables, List.of()); }
+
 
     public TableSchema table(String name) {
         return tables.stream()

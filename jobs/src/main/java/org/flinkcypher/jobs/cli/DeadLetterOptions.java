@@ -1,4 +1,8 @@
 package org.flinkcypher.jobs.cli;
+import java.util.List;
+import org.flinkcypher.jobs.source.LocalDeadLetters;
+import org.flinkcypher.jobs.output.Console;
+import java.util.function.Consumer;
 
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +45,20 @@ final class DeadLetterOptions {
         return letters.graph(input).settingAside(changes -> writeOverdue(changes, letters));
     }
 
-    private static void writeOverdue(DataStream<Overdue> changes, DeadLetters letters) {
+    /** The same for a graph that is read in this process. */
+Graph localGraph(GraphInput input, Map<String, String> kafka, Console console) {
+ if (deadLetters == null) { return input.graph(); }
+ Consumer<List<String>> destination;
+ if (OutputTopic.isAddress(deadLetters)) {
+  destination = OutputTopic.at(deadLetters, kafka).textWriter();
+ } else {
+  Path folder = Folders.created(deadLetters, "dead letters");
+  destination = reports -> LocalDeadLetters.writeTo(folder, reports);
+ }
+ return new LocalDeadLetters(destination.andThen(reports -> console.warn("Records set aside as dead letters: " + reports.size()))).graph(input);
+}
+
+private static void writeOverdue(DataStream<Overdue> changes, DeadLetters letters) {
         letters.write(changes, OverdueReport::of, "late changes");
     }
 

@@ -23,6 +23,10 @@ final class SchemaVerb extends Verb {
     @Mixin
     AsOfOption asOf = new AsOfOption();
 
+@Mixin DeadLetterOptions deadLetters = new DeadLetterOptions();
+
+@Mixin KafkaOption kafka = new KafkaOption();
+
     @Override
     void run(Console console) throws IOException {
         console.showProgress(() -> "reading the graph");
@@ -30,7 +34,7 @@ final class SchemaVerb extends Verb {
         input.warnings().forEach(console::warn);
         console.print(String.join(
                 "\n",
-                Census.of(input.graph(), asOf.time).stream()
+                Census.of(deadLetters.localGraph(input, kafka.properties, console), input.alternatives(), asOf.time).stream()
                         .map(Printable::line)
                         .toList()));
     }

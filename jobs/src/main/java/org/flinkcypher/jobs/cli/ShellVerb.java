@@ -43,6 +43,10 @@ final class ShellVerb extends Verb {
     @Mixin
     AsOfOption asOf = new AsOfOption();
 
+@Mixin DeadLetterOptions deadLetters = new DeadLetterOptions();
+
+@Mixin KafkaOption kafka = new KafkaOption();
+
     @Mixin
     ParameterOptions parameters = new ParameterOptions();
 
@@ -82,15 +86,15 @@ final class ShellVerb extends Verb {
     }
 
     private Engine engine(Console console) throws IOException, InterruptedException {
-        if (server != null && graph == null && asOf.time == JobOptions.LATEST) {
+        if (server != null && graph == null && asOf.time == JobOptions.LATEST && deadLetters.deadLetters == null) {
             return new RemoteEngine(server, password.read());
         } else if (graph == null || server != null) {
-            throw new UsageException("Give either --graph, or --connect without --as-of.");
+            throw new UsageException("Give either --graph, or --connect without --as-of and --dead-letters.");
         }
         console.showProgress(() -> "opening the graph");
         GraphInput input = GraphInput.open(graph);
         input.warnings().forEach(console::warn);
         console.endProgress();
-        return new LocalEngine(input.graph(), asOf.time, parallelism, !fastOperators.off);
+        return new LocalEngine(deadLetters.localGraph(input, kafka.properties, console), input.alternatives(), asOf.time, parallelism, !fastOperators.off);
     }
 }

@@ -52,7 +52,7 @@ final class ArrowCells {
     static Type typeOf(Field field) {
         return switch (field.getType().getTypeID()) {
             case Bool -> Type.BOOLEAN;
-            case Int -> Type.INTEGER;
+            case Int -> NarrowDecimals.standsForOne(field) ? Type.DECIMAL : Type.INTEGER;
             case FloatingPoint -> Type.FLOAT;
             case Decimal -> Type.DECIMAL;
             case Utf8, LargeUtf8, Utf8View -> Type.STRING;
@@ -69,7 +69,8 @@ final class ArrowCells {
             return index -> values.read(runs.getPhysicalIndex(index));
         }
         Reader present = readerOfPresent(vector, dictionaries);
-        return index -> vector.isNull(index) ? null : present.read(index);
+        Reader stored = index -> vector.isNull(index) ? null : present.read(index);
+ return NarrowDecimals.standsForOne(vector.getField()) ? NarrowDecimals.reader(vector.getField(), stored) : stored;
     }
 
     private static Reader readerOfPresent(FieldVector vector, DictionaryProvider dictionaries) {

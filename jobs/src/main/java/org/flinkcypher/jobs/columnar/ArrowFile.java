@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.columnar;
+import java.util.stream.IntStream;
+import org.apache.arrow.flatbuf.Endianness;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -82,7 +84,7 @@ public record ArrowFile(DataFile file, Map<String, Type> types, byte[] schema, L
             long offset = footer.recordBatches(i).offset();
             parts.add(part(offset, readHeader(bytes, offset).message()));
         }
-        return Schema.convertSchema(footer.schema());
+        return convert(footer.schema());
     }
 
     private static Schema scanStream(FileBytes bytes, List<Part> parts) throws IOException {
@@ -97,8 +99,17 @@ public record ArrowFile(DataFile file, Map<String, Type> types, byte[] schema, L
             parts.add(part(offset, header.message()));
             offset = header.body() + header.message().bodyLength();
         }
-        return MessageSerializer.deserializeSchema(first.message());
-    }
+        if (first.message().headerType() != MessageHeader.Schema) { throw new IOException("It is not an Arrow IPC file"); }
+ return convert((org.apache.arrow.flatbuf.Schema) first.message().header(new org.apache.arrow.flatbuf.Schema())); }
+
+private static Schema convert(org.apache.arrow.flatbuf.Schema stored) throws IOException {
+// Arrow's Java library takes no notice of the byte order, and would read other numbers.
+
+ if (stored.endianness() != Endianness.Little) {
+  throw new IOException("Big-endian Arrow files are not supported. Write it again on a little-endian machine, or as Parquet");
+ }
+ return new Schema(IntStream.range(0, stored.fieldsLength()).mapToObj(field -> NarrowDecimals.convert(stored.fields(field))).toList());
+}
 
     static Header readHeader(FileBytes bytes, long offset) throws IOException {
         long start = bytes.readInt(offset) == MessageSerializer.IPC_CONTINUATION_TOKEN ? offset + 8 : offset + 4;

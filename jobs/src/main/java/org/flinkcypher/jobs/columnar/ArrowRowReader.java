@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.columnar;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import org.apache.arrow.vector.BigIntVector;
@@ -13,7 +14,9 @@ import org.flinkcypher.jobs.source.file.RowReader;
 final class ArrowRowReader implements RowReader {
     private final ArrowBatches batches;
     private final Row row;
-    private final FieldVector[] vectors;
+    /** The columns that need no conversion, and null for the others. */
+private final @Nullable BigIntVector[] integers;
+
     private final ArrowCells.Reader[] readers;
     private int index;
     private int size;
@@ -22,8 +25,8 @@ final class ArrowRowReader implements RowReader {
     ArrowRowReader(ArrowBatches batches, Chunk chunk, Row row) {
         this.batches = batches;
         this.row = row;
-        vectors = new FieldVector[row.columns().size()];
-        readers = new ArrowCells.Reader[vectors.length];
+        integers = new BigIntVector[row.columns().size()];
+        readers = new ArrowCells.Reader[integers.length];
         position = chunk.first() - 1;
     }
 
@@ -37,10 +40,9 @@ final class ArrowRowReader implements RowReader {
                 }
             }
             position++;
-            for (; cell < vectors.length; cell++) {
-                if (vectors[cell] instanceof BigIntVector longs
-                        && longs.getField().getDictionary() == null
-                        && !longs.isNull(index)) {
+            for (; cell < integers.length; cell++) {
+                BigIntVector longs = integers[cell];
+ if (longs != null && !longs.isNull(index)) {
                     row.setLong(cell, longs.get(index));
                 } else {
                     row.set(cell, readers[cell].read(index));
@@ -70,9 +72,11 @@ final class ArrowRowReader implements RowReader {
             return false;
         }
         VectorSchemaRoot batch = batches.getVectorSchemaRoot();
-        for (int cell = 0; cell < vectors.length; cell++) {
-            vectors[cell] = batch.getVector(row.columns().get(cell));
-            readers[cell] = ArrowCells.reader(vectors[cell], batches);
+        for (int cell = 0; cell < integers.length; cell++) {
+            FieldVector vector = batch.getVector(row.columns().get(cell));
+ boolean isPlain = vector.getField().getDictionary() == null && !NarrowDecimals.standsForOne(vector.getField());
+ integers[cell] = isPlain && vector instanceof BigIntVector longs ? longs : null;
+ readers[cell] = ArrowCells.reader(vector, batches);
         }
         size = batch.getRowCount();
         return true;

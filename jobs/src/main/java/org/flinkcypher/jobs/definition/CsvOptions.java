@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param delimiter a space stands for any run of spaces and tabs
  * @param comment the character that starts a comment line, or empty for none
  * @param columns names for the columns, or empty to take the header's
+ * @param nulls the texts that stand for a missing value in any column
+ * @param escaped whether a backslash takes the meaning from a quote, a delimiter or another backslash
  */
 public record CsvOptions(
         @Nullable Character delimiter,
@@ -21,9 +23,8 @@ public record CsvOptions(
         List<String> columns,
         @Nullable Boolean header,
         @Nullable Character decimal,
-        @Nullable DateOrder dates)
-        implements Serializable {
-    public static final CsvOptions DEFAULT = new CsvOptions(null, "UTF-8", null, List.of(), null, null, null);
+        @Nullable DateOrder dates, List<String> nulls, boolean escaped) implements Serializable {
+    public static final CsvOptions DEFAULT = new CsvOptions(null, "UTF-8", null, List.of(), null, null, null, List.of(), false);
 
     /** How to read {@code 01/02/2024}. */
     public enum DateOrder {
@@ -32,12 +33,12 @@ public record CsvOptions(
     }
 
     public CsvOptions withComment(String character) {
-        return new CsvOptions(delimiter, encoding, character, columns, header, decimal, dates);
+        return new CsvOptions(delimiter, encoding, character, columns, header, decimal, dates, nulls, escaped);
     }
 
     /** These options, with those that {@code csv} gives in their place. */
     CsvOptions with(Setting csv) {
-        csv.allow("delimiter", "encoding", "comment", "columns", "header", "decimal", "dates");
+        csv.allow("delimiter", "encoding", "comment", "columns", "header", "decimal", "dates", "null", "escape");
         CsvOptions options = new CsvOptions(
                 csv.find("delimiter").map(CsvOptions::delimiter).orElse(delimiter),
                 csv.find("encoding").map(CsvOptions::encoding).orElse(encoding),
@@ -45,7 +46,9 @@ public record CsvOptions(
                 csv.find("columns").map(CsvOptions::columns).orElse(columns),
                 csv.find("header").map(Setting::flag).orElse(header),
                 csv.find("decimal").map(CsvOptions::decimal).orElse(decimal),
-                csv.find("dates").map(order -> order.choice(DateOrder.class)).orElse(dates));
+                csv.find("dates").map(order -> order.choice(DateOrder.class)).orElse(dates),
+ csv.find("null").map(CsvOptions::nulls).orElse(nulls),
+ csv.find("escape").map(CsvOptions::escaped).orElse(escaped));
         if (options.delimiter != null && options.delimiter.toString().equals(options.comment)) {
             throw csv.wrong("The delimiter and the comment character must differ");
         }
@@ -97,4 +100,16 @@ public record CsvOptions(
         }
         return names;
     }
+
+private static List<String> nulls(Setting setting) {
+ return setting.items().stream().map(item -> item.rawText().strip()).filter(text -> !text.isEmpty()).toList();
+}
+
+private static boolean escaped(Setting setting) {
+ return switch (setting.text().toLowerCase(Locale.ROOT)) {
+  case "backslash", "\\" -> true;
+  case "none", "\"" -> false;
+  default -> throw setting.expected("backslash or none");
+ };
+}
 }

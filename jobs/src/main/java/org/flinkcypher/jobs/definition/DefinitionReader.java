@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.definition;
+import com.google.common.collect.Lists;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public final class DefinitionReader {
     private final Path file;
     private final CsvOptions csv;
     private final Map<String, TableDefinition> tables = new LinkedHashMap<>();
-    private final Map<String, Integer> impliedKeyWidths = new HashMap<>();
+    
 
     private DefinitionReader(Path file, CsvOptions csv) {
         this.file = file;
@@ -74,9 +75,10 @@ public final class DefinitionReader {
 
     private GraphDefinition graph(Setting root) {
         entries(root, "nodes").forEach(this::addNodes);
-        entries(root, "relationships").forEach(this::addRelationships);
-        List<Source> elements =
-                root.find("elements").map(log -> sources(log, csv)).orElse(List.of());
+        EndpointReader endpoints = new EndpointReader(tables.values());
+ entries(root, "relationships").forEach(entry -> addRelationships(entry, endpoints));
+ List<Source> elements = root.find("elements").map(this::elementSources).orElse(List.of());
+ Map<String, ColumnType> elementTypes = root.find("elements").filter(Setting::isMapping).flatMap(log -> log.find("types")).map(DefinitionReader::types).orElse(Map.of());
         String start = root.find("start").map(this::path).orElse(null);
         if (tables.isEmpty() && elements.isEmpty() && start == null) {
             throw root.wrong("A definition needs 'nodes', 'relationships', 'elements' or 'start'");
@@ -86,11 +88,16 @@ public final class DefinitionReader {
             tables.put(BINDINGS, table(bindings, BINDINGS, Kind.BINDINGS, List.of(), null, List.of()));
         });
         return new GraphDefinition(
-                List.copyOf(tables.values()),
-                elements,
-                start,
-                new Location(root.at().file(), 0));
-    }
+                List.copyOf(tables.values()), elements, elementTypes, start, new Location(root.at().file(), 0)); }
+
+/** A log is given as its sources alone, or like a table. */
+private List<Source> elementSources(Setting log) {
+ if (!log.isMapping() || (log.find("source").isEmpty() && log.find("types").isEmpty())) {
+  return sources(log, csv);
+ }
+ log.allow("source", "types", "csv");
+ return sources(log.get("source"), log.find("csv").map(csv::with).orElse(csv));
+}
 
     private static List<Setting> entries(Setting root, String key) {
         return root.find(key)
@@ -115,53 +122,22 @@ public final class DefinitionReader {
         tables.put(name, table);
     }
 
-    private void addRelationships(Setting entry) {
+    private void addRelationships(Setting entry, EndpointReader endpoints) {
         allow(entry, "type", "typeColumn", "from", "to");
         String typeColumn = optional(entry, "typeColumn");
         if (typeColumn != null && entry.find("type").isPresent()) {
             throw entry.wrong("Give either 'type' or 'typeColumn'");
         }
         List<String> type = typeColumn == null ? List.of(entry.get("type").text()) : List.of();
-        List<Endpoint> ends = List.of(endpoint(entry.get("from")), endpoint(entry.get("to")));
-        String plain = TableDefinition.relationshipName(
-                ends.get(0).table(), String.join("", type), ends.get(1).table());
-        String name = plain;
-        for (int number = 2; tables.containsKey(name); number++) {
-            name = plain + "#" + number;
-        }
-        tables.put(name, table(entry, name, Kind.RELATIONSHIPS, type, typeColumn, ends));
-    }
+        for (List<Endpoint> ends : Lists.cartesianProduct(endpoints.read(entry.get("from")), endpoints.read(entry.get("to")))) {
+ String plain = TableDefinition.relationshipName(ends.get(0).table(), String.join("", type), ends.get(1).table());
+ String name = plain;
+ for (int number = 2; tables.containsKey(name); number++) { name = plain + "#" + number; }
+ tables.put(name, table(entry, name, Kind.RELATIONSHIPS, type, typeColumn, List.copyOf(ends)));
+ }
+}
 
-    private Endpoint endpoint(Setting setting) {
-        setting.allow("label", "column");
-        String label = setting.get("label").text();
-        List<String> columns = setting.get("column").texts();
-        TableDefinition nodes = nodeTable(setting, label);
-        int width = nodes == null
-                ? impliedKeyWidths.computeIfAbsent(label, unused -> columns.size())
-                : nodes.key().size();
-        if (width != columns.size()) {
-            throw setting.wrong("The key of '" + label + "' has " + width + (width == 1 ? " column" : " columns")
-                    + ", but this endpoint gives " + columns.size());
-        }
-        return new Endpoint(nodes == null ? label : nodes.name(), columns, nodes == null);
-    }
-
-    private @Nullable TableDefinition nodeTable(Setting endpoint, String label) {
-        List<TableDefinition> holders = tables.values().stream()
-                .filter(table -> table.kind() == Kind.NODES && table.labels().contains(label))
-                .toList();
-        if (holders.size() <= 1) {
-            return holders.isEmpty() ? null : holders.get(0);
-        }
-        return holders.stream()
-                .filter(table -> table.name().equals(label))
-                .findFirst()
-                .orElseThrow(() -> endpoint.wrong("Several node tables have the label '" + label + "'. Name one of "
-                        + holders.stream().map(TableDefinition::name).collect(Collectors.joining(", "))));
-    }
-
-    private TableDefinition table(
+private TableDefinition table(
             Setting entry,
             String name,
             Kind kind,

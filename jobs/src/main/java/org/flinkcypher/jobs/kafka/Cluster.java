@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.kafka;
+import java.util.concurrent.Future;
 
 import com.google.common.base.Throwables;
 import java.io.Serializable;
@@ -78,7 +79,7 @@ record Cluster(String servers, Map<String, String> properties, Map<String, Strin
     }
 
     /** Waits for an answer, and throws the client's own exception if there is none. */
-    static <T> T await(KafkaFuture<T> answer) {
+    static <T> T await(Future<T> answer) {
         try {
             return answer.get();
         } catch (ExecutionException failed) {

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.shell;
+import java.util.Set;
 
 import com.google.common.base.Suppliers;
 import java.util.List;
@@ -15,10 +16,11 @@ public final class LocalEngine implements Engine {
     private final LocalGraph resident;
     private final Supplier<List<String>> census;
 
-    public LocalEngine(Graph graph, long asOf, int parallelism, boolean fastOperators) {
+    /** @param alternatives as for {@link Census#of} */
+public LocalEngine(Graph graph, List<Set<String>> alternatives, long asOf, int parallelism, boolean fastOperators) {
         schema = graph.schema();
         resident = new LocalGraph(graph, asOf, parallelism, fastOperators);
-        census = Suppliers.memoize(() -> Census.of(graph, asOf));
+        census = Suppliers.memoize(() -> Census.of(graph, alternatives, asOf));
     }
 
     @Override

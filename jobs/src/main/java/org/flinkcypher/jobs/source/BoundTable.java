@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.source;
+import org.flinkcypher.graph.TextHint;
+import org.flinkcypher.jobs.source.file.JsonFile;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -165,7 +167,18 @@ final class BoundTable {
                 live ? -1 : rows(typicalFiles()));
     }
 
-    /** How to read the properties of a projection from CSV. */
+    /** @param typed as for {@link #schema} */
+List<TextHint> hints(Collection<String> typed) {
+ List<TextHint> hints = new ArrayList<>();
+ typer.strays(properties.stream().filter(name -> typed.contains(name) && !declared.containsKey(name)).toList())
+   .forEach((name, stray) -> hints.add(stray.hint(definition.name(), name)));
+ if (files.stream().anyMatch(JsonFile.class::isInstance)) {
+  hints.add(JsonFile.datesAreText(definition.name(), "'types'"));
+ }
+ return hints;
+}
+
+/** How to read the properties of a projection from CSV. */
     Map<String, Conversion> textConversions(TableProjection projection) {
         List<String> read = properties.stream()
                 .filter(name -> projection.fields().contains(Field.PROPERTIES)

@@ -1,4 +1,8 @@
 package org.flinkcypher.jobs.source;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
+import org.apache.flink.core.fs.FileStatus;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.file.ExportLayout;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,26 +37,26 @@ final class Definitions {
     static GraphDefinition of(String graph) {
         Path path = Paths.of(graph);
         Location at = new Location(graph, 0);
-        DataFile file = new DataFile(path, 0);
         try {
             FileSystem files = path.getFileSystem();
             if (!files.exists(path)) {
                 throw new DefinitionException(at, "There is no such file or folder");
             }
-            if (files.getFileStatus(path).isDir()) {
-                return ofFolder(path, at);
-            }
-        } catch (IOException failed) {
-            throw new DefinitionException(at, "It cannot be read: " + failed.getMessage());
-        }
-        if (List.of("yaml", "yml").contains(file.extension())) {
-            return DefinitionReader.read(path);
-        }
-        if (FileFormats.isJson(file)) {
-            return new GraphDefinition(List.of(), List.of(fileSet(path, null)), null, at);
-        }
-        return new GraphDefinition(List.of(edgeList(path, at)), List.of(), null, at);
-    }
+            FileStatus status = files.getFileStatus(path);
+ return status.isDir() ? ofFolder(path, at) : ofFile(new DataFile(path, status.getLen()), at);
+} catch (IOException failed) { throw new DefinitionException(at, "It cannot be read: " + failed.getMessage()); }
+}
+
+private static GraphDefinition ofFile(DataFile file, Location at) throws IOException {
+ if (List.of("yaml", "yml").contains(file.extension())) { return DefinitionReader.read(file.path()); }
+ List<String> header = header(file);
+ if (FileFormats.isJson(file) || ExportLayout.flavorOf(header).isPresent()) {
+  return new GraphDefinition(List.of(), List.of(fileSet(file.path(), null)), null, at);
+ }
+ boolean startsWithEnds = String.join(",", header).matches("(?is)[^,]*:START_ID[^,]*,[^,]*:END_ID.*");
+ List<TableDefinition> tables = Neo4jFile.hasRoles(header) && !startsWithEnds ? Neo4jFolder.tables(List.of(file), at) : List.of();
+ return new GraphDefinition(tables.isEmpty() ? List.of(edgeList(file.path(), at)) : tables, List.of(), null, at);
+}
 
     static GraphDefinition withBindings(GraphDefinition definition, String file) {
         Path path = Paths.of(file);
@@ -65,17 +69,11 @@ final class Definitions {
                 List.of(fileSet(path, FileFormats.JSON)),
                 List.of(),
                 new Location("--bindings", 0)));
-        return new GraphDefinition(tables, definition.elements(), definition.start(), definition.at());
+        return definition.withTables(tables);
     }
 
     static GraphDefinition withoutBindings(GraphDefinition definition) {
-        return new GraphDefinition(
-                definition.tables().stream()
-                        .filter(table -> table.kind() != Kind.BINDINGS)
-                        .toList(),
-                definition.elements(),
-                definition.start(),
-                definition.at());
+        return definition.withTables(definition.tables().stream().filter(table -> table.kind() != Kind.BINDINGS).toList());
     }
 
     static FileSet fileSet(Path path, @Nullable String format) {
@@ -86,7 +84,15 @@ final class Definitions {
         if (Start.find(folder).isPresent()) {
             return new GraphDefinition(List.of(), List.of(), folder.toString(), at);
         }
-        List<TableDefinition> tables = Neo4jFolder.tables(FileListing.list(folder), at);
+        List<DataFile> files = FileListing.list(folder);
+ List<DataFile> others = files.stream().filter(file -> ExportLayout.flavorOf(header(file)).isEmpty()).toList();
+ if (others.size() < files.size()) {
+  if (!others.isEmpty()) {
+   throw new DefinitionException(at, others.get(0).shown() + " is not an APOC or Gremlin CSV file, as others in the folder are. Move it away, or name a definition (.yaml), which 'flink-cypher init " + at.file() + "' drafts");
+  }
+  return new GraphDefinition(List.of(), List.of(fileSet(folder, null)), null, at);
+ }
+ List<TableDefinition> tables = Neo4jFolder.tables(files, at);
         if (tables.isEmpty()) {
             throw new DefinitionException(
                     at,
@@ -96,7 +102,16 @@ final class Definitions {
         return new GraphDefinition(tables, List.of(), null, at);
     }
 
-    private static TableDefinition edgeList(Path path, Location at) {
+    /** Empty for what is not delimited text. A pipe has no size, and must not be opened. */
+private static List<String> header(DataFile file) {
+ try {
+  return file.size() == 0 || !FileFormats.isText(file) ? List.of() : CsvFile.inspect(file, CsvOptions.DEFAULT, List.of()).columns();
+ } catch (IOException | BadDataException reportedWhenItIsRead) {
+  return List.of();
+ }
+}
+
+private static TableDefinition edgeList(Path path, Location at) {
         return table(
                 TableDefinition.relationshipName(EDGE_LIST_LABEL, EDGE_LIST_TYPE, EDGE_LIST_LABEL),
                 Kind.RELATIONSHIPS,

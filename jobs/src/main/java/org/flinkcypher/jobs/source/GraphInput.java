@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source;
+import java.util.function.Function;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -38,12 +39,12 @@ public final class GraphInput {
         plain.check();
         if (queries == null) {
             bound = plain;
-            schema = start.schema(bound.schemas(table -> null));
+            schema = schemaWithHints(table -> null);
         } else {
             GraphSchema untyped = start.schema(plain.schemas(table -> Set.of()));
             Map<String, Set<String>> asked = PropertyNames.byTable(queries, untyped);
             bound = new BoundGraph(definition, files, start, asked);
-            schema = start.schema(bound.schemas(table -> asked.getOrDefault(table, Set.of())));
+            schema = schemaWithHints(table -> asked.getOrDefault(table, Set.of()));
             bound.tables().forEach(table -> warnings.addAll(table.respellings()));
         }
         bound.tables().forEach(table -> start.checkKey(table).ifPresent(warnings::add));
@@ -53,7 +54,11 @@ public final class GraphInput {
         warnOfImpliedLabels(definition);
     }
 
-    /** For a job that answers these queries once. */
+    private GraphSchema schemaWithHints(Function<String, @Nullable Set<String>> typed) {
+ return new GraphSchema(start.schema(bound.schemas(typed)).tables(), bound.hints(typed));
+}
+
+/** For a job that answers these queries once. */
     public static GraphInput open(String graph, @Nullable String bindingsFile, List<String> queries) {
         return open(graph, bindingsFile, queries, false);
     }
@@ -93,7 +98,10 @@ public final class GraphInput {
         return keys;
     }
 
-    /** False if a file that is still being written is left out, wholly or in part. */
+    /** Sets of relationship tables that all hold the same rows, of which each is visible in the table that has its nodes. */
+public List<Set<String>> alternatives() { return bound.alternatives(); }
+
+/** False if a file that is still being written is left out, wholly or in part. */
     public boolean isWhole() {
         return whole;
     }

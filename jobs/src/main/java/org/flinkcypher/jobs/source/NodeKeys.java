@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source;
+import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,13 +40,13 @@ final class NodeKeys {
                 .toList();
     }
 
-    /** A key column that is also an endpoint is read as that endpoint. */
+    /** A key column that is also an endpoint is read as that endpoint, unless that may be in other tables too. */
     List<KeyColumns> ofKey(TableDefinition table) {
         List<KeyColumns> parts = new ArrayList<>(of(table.name(), table.key().size()));
         for (Endpoint end : table.ends()) {
             for (int part = 0; part < parts.size(); part++) {
                 int index = end.columns().indexOf(table.key().get(part));
-                if (index >= 0) {
+                if (index >= 0 && end.choice().equals(Choice.NONE)) {
                     parts.set(part, of(end.table(), end.columns().size()).get(index));
                 }
             }

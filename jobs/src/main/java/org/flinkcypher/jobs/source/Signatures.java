@@ -1,4 +1,7 @@
 package org.flinkcypher.jobs.source;
+import java.util.TreeMap;
+import org.flinkcypher.jobs.definition.ColumnType;
+import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -63,7 +66,12 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
                 mapping(table, projection).forEach((what, value) -> signature.put(what + " of " + name, value));
             }
         }
-        signature.put(ofLog ? "the files of the element log" : "the files of " + name, finiteFiles(sources));
+        if (ofLog) {
+ Map<String, ColumnType> types = new TreeMap<>(definition.elementTypes());
+ signature.put("the files of the element log", finiteFiles(sources) + (types.isEmpty() ? "" : ", with the types " + types));
+} else {
+ signature.put("the files of " + name, finiteFiles(sources));
+}
         if (mayDelete || ofLog) {
             // Without a live source the store forgets what was deleted, and an older change would bring it back.
             signature.put("whether " + name + " has a live source", SourceFiles.isLive(sources) ? "yes" : "no");
@@ -88,7 +96,7 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
             String which = end == 0 ? "'from'" : "'to'";
             mapping.put(
                     "the " + which + " columns",
-                    defined.ends().get(end).columns().toString());
+                    defined.ends().get(end).columns() + labelsOf(defined.ends().get(end).choice()));
             if (projection.fields().contains(end == 0 ? Field.START_KEY : Field.END_KEY)) {
                 mapping.put(
                         "the type of the " + which + " keys",
@@ -127,6 +135,9 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
                                 csv.decimal(),
                                 csv.dates())
                         .toString());
+ if (!csv.nulls().isEmpty() || csv.escaped()) {
+  hasher.putUnencodedChars(csv.nulls().toString()).putBoolean(csv.escaped());
+ }
             }
         }
         List<DataFile> finite =
@@ -138,4 +149,8 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
                 : finite.size() + " with the checksum "
                         + hasher.hash().toString().substring(0, 16);
     }
+
+private static String labelsOf(Choice choice) {
+ return choice.column() == null ? "" : " where " + choice.column() + " is " + choice.values();
+}
 }

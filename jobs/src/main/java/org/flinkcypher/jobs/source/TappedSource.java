@@ -13,7 +13,7 @@ import org.flinkcypher.graph.change.SourceTiming;
 
 /** A source whose stream, once a job opens it, also goes to a second reader. */
 public record TappedSource(GraphSource source, BiConsumer<GraphSource, DataStream<SourceMessage>> tap)
-        implements GraphSource {
+        implements ForwardingSource {
 
     /** The graph with this tap on each of its sources. */
     public static Graph allOf(Graph graph, BiConsumer<GraphSource, DataStream<SourceMessage>> tap) {
@@ -24,25 +24,7 @@ public record TappedSource(GraphSource source, BiConsumer<GraphSource, DataStrea
                 graph.schema(), graph.settings(), sources, graph.signatures(), graph.overdue(), graph.samples());
     }
 
-    @Override
-    public String name() {
-        return source.name();
-    }
-
-    @Override
-    public Set<String> tables() {
-        return source.tables();
-    }
-
-    @Override
-    public SourceTiming timing() {
-        return source.timing();
-    }
-
-    @Override
-    public List<String> inputs(String table) {
-        return source.inputs(table);
-    }
+    
 
     @Override
     public GraphSource asItStoodAt(long moment) {

@@ -112,7 +112,7 @@ class DefinitionReaderTest {
                     time: at            ^ ignore: at              ^ line 17: 'retain' needs a 'time' column
                     time: at            ^ op: at                  ^ line 16: The key 'op' is given twice
                     10m                 ^ soon                    ^ line 17: 'retain' must be a duration
-                    column: payee       ^ column: [payee, x]      ^ line 13: The key of 'Message' has 1 column, but this endpoint gives 2
+                    column: payee       ^ column: [payee, x]      ^ line 13: The key of 'Post' has 1 column, but this endpoint gives 2
                     payments.csv        ^ ${NOT_SET_ANYWHERE}.csv ^ line 10: The environment variable NOT_SET_ANYWHERE is not set
                     type: PAID          ^ type: PAID: x           ^ line 9: This is not valid YAML
                     """)
@@ -150,7 +150,7 @@ class DefinitionReaderTest {
             Random random = new Random(seed);
             String text = damaged(random);
             try {
-                Census.of(folder.define(text).graph(), 5);
+                Census.of(folder.define(text).graph(), List.of(), 5);
                 accepted++;
             } catch (DefinitionException | BadDataException refused) {
                 assertThat(refused.getMessage()).isNotBlank();

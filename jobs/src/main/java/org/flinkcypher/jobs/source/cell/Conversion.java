@@ -45,11 +45,12 @@ public record Conversion(@Nullable ColumnType type, Notation notation, boolean d
 
     public @Nullable Object apply(Object cell) {
         if (type == null) {
-            return cell instanceof String text ? byValue(text) : cell;
+            return NullMarkers.isOne(cell) ? null : cell instanceof String text ? byValue(text) : cell;
         }
         if (!type.list()) {
             return scalar(type.scalar(), cell);
         }
+ if (type.scalar() != Scalar.STRING && NullMarkers.isOne(cell)) { return null; }
         List<?> items = cell instanceof List<?> list ? list : cell instanceof String text ? split(text) : List.of(cell);
         List<Object> values = new ArrayList<>(items.size());
         for (Object item : items) {
@@ -80,7 +81,7 @@ public record Conversion(@Nullable ColumnType type, Notation notation, boolean d
     }
 
     private @Nullable Object scalar(Scalar scalar, Object cell) {
-        if (scalar != Scalar.STRING && cell instanceof String text && text.isBlank()) {
+        if (scalar != Scalar.STRING && cell instanceof String text && (text.isBlank() || NullMarkers.isOne(text))) {
             return null;
         }
         Object value = cell instanceof List<?> || cell instanceof Map<?, ?> ? null : fit(scalar, cell);

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -57,7 +58,7 @@ public final class ColumnProfile {
 
     void add(String cell, CsvFile file, Supplier<String> place) {
         String text = cell.strip();
-        if (text.isEmpty()) {
+        if (text.isEmpty() || NullMarkers.isOne(text)) {
             return;
         }
         seen |= ANY_VALUE;

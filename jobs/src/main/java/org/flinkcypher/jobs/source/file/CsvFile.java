@@ -41,12 +41,12 @@ public final class CsvFile implements TableFile {
     }
 
     public static CsvFile inspect(DataFile file, CsvOptions options, List<String> wanted) throws IOException {
-        return new CsvFile(file, options, wanted, CsvSample.of(file, options.encoding()));
+        return new CsvFile(file, options, wanted, CsvSample.of(file, options));
     }
 
     /** A file whose first two columns are the ends of an edge, with comments anywhere. */
     static CsvFile inspectEdgeList(DataFile file, CsvOptions options) throws IOException {
-        CsvSample sample = CsvSample.of(file, options.encoding());
+        CsvSample sample = CsvSample.of(file, options);
         String usual = sample.text().startsWith("%") ? "%" : "#";
         return new CsvFile(
                 file, options.comment() == null ? options.withComment(usual) : options, EDGE_LIST_COLUMNS, sample);
@@ -63,7 +63,7 @@ public final class CsvFile implements TableFile {
 
     /** The options for a file that has this one's columns, and no header. */
     public CsvOptions optionsForRowsAlone() {
-        return new CsvOptions(layout.delimiter(), options.encoding(), "", layout.columns(), false, null, null);
+        return new CsvOptions(layout.delimiter(), options.encoding(), "", layout.columns(), false, null, null, options.nulls(), options.escaped());
     }
 
     @Override
@@ -99,13 +99,12 @@ public final class CsvFile implements TableFile {
             return List.of(Chunk.WHOLE);
         }
         boolean plain =
-                !layout.isWhitespace() && !layout.padded() && layout.comment().isEmpty();
-        return TextChunker.cut(
+                !layout.isWhitespace() && !layout.padded() && layout.comment().isEmpty() && !options.escaped(); return TextChunker.cut(
                 file, plain ? layout.delimiter() : TextChunker.UNKNOWN_QUOTING, layout.firstDataLine(), chunkBytes);
     }
 
     @Override
     public RowReader read(Chunk chunk, Row row) throws IOException {
-        return new CsvRowReader(layout, options.encoding(), Text.read(file, chunk, options.encoding()), chunk, row);
+        return new CsvRowReader(layout, options, Text.read(file, chunk, options), chunk, row);
     }
 }

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+import org.flinkcypher.jobs.definition.CsvOptions;
 
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
@@ -21,7 +22,7 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
     private static final int MAX_FAST_DIGITS = 18;
 
     private final CsvLayout layout;
-    private final String encoding;
+    private final CsvOptions options;
     private final Row row;
     private final int[] cells;
     /** Each column's last text. An operation or a kind mostly repeats, and is then one object. */
@@ -40,9 +41,9 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
     private boolean overflows;
     private boolean undecodable;
 
-    CsvRowReader(CsvLayout layout, String encoding, Reader text, Chunk chunk, Row row) {
+    CsvRowReader(CsvLayout layout, CsvOptions options, Reader text, Chunk chunk, Row row) {
         this.layout = layout;
-        this.encoding = encoding;
+        this.options = options;
         this.row = row;
         cells = layout.columns().stream().mapToInt(row.columns()::indexOf).toArray();
         previous = new String[cells.length];
@@ -86,12 +87,15 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
             throw failed.getCause();
         } catch (CsvParseException unreadable) {
             String reason = reason(unreadable);
+ if (!options.escaped() && reason.contains("closing quote:")) {
+  reason += ". If a backslash escapes the quotes inside values, say csv: {escape: backslash}";
+ }
             throw reason.startsWith("Unclosed quoted field")
                     ? new EOFException(place() + ": " + reason)
                     : new IOException(place() + ": " + reason, unreadable);
         }
         if (undecodable) {
-            throw Text.notIn(encoding);
+            throw Text.notIn(options.encoding());
         }
         if (overflows) {
             throw wrongWidth(". Is a delimiter inside a value not quoted?");
@@ -161,15 +165,17 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
         } else {
             start = offset;
         }
-        if (start < end && !setInteger(cells[column], buffer, start, end)) {
+        if (start < end && !isNull(buffer, start, end) && !setInteger(cells[column], buffer, start, end)) {
             String text = repeats(previous[column], buffer, start, end)
                     ? previous[column]
                     : new String(buffer, start, end - start);
             previous[column] = text;
             undecodable |= text.indexOf(Text.UNDECODABLE) >= 0;
-            row.set(cells[column], text);
-        }
-    }
+            row.set(cells[column], options.escaped() ? BackslashEscapes.restored(text) : text); } }
+
+private boolean isNull(char[] buffer, int start, int end) {
+ return !options.nulls().isEmpty() && options.nulls().contains(new String(buffer, start, end - start).strip());
+}
 
     private static boolean repeats(String text, char[] buffer, int start, int end) {
         int at = end - start == text.length() ? end : start;

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+import org.flinkcypher.jobs.definition.CsvOptions;
 
 import com.google.common.base.CharMatcher;
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -40,10 +41,10 @@ record CsvSample(String text, boolean whole) {
         }
     }
 
-    static CsvSample of(DataFile file, String encoding) throws IOException {
+    static CsvSample of(DataFile file, CsvOptions options) throws IOException {
         StringBuilder text = new StringBuilder();
         boolean whole = false;
-        try (Reader in = Text.read(file, Chunk.WHOLE, encoding)) {
+        try (Reader in = Text.read(file, Chunk.WHOLE, options)) {
             char[] block = new char[BLOCK];
             for (long lines = 0; !whole && lines < MAX_RECORDS && text.length() <= RowReader.MAX_RECORD_SIZE; ) {
                 int count = in.read(block);
@@ -65,7 +66,7 @@ record CsvSample(String text, boolean whole) {
         // Unmarked UTF-16 is valid UTF-8, with a zero beside each letter.
         int wrong = lines.lines().limit(1).anyMatch(line -> line.contains("\0")) ? 0 : lines.indexOf(Text.UNDECODABLE);
         if (wrong >= 0) {
-            throw Text.notIn(encoding)
+            throw Text.notIn(options.encoding())
                     .at(file.shown() + ", line "
                             + lines.substring(0, wrong + 1).lines().count());
         }
@@ -95,7 +96,7 @@ record CsvSample(String text, boolean whole) {
                 last = record.getStartingLineNumber()
                         + (String.join(",", fields) + ",").lines().count()
                         - 1;
-                Line line = new Line(record.getStartingLineNumber(), last, fields);
+                Line line = new Line(record.getStartingLineNumber(), last, fields.stream().map(BackslashEscapes::restored).toList());
                 if (line.filled() > 0 && lines.add(line) && lines.size() == MAX_RECORDS) {
                     break;
                 }

@@ -47,7 +47,7 @@ public final class FileFormats {
             return CsvFile.inspectEdgeList(file, set.csv());
         }
         if (TEXT_EXTENSIONS.contains(format)) {
-            return CsvFile.inspect(file, set.csv(), wanted);
+            return text(file, set, wanted);
         }
         List<String> known = new ArrayList<>(List.of("csv", JSON, NEO4J, EDGE_LIST));
         for (FileFormat typed : TYPED) {
@@ -60,10 +60,16 @@ public final class FileFormats {
             throw new DefinitionException(file.shown() + ": The format '" + format
                     + "' cannot be read. The formats are " + String.join(", ", known) + "; text may be gzipped");
         }
-        return CsvFile.inspect(file, set.csv(), wanted);
+        return text(file, set, wanted);
     }
 
-    static boolean isBinary(DataFile file, FileSet set) {
+    /** Where no table names its columns, the header may say what they are. */
+private static TableFile text(DataFile file, FileSet set, List<String> wanted) throws IOException {
+ CsvFile csv = CsvFile.inspect(file, set.csv(), wanted);
+ return wanted.isEmpty() ? ExportCsv.ifOne(csv) : csv;
+}
+
+static boolean isBinary(DataFile file, FileSet set) {
         String format = format(file, set);
         return UNREAD_EXTENSIONS.contains(format)
                 || TYPED.stream().anyMatch(typed -> typed.extensions().contains(format));

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -7,15 +8,15 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Reads objects that stand in an array, or one after another, whatever their line breaks. */
+/** Reads objects that stand in an array, in groups, or one after another, whatever their line breaks. */
 final class JsonDocumentReader extends JsonRowReader {
     private final JsonParser parser;
-    private long records;
+    private final boolean grouped;
+private long records;
     private int line = 1;
     private long recordBytes;
 
-    JsonDocumentReader(InputStream in, Row row) throws IOException {
-        super(row);
+    JsonDocumentReader(InputStream in, JsonLayout layout, Row row) throws IOException { super(row); grouped = layout == JsonLayout.GROUPS;
         parser = JsonValues.FACTORY.createParser(new FilterInputStream(in) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
@@ -34,9 +35,7 @@ final class JsonDocumentReader extends JsonRowReader {
     public boolean next() throws IOException {
         try {
             JsonToken token = parser.nextToken();
-            while (token == JsonToken.END_ARRAY
-                    || (token == JsonToken.START_ARRAY
-                            && parser.getParsingContext().getNestingDepth() == 1)) {
+            while (token != null && surroundsRecords(token)) {
                 token = parser.nextToken();
             }
             if (token == null) {
@@ -53,7 +52,18 @@ final class JsonDocumentReader extends JsonRowReader {
         }
     }
 
-    @Override
+    private boolean surroundsRecords(JsonToken token) throws IOException {
+ int depth = parser.getParsingContext().getNestingDepth();
+ if (!grouped) {
+  return token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && depth == 1);
+ }
+ if (token == JsonToken.FIELD_NAME && depth == 1 && !JsonLayout.GROUP_NAMES.contains(parser.currentName())) {
+  throw new IOException("line " + parser.currentLocation().getLineNr() + ": " + BadDataException.quote(parser.currentName()) + " cannot be read. An export has 'nodes' and 'rels'");
+ }
+ return token == JsonToken.FIELD_NAME || token.isStructEnd() || (token.isStructStart() && depth <= 2);
+}
+
+@Override
     long bytesRead() {
         return parser.currentLocation().getByteOffset();
     }
@@ -65,7 +75,7 @@ final class JsonDocumentReader extends JsonRowReader {
 
     @Override
     public String place() {
-        return "line " + line;
+        return "line " + line + (grouped ? ", record " + records : "");
     }
 
     @Override

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+import org.flinkcypher.graph.TextHint;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -18,33 +19,32 @@ import org.jspecify.annotations.Nullable;
 /**
  * JSON objects: one a line, or in an array, or each over several lines. The columns of a file that is longer than its
  * sample are open.
- *
- * @param byLine whether each line is a record, so that the file can be cut and a bad line passed over
+ 
  */
-public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, boolean isOpen, long rows)
+public record JsonFile(DataFile file, JsonLayout layout, Map<String, Type> types, boolean isOpen, long rows)
         implements TableFile {
     private static final int SAMPLE_RECORDS = 1000;
     private static final int SAMPLE_BYTES = 1 << 20;
 
     static JsonFile inspect(DataFile file) throws IOException {
-        boolean byLine = isByLine(file);
+        JsonLayout layout = JsonLayout.of(file);
         Map<String, Type> types = new LinkedHashMap<>();
         Row row = new Row(List.of(), true, Set.of());
-        try (JsonRowReader reader = open(file, byLine, Chunk.WHOLE, row)) {
+        try (JsonRowReader reader = open(file, layout, Chunk.WHOLE, row)) {
             for (int records = 0; ; records++) {
                 if (records == SAMPLE_RECORDS || reader.bytesRead() > SAMPLE_BYTES) {
                     types.replaceAll((column, type) -> Type.STORED);
-                    return new JsonFile(file, byLine, types, true, file.estimateRows(records, reader.bytesRead()));
+                    return new JsonFile(file, layout, types, true, file.estimateRows(records, reader.bytesRead()));
                 }
                 try {
                     if (!reader.next()) {
-                        return new JsonFile(file, byLine, types, records == 0, records);
+                        return new JsonFile(file, layout, types, records == 0, records);
                     }
                     row.all().forEach((column, value) -> types.merge(column, typeOf(value), Type::either));
                 } catch (BadDataException bad) {
                     // Reading the rows reports it, so its columns must not be missed before that.
                     types.replaceAll((column, type) -> Type.STORED);
-                    return new JsonFile(file, byLine, types, true, file.estimateRows(records + 1L, reader.bytesRead()));
+                    return new JsonFile(file, layout, types, true, file.estimateRows(records + 1L, reader.bytesRead()));
                 }
             }
         }
@@ -60,32 +60,15 @@ public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, b
         return value instanceof String ? Type.STRING : value instanceof Boolean ? Type.BOOLEAN : Type.STORED;
     }
 
-    static boolean isByLine(DataFile file) throws IOException {
-        try (InputStream in = file.open(Chunk.WHOLE)) {
-            byte[] head = in.readNBytes(1 << 16);
-            if (head.length > 1 && (head[0] == 0 || head[1] == 0 || (head[0] & 0xFE) == 0xFE)) {
-                throw new IOException("JSON must be saved in the encoding UTF-8");
-            }
-            try (JsonParser parser = JsonValues.FACTORY.createParser(head)) {
-                if (parser.nextToken() != JsonToken.START_OBJECT) {
-                    return parser.currentToken() != JsonToken.START_ARRAY;
-                }
-                int line = parser.currentTokenLocation().getLineNr();
-                parser.nextToken();
-                return parser.currentTokenLocation().getLineNr() == line;
-            } catch (JsonProcessingException reportedWithItsLine) {
-                // An object over several lines may be cut short in its first field.
-                return !Pattern.compile("[^{\\n]*\\{[ \\t]*[\\r\\n]\\s*(\"|$)")
-                        .matcher(new String(head, StandardCharsets.ISO_8859_1).strip() + "\n")
-                        .lookingAt();
-            }
-        }
-    }
+    /** @param setting where a property is given a type */
+public static TextHint datesAreText(String table, String setting) {
+ return new TextHint(table, null, Type.TEMPORAL, "JSON has no dates: give the property a type under " + setting + ".");
+}
 
-    private static JsonRowReader open(DataFile file, boolean byLine, Chunk chunk, Row row) throws IOException {
-        return byLine
+private static JsonRowReader open(DataFile file, JsonLayout layout, Chunk chunk, Row row) throws IOException {
+        return layout == JsonLayout.LINES
                 ? new JsonLinesReader(file.open(chunk), chunk.first(), row)
-                : new JsonDocumentReader(file.open(chunk), row);
+                : new JsonDocumentReader(file.open(chunk), layout, row);
     }
 
     @Override
@@ -100,13 +83,13 @@ public record JsonFile(DataFile file, boolean byLine, Map<String, Type> types, b
 
     @Override
     public List<Chunk> chunks() throws IOException {
-        return byLine
+        return layout == JsonLayout.LINES
                 ? TextChunker.cut(file, TextChunker.NO_QUOTING, 1, TextChunker.CHUNK_BYTES)
                 : List.of(Chunk.WHOLE);
     }
 
     @Override
     public RowReader read(Chunk chunk, Row row) throws IOException {
-        return open(file, byLine, chunk, row);
+        return open(file, layout, chunk, row);
     }
 }

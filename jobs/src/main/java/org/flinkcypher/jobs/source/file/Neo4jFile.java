@@ -131,46 +131,35 @@ public final class Neo4jFile implements TableFile {
                 .map(column -> cell(column).type())
                 .map(type -> type == null ? null : Conversion.declared(type).under(csv.options()))
                 .toArray(Conversion[]::new);
-        Row text = shape.newRow();
-        RowReader reader = csv.read(chunk, text);
-        return new RowReader() {
-            @Override
-            public boolean next() throws IOException {
-                if (!reader.next()) {
-                    return false;
-                }
-                text.requireWhole();
-                for (int cell = 0; cell < sources.length; cell++) {
-                    try {
-                        Object value = joined(text, sources[cell]);
-                        row.set(
-                                cell,
-                                value == null || conversions[cell] == null ? value : conversions[cell].apply(value));
-                    } catch (BadDataException bad) {
-                        throw bad.in(text.columns().get(sources[cell][0]));
-                    }
-                }
-                return true;
-            }
+        return new DerivedRowReader(csv, chunk, shape.newRow()) {
+ @Override
+ void fill(Row text) {
+  for (int cell = 0; cell < sources.length; cell++) {
+   try {
+    Object value = joined(text, sources[cell]);
+    row.set(cell, value == null || conversions[cell] == null ? value : convert(value, conversions[cell]));
+   } catch (BadDataException bad) {
+    throw bad.in(text.columns().get(sources[cell][0]));
+   }
+  }
+ }
+};
+}
 
-            @Override
-            public long position() {
-                return reader.position();
-            }
+/** To Neo4j only the exact text {@code true} is true, and any other is false. */
+private static @Nullable Object convert(Object value, Conversion conversion) {
+ ColumnType type = conversion.type();
+ if (type == null || type.scalar() != ColumnType.Scalar.BOOLEAN) {
+  return conversion.apply(value);
+ }
+ String text = value.toString().strip();
+ if (type.list()) {
+  return Conversion.split(text).stream().map("true"::equals).toList();
+ }
+ return text.isEmpty() ? null : text.equals("true");
+}
 
-            @Override
-            public String place() {
-                return reader.place();
-            }
-
-            @Override
-            public void close() throws IOException {
-                reader.close();
-            }
-        };
-    }
-
-    private static @Nullable Object joined(Row text, int[] cells) {
+private static @Nullable Object joined(Row text, int[] cells) {
         Object value = null;
         for (int cell : cells) {
             Object part = text.get(cell);

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+import org.flinkcypher.jobs.definition.CsvOptions;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,11 +19,11 @@ final class Text {
 
     private Text() {}
 
-    static Reader read(DataFile file, Chunk chunk, String encoding) throws IOException {
+    static Reader read(DataFile file, Chunk chunk, CsvOptions options) throws IOException {
         InputStream bytes = file.open(chunk);
         PushbackReader text = new PushbackReader(new InputStreamReader(
                 bytes,
-                Charset.forName(encoding)
+                Charset.forName(options.encoding())
                         .newDecoder()
                         .onMalformedInput(CodingErrorAction.REPLACE)
                         .onUnmappableCharacter(CodingErrorAction.REPLACE)
@@ -32,8 +33,7 @@ final class Text {
             if (first >= 0 && (first != BYTE_ORDER_MARK || chunk.start() > 0)) {
                 text.unread(first);
             }
-            return text;
-        } catch (IOException failed) {
+            return options.escaped() ? new BackslashEscapes(text) : text; } catch (IOException failed) {
             text.close();
             throw failed;
         }

@@ -57,8 +57,8 @@ public record WholePart(@Nullable TableFile table, @Nullable String rest, boolea
                 return whole();
             }
             boolean endsInBreak = file.isGzipped() && unzipsToLineBreak();
-            if (FileFormats.isJson(file, set) && !JsonFile.isByLine(file)) {
-                requireClosedJson();
+            JsonLayout json = FileFormats.isJson(file, set) ? JsonLayout.of(file) : null;
+ if (json != null && json != JsonLayout.LINES) { requireClosedJson(json);
                 return whole();
             }
             if (file.isGzipped()) {
@@ -91,10 +91,10 @@ public record WholePart(@Nullable TableFile table, @Nullable String rest, boolea
             return last == '\n' || last == '\r';
         }
 
-        private void requireClosedJson() throws IOException {
+        private void requireClosedJson(JsonLayout layout) throws IOException {
             EndWatch text = new EndWatch(file.open(Chunk.WHOLE));
             try (text;
-                    RowReader reader = new JsonDocumentReader(text, new Row(List.of()))) {
+                    RowReader reader = new JsonDocumentReader(text, layout, new Row(List.of()))) {
                 LastRecord.in(reader, new Row(List.of()));
             } catch (IOException failed) {
                 // Any other fault is reported when the rows are read.

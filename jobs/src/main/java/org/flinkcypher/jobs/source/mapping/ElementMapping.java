@@ -1,4 +1,8 @@
 package org.flinkcypher.jobs.source.mapping;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import org.flinkcypher.jobs.definition.ColumnType;
+import org.flinkcypher.ir.Type;
 
 import java.util.List;
 import java.util.Map;
@@ -9,21 +13,20 @@ import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
 /** An element log is two open tables: all its nodes, and all its relationships. */
-public record ElementMapping(String table, long skipThrough) implements Mapping {
+public record ElementMapping(String table, Map<String, ColumnType> types, long skipThrough) implements Mapping {
     public static final String NODES = "$nodes";
     public static final String RELATIONSHIPS = "$relationships";
     public static final String TIME = "time";
 
-    public static List<TableSchema> schemas(boolean changing, long rows) {
+    public static List<TableSchema> schemas(Map<String, ColumnType> types, boolean changing, long rows) {
+ Map<String, Type> known = ImmutableMap.copyOf(Maps.transformValues(types, ColumnType::type));
         return List.of(
-                new TableSchema(NODES, TableSchema.Kind.NODES, List.of(), true, Map.of(), true, "", "", changing, rows),
+                new TableSchema(NODES, TableSchema.Kind.NODES, List.of(), true, known, true, "", "", changing, rows),
                 new TableSchema(
                         RELATIONSHIPS,
                         TableSchema.Kind.RELATIONSHIPS,
                         List.of(),
-                        true,
-                        Map.of(),
-                        true,
+                        true, known, true,
                         NODES,
                         NODES,
                         changing,
@@ -32,6 +35,6 @@ public record ElementMapping(String table, long skipThrough) implements Mapping 
 
     @Override
     public ChangeWriter writer(SourceRequest request, @Nullable TableFile file, RowShape shape) {
-        return new ElementWriter(request.builder(table), table.equals(NODES), skipThrough, shape);
+        return new ElementWriter(request.builder(table), table.equals(NODES), types, skipThrough, shape);
     }
 }

@@ -1,4 +1,7 @@
 package org.flinkcypher.jobs.source.mapping;
+import java.util.HashMap;
+import org.flinkcypher.jobs.source.cell.Conversion;
+import org.flinkcypher.jobs.definition.ColumnType;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class ElementWriter extends ChangeWriter {
     private final boolean writesNodes;
     private final LabelLists labelLists = new LabelLists(List.of());
-    private final int type;
+    private final Map<String, Conversion> conversions = new HashMap<>();
+private final int type;
     private final int id;
     private final int time;
     private final int op;
@@ -25,9 +29,9 @@ final class ElementWriter extends ChangeWriter {
     private final int end;
     private final int properties;
 
-    ElementWriter(ChangeBuilder builder, boolean writesNodes, long skipThrough, RowShape shape) {
+    ElementWriter(ChangeBuilder builder, boolean writesNodes, Map<String, ColumnType> types, long skipThrough, RowShape shape) {
         super(builder, skipThrough);
-        this.writesNodes = writesNodes;
+        this.writesNodes = writesNodes; types.forEach((name, declared) -> conversions.put(name, Conversion.declared(declared)));
         type = shape.cell("type");
         id = shape.cell("id");
         time = shape.cell(ElementMapping.TIME);
@@ -82,8 +86,8 @@ final class ElementWriter extends ChangeWriter {
                     field,
                     switch (fields.get(field).kind()) {
                         case LABELS -> names;
-                        case PROPERTIES -> withoutNulls(values);
-                        default -> values.get(fields.get(field).property());
+                        case PROPERTIES -> allProperties(values);
+                        default -> property(values, fields.get(field).property());
                     });
         }
     }
@@ -121,8 +125,18 @@ final class ElementWriter extends ChangeWriter {
         return cell == null ? Map.of() : (Map<?, ?>) cell;
     }
 
-    private static Map<?, ?> withoutNulls(Map<?, ?> values) {
-        Map<Object, Object> present = new LinkedHashMap<>(values);
+    private @Nullable Object property(Map<?, ?> values, String name) {
+ Object value = values.get(name);
+ Conversion conversion = conversions.get(name);
+ try {
+  return value == null || conversion == null ? value : conversion.apply(value);
+ } catch (BadDataException bad) {
+  throw bad.in(name);
+ }
+}
+
+private Map<?, ?> allProperties(Map<?, ?> values) { Map<Object, Object> present = new LinkedHashMap<>(values);
+ conversions.keySet().forEach(name -> present.computeIfPresent(name, (unused, value) -> property(values, name)));
         present.values().removeIf(Objects::isNull);
         return present;
     }

@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.source.mapping;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
+import java.util.stream.IntStream;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +75,17 @@ final class KeyReader {
         return asText[part] ? Ids.canonical(key).toString() : Ids.canonical(key);
     }
 
-    BadDataException missing(Row row) {
+    /** Whether no cell holds more than a word for a missing value. */
+boolean isBlank(Row row) {
+ return IntStream.of(cells).filter(cell -> cell >= 0).mapToObj(row::get).allMatch(cell -> cell == null || cell.toString().isBlank() || NullMarkers.isOne(cell));
+}
+
+/** False where the row has text for a key that is declared an integer. */
+boolean mayFit(Row row) {
+ return IntStream.range(0, cells.length).allMatch(part -> cells[part] < 0 || !(row.get(cells[part]) instanceof String text) || kinds.get(part).mayHold(text));
+}
+
+BadDataException missing(Row row) {
         int part = 0;
         while (part < cells.length - 1 && part(row, part) != null) {
             part++;
@@ -89,7 +101,7 @@ final class KeyReader {
         Object cell = cells[part] < 0 ? null : row.get(cells[part]);
         try {
             if (cell instanceof String text) {
-                return text.isBlank() ? null : kinds.get(part).key(text, fromCsv);
+                return kinds.get(part).isMissing(text) ? null : kinds.get(part).key(text, fromCsv);
             }
             if (cell instanceof List<?> || cell instanceof Map<?, ?>) {
                 throw new BadDataException(

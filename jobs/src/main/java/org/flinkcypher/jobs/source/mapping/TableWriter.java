@@ -27,7 +27,7 @@ final class TableWriter extends ChangeWriter {
     private final boolean sparse;
     private final Map<String, Conversion> declared = new HashMap<>();
     private final @Nullable KeyReader key;
-    private final KeyReader[] ends;
+    private final EndReader[] ends;
 
     /** An endpoint's column that a file of deletes has left out. */
     private final @Nullable String absentEnd;
@@ -62,15 +62,13 @@ final class TableWriter extends ChangeWriter {
         });
         key = table.key().isEmpty() ? null : keyReader(table.key(), mapping.key(), false, shape);
         List<Field> read = request.table(table.name()).projection().fields();
-        ends = new KeyReader[table.ends().size()];
+        ends = new EndReader[table.ends().size()];
         for (int end = 0; end < ends.length; end++) {
             boolean shown = read.contains(end == 0 ? Field.START_KEY : Field.END_KEY);
-            ends[end] =
-                    keyReader(table.ends().get(end).columns(), mapping.ends().get(end), shown, shape);
+            TableDefinition.Endpoint defined = table.ends().get(end);
+ ends[end] = new EndReader(keyReader(defined.columns(), mapping.ends().get(end), shown, shape), defined.choice(), shape.cell(columns.find(defined.choice().column())));
         }
-        absentEnd = table.ends().stream()
-                .flatMap(end -> end.columns().stream())
-                .filter(name -> !mapping.foreignKey() && columns.find(name) == null)
+        absentEnd = table.endColumns().stream().filter(name -> !mapping.foreignKey() && columns.find(name) == null)
                 .findFirst()
                 .orElse(null);
         times = mapping.times().under(options);

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.survey;
+import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
@@ -33,20 +34,23 @@ public final class Draft {
         # To follow a database, add its topic to a table's sources: {topic: NAME, servers: HOST, format: debezium}.
         # Give the connector provide.transaction.metadata=true, so that no stall can split a transaction.""";
 
-    private final Path folder;
+    private final @Nullable Path savedIn;
     private final DraftFiles files;
     private final Map<DraftTable, String> nodeKeys = new LinkedHashMap<>();
     private final Map<DraftTable, Set<Object>> keyValues = new HashMap<>();
     private final List<String> nodes = new ArrayList<>();
     private final List<String> relationships = new ArrayList<>();
 
-    private Draft(Path folder, List<DataFile> found) {
-        this.folder = folder;
+    private Draft(@Nullable Path savedIn, List<DataFile> found) { this.savedIn = savedIn;
         files = new DraftFiles(found);
     }
 
-    /** The YAML, with paths from the folder. */
-    public static String of(String folder) {
+    /**
+ * The YAML for a folder.
+ *
+ * @param savedIn the folder from which its paths lead; null for absolute ones, which work wherever it is saved
+ */
+public static String of(String folder, @Nullable Path savedIn) {
         Path path = Paths.of(folder);
         Location at = new Location(folder, 0);
         try {
@@ -54,7 +58,7 @@ public final class Draft {
                     || !path.getFileSystem().getFileStatus(path).isDir()) {
                 throw new DefinitionException(at, "There is no such folder");
             }
-            Draft draft = new Draft(path, FileListing.list(path));
+            Draft draft = new Draft(savedIn, FileListing.list(path));
             if (draft.files.tables().isEmpty() && draft.files.elementLogs.isEmpty()) {
                 throw new DefinitionException(
                         at,
@@ -237,7 +241,7 @@ public final class Draft {
     }
 
     private String path(DataFile file) {
-        return text(file.path().getPath().substring(folder.getPath().length()).replaceFirst("^/", ""));
+        return text(Paths.written(file.path(), savedIn));
     }
 
     private static String endpoint(String label, DraftTable table, String column) {
@@ -263,7 +267,7 @@ public final class Draft {
 
     /** A JSON string is also YAML. */
     private static String text(String value) {
-        return value.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_./-]*") ? value : new TextNode(value).toString();
+        return value.matches("[\\p{L}\\p{N}_/][\\p{L}\\p{N}_./-]*") ? value : new TextNode(value).toString();
     }
 
     private static void section(String title, List<String> entries, List<String> lines) {

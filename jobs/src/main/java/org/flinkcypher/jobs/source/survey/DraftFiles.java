@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.source.survey;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
+import org.flinkcypher.jobs.source.file.ExportCsv;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,10 +38,11 @@ final class DraftFiles {
 
     private void add(DataFile file) {
         TableFile table = inspect(file, null);
-        if (isElementLog(table)) {
-            elementLogs.add(file);
-            return;
-        }
+        if (table instanceof ExportCsv || isElementLog(table)) { elementLogs.add(file); return; }
+ if (Neo4jFile.hasRoles(table.columns())) {
+  leftOut.add(file.shown() + ": A folder of neo4j-admin import files needs no definition. Give it to --graph");
+  return;
+ }
         boolean namedSo = List.of("txt", "edges", "el", "edgelist").contains(file.extension())
                 && table.columns().size() <= 3;
         boolean headless = table.columns().stream().limit(2).allMatch(column -> column.matches("\\d+( #2)?"));

@@ -1,4 +1,8 @@
 package org.flinkcypher.jobs.source.survey;
+import org.flinkcypher.jobs.cli.Invocation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,7 +27,7 @@ class SurveyTest {
                 .with("customer_knows_customer.csv", "Customer.id|Customer.id\nc1|c2\n")
                 .with("sheet.xlsx", "PK");
 
-        assertThat(Draft.of(folder.file(""))).contains("# Left out: ", "sheet.xlsx");
+        assertThat(Draft.of(folder.file(""), null)).contains("# Left out: ", "sheet.xlsx");
         assertThat(census(folder)).isEqualTo("""
                 Nodes: 4
                   (:Customer) 2
@@ -66,13 +70,26 @@ class SurveyTest {
 
     @Test
     void refusesAFolderWithoutTables() {
-        assertThatThrownBy(() -> Draft.of(path.toString()))
+        assertThatThrownBy(() -> Draft.of(path.toString(), null))
                 .isInstanceOf(DefinitionException.class)
                 .hasMessageEndingWith("The folder holds no table that can be read.");
     }
 
     private static String census(Folder folder) {
         return String.join(
-                        "\n", Census.of(folder.define(Draft.of(folder.file(""))).graph(), JobOptions.LATEST)) + "\n";
+                        "\n", Census.of(folder.define(Draft.of(folder.file(""), null)).graph(), List.of(), JobOptions.LATEST)) + "\n";
     }
+
+@Test
+void aDraftsPathsWorkWhereItIsSaved() throws IOException {
+ Folder folder = new Folder(path).with("shop/my data/store.csv", "id\n1\n");
+ String data = folder.file("shop/my data");
+ folder.with("elsewhere/printed.yaml", Invocation.of("init", data).out());
+ Invocation.of("init", data, "--out", folder.file("shop/conf/graph.yaml")).lines();
+ assertThat(Invocation.of("init", data, "--out", folder.file("shop/conf/graph.yaml")).failure(2)).contains("exists already");
+ assertThat(Invocation.of("schema", "--graph", folder.file("elsewhere/printed.yaml")).lines()).contains("  (:Store) 1");
+
+ Files.move(path.resolve("shop"), path.resolve("moved"));
+ assertThat(Invocation.of("schema", "--graph", folder.file("moved/conf/graph.yaml")).lines()).contains("  (:Store) 1");
+}
 }
