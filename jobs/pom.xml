@@ -160,6 +160,11 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
       <version>${kafka.version}</version>
@@ -278,7 +283,7 @@
   </build>
 
   <profiles>
-    <!-- What PostgresTest starts besides PostgreSQL. On if -Dpostgres is given. -->
+    <!-- What PostgresTest and PostgresGuideTest start besides PostgreSQL. On if -Dpostgres is given. -->
     <profile>
       <id>postgres</id>
       <activation>

@@ -10,8 +10,9 @@ import java.util.stream.Stream;
  * @param hints for warnings only
  */
 public record GraphSchema(List<TableSchema> tables, List<TextHint> hints) implements Serializable {
- public GraphSchema(List<TableSchema> tables) { this(tables, List.of()); }
-
+    public GraphSchema(List<TableSchema> tables) {
+        this(tables, List.of());
+    }
 
     public TableSchema table(String name) {
         return tables.stream()

@@ -1,7 +1,8 @@
 package org.flinkcypher.graph;
+
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 import org.flinkcypher.ir.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says why a property is text that its user may well take for something else.
@@ -10,4 +11,5 @@ import org.flinkcypher.ir.Type;
  * @param resembles {@link Type#NUMBER} or {@link Type#TEMPORAL}
  * @param reason whole sentences, with what to do about it
  */
-public record TextHint(String table, @Nullable String property, Type resembles, String reason) implements Serializable {}
+public record TextHint(String table, @Nullable String property, Type resembles, String reason)
+        implements Serializable {}

@@ -36,8 +36,11 @@ final class ResidentTables {
 
     /** The schema that queries see, in which implied nodes are a table like any other. */
     GraphSchema schema() {
-        return new GraphSchema(source.tables().stream()
-                .map(table -> table.kind() == TableSchema.Kind.IMPLIED_NODES ? asStored(table) : table).toList(), source.hints());
+        return new GraphSchema(
+                source.tables().stream()
+                        .map(table -> table.kind() == TableSchema.Kind.IMPLIED_NODES ? asStored(table) : table)
+                        .toList(),
+                source.hints());
     }
 
     synchronized List<Batch> rows(TableProjection projection) {

@@ -30,12 +30,13 @@ public final class SchemaWarnings {
     private final GraphSchema schema;
     private final SchemaUse use;
     private final List<TextUsedAsValue.Finding> misusedText;
-private final Map<String, String> placeOfWarning = new LinkedHashMap<>();
+    private final Map<String, String> placeOfWarning = new LinkedHashMap<>();
 
     private SchemaWarnings(Query query, GraphSchema schema) {
         this.query = query;
         this.schema = schema;
-        use = new SchemaUse(query, schema); misusedText = TextUsedAsValue.in(query, schema, use);
+        use = new SchemaUse(query, schema);
+        misusedText = TextUsedAsValue.in(query, schema, use);
     }
 
     /** Each warning once, with the line and column where it first applies. */
@@ -43,7 +44,9 @@ private final Map<String, String> placeOfWarning = new LinkedHashMap<>();
         SchemaWarnings warnings = new SchemaWarnings(query, schema);
         warnings.use.matches().forEach(warnings::check);
         warnings.use.traversals().forEach(warnings::check);
-        warnings.use.expressions().forEach(warnings::check); warnings.misusedText.forEach(finding -> warnings.warn(query.positions().get(finding.property()), finding.warning()));
+        warnings.use.expressions().forEach(warnings::check);
+        warnings.misusedText.forEach(
+                finding -> warnings.warn(query.positions().get(finding.property()), finding.warning()));
         return warnings.placeOfWarning.entrySet().stream()
                 .map(warning -> warning.getValue() + warning.getKey())
                 .toList();
@@ -123,7 +126,11 @@ private final Map<String, String> placeOfWarning = new LinkedHashMap<>();
         String one = sort(type(sides.get(0)));
         String other = sort(comparison.operation() == Operation.IN ? right.item() : right);
         boolean explained = misusedText.stream().anyMatch(finding -> sides.contains(finding.property()));
- if (explained || one == null || other == null || one.equals(other) || !(one.equals(TEXT) || other.equals(TEXT))) {
+        if (explained
+                || one == null
+                || other == null
+                || one.equals(other)
+                || !(one.equals(TEXT) || other.equals(TEXT))) {
             return;
         }
         for (int side = 0; side < 2; side++) {

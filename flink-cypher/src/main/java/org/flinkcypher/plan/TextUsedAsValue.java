@@ -1,29 +1,32 @@
 package org.flinkcypher.plan;
-import org.flinkcypher.semantics.Types;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
 import java.util.Objects;
-import org.flinkcypher.ir.AggregateFunction;
-import org.flinkcypher.graph.GraphSchema;
-import org.flinkcypher.graph.TextHint;
 import java.util.Set;
-import java.util.HashMap;
+import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
-import java.util.EnumSet;
-import org.flinkcypher.ir.Variable;
-import org.flinkcypher.ir.Operation;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.graph.TextHint;
+import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.semantics.Types;
 
 /** Finds where a query computes with, sorts or compares a property that has a {@link TextHint}. */
 final class TextUsedAsValue {
     private static final Set<Operation> ARITHMETIC = EnumSet.range(Operation.ADD, Operation.NEGATE);
-    private static final Set<String> NUMERIC_FUNCTIONS = Set.of("abs", "ceil", "exp", "floor", "log", "log10", "round", "sign", "sqrt");
-    private static final Set<AggregateFunction> TAKING_ANY_VALUE = EnumSet.of(AggregateFunction.COUNT, AggregateFunction.COLLECT);
+    private static final Set<String> NUMERIC_FUNCTIONS =
+            Set.of("abs", "ceil", "exp", "floor", "log", "log10", "round", "sign", "sqrt");
+    private static final Set<AggregateFunction> TAKING_ANY_VALUE =
+            EnumSet.of(AggregateFunction.COUNT, AggregateFunction.COLLECT);
 
     private final GraphSchema schema;
     private final SchemaUse use;
@@ -32,8 +35,9 @@ final class TextUsedAsValue {
 
     record Finding(Expression.Property property, TextHint hint) {
         String warning() {
-            return "The property '" + property.key() + "' is used as " + (hint.resembles().isNumber() ? "a number" : "a date or time")
-                    + ", but holds text. " + hint.reason();
+            return "The property '" + property.key() + "' is used as "
+                    + (hint.resembles().isNumber() ? "a number" : "a date or time") + ", but holds text. "
+                    + hint.reason();
         }
     }
 
@@ -85,7 +89,9 @@ final class TextUsedAsValue {
         boolean temporal = type.equals(Type.TEMPORAL);
         boolean computes = operation.isInequality() || ARITHMETIC.contains(operation);
         boolean matches = operation.isComparison() || operation == Operation.IN;
-        if (computes ? !type.equals(Type.STRING) : matches && (temporal || type.isNumber() || other instanceof Expression.Parameter)) {
+        if (computes
+                ? !type.equals(Type.STRING)
+                : matches && (temporal || type.isNumber() || other instanceof Expression.Parameter)) {
             usedAsValue(operand, temporal);
         }
     }
@@ -96,11 +102,14 @@ final class TextUsedAsValue {
             usedAsValue(aliases.get(read.variable()), temporal);
         } else if (expression instanceof Expression.Call call && call.function().equals("coalesce")) {
             call.arguments().forEach(argument -> usedAsValue(argument, temporal));
-        } else if (expression instanceof Expression.Property property && Types.of(property.target()).isEntity()) {
+        } else if (expression instanceof Expression.Property property
+                && Types.of(property.target()).isEntity()) {
             for (TableSchema table : use.tables(property.target())) {
                 schema.hints().stream()
                         .filter(hint -> hint.table().equals(table.name()))
-                        .filter(hint -> hint.property() == null ? temporal && mayBeText(table, property.key()) : hint.property().equals(property.key()))
+                        .filter(hint -> hint.property() == null
+                                ? temporal && mayBeText(table, property.key())
+                                : hint.property().equals(property.key()))
                         .forEach(hint -> findings.add(new Finding(property, hint)));
             }
         }

@@ -1,20 +1,20 @@
 package org.flinkcypher.jobs.cli;
-import java.util.List;
-import org.flinkcypher.jobs.source.LocalDeadLetters;
-import org.flinkcypher.jobs.output.Console;
-import java.util.function.Consumer;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.jobs.kafka.OutputTopic;
+import org.flinkcypher.jobs.output.Console;
 import org.flinkcypher.jobs.output.OverdueReport;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.source.GraphInput;
+import org.flinkcypher.jobs.source.LocalDeadLetters;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -46,19 +46,23 @@ final class DeadLetterOptions {
     }
 
     /** The same for a graph that is read in this process. */
-Graph localGraph(GraphInput input, Map<String, String> kafka, Console console) {
- if (deadLetters == null) { return input.graph(); }
- Consumer<List<String>> destination;
- if (OutputTopic.isAddress(deadLetters)) {
-  destination = OutputTopic.at(deadLetters, kafka).textWriter();
- } else {
-  Path folder = Folders.created(deadLetters, "dead letters");
-  destination = reports -> LocalDeadLetters.writeTo(folder, reports);
- }
- return new LocalDeadLetters(destination.andThen(reports -> console.warn("Records set aside as dead letters: " + reports.size()))).graph(input);
-}
+    Graph localGraph(GraphInput input, Map<String, String> kafka, Console console) {
+        if (deadLetters == null) {
+            return input.graph();
+        }
+        Consumer<List<String>> destination;
+        if (OutputTopic.isAddress(deadLetters)) {
+            destination = OutputTopic.at(deadLetters, kafka).textWriter();
+        } else {
+            Path folder = Folders.created(deadLetters, "dead letters");
+            destination = reports -> LocalDeadLetters.writeTo(folder, reports);
+        }
+        return new LocalDeadLetters(destination.andThen(
+                        reports -> console.warn("Records set aside as dead letters: " + reports.size())))
+                .graph(input);
+    }
 
-private static void writeOverdue(DataStream<Overdue> changes, DeadLetters letters) {
+    private static void writeOverdue(DataStream<Overdue> changes, DeadLetters letters) {
         letters.write(changes, OverdueReport::of, "late changes");
     }
 

@@ -23,9 +23,11 @@ final class SchemaVerb extends Verb {
     @Mixin
     AsOfOption asOf = new AsOfOption();
 
-@Mixin DeadLetterOptions deadLetters = new DeadLetterOptions();
+    @Mixin
+    DeadLetterOptions deadLetters = new DeadLetterOptions();
 
-@Mixin KafkaOption kafka = new KafkaOption();
+    @Mixin
+    KafkaOption kafka = new KafkaOption();
 
     @Override
     void run(Console console) throws IOException {
@@ -34,7 +36,8 @@ final class SchemaVerb extends Verb {
         input.warnings().forEach(console::warn);
         console.print(String.join(
                 "\n",
-                Census.of(deadLetters.localGraph(input, kafka.properties, console), input.alternatives(), asOf.time).stream()
+                Census.of(deadLetters.localGraph(input, kafka.properties, console), input.alternatives(), asOf.time)
+                        .stream()
                         .map(Printable::line)
                         .toList()));
     }

@@ -43,9 +43,11 @@ final class ShellVerb extends Verb {
     @Mixin
     AsOfOption asOf = new AsOfOption();
 
-@Mixin DeadLetterOptions deadLetters = new DeadLetterOptions();
+    @Mixin
+    DeadLetterOptions deadLetters = new DeadLetterOptions();
 
-@Mixin KafkaOption kafka = new KafkaOption();
+    @Mixin
+    KafkaOption kafka = new KafkaOption();
 
     @Mixin
     ParameterOptions parameters = new ParameterOptions();
@@ -95,6 +97,11 @@ final class ShellVerb extends Verb {
         GraphInput input = GraphInput.open(graph);
         input.warnings().forEach(console::warn);
         console.endProgress();
-        return new LocalEngine(deadLetters.localGraph(input, kafka.properties, console), input.alternatives(), asOf.time, parallelism, !fastOperators.off);
+        return new LocalEngine(
+                deadLetters.localGraph(input, kafka.properties, console),
+                input.alternatives(),
+                asOf.time,
+                parallelism,
+                !fastOperators.off);
     }
 }

@@ -70,7 +70,9 @@ final class ArrowCells {
         }
         Reader present = readerOfPresent(vector, dictionaries);
         Reader stored = index -> vector.isNull(index) ? null : present.read(index);
- return NarrowDecimals.standsForOne(vector.getField()) ? NarrowDecimals.reader(vector.getField(), stored) : stored;
+        return NarrowDecimals.standsForOne(vector.getField())
+                ? NarrowDecimals.reader(vector.getField(), stored)
+                : stored;
     }
 
     private static Reader readerOfPresent(FieldVector vector, DictionaryProvider dictionaries) {

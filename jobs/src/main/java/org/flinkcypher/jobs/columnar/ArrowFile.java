@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.columnar;
-import java.util.stream.IntStream;
-import org.apache.arrow.flatbuf.Endianness;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,6 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
@@ -99,17 +99,23 @@ public record ArrowFile(DataFile file, Map<String, Type> types, byte[] schema, L
             parts.add(part(offset, header.message()));
             offset = header.body() + header.message().bodyLength();
         }
-        if (first.message().headerType() != MessageHeader.Schema) { throw new IOException("It is not an Arrow IPC file"); }
- return convert((org.apache.arrow.flatbuf.Schema) first.message().header(new org.apache.arrow.flatbuf.Schema())); }
+        if (first.message().headerType() != MessageHeader.Schema) {
+            throw new IOException("It is not an Arrow IPC file");
+        }
+        return convert((org.apache.arrow.flatbuf.Schema) first.message().header(new org.apache.arrow.flatbuf.Schema()));
+    }
 
-private static Schema convert(org.apache.arrow.flatbuf.Schema stored) throws IOException {
-// Arrow's Java library takes no notice of the byte order, and would read other numbers.
+    private static Schema convert(org.apache.arrow.flatbuf.Schema stored) throws IOException {
+        // Arrow's Java library takes no notice of the byte order, and would read other numbers.
 
- if (stored.endianness() != Endianness.Little) {
-  throw new IOException("Big-endian Arrow files are not supported. Write it again on a little-endian machine, or as Parquet");
- }
- return new Schema(IntStream.range(0, stored.fieldsLength()).mapToObj(field -> NarrowDecimals.convert(stored.fields(field))).toList());
-}
+        if (stored.endianness() != Endianness.Little) {
+            throw new IOException(
+                    "Big-endian Arrow files are not supported. Write it again on a little-endian machine, or as Parquet");
+        }
+        return new Schema(IntStream.range(0, stored.fieldsLength())
+                .mapToObj(field -> NarrowDecimals.convert(stored.fields(field)))
+                .toList());
+    }
 
     static Header readHeader(FileBytes bytes, long offset) throws IOException {
         long start = bytes.readInt(offset) == MessageSerializer.IPC_CONTINUATION_TOKEN ? offset + 8 : offset + 4;

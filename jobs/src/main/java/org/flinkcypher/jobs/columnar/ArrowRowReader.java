@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.columnar;
-import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import org.apache.arrow.vector.BigIntVector;
@@ -9,13 +8,14 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.file.Chunk;
 import org.flinkcypher.jobs.source.file.Row;
 import org.flinkcypher.jobs.source.file.RowReader;
+import org.jspecify.annotations.Nullable;
 
 /** Reads record batches row by row. */
 final class ArrowRowReader implements RowReader {
     private final ArrowBatches batches;
     private final Row row;
     /** The columns that need no conversion, and null for the others. */
-private final @Nullable BigIntVector[] integers;
+    private final @Nullable BigIntVector[] integers;
 
     private final ArrowCells.Reader[] readers;
     private int index;
@@ -42,7 +42,7 @@ private final @Nullable BigIntVector[] integers;
             position++;
             for (; cell < integers.length; cell++) {
                 BigIntVector longs = integers[cell];
- if (longs != null && !longs.isNull(index)) {
+                if (longs != null && !longs.isNull(index)) {
                     row.setLong(cell, longs.get(index));
                 } else {
                     row.set(cell, readers[cell].read(index));
@@ -74,9 +74,10 @@ private final @Nullable BigIntVector[] integers;
         VectorSchemaRoot batch = batches.getVectorSchemaRoot();
         for (int cell = 0; cell < integers.length; cell++) {
             FieldVector vector = batch.getVector(row.columns().get(cell));
- boolean isPlain = vector.getField().getDictionary() == null && !NarrowDecimals.standsForOne(vector.getField());
- integers[cell] = isPlain && vector instanceof BigIntVector longs ? longs : null;
- readers[cell] = ArrowCells.reader(vector, batches);
+            boolean isPlain =
+                    vector.getField().getDictionary() == null && !NarrowDecimals.standsForOne(vector.getField());
+            integers[cell] = isPlain && vector instanceof BigIntVector longs ? longs : null;
+            readers[cell] = ArrowCells.reader(vector, batches);
         }
         size = batch.getRowCount();
         return true;

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.columnar;
-import java.nio.ByteBuffer;
 
 import com.google.common.io.ByteStreams;
 import io.airlift.compress.Decompressor;
@@ -11,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -146,7 +146,10 @@ final class ParquetPages implements PageReader {
             case SNAPPY -> decompress(new SnappyDecompressor(), length, plainLength);
             case ZSTD -> decompress(new ZstdDecompressor(), length, plainLength);
             case LZ4_RAW -> decompress(new Lz4Decompressor(), length, plainLength);
-            case LZ4 -> hasHadoopFrame(length, plainLength) ? readAll(new Lz4HadoopStreams().createInputStream(stream(length)), plainLength) : decompress(new Lz4Decompressor(), length, plainLength);
+            case LZ4 ->
+                hasHadoopFrame(length, plainLength)
+                        ? readAll(new Lz4HadoopStreams().createInputStream(stream(length)), plainLength)
+                        : decompress(new Lz4Decompressor(), length, plainLength);
             case GZIP -> readAll(new GZIPInputStream(stream(length)), plainLength);
             case BROTLI -> readAll(new BrotliInputStream(stream(length)), plainLength);
             default -> throw new IOException("The Parquet codec " + column.getCodec() + " is not supported");
@@ -163,14 +166,15 @@ final class ParquetPages implements PageReader {
     }
 
     /**
- * Java writers put Hadoop's frames under the codec LZ4, and others a raw block. A frame starts with its plain length. A
- * block starts with a count of literals in its highest bits, which as a length is 256 MiB or more.
- */
-private boolean hasHadoopFrame(int length, int plainLength) {
- return length >= Integer.BYTES && Integer.toUnsignedLong(ByteBuffer.wrap(bytes).getInt(offset)) <= plainLength;
-}
+     * Java writers put Hadoop's frames under the codec LZ4, and others a raw block. A frame starts with its plain length. A
+     * block starts with a count of literals in its highest bits, which as a length is 256 MiB or more.
+     */
+    private boolean hasHadoopFrame(int length, int plainLength) {
+        return length >= Integer.BYTES
+                && Integer.toUnsignedLong(ByteBuffer.wrap(bytes).getInt(offset)) <= plainLength;
+    }
 
-private InputStream stream(int length) {
+    private InputStream stream(int length) {
         offset += length;
         return new ByteArrayInputStream(bytes, offset - length, length);
     }

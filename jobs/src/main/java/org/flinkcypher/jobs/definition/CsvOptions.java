@@ -23,8 +23,12 @@ public record CsvOptions(
         List<String> columns,
         @Nullable Boolean header,
         @Nullable Character decimal,
-        @Nullable DateOrder dates, List<String> nulls, boolean escaped) implements Serializable {
-    public static final CsvOptions DEFAULT = new CsvOptions(null, "UTF-8", null, List.of(), null, null, null, List.of(), false);
+        @Nullable DateOrder dates,
+        List<String> nulls,
+        boolean escaped)
+        implements Serializable {
+    public static final CsvOptions DEFAULT =
+            new CsvOptions(null, "UTF-8", null, List.of(), null, null, null, List.of(), false);
 
     /** How to read {@code 01/02/2024}. */
     public enum DateOrder {
@@ -47,8 +51,8 @@ public record CsvOptions(
                 csv.find("header").map(Setting::flag).orElse(header),
                 csv.find("decimal").map(CsvOptions::decimal).orElse(decimal),
                 csv.find("dates").map(order -> order.choice(DateOrder.class)).orElse(dates),
- csv.find("null").map(CsvOptions::nulls).orElse(nulls),
- csv.find("escape").map(CsvOptions::escaped).orElse(escaped));
+                csv.find("null").map(CsvOptions::nulls).orElse(nulls),
+                csv.find("escape").map(CsvOptions::escaped).orElse(escaped));
         if (options.delimiter != null && options.delimiter.toString().equals(options.comment)) {
             throw csv.wrong("The delimiter and the comment character must differ");
         }
@@ -101,15 +105,18 @@ public record CsvOptions(
         return names;
     }
 
-private static List<String> nulls(Setting setting) {
- return setting.items().stream().map(item -> item.rawText().strip()).filter(text -> !text.isEmpty()).toList();
-}
+    private static List<String> nulls(Setting setting) {
+        return setting.items().stream()
+                .map(item -> item.rawText().strip())
+                .filter(text -> !text.isEmpty())
+                .toList();
+    }
 
-private static boolean escaped(Setting setting) {
- return switch (setting.text().toLowerCase(Locale.ROOT)) {
-  case "backslash", "\\" -> true;
-  case "none", "\"" -> false;
-  default -> throw setting.expected("backslash or none");
- };
-}
+    private static boolean escaped(Setting setting) {
+        return switch (setting.text().toLowerCase(Locale.ROOT)) {
+            case "backslash", "\\" -> true;
+            case "none", "\"" -> false;
+            default -> throw setting.expected("backslash or none");
+        };
+    }
 }

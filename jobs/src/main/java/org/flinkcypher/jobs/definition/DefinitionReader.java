@@ -1,6 +1,6 @@
 package org.flinkcypher.jobs.definition;
-import com.google.common.collect.Lists;
 
+import com.google.common.collect.Lists;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,13 +8,11 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.error.Spelling;
@@ -36,7 +34,6 @@ public final class DefinitionReader {
     private final Path file;
     private final CsvOptions csv;
     private final Map<String, TableDefinition> tables = new LinkedHashMap<>();
-    
 
     private DefinitionReader(Path file, CsvOptions csv) {
         this.file = file;
@@ -76,9 +73,13 @@ public final class DefinitionReader {
     private GraphDefinition graph(Setting root) {
         entries(root, "nodes").forEach(this::addNodes);
         EndpointReader endpoints = new EndpointReader(tables.values());
- entries(root, "relationships").forEach(entry -> addRelationships(entry, endpoints));
- List<Source> elements = root.find("elements").map(this::elementSources).orElse(List.of());
- Map<String, ColumnType> elementTypes = root.find("elements").filter(Setting::isMapping).flatMap(log -> log.find("types")).map(DefinitionReader::types).orElse(Map.of());
+        entries(root, "relationships").forEach(entry -> addRelationships(entry, endpoints));
+        List<Source> elements = root.find("elements").map(this::elementSources).orElse(List.of());
+        Map<String, ColumnType> elementTypes = root.find("elements")
+                .filter(Setting::isMapping)
+                .flatMap(log -> log.find("types"))
+                .map(DefinitionReader::types)
+                .orElse(Map.of());
         String start = root.find("start").map(this::path).orElse(null);
         if (tables.isEmpty() && elements.isEmpty() && start == null) {
             throw root.wrong("A definition needs 'nodes', 'relationships', 'elements' or 'start'");
@@ -88,16 +89,22 @@ public final class DefinitionReader {
             tables.put(BINDINGS, table(bindings, BINDINGS, Kind.BINDINGS, List.of(), null, List.of()));
         });
         return new GraphDefinition(
-                List.copyOf(tables.values()), elements, elementTypes, start, new Location(root.at().file(), 0)); }
+                List.copyOf(tables.values()),
+                elements,
+                elementTypes,
+                start,
+                new Location(root.at().file(), 0));
+    }
 
-/** A log is given as its sources alone, or like a table. */
-private List<Source> elementSources(Setting log) {
- if (!log.isMapping() || (log.find("source").isEmpty() && log.find("types").isEmpty())) {
-  return sources(log, csv);
- }
- log.allow("source", "types", "csv");
- return sources(log.get("source"), log.find("csv").map(csv::with).orElse(csv));
-}
+    /** A log is given as its sources alone, or like a table. */
+    private List<Source> elementSources(Setting log) {
+        if (!log.isMapping()
+                || (log.find("source").isEmpty() && log.find("types").isEmpty())) {
+            return sources(log, csv);
+        }
+        log.allow("source", "types", "csv");
+        return sources(log.get("source"), log.find("csv").map(csv::with).orElse(csv));
+    }
 
     private static List<Setting> entries(Setting root, String key) {
         return root.find(key)
@@ -129,15 +136,19 @@ private List<Source> elementSources(Setting log) {
             throw entry.wrong("Give either 'type' or 'typeColumn'");
         }
         List<String> type = typeColumn == null ? List.of(entry.get("type").text()) : List.of();
-        for (List<Endpoint> ends : Lists.cartesianProduct(endpoints.read(entry.get("from")), endpoints.read(entry.get("to")))) {
- String plain = TableDefinition.relationshipName(ends.get(0).table(), String.join("", type), ends.get(1).table());
- String name = plain;
- for (int number = 2; tables.containsKey(name); number++) { name = plain + "#" + number; }
- tables.put(name, table(entry, name, Kind.RELATIONSHIPS, type, typeColumn, List.copyOf(ends)));
- }
-}
+        for (List<Endpoint> ends :
+                Lists.cartesianProduct(endpoints.read(entry.get("from")), endpoints.read(entry.get("to")))) {
+            String plain = TableDefinition.relationshipName(
+                    ends.get(0).table(), String.join("", type), ends.get(1).table());
+            String name = plain;
+            for (int number = 2; tables.containsKey(name); number++) {
+                name = plain + "#" + number;
+            }
+            tables.put(name, table(entry, name, Kind.RELATIONSHIPS, type, typeColumn, List.copyOf(ends)));
+        }
+    }
 
-private TableDefinition table(
+    private TableDefinition table(
             Setting entry,
             String name,
             Kind kind,

@@ -1,16 +1,17 @@
 package org.flinkcypher.jobs.definition;
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.Collections;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import com.google.common.collect.ListMultimap;
+
 import com.google.common.collect.LinkedListMultimap;
-import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.flinkcypher.jobs.definition.TableDefinition.Choice;
+import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
 
 /** Reads {@code from} and {@code to}, once all node tables are known. */
 final class EndpointReader {
@@ -36,7 +37,9 @@ final class EndpointReader {
                     .filter(other -> !other.equals(table))
                     .filter(other -> labelColumn == null || !Collections.disjoint(values, valuesByTable.get(other)))
                     .toList();
-            Choice choice = labelColumn == null && rivals.isEmpty() ? Choice.NONE : new Choice(labelColumn, values, List.copyOf(labels.keySet()), rivals);
+            Choice choice = labelColumn == null && rivals.isEmpty()
+                    ? Choice.NONE
+                    : new Choice(labelColumn, values, List.copyOf(labels.keySet()), rivals);
             ends.add(endpoint(setting, table, columns, choice));
         }
         return ends;
@@ -56,19 +59,25 @@ final class EndpointReader {
 
     /** The table that a label names, or else all that have it, or else that of its implied nodes. */
     private List<String> tablesOf(String label) {
-        List<String> holders = nodeTables.stream().filter(table -> table.labels().contains(label)).map(TableDefinition::name).toList();
+        List<String> holders = nodeTables.stream()
+                .filter(table -> table.labels().contains(label))
+                .map(TableDefinition::name)
+                .toList();
         return holders.isEmpty() || holders.contains(label) ? List.of(label) : holders;
     }
 
     private Endpoint endpoint(Setting setting, String table, List<String> columns, Choice choice) {
-        Optional<TableDefinition> nodes = nodeTables.stream().filter(other -> other.name().equals(table)).findAny();
+        Optional<TableDefinition> nodes =
+                nodeTables.stream().filter(other -> other.name().equals(table)).findAny();
         if (nodes.isEmpty() && choice.goesByKey()) {
             throw setting.wrong("No node table has the label '" + table + "', so no key tells whether a node is one."
                     + " Name the column that holds each node's label under 'labelColumn'");
         }
-        int width = nodes.map(found -> found.key().size()).orElseGet(() -> impliedKeyWidths.computeIfAbsent(table, unused -> columns.size()));
+        int width = nodes.map(found -> found.key().size())
+                .orElseGet(() -> impliedKeyWidths.computeIfAbsent(table, unused -> columns.size()));
         if (width != columns.size()) {
-            throw setting.wrong("The key of '" + table + "' has " + width + (width == 1 ? " column" : " columns") + ", but this endpoint gives " + columns.size());
+            throw setting.wrong("The key of '" + table + "' has " + width + (width == 1 ? " column" : " columns")
+                    + ", but this endpoint gives " + columns.size());
         }
         return new Endpoint(table, columns, nodes.isEmpty(), choice);
     }

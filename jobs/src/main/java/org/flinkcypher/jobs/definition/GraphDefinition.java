@@ -1,7 +1,7 @@
 package org.flinkcypher.jobs.definition;
-import java.util.Map;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,15 +13,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record GraphDefinition(
         List<TableDefinition> tables,
-        List<Source> elements, Map<String, ColumnType> elementTypes, @Nullable String start, Location at) {
- public GraphDefinition(List<TableDefinition> tables, List<Source> elements, @Nullable String start, Location at) {
-  this(tables, elements, Map.of(), start, at);
- }
+        List<Source> elements,
+        Map<String, ColumnType> elementTypes,
+        @Nullable String start,
+        Location at) {
+    public GraphDefinition(List<TableDefinition> tables, List<Source> elements, @Nullable String start, Location at) {
+        this(tables, elements, Map.of(), start, at);
+    }
 
- public GraphDefinition withTables(List<TableDefinition> others) {
-  return new GraphDefinition(others, elements, elementTypes, start, at);
- }
-
+    public GraphDefinition withTables(List<TableDefinition> others) {
+        return new GraphDefinition(others, elements, elementTypes, start, at);
+    }
 
     /** The labels that endpoints name and no node table holds. */
     public List<String> impliedLabels() {

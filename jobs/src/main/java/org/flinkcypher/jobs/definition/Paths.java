@@ -1,10 +1,10 @@
 package org.flinkcypher.jobs.definition;
-import java.net.URI;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import java.io.File;
+import java.net.URI;
+import java.util.Objects;
 import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the paths that users write into paths for Flink's file systems. */
 public final class Paths {
@@ -28,15 +28,20 @@ public final class Paths {
     }
 
     /** The path for a definition in {@code folder}, or for one anywhere if that is null or in another file system. */
-public static String written(Path path, @Nullable Path folder) {
- URI uri = path.toUri();
- if (folder == null || !uri.getScheme().equals(folder.toUri().getScheme()) || !Objects.equals(uri.getAuthority(), folder.toUri().getAuthority())) {
-  return "file".equals(uri.getScheme()) ? path.getPath() : path.toString();
- }
- return new File(folder.getPath()).toPath().relativize(new File(path.getPath()).toPath()).toString();
-}
+    public static String written(Path path, @Nullable Path folder) {
+        URI uri = path.toUri();
+        if (folder == null
+                || !uri.getScheme().equals(folder.toUri().getScheme())
+                || !Objects.equals(uri.getAuthority(), folder.toUri().getAuthority())) {
+            return "file".equals(uri.getScheme()) ? path.getPath() : path.toString();
+        }
+        return new File(folder.getPath())
+                .toPath()
+                .relativize(new File(path.getPath()).toPath())
+                .toString();
+    }
 
-/** The path as a user would write it. */
+    /** The path as a user would write it. */
     public static String shown(Path path) {
         if (!"file".equals(path.toUri().getScheme())) {
             // A password may stand before the host.

@@ -1,11 +1,11 @@
 package org.flinkcypher.jobs.definition;
-import java.util.stream.Stream;
 
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.flinkcypher.graph.TableSchema.Kind;
 import org.jspecify.annotations.Nullable;
 
@@ -36,25 +36,30 @@ public record TableDefinition(
         implements Serializable {
 
     /** The columns that hold the key of a node in {@code table}. */
-public record Endpoint(String table, List<String> columns, boolean implied, Choice choice) implements Serializable {
- public Endpoint(String table, List<String> columns, boolean implied) { this(table, columns, implied, Choice.NONE); }
-}
+    public record Endpoint(String table, List<String> columns, boolean implied, Choice choice) implements Serializable {
+        public Endpoint(String table, List<String> columns, boolean implied) {
+            this(table, columns, implied, Choice.NONE);
+        }
+    }
 
-/**
- * Which rows are this table's, where an endpoint may be in any of several node tables. The entry is then one relationship
- * table for each.
- *
- * @param column names the node's label, if any does
- * @param values those of that column which stand for this endpoint's table
- * @param allValues those that stand for any
- * @param rivals the other node tables that are asked for the same rows' keys
- */
-public record Choice(@Nullable String column, List<String> values, List<String> allValues, List<String> rivals) implements Serializable {
- public static final Choice NONE = new Choice(null, List.of(), List.of(), List.of());
+    /**
+     * Which rows are this table's, where an endpoint may be in any of several node tables. The entry is then one relationship
+     * table for each.
+     *
+     * @param column names the node's label, if any does
+     * @param values those of that column which stand for this endpoint's table
+     * @param allValues those that stand for any
+     * @param rivals the other node tables that are asked for the same rows' keys
+     */
+    public record Choice(@Nullable String column, List<String> values, List<String> allValues, List<String> rivals)
+            implements Serializable {
+        public static final Choice NONE = new Choice(null, List.of(), List.of(), List.of());
 
- /** Whether only the key tells in which table a node is. */
- public boolean goesByKey() { return !rivals.isEmpty(); }
-}
+        /** Whether only the key tells in which table a node is. */
+        public boolean goesByKey() {
+            return !rivals.isEmpty();
+        }
+    }
 
     /**
      * When rows take effect and end.
@@ -76,18 +81,23 @@ public record Choice(@Nullable String column, List<String> values, List<String> 
 
     /** The columns without which no row can be inserted. */
     public List<String> requiredColumns() {
-        List<String> columns = new ArrayList<>(key); columns.addAll(endColumns());
+        List<String> columns = new ArrayList<>(key);
+        columns.addAll(endColumns());
         return columns.stream().distinct().toList();
     }
 
     /** The columns that say which nodes a relationship joins. */
-public List<String> endColumns() {
- return ends.stream().flatMap(end -> Stream.concat(end.columns().stream(), Stream.ofNullable(end.choice().column()))).toList();
-}
+    public List<String> endColumns() {
+        return ends.stream()
+                .flatMap(end -> Stream.concat(
+                        end.columns().stream(), Stream.ofNullable(end.choice().column())))
+                .toList();
+    }
 
-/** The named columns that are not properties. */
+    /** The named columns that are not properties. */
     public List<String> hiddenColumns() {
-        List<String> columns = new ArrayList<>(ignored); columns.addAll(endColumns());
+        List<String> columns = new ArrayList<>(ignored);
+        columns.addAll(endColumns());
         if (labelColumn != null) {
             columns.add(labelColumn);
         }

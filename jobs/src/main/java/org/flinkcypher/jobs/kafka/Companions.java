@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.flinkcypher.jobs.kafka.format.RecordParser;
 import org.flinkcypher.jobs.kafka.format.TransactionEnd;
 import org.flinkcypher.jobs.kafka.log.EndLane;
 import org.flinkcypher.jobs.kafka.log.Lane;
@@ -109,10 +110,12 @@ final class Companions implements AutoCloseable {
     private final class Transactions {
         final PartitionsReader reader;
         private final String database;
+        private final RecordParser parser;
         private final Map<PartitionCursor, EndLane> lanes = new LinkedHashMap<>();
 
         Transactions(String database, Topic topic) {
             this.database = database;
+            parser = topic.format().parser();
             reader = new PartitionsReader(topic);
         }
 
@@ -151,7 +154,7 @@ final class Companions implements AutoCloseable {
             try {
                 Objects.requireNonNull(lanes.get(cursor))
                         .add(
-                                TransactionEnd.parse(record.value()).orElse(null),
+                                TransactionEnd.parse(parser, record.value()).orElse(null),
                                 record.offset(),
                                 written,
                                 cursor.knownAt(record.offset(), written, now));

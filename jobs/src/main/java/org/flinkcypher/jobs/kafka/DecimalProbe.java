@@ -14,6 +14,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.flinkcypher.jobs.kafka.format.DecimalFields;
+import org.flinkcypher.jobs.kafka.format.RecordParser;
 
 /** Finds a topic's decimal columns, in its {@code encodings} and in the schema of each partition's newest record. */
 final class DecimalProbe {
@@ -25,6 +26,7 @@ final class DecimalProbe {
     static Set<String> columnsOf(Topic topic) {
         Set<String> columns =
                 new HashSet<>(DecimalFields.amongEncodings(topic.format().encodings()));
+        RecordParser parser = topic.format().parser();
         Properties settings = PartitionsReader.consumerSettings(topic);
         settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
         settings.setProperty(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
@@ -34,8 +36,8 @@ final class DecimalProbe {
                     .toList();
             Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(partitions);
             consumer.endOffsets(partitions)
-                    .forEach((partition, end) ->
-                            columns.addAll(ofNewest(consumer, partition, beginnings.getOrDefault(partition, 0L), end)));
+                    .forEach((partition, end) -> columns.addAll(
+                            ofNewest(parser, consumer, partition, beginnings.getOrDefault(partition, 0L), end)));
         } catch (KafkaException failed) {
             throw topic.cluster().failure(topic.topic(), failed);
         }
@@ -44,7 +46,11 @@ final class DecimalProbe {
 
     /** Looks ever further back, since the last offsets may hold only tombstones, markers and bad records. */
     private static Set<String> ofNewest(
-            Consumer<byte[], byte[]> consumer, TopicPartition partition, long beginning, long end) {
+            RecordParser parser,
+            Consumer<byte[], byte[]> consumer,
+            TopicPartition partition,
+            long beginning,
+            long end) {
         consumer.assign(List.of(partition));
         Set<String> newest = null;
         for (long to = end, tail = FIRST_TAIL; newest == null && to > beginning; to -= tail, tail *= 2) {
@@ -52,7 +58,7 @@ final class DecimalProbe {
             long deadline = System.nanoTime() + PATIENCE.toNanos();
             while (consumer.position(partition) < to) {
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-                    newest = DecimalFields.inSchemaOf(record.value()).orElse(newest);
+                    newest = DecimalFields.inSchemaOf(parser, record.value()).orElse(newest);
                 }
                 if (System.nanoTime() - deadline > 0) {
                     throw new TimeoutException();

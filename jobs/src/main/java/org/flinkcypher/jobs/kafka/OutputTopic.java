@@ -1,21 +1,21 @@
 package org.flinkcypher.jobs.kafka;
-import java.nio.charset.StandardCharsets;
-import java.util.Properties;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import java.util.concurrent.Future;
-import java.util.function.Consumer;
 
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.UsageException;
@@ -74,7 +74,8 @@ public final class OutputTopic implements Serializable {
      * @param what tells this stream from the job's others, the same from run to run
      */
     public void writeTexts(DataStream<String> texts, String what) {
-        ProducerSettings producer = producerOfTexts(); boolean recorded = OutputWiring.takesCheckpoints(texts.getExecutionEnvironment());
+        ProducerSettings producer = producerOfTexts();
+        boolean recorded = OutputWiring.takesCheckpoints(texts.getExecutionEnvironment());
         TopicOutput.Use use = recorded ? TopicOutput.Use.REPORTS : TopicOutput.Use.LAST_REPORTS;
         OutputWiring wiring =
                 OutputWiring.unchecked(spec("output of " + what, "", List.of(what), producer, use), Entry.LOG);
@@ -93,30 +94,33 @@ public final class OutputTopic implements Serializable {
     }
 
     /** The same without a job. A topic that cannot take the texts shows at once, and each call returns when the broker has them. */
-public Consumer<List<String>> textWriter() {
- Properties settings = new Properties();
- settings.putAll(producerOfTexts().properties());
- // The topic's transactional id would shut out a job that writes to it.
- settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
- return texts -> {
-  try (Producer<byte[], byte[]> producer = new KafkaProducer<>(settings)) {
-   List<Future<RecordMetadata>> sent = texts.stream().map(text -> producer.send(new ProducerRecord<>(name, text.getBytes(StandardCharsets.UTF_8)))).toList();
-   sent.forEach(Cluster::await);
-  } catch (KafkaException failed) {
-   throw cluster.failure(name, failed);
-  }
- };
-}
+    public Consumer<List<String>> textWriter() {
+        Properties settings = new Properties();
+        settings.putAll(producerOfTexts().properties());
+        // The topic's transactional id would shut out a job that writes to it.
+        settings.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
+        return texts -> {
+            try (Producer<byte[], byte[]> producer = new KafkaProducer<>(settings)) {
+                List<Future<RecordMetadata>> sent = texts.stream()
+                        .map(text -> producer.send(new ProducerRecord<>(name, text.getBytes(StandardCharsets.UTF_8))))
+                        .toList();
+                sent.forEach(Cluster::await);
+            } catch (KafkaException failed) {
+                throw cluster.failure(name, failed);
+            }
+        };
+    }
 
-private ProducerSettings producerOfTexts() {
- ProducerSettings producer = ProducerSettings.askFor(this);
- if (producer.needsKeys()) {
-  throw new UsageException("The " + this + " is compacted, and dead letters have no key. Choose a topic with cleanup.policy=delete.");
- }
- return producer;
-}
+    private ProducerSettings producerOfTexts() {
+        ProducerSettings producer = ProducerSettings.askFor(this);
+        if (producer.needsKeys()) {
+            throw new UsageException("The " + this
+                    + " is compacted, and dead letters have no key. Choose a topic with cleanup.policy=delete.");
+        }
+        return producer;
+    }
 
-OutputSpec spec(String uid, String form, List<String> queries, ProducerSettings producer, TopicOutput.Use use) {
+    OutputSpec spec(String uid, String form, List<String> queries, ProducerSettings producer, TopicOutput.Use use) {
         return new OutputSpec(
                 toString(),
                 uid,

@@ -82,6 +82,7 @@ record Topic(
 
     /** Asks the broker for the partitions. */
     List<PartitionSplit> splits() {
+        format.checkRegistry();
         return cluster.ask(topic, admin -> splits(Cluster.describe(admin, topic)));
     }
 
@@ -97,6 +98,7 @@ record Topic(
      * what was written since then is told by its timestamps.
      */
     List<PartitionSplit> splitsAsOf(long moment) {
+        format.checkRegistry();
         return cluster.ask(topic, admin -> {
             List<PartitionSplit> splits = splits(Cluster.describe(admin, topic));
             List<TopicPartition> partitions =

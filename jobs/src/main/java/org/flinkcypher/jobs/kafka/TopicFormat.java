@@ -14,18 +14,26 @@ import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.kafka.format.JsonDecoder;
 import org.flinkcypher.jobs.kafka.format.Neo4jDecoder;
 import org.flinkcypher.jobs.kafka.format.Placeholder;
+import org.flinkcypher.jobs.kafka.format.RecordParser;
 import org.flinkcypher.jobs.source.mapping.Feed;
 import org.jspecify.annotations.Nullable;
 
-/** What a definition says about a topic's records. */
+/**
+ * What a definition says about a topic's records.
+ *
+ * @param registry null unless they are Avro
+ */
 record TopicFormat(
         Kind kind,
         Map<String, String> encodings,
         String placeholder,
-        @Nullable Ids ids) implements Serializable {
+        @Nullable Ids ids,
+        @Nullable SchemaRegistry registry)
+        implements Serializable {
 
     enum Kind {
         JSON,
+        AVRO,
         DEBEZIUM,
         NEO4J
     }
@@ -33,6 +41,17 @@ record TopicFormat(
     enum Ids {
         ELEMENT,
         NUMERIC
+    }
+
+    RecordParser parser() {
+        return registry == null ? RecordParser.JSON : RecordParser.avro(registry);
+    }
+
+    /** Fails where the records could not be read. */
+    void checkRegistry() {
+        if (registry != null) {
+            registry.check();
+        }
     }
 
     Decoder decoder(String topic, Feed feed) {
@@ -44,7 +63,7 @@ record TopicFormat(
                         .toList();
         List<String> decimalColumns = declaredAs(feed, ColumnType.Scalar.DECIMAL);
         return switch (kind) {
-            case JSON -> new JsonDecoder(keyColumns, decimalColumns, new Placeholder(placeholder));
+            case JSON, AVRO -> new JsonDecoder(keyColumns, decimalColumns, new Placeholder(placeholder), parser());
             case DEBEZIUM -> {
                 require(!feed.isElementLog(), topic, "holds a table's rows, so it cannot stand under 'elements'");
                 yield new DebeziumDecoder(
@@ -54,7 +73,8 @@ record TopicFormat(
                                 keyColumns,
                                 declaredAs(feed, ColumnType.Scalar.DATETIME, ColumnType.Scalar.LOCALDATETIME),
                                 decimalColumns,
-                                ignoredColumns(feed)));
+                                ignoredColumns(feed)),
+                        parser());
             }
             case NEO4J -> {
                 require(feed.definitions().isEmpty(), topic, "holds a whole graph, so it must stand under 'elements'");

@@ -28,6 +28,7 @@ public final class TopicKind implements SourceKind {
                 "properties",
                 "name",
                 "format",
+                "registry",
                 "disorder",
                 "eventTimeOnly",
                 "encodings",
@@ -71,7 +72,15 @@ public final class TopicKind implements SourceKind {
     private static TopicFormat format(Setting entry) {
         TopicFormat.Kind kind = entry.find("format")
                 .map(name -> name.choice(TopicFormat.Kind.class))
-                .orElse(TopicFormat.Kind.JSON);
+                .orElse(entry.find("registry").isPresent() ? TopicFormat.Kind.AVRO : TopicFormat.Kind.JSON);
+        if (kind == TopicFormat.Kind.AVRO && entry.find("registry").isEmpty()) {
+            throw entry.get("format").wrong("'format: avro' needs the address of its schema 'registry'");
+        }
+        onlyIf(
+                kind == TopicFormat.Kind.AVRO || kind == TopicFormat.Kind.DEBEZIUM,
+                entry,
+                "registry",
+                "avro' or 'format: debezium");
         onlyIf(kind == TopicFormat.Kind.DEBEZIUM, entry, "encodings", "debezium");
         onlyIf(kind != TopicFormat.Kind.NEO4J, entry, "placeholder", "debezium");
         onlyIf(kind == TopicFormat.Kind.DEBEZIUM, entry, "transactions", "debezium");
@@ -88,7 +97,8 @@ public final class TopicKind implements SourceKind {
                 kind,
                 Map.copyOf(encodings),
                 entry.find("placeholder").map(Setting::text).orElse(Placeholder.USUAL),
-                entry.find("ids").map(ids -> ids.choice(TopicFormat.Ids.class)).orElse(null));
+                entry.find("ids").map(ids -> ids.choice(TopicFormat.Ids.class)).orElse(null),
+                entry.find("registry").map(SchemaRegistry::of).orElse(null));
     }
 
     private static void onlyIf(boolean applies, Setting entry, String key, String format) {

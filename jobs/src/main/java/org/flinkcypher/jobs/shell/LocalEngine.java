@@ -1,9 +1,9 @@
 package org.flinkcypher.jobs.shell;
-import java.util.Set;
 
 import com.google.common.base.Suppliers;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.LocalGraph;
@@ -17,7 +17,7 @@ public final class LocalEngine implements Engine {
     private final Supplier<List<String>> census;
 
     /** @param alternatives as for {@link Census#of} */
-public LocalEngine(Graph graph, List<Set<String>> alternatives, long asOf, int parallelism, boolean fastOperators) {
+    public LocalEngine(Graph graph, List<Set<String>> alternatives, long asOf, int parallelism, boolean fastOperators) {
         schema = graph.schema();
         resident = new LocalGraph(graph, asOf, parallelism, fastOperators);
         census = Suppliers.memoize(() -> Census.of(graph, alternatives, asOf));

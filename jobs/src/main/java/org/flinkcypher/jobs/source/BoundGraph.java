@@ -1,10 +1,4 @@
 package org.flinkcypher.jobs.source;
-import java.util.stream.Collectors;
-import java.util.Objects;
-import org.flinkcypher.graph.TextHint;
-import org.flinkcypher.jobs.source.file.JsonFile;
-import org.flinkcypher.jobs.source.file.ExportLayout;
-import org.flinkcypher.jobs.source.file.ExportCsv;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,12 +7,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.TextHint;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.TableSettings;
 import org.flinkcypher.ir.Type;
@@ -27,6 +24,9 @@ import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.definition.GraphDefinition;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.source.file.ExportCsv;
+import org.flinkcypher.jobs.source.file.ExportLayout;
+import org.flinkcypher.jobs.source.file.JsonFile;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.ColumnChecks;
@@ -82,18 +82,21 @@ final class BoundGraph {
                                 + " needs a 'time', which tells the rows that the start holds from the new ones");
             }
         }
- DistinctKeys.check(tables);
- checkExports();
-}
+        DistinctKeys.check(tables);
+        checkExports();
+    }
 
-private void checkExports() {
- if (definition.elements().stream().anyMatch(StreamSource.class::isInstance)) {
-  for (TableFile log : files.of(definition.elements(), true)) {
-   if (log instanceof ExportCsv export && export.layout().flavor() == ExportLayout.Flavor.APOC) {
-    throw new DefinitionException(definition.at(), log.file().shown() + " has no ids of relationships, so a stream cannot change them. Export the graph as JSON");
-   }
-  }
- }
+    private void checkExports() {
+        if (definition.elements().stream().anyMatch(StreamSource.class::isInstance)) {
+            for (TableFile log : files.of(definition.elements(), true)) {
+                if (log instanceof ExportCsv export && export.layout().flavor() == ExportLayout.Flavor.APOC) {
+                    throw new DefinitionException(
+                            definition.at(),
+                            log.file().shown()
+                                    + " has no ids of relationships, so a stream cannot change them. Export the graph as JSON");
+                }
+            }
+        }
     }
 
     /** One warning for each table whose files have rows that the start is taken to hold. */
@@ -126,7 +129,8 @@ private void checkExports() {
         if (!definition.elements().isEmpty()) {
             List<TableFile> logs = files.of(definition.elements(), true);
             boolean live = SourceFiles.isLive(definition.elements());
-            schemas.addAll(ElementMapping.schemas(definition.elementTypes(), 
+            schemas.addAll(ElementMapping.schemas(
+                    definition.elementTypes(),
                     live || logs.stream().anyMatch(BoundGraph::isTimedLog),
                     live ? -1 : logs.stream().mapToLong(TableFile::rows).sum() / 2));
         }
@@ -134,39 +138,43 @@ private void checkExports() {
     }
 
     /** @param typed as for {@link #schemas} */
-List<TextHint> hints(Function<String, @Nullable Set<String>> typed) {
- List<TextHint> hints = new ArrayList<>();
- for (BoundTable table : tables) {
-  hints.addAll(table.hints(Objects.requireNonNullElse(typed.apply(table.definition().name()), table.properties())));
- }
- for (TableFile log : files.of(definition.elements(), true)) {
-  ELEMENT_TABLES.forEach(table -> hints.addAll(hintsOfLog(log, table)));
- }
- return hints.stream().distinct().toList();
-}
+    List<TextHint> hints(Function<String, @Nullable Set<String>> typed) {
+        List<TextHint> hints = new ArrayList<>();
+        for (BoundTable table : tables) {
+            hints.addAll(table.hints(
+                    Objects.requireNonNullElse(typed.apply(table.definition().name()), table.properties())));
+        }
+        for (TableFile log : files.of(definition.elements(), true)) {
+            ELEMENT_TABLES.forEach(table -> hints.addAll(hintsOfLog(log, table)));
+        }
+        return hints.stream().distinct().toList();
+    }
 
-private List<TextHint> hintsOfLog(TableFile log, String table) {
- if (log instanceof ExportCsv export) {
-  return export.layout().strays().entrySet().stream()
-    .filter(stray -> !definition.elementTypes().containsKey(stray.getKey()))
-    .map(stray -> stray.getValue().hint(table, stray.getKey())).toList();
- }
- return log instanceof JsonFile
-   ? List.of(JsonFile.datesAreText(table, "'types' in a definition, as in elements: {source: FILE, types: {born: date}}"))
-   : List.of();
-}
+    private List<TextHint> hintsOfLog(TableFile log, String table) {
+        if (log instanceof ExportCsv export) {
+            return export.layout().strays().entrySet().stream()
+                    .filter(stray -> !definition.elementTypes().containsKey(stray.getKey()))
+                    .map(stray -> stray.getValue().hint(table, stray.getKey()))
+                    .toList();
+        }
+        return log instanceof JsonFile
+                ? List.of(JsonFile.datesAreText(
+                        table, "'types' in a definition, as in elements: {source: FILE, types: {born: date}}"))
+                : List.of();
+    }
 
-/** The relationship tables that share the rows of one entry, and have no column to say which holds a row. */
-List<Set<String>> alternatives() {
- return List.copyOf(definition.tables().stream()
-   .filter(table -> table.ends().stream().anyMatch(end -> end.choice().goesByKey()))
-   .collect(Collectors.groupingBy(
-      table -> List.of(table.at(), table.labels(), table.sources(), table.requiredColumns()),
-      Collectors.mapping(TableDefinition::name, Collectors.toSet())))
-   .values());
-}
+    /** The relationship tables that share the rows of one entry, and have no column to say which holds a row. */
+    List<Set<String>> alternatives() {
+        return List.copyOf(definition.tables().stream()
+                .filter(table ->
+                        table.ends().stream().anyMatch(end -> end.choice().goesByKey()))
+                .collect(Collectors.groupingBy(
+                        table -> List.of(table.at(), table.labels(), table.sources(), table.requiredColumns()),
+                        Collectors.mapping(TableDefinition::name, Collectors.toSet())))
+                .values());
+    }
 
-Map<String, TableSettings> settings() {
+    Map<String, TableSettings> settings() {
         Map<String, TableSettings> settings = new HashMap<>();
         for (BoundTable bound : tables) {
             TableDefinition table = bound.definition();

@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.source;
-import org.flinkcypher.graph.TextHint;
-import org.flinkcypher.jobs.source.file.JsonFile;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -18,6 +16,7 @@ import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.TextHint;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.DefinitionException;
@@ -31,6 +30,7 @@ import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.file.ColumnProfile;
 import org.flinkcypher.jobs.source.file.ColumnTyper;
 import org.flinkcypher.jobs.source.file.CsvFile;
+import org.flinkcypher.jobs.source.file.JsonFile;
 import org.flinkcypher.jobs.source.file.Neo4jFile;
 import org.flinkcypher.jobs.source.file.Rows;
 import org.flinkcypher.jobs.source.file.TableFile;
@@ -168,17 +168,19 @@ final class BoundTable {
     }
 
     /** @param typed as for {@link #schema} */
-List<TextHint> hints(Collection<String> typed) {
- List<TextHint> hints = new ArrayList<>();
- typer.strays(properties.stream().filter(name -> typed.contains(name) && !declared.containsKey(name)).toList())
-   .forEach((name, stray) -> hints.add(stray.hint(definition.name(), name)));
- if (files.stream().anyMatch(JsonFile.class::isInstance)) {
-  hints.add(JsonFile.datesAreText(definition.name(), "'types'"));
- }
- return hints;
-}
+    List<TextHint> hints(Collection<String> typed) {
+        List<TextHint> hints = new ArrayList<>();
+        typer.strays(properties.stream()
+                        .filter(name -> typed.contains(name) && !declared.containsKey(name))
+                        .toList())
+                .forEach((name, stray) -> hints.add(stray.hint(definition.name(), name)));
+        if (files.stream().anyMatch(JsonFile.class::isInstance)) {
+            hints.add(JsonFile.datesAreText(definition.name(), "'types'"));
+        }
+        return hints;
+    }
 
-/** How to read the properties of a projection from CSV. */
+    /** How to read the properties of a projection from CSV. */
     Map<String, Conversion> textConversions(TableProjection projection) {
         List<String> read = properties.stream()
                 .filter(name -> projection.fields().contains(Field.PROPERTIES)

@@ -1,13 +1,10 @@
 package org.flinkcypher.jobs.source;
-import org.flinkcypher.jobs.source.file.Neo4jFile;
-import org.apache.flink.core.fs.FileStatus;
-import org.flinkcypher.jobs.source.cell.BadDataException;
-import org.flinkcypher.jobs.source.file.ExportLayout;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.graph.TableSchema.Kind;
@@ -21,10 +18,13 @@ import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.ExportLayout;
 import org.flinkcypher.jobs.source.file.FileFormats;
 import org.flinkcypher.jobs.source.file.FileListing;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
 import org.jspecify.annotations.Nullable;
 
 /** Gives whatever {@code --graph} and {@code --bindings} name a definition. */
@@ -43,20 +43,25 @@ final class Definitions {
                 throw new DefinitionException(at, "There is no such file or folder");
             }
             FileStatus status = files.getFileStatus(path);
- return status.isDir() ? ofFolder(path, at) : ofFile(new DataFile(path, status.getLen()), at);
-} catch (IOException failed) { throw new DefinitionException(at, "It cannot be read: " + failed.getMessage()); }
-}
+            return status.isDir() ? ofFolder(path, at) : ofFile(new DataFile(path, status.getLen()), at);
+        } catch (IOException failed) {
+            throw new DefinitionException(at, "It cannot be read: " + failed.getMessage());
+        }
+    }
 
-private static GraphDefinition ofFile(DataFile file, Location at) throws IOException {
- if (List.of("yaml", "yml").contains(file.extension())) { return DefinitionReader.read(file.path()); }
- List<String> header = header(file);
- if (FileFormats.isJson(file) || ExportLayout.flavorOf(header).isPresent()) {
-  return new GraphDefinition(List.of(), List.of(fileSet(file.path(), null)), null, at);
- }
- boolean startsWithEnds = String.join(",", header).matches("(?is)[^,]*:START_ID[^,]*,[^,]*:END_ID.*");
- List<TableDefinition> tables = Neo4jFile.hasRoles(header) && !startsWithEnds ? Neo4jFolder.tables(List.of(file), at) : List.of();
- return new GraphDefinition(tables.isEmpty() ? List.of(edgeList(file.path(), at)) : tables, List.of(), null, at);
-}
+    private static GraphDefinition ofFile(DataFile file, Location at) throws IOException {
+        if (List.of("yaml", "yml").contains(file.extension())) {
+            return DefinitionReader.read(file.path());
+        }
+        List<String> header = header(file);
+        if (FileFormats.isJson(file) || ExportLayout.flavorOf(header).isPresent()) {
+            return new GraphDefinition(List.of(), List.of(fileSet(file.path(), null)), null, at);
+        }
+        boolean startsWithEnds = String.join(",", header).matches("(?is)[^,]*:START_ID[^,]*,[^,]*:END_ID.*");
+        List<TableDefinition> tables =
+                Neo4jFile.hasRoles(header) && !startsWithEnds ? Neo4jFolder.tables(List.of(file), at) : List.of();
+        return new GraphDefinition(tables.isEmpty() ? List.of(edgeList(file.path(), at)) : tables, List.of(), null, at);
+    }
 
     static GraphDefinition withBindings(GraphDefinition definition, String file) {
         Path path = Paths.of(file);
@@ -73,7 +78,9 @@ private static GraphDefinition ofFile(DataFile file, Location at) throws IOExcep
     }
 
     static GraphDefinition withoutBindings(GraphDefinition definition) {
-        return definition.withTables(definition.tables().stream().filter(table -> table.kind() != Kind.BINDINGS).toList());
+        return definition.withTables(definition.tables().stream()
+                .filter(table -> table.kind() != Kind.BINDINGS)
+                .toList());
     }
 
     static FileSet fileSet(Path path, @Nullable String format) {
@@ -85,14 +92,20 @@ private static GraphDefinition ofFile(DataFile file, Location at) throws IOExcep
             return new GraphDefinition(List.of(), List.of(), folder.toString(), at);
         }
         List<DataFile> files = FileListing.list(folder);
- List<DataFile> others = files.stream().filter(file -> ExportLayout.flavorOf(header(file)).isEmpty()).toList();
- if (others.size() < files.size()) {
-  if (!others.isEmpty()) {
-   throw new DefinitionException(at, others.get(0).shown() + " is not an APOC or Gremlin CSV file, as others in the folder are. Move it away, or name a definition (.yaml), which 'flink-cypher init " + at.file() + "' drafts");
-  }
-  return new GraphDefinition(List.of(), List.of(fileSet(folder, null)), null, at);
- }
- List<TableDefinition> tables = Neo4jFolder.tables(files, at);
+        List<DataFile> others = files.stream()
+                .filter(file -> ExportLayout.flavorOf(header(file)).isEmpty())
+                .toList();
+        if (others.size() < files.size()) {
+            if (!others.isEmpty()) {
+                throw new DefinitionException(
+                        at,
+                        others.get(0).shown()
+                                + " is not an APOC or Gremlin CSV file, as others in the folder are. Move it away, or name a definition (.yaml), which 'flink-cypher init "
+                                + at.file() + "' drafts");
+            }
+            return new GraphDefinition(List.of(), List.of(fileSet(folder, null)), null, at);
+        }
+        List<TableDefinition> tables = Neo4jFolder.tables(files, at);
         if (tables.isEmpty()) {
             throw new DefinitionException(
                     at,
@@ -103,15 +116,17 @@ private static GraphDefinition ofFile(DataFile file, Location at) throws IOExcep
     }
 
     /** Empty for what is not delimited text. A pipe has no size, and must not be opened. */
-private static List<String> header(DataFile file) {
- try {
-  return file.size() == 0 || !FileFormats.isText(file) ? List.of() : CsvFile.inspect(file, CsvOptions.DEFAULT, List.of()).columns();
- } catch (IOException | BadDataException reportedWhenItIsRead) {
-  return List.of();
- }
-}
+    private static List<String> header(DataFile file) {
+        try {
+            return file.size() == 0 || !FileFormats.isText(file)
+                    ? List.of()
+                    : CsvFile.inspect(file, CsvOptions.DEFAULT, List.of()).columns();
+        } catch (IOException | BadDataException reportedWhenItIsRead) {
+            return List.of();
+        }
+    }
 
-private static TableDefinition edgeList(Path path, Location at) {
+    private static TableDefinition edgeList(Path path, Location at) {
         return table(
                 TableDefinition.relationshipName(EDGE_LIST_LABEL, EDGE_LIST_TYPE, EDGE_LIST_LABEL),
                 Kind.RELATIONSHIPS,

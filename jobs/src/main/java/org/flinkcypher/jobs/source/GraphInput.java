@@ -1,10 +1,10 @@
 package org.flinkcypher.jobs.source;
-import java.util.function.Function;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.api.PropertyNames;
@@ -55,10 +55,10 @@ public final class GraphInput {
     }
 
     private GraphSchema schemaWithHints(Function<String, @Nullable Set<String>> typed) {
- return new GraphSchema(start.schema(bound.schemas(typed)).tables(), bound.hints(typed));
-}
+        return new GraphSchema(start.schema(bound.schemas(typed)).tables(), bound.hints(typed));
+    }
 
-/** For a job that answers these queries once. */
+    /** For a job that answers these queries once. */
     public static GraphInput open(String graph, @Nullable String bindingsFile, List<String> queries) {
         return open(graph, bindingsFile, queries, false);
     }
@@ -99,9 +99,11 @@ public final class GraphInput {
     }
 
     /** Sets of relationship tables that all hold the same rows, of which each is visible in the table that has its nodes. */
-public List<Set<String>> alternatives() { return bound.alternatives(); }
+    public List<Set<String>> alternatives() {
+        return bound.alternatives();
+    }
 
-/** False if a file that is still being written is left out, wholly or in part. */
+    /** False if a file that is still being written is left out, wholly or in part. */
     public boolean isWhole() {
         return whole;
     }

@@ -1,23 +1,24 @@
 package org.flinkcypher.jobs.source;
-import org.flinkcypher.graph.change.SourceRequest;
-import java.nio.charset.StandardCharsets;
-import java.io.OutputStream;
-import java.util.UUID;
-import java.io.UncheckedIOException;
-import org.flinkcypher.graph.change.SourceMessage;
-import java.util.ArrayList;
-import org.flinkcypher.jobs.source.mapping.BadRecords;
+
 import java.io.IOException;
-import org.flinkcypher.graph.change.Rejected;
-import org.flinkcypher.api.GraphSource;
-import java.util.Set;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.List;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
-import org.flinkcypher.api.Graph;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.flinkcypher.api.Graph;
+import org.flinkcypher.api.GraphSource;
+import org.flinkcypher.graph.change.Rejected;
+import org.flinkcypher.graph.change.SourceMessage;
+import org.flinkcypher.graph.change.SourceRequest;
+import org.flinkcypher.jobs.source.mapping.BadRecords;
 
 /** The dead letters of a graph that is read in this process. A source may be read many times, and each record is reported once. */
 public final class LocalDeadLetters {
@@ -41,12 +42,15 @@ public final class LocalDeadLetters {
 
     public Graph graph(GraphInput input) {
         Graph graph = input.graph(BadRecords.SET_ASIDE);
-        List<GraphSource> sources = graph.sources().stream().<GraphSource>map(source -> new Reporting(source, this)).toList();
+        List<GraphSource> sources = graph.sources().stream()
+                .<GraphSource>map(source -> new Reporting(source, this))
+                .toList();
         return new Graph(graph.schema(), graph.settings(), sources);
     }
 
     private synchronized void report(List<String> found) {
-        List<String> reports = found.stream().filter(report -> !reported.contains(report)).toList();
+        List<String> reports =
+                found.stream().filter(report -> !reported.contains(report)).toList();
         if (!reports.isEmpty()) {
             destination.accept(reports);
             reported.addAll(reports);
@@ -63,7 +67,11 @@ public final class LocalDeadLetters {
         public void read(SourceRequest request, Consumer<SourceMessage> out) {
             List<String> reports = Collections.synchronizedList(new ArrayList<>());
             source.read(request, message -> {
-                if (message instanceof Rejected bad) { reports.add(bad.report()); } else { out.accept(message); }
+                if (message instanceof Rejected bad) {
+                    reports.add(bad.report());
+                } else {
+                    out.accept(message);
+                }
             });
             letters.report(reports);
         }

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source;
-import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.KeyColumns;

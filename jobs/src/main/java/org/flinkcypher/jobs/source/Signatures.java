@@ -1,7 +1,4 @@
 package org.flinkcypher.jobs.source;
-import java.util.TreeMap;
-import org.flinkcypher.jobs.definition.ColumnType;
-import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -11,15 +8,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
+import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.definition.GraphDefinition;
 import org.flinkcypher.jobs.definition.Source;
 import org.flinkcypher.jobs.definition.TableDefinition;
+import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 import org.flinkcypher.jobs.source.file.DataFile;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.ElementMapping;
@@ -67,11 +67,13 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
             }
         }
         if (ofLog) {
- Map<String, ColumnType> types = new TreeMap<>(definition.elementTypes());
- signature.put("the files of the element log", finiteFiles(sources) + (types.isEmpty() ? "" : ", with the types " + types));
-} else {
- signature.put("the files of " + name, finiteFiles(sources));
-}
+            Map<String, ColumnType> types = new TreeMap<>(definition.elementTypes());
+            signature.put(
+                    "the files of the element log",
+                    finiteFiles(sources) + (types.isEmpty() ? "" : ", with the types " + types));
+        } else {
+            signature.put("the files of " + name, finiteFiles(sources));
+        }
         if (mayDelete || ofLog) {
             // Without a live source the store forgets what was deleted, and an older change would bring it back.
             signature.put("whether " + name + " has a live source", SourceFiles.isLive(sources) ? "yes" : "no");
@@ -96,7 +98,8 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
             String which = end == 0 ? "'from'" : "'to'";
             mapping.put(
                     "the " + which + " columns",
-                    defined.ends().get(end).columns() + labelsOf(defined.ends().get(end).choice()));
+                    defined.ends().get(end).columns()
+                            + labelsOf(defined.ends().get(end).choice()));
             if (projection.fields().contains(end == 0 ? Field.START_KEY : Field.END_KEY)) {
                 mapping.put(
                         "the type of the " + which + " keys",
@@ -135,9 +138,9 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
                                 csv.decimal(),
                                 csv.dates())
                         .toString());
- if (!csv.nulls().isEmpty() || csv.escaped()) {
-  hasher.putUnencodedChars(csv.nulls().toString()).putBoolean(csv.escaped());
- }
+                if (!csv.nulls().isEmpty() || csv.escaped()) {
+                    hasher.putUnencodedChars(csv.nulls().toString()).putBoolean(csv.escaped());
+                }
             }
         }
         List<DataFile> finite =
@@ -150,7 +153,7 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
                         + hasher.hash().toString().substring(0, 16);
     }
 
-private static String labelsOf(Choice choice) {
- return choice.column() == null ? "" : " where " + choice.column() + " is " + choice.values();
-}
+    private static String labelsOf(Choice choice) {
+        return choice.column() == null ? "" : " where " + choice.column() + " is " + choice.values();
+    }
 }

@@ -1,7 +1,6 @@
 package org.flinkcypher.jobs.source;
 
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -9,7 +8,6 @@ import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
-import org.flinkcypher.graph.change.SourceTiming;
 
 /** A source whose stream, once a job opens it, also goes to a second reader. */
 public record TappedSource(GraphSource source, BiConsumer<GraphSource, DataStream<SourceMessage>> tap)
@@ -23,8 +21,6 @@ public record TappedSource(GraphSource source, BiConsumer<GraphSource, DataStrea
         return new Graph(
                 graph.schema(), graph.settings(), sources, graph.signatures(), graph.overdue(), graph.samples());
     }
-
-    
 
     @Override
     public GraphSource asItStoodAt(long moment) {

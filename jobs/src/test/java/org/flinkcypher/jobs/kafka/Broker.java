@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -39,7 +41,7 @@ final class Broker implements AutoCloseable {
     private final AtomicInteger topics = new AtomicInteger();
     private final ChildJvm process;
     private final Admin admin;
-    private final KafkaProducer<String, String> producer;
+    private final KafkaProducer<byte[], byte[]> producer;
 
     private Broker() throws IOException {
         String controller = "127.0.0.1:" + ChildJvm.freePort();
@@ -76,7 +78,8 @@ final class Broker implements AutoCloseable {
                 List.of(settings.toString()));
         process.awaitWhileAlive().until(() -> process.errors().contains("Kafka Server started"));
         admin = Admin.create(Map.of("bootstrap.servers", servers));
-        producer = producer(Map.of());
+        producer =
+                new KafkaProducer<>(producerSettings(Map.of()), new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     String servers() {
@@ -108,18 +111,30 @@ final class Broker implements AutoCloseable {
     }
 
     KafkaProducer<String, String> producer(Map<String, Object> settings) {
+        return new KafkaProducer<>(producerSettings(settings), new StringSerializer(), new StringSerializer());
+    }
+
+    private Map<String, Object> producerSettings(Map<String, Object> settings) {
         Map<String, Object> all = new HashMap<>(Map.of("bootstrap.servers", servers));
         // With several requests under way, a partition that is still being created can refuse the first alone.
         all.put("max.in.flight.requests.per.connection", 1);
         all.putAll(settings);
-        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+        return all;
     }
 
     /** Writes a record and waits until the broker has it. Single quotes in the key and value stand for double ones. */
     void send(String topic, int partition, Long time, String key, String value)
             throws ExecutionException, InterruptedException {
-        producer.send(new ProducerRecord<>(topic, partition, time, json(key), json(value)))
-                .get();
+        sendBytes(topic, partition, time, bytes(json(key)), bytes(json(value)));
+    }
+
+    void sendBytes(String topic, int partition, Long time, byte[] key, byte[] value)
+            throws ExecutionException, InterruptedException {
+        producer.send(new ProducerRecord<>(topic, partition, time, key, value)).get();
+    }
+
+    static byte[] bytes(String text) {
+        return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
     }
 
     /** What a consumer that reads only committed records finds in the topic now, partition by partition. */

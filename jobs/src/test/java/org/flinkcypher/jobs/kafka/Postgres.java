@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A PostgreSQL server with logical decoding on a free loopback port, from the programs that {@code pg_config} names. */
 final class Postgres implements AutoCloseable {
@@ -31,6 +32,17 @@ final class Postgres implements AutoCloseable {
                 folder.resolve("log").toString(),
                 "-o",
                 settings);
+    }
+
+    /** Starts Kafka Connect on a folder's {@code worker.properties} and {@code connector.properties}. */
+    static ChildJvm connector(Path folder) throws IOException {
+        return new ChildJvm(
+                folder,
+                ChildJvm.TEST_CLASSPATH,
+                List.of("-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
+                Map.of(),
+                "org.apache.kafka.connect.cli.ConnectStandalone",
+                List.of("worker.properties", "connector.properties"));
     }
 
     int port() {

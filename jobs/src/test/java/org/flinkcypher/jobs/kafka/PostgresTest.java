@@ -82,7 +82,7 @@ class PostgresTest extends KafkaScene {
                     .redirectErrorStream(true)
                     .redirectOutput(folder.resolve("pgbench.log").toFile())
                     .start();
-            ChildJvm connector = connector();
+            ChildJvm connector = Postgres.connector(folder);
             ChildJvm job = null;
             try {
                 connector
@@ -99,7 +99,7 @@ class PostgresTest extends KafkaScene {
                 awaitMoreChanges(job);
                 if (metadata) {
                     connector.close();
-                    connector = connector();
+                    connector = Postgres.connector(folder);
                     Thread.sleep(10_000);
                     awaitMoreChanges(job);
                 }
@@ -165,16 +165,6 @@ class PostgresTest extends KafkaScene {
             topic.creation.default.partitions=%5$d
             """.formatted(
                         database, postgres.port(), Postgres.USER, metadata, partitions));
-    }
-
-    private ChildJvm connector() throws IOException {
-        return new ChildJvm(
-                folder,
-                ChildJvm.TEST_CLASSPATH,
-                List.of("-Xmx512m", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"),
-                Map.of(),
-                "org.apache.kafka.connect.cli.ConnectStandalone",
-                List.of("worker.properties", "connector.properties"));
     }
 
     private ChildJvm job(String... more) throws IOException {

@@ -140,7 +140,10 @@ class TopicFailuresTest extends KafkaScene {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             topic: t                                                  | The key 'servers' is missing
             topic: a b, servers: s                                    | one topic's name
-            topic: t, servers: s, format: avro                        | one of json, debezium, neo4j
+            topic: t, servers: s, format: protobuf                    | one of json, avro, debezium, neo4j
+            topic: t, servers: s, format: avro                        | needs the address of its schema 'registry'
+            topic: t, servers: s, format: json, registry: r           | 'registry' needs 'format: avro' or
+            topic: t, servers: s, registry: localhost                 | must be one address
             topic: t, servers: s, disordr: 1s                         | Did you mean 'disorder'?
             topic: t, servers: s, encodings: {a: Date}                | 'encodings' needs 'format: debezium'
             topic: t, servers: s, format: debezium, encodings: {a: b} | a Debezium type

@@ -1,21 +1,21 @@
 package org.flinkcypher.jobs.shell;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import com.google.common.collect.MoreCollectors;
-import java.util.stream.Stream;
-import java.io.IOException;
-import org.flinkcypher.jobs.source.Folder;
-import java.nio.file.Files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.MoreCollectors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.flinkcypher.jobs.cli.Invocation;
+import org.flinkcypher.jobs.source.Folder;
 import org.jline.reader.EOFError;
 import org.jline.reader.Parser.ParseContext;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ShellTest {
     private static Invocation shell(String input) {
@@ -96,18 +96,34 @@ class ShellTest {
         assertThat(parser.parse(":schema", 7, ParseContext.ACCEPT_LINE).word()).isEqualTo("schema");
     }
 
-@Test
-void theShellAndSchemaSetBadRecordsAsideOnce(@TempDir Path path) throws IOException {
- String graph = new Folder(path).with("a.csv", "id,n\n1,2\n2,lots\n").with("g.yaml", "nodes: {label: A, source: a.csv, key: id, types: {n: integer}}").file("g.yaml");
- Invocation shell = Invocation.withInput("MATCH (a) RETURN sum(a.n) AS n;\n:schema", "shell", "--graph", graph, "--format", "jsonl", "--dead-letters", path.resolve("shell"));
- assertThat(shell.lines()).contains("{\"n\":2}", "  (:A) 1");
- assertThat(shell.err().lines()).containsExactly("warning: Records set aside as dead letters: 1");
- assertThat(Invocation.of("schema", "--graph", graph, "--dead-letters", path.resolve("schema")).lines()).contains("  (:A) 1");
- for (String verb : List.of("shell", "schema")) {
-  try (Stream<Path> files = Files.list(path.resolve(verb))) {
-   assertThat(Files.readAllLines(files.collect(MoreCollectors.onlyElement()))).singleElement().asString().contains("a.csv, line 3", "'lots' is not of the type integer");
-  }
- }
- assertThat(Invocation.of("schema", "--graph", graph).failure(1)).contains("'lots'");
-}
+    @Test
+    void theShellAndSchemaSetBadRecordsAsideOnce(@TempDir Path path) throws IOException {
+        String graph = new Folder(path)
+                .with("a.csv", "id,n\n1,2\n2,lots\n")
+                .with("g.yaml", "nodes: {label: A, source: a.csv, key: id, types: {n: integer}}")
+                .file("g.yaml");
+        Invocation shell = Invocation.withInput(
+                "MATCH (a) RETURN sum(a.n) AS n;\n:schema",
+                "shell",
+                "--graph",
+                graph,
+                "--format",
+                "jsonl",
+                "--dead-letters",
+                path.resolve("shell"));
+        assertThat(shell.lines()).contains("{\"n\":2}", "  (:A) 1");
+        assertThat(shell.err().lines()).containsExactly("warning: Records set aside as dead letters: 1");
+        assertThat(Invocation.of("schema", "--graph", graph, "--dead-letters", path.resolve("schema"))
+                        .lines())
+                .contains("  (:A) 1");
+        for (String verb : List.of("shell", "schema")) {
+            try (Stream<Path> files = Files.list(path.resolve(verb))) {
+                assertThat(Files.readAllLines(files.collect(MoreCollectors.onlyElement())))
+                        .singleElement()
+                        .asString()
+                        .contains("a.csv, line 3", "'lots' is not of the type integer");
+            }
+        }
+        assertThat(Invocation.of("schema", "--graph", graph).failure(1)).contains("'lots'");
+    }
 }

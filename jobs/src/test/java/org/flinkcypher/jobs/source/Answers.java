@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source;
+
 import java.util.List;
 import org.flinkcypher.jobs.cli.Invocation;
 
@@ -12,6 +13,8 @@ final class ShellAnswers {
 
     /** The JSON of the one column, {@code row}, with single quotes for double ones. */
     static List<String> of(String graph, String query) {
-        return run(graph, query).lines().stream().map(line -> line.replaceFirst("^\\{\"row\":(.*)}$", "$1").replace('"', '\'')).toList();
+        return run(graph, query).lines().stream()
+                .map(line -> line.replaceFirst("^\\{\"row\":(.*)}$", "$1").replace('"', '\''))
+                .toList();
     }
 }

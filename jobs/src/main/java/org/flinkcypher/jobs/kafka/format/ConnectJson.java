@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.POJONode;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ record ConnectJson(JsonNode value, JsonNode schema) {
     static ConnectJson parse(byte[] bytes) {
         if (bytes.length > 0 && bytes[0] == 0) {
             throw new BadDataException(
-                    "The record is not JSON. It begins as one written through a schema registry does");
+                    "The record is not JSON. It begins as one written through a schema registry does. For Avro, give the topic a 'registry'");
         }
         ConnectJson opened = Envelopes.open(bytes);
         if (opened != null) {
@@ -35,6 +36,18 @@ record ConnectJson(JsonNode value, JsonNode schema) {
         JsonNode schema = root.path("schema");
         boolean enveloped = root.size() == 2 && root.has("payload") && (schema.isNull() || schema.has("type"));
         return enveloped ? new ConnectJson(root.path("payload"), schema) : new ConnectJson(root, NO_SCHEMA);
+    }
+
+    /** A tree without a schema, in which single values may {@link #asNode bring their own}. */
+    static ConnectJson of(JsonNode tree) {
+        return tree instanceof POJONode node && node.getPojo() instanceof ConnectJson typed
+                ? typed
+                : new ConnectJson(tree, NO_SCHEMA);
+    }
+
+    /** This value with its schema, as part of a tree. It is converted only if someone wants it. */
+    JsonNode asNode() {
+        return new POJONode(this);
     }
 
     boolean hasSchema() {
@@ -101,6 +114,9 @@ record ConnectJson(JsonNode value, JsonNode schema) {
     Object toValue() {
         if (isAbsent()) {
             return null;
+        }
+        if (value.isPojo()) {
+            return of(value).toValue();
         }
         if (!hasSchema()) {
             return untypedValue();

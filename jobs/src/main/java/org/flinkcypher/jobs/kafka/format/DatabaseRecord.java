@@ -16,10 +16,13 @@ public record DatabaseRecord(
         @Nullable Decoded decoded,
         @Nullable BadDataException fault) {
     static DatabaseRecord of(
-            byte[] value, Function<ConnectJson, Stamp> stamper, Function<ConnectJson, Optional<Decoded>> decoder) {
+            RecordParser parser,
+            byte[] value,
+            Function<ConnectJson, Stamp> stamper,
+            Function<ConnectJson, Optional<Decoded>> decoder) {
         Stamp stamp = null;
         try {
-            ConnectJson event = ConnectJson.parse(value);
+            ConnectJson event = parser.value(value);
             stamp = stamper.apply(event);
             return new DatabaseRecord(stamp, decoder.apply(event).orElse(null), null);
         } catch (BadDataException bad) {

@@ -16,7 +16,7 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.mapping.Change;
 import org.jspecify.annotations.Nullable;
 
-/** Debezium's change events as Kafka Connect's JSON converter writes them: whole or flattened, with or without their schema. */
+/** Debezium's change events as Kafka Connect's converters write them: whole or flattened, with or without their schema. */
 public final class DebeziumDecoder implements DatabaseDecoder {
 
     private static final long serialVersionUID = 1L;
@@ -26,12 +26,14 @@ public final class DebeziumDecoder implements DatabaseDecoder {
     private final Map<String, JsonNode> declared = new HashMap<>();
     private final Placeholder placeholder;
     private final Columns columns;
+    private final RecordParser parser;
 
     /**
      * @param encodings Debezium's types by column, for records that carry no schema; each is an {@link #isEncoding}
      * @param placeholder what the connector writes for a large value that did not change
      */
-    public DebeziumDecoder(Map<String, String> encodings, String placeholder, Columns columns) {
+    public DebeziumDecoder(Map<String, String> encodings, String placeholder, Columns columns, RecordParser parser) {
+        this.parser = parser;
         this.columns = columns;
         encodings.forEach((column, type) -> declared.put(column, schemaOf(type)));
         this.placeholder = new Placeholder(placeholder);
@@ -45,6 +47,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
     @Override
     public DatabaseRecord read(byte @Nullable [] key, byte[] value, long timestamp) {
         return DatabaseRecord.of(
+                parser,
                 value,
                 event -> stamp(event.value(), timestamp),
                 event -> isFlattened(event.value()) ? flattened(event, timestamp) : enveloped(key, event));
@@ -52,7 +55,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
 
     @Override
     public Optional<Decoded> tombstone(byte[] key, long timestamp) {
-        Map<String, Object> fields = row(ConnectJson.parse(key), "The key", new ArrayList<>());
+        Map<String, Object> fields = row(parser.key(key), "The key", new ArrayList<>());
         return fields.keySet().containsAll(columns.keys())
                 ? Optional.of(Decoded.delete(fields, timestamp))
                 : Optional.empty();
@@ -98,7 +101,7 @@ public final class DebeziumDecoder implements DatabaseDecoder {
             case "t" -> Optional.of(Decoded.truncate(time));
             case "d" -> {
                 ConnectJson before = event.field("before");
-                ConnectJson identity = before.isAbsent() && key != null ? ConnectJson.parse(key) : before;
+                ConnectJson identity = before.isAbsent() && key != null ? parser.key(key) : before;
                 yield Optional.of(Decoded.delete(row(identity, "'before'", unavailable), time));
             }
             default ->

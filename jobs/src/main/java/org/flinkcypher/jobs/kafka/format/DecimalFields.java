@@ -18,20 +18,29 @@ public final class DecimalFields {
     }
 
     /** For a change event or a bare row. Empty for a tombstone or a bad record, and an empty set if it has no schema. */
-    public static Optional<Set<String>> inSchemaOf(byte @Nullable [] value) {
+    public static Optional<Set<String>> inSchemaOf(RecordParser parser, byte @Nullable [] value) {
         if (value == null) {
             return Optional.empty();
         }
         try {
-            ConnectJson record = ConnectJson.parse(value);
-            ConnectJson row =
-                    record.field("after").hasSchema() && record.value().has("op") ? record.field("after") : record;
+            ConnectJson record = parser.value(value);
+            ConnectJson row = (record.field("after").hasSchema()
+                                    || record.value().path("after").isObject())
+                            && record.value().has("op")
+                    ? record.field("after")
+                    : record;
             Set<String> names = new HashSet<>();
             for (JsonNode field : row.schema().path("fields")) {
                 if (isDecimal(field)) {
                     names.add(field.path("field").asText());
                 }
             }
+            row.value().forEachEntry((name, field) -> {
+                if (isDecimal(
+                        ConnectJson.of(field.isArray() ? field.path(0) : field).schema())) {
+                    names.add(name);
+                }
+            });
             return Optional.of(names);
         } catch (BadDataException bad) {
             return Optional.empty();

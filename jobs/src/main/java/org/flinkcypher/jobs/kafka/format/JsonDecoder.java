@@ -13,18 +13,19 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One JSON object a record: a table's row, which Debezium may have flattened, or an element of a log.
+ * One object a record, in JSON or Avro: a table's row, which Debezium may have flattened, or an element of a log.
  *
  * @param keyColumns the columns in the keys of the tables that the topic feeds
  * @param decimalColumns those that a table declares as decimals
  */
-public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns, Placeholder placeholder)
+public record JsonDecoder(
+        List<String> keyColumns, List<String> decimalColumns, Placeholder placeholder, RecordParser parser)
         implements Decoder {
     private static final Pattern CONTROL_CHARACTER = Pattern.compile("\\p{Cc}");
 
     @Override
     public Optional<Decoded> decode(byte @Nullable [] key, byte[] value, long timestamp) {
-        ConnectJson record = ConnectJson.parse(value);
+        ConnectJson record = parser.value(value);
         if (record.value().has("op") && record.value().path("source").has("ts_ms")) {
             throw new BadDataException("The record is a Debezium change event. Give the topic 'format: debezium'");
         }
@@ -50,15 +51,15 @@ public record JsonDecoder(List<String> keyColumns, List<String> decimalColumns, 
             throw new BadDataException(
                     "The record is a tombstone, but nothing can be deleted from a table without a key");
         }
-        Object value = key.length > 0 && (key[0] == '{' || key[0] == '"')
-                ? ConnectJson.parse(key).toValue()
+        Object value = parser.isAvro(key) || (key.length > 0 && (key[0] == '{' || key[0] == '"'))
+                ? parser.key(key).toValue()
                 : text(key);
         if (value instanceof Map) {
-            return ConnectJson.parse(key).toRow("The key");
+            return parser.key(key).toRow("The key");
         }
         if (value == null || keyColumns.size() != 1) {
             throw new BadDataException(
-                    "The key of this tombstone must be a JSON object with the fields " + String.join(", ", keyColumns));
+                    "The key of this tombstone must be an object with the fields " + String.join(", ", keyColumns));
         }
         return Map.of(keyColumns.get(0), value);
     }

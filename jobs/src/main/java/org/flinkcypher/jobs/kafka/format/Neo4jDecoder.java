@@ -29,7 +29,8 @@ public record Neo4jDecoder(boolean numericIds) implements DatabaseDecoder {
 
     @Override
     public DatabaseRecord read(byte @Nullable [] key, byte[] value, long timestamp) {
-        return DatabaseRecord.of(value, message -> stamp(message, timestamp), message -> change(message, timestamp));
+        return DatabaseRecord.of(
+                RecordParser.JSON, value, message -> stamp(message, timestamp), message -> change(message, timestamp));
     }
 
     private Stamp stamp(ConnectJson message, long timestamp) {

@@ -24,7 +24,12 @@ public final class Placeholder implements Serializable {
     }
 
     boolean is(JsonNode value) {
-        return !value.isNumber() && spellings.contains(value);
+        if (value.path(0).isPojo()) {
+            ArrayNode plain = JsonNodeFactory.instance.arrayNode();
+            value.forEach(item -> plain.add(ConnectJson.of(item).value()));
+            return spellings.contains(plain);
+        }
+        return !value.isNumber() && !value.isPojo() && spellings.contains(value);
     }
 
     /** The placeholder as it stands in a column of text, bytes, key-value pairs, or an array of some type. */

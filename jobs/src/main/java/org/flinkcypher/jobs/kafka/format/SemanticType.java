@@ -44,6 +44,9 @@ enum SemanticType {
     ISO_DURATION,
     DURATION_PARTS;
 
+    /** Leads the name of a logical type of Avro. */
+    static final String AVRO = "avro.";
+
     /** What Debezium writes for PostgreSQL's {@code infinity} in a timestamp without a zone, in microseconds. */
     private static final long POSITIVE_INFINITY = 9_223_372_036_825_200_000L;
 
@@ -76,6 +79,18 @@ enum SemanticType {
             .put("org.neo4j.connectors.kafka.LocalDateTime", ISO_LOCAL_DATE_TIME)
             .put("org.neo4j.connectors.kafka.ZonedDateTime", ISO_ZONED_DATE_TIME)
             .put("org.neo4j.connectors.kafka.Duration", DURATION_PARTS)
+            .put(AVRO + "decimal", DECIMAL)
+            .put(AVRO + "big-decimal", VARIABLE_SCALE_DECIMAL)
+            .put(AVRO + "date", EPOCH_DAY)
+            .put(AVRO + "time-millis", MILLI_TIME)
+            .put(AVRO + "time-micros", MICRO_TIME)
+            .put(AVRO + "timestamp-millis", MILLI_TIMESTAMP)
+            .put(AVRO + "timestamp-micros", MICRO_TIMESTAMP)
+            .put(AVRO + "timestamp-nanos", NANO_TIMESTAMP)
+            .put(AVRO + "local-timestamp-millis", MILLI_TIMESTAMP)
+            .put(AVRO + "local-timestamp-micros", MICRO_TIMESTAMP)
+            .put(AVRO + "local-timestamp-nanos", NANO_TIMESTAMP)
+            .put(AVRO + "duration", DURATION_PARTS)
             .buildOrThrow();
 
     static @Nullable SemanticType named(String name) {

@@ -22,8 +22,8 @@ public record TransactionEnd(String transaction, long time, Map<String, Long> ch
      *
      * @throws BadDataException if it is neither
      */
-    public static Optional<TransactionEnd> parse(byte[] value) {
-        JsonNode record = ConnectJson.parse(value).value();
+    public static Optional<TransactionEnd> parse(RecordParser parser, byte[] value) {
+        JsonNode record = parser.value(value).value();
         String status = record.path("status").asText();
         if (!record.hasNonNull("id") || !(status.equals("BEGIN") || status.equals("END"))) {
             throw new BadDataException("The record neither begins nor ends a transaction");

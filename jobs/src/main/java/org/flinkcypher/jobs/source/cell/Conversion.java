@@ -50,7 +50,9 @@ public record Conversion(@Nullable ColumnType type, Notation notation, boolean d
         if (!type.list()) {
             return scalar(type.scalar(), cell);
         }
- if (type.scalar() != Scalar.STRING && NullMarkers.isOne(cell)) { return null; }
+        if (type.scalar() != Scalar.STRING && NullMarkers.isOne(cell)) {
+            return null;
+        }
         List<?> items = cell instanceof List<?> list ? list : cell instanceof String text ? split(text) : List.of(cell);
         List<Object> values = new ArrayList<>(items.size());
         for (Object item : items) {

@@ -5,9 +5,10 @@ public final class NullMarkers {
     private NullMarkers() {}
 
     public static boolean isOne(Object cell) {
-        return cell instanceof String text && switch (text.strip()) {
-            case "NULL", "null", "\\N" -> true;
-            default -> false;
-        };
+        return cell instanceof String text
+                && switch (text.strip()) {
+                    case "NULL", "null", "\\N" -> true;
+                    default -> false;
+                };
     }
 }

@@ -1,17 +1,18 @@
 package org.flinkcypher.jobs.source.file;
-import java.util.List;
+
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Objects;
 import java.util.HashMap;
-import org.flinkcypher.jobs.source.cell.Conversion;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.file.ExportLayout.Property;
-import org.flinkcypher.ir.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The header of {@code apoc.export.csv.all}: {@code _id,_labels,name,_start,_end,_type,since}. With {@code useTypes} it is
@@ -29,9 +30,13 @@ final class ApocHeader {
     /** Takes a pass over the file, to find the types that the header does not give. */
     static ExportLayout read(CsvFile csv) {
         List<String> headings = csv.columns();
-        List<String> roles = ROLES.stream().map(role -> Objects.requireNonNull(find(headings, role))).toList();
+        List<String> roles = ROLES.stream()
+                .map(role -> Objects.requireNonNull(find(headings, role)))
+                .toList();
         boolean hasTypes = roles.get(0).contains(":");
-        List<String> others = headings.stream().filter(heading -> !heading.isEmpty() && !roles.contains(heading)).toList();
+        List<String> others = headings.stream()
+                .filter(heading -> !heading.isEmpty() && !roles.contains(heading))
+                .toList();
         ColumnTyper typer = new ColumnTyper(List.of(csv), (file, heading) -> List.of(heading));
         Map<String, StrayValue> strayByHeading = typer.strays(others);
         List<Property> properties = new ArrayList<>();
@@ -40,7 +45,8 @@ final class ApocHeader {
             String written = ExportLayout.written(heading);
             int colon = hasTypes ? written.lastIndexOf(':') : -1;
             String name = colon < 0 ? written : written.substring(0, colon);
-            Optional<ColumnType> declared = ColumnType.parse(colon < 0 ? "" : written.substring(colon + 1)).filter(type -> !type.list());
+            Optional<ColumnType> declared = ColumnType.parse(colon < 0 ? "" : written.substring(colon + 1))
+                    .filter(type -> !type.list());
             ColumnProfile profile = typer.profile(heading);
             if (declared.isPresent()) {
                 properties.add(new Property(name, heading, Conversion.declared(declared.get())));
@@ -51,7 +57,15 @@ final class ApocHeader {
                 Optional.ofNullable(strayByHeading.get(heading)).ifPresent(stray -> strays.put(name, stray));
             }
         }
-        return new ExportLayout(ExportLayout.Flavor.APOC, roles.get(0), roles.get(1), roles.get(2), roles.get(3), roles.get(4), properties, strays);
+        return new ExportLayout(
+                ExportLayout.Flavor.APOC,
+                roles.get(0),
+                roles.get(1),
+                roles.get(2),
+                roles.get(3),
+                roles.get(4),
+                properties,
+                strays);
     }
 
     /** APOC writes numbers and dates in one way only, so what could be read in two was text. */
@@ -63,18 +77,23 @@ final class ApocHeader {
     }
 
     private static boolean holdsLists(CsvFile csv, String heading) {
-        return Rows.all(csv, List.of(heading), (row, reader) -> row.get(0) == null || isList(String.valueOf(row.get(0))));
+        return Rows.all(
+                csv, List.of(heading), (row, reader) -> row.get(0) == null || isList(String.valueOf(row.get(0))));
     }
 
     private static boolean isList(String text) {
         try {
-            return text.startsWith("[") && JsonValues.parse(text.getBytes(StandardCharsets.UTF_8), BadDataException::new) != null;
+            return text.startsWith("[")
+                    && JsonValues.parse(text.getBytes(StandardCharsets.UTF_8), BadDataException::new) != null;
         } catch (BadDataException notJson) {
             return false;
         }
     }
 
     private static @Nullable String find(List<String> headings, String role) {
-        return headings.stream().filter(heading -> heading.matches("(?i)" + role + "(:id|:label)?")).findFirst().orElse(null);
+        return headings.stream()
+                .filter(heading -> heading.matches("(?i)" + role + "(:id|:label)?"))
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -1,6 +1,7 @@
 package org.flinkcypher.jobs.source.file;
-import java.io.IOException;
+
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.Reader;
 
 /**

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.file;
-import org.flinkcypher.jobs.source.cell.NullMarkers;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -12,6 +11,7 @@ import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.cell.Notation;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
 import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.cell.Times;
 import org.jspecify.annotations.Nullable;

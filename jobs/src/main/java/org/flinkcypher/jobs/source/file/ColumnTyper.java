@@ -45,12 +45,13 @@ public final class ColumnTyper {
     }
 
     /** By name, the value that has made each of these columns text against most of its others. */
-public Map<String, StrayValue> strays(Collection<String> names) {
- prepare(names);
- return new StrayValueFinder(files, columnsNamed).find(names.stream().filter(name -> profile(name).isText()).toList());
-}
+    public Map<String, StrayValue> strays(Collection<String> names) {
+        prepare(names);
+        return new StrayValueFinder(files, columnsNamed)
+                .find(names.stream().filter(name -> profile(name).isText()).toList());
+    }
 
-/** For a column whose type is known. The first rows mostly settle it. */
+    /** For a column whose type is known. The first rows mostly settle it. */
     public Notation notation(String name, boolean mayHaveFractions) {
         ColumnProfile sample = profile(List.of(name), true).getOrDefault(name, new ColumnProfile());
         return (sample.isUnsettled(mayHaveFractions) ? profile(name) : sample).notation();

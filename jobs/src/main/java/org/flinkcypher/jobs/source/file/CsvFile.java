@@ -63,7 +63,16 @@ public final class CsvFile implements TableFile {
 
     /** The options for a file that has this one's columns, and no header. */
     public CsvOptions optionsForRowsAlone() {
-        return new CsvOptions(layout.delimiter(), options.encoding(), "", layout.columns(), false, null, null, options.nulls(), options.escaped());
+        return new CsvOptions(
+                layout.delimiter(),
+                options.encoding(),
+                "",
+                layout.columns(),
+                false,
+                null,
+                null,
+                options.nulls(),
+                options.escaped());
     }
 
     @Override
@@ -99,7 +108,8 @@ public final class CsvFile implements TableFile {
             return List.of(Chunk.WHOLE);
         }
         boolean plain =
-                !layout.isWhitespace() && !layout.padded() && layout.comment().isEmpty() && !options.escaped(); return TextChunker.cut(
+                !layout.isWhitespace() && !layout.padded() && layout.comment().isEmpty() && !options.escaped();
+        return TextChunker.cut(
                 file, plain ? layout.delimiter() : TextChunker.UNKNOWN_QUOTING, layout.firstDataLine(), chunkBytes);
     }
 

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.file;
-import org.flinkcypher.jobs.definition.CsvOptions;
 
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
@@ -14,6 +13,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
+import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +87,9 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
             throw failed.getCause();
         } catch (CsvParseException unreadable) {
             String reason = reason(unreadable);
- if (!options.escaped() && reason.contains("closing quote:")) {
-  reason += ". If a backslash escapes the quotes inside values, say csv: {escape: backslash}";
- }
+            if (!options.escaped() && reason.contains("closing quote:")) {
+                reason += ". If a backslash escapes the quotes inside values, say csv: {escape: backslash}";
+            }
             throw reason.startsWith("Unclosed quoted field")
                     ? new EOFException(place() + ": " + reason)
                     : new IOException(place() + ": " + reason, unreadable);
@@ -171,11 +171,13 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
                     : new String(buffer, start, end - start);
             previous[column] = text;
             undecodable |= text.indexOf(Text.UNDECODABLE) >= 0;
-            row.set(cells[column], options.escaped() ? BackslashEscapes.restored(text) : text); } }
+            row.set(cells[column], options.escaped() ? BackslashEscapes.restored(text) : text);
+        }
+    }
 
-private boolean isNull(char[] buffer, int start, int end) {
- return !options.nulls().isEmpty() && options.nulls().contains(new String(buffer, start, end - start).strip());
-}
+    private boolean isNull(char[] buffer, int start, int end) {
+        return !options.nulls().isEmpty() && options.nulls().contains(new String(buffer, start, end - start).strip());
+    }
 
     private static boolean repeats(String text, char[] buffer, int start, int end) {
         int at = end - start == text.length() ? end : start;

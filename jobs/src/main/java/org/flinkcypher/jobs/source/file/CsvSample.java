@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.file;
-import org.flinkcypher.jobs.definition.CsvOptions;
 
 import com.google.common.base.CharMatcher;
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import org.flinkcypher.jobs.definition.CsvOptions;
 
 /**
  * The first lines of a delimited file.
@@ -96,7 +96,10 @@ record CsvSample(String text, boolean whole) {
                 last = record.getStartingLineNumber()
                         + (String.join(",", fields) + ",").lines().count()
                         - 1;
-                Line line = new Line(record.getStartingLineNumber(), last, fields.stream().map(BackslashEscapes::restored).toList());
+                Line line = new Line(
+                        record.getStartingLineNumber(),
+                        last,
+                        fields.stream().map(BackslashEscapes::restored).toList());
                 if (line.filled() > 0 && lines.add(line) && lines.size() == MAX_RECORDS) {
                     break;
                 }

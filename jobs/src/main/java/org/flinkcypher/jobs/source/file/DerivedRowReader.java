@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source.file;
+
 import java.io.IOException;
 
 /** Makes each record of a CSV file into a row of other columns. */
@@ -24,11 +25,17 @@ abstract class DerivedRowReader implements RowReader {
     }
 
     @Override
-    public final long position() { return reader.position(); }
+    public final long position() {
+        return reader.position();
+    }
 
     @Override
-    public final String place() { return reader.place(); }
+    public final String place() {
+        return reader.place();
+    }
 
     @Override
-    public final void close() throws IOException { reader.close(); }
+    public final void close() throws IOException {
+        reader.close();
+    }
 }

@@ -1,45 +1,59 @@
 package org.flinkcypher.jobs.source.file;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+
 import com.google.common.base.Splitter;
-import java.util.Objects;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import org.flinkcypher.jobs.source.cell.Conversion;
-import org.flinkcypher.jobs.source.cell.BadDataException;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.file.ExportLayout.Flavor;
 import org.flinkcypher.jobs.source.file.ExportLayout.Property;
-import org.flinkcypher.ir.Type;
+import org.jspecify.annotations.Nullable;
 
 /** A CSV file of nodes and relationships from APOC or for Gremlin, with the columns of an element log. */
 public record ExportCsv(CsvFile csv, ExportLayout layout) implements TableFile {
-    private static final Splitter APOC_LABELS = Splitter.on(':').omitEmptyStrings().trimResults();
-    private static final Splitter GREMLIN_ITEMS = Splitter.onPattern("(?<!\\\\);").omitEmptyStrings().trimResults();
+    private static final Splitter APOC_LABELS =
+            Splitter.on(':').omitEmptyStrings().trimResults();
+    private static final Splitter GREMLIN_ITEMS =
+            Splitter.onPattern("(?<!\\\\);").omitEmptyStrings().trimResults();
 
     /** The file itself if it has no such header. */
     static TableFile ifOne(CsvFile csv) {
         return ExportLayout.flavorOf(csv.columns())
-                .<TableFile>map(flavor -> new ExportCsv(csv, flavor == Flavor.APOC ? ApocHeader.read(csv) : GremlinHeader.read(csv)))
+                .<TableFile>map(flavor ->
+                        new ExportCsv(csv, flavor == Flavor.APOC ? ApocHeader.read(csv) : GremlinHeader.read(csv)))
                 .orElse(csv);
     }
 
     @Override
-    public DataFile file() { return csv.file(); }
+    public DataFile file() {
+        return csv.file();
+    }
 
     @Override
-    public List<String> columns() { return List.of("type", "id", "labels", "label", "start", "end", "properties"); }
+    public List<String> columns() {
+        return List.of("type", "id", "labels", "label", "start", "end", "properties");
+    }
 
     @Override
-    public Type type(String column) { return Type.STORED; }
+    public Type type(String column) {
+        return Type.STORED;
+    }
 
     @Override
-    public long rows() { return csv.rows(); }
+    public long rows() {
+        return csv.rows();
+    }
 
     @Override
-    public List<Chunk> chunks() throws IOException { return csv.chunks(); }
+    public List<Chunk> chunks() throws IOException {
+        return csv.chunks();
+    }
 
     @Override
     public RowReader read(Chunk chunk, Row row) throws IOException {
@@ -50,7 +64,9 @@ public record ExportCsv(CsvFile csv, ExportLayout layout) implements TableFile {
         int end = shape.cell(layout.end());
         int type = shape.cell(layout.type());
         List<Property> properties = row.columns().contains("properties") ? layout.properties() : List.of();
-        int[] cells = properties.stream().mapToInt(property -> shape.cell(property.heading())).toArray();
+        int[] cells = properties.stream()
+                .mapToInt(property -> shape.cell(property.heading()))
+                .toArray();
         boolean gremlin = layout.flavor() == Flavor.GREMLIN;
         return new DerivedRowReader(csv, chunk, shape.newRow()) {
             @Override
@@ -59,8 +75,12 @@ public record ExportCsv(CsvFile csv, ExportLayout layout) implements TableFile {
                 if (start >= 0 && (gremlin || text.get(start) != null || text.get(end) != null)) {
                     element.put("type", "relationship");
                     // Without an id, each row is a relationship of its own.
-                    element.put("id", Objects.requireNonNullElseGet(cell(text, id), () -> file().path().getPath() + ", " + place()));
-                    element.put("label", gremlin ? Objects.requireNonNullElse(cell(text, type), "edge") : text.get(type));
+                    element.put(
+                            "id",
+                            Objects.requireNonNullElseGet(
+                                    cell(text, id), () -> file().path().getPath() + ", " + place()));
+                    element.put(
+                            "label", gremlin ? Objects.requireNonNullElse(cell(text, type), "edge") : text.get(type));
                     element.put("start", text.get(start));
                     element.put("end", text.get(end));
                 } else {
@@ -96,13 +116,17 @@ public record ExportCsv(CsvFile csv, ExportLayout layout) implements TableFile {
             if (conversion == null) {
                 return JsonValues.parse(written.toString().getBytes(StandardCharsets.UTF_8), BadDataException::new);
             }
-            return conversion.apply(conversion.type() != null && conversion.type().list() ? items(written.toString()) : written);
+            return conversion.apply(
+                    conversion.type() != null && conversion.type().list() ? items(written.toString()) : written);
         } catch (BadDataException bad) {
             throw bad.in(property.heading());
         }
     }
 
     private static List<String> items(String text) {
-        return GREMLIN_ITEMS.splitToStream(text).map(item -> item.replace("\\;", ";")).toList();
+        return GREMLIN_ITEMS
+                .splitToStream(text)
+                .map(item -> item.replace("\\;", ";"))
+                .toList();
     }
 }

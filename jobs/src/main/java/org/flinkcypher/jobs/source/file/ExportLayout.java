@@ -1,9 +1,10 @@
 package org.flinkcypher.jobs.source.file;
-import java.util.List;
-import java.util.Optional;
-import java.util.Map;
-import org.flinkcypher.jobs.source.cell.Conversion;
+
 import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.flinkcypher.jobs.source.cell.Conversion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +20,16 @@ public record ExportLayout(
         @Nullable String end,
         @Nullable String type,
         List<Property> properties,
-        Map<String, StrayValue> strays) implements Serializable {
-    public enum Flavor { APOC, GREMLIN }
+        Map<String, StrayValue> strays)
+        implements Serializable {
+    public enum Flavor {
+        APOC,
+        GREMLIN
+    }
 
     /** @param conversion null for a list that is written as JSON */
-    public record Property(String name, String heading, @Nullable Conversion conversion) implements Serializable {}
+    public record Property(
+            String name, String heading, @Nullable Conversion conversion) implements Serializable {}
 
     public static Optional<Flavor> flavorOf(List<String> headings) {
         if (ApocHeader.matches(headings)) {

@@ -64,12 +64,12 @@ public final class FileFormats {
     }
 
     /** Where no table names its columns, the header may say what they are. */
-private static TableFile text(DataFile file, FileSet set, List<String> wanted) throws IOException {
- CsvFile csv = CsvFile.inspect(file, set.csv(), wanted);
- return wanted.isEmpty() ? ExportCsv.ifOne(csv) : csv;
-}
+    private static TableFile text(DataFile file, FileSet set, List<String> wanted) throws IOException {
+        CsvFile csv = CsvFile.inspect(file, set.csv(), wanted);
+        return wanted.isEmpty() ? ExportCsv.ifOne(csv) : csv;
+    }
 
-static boolean isBinary(DataFile file, FileSet set) {
+    static boolean isBinary(DataFile file, FileSet set) {
         String format = format(file, set);
         return UNREAD_EXTENSIONS.contains(format)
                 || TYPED.stream().anyMatch(typed -> typed.extensions().contains(format));

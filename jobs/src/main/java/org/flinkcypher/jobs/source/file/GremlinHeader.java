@@ -1,20 +1,22 @@
 package org.flinkcypher.jobs.source.file;
+
 import java.util.List;
-import java.util.Map;
-import org.flinkcypher.jobs.definition.DefinitionException;
-import org.flinkcypher.jobs.source.cell.Conversion;
-import java.util.regex.Matcher;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.jobs.definition.ColumnType;
-import org.flinkcypher.jobs.source.cell.BadDataException;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.flinkcypher.jobs.definition.ColumnType;
+import org.flinkcypher.jobs.definition.DefinitionException;
+import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.file.ExportLayout.Property;
+import org.jspecify.annotations.Nullable;
 
 /** The header of Amazon Neptune's Gremlin load files: {@code ~id,~label,name:String} or {@code ~id,~from,~to,~label,since:Date}. */
 final class GremlinHeader {
     private static final List<String> ROLES = List.of("~id", "~label", "~from", "~to");
-    private static final Pattern TYPED = Pattern.compile("(?is)(?<name>.*(?<!\\\\)):(?<type>[^:]*?)(?:\\((?:single|set)\\))?(?<list>\\[])?");
+    private static final Pattern TYPED =
+            Pattern.compile("(?is)(?<name>.*(?<!\\\\)):(?<type>[^:]*?)(?:\\((?:single|set)\\))?(?<list>\\[])?");
 
     private GremlinHeader() {}
 
@@ -34,7 +36,8 @@ final class GremlinHeader {
                 .map(heading -> property(csv, heading))
                 .toList();
         String label = find(headings, "~label");
-        return new ExportLayout(ExportLayout.Flavor.GREMLIN, find(headings, "~id"), label, from, to, label, properties, Map.of());
+        return new ExportLayout(
+                ExportLayout.Flavor.GREMLIN, find(headings, "~id"), label, from, to, label, properties, Map.of());
     }
 
     private static Property property(CsvFile csv, String heading) {
@@ -45,13 +48,18 @@ final class GremlinHeader {
         boolean typed = parts.matches();
         // Neptune has one temporal type, which may have a time of day.
         String name = typed ? parts.group("type").replaceFirst("(?i)^date$", "datetime") : "string";
-        ColumnType scalar = ColumnType.parse(name).orElseThrow(() -> refusal(csv, heading, "has a type that cannot be read"));
+        ColumnType scalar =
+                ColumnType.parse(name).orElseThrow(() -> refusal(csv, heading, "has a type that cannot be read"));
         ColumnType type = new ColumnType(scalar.scalar(), scalar.list() || (typed && parts.group("list") != null));
-        return new Property((typed ? parts.group("name") : heading).replace("\\:", ":"), heading, Conversion.declared(type).under(csv.options()));
+        return new Property(
+                (typed ? parts.group("name") : heading).replace("\\:", ":"),
+                heading,
+                Conversion.declared(type).under(csv.options()));
     }
 
     private static DefinitionException refusal(CsvFile csv, String heading, String reason) {
-        return new DefinitionException(csv.file().shown() + ": The column " + BadDataException.quote(ExportLayout.written(heading)) + " " + reason);
+        return new DefinitionException(csv.file().shown() + ": The column "
+                + BadDataException.quote(ExportLayout.written(heading)) + " " + reason);
     }
 
     private static @Nullable String find(List<String> headings, String role) {

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.file;
-import org.flinkcypher.jobs.source.cell.BadDataException;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -7,16 +6,19 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** Reads objects that stand in an array, in groups, or one after another, whatever their line breaks. */
 final class JsonDocumentReader extends JsonRowReader {
     private final JsonParser parser;
     private final boolean grouped;
-private long records;
+    private long records;
     private int line = 1;
     private long recordBytes;
 
-    JsonDocumentReader(InputStream in, JsonLayout layout, Row row) throws IOException { super(row); grouped = layout == JsonLayout.GROUPS;
+    JsonDocumentReader(InputStream in, JsonLayout layout, Row row) throws IOException {
+        super(row);
+        grouped = layout == JsonLayout.GROUPS;
         parser = JsonValues.FACTORY.createParser(new FilterInputStream(in) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
@@ -53,17 +55,19 @@ private long records;
     }
 
     private boolean surroundsRecords(JsonToken token) throws IOException {
- int depth = parser.getParsingContext().getNestingDepth();
- if (!grouped) {
-  return token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && depth == 1);
- }
- if (token == JsonToken.FIELD_NAME && depth == 1 && !JsonLayout.GROUP_NAMES.contains(parser.currentName())) {
-  throw new IOException("line " + parser.currentLocation().getLineNr() + ": " + BadDataException.quote(parser.currentName()) + " cannot be read. An export has 'nodes' and 'rels'");
- }
- return token == JsonToken.FIELD_NAME || token.isStructEnd() || (token.isStructStart() && depth <= 2);
-}
+        int depth = parser.getParsingContext().getNestingDepth();
+        if (!grouped) {
+            return token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && depth == 1);
+        }
+        if (token == JsonToken.FIELD_NAME && depth == 1 && !JsonLayout.GROUP_NAMES.contains(parser.currentName())) {
+            throw new IOException(
+                    "line " + parser.currentLocation().getLineNr() + ": " + BadDataException.quote(parser.currentName())
+                            + " cannot be read. An export has 'nodes' and 'rels'");
+        }
+        return token == JsonToken.FIELD_NAME || token.isStructEnd() || (token.isStructStart() && depth <= 2);
+    }
 
-@Override
+    @Override
     long bytesRead() {
         return parser.currentLocation().getByteOffset();
     }

@@ -1,17 +1,11 @@
 package org.flinkcypher.jobs.source.file;
-import org.flinkcypher.graph.TextHint;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import org.flinkcypher.graph.TextHint;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * JSON objects: one a line, or in an array, or each over several lines. The columns of a file that is longer than its
  * sample are open.
- 
+ *
  */
 public record JsonFile(DataFile file, JsonLayout layout, Map<String, Type> types, boolean isOpen, long rows)
         implements TableFile {
@@ -61,11 +55,12 @@ public record JsonFile(DataFile file, JsonLayout layout, Map<String, Type> types
     }
 
     /** @param setting where a property is given a type */
-public static TextHint datesAreText(String table, String setting) {
- return new TextHint(table, null, Type.TEMPORAL, "JSON has no dates: give the property a type under " + setting + ".");
-}
+    public static TextHint datesAreText(String table, String setting) {
+        return new TextHint(
+                table, null, Type.TEMPORAL, "JSON has no dates: give the property a type under " + setting + ".");
+    }
 
-private static JsonRowReader open(DataFile file, JsonLayout layout, Chunk chunk, Row row) throws IOException {
+    private static JsonRowReader open(DataFile file, JsonLayout layout, Chunk chunk, Row row) throws IOException {
         return layout == JsonLayout.LINES
                 ? new JsonLinesReader(file.open(chunk), chunk.first(), row)
                 : new JsonDocumentReader(file.open(chunk), layout, row);

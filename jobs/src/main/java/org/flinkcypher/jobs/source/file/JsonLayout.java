@@ -1,14 +1,15 @@
 package org.flinkcypher.jobs.source.file;
-import java.nio.charset.StandardCharsets;
-import java.util.Map;
-import com.fasterxml.jackson.core.JsonToken;
+
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.io.ByteStreams;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
-import com.fasterxml.jackson.core.JsonParser;
-import com.google.common.io.ByteStreams;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.io.CharConversionException;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Where the records of a JSON file stand. */
@@ -51,7 +52,8 @@ public enum JsonLayout {
 
     /** A table may have a column {@code nodes} too, so the first member of a group decides. */
     private static boolean hasGroups(DataFile file) throws IOException {
-        try (InputStream in = ByteStreams.limit(file.open(Chunk.WHOLE), RowReader.MAX_RECORD_SIZE); JsonParser parser = JsonValues.FACTORY.createParser(in)) {
+        try (InputStream in = ByteStreams.limit(file.open(Chunk.WHOLE), RowReader.MAX_RECORD_SIZE);
+                JsonParser parser = JsonValues.FACTORY.createParser(in)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return false;
             }
@@ -60,7 +62,8 @@ public enum JsonLayout {
                 if (!GROUP_NAMES.contains(name) || !parser.nextToken().isStructStart()) {
                     return false;
                 }
-                JsonToken first = parser.nextToken() == JsonToken.FIELD_NAME ? parser.nextToken() : parser.currentToken();
+                JsonToken first =
+                        parser.nextToken() == JsonToken.FIELD_NAME ? parser.nextToken() : parser.currentToken();
                 if (!first.isStructEnd()) {
                     return JsonValues.value(parser) instanceof Map<?, ?> member
                             && ("node".equals(member.get("type")) || "relationship".equals(member.get("type")));

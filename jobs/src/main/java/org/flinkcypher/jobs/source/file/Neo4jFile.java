@@ -132,34 +132,36 @@ public final class Neo4jFile implements TableFile {
                 .map(type -> type == null ? null : Conversion.declared(type).under(csv.options()))
                 .toArray(Conversion[]::new);
         return new DerivedRowReader(csv, chunk, shape.newRow()) {
- @Override
- void fill(Row text) {
-  for (int cell = 0; cell < sources.length; cell++) {
-   try {
-    Object value = joined(text, sources[cell]);
-    row.set(cell, value == null || conversions[cell] == null ? value : convert(value, conversions[cell]));
-   } catch (BadDataException bad) {
-    throw bad.in(text.columns().get(sources[cell][0]));
-   }
-  }
- }
-};
-}
+            @Override
+            void fill(Row text) {
+                for (int cell = 0; cell < sources.length; cell++) {
+                    try {
+                        Object value = joined(text, sources[cell]);
+                        row.set(
+                                cell,
+                                value == null || conversions[cell] == null ? value : convert(value, conversions[cell]));
+                    } catch (BadDataException bad) {
+                        throw bad.in(text.columns().get(sources[cell][0]));
+                    }
+                }
+            }
+        };
+    }
 
-/** To Neo4j only the exact text {@code true} is true, and any other is false. */
-private static @Nullable Object convert(Object value, Conversion conversion) {
- ColumnType type = conversion.type();
- if (type == null || type.scalar() != ColumnType.Scalar.BOOLEAN) {
-  return conversion.apply(value);
- }
- String text = value.toString().strip();
- if (type.list()) {
-  return Conversion.split(text).stream().map("true"::equals).toList();
- }
- return text.isEmpty() ? null : text.equals("true");
-}
+    /** To Neo4j only the exact text {@code true} is true, and any other is false. */
+    private static @Nullable Object convert(Object value, Conversion conversion) {
+        ColumnType type = conversion.type();
+        if (type == null || type.scalar() != ColumnType.Scalar.BOOLEAN) {
+            return conversion.apply(value);
+        }
+        String text = value.toString().strip();
+        if (type.list()) {
+            return Conversion.split(text).stream().map("true"::equals).toList();
+        }
+        return text.isEmpty() ? null : text.equals("true");
+    }
 
-private static @Nullable Object joined(Row text, int[] cells) {
+    private static @Nullable Object joined(Row text, int[] cells) {
         Object value = null;
         for (int cell : cells) {
             Object part = text.get(cell);

@@ -1,18 +1,19 @@
 package org.flinkcypher.jobs.source.file;
-import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Objects;
-import java.util.List;
-import org.flinkcypher.jobs.source.cell.NullMarkers;
-import java.util.LinkedHashMap;
-import com.google.common.collect.ListMultimap;
+
 import com.google.common.collect.ArrayListMultimap;
-import org.flinkcypher.jobs.definition.CsvOptions.DateOrder;
-import org.flinkcypher.jobs.source.cell.Times;
-import org.flinkcypher.jobs.source.cell.Numbers;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.jobs.definition.CsvOptions.DateOrder;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
+import org.flinkcypher.jobs.source.cell.Numbers;
+import org.flinkcypher.jobs.source.cell.Times;
 
 /** Looks through columns of text for a {@link StrayValue}. The first rows of each file show what a column mostly holds. */
 record StrayValueFinder(List<CsvFile> files, BiFunction<TableFile, String, List<String>> columnsNamed) {
@@ -20,8 +21,10 @@ record StrayValueFinder(List<CsvFile> files, BiFunction<TableFile, String, List<
     Map<String, StrayValue> find(List<String> names) {
         Map<String, StrayValue> strays = new LinkedHashMap<>();
         sample(names).asMap().forEach((name, values) -> {
-            List<String> numbers = values.stream().filter(StrayValueFinder::isNumber).toList();
-            List<String> dates = values.stream().filter(StrayValueFinder::isDate).toList();
+            List<String> numbers =
+                    values.stream().filter(StrayValueFinder::isNumber).toList();
+            List<String> dates =
+                    values.stream().filter(StrayValueFinder::isDate).toList();
             if (numbers.size() * 2 >= values.size()) {
                 firstUnlike(numbers.get(0), Type.NUMBER, name).ifPresent(stray -> strays.put(name, stray));
             } else if (dates.size() * 2 >= values.size()) {
@@ -34,8 +37,12 @@ record StrayValueFinder(List<CsvFile> files, BiFunction<TableFile, String, List<
     private ListMultimap<String, String> sample(List<String> names) {
         ListMultimap<String, String> values = ArrayListMultimap.create();
         for (CsvFile file : files) {
-            List<String> present = names.stream().filter(name -> !columnsNamed.apply(file, name).isEmpty()).toList();
-            List<String> columns = present.stream().map(name -> columnsNamed.apply(file, name).get(0)).toList();
+            List<String> present = names.stream()
+                    .filter(name -> !columnsNamed.apply(file, name).isEmpty())
+                    .toList();
+            List<String> columns = present.stream()
+                    .map(name -> columnsNamed.apply(file, name).get(0))
+                    .toList();
             int[] rows = {0};
             if (!columns.isEmpty()) {
                 Rows.all(file, columns, (row, reader) -> {

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.file;
-import org.flinkcypher.jobs.definition.CsvOptions;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,6 +7,7 @@ import java.io.PushbackReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import org.flinkcypher.jobs.definition.CsvOptions;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /** Turns a file's bytes into text. */
@@ -33,7 +33,8 @@ final class Text {
             if (first >= 0 && (first != BYTE_ORDER_MARK || chunk.start() > 0)) {
                 text.unread(first);
             }
-            return options.escaped() ? new BackslashEscapes(text) : text; } catch (IOException failed) {
+            return options.escaped() ? new BackslashEscapes(text) : text;
+        } catch (IOException failed) {
             text.close();
             throw failed;
         }

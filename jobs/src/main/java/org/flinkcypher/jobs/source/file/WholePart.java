@@ -58,7 +58,8 @@ public record WholePart(@Nullable TableFile table, @Nullable String rest, boolea
             }
             boolean endsInBreak = file.isGzipped() && unzipsToLineBreak();
             JsonLayout json = FileFormats.isJson(file, set) ? JsonLayout.of(file) : null;
- if (json != null && json != JsonLayout.LINES) { requireClosedJson(json);
+            if (json != null && json != JsonLayout.LINES) {
+                requireClosedJson(json);
                 return whole();
             }
             if (file.isGzipped()) {

@@ -1,8 +1,6 @@
 package org.flinkcypher.jobs.source.mapping;
-import java.util.HashMap;
-import org.flinkcypher.jobs.source.cell.Conversion;
-import org.flinkcypher.jobs.definition.ColumnType;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +8,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.change.ChangeBuilder;
+import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.file.Row;
 import org.flinkcypher.jobs.source.file.RowShape;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class ElementWriter extends ChangeWriter {
     private final boolean writesNodes;
     private final LabelLists labelLists = new LabelLists(List.of());
     private final Map<String, Conversion> conversions = new HashMap<>();
-private final int type;
+    private final int type;
     private final int id;
     private final int time;
     private final int op;
@@ -29,9 +29,15 @@ private final int type;
     private final int end;
     private final int properties;
 
-    ElementWriter(ChangeBuilder builder, boolean writesNodes, Map<String, ColumnType> types, long skipThrough, RowShape shape) {
+    ElementWriter(
+            ChangeBuilder builder,
+            boolean writesNodes,
+            Map<String, ColumnType> types,
+            long skipThrough,
+            RowShape shape) {
         super(builder, skipThrough);
-        this.writesNodes = writesNodes; types.forEach((name, declared) -> conversions.put(name, Conversion.declared(declared)));
+        this.writesNodes = writesNodes;
+        types.forEach((name, declared) -> conversions.put(name, Conversion.declared(declared)));
         type = shape.cell("type");
         id = shape.cell("id");
         time = shape.cell(ElementMapping.TIME);
@@ -126,17 +132,18 @@ private final int type;
     }
 
     private @Nullable Object property(Map<?, ?> values, String name) {
- Object value = values.get(name);
- Conversion conversion = conversions.get(name);
- try {
-  return value == null || conversion == null ? value : conversion.apply(value);
- } catch (BadDataException bad) {
-  throw bad.in(name);
- }
-}
+        Object value = values.get(name);
+        Conversion conversion = conversions.get(name);
+        try {
+            return value == null || conversion == null ? value : conversion.apply(value);
+        } catch (BadDataException bad) {
+            throw bad.in(name);
+        }
+    }
 
-private Map<?, ?> allProperties(Map<?, ?> values) { Map<Object, Object> present = new LinkedHashMap<>(values);
- conversions.keySet().forEach(name -> present.computeIfPresent(name, (unused, value) -> property(values, name)));
+    private Map<?, ?> allProperties(Map<?, ?> values) {
+        Map<Object, Object> present = new LinkedHashMap<>(values);
+        conversions.keySet().forEach(name -> present.computeIfPresent(name, (unused, value) -> property(values, name)));
         present.values().removeIf(Objects::isNull);
         return present;
     }

@@ -1,12 +1,13 @@
 package org.flinkcypher.jobs.source.mapping;
+
 import java.util.HashMap;
-import org.flinkcypher.graph.change.KeySlot;
 import java.util.Map;
 import java.util.Objects;
+import org.flinkcypher.graph.change.KeySlot;
+import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Names;
 import org.flinkcypher.jobs.source.file.Row;
-import org.flinkcypher.jobs.definition.TableDefinition.Choice;
 
 /** Reads one endpoint of a relationship. */
 final class EndReader {
@@ -22,7 +23,9 @@ final class EndReader {
         this.choice = choice;
         this.labelCell = labelCell;
         choice.allValues().forEach(value -> isOurs.put(value, choice.values().contains(value)));
-        choice.allValues().forEach(value -> isOurs.putIfAbsent(Names.loose(value), choice.values().contains(value)));
+        choice.allValues()
+                .forEach(value ->
+                        isOurs.putIfAbsent(Names.loose(value), choice.values().contains(value)));
     }
 
     /** False if the row has no node of this endpoint's table. */
@@ -42,6 +45,8 @@ final class EndReader {
         if (key.isBlank(row)) {
             return false;
         }
-        throw new BadDataException(BadDataException.quote(label) + " is not one of " + String.join(", ", choice.allValues())).in(column);
+        throw new BadDataException(
+                        BadDataException.quote(label) + " is not one of " + String.join(", ", choice.allValues()))
+                .in(column);
     }
 }

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.mapping;
-import org.flinkcypher.jobs.source.cell.NullMarkers;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
 import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.Row;
@@ -25,7 +25,7 @@ public final class KeyColumns implements Serializable {
 
     private final List<Member> members = new ArrayList<>();
     private boolean declaredIntegers;
-private boolean knownIntegers;
+    private boolean knownIntegers;
     private @Nullable Boolean text;
     private @Nullable Boolean wholeNumbers;
     private @Nullable Boolean otherwiseIntegers;
@@ -45,32 +45,37 @@ private boolean knownIntegers;
     }
 
     public void declareIntegers() {
-        declaredIntegers = true; knownIntegers = true;
+        declaredIntegers = true;
+        knownIntegers = true;
         text = false;
     }
 
     public void declareText(boolean isText) {
-        text = isText; knownIntegers = !isText;
+        text = isText;
+        knownIntegers = !isText;
         otherwiseIntegers = false;
     }
 
     /** Whether a text cell holds no key, as the {@code NULL} of a foreign key among integers does. */
-boolean isMissing(String cell) {
- return cell.isBlank() || (NullMarkers.isOne(cell) && (knownIntegers || areOtherwiseIntegers()));
-}
+    boolean isMissing(String cell) {
+        return cell.isBlank() || (NullMarkers.isOne(cell) && (knownIntegers || areOtherwiseIntegers()));
+    }
 
-boolean mayHold(String cell) {
- return !declaredIntegers || Numbers.parse(cell.strip(), '.', true) instanceof Long || POINT_ZERO.matcher(cell.strip()).matches();
-}
+    boolean mayHold(String cell) {
+        return !declaredIntegers
+                || Numbers.parse(cell.strip(), '.', true) instanceof Long
+                || POINT_ZERO.matcher(cell.strip()).matches();
+    }
 
-/** The key that a text cell stands for. */
+    /** The key that a text cell stands for. */
     Object key(String cell, boolean fromCsv) {
         String trimmed = cell.strip();
         if (declaredIntegers) {
             if (Numbers.parse(trimmed, '.', true) instanceof Long integer) {
                 return integer;
             }
-            if (!mayHold(cell)) { throw new BadDataException(BadDataException.quote(cell) + " is not of the type integer");
+            if (!mayHold(cell)) {
+                throw new BadDataException(BadDataException.quote(cell) + " is not of the type integer");
             }
         } else if (fromCsv && isTotal(trimmed) && areOtherwiseIntegers()) {
             throw new BadDataException(
@@ -103,7 +108,8 @@ boolean mayHold(String cell) {
         if (!(cell instanceof String written)) {
             return Ids.canonical(cell) instanceof Long;
         }
-        return isMissing(written) || (member.file() instanceof CsvFile
+        return isMissing(written)
+                || (member.file() instanceof CsvFile
                         && !isTotal(written.strip())
                         && Ids.canonical(key(written, true)) instanceof Long);
     }
@@ -115,7 +121,9 @@ boolean mayHold(String cell) {
     private boolean areOtherwiseIntegers() {
         if (otherwiseIntegers == null) {
             otherwiseIntegers = members.stream()
-                            .allMatch(member -> member.all(cell -> cell instanceof Long || NullMarkers.isOne(cell) || isTotal(cell.toString().strip())))
+                            .allMatch(member -> member.all(cell -> cell instanceof Long
+                                    || NullMarkers.isOne(cell)
+                                    || isTotal(cell.toString().strip())))
                     && !members.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
         }
         return otherwiseIntegers;

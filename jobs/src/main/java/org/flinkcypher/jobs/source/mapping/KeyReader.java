@@ -1,13 +1,13 @@
 package org.flinkcypher.jobs.source.mapping;
-import org.flinkcypher.jobs.source.cell.NullMarkers;
-import java.util.stream.IntStream;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.graph.change.KeySlot;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
 import org.flinkcypher.jobs.source.file.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -76,16 +76,22 @@ final class KeyReader {
     }
 
     /** Whether no cell holds more than a word for a missing value. */
-boolean isBlank(Row row) {
- return IntStream.of(cells).filter(cell -> cell >= 0).mapToObj(row::get).allMatch(cell -> cell == null || cell.toString().isBlank() || NullMarkers.isOne(cell));
-}
+    boolean isBlank(Row row) {
+        return IntStream.of(cells)
+                .filter(cell -> cell >= 0)
+                .mapToObj(row::get)
+                .allMatch(cell -> cell == null || cell.toString().isBlank() || NullMarkers.isOne(cell));
+    }
 
-/** False where the row has text for a key that is declared an integer. */
-boolean mayFit(Row row) {
- return IntStream.range(0, cells.length).allMatch(part -> cells[part] < 0 || !(row.get(cells[part]) instanceof String text) || kinds.get(part).mayHold(text));
-}
+    /** False where the row has text for a key that is declared an integer. */
+    boolean mayFit(Row row) {
+        return IntStream.range(0, cells.length)
+                .allMatch(part -> cells[part] < 0
+                        || !(row.get(cells[part]) instanceof String text)
+                        || kinds.get(part).mayHold(text));
+    }
 
-BadDataException missing(Row row) {
+    BadDataException missing(Row row) {
         int part = 0;
         while (part < cells.length - 1 && part(row, part) != null) {
             part++;

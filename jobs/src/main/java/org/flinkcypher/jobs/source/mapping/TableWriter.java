@@ -66,9 +66,13 @@ final class TableWriter extends ChangeWriter {
         for (int end = 0; end < ends.length; end++) {
             boolean shown = read.contains(end == 0 ? Field.START_KEY : Field.END_KEY);
             TableDefinition.Endpoint defined = table.ends().get(end);
- ends[end] = new EndReader(keyReader(defined.columns(), mapping.ends().get(end), shown, shape), defined.choice(), shape.cell(columns.find(defined.choice().column())));
+            ends[end] = new EndReader(
+                    keyReader(defined.columns(), mapping.ends().get(end), shown, shape),
+                    defined.choice(),
+                    shape.cell(columns.find(defined.choice().column())));
         }
-        absentEnd = table.endColumns().stream().filter(name -> !mapping.foreignKey() && columns.find(name) == null)
+        absentEnd = table.endColumns().stream()
+                .filter(name -> !mapping.foreignKey() && columns.find(name) == null)
                 .findFirst()
                 .orElse(null);
         times = mapping.times().under(options);

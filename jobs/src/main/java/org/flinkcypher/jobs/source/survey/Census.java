@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.survey;
-import java.util.Optional;
 
 import com.carrotsearch.hppc.LongHashSet;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -27,17 +27,17 @@ import org.jspecify.annotations.Nullable;
 public final class Census {
     private final Graph graph;
     private final List<Set<String>> alternatives;
-/** The rows that several tables hold, each with the group that counts it unless one of them has its nodes. */
-private final Map<SharedRow, Optional<Group>> sharedRows = new HashMap<>();
+    /** The rows that several tables hold, each with the group that counts it unless one of them has its nodes. */
+    private final Map<SharedRow, Optional<Group>> sharedRows = new HashMap<>();
 
-private final LongHashSet nodeIds = new LongHashSet();
+    private final LongHashSet nodeIds = new LongHashSet();
     private final Map<String, LongHashSet> impliedIds = new HashMap<>();
     private final Map<String, Group> nodes = new TreeMap<>();
     private final Map<String, Group> relationships = new TreeMap<>();
 
     private record SharedRow(Set<String> tables, long origin, long offset) {}
 
-private static final class Group {
+    private static final class Group {
         long count;
         long dangling;
         String note = "";
@@ -57,17 +57,21 @@ private static final class Group {
         final Set<ValueKind> kinds = EnumSet.noneOf(ValueKind.class);
     }
 
-    private Census(Graph graph, List<Set<String>> alternatives) { this.graph = graph; this.alternatives = alternatives;
+    private Census(Graph graph, List<Set<String>> alternatives) {
+        this.graph = graph;
+        this.alternatives = alternatives;
     }
 
     /**
- * The lines of a report on the graph as of a time.
- *
- * @param alternatives as {@link org.flinkcypher.jobs.source.GraphInput#alternatives}
- */
-public static List<String> of(Graph graph, List<Set<String>> alternatives, long asOf) { Census census = new Census(graph, alternatives);
+     * The lines of a report on the graph as of a time.
+     *
+     * @param alternatives as {@link org.flinkcypher.jobs.source.GraphInput#alternatives}
+     */
+    public static List<String> of(Graph graph, List<Set<String>> alternatives, long asOf) {
+        Census census = new Census(graph, alternatives);
         census.read(Kind.NODES, asOf);
-        census.read(Kind.RELATIONSHIPS, asOf); census.sharedRows.values().forEach(unmatched -> unmatched.ifPresent(group -> group.dangling++));
+        census.read(Kind.RELATIONSHIPS, asOf);
+        census.sharedRows.values().forEach(unmatched -> unmatched.ifPresent(group -> group.dangling++));
         List<String> lines = new ArrayList<>();
         report("Nodes", census.nodes, lines);
         lines.add("");
@@ -106,25 +110,35 @@ public static List<String> of(Graph graph, List<Set<String>> alternatives, long 
         TableSchema table = graph.schema().table(projection.table());
         Map<Object, Group> groups = new HashMap<>();
         boolean impliedStart = isImplied(table.from());
-        boolean impliedEnd = isImplied(table.to()); Set<String> sharing = alternatives.stream().filter(tables -> tables.contains(table.name())).findAny().orElse(Set.of());
+        boolean impliedEnd = isImplied(table.to());
+        Set<String> sharing = alternatives.stream()
+                .filter(tables -> tables.contains(table.name()))
+                .findAny()
+                .orElse(Set.of());
         for (int row = 0; row < rows.size(); row++) {
             Object labels =
                     table.ownLabels() ? rows.column(ChangeBatch.FIRST_VALUE).get(row) : null;
             Group group = groups.computeIfAbsent(labels == null ? table.labels() : labels, own -> group(table, own));
             long start = rows.column(ChangeBatch.START).bits(row);
             long end = rows.column(ChangeBatch.END).bits(row);
-            boolean visible = table.kind() == Kind.NODES || ((impliedStart || nodeIds.contains(start)) && (impliedEnd || nodeIds.contains(end)));
- if (table.kind() == Kind.NODES) {
-  nodeIds.add(rows.column(ChangeBatch.ID).bits(row));
- } else if (!sharing.isEmpty()) {
-  sharedRows.merge(
-    new SharedRow(sharing, rows.column(ChangeBatch.ORIGIN).bits(row), rows.column(ChangeBatch.OFFSET).bits(row)),
-    visible ? Optional.empty() : Optional.of(group),
-    (earlier, later) -> later.flatMap(unused -> earlier));
- } else if (!visible) {
-  group.dangling++;
- }
- if (!visible) { continue; }
+            boolean visible = table.kind() == Kind.NODES
+                    || ((impliedStart || nodeIds.contains(start)) && (impliedEnd || nodeIds.contains(end)));
+            if (table.kind() == Kind.NODES) {
+                nodeIds.add(rows.column(ChangeBatch.ID).bits(row));
+            } else if (!sharing.isEmpty()) {
+                sharedRows.merge(
+                        new SharedRow(
+                                sharing,
+                                rows.column(ChangeBatch.ORIGIN).bits(row),
+                                rows.column(ChangeBatch.OFFSET).bits(row)),
+                        visible ? Optional.empty() : Optional.of(group),
+                        (earlier, later) -> later.flatMap(unused -> earlier));
+            } else if (!visible) {
+                group.dangling++;
+            }
+            if (!visible) {
+                continue;
+            }
             group.count++;
             for (int index = 0; index < projection.fields().size(); index++) {
                 Field field = projection.fields().get(index);

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source.survey;
-import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
@@ -22,6 +21,7 @@ import org.flinkcypher.jobs.source.cell.Names;
 import org.flinkcypher.jobs.source.file.DataFile;
 import org.flinkcypher.jobs.source.file.FileFormats;
 import org.flinkcypher.jobs.source.file.FileListing;
+import org.jspecify.annotations.Nullable;
 
 /** Drafts a definition from the names of files and columns and, where those do not tell, from the values. */
 public final class Draft {
@@ -41,16 +41,17 @@ public final class Draft {
     private final List<String> nodes = new ArrayList<>();
     private final List<String> relationships = new ArrayList<>();
 
-    private Draft(@Nullable Path savedIn, List<DataFile> found) { this.savedIn = savedIn;
+    private Draft(@Nullable Path savedIn, List<DataFile> found) {
+        this.savedIn = savedIn;
         files = new DraftFiles(found);
     }
 
     /**
- * The YAML for a folder.
- *
- * @param savedIn the folder from which its paths lead; null for absolute ones, which work wherever it is saved
- */
-public static String of(String folder, @Nullable Path savedIn) {
+     * The YAML for a folder.
+     *
+     * @param savedIn the folder from which its paths lead; null for absolute ones, which work wherever it is saved
+     */
+    public static String of(String folder, @Nullable Path savedIn) {
         Path path = Paths.of(folder);
         Location at = new Location(folder, 0);
         try {

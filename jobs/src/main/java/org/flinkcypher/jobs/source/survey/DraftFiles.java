@@ -1,6 +1,4 @@
 package org.flinkcypher.jobs.source.survey;
-import org.flinkcypher.jobs.source.file.Neo4jFile;
-import org.flinkcypher.jobs.source.file.ExportCsv;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,7 +9,9 @@ import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.ExportCsv;
 import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
 import org.flinkcypher.jobs.source.file.Rows;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +38,15 @@ final class DraftFiles {
 
     private void add(DataFile file) {
         TableFile table = inspect(file, null);
-        if (table instanceof ExportCsv || isElementLog(table)) { elementLogs.add(file); return; }
- if (Neo4jFile.hasRoles(table.columns())) {
-  leftOut.add(file.shown() + ": A folder of neo4j-admin import files needs no definition. Give it to --graph");
-  return;
- }
+        if (table instanceof ExportCsv || isElementLog(table)) {
+            elementLogs.add(file);
+            return;
+        }
+        if (Neo4jFile.hasRoles(table.columns())) {
+            leftOut.add(
+                    file.shown() + ": A folder of neo4j-admin import files needs no definition. Give it to --graph");
+            return;
+        }
         boolean namedSo = List.of("txt", "edges", "el", "edgelist").contains(file.extension())
                 && table.columns().size() <= 3;
         boolean headless = table.columns().stream().limit(2).allMatch(column -> column.matches("\\d+( #2)?"));

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DebeziumDecoderTest {
     private static final String UNAVAILABLE = Placeholder.USUAL;
     private static final Columns COLUMNS = new Columns(List.of("id"), List.of("at"), List.of(), List.of("unwanted"));
-    private static final Decoder DECODER = new DebeziumDecoder(Map.of(), UNAVAILABLE, COLUMNS);
+    private static final Decoder DECODER = new DebeziumDecoder(Map.of(), UNAVAILABLE, COLUMNS, RecordParser.JSON);
 
     static Stream<Arguments> typedValues() {
         Schema variable = SchemaBuilder.struct()
@@ -150,15 +150,15 @@ class DebeziumDecoderTest {
 
     @Test
     void anIgnoredColumnIsNotDecoded() {
-        Decoder decoder = new DebeziumDecoder(Map.of("unwanted", "Time"), UNAVAILABLE, COLUMNS);
+        Decoder decoder = new DebeziumDecoder(Map.of("unwanted", "Time"), UNAVAILABLE, COLUMNS, RecordParser.JSON);
         assertThat(decode(decoder, json("{'op':'c','after':{'id':1,'unwanted':-5},'source':{'ts_ms':5}}")))
                 .isEqualTo(Decoded.write(Map.of("id", 1L), 5));
     }
 
     @Test
     void anUpdateOfATableWithoutAKeyIsABadRecord() {
-        Decoder keyless =
-                new DebeziumDecoder(Map.of(), UNAVAILABLE, new Columns(List.of(), List.of(), List.of(), List.of()));
+        Decoder keyless = new DebeziumDecoder(
+                Map.of(), UNAVAILABLE, new Columns(List.of(), List.of(), List.of(), List.of()), RecordParser.JSON);
         assertThatThrownBy(() -> decode(keyless, json("{'op':'u','after':{'a':1},'source':{'ts_ms':5}}")))
                 .hasMessageContaining("without a key");
     }
@@ -191,7 +191,7 @@ class DebeziumDecoderTest {
     }
 
     private static Decoder declaring(String type) {
-        return new DebeziumDecoder(Map.of("x", type), UNAVAILABLE, COLUMNS);
+        return new DebeziumDecoder(Map.of("x", type), UNAVAILABLE, COLUMNS, RecordParser.JSON);
     }
 
     private static SchemaBuilder time(SchemaBuilder literal, String name) {

@@ -13,8 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonDecoderTest {
-    private static final Decoder DECODER =
-            new JsonDecoder(List.of("id"), List.of("price", "prices"), new Placeholder(Placeholder.USUAL));
+    private static final Decoder DECODER = new JsonDecoder(
+            List.of("id"), List.of("price", "prices"), new Placeholder(Placeholder.USUAL), RecordParser.JSON);
 
     @Test
     void keepsTheDigitsOfDeclaredDecimalsAndOfNumbersThatAFloatWouldCut() {
@@ -48,9 +48,10 @@ class JsonDecoderTest {
     void aKeyThatCannotNameAnElementIsABadRecord() {
         assertThatThrownBy(() -> DECODER.tombstone(Longs.toByteArray(7), 0))
                 .hasMessageContaining("neither JSON nor text");
-        assertThatThrownBy(() -> new JsonDecoder(List.of("a", "b"), List.of(), new Placeholder(Placeholder.USUAL))
+        assertThatThrownBy(() -> new JsonDecoder(
+                                List.of("a", "b"), List.of(), new Placeholder(Placeholder.USUAL), RecordParser.JSON)
                         .tombstone("7".getBytes(UTF_8), 0))
-                .hasMessageContaining("JSON object with the fields a, b");
+                .hasMessageContaining("an object with the fields a, b");
     }
 
     @ParameterizedTest

@@ -1,14 +1,14 @@
 package org.flinkcypher.jobs.source.survey;
-import org.flinkcypher.jobs.cli.Invocation;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.flinkcypher.api.JobOptions;
+import org.flinkcypher.jobs.cli.Invocation;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.source.Folder;
 import org.junit.jupiter.api.Test;
@@ -77,19 +77,28 @@ class SurveyTest {
 
     private static String census(Folder folder) {
         return String.join(
-                        "\n", Census.of(folder.define(Draft.of(folder.file(""), null)).graph(), List.of(), JobOptions.LATEST)) + "\n";
+                        "\n",
+                        Census.of(folder.define(Draft.of(folder.file(""), null)).graph(), List.of(), JobOptions.LATEST))
+                + "\n";
     }
 
-@Test
-void aDraftsPathsWorkWhereItIsSaved() throws IOException {
- Folder folder = new Folder(path).with("shop/my data/store.csv", "id\n1\n");
- String data = folder.file("shop/my data");
- folder.with("elsewhere/printed.yaml", Invocation.of("init", data).out());
- Invocation.of("init", data, "--out", folder.file("shop/conf/graph.yaml")).lines();
- assertThat(Invocation.of("init", data, "--out", folder.file("shop/conf/graph.yaml")).failure(2)).contains("exists already");
- assertThat(Invocation.of("schema", "--graph", folder.file("elsewhere/printed.yaml")).lines()).contains("  (:Store) 1");
+    @Test
+    void aDraftsPathsWorkWhereItIsSaved() throws IOException {
+        Folder folder = new Folder(path).with("shop/my data/store.csv", "id\n1\n");
+        String data = folder.file("shop/my data");
+        folder.with("elsewhere/printed.yaml", Invocation.of("init", data).out());
+        Invocation.of("init", data, "--out", folder.file("shop/conf/graph.yaml"))
+                .lines();
+        assertThat(Invocation.of("init", data, "--out", folder.file("shop/conf/graph.yaml"))
+                        .failure(2))
+                .contains("exists already");
+        assertThat(Invocation.of("schema", "--graph", folder.file("elsewhere/printed.yaml"))
+                        .lines())
+                .contains("  (:Store) 1");
 
- Files.move(path.resolve("shop"), path.resolve("moved"));
- assertThat(Invocation.of("schema", "--graph", folder.file("moved/conf/graph.yaml")).lines()).contains("  (:Store) 1");
-}
+        Files.move(path.resolve("shop"), path.resolve("moved"));
+        assertThat(Invocation.of("schema", "--graph", folder.file("moved/conf/graph.yaml"))
+                        .lines())
+                .contains("  (:Store) 1");
+    }
 }
