@@ -13,6 +13,7 @@
   <description>Graph definitions, sources, sinks and the command line.</description>
 
   <properties>
+    <jetty.version>12.1.15</jetty.version>
     <jline.version>4.6.0</jline.version>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
@@ -185,7 +186,7 @@
     <dependency>
       <groupId>org.eclipse.jetty</groupId>
       <artifactId>jetty-server</artifactId>
-      <version>12.1.15</version>
+      <version>${jetty.version}</version>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
@@ -302,6 +303,25 @@
           <groupId>org.apache.kafka</groupId>
           <artifactId>connect-runtime</artifactId>
           <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- Kafka Connect's parts of Jetty, at the version of ours. -->
+        <dependency>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-servlet</artifactId>
+          <version>${jetty.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-servlets</artifactId>
+          <version>${jetty.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>jetty-client</artifactId>
+          <version>${jetty.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
