@@ -101,6 +101,18 @@ class ExportsTest {
                 .hasMessageContaining(message);
     }
 
+    @Test
+    void aNumberThatASpreadsheetHasMadeAmbiguousIsNamed() {
+        Folder folder = new Folder(path)
+                .with("gremlin.csv", "~id;size:Double;n:Int\na;1,86;12.000\n")
+                .with("apoc.csv", "_id,_labels,n,_start,_end,_type\n0,:A,\"1,998\",,,\n");
+        assertThatThrownBy(() -> GraphInput.open(folder.file("gremlin.csv")))
+                .hasMessageContaining("line 2, column 'n:Int': '12.000' may have a decimal mark");
+        assertThat(ShellAnswers.run(folder.file("apoc.csv"), "MATCH (a) RETURN a.n > 5")
+                        .err())
+                .contains("'1,998' in ", "line 2");
+    }
+
     static List<String> groupedJson() {
         String lists = "{'nodes':[" + KILN + "," + POT + "],'rels':[" + FIRED + "]}";
         return List.of(

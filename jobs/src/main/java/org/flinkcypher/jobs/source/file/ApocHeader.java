@@ -54,7 +54,8 @@ final class ApocHeader {
                 properties.add(new Property(name, heading, null));
             } else {
                 properties.add(new Property(name, heading, inferred(profile, hasTypes)));
-                Optional.ofNullable(strayByHeading.get(heading)).ifPresent(stray -> strays.put(name, stray));
+                Optional.ofNullable(strayByHeading.getOrDefault(heading, profile.doubt()))
+                        .ifPresent(stray -> strays.put(name, stray));
             }
         }
         return new ExportLayout(

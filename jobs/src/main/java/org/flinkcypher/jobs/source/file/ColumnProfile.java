@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.Temporal;
 import java.util.function.Supplier;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.ColumnType.Scalar;
 import org.flinkcypher.jobs.definition.CsvOptions.DateOrder;
@@ -44,7 +45,7 @@ public final class ColumnProfile {
     private int seen;
 
     /** The first value that two readings take differently, with its place. */
-    private @Nullable String doubtful;
+    private @Nullable StrayValue doubtful;
 
     /** Whether further values can change nothing. */
     boolean isText() {
@@ -69,7 +70,7 @@ public final class ColumnProfile {
                 (readings & NUMBERS) != 0 && addNumber(text, file.options().decimal(), file.showsDecimalCommas());
         differs |= (readings & DATES) != 0 && addDate(text, file.options().dates());
         if (differs && doubtful == null) {
-            doubtful = place.get() + ": " + BadDataException.quote(text);
+            doubtful = new StrayValue((readings & NUMBERS) != 0 ? Type.NUMBER : Type.TEMPORAL, place.get(), text);
         }
     }
 
@@ -84,6 +85,12 @@ public final class ColumnProfile {
         return doubtful != null && ((readings & NUMBERS) == NUMBERS || (readings & DATES) == DATES);
     }
 
+    /** The value that makes them doubtful, if they are. */
+    @Nullable
+    StrayValue doubt() {
+        return isDoubtful() ? doubtful : null;
+    }
+
     /** Whether further values may yet show the decimal mark, or the order of day and month. */
     boolean isUnsettled(boolean mayHaveFractions) {
         return isDoubtful()
@@ -93,9 +100,10 @@ public final class ColumnProfile {
 
     /** @throws DefinitionException if the values are doubtful */
     Notation notation() {
-        if (isDoubtful()) {
-            throw new DefinitionException(
-                    doubtful + " " + ((readings & NUMBERS) != 0 ? Notation.DECIMAL_DOUBT : Notation.DATE_DOUBT));
+        StrayValue doubt = doubt();
+        if (doubt != null) {
+            throw new DefinitionException(doubt.place() + ": " + BadDataException.quote(doubt.value()) + " "
+                    + ((readings & NUMBERS) != 0 ? Notation.DECIMAL_DOUBT : Notation.DATE_DOUBT));
         }
         return new Notation(
                 (readings & NUMBERS) == POINT_NUMBERS

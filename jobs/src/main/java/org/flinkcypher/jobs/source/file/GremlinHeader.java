@@ -9,6 +9,7 @@ import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Conversion;
+import org.flinkcypher.jobs.source.cell.Notation;
 import org.flinkcypher.jobs.source.file.ExportLayout.Property;
 import org.jspecify.annotations.Nullable;
 
@@ -51,10 +52,14 @@ final class GremlinHeader {
         ColumnType scalar =
                 ColumnType.parse(name).orElseThrow(() -> refusal(csv, heading, "has a type that cannot be read"));
         ColumnType type = new ColumnType(scalar.scalar(), scalar.list() || (typed && parts.group("list") != null));
+        // A spreadsheet that writes decimal commas may have made 12.000 of twelve thousand.
+        Notation notation = csv.showsDecimalCommas() && type.type().isNumber()
+                ? new ColumnTyper(List.of(csv), (file, column) -> List.of(column)).notation(heading, true)
+                : Notation.UNKNOWN;
         return new Property(
                 (typed ? parts.group("name") : heading).replace("\\:", ":"),
                 heading,
-                Conversion.declared(type).under(csv.options()));
+                new Conversion(type, notation, true).under(csv.options()));
     }
 
     private static DefinitionException refusal(CsvFile csv, String heading, String reason) {
