@@ -13,7 +13,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -34,7 +33,7 @@ final class AvroReader {
 
     private final Schema schema;
     /** Of the parts of the schema that have one, the Connect schema that gives their values a meaning. */
-    private final Map<Schema, JsonNode> semantics = new IdentityHashMap<>();
+    private final IdentityHashMap<Schema, JsonNode> semantics = new IdentityHashMap<>();
 
     AvroReader(Schema schema) {
         this.schema = schema;

@@ -82,7 +82,7 @@ public final class RecordParser implements Serializable {
             if (failed.getCause() instanceof BadDataException bad) {
                 unknown.put(id, bad);
             }
-            Throwables.throwIfUnchecked(failed.getCause());
+            Throwables.throwIfUnchecked(Objects.requireNonNull(failed.getCause()));
             throw new IllegalStateException(failed);
         }
     }
