@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.graph.TextHint;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.DefinitionException;
@@ -29,6 +30,7 @@ import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.file.ColumnProfile;
 import org.flinkcypher.jobs.source.file.ColumnTyper;
 import org.flinkcypher.jobs.source.file.CsvFile;
+import org.flinkcypher.jobs.source.file.JsonFile;
 import org.flinkcypher.jobs.source.file.Neo4jFile;
 import org.flinkcypher.jobs.source.file.Rows;
 import org.flinkcypher.jobs.source.file.TableFile;
@@ -163,6 +165,19 @@ final class BoundTable {
                 hasEnds ? definition.ends().get(1).table() : "",
                 isChanging(),
                 live ? -1 : rows(typicalFiles()));
+    }
+
+    /** @param typed as for {@link #schema} */
+    List<TextHint> hints(Collection<String> typed) {
+        List<TextHint> hints = new ArrayList<>();
+        typer.strays(properties.stream()
+                        .filter(name -> typed.contains(name) && !declared.containsKey(name))
+                        .toList())
+                .forEach((name, stray) -> hints.add(stray.hint(definition.name(), name)));
+        if (files.stream().anyMatch(JsonFile.class::isInstance)) {
+            hints.add(JsonFile.datesAreText(definition.name(), "'types'"));
+        }
+        return hints;
     }
 
     /** How to read the properties of a projection from CSV. */

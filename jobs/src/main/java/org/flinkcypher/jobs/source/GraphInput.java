@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.api.PropertyNames;
@@ -38,12 +39,12 @@ public final class GraphInput {
         plain.check();
         if (queries == null) {
             bound = plain;
-            schema = start.schema(bound.schemas(table -> null));
+            schema = schemaWithHints(table -> null);
         } else {
             GraphSchema untyped = start.schema(plain.schemas(table -> Set.of()));
             Map<String, Set<String>> asked = PropertyNames.byTable(queries, untyped);
             bound = new BoundGraph(definition, files, start, asked);
-            schema = start.schema(bound.schemas(table -> asked.getOrDefault(table, Set.of())));
+            schema = schemaWithHints(table -> asked.getOrDefault(table, Set.of()));
             bound.tables().forEach(table -> warnings.addAll(table.respellings()));
         }
         bound.tables().forEach(table -> start.checkKey(table).ifPresent(warnings::add));
@@ -51,6 +52,10 @@ public final class GraphInput {
         warnings.addAll(files.unfinished());
         whole = files.unfinished().isEmpty();
         warnOfImpliedLabels(definition);
+    }
+
+    private GraphSchema schemaWithHints(Function<String, @Nullable Set<String>> typed) {
+        return new GraphSchema(start.schema(bound.schemas(typed)).tables(), bound.hints(typed));
     }
 
     /** For a job that answers these queries once. */
@@ -91,6 +96,11 @@ public final class GraphInput {
         Map<String, List<String>> keys = start.keys();
         bound.tables().forEach(table -> keys.put(table.definition().name(), table.keyNames()));
         return keys;
+    }
+
+    /** Sets of relationship tables that all hold the same rows, of which each is visible in the table that has its nodes. */
+    public List<Set<String>> alternatives() {
+        return bound.alternatives();
     }
 
     /** False if a file that is still being written is left out, wholly or in part. */

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.temporal.Temporal;
 import java.util.function.Supplier;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.definition.ColumnType;
 import org.flinkcypher.jobs.definition.ColumnType.Scalar;
 import org.flinkcypher.jobs.definition.CsvOptions.DateOrder;
@@ -11,6 +12,7 @@ import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.cell.Notation;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
 import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.cell.Times;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +45,7 @@ public final class ColumnProfile {
     private int seen;
 
     /** The first value that two readings take differently, with its place. */
-    private @Nullable String doubtful;
+    private @Nullable StrayValue doubtful;
 
     /** Whether further values can change nothing. */
     boolean isText() {
@@ -57,7 +59,7 @@ public final class ColumnProfile {
 
     void add(String cell, CsvFile file, Supplier<String> place) {
         String text = cell.strip();
-        if (text.isEmpty()) {
+        if (text.isEmpty() || NullMarkers.isOne(text)) {
             return;
         }
         seen |= ANY_VALUE;
@@ -68,7 +70,7 @@ public final class ColumnProfile {
                 (readings & NUMBERS) != 0 && addNumber(text, file.options().decimal(), file.showsDecimalCommas());
         differs |= (readings & DATES) != 0 && addDate(text, file.options().dates());
         if (differs && doubtful == null) {
-            doubtful = place.get() + ": " + BadDataException.quote(text);
+            doubtful = new StrayValue((readings & NUMBERS) != 0 ? Type.NUMBER : Type.TEMPORAL, place.get(), text);
         }
     }
 
@@ -83,6 +85,12 @@ public final class ColumnProfile {
         return doubtful != null && ((readings & NUMBERS) == NUMBERS || (readings & DATES) == DATES);
     }
 
+    /** The value that makes them doubtful, if they are. */
+    @Nullable
+    StrayValue doubt() {
+        return isDoubtful() ? doubtful : null;
+    }
+
     /** Whether further values may yet show the decimal mark, or the order of day and month. */
     boolean isUnsettled(boolean mayHaveFractions) {
         return isDoubtful()
@@ -92,9 +100,10 @@ public final class ColumnProfile {
 
     /** @throws DefinitionException if the values are doubtful */
     Notation notation() {
-        if (isDoubtful()) {
-            throw new DefinitionException(
-                    doubtful + " " + ((readings & NUMBERS) != 0 ? Notation.DECIMAL_DOUBT : Notation.DATE_DOUBT));
+        StrayValue doubt = doubt();
+        if (doubt != null) {
+            throw new DefinitionException(doubt.place() + ": " + BadDataException.quote(doubt.value()) + " "
+                    + ((readings & NUMBERS) != 0 ? Notation.DECIMAL_DOUBT : Notation.DATE_DOUBT));
         }
         return new Notation(
                 (readings & NUMBERS) == POINT_NUMBERS

@@ -131,43 +131,34 @@ public final class Neo4jFile implements TableFile {
                 .map(column -> cell(column).type())
                 .map(type -> type == null ? null : Conversion.declared(type).under(csv.options()))
                 .toArray(Conversion[]::new);
-        Row text = shape.newRow();
-        RowReader reader = csv.read(chunk, text);
-        return new RowReader() {
+        return new DerivedRowReader(csv, chunk, shape.newRow()) {
             @Override
-            public boolean next() throws IOException {
-                if (!reader.next()) {
-                    return false;
-                }
-                text.requireWhole();
+            void fill(Row text) {
                 for (int cell = 0; cell < sources.length; cell++) {
                     try {
                         Object value = joined(text, sources[cell]);
                         row.set(
                                 cell,
-                                value == null || conversions[cell] == null ? value : conversions[cell].apply(value));
+                                value == null || conversions[cell] == null ? value : convert(value, conversions[cell]));
                     } catch (BadDataException bad) {
                         throw bad.in(text.columns().get(sources[cell][0]));
                     }
                 }
-                return true;
-            }
-
-            @Override
-            public long position() {
-                return reader.position();
-            }
-
-            @Override
-            public String place() {
-                return reader.place();
-            }
-
-            @Override
-            public void close() throws IOException {
-                reader.close();
             }
         };
+    }
+
+    /** To Neo4j only the exact text {@code true} is true, and any other is false. */
+    private static @Nullable Object convert(Object value, Conversion conversion) {
+        ColumnType type = conversion.type();
+        if (type == null || type.scalar() != ColumnType.Scalar.BOOLEAN) {
+            return conversion.apply(value);
+        }
+        String text = value.toString().strip();
+        if (type.list()) {
+            return Conversion.split(text).stream().map("true"::equals).toList();
+        }
+        return text.isEmpty() ? null : text.equals("true");
     }
 
     private static @Nullable Object joined(Row text, int[] cells) {
