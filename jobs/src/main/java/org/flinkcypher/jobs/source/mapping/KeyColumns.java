@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.source.cell.NullMarkers;
 import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.Row;
@@ -24,6 +25,7 @@ public final class KeyColumns implements Serializable {
 
     private final List<Member> members = new ArrayList<>();
     private boolean declaredIntegers;
+    private boolean knownIntegers;
     private @Nullable Boolean text;
     private @Nullable Boolean wholeNumbers;
     private @Nullable Boolean otherwiseIntegers;
@@ -44,12 +46,25 @@ public final class KeyColumns implements Serializable {
 
     public void declareIntegers() {
         declaredIntegers = true;
+        knownIntegers = true;
         text = false;
     }
 
     public void declareText(boolean isText) {
         text = isText;
+        knownIntegers = !isText;
         otherwiseIntegers = false;
+    }
+
+    /** Whether a text cell holds no key, as the {@code NULL} of a foreign key among integers does. */
+    boolean isMissing(String cell) {
+        return cell.isBlank() || (NullMarkers.isOne(cell) && (knownIntegers || areOtherwiseIntegers()));
+    }
+
+    boolean mayHold(String cell) {
+        return !declaredIntegers
+                || Numbers.parse(cell.strip(), '.', true) instanceof Long
+                || POINT_ZERO.matcher(cell.strip()).matches();
     }
 
     /** The key that a text cell stands for. */
@@ -59,7 +74,7 @@ public final class KeyColumns implements Serializable {
             if (Numbers.parse(trimmed, '.', true) instanceof Long integer) {
                 return integer;
             }
-            if (!POINT_ZERO.matcher(trimmed).matches()) {
+            if (!mayHold(cell)) {
                 throw new BadDataException(BadDataException.quote(cell) + " is not of the type integer");
             }
         } else if (fromCsv && isTotal(trimmed) && areOtherwiseIntegers()) {
@@ -93,7 +108,7 @@ public final class KeyColumns implements Serializable {
         if (!(cell instanceof String written)) {
             return Ids.canonical(cell) instanceof Long;
         }
-        return written.isBlank()
+        return isMissing(written)
                 || (member.file() instanceof CsvFile
                         && !isTotal(written.strip())
                         && Ids.canonical(key(written, true)) instanceof Long);
@@ -107,6 +122,7 @@ public final class KeyColumns implements Serializable {
         if (otherwiseIntegers == null) {
             otherwiseIntegers = members.stream()
                             .allMatch(member -> member.all(cell -> cell instanceof Long
+                                    || NullMarkers.isOne(cell)
                                     || isTotal(cell.toString().strip())))
                     && !members.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
         }

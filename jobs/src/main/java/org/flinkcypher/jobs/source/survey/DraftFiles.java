@@ -9,7 +9,9 @@ import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.FileSet;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.file.DataFile;
+import org.flinkcypher.jobs.source.file.ExportCsv;
 import org.flinkcypher.jobs.source.file.FileFormats;
+import org.flinkcypher.jobs.source.file.Neo4jFile;
 import org.flinkcypher.jobs.source.file.Rows;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +38,13 @@ final class DraftFiles {
 
     private void add(DataFile file) {
         TableFile table = inspect(file, null);
-        if (isElementLog(table)) {
+        if (table instanceof ExportCsv || isElementLog(table)) {
             elementLogs.add(file);
+            return;
+        }
+        if (Neo4jFile.hasRoles(table.columns())) {
+            leftOut.add(
+                    file.shown() + ": A folder of neo4j-admin import files needs no definition. Give it to --graph");
             return;
         }
         boolean namedSo = List.of("txt", "edges", "el", "edgelist").contains(file.extension())
