@@ -14,11 +14,11 @@ import org.flinkcypher.plan.Planner;
 /** Planned queries over one graph, ready to be added to a Flink job. */
 public final class CypherJob {
     private final Dataflow dataflow;
-    private final Intake intake;
+    private final SourcePlan intake;
     private final JobOptions options;
     private final boolean failsAlone;
 
-    private CypherJob(Dataflow dataflow, Intake intake, JobOptions options, boolean failsAlone) {
+    private CypherJob(Dataflow dataflow, SourcePlan intake, JobOptions options, boolean failsAlone) {
         this.failsAlone = failsAlone;
         this.dataflow = dataflow;
         this.intake = intake;
@@ -37,7 +37,7 @@ public final class CypherJob {
                 .toList();
         Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions(graph, options));
         return new CypherJob(
-                dataflow, Intake.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
+                dataflow, SourcePlan.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
     }
 
     static PlanOptions planOptions(Graph graph, JobOptions options) {

@@ -86,7 +86,7 @@ public record Graph(
      */
     public DataStream<ChangeBatch> contents(
             StreamExecutionEnvironment environment, List<TableProjection> tables, long asOf) {
-        return Intake.forContents(this, tables, asOf)
+        return SourcePlan.forContents(this, tables, asOf)
                 .addTo(environment, "contents")
                 .contents();
     }
@@ -102,6 +102,6 @@ public record Graph(
      * @return warnings of what it has left out
      */
     public List<String> read(List<TableProjection> tables, long asOf, Consumer<ChangeBatch> out) {
-        return Intake.forContents(this, tables, asOf).read(out);
+        return SourcePlan.forContents(this, tables, asOf).read(out);
     }
 }

@@ -28,7 +28,7 @@ public final class LiveGraph {
 
     private final JobOptions options;
     private final Dataflow dataflow;
-    private final Intake intake;
+    private final SourcePlan intake;
     private final RequestPlanner planner;
 
     /** @param plan gives the text of {@code explain} */
@@ -41,7 +41,7 @@ public final class LiveGraph {
         }
         this.options = options;
         dataflow = Planner.planKeepingGraph(List.of(), graph.schema(), CypherJob.planOptions(graph, options));
-        intake = Intake.forPlan(graph, options, dataflow.tables(), true);
+        intake = SourcePlan.forPlan(graph, options, dataflow.tables(), true);
         planner = new RequestPlanner(
                 UUID.randomUUID(),
                 graph.schema(),
@@ -87,7 +87,7 @@ public final class LiveGraph {
      * @return the messages of all queries, at parallelism 1
      */
     public DataStream<ResultBundle> addTo(StreamExecutionEnvironment environment, DataStream<QueryRequest> requests) {
-        return add(environment, requests, (answers, memo) -> answers::emit);
+        return add(environment, requests, (answers, metadata) -> answers::emit);
     }
 
     /**

@@ -49,7 +49,7 @@ record RowSource(String job, Elements elements) implements GraphSource {
             throw new IllegalArgumentException("A batch query cannot read " + name() + ", whose stream never ends");
         }
         return elements.rows()
-                .transform("Read " + name(), MESSAGES, new RowReader(elements, request))
+                .transform("Read " + name(), MESSAGES, new RowStreamReader(elements, request))
                 .uid(job + "-rows-" + name())
                 .setParallelism(elements.rows().getParallelism());
     }

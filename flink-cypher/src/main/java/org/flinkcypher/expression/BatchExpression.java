@@ -21,8 +21,8 @@ public final class BatchExpression {
     }
 
     /** A row that fails gives null. The result may be a column of the batch. */
-    public Column evaluate(Batch batch, Failures failures) {
-        Rows rows = new Rows(batch);
+    public Column evaluate(Batch batch, FailureListener failures) {
+        KernelRows rows = new KernelRows(batch);
         Column values = kernel.evaluate(rows);
         if (!rows.anyFailed()) {
             return values;

@@ -20,8 +20,8 @@ public final class BatchPredicate {
     }
 
     /** Writes the rows for which it is true, in order, to an array as long as the batch, and returns their number. */
-    public int select(Batch batch, int[] rowsOut, Failures failures) {
-        Rows rows = new Rows(batch);
+    public int select(Batch batch, int[] rowsOut, FailureListener failures) {
+        KernelRows rows = new KernelRows(batch);
         long[] truths = kernel.evaluate(rows).bits();
         int count = 0;
         if (!rows.anyFailed()) {

@@ -19,9 +19,9 @@ final class Branches {
             boolean[] unknown = new boolean[rows.size];
             int[] open = rows.all();
             int count = rows.size;
-            Rows doubts = rows.subset(open, count);
+            KernelRows doubts = rows.subset(open, count);
             for (int c = 0; c < conditions.length && count > 0; c++) {
-                Rows asked = rows.subset(open, count);
+                KernelRows asked = rows.subset(open, count);
                 Column answers = conditions[c].evaluate(asked);
                 count = 0;
                 for (int i = 0; i < asked.size; i++) {
@@ -70,7 +70,7 @@ final class Branches {
             int[] taken = new int[rows.size];
             int count = rows.size;
             for (int c = 0; c < conditions.length && count > 0; c++) {
-                Rows asked = rows.subset(open, count);
+                KernelRows asked = rows.subset(open, count);
                 Column answers = conditions[c].evaluate(asked);
                 int takenCount = 0;
                 count = 0;
@@ -109,7 +109,7 @@ final class Branches {
         };
     }
 
-    private static void passOn(Rows from, int fromRow, Rows to, int toRow) {
+    private static void passOn(KernelRows from, int fromRow, KernelRows to, int toRow) {
         EvaluationException failure = from.cause(fromRow);
         if (failure != null) {
             to.fail(toRow, failure);
@@ -118,11 +118,11 @@ final class Branches {
 
     /** For each row, where the value of its branch stands. */
     private static final class Picks {
-        private final Rows rows;
+        private final KernelRows rows;
         private final @Nullable Column[] sources;
         private final int[] positions;
 
-        Picks(Rows rows) {
+        Picks(KernelRows rows) {
             this.rows = rows;
             this.sources = new Column[rows.size];
             this.positions = new int[rows.size];
@@ -132,7 +132,7 @@ final class Branches {
             if (count == 0) {
                 return;
             }
-            Rows subset = rows.subset(chosen, count);
+            KernelRows subset = rows.subset(chosen, count);
             Column values = branch.evaluate(subset);
             for (int i = 0; i < count; i++) {
                 passOn(subset, i, rows, chosen[i]);

@@ -4,5 +4,5 @@ import org.flinkcypher.state.column.Column;
 
 /** Gives an expression's value for each row. A row that fails is marked in the rows, and its value means nothing. */
 interface Kernel {
-    Column evaluate(Rows rows);
+    Column evaluate(KernelRows rows);
 }

@@ -106,7 +106,7 @@ final class KernelCompiler {
         Kernel attempt = compile(attempted);
         Kernel carefully = rowByRow(whole);
         return rows -> {
-            Rows tried = rows.afresh();
+            KernelRows tried = rows.afresh();
             Column values = attempt.evaluate(tried);
             return tried.anyFailed() ? carefully.evaluate(rows) : result.apply(values, rows.size);
         };
@@ -138,7 +138,7 @@ final class KernelCompiler {
         }
 
         @Override
-        public Column evaluate(Rows rows) {
+        public Column evaluate(KernelRows rows) {
             if (rows.size > 0 && value.size() == 0) {
                 try {
                     value.add(expression.evaluate());

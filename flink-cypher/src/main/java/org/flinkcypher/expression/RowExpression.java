@@ -38,7 +38,7 @@ public final class RowExpression {
     }
 
     @Nullable
-    Object evaluate(Rows rows, int row) {
+    Object evaluate(KernelRows rows, int row) {
         for (int column : reads) {
             frame.slots[column] = rows.column(column).get(row);
         }

@@ -21,7 +21,7 @@ final class RowLoop {
         this.site = site;
     }
 
-    Column run(Rows rows, IntFunction<@Nullable Object> valueOf) {
+    Column run(KernelRows rows, IntFunction<@Nullable Object> valueOf) {
         Column values = new Column(rows.size);
         int limitsReached = 0;
         for (int row = 0; row < rows.size; row++) {

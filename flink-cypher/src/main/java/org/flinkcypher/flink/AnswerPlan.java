@@ -82,13 +82,13 @@ final class AnswerPlan implements EmittedResults.Output {
         return running == null ? List.of() : running.dataflow().results().get(0).columns();
     }
 
-    /** Takes over the rows that the memo speaks of, if there is one, and gives the source of this plan's own memos. */
-    Supplier<byte[]> goOnFrom(byte @Nullable [] memo) {
+    /** Takes over the rows that the metadata speaks of, if there is one, and gives the source of this plan's own metadata. */
+    Supplier<byte[]> goOnFrom(byte @Nullable [] metadata) {
         EmittedResults emitted = Objects.requireNonNull(running).emitted();
-        if (memo != null) {
-            emitted.takeOver(memo, snapshot);
+        if (metadata != null) {
+            emitted.takeOver(metadata, snapshot);
         }
-        return emitted::memo;
+        return emitted::metadata;
     }
 
     /** Call it when the handler has heard of the request. */

@@ -19,7 +19,7 @@ import org.flinkcypher.state.page.ScratchSpace;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.EmittedResults;
 import org.flinkcypher.store.Lag;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.jspecify.annotations.Nullable;
 
 /** The answers to the queries that are asked of a running job. Each has a frontier of its own. */
@@ -34,7 +34,7 @@ final class Answers {
     /** By name, the followed queries whose rows are in the state. One that was restored has no plan until it is obeyed again. */
     private final Map<String, Kept> kept = new HashMap<>();
 
-    private record Kept(List<String> columns, Supplier<byte[]> memo) {}
+    private record Kept(List<String> columns, Supplier<byte[]> metadata) {}
 
     Answers(RequestPlanner planner, StateSpace state, Supplier<ScratchSpace> scratch) {
         this.planner = planner;
@@ -94,7 +94,7 @@ final class Answers {
                                 columns,
                                 plan.goOnFrom(
                                         before != null && keepsRows
-                                                ? before.memo().get()
+                                                ? before.metadata().get()
                                                 : null)));
             }
             plan.start();
@@ -133,11 +133,11 @@ final class Answers {
 
     byte[] checkpoint() {
         state.flush();
-        return Memos.encode(kept.entrySet(), (all, to) -> Memos.writeList(all, Answers::write, to));
+        return MetadataCodec.encode(kept.entrySet(), (all, to) -> MetadataCodec.writeList(all, Answers::write, to));
     }
 
-    void restore(byte[] memo) {
-        Memos.decode(memo, in -> Memos.readList(Answers::read, in))
+    void restore(byte[] metadata) {
+        MetadataCodec.decode(metadata, in -> MetadataCodec.readList(Answers::read, in))
                 .forEach(named -> kept.put(named.getKey(), named.getValue()));
     }
 
@@ -146,18 +146,18 @@ final class Answers {
     }
 
     private static void write(Map.Entry<String, Kept> named, DataOutput out) throws IOException {
-        byte[] memo = named.getValue().memo().get();
-        Memos.writeText(named.getKey(), out);
-        Memos.writeList(named.getValue().columns(), Memos::writeText, out);
-        out.writeInt(memo.length);
-        out.write(memo);
+        byte[] metadata = named.getValue().metadata().get();
+        MetadataCodec.writeText(named.getKey(), out);
+        MetadataCodec.writeList(named.getValue().columns(), MetadataCodec::writeText, out);
+        out.writeInt(metadata.length);
+        out.write(metadata);
     }
 
     private static Map.Entry<String, Kept> read(DataInput in) throws IOException {
-        String name = Memos.readText(in);
-        List<String> columns = Memos.readList(Memos::readText, in);
-        byte[] memo = new byte[in.readInt()];
-        in.readFully(memo);
-        return Map.entry(name, new Kept(columns, () -> memo));
+        String name = MetadataCodec.readText(in);
+        List<String> columns = MetadataCodec.readList(MetadataCodec::readText, in);
+        byte[] metadata = new byte[in.readInt()];
+        in.readFully(metadata);
+        return Map.entry(name, new Kept(columns, () -> metadata));
     }
 }

@@ -37,8 +37,8 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
 
     private transient Answers answers;
     private transient AnswerHandler handler;
-    private transient MemoState memo;
-    private transient MemoState handlerMemo;
+    private transient MetadataState metadata;
+    private transient MetadataState handlerMetadata;
     private transient MailboxExecutor mailbox;
     private transient Frontier graph;
     private transient Lag lag;
@@ -52,9 +52,9 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
     @Override
     void start(StateInitializationContext context) throws Exception {
         answers = new Answers(planner, space("answers"), () -> new ScratchSpace(scratchFolder(), ValueCodec.INSTANCE));
-        memo = new MemoState(context, "answers");
-        memo.restored().forEach(answers::restore);
-        handlerMemo = new MemoState(context, "handler");
+        metadata = new MetadataState(context, "answers");
+        metadata.restored().forEach(answers::restore);
+        handlerMetadata = new MetadataState(context, "handler");
         mailbox = getContainingTask()
                 .getMailboxExecutorFactory()
                 .createExecutor(getOperatorConfig().getChainIndex());
@@ -66,7 +66,7 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
     @Override
     public void open() throws Exception {
         handler =
-                handlers.open(this, handlerMemo.restored().stream().findFirst().orElse(new byte[0]));
+                handlers.open(this, handlerMetadata.restored().stream().findFirst().orElse(new byte[0]));
     }
 
     @Override
@@ -88,8 +88,8 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        memo.write(answers.checkpoint());
-        handlerMemo.write(handler.checkpoint());
+        metadata.write(answers.checkpoint());
+        handlerMetadata.write(handler.checkpoint());
     }
 
     @Override

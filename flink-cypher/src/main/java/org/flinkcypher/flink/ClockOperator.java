@@ -10,7 +10,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.store.Clock;
 import org.flinkcypher.store.Lag;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.store.StoreMessage;
 
 /** Hosts the job's one {@link Clock}, and puts requests in order with its closes. */
@@ -24,8 +24,8 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
     private final JobSpec job;
     private final long until;
     private transient Clock clock;
-    private transient MemoState memo;
-    private transient MemoState requestMemo;
+    private transient MetadataState metadata;
+    private transient MetadataState requestMetadata;
     private transient int requests;
     private transient long nextPulse;
     private transient int workers;
@@ -39,15 +39,15 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         clock = new Clock(job.store(), until, job.dataflow().readsClock() || job.requests() != null);
-        requestMemo = new MemoState(context, "requests");
-        requestMemo.restored().forEach(bytes -> requests = Memos.decode(bytes, DataInput::readInt));
-        memo = new MemoState(context, "clock");
+        requestMetadata = new MetadataState(context, "requests");
+        requestMetadata.restored().forEach(bytes -> requests = MetadataCodec.decode(bytes, DataInput::readInt));
+        metadata = new MetadataState(context, "clock");
         nextPulse = System.nanoTime();
         workers = Delivery.receivers(this, null);
         results = Delivery.receivers(this, Pulses.TAG);
         Failures.withoutRestart(() -> {
-            memo.restored().forEach(clock::restore);
-            if (PlanMemo.planHasChanged(context, job.fingerprint())) {
+            metadata.restored().forEach(clock::restore);
+            if (PlanMetadata.planHasChanged(context, job.fingerprint())) {
                 clock.requestSnapshot();
             }
         });
@@ -76,8 +76,8 @@ final class ClockOperator extends AbstractStreamOperator<StoreDelivery>
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        memo.write(clock.checkpoint());
-        requestMemo.write(Memos.encode(requests, (count, out) -> out.writeInt(count)));
+        metadata.write(clock.checkpoint());
+        requestMetadata.write(MetadataCodec.encode(requests, (count, out) -> out.writeInt(count)));
     }
 
     private void broadcast(Lag.Pulse pulse) {

@@ -10,7 +10,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.change.Commit;
 import org.flinkcypher.graph.change.SourceMessage;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.store.SeenTimes;
 import org.flinkcypher.store.StoreMessage;
 import org.flinkcypher.store.StoreMessage.Close;
@@ -131,7 +131,7 @@ final class InternalTypes {
     private static void writeClose(Close close, DataOutput out) throws IOException {
         out.writeLong(close.from());
         out.writeLong(close.through());
-        Memos.writeList(close.commits(), Commit::write, out);
+        MetadataCodec.writeList(close.commits(), Commit::write, out);
         out.writeInt(close.reliesOn().size());
         for (Map.Entry<Reader, Long> mark : close.reliesOn().entrySet()) {
             writeReader(mark.getKey(), out);
@@ -142,7 +142,7 @@ final class InternalTypes {
     private static Close readClose(DataInput in) throws IOException {
         long from = in.readLong();
         long through = in.readLong();
-        List<Commit> commits = Memos.readList(Commit::read, in);
+        List<Commit> commits = MetadataCodec.readList(Commit::read, in);
         Map<Reader, Long> marks = new HashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
             marks.put(readReader(in), in.readLong());

@@ -22,7 +22,7 @@ import org.flinkcypher.graph.change.Truncate;
 import org.flinkcypher.graph.change.Version;
 import org.flinkcypher.graph.live.QueryRequest;
 import org.flinkcypher.state.column.BatchCodec;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.value.ValueCodec;
 
 /** How the messages of sources and results cross the network. */
@@ -73,10 +73,10 @@ public final class MessageTypes {
             out.writeLong(hole.until());
         } else if (message instanceof Omission omission) {
             out.writeByte(OMISSION);
-            Memos.writeText(omission.warning(), out);
+            MetadataCodec.writeText(omission.warning(), out);
         } else if (message instanceof Coverage coverage) {
             out.writeByte(COVERAGE);
-            Memos.writeText(coverage.partition(), out);
+            MetadataCodec.writeText(coverage.partition(), out);
             out.writeLong(coverage.firstNeeded());
             out.writeLong(coverage.firstUnseen());
         } else if (message instanceof TableLoaded loaded) {
@@ -102,8 +102,8 @@ public final class MessageTypes {
             case TRUNCATE -> new Truncate(in.readInt(), Version.read(in));
             case COMMIT -> Commit.read(in);
             case HOLE -> new Hole(in.readLong());
-            case OMISSION -> new Omission(Memos.readText(in));
-            case COVERAGE -> new Coverage(Memos.readText(in), in.readLong(), in.readLong());
+            case OMISSION -> new Omission(MetadataCodec.readText(in));
+            case COVERAGE -> new Coverage(MetadataCodec.readText(in), in.readLong(), in.readLong());
             case REJECTED -> new Rejected(StringValue.readString(in));
             case TABLE_LOADED -> new TableLoaded(in.readInt());
             default ->
@@ -143,14 +143,14 @@ public final class MessageTypes {
     }
 
     private static void writeOverdue(Overdue change, DataOutput out) throws IOException {
-        Memos.writeText(change.reason(), out);
-        Memos.writeList(change.record(), Memos::writeText, out);
+        MetadataCodec.writeText(change.reason(), out);
+        MetadataCodec.writeList(change.record(), MetadataCodec::writeText, out);
         ValueCodec.INSTANCE.write(change.properties(), out);
     }
 
     @SuppressWarnings("unchecked")
     private static Overdue readOverdue(DataInput in) throws IOException {
-        return new Overdue(Memos.readText(in), Memos.readList(Memos::readText, in), (Map<String, Object>)
+        return new Overdue(MetadataCodec.readText(in), MetadataCodec.readList(MetadataCodec::readText, in), (Map<String, Object>)
                 ValueCodec.INSTANCE.read(in));
     }
 }

@@ -7,7 +7,7 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 
 /** The uids of all operators that were added for a set of queries. The graph store puts them into each checkpoint. */
 public record OperatorList(List<String> uids) implements Serializable {
@@ -16,8 +16,8 @@ public record OperatorList(List<String> uids) implements Serializable {
 
     static final OperatorList EMPTY = new OperatorList(List.of());
 
-    public static OperatorList decode(byte[] memo) {
-        return new OperatorList(Memos.decode(memo, in -> Memos.readList(Memos::readText, in)));
+    public static OperatorList decode(byte[] metadata) {
+        return new OperatorList(MetadataCodec.decode(metadata, in -> MetadataCodec.readList(MetadataCodec::readText, in)));
     }
 
     /** Hands the list to the graph store, which must be among the transformations, and returns that. */
@@ -34,7 +34,7 @@ public record OperatorList(List<String> uids) implements Serializable {
     }
 
     void writeTo(StateInitializationContext context) throws Exception {
-        new MemoState(context, STATE)
-                .write(Memos.encode(uids, (all, out) -> Memos.writeList(all, Memos::writeText, out)));
+        new MetadataState(context, STATE)
+                .write(MetadataCodec.encode(uids, (all, out) -> MetadataCodec.writeList(all, MetadataCodec::writeText, out)));
     }
 }

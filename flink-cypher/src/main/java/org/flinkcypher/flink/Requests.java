@@ -8,7 +8,7 @@ import org.flinkcypher.dataflow.PlanReport;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.live.OneOff;
 import org.flinkcypher.graph.live.QueryRequest;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.store.StoreMessage.Request;
 import org.flinkcypher.worker.Host;
 import org.flinkcypher.worker.Installation;
@@ -63,12 +63,12 @@ final class Requests {
         standing.values()
                 .removeIf(request -> request.query().kind() == QueryRequest.Kind.HOLD
                         || request.query().terms().snapshot() != OneOff.NEWEST);
-        return Memos.encode(standing.values(), (all, out) -> Memos.writeList(all, Request::write, out));
+        return MetadataCodec.encode(standing.values(), (all, out) -> MetadataCodec.writeList(all, Request::write, out));
     }
 
-    /** Every worker must take the same one's memo. */
-    void restore(byte[] memo) {
-        Memos.decode(memo, in -> Memos.readList(Request::read, in)).forEach(this::accept);
+    /** Every worker must take the same one's metadata. */
+    void restore(byte[] metadata) {
+        MetadataCodec.decode(metadata, in -> MetadataCodec.readList(Request::read, in)).forEach(this::accept);
     }
 
     private void obey(Request request, long present) {

@@ -29,7 +29,7 @@ import org.flinkcypher.graph.change.StatusNotices;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.EmittedResults;
 import org.flinkcypher.store.Lag;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 
 /** Nets each snapshot's rows and sends them to the side output of their query. */
 @SuppressWarnings("NullAway.Init")
@@ -42,8 +42,8 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
     private transient ResultCollector collector;
     private transient EmittedResults emitted;
     private transient List<Resumption> resumptions;
-    private transient MemoState memo;
-    private transient MemoState initialErrors;
+    private transient MetadataState metadata;
+    private transient MetadataState initialErrors;
 
     private transient Counter rowsOut;
     private transient List<Counter> rowsOutByQuery;
@@ -72,22 +72,22 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
                 .toList();
         shares = Bundler.ofShares(getRuntimeContext().getTaskInfo(), output);
         resumptions = List.of();
-        memo = new MemoState(context, "results");
+        metadata = new MetadataState(context, "results");
         long every = job.store().isContinuous() ? job.store().every() : 1;
         boolean continuous = job.store().isContinuous();
         StateSpace state = space("results");
         emitted = new EmittedResults(job.dataflow(), every, continuous && isDurable(), state, this);
-        boolean rebuilds = isDurable() && job.rebuilds(PlanMemo.planHasChanged(context, job.fingerprint()));
-        List<byte[]> restored = memo.restored();
+        boolean rebuilds = isDurable() && job.rebuilds(PlanMetadata.planHasChanged(context, job.fingerprint()));
+        List<byte[]> restored = metadata.restored();
         if (!restored.isEmpty()) {
             List<Resumption> positions = emitted.restore(restored.get(0), rebuilds);
             resumptions = continuous ? positions : List.of();
         }
         collector = new ResultCollector(job.dataflow(), state, emitted, emitted);
-        initialErrors = new MemoState(context, "initial errors");
+        initialErrors = new MetadataState(context, "initial errors");
         List<byte[]> counts = initialErrors.restored();
         if (!rebuilds && !counts.isEmpty()) {
-            collector.resume(Memos.decode(counts.get(0), ResultOperator::readCounts));
+            collector.resume(MetadataCodec.decode(counts.get(0), ResultOperator::readCounts));
         }
 
         startReports();
@@ -147,8 +147,8 @@ final class ResultOperator extends KeyedHost<ResultPacket, ResultMessage> implem
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         if (isDurable()) {
-            initialErrors.write(Memos.encode(collector.suspend(), ResultOperator::writeCounts));
-            memo.write(emitted.checkpoint());
+            initialErrors.write(MetadataCodec.encode(collector.suspend(), ResultOperator::writeCounts));
+            metadata.write(emitted.checkpoint());
         }
     }
 

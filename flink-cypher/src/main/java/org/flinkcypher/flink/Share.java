@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.flinkcypher.graph.change.ResultBundle;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 
 /**
  * Some of one subtask's output, on its way to be merged with that of the others. Only the scheduler knows how many subtasks
@@ -34,17 +34,17 @@ public record Share(int sender, int senders, int receiver, int receivers, Result
     }
 
     private static void writeBundle(ResultBundle bundle, DataOutput out) throws IOException {
-        Memos.writeList(
+        MetadataCodec.writeList(
                 bundle.parts(),
                 (part, target) -> {
-                    Memos.writeText(part.query(), target);
+                    MetadataCodec.writeText(part.query(), target);
                     MessageTypes.writeResult(part.message(), target);
                 },
                 out);
     }
 
     private static ResultBundle readBundle(DataInput in) throws IOException {
-        return new ResultBundle(Memos.readList(
-                source -> new ResultBundle.Part(Memos.readText(source), MessageTypes.readResult(source)), in));
+        return new ResultBundle(MetadataCodec.readList(
+                source -> new ResultBundle.Part(MetadataCodec.readText(source), MessageTypes.readResult(source)), in));
     }
 }

@@ -16,10 +16,10 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     private static final long serialVersionUID = 1L;
 
     private final StoreSpec spec;
-    private transient KeyedShelf shelf;
+    private transient KeyedBlobStore blobs;
     private transient GraphStore store;
-    private transient MemoState memo;
-    private transient MemoState signature;
+    private transient MetadataState metadata;
+    private transient MetadataState signature;
 
     /** Unlike a metric, an accumulator reaches the client, also when the job has ended. */
     private transient LongCounter late;
@@ -34,13 +34,13 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
     @Override
     void start(StateInitializationContext context) throws Exception {
 
-        shelf = new KeyedShelf(getKeyedStateBackend(), shards());
+        blobs = new KeyedBlobStore(getKeyedStateBackend(), shards());
         int neighbours = Math.min(parallelism(), 2 * Runtime.getRuntime().availableProcessors());
-        Storage storage = Storage.withShareOfHeap(shards(), space("store"), shelf, neighbours);
-        signature = new MemoState(context, "signature");
+        Storage storage = Storage.withShareOfHeap(shards(), space("store"), blobs, neighbours);
+        signature = new MetadataState(context, "signature");
         signature.restored().forEach(spec.signature()::requireSame);
-        memo = new MemoState(context, "store");
-        store = new GraphStore(spec, storage, memo.restored(), storeOutput());
+        metadata = new MetadataState(context, "store");
+        store = new GraphStore(spec, storage, metadata.restored(), storeOutput());
         late = getRuntimeContext().getLongCounter("lateChanges");
         StoreCounters counters = store.counters();
         getMetricGroup().counter("changesIn", new CounterView(counters::changes));
@@ -55,13 +55,13 @@ abstract class StoreHost<O> extends KeyedHost<StoreDelivery, O> implements Bound
             throw new IllegalStateException("A job over finite sources keeps nothing for a savepoint, unless"
                     + " checkpointing is on before its queries are added.");
         }
-        memo.write(store.checkpoint());
+        metadata.write(store.checkpoint());
         signature.write(spec.signature().encode());
     }
 
     @Override
     final long stateBytes() {
-        return super.stateBytes() + shelf.sizeInBytes();
+        return super.stateBytes() + blobs.sizeInBytes();
     }
 
     final GraphStore store() {

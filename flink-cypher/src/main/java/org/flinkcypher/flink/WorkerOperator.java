@@ -21,7 +21,7 @@ import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.store.GraphStore;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.store.StoreMessage;
 import org.flinkcypher.worker.LoadProgress;
 import org.flinkcypher.worker.Worker;
@@ -45,10 +45,10 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
     private OperatorList operators = OperatorList.EMPTY;
 
     private transient StateSpace derived;
-    private transient MemoState memo;
+    private transient MetadataState metadata;
     private transient LoadProgress progress;
     private transient @Nullable Requests requests;
-    private transient MemoState requestMemo;
+    private transient MetadataState requestMetadata;
     private transient Inbox inbox;
     private transient WorkerHost host;
     private transient Worker worker;
@@ -59,7 +59,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
     /** Kept in checkpoints, since Flink does not start the clock again once it has finished. */
     private transient boolean clockHasEnded;
 
-    private transient MemoState clockMemo;
+    private transient MetadataState clockMetadata;
 
     /** After the end of the input, or the savepoint with which the job stops, nothing more may be sent. */
     private transient boolean hasStopped;
@@ -77,20 +77,20 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
     void start(StateInitializationContext context) throws Exception {
         super.start(context);
         operators.writeTo(context);
-        boolean planHasChanged = PlanMemo.planHasChanged(context, job.fingerprint());
+        boolean planHasChanged = PlanMetadata.planHasChanged(context, job.fingerprint());
         boolean rebuilds = job.rebuilds(planHasChanged);
-        clockMemo = new MemoState(context, "clock has ended");
-        clockHasEnded = clockMemo.restored().stream().anyMatch(bytes -> Memos.decode(bytes, DataInput::readBoolean));
+        clockMetadata = new MetadataState(context, "clock has ended");
+        clockHasEnded = clockMetadata.restored().stream().anyMatch(bytes -> MetadataCodec.decode(bytes, DataInput::readBoolean));
         derived = space("stage");
-        memo = new MemoState(context, "progress");
+        metadata = new MetadataState(context, "progress");
         if (rebuilds || planHasChanged) {
             derived.drop(name -> true);
         }
         progress = LoadProgress.of(
                 rebuilds || planHasChanged
                         ? List.of()
-                        : memo.restored().stream()
-                                .map(bytes -> Memos.decode(bytes, LoadProgress::read))
+                        : metadata.restored().stream()
+                                .map(bytes -> MetadataCodec.decode(bytes, LoadProgress::read))
                                 .toList());
         store().resume(rebuilds && context.isRestored());
 
@@ -104,8 +104,8 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         RequestPlanner planner = job.requests();
         if (planner != null) {
             requests = new Requests(planner, worker, host);
-            requestMemo = new MemoState(context, "requests");
-            requestMemo.restored().stream().findFirst().ifPresent(requests::restore);
+            requestMetadata = new MetadataState(context, "requests");
+            requestMetadata.restored().stream().findFirst().ifPresent(requests::restore);
         }
     }
 
@@ -209,10 +209,10 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         if (isAtRest || !job.store().durable()) {
             super.snapshotState(context);
             derived.flush();
-            clockMemo.write(Memos.encode(clockHasEnded, (ended, out) -> out.writeBoolean(ended)));
-            memo.write(Memos.encode(progress, LoadProgress::write));
+            clockMetadata.write(MetadataCodec.encode(clockHasEnded, (ended, out) -> out.writeBoolean(ended)));
+            metadata.write(MetadataCodec.encode(progress, LoadProgress::write));
             if (requests != null) {
-                requestMemo.write(requests.checkpoint());
+                requestMetadata.write(requests.checkpoint());
             }
         }
     }

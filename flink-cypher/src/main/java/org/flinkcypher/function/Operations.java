@@ -55,14 +55,14 @@ public final class Operations {
             case MAP -> Containers::map;
             case MERGE_MAPS -> Containers::merge;
             case OTHER_ENTRIES -> Containers::otherEntries;
-            case NODE -> Entities::node;
-            case RELATIONSHIP -> Entities::relationship;
-            case PATH -> a -> Entities.path(a[0], a[1]);
-            case NODE_ID -> unary(value -> Entities.asNode(value).id());
+            case NODE -> EntityValues::node;
+            case RELATIONSHIP -> EntityValues::relationship;
+            case PATH -> a -> EntityValues.path(a[0], a[1]);
+            case NODE_ID -> unary(value -> EntityValues.asNode(value).id());
             case RELATIONSHIP_ID ->
-                unary(value -> Entities.asRelationship(value).id());
-            case START_ID -> unary(value -> Entities.asRelationship(value).start());
-            case END_ID -> unary(value -> Entities.asRelationship(value).end());
+                unary(value -> EntityValues.asRelationship(value).id());
+            case START_ID -> unary(value -> EntityValues.asRelationship(value).start());
+            case END_ID -> unary(value -> EntityValues.asRelationship(value).end());
             case HAS_TYPE -> a -> ValueTypes.has(a[0], (List<?>) Objects.requireNonNull(a[1]));
             case LABEL_NAMES -> a -> Containers.labelNames(a[0]);
             case ALL_REDUCE -> a -> Containers.index(a[0], 1L);

@@ -65,7 +65,7 @@ public sealed interface Clause extends Serializable {
      * @param counts for each leg, how often the path repeats it
      */
     record Traversal(
-            Route route,
+            GeneralPath route,
             boolean fromLeft,
             Variable start,
             Variable end,

@@ -21,13 +21,13 @@ import org.flinkcypher.ir.Expression.Read;
 public record RouteParts(Clause.Traversal traversal, Supplier<Variable> indexes) {
     /** The stops, the hops of single legs, and the lists of repeated ones. */
     public Map<Variable, Expression> values() {
-        Route route = traversal.route();
+        GeneralPath route = traversal.route();
         Map<Variable, Expression> values = new LinkedHashMap<>();
         for (int stop = 0; stop < route.stops().size(); stop++) {
             values.put(route.stops().get(stop), at("nodes", offset(stop)));
         }
         for (int number = 0; number < route.legs().size(); number++) {
-            Route.Leg leg = route.legs().get(number);
+            GeneralPath.Leg leg = route.legs().get(number);
             if (leg.times() == null) {
                 values.put(leg.hops().get(0).variable(), at("relationships", offset(number)));
                 continue;
@@ -54,7 +54,7 @@ public record RouteParts(Clause.Traversal traversal, Supplier<Variable> indexes)
     }
 
     private Map<Variable, Expression> inRepetition(int number, Variable index) {
-        Route.Leg leg = traversal.route().legs().get(number);
+        GeneralPath.Leg leg = traversal.route().legs().get(number);
         Expression first = plus(offset(number), times(new Read(index), leg));
         Map<Variable, Expression> values = new HashMap<>();
         for (int i = 0; i < leg.nodes().size(); i++) {
@@ -88,7 +88,7 @@ public record RouteParts(Clause.Traversal traversal, Supplier<Variable> indexes)
         return new Operate(Operation.INDEX, new Expression.Call(function, new Read(traversal.path())), index);
     }
 
-    private static Expression times(Expression repetitions, Route.Leg leg) {
+    private static Expression times(Expression repetitions, GeneralPath.Leg leg) {
         return new Operate(
                 Operation.MULTIPLY, repetitions, new Literal((long) leg.hops().size()));
     }

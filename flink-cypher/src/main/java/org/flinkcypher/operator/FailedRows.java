@@ -4,11 +4,11 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.flinkcypher.error.EvaluationException;
-import org.flinkcypher.expression.Failures;
+import org.flinkcypher.expression.FailureListener;
 import org.flinkcypher.state.column.Batch;
 
 /** Reports the first error of each row of one batch, with the row's weight, so that retracting the row takes it back. */
-public final class FailedRows implements Failures {
+public final class FailedRows implements FailureListener {
     private final OperatorContext context;
     private final Batch rows;
     private final IntFunction<List<Object>> inputRow;

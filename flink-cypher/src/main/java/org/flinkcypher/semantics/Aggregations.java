@@ -34,14 +34,14 @@ final class Aggregations {
             Map.entry("percentiledisc", AggregateFunction.PERCENTILE_DISC),
             Map.entry("percentile_disc", AggregateFunction.PERCENTILE_DISC));
 
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final Scope input;
     private final List<Aggregation> found = new ArrayList<>();
     private int calls;
     private boolean closed;
 
-    Aggregations(Ledger ledger, Scope input) {
-        this.ledger = ledger;
+    Aggregations(SymbolTable symbols, Scope input) {
+        this.symbols = symbols;
         this.input = input;
     }
 
@@ -74,7 +74,7 @@ final class Aggregations {
                     "ORDER BY can use only the aggregates that its WITH or RETURN lists");
         }
         Type argument = arguments.isEmpty() ? Type.NULL : Types.of(arguments.get(0));
-        Variable result = ledger.variable(Tokens.source(call), Types.ofAggregate(function, argument), call);
+        Variable result = symbols.variable(Tokens.source(call), Types.ofAggregate(function, argument), call);
         found.add(new Aggregation(result, function, distinct, arguments));
         return new Expression.Read(result);
     }
@@ -88,7 +88,7 @@ final class Aggregations {
                 function == AggregateFunction.PERCENTILE_CONT || function == AggregateFunction.PERCENTILE_DISC;
         int count = percentile ? 2 : 1;
         TypeChecks.requireArguments(call, count, count);
-        List<Expression> arguments = new ExpressionBinder(ledger, input).bindAll(call.expression());
+        List<Expression> arguments = new ExpressionBinder(symbols, input).bindAll(call.expression());
         for (int i = 0; i < count; i++) {
             Expression argument = arguments.get(i);
             if (Expressions.contains(argument, Aggregations::isRandom)) {

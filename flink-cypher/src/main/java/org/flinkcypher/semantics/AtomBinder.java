@@ -52,12 +52,12 @@ final class AtomBinder {
     private static final int ALL_REDUCE_DEPTH = 8;
 
     private final ExpressionBinder expressions;
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final Scope scope;
 
     AtomBinder(ExpressionBinder expressions) {
         this.expressions = expressions;
-        this.ledger = expressions.ledger();
+        this.symbols = expressions.symbols();
         this.scope = expressions.scope();
     }
 
@@ -67,7 +67,7 @@ final class AtomBinder {
         } else if (atom instanceof ReadContext read) {
             return read(read);
         } else if (atom instanceof ParameterContext) {
-            return ledger.parameter(Tokens.parameterName(atom.getStart()), atom);
+            return symbols.parameter(Tokens.parameterName(atom.getStart()), atom);
         } else if (atom instanceof ParenthesizedContext inner) {
             return expressions.bind(inner.expression());
         } else if (atom instanceof CallContext call) {
@@ -93,7 +93,7 @@ final class AtomBinder {
         } else if (atom instanceof TrimmingContext trimming) {
             return trimming(trimming);
         }
-        return new SubqueryBinder(ledger, scope).bind(atom);
+        return new SubqueryBinder(symbols, scope).bind(atom);
     }
 
     private static Expression literal(LiteralContext literal) {
@@ -159,13 +159,13 @@ final class AtomBinder {
 
     private Expression simpleCase(ConditionalContext conditional) {
         Expression value = expressions.bind(conditional.subject);
-        ledger.usedAsCondition(value);
-        return SharedValue.in(value, ledger, conditional, subject -> {
+        symbols.usedAsCondition(value);
+        return SharedValue.in(value, symbols, conditional, subject -> {
             List<Expression> conditions = new ArrayList<>();
             List<Expression> results = new ArrayList<>();
             for (SimpleWhenContext when : conditional.simpleWhen()) {
                 List<Expression> tests = when.candidate().stream()
-                        .map(candidate -> ledger.below(2, candidate, () -> test(subject, candidate)))
+                        .map(candidate -> symbols.below(2, candidate, () -> test(subject, candidate)))
                         .toList();
                 conditions.add(tests.size() == 1 ? tests.get(0) : new Operate(Operation.OR, tests));
                 results.add(expressions.bind(when.expression()));
@@ -181,7 +181,7 @@ final class AtomBinder {
         Expression value = expressions.bind(candidate.expression());
         return candidate.comparator() != null
                 ? expressions.compare(subject, candidate.comparator(), value)
-                : ledger.placed(new Operate(Operation.EQUAL, subject, value), candidate);
+                : symbols.placed(new Operate(Operation.EQUAL, subject, value), candidate);
     }
 
     private Expression choice(List<Expression> conditions, List<Expression> results, ConditionalContext conditional) {
@@ -193,7 +193,7 @@ final class AtomBinder {
     private Expression comprehension(ListComprehensionContext comprehension) {
         Expression list = list(comprehension.iteration());
         Variable item = item(comprehension.iteration(), list);
-        ExpressionBinder body = new ExpressionBinder(ledger, scope.with(item));
+        ExpressionBinder body = new ExpressionBinder(symbols, scope.with(item));
         return new Expression.Comprehension(
                 item,
                 list,
@@ -208,31 +208,31 @@ final class AtomBinder {
                 Expression.Quantifier.valueOf(quantified.kind.getText().toUpperCase(Locale.ROOT)),
                 item,
                 list,
-                new ExpressionBinder(ledger, scope.with(item)).where(quantified.where()));
+                new ExpressionBinder(symbols, scope.with(item)).where(quantified.where()));
     }
 
     private Expression.Reduce fold(
             VariableContext name, ExpressionContext first, IterationContext iteration, ExpressionContext next) {
         Expression initial = expressions.bind(first);
         Expression list = list(iteration);
-        Variable accumulator = ledger.variable(Tokens.name(name), Type.ANY, name);
+        Variable accumulator = symbols.variable(Tokens.name(name), Type.ANY, name);
         Variable item = item(iteration, list);
         if (item.name().equals(accumulator.name())) {
             throw Faults.at(
                     ErrorCode.DUPLICATE_NAME, iteration, "reduce() needs different names for its result and its item");
         }
-        Expression step = new ExpressionBinder(ledger, scope.with(accumulator).with(item)).bind(next);
+        Expression step = new ExpressionBinder(symbols, scope.with(accumulator).with(item)).bind(next);
         return new Expression.Reduce(accumulator, initial, item, list, step);
     }
 
     private Expression allReduction(AllReductionContext reduction) {
-        return ledger.below(ALL_REDUCE_DEPTH, reduction, () -> {
+        return symbols.below(ALL_REDUCE_DEPTH, reduction, () -> {
             Expression.Reduce fold =
                     fold(reduction.variable(), reduction.initial, reduction.iteration(), reduction.step);
-            Variable next = ledger.variable(fold.accumulator().name(), Type.ANY, reduction);
-            Expression test = new ExpressionBinder(ledger, scope.with(next).with(fold.item()))
+            Variable next = symbols.variable(fold.accumulator().name(), Type.ANY, reduction);
+            Expression test = new ExpressionBinder(symbols, scope.with(next).with(fold.item()))
                     .condition(reduction.condition, "allReduce()");
-            return Folds.allReduce(fold, test, ledger.variable("", Type.ANY, reduction), next);
+            return Folds.allReduce(fold, test, symbols.variable("", Type.ANY, reduction), next);
         });
     }
 
@@ -245,7 +245,7 @@ final class AtomBinder {
         String side = trimming.TRIM_SIDE() == null
                 ? "BOTH"
                 : trimming.TRIM_SIDE().getText().toUpperCase(Locale.ROOT);
-        return ledger.placed(
+        return symbols.placed(
                 new Expression.Call(
                         side.equals("BOTH") ? "btrim" : side.equals("LEADING") ? "ltrim" : "rtrim",
                         List.copyOf(arguments)),
@@ -259,6 +259,6 @@ final class AtomBinder {
     }
 
     private Variable item(IterationContext iteration, Expression list) {
-        return ledger.variable(Tokens.name(iteration.variable()), Types.item(Types.of(list)), iteration);
+        return symbols.variable(Tokens.name(iteration.variable()), Types.item(Types.of(list)), iteration);
     }
 }

@@ -13,9 +13,9 @@ public final class Binder {
 
     /** @throws QueryException if the text is no query, or one that is wrong, unsupported or past a limit */
     public static Query bind(String text) {
-        Ledger ledger = new Ledger();
-        Body body = new QueryBinder(ledger, QueryBinder.Role.TOP).query(QueryParser.parse(text), Scope.EMPTY);
-        Query query = ledger.finish(body);
+        SymbolTable symbols = new SymbolTable();
+        Body body = new QueryBinder(symbols, QueryBinder.Role.TOP).query(QueryParser.parse(text), Scope.EMPTY);
+        Query query = symbols.finish(body);
         // As in Neo4j, EXPLAIN gives the query's columns and no rows.
         return QueryParser.asksForPlan(text)
                 ? query.withClauses(

@@ -21,7 +21,7 @@ record Body(List<Clause> clauses, List<Query.Column> columns) {
     }
 
     /** One clause that runs this for each row of a scope. A result is a variable of its own, so that OPTIONAL CALL can leave it null. */
-    Body asCall(boolean optional, Scope scope, Ledger ledger, ParserRuleContext place) {
+    Body asCall(boolean optional, Scope scope, SymbolTable symbols, ParserRuleContext place) {
         List<Clause> inner = new ArrayList<>(clauses);
         Set<Variable> taken = new HashSet<>(scope.own().values());
         taken.addAll(scope.outer().values());
@@ -29,7 +29,7 @@ record Body(List<Clause> clauses, List<Query.Column> columns) {
         for (Query.Column column : columns) {
             Variable result = column.variable();
             if (!taken.add(result)) {
-                result = ledger.variable(column.name(), result.type(), place);
+                result = symbols.variable(column.name(), result.type(), place);
                 inner.add(new Clause.Let(result, new Expression.Read(column.variable())));
             }
             results.add(new Query.Column(column.name(), result));

@@ -42,13 +42,13 @@ final class CallBinder {
             "timestamp");
 
     private final ExpressionBinder expressions;
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final CallContext call;
     private final String written;
 
     CallBinder(ExpressionBinder expressions, CallContext call) {
         this.expressions = expressions;
-        this.ledger = expressions.ledger();
+        this.symbols = expressions.symbols();
         this.call = call;
         this.written = call.functionName().getText().replace("`", "");
     }
@@ -84,16 +84,16 @@ final class CallBinder {
             return exists(arguments.get(0));
         }
         if (ClockCalls.readsClock(name, arguments)) {
-            return new ClockCalls(ledger, call).bind(name, arguments);
+            return new ClockCalls(symbols, call).bind(name, arguments);
         }
         if (name.endsWith(".truncate")
                 && arguments.size() == 1
                 && Functions.lookup(name).isPresent()) {
-            arguments = List.of(arguments.get(0), new ClockCalls(ledger, call).bind("datetime", List.of()));
-            return ledger.placed(new Expression.Call(name, arguments), call);
+            arguments = List.of(arguments.get(0), new ClockCalls(symbols, call).bind("datetime", List.of()));
+            return symbols.placed(new Expression.Call(name, arguments), call);
         }
         check(Functions.lookup(name).orElseThrow(this::unknown), arguments);
-        return ledger.placed(new Expression.Call(name, arguments), call);
+        return symbols.placed(new Expression.Call(name, arguments), call);
     }
 
     private Expression aggregate(AggregateFunction function) {
@@ -120,7 +120,7 @@ final class CallBinder {
         if (argument instanceof Expression.Property) {
             return new Expression.Operate(Operation.IS_NOT_NULL, argument);
         }
-        if (!ledger.usedAsCondition(argument)) {
+        if (!symbols.usedAsCondition(argument)) {
             throw Faults.at(
                     ErrorCode.INVALID_ARGUMENT,
                     call,
@@ -132,7 +132,7 @@ final class CallBinder {
     private void check(ScalarFunction function, List<Expression> arguments) {
         TypeChecks.requireArguments(call, function.minArguments(), function.maxArguments());
         for (int i = 0; i < arguments.size(); i++) {
-            ledger.refuseIfPattern(arguments.get(i));
+            symbols.refuseIfPattern(arguments.get(i));
             Type type = Types.of(arguments.get(i));
             if (!function.accepts(i, type)) {
                 throw Faults.at(

@@ -35,14 +35,14 @@ enum Catalogue {
     }
 
     /** Gives each name once, in order. */
-    Clause listInto(Variable name, Ledger ledger, ParserRuleContext place) {
+    Clause listInto(Variable name, SymbolTable symbols, ParserRuleContext place) {
         List<Clause.Branch> sources = switch (this) {
-            case LABELS -> List.of(ofEach(Type.NODE, "labels", ledger, place));
-            case TYPES -> List.of(ofEach(Type.RELATIONSHIP, "type", ledger, place));
+            case LABELS -> List.of(ofEach(Type.NODE, "labels", symbols, place));
+            case TYPES -> List.of(ofEach(Type.RELATIONSHIP, "type", symbols, place));
             case KEYS ->
-                List.of(ofEach(Type.NODE, "keys", ledger, place), ofEach(Type.RELATIONSHIP, "keys", ledger, place));
+                List.of(ofEach(Type.NODE, "keys", symbols, place), ofEach(Type.RELATIONSHIP, "keys", symbols, place));
         };
-        Variable names = ledger.variable("", Type.STORED, place);
+        Variable names = symbols.variable("", Type.STORED, place);
         return new Clause.Call(
                 false,
                 List.of(
@@ -54,9 +54,9 @@ enum Catalogue {
                 List.of(name));
     }
 
-    private static Clause.Branch ofEach(Type kind, String function, Ledger ledger, ParserRuleContext place) {
-        Variable element = ledger.variable("", kind, place);
-        Supplier<Pattern.Node> end = () -> new Pattern.Node(ledger.variable("", Type.NODE, place), LabelTest.NONE);
+    private static Clause.Branch ofEach(Type kind, String function, SymbolTable symbols, ParserRuleContext place) {
+        Variable element = symbols.variable("", kind, place);
+        Supplier<Pattern.Node> end = () -> new Pattern.Node(symbols.variable("", Type.NODE, place), LabelTest.NONE);
         Pattern all = kind.equals(Type.NODE)
                 ? Pattern.of(new Pattern.Node(element, LabelTest.NONE))
                 : new Pattern(
@@ -64,7 +64,7 @@ enum Catalogue {
                         Pattern.Selector.ALL,
                         List.of(end.get(), end.get()),
                         List.of(new Pattern.Hop(element, LabelTest.NONE, Pattern.Direction.OUT, null)));
-        Variable names = ledger.variable("", Type.STORED, place);
+        Variable names = symbols.variable("", Type.STORED, place);
         return new Clause.Branch(
                 List.of(
                         new Clause.Match(false, List.of(all), Expression.TRUE, Tokens.position(place)),

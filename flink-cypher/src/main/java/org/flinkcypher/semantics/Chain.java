@@ -9,7 +9,7 @@ import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Variable;
 
 /**
@@ -23,7 +23,7 @@ record Chain(
         Clause.Selection selection,
         boolean acyclic,
         List<Pattern.Node> stops,
-        List<Route.Leg> legs,
+        List<GeneralPath.Leg> legs,
         List<Expression> conditions,
         ParserRuleContext place) {
     boolean isSelective() {

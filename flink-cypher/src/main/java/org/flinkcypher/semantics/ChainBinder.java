@@ -17,7 +17,7 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.syntax.Literals;
@@ -36,16 +36,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds one path pattern that may have a selector, a mode and quantifiers. Its conditions are bound last, as in {@link PatternBinder}. */
 final class ChainBinder {
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final PatternContext written;
     private final PatternBinder elements;
     private final List<Variable> paths = new ArrayList<>();
     private final List<Pattern.Node> stops = new ArrayList<>();
-    private final List<Function<Scope, Route.Leg>> legs = new ArrayList<>();
+    private final List<Function<Scope, GeneralPath.Leg>> legs = new ArrayList<>();
     private final List<WhereContext> wheres = new ArrayList<>();
 
-    ChainBinder(Ledger ledger, PatternBinder elements, PatternContext written) {
-        this.ledger = ledger;
+    ChainBinder(SymbolTable symbols, PatternBinder elements, PatternContext written) {
+        this.symbols = symbols;
         this.elements = elements;
         this.written = written;
         name(written.variable());
@@ -66,7 +66,7 @@ final class ChainBinder {
 
     /** @param scope with all the variables of the match */
     Chain finish(Scope scope) {
-        ExpressionBinder expressions = new ExpressionBinder(ledger, scope);
+        ExpressionBinder expressions = new ExpressionBinder(symbols, scope);
         List<Expression> conditions = new ArrayList<>(elements.inlineConditions(scope));
         wheres.forEach(where -> conditions.addAll(Expressions.conjuncts(expressions.where(where))));
         return new Chain(
@@ -121,21 +121,21 @@ final class ChainBinder {
             }
             Pattern.Node right = elements.node(path.node(i + 1).nodeBody());
             if (single != null) {
-                legs.add(scope -> new Route.Leg(
+                legs.add(scope -> new GeneralPath.Leg(
                         List.of(left, right.variable()), List.of(single), null, List.of(), Expression.TRUE));
             }
             stops.add(right);
         }
     }
 
-    private Function<Scope, Route.Leg> repeated(RelationshipContext relationship) {
+    private Function<Scope, GeneralPath.Leg> repeated(RelationshipContext relationship) {
         if (relationship.quantifier() != null && relationship.length() != null) {
             throw invalid(relationship.quantifier(), "A relationship takes a length or a quantifier, not both");
         }
         Pattern.Length times = relationship.length() != null
                 ? PatternBinder.length(relationship.length())
                 : times(relationship.quantifier());
-        PatternBinder unit = new PatternBinder(ledger, Scope.EMPTY);
+        PatternBinder unit = new PatternBinder(symbols, Scope.EMPTY);
         return repeated(
                 unit,
                 List.of(anonymous(relationship), anonymous(relationship)),
@@ -163,7 +163,7 @@ final class ChainBinder {
                     "A quantified pattern needs one or more relationships, with no length or quantifier of their own");
         }
         endWithStop(group);
-        PatternBinder unit = new PatternBinder(ledger, Scope.EMPTY);
+        PatternBinder unit = new PatternBinder(symbols, Scope.EMPTY);
         legs.add(repeated(
                 unit,
                 path.node().stream().map(node -> unit.node(node.nodeBody())).toList(),
@@ -174,7 +174,7 @@ final class ChainBinder {
     }
 
     /** Inside the leg a name stands for one element, and outside it for the list of them. */
-    private Function<Scope, Route.Leg> repeated(
+    private Function<Scope, GeneralPath.Leg> repeated(
             PatternBinder unit,
             List<Pattern.Node> written,
             List<Pattern.Hop> hops,
@@ -199,8 +199,8 @@ final class ChainBinder {
         return scope -> {
             Scope inside = scope.with(unit.scope().columns());
             conditions.addAll(unit.inlineConditions(inside));
-            conditions.addAll(Expressions.conjuncts(new ExpressionBinder(ledger, inside).where(where)));
-            return new Route.Leg(nodes, hops, times, lists, Expressions.and(conditions));
+            conditions.addAll(Expressions.conjuncts(new ExpressionBinder(symbols, inside).where(where)));
+            return new GeneralPath.Leg(nodes, hops, times, lists, Expressions.and(conditions));
         };
     }
 
@@ -211,7 +211,7 @@ final class ChainBinder {
     }
 
     private Pattern.Node anonymous(ParserRuleContext place) {
-        return new Pattern.Node(ledger.variable("", Type.NODE, place), LabelTest.NONE);
+        return new Pattern.Node(symbols.variable("", Type.NODE, place), LabelTest.NONE);
     }
 
     private static Pattern.Length times(QuantifierContext quantifier) {
@@ -240,7 +240,7 @@ final class ChainBinder {
                 ? new Literal(1L)
                 : given.INTEGER() != null
                         ? new Literal(Literals.integer(given.getStart(), false))
-                        : ledger.parameter(Tokens.parameterName(given.getStart()), given);
+                        : symbols.parameter(Tokens.parameterName(given.getStart()), given);
         return new Clause.Selection(groups ? Clause.Selection.Kind.GROUPS : Clause.Selection.Kind.PATHS, count);
     }
 

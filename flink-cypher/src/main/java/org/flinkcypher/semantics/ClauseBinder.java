@@ -23,22 +23,22 @@ import org.flinkcypher.syntax.grammar.CypherParser.UnwindClauseContext;
 import org.flinkcypher.syntax.grammar.CypherParser.VariableContext;
 
 /** Binds the clauses of a query that come before its {@code RETURN}. Each adds to a list, and gives the scope after it. */
-record ClauseBinder(Ledger ledger, List<Clause> clauses) {
+record ClauseBinder(SymbolTable symbols, List<Clause> clauses) {
     Scope bind(ClauseContext clause, Scope scope) {
-        ExpressionBinder expressions = new ExpressionBinder(ledger, scope);
+        ExpressionBinder expressions = new ExpressionBinder(symbols, scope);
         if (clause.paging() != null) {
             Paging.bind(clause.paging(), expressions::bind, expressions, clauses);
             return scope;
         }
-        ledger.countClause(clause);
+        symbols.countClause(clause);
         if (clause.withClause() != null) {
-            return scope.withOnly(new ProjectionBinder(ledger, scope, clauses).with(clause.withClause()));
+            return scope.withOnly(new ProjectionBinder(symbols, scope, clauses).with(clause.withClause()));
         } else if (clause.matchClause() != null) {
             return match(clause.matchClause(), scope);
         } else if (clause.unwindClause() != null) {
             return unwind(clause.unwindClause(), scope);
         } else if (clause.procedureClause() != null) {
-            return new ProcedureBinder(ledger, scope, clause.procedureClause()).bind(clauses);
+            return new ProcedureBinder(symbols, scope, clause.procedureClause()).bind(clauses);
         } else if (clause.callClause() != null) {
             return call(clause.callClause(), scope);
         } else if (clause.letClause() != null) {
@@ -56,7 +56,7 @@ record ClauseBinder(Ledger ledger, List<Clause> clauses) {
     private Scope match(MatchClauseContext match, Scope scope) {
         boolean repeatable =
                 match.MATCH_MODE() != null && match.MATCH_MODE().getText().equalsIgnoreCase("REPEATABLE");
-        MatchBinder binder = new MatchBinder(ledger, scope, repeatable, match);
+        MatchBinder binder = new MatchBinder(symbols, scope, repeatable, match);
         clauses.addAll(binder.bind(match.OPTIONAL() != null, match.patterns(), match.where()));
         match.hint().forEach(hint -> hint.variable().forEach(binder.scope()::resolve));
         return binder.scope();
@@ -65,10 +65,10 @@ record ClauseBinder(Ledger ledger, List<Clause> clauses) {
     private Scope let(LetClauseContext let, Scope before) {
         Scope scope = before;
         for (LetItemContext item : let.letItem()) {
-            Expression value = new ExpressionBinder(ledger, before).bind(item.expression());
+            Expression value = new ExpressionBinder(symbols, before).bind(item.expression());
             String name = scope.unused(item.variable());
             Variable variable =
-                    value instanceof Read read ? read.variable() : ledger.variable(name, Types.of(value), item);
+                    value instanceof Read read ? read.variable() : symbols.variable(name, Types.of(value), item);
             if (!(value instanceof Read)) {
                 clauses.add(new Clause.Let(variable, value));
             }
@@ -78,12 +78,12 @@ record ClauseBinder(Ledger ledger, List<Clause> clauses) {
     }
 
     private Clause held(HeldClauseContext held, Scope scope) {
-        Expression duration = new ExpressionBinder(ledger, scope).bind(held.expression());
+        Expression duration = new ExpressionBinder(symbols, scope).bind(held.expression());
         TypeChecks.require(duration, "HELD FOR", held.expression(), Type.Kind.TEMPORAL);
         return new Clause.HeldFor(
                 scope.columns().stream()
                         .map(Query.Column::variable)
-                        .filter(ledger::identifiesRow)
+                        .filter(symbols::identifiesRow)
                         .distinct()
                         .toList(),
                 duration,
@@ -91,16 +91,16 @@ record ClauseBinder(Ledger ledger, List<Clause> clauses) {
     }
 
     private Scope unwind(UnwindClauseContext unwind, Scope scope) {
-        Expression list = new ExpressionBinder(ledger, scope).bind(unwind.expression());
-        Variable item = ledger.variable(scope.unused(unwind.variable()), Types.item(Types.of(list)), unwind);
+        Expression list = new ExpressionBinder(symbols, scope).bind(unwind.expression());
+        Variable item = symbols.variable(scope.unused(unwind.variable()), Types.item(Types.of(list)), unwind);
         clauses.add(new Clause.Unwind(list, item));
-        ledger.noteKeys(List.of(item));
+        symbols.noteKeys(List.of(item));
         return scope.with(item);
     }
 
     private Scope call(CallClauseContext call, Scope scope) {
         Scope imported = call.imports() == null ? Scope.EMPTY : imported(call.imports(), scope);
-        Body body = new QueryBinder(ledger, QueryBinder.Role.CALL)
+        Body body = new QueryBinder(symbols, QueryBinder.Role.CALL)
                 .query(
                         call.query(),
                         branch -> call.imports() == null ? importedByWith(branch, scope) : imported,
@@ -118,7 +118,7 @@ record ClauseBinder(Ledger ledger, List<Clause> clauses) {
                                 + ", which is already declared outside it. Return it under another name");
             }
         }
-        Body called = body.asCall(call.OPTIONAL() != null, scope, ledger, call);
+        Body called = body.asCall(call.OPTIONAL() != null, scope, symbols, call);
         clauses.addAll(called.clauses());
         return scope.with(called.columns());
     }

@@ -16,11 +16,11 @@ final class ClockCalls {
     private static final Set<String> CONSTRUCTORS = Set.of("datetime", "localdatetime", "date", "time", "localtime");
     private static final Pattern NAMED_CLOCK = Pattern.compile("(\\w+)\\.(?:transaction|statement|realtime)");
 
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final CallContext call;
 
-    ClockCalls(Ledger ledger, CallContext call) {
-        this.ledger = ledger;
+    ClockCalls(SymbolTable symbols, CallContext call) {
+        this.symbols = symbols;
         this.call = call;
     }
 
@@ -33,7 +33,7 @@ final class ClockCalls {
     }
 
     Expression bind(String name, List<Expression> arguments) {
-        Expression now = ledger.placed(new Operate(Operation.NOW), call);
+        Expression now = symbols.placed(new Operate(Operation.NOW), call);
         if (name.equals("timestamp")) {
             TypeChecks.requireArguments(call, 0, 0);
             return now;
@@ -48,7 +48,7 @@ final class ClockCalls {
         TypeChecks.require(zone, "A time zone", call.expression(0), Type.Kind.STRING);
         return SharedValue.in(
                 zone,
-                ledger,
+                symbols,
                 call,
                 shared -> new Expression.Case(
                         List.of(new Operate(Operation.IS_NOT_NULL, shared)),
@@ -57,10 +57,10 @@ final class ClockCalls {
     }
 
     private Expression from(String constructor, Expression... fields) {
-        Expression dateTime = ledger.placed(new Expression.Call("datetime", new Operate(Operation.MAP, fields)), call);
+        Expression dateTime = symbols.placed(new Expression.Call("datetime", new Operate(Operation.MAP, fields)), call);
         return constructor.equals("datetime")
                 ? dateTime
-                : ledger.placed(new Expression.Call(constructor, dateTime), call);
+                : symbols.placed(new Expression.Call(constructor, dateTime), call);
     }
 
     private static boolean isOnlyZone(Expression argument) {

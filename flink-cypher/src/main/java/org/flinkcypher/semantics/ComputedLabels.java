@@ -41,13 +41,13 @@ record ComputedLabels(ExpressionBinder expressions, Expression target) {
     private Expression computed(LabelFactorContext factor) {
         Expression names = expressions.bind(factor.expression());
         TypeChecks.require(names, "A computed label", factor.expression(), Type.Kind.STRING, Type.Kind.LIST);
-        Variable name = expressions.ledger().variable("", Type.STRING, factor);
+        Variable name = expressions.symbols().variable("", Type.STRING, factor);
         Quantifier quantifier =
                 factor.DYNAMIC_LABEL().getText().equalsIgnoreCase("$any") ? Quantifier.ANY : Quantifier.ALL;
         return new Quantified(
                 quantifier,
                 name,
-                expressions.ledger().placed(new Operate(Operation.LABEL_NAMES, names), factor),
+                expressions.symbols().placed(new Operate(Operation.LABEL_NAMES, names), factor),
                 new Operate(Operation.IN, new Read(name), labelsOfTarget()));
     }
 

@@ -43,14 +43,14 @@ import org.jspecify.annotations.Nullable;
  * @param aggregations where aggregates go; null where none may stand
  */
 record ExpressionBinder(
-        Ledger ledger, Scope scope, @Nullable Aggregations aggregations) {
+        SymbolTable symbols, Scope scope, @Nullable Aggregations aggregations) {
 
-    ExpressionBinder(Ledger ledger, Scope scope) {
-        this(ledger, scope, null);
+    ExpressionBinder(SymbolTable symbols, Scope scope) {
+        this(symbols, scope, null);
     }
 
     Expression bind(ExpressionContext expression) {
-        return ledger.below(1, expression, () -> logical(Operation.OR, expression.exclusiveOr(), this::exclusiveOr));
+        return symbols.below(1, expression, () -> logical(Operation.OR, expression.exclusiveOr(), this::exclusiveOr));
     }
 
     List<Expression> bindAll(List<ExpressionContext> expressions) {
@@ -67,7 +67,7 @@ record ExpressionBinder(
 
     private Expression asCondition(Expression condition, String user, ParserRuleContext place) {
         TypeChecks.require(condition, user, place, Kind.BOOLEAN);
-        ledger.usedAsCondition(condition);
+        symbols.usedAsCondition(condition);
         return condition;
     }
 
@@ -84,7 +84,7 @@ record ExpressionBinder(
         if (operands.size() == 1) {
             return binding.apply(operands.get(0));
         }
-        return ledger.below(1, operands.get(0), () -> {
+        return symbols.below(1, operands.get(0), () -> {
             List<Expression> bound = new ArrayList<>();
             for (T operand : operands) {
                 bound.add(asCondition(binding.apply(operand), operation.symbol(), operand));
@@ -95,7 +95,7 @@ record ExpressionBinder(
 
     private Expression negation(NegationContext negation) {
         int count = negation.NOT().size();
-        Expression result = ledger.below(count, negation, () -> comparison(negation.comparison()));
+        Expression result = symbols.below(count, negation, () -> comparison(negation.comparison()));
         for (int i = 0; i < count; i++) {
             result = new Operate(Operation.NOT, asCondition(result, "NOT", negation.comparison()));
         }
@@ -107,7 +107,7 @@ record ExpressionBinder(
         if (operands.size() == 1) {
             return tested(operands.get(0));
         }
-        return ledger.below(operands.size() - 1, comparison, () -> chain(comparison, 0, tested(operands.get(0))));
+        return symbols.below(operands.size() - 1, comparison, () -> chain(comparison, 0, tested(operands.get(0))));
     }
 
     /** {@code a < b < c} is {@code a < b AND b < c}. */
@@ -117,7 +117,7 @@ record ExpressionBinder(
         if (comparison.comparator(index + 1) == null) {
             return compare(left, comparator, right);
         }
-        return SharedValue.in(right, ledger, comparator, shared -> {
+        return SharedValue.in(right, symbols, comparator, shared -> {
             List<Expression> links = new ArrayList<>(List.of(compare(left, comparator, shared)));
             links.addAll(Expressions.conjuncts(chain(comparison, index + 1, shared)));
             return Expressions.and(links);
@@ -125,12 +125,12 @@ record ExpressionBinder(
     }
 
     Expression compare(Expression left, ComparatorContext comparator, Expression right) {
-        return ledger.placed(new Operate(operation(comparator.getStart()), left, right), comparator);
+        return symbols.placed(new Operate(operation(comparator.getStart()), left, right), comparator);
     }
 
     private Expression tested(TestedContext tested) {
         List<TestContext> tests = tested.test();
-        return ledger.below(tests.size(), tested, () -> {
+        return symbols.below(tests.size(), tested, () -> {
             Expression result = sum(tested.sum());
             for (TestContext test : tests) {
                 result = test(result, test);
@@ -150,7 +150,7 @@ record ExpressionBinder(
         if (test.IN() != null) {
             TypeChecks.require(right, "IN", test.sum(), Kind.LIST);
         }
-        return ledger.placed(new Operate(operation(test.getStart()), left, right), test);
+        return symbols.placed(new Operate(operation(test.getStart()), left, right), test);
     }
 
     Expression test(Expression left, TextOrNullTestContext test) {
@@ -158,7 +158,7 @@ record ExpressionBinder(
             return new Operate(test.NOT() == null ? Operation.IS_NULL : Operation.IS_NOT_NULL, left);
         }
         if (test.sum() != null) {
-            return ledger.placed(new Operate(operation(test.getStart()), left, sum(test.sum())), test);
+            return symbols.placed(new Operate(operation(test.getStart()), left, sum(test.sum())), test);
         }
         Expression holds = test.TYPE() != null
                 ? new Operate(
@@ -179,8 +179,8 @@ record ExpressionBinder(
             Expression target, ParserRuleContext written, Supplier<LabelTest> labels, ParserRuleContext place) {
         TypeChecks.require(target, "A label test", place, Kind.NODE, Kind.RELATIONSHIP);
         return Labels.isComputed(written)
-                ? SharedValue.in(target, ledger, place, shared -> new ComputedLabels(this, shared).test(written))
-                : ledger.placed(new Expression.HasLabels(target, labels.get()), place);
+                ? SharedValue.in(target, symbols, place, shared -> new ComputedLabels(this, shared).test(written))
+                : symbols.placed(new Expression.HasLabels(target, labels.get()), place);
     }
 
     private Expression sum(SumContext sum) {
@@ -200,7 +200,7 @@ record ExpressionBinder(
         if (operators.isEmpty()) {
             return binding.apply(operands.get(0));
         }
-        return ledger.below(operators.size(), operands.get(0), () -> {
+        return symbols.below(operators.size(), operands.get(0), () -> {
             Expression result = binding.apply(operands.get(0));
             for (int i = 0; i < operators.size(); i++) {
                 Token operator = operators.get(i);
@@ -226,7 +226,7 @@ record ExpressionBinder(
     private Expression signed(SignedContext signed) {
         List<Token> signs = signed.signs;
         List<AccessContext> accesses = signed.access();
-        return ledger.below(signs.size() + accesses.size(), signed, () -> {
+        return symbols.below(signs.size() + accesses.size(), signed, () -> {
             boolean negativeNumber = !signs.isEmpty()
                     && signs.get(signs.size() - 1).getType() == CypherParser.MINUS
                     && signed.atom() instanceof LiteralContext literal
@@ -262,7 +262,7 @@ record ExpressionBinder(
         }
         if (access.DOTS() != null) {
             TypeChecks.require(target, "A slice", access, Kind.LIST);
-            return ledger.placed(
+            return symbols.placed(
                     new Operate(Operation.SLICE, target, end(access.from, 0), end(access.to, Long.MAX_VALUE)), access);
         }
         Expression index = bind(access.from);
@@ -271,13 +271,13 @@ record ExpressionBinder(
         if (Types.of(target).isEntity() && index instanceof Literal literal && literal.value() instanceof String key) {
             return property(target, key, place);
         }
-        return ledger.placed(new Operate(Operation.INDEX, target, index), access);
+        return symbols.placed(new Operate(Operation.INDEX, target, index), access);
     }
 
     Expression property(Expression target, String key, ParserRuleContext place) {
         TypeChecks.require(
                 target, "Reading " + Faults.quoted(key), place, Kind.NODE, Kind.RELATIONSHIP, Kind.MAP, Kind.TEMPORAL);
-        return ledger.placed(new Expression.Property(target, key), place);
+        return symbols.placed(new Expression.Property(target, key), place);
     }
 
     private Expression end(@Nullable ExpressionContext end, long open) {

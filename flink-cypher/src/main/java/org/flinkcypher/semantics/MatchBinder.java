@@ -10,7 +10,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Query;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.syntax.grammar.CypherParser.PatternContext;
 import org.flinkcypher.syntax.grammar.CypherParser.PatternsContext;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * most ways to answer, and otherwise traversals, in the order in which they are written.
  */
 final class MatchBinder {
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final boolean repeatable;
     private final ParserRuleContext place;
     private final List<Clause> clauses = new ArrayList<>();
     private Scope scope;
 
-    MatchBinder(Ledger ledger, Scope scope, boolean repeatable, ParserRuleContext place) {
-        this.ledger = ledger;
+    MatchBinder(SymbolTable symbols, Scope scope, boolean repeatable, ParserRuleContext place) {
+        this.symbols = symbols;
         this.scope = scope;
         this.repeatable = repeatable;
         this.place = place;
@@ -41,14 +41,14 @@ final class MatchBinder {
     }
 
     List<Clause> bind(boolean optional, PatternsContext patterns, @Nullable WhereContext where) {
-        PatternBinder elements = new PatternBinder(ledger, scope);
+        PatternBinder elements = new PatternBinder(symbols, scope);
         if (!repeatable && patterns.pattern().stream().allMatch(ChainBinder::isSimple)) {
             patterns.pattern().forEach(elements::add);
             scope = elements.scope();
             return List.of(elements.match(optional, where, place));
         }
         Scope before = scope;
-        int firstVariable = ledger.variableCount();
+        int firstVariable = symbols.variableCount();
         List<ChainBinder> binders = new ArrayList<>();
         List<PatternBinder> shortest = new ArrayList<>();
         for (PatternContext pattern : patterns.pattern()) {
@@ -57,17 +57,17 @@ final class MatchBinder {
                 elements.add(pattern);
                 shortest.add(elements);
             } else {
-                binders.add(new ChainBinder(ledger, elements, pattern));
+                binders.add(new ChainBinder(symbols, elements, pattern));
             }
         }
         scope = elements.scope();
-        Set<Variable> declared = ledger.variablesSince(firstVariable);
+        Set<Variable> declared = symbols.variablesSince(firstVariable);
         List<Chain> chains =
                 binders.stream().map(binder -> binder.finish(scope)).toList();
-        MatchSteps steps = new MatchSteps(ledger, declared, place, clauses);
+        MatchSteps steps = new MatchSteps(symbols, declared, place, clauses);
         chains.stream().filter(chain -> !chain.isSelective()).forEach(chain -> steps.require(chain.conditions()));
         shortest.forEach(pattern -> steps.require(pattern.inlineConditions(scope)));
-        steps.require(Expressions.conjuncts(new ExpressionBinder(ledger, scope).where(where)));
+        steps.require(Expressions.conjuncts(new ExpressionBinder(symbols, scope).where(where)));
         chains.forEach(chain -> check(chain, patterns.pattern().size()));
         add(chains, steps);
         shortest.forEach(pattern -> pattern.patterns().forEach(steps::add));
@@ -93,8 +93,8 @@ final class MatchBinder {
                 Expression taken = new TraversedChain(chain, steps)
                         .add(
                                 chain.acyclic()
-                                        ? Route.Repeats.NOTHING
-                                        : repeatable ? Route.Repeats.ANYTHING : Route.Repeats.NODES);
+                                        ? GeneralPath.Repeats.NOTHING
+                                        : repeatable ? GeneralPath.Repeats.ANYTHING : GeneralPath.Repeats.NODES);
                 earlier.addAll(together);
                 together.clear();
                 steps.keepApart(List.of(taken), repeatable ? List.of() : earlier);

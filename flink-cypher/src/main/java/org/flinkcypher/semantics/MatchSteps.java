@@ -23,7 +23,7 @@ import org.flinkcypher.syntax.Tokens;
 
 /** The clauses that one {@code MATCH} is becoming. Each of its conditions goes into the first that has its variables. */
 final class MatchSteps {
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final ParserRuleContext place;
     private final List<Clause> clauses;
     private final Set<Variable> unbound;
@@ -32,15 +32,15 @@ final class MatchSteps {
     private final Map<Variable, Expression> definitions = new LinkedHashMap<>();
 
     /** @param declared the variables that the match brings */
-    MatchSteps(Ledger ledger, Set<Variable> declared, ParserRuleContext place, List<Clause> clauses) {
-        this.ledger = ledger;
+    MatchSteps(SymbolTable symbols, Set<Variable> declared, ParserRuleContext place, List<Clause> clauses) {
+        this.symbols = symbols;
         this.unbound = declared;
         this.place = place;
         this.clauses = clauses;
     }
 
     Variable fresh(Type type) {
-        return ledger.variable("", type, place);
+        return symbols.variable("", type, place);
     }
 
     void require(List<Expression> conjuncts) {

@@ -46,7 +46,7 @@ final class PatternBinder {
             @Nullable PropertiesContext properties,
             @Nullable WhereContext where) {}
 
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final List<Pattern> patterns = new ArrayList<>();
     private final List<Inline> inlines = new ArrayList<>();
     /** Null where a relationship may be matched twice. */
@@ -55,19 +55,19 @@ final class PatternBinder {
     private Scope scope;
     private @Nullable VariableContext firstDeclared;
 
-    PatternBinder(Ledger ledger, Scope scope) {
-        this(ledger, scope, new HashSet<>());
+    PatternBinder(SymbolTable symbols, Scope scope) {
+        this(symbols, scope, new HashSet<>());
     }
 
-    private PatternBinder(Ledger ledger, Scope scope, @Nullable Set<String> relationshipNames) {
-        this.ledger = ledger;
+    private PatternBinder(SymbolTable symbols, Scope scope, @Nullable Set<String> relationshipNames) {
+        this.symbols = symbols;
         this.scope = scope;
         this.relationshipNames = relationshipNames;
     }
 
     /** For the next pattern of the same match, whose conditions are kept apart. */
     PatternBinder next(boolean mayRepeatRelationships) {
-        return new PatternBinder(ledger, scope, mayRepeatRelationships ? null : relationshipNames);
+        return new PatternBinder(symbols, scope, mayRepeatRelationships ? null : relationshipNames);
     }
 
     List<Pattern> patterns() {
@@ -139,13 +139,13 @@ final class PatternBinder {
 
     Clause.Match match(boolean optional, @Nullable WhereContext where, ParserRuleContext place) {
         List<Expression> conditions = inlineConditions(scope);
-        conditions.addAll(Expressions.conjuncts(new ExpressionBinder(ledger, scope).where(where)));
+        conditions.addAll(Expressions.conjuncts(new ExpressionBinder(symbols, scope).where(where)));
         return new Clause.Match(optional, List.copyOf(patterns), Expressions.and(conditions), Tokens.position(place));
     }
 
     /** Computed labels, properties and {@code WHERE} inside the elements so far. */
     List<Expression> inlineConditions(Scope visible) {
-        ExpressionBinder expressions = new ExpressionBinder(ledger, visible);
+        ExpressionBinder expressions = new ExpressionBinder(symbols, visible);
         List<Expression> conditions = new ArrayList<>();
         for (Inline inline : inlines) {
             LabelsContext labels = inline.labels();
@@ -164,7 +164,7 @@ final class PatternBinder {
 
     private List<Expression> ofEach(
             Inline inline, ParserRuleContext place, Function<Expression, List<Expression>> conditions) {
-        Variable element = inline.isList() ? ledger.variable("", Type.RELATIONSHIP, place) : inline.element();
+        Variable element = inline.isList() ? symbols.variable("", Type.RELATIONSHIP, place) : inline.element();
         List<Expression> tests = conditions.apply(new Read(element));
         return !inline.isList() || tests.isEmpty()
                 ? tests
@@ -183,9 +183,9 @@ final class PatternBinder {
 
         List<Expression> equalities = new ArrayList<>();
         for (MapEntryContext entry : properties.map().mapEntry()) {
-            Expression property = ledger.placed(new Expression.Property(element, Tokens.name(entry.name())), entry);
+            Expression property = symbols.placed(new Expression.Property(element, Tokens.name(entry.name())), entry);
             equalities.add(
-                    ledger.placed(new Operate(Operation.EQUAL, property, expressions.bind(entry.expression())), entry));
+                    symbols.placed(new Operate(Operation.EQUAL, property, expressions.bind(entry.expression())), entry));
         }
         return equalities;
     }
@@ -265,7 +265,7 @@ final class PatternBinder {
 
     private Variable element(@Nullable VariableContext written, Type type, ParserRuleContext place) {
         if (written == null) {
-            return ledger.variable("", type, place);
+            return symbols.variable("", type, place);
         }
         String name = Tokens.name(written);
         Variable bound = scope.find(name);
@@ -297,7 +297,7 @@ final class PatternBinder {
 
     /** Declares the list that an element of a quantified pattern is outside it. */
     Variable declareList(Variable element, ParserRuleContext place) {
-        Variable list = ledger.variable(
+        Variable list = symbols.variable(
                 element.name().isEmpty() ? "" : scope.unused(element.name(), place),
                 Type.listOf(element.type()),
                 place);
@@ -306,7 +306,7 @@ final class PatternBinder {
     }
 
     Variable declare(VariableContext name, Type type) {
-        Variable variable = ledger.variable(scope.unused(name), type, name);
+        Variable variable = symbols.variable(scope.unused(name), type, name);
         scope = scope.with(variable);
         if (firstDeclared == null) {
             firstDeclared = name;

@@ -16,7 +16,7 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Folds;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
                                         && steps.pending().stream().noneMatch(test -> needsTraversal(test, leg))));
     }
 
-    private static boolean fits(Expression test, Route.Leg leg) {
+    private static boolean fits(Expression test, GeneralPath.Leg leg) {
         Set<Variable> read = Expressions.variables(test);
         return !Expressions.contains(
                         test,
@@ -55,7 +55,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
                 && (Collections.disjoint(read, leg.nodes()) || leg.elements().containsAll(read));
     }
 
-    private static boolean needsTraversal(Expression test, Route.Leg leg) {
+    private static boolean needsTraversal(Expression test, GeneralPath.Leg leg) {
         Variable list = Folds.listOf(test).orElse(null);
         return list != null
                 && leg.lists().contains(list)
@@ -81,7 +81,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
                     ? steps.fresh(Type.PATH)
                     : path;
             steps.add(patternOf(path, 0, chain.legs().size()));
-            for (Route.Leg leg : chain.legs()) {
+            for (GeneralPath.Leg leg : chain.legs()) {
                 addRepetitions(leg, path == null ? Expression.NULL : nodesOf(path));
             }
         } else {
@@ -127,7 +127,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
                         .toList());
     }
 
-    private void addRepetitions(Route.Leg leg, Expression nodes) {
+    private void addRepetitions(GeneralPath.Leg leg, Expression nodes) {
         if (leg.times() == null) {
             return;
         }
@@ -140,7 +140,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
         }
     }
 
-    private Expression atEachStep(Expression test, Route.Leg leg, Expression nodes) {
+    private Expression atEachStep(Expression test, GeneralPath.Leg leg, Expression nodes) {
         Expression relationships = new Read(leg.lists().get(2));
         Variable relationship = leg.hops().get(0).variable();
         if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
@@ -171,7 +171,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
                                         new Operate(Operation.ADD, new Read(index), new Literal(1L))))));
     }
 
-    private static boolean readsNodes(Route.Leg leg) {
+    private static boolean readsNodes(GeneralPath.Leg leg) {
         return leg.times() != null
                 && leg.nodes().stream()
                         .anyMatch(node -> !node.name().isEmpty()

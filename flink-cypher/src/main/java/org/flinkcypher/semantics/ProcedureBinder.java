@@ -28,7 +28,7 @@ final class ProcedureBinder {
     private static final String COMPONENTS = "algo.components";
     private static final String DIJKSTRA = "apoc.algo.dijkstra";
 
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final Scope scope;
     private final ProcedureClauseContext call;
     private final String name;
@@ -36,8 +36,8 @@ final class ProcedureBinder {
     /** By the name of the procedure's output. */
     private final Map<String, Variable> yielded = new LinkedHashMap<>();
 
-    ProcedureBinder(Ledger ledger, Scope scope, ProcedureClauseContext call) {
-        this.ledger = ledger;
+    ProcedureBinder(SymbolTable symbols, Scope scope, ProcedureClauseContext call) {
+        this.symbols = symbols;
         this.scope = scope;
         this.call = call;
         name = call.functionName().getText().replace("`", "");
@@ -58,7 +58,7 @@ final class ProcedureBinder {
                 .map(variable -> new Query.Column(variable.name(), variable))
                 .toList());
         if (call.where() != null) {
-            clauses.add(new Clause.Filter(new ExpressionBinder(ledger, after).where(call.where())));
+            clauses.add(new Clause.Filter(new ExpressionBinder(symbols, after).where(call.where())));
         }
         return after;
     }
@@ -77,19 +77,19 @@ final class ProcedureBinder {
     private void list(Catalogue catalogue) {
         arguments(0, 0);
         declare(Map.of(catalogue.output, Type.STRING));
-        body.add(catalogue.listInto(output(catalogue.output, Type.STRING), ledger, call));
+        body.add(catalogue.listInto(output(catalogue.output, Type.STRING), symbols, call));
     }
 
     private void components(List<Expression> arguments) {
         declare(ImmutableMap.of("node", Type.NODE, "component", Type.INTEGER, "size", Type.INTEGER));
         Expression types = arguments.isEmpty() ? Expression.NULL : arguments.get(0);
-        Variable root = ledger.variable("", Type.NODE, call);
+        Variable root = symbols.variable("", Type.NODE, call);
         body.add(new Clause.Components(types, output("node", Type.NODE), root, Tokens.position(call)));
         body.add(new Clause.Let(output("component", Type.INTEGER), new Expression.Call("id", new Read(root))));
         Variable size = yielded.get("size");
         if (size != null) {
             Clause members =
-                    new Clause.Components(types, ledger.variable("", Type.NODE, call), root, Tokens.position(call));
+                    new Clause.Components(types, symbols.variable("", Type.NODE, call), root, Tokens.position(call));
             Clause count = new Clause.Aggregate(
                     List.of(root), List.of(new Clause.Aggregation(size, AggregateFunction.COUNT, false, List.of())));
             body.add(new Clause.Call(false, List.of(members, count), List.of(size)));
@@ -107,7 +107,7 @@ final class ProcedureBinder {
         List<Variable> ends = new ArrayList<>();
         for (int i = 0; i < 2; i++) {
             TypeChecks.require(arguments.get(i), DIJKSTRA, call.expression(i), Type.Kind.NODE);
-            ends.add(ledger.variable("", Type.NODE, call.expression(i)));
+            ends.add(symbols.variable("", Type.NODE, call.expression(i)));
             body.add(new Clause.Let(ends.get(i), arguments.get(i)));
         }
         Variable path = output("path", Type.PATH);
@@ -131,7 +131,7 @@ final class ProcedureBinder {
                     call,
                     name + " takes " + (most == 0 ? "no" : least + " to " + most) + " arguments, not " + given);
         }
-        return new ExpressionBinder(ledger, scope).bindAll(call.expression());
+        return new ExpressionBinder(symbols, scope).bindAll(call.expression());
     }
 
     private void declare(Map<String, Type> outputs) {
@@ -162,10 +162,10 @@ final class ProcedureBinder {
                     place,
                     "Variable " + Faults.quoted(as) + " is already declared. Yield each output once, under a new name");
         }
-        yielded.put(output, ledger.variable(as, type, place));
+        yielded.put(output, symbols.variable(as, type, place));
     }
 
     private Variable output(String output, Type type) {
-        return Objects.requireNonNullElseGet(yielded.get(output), () -> ledger.variable("", type, call));
+        return Objects.requireNonNullElseGet(yielded.get(output), () -> symbols.variable("", type, call));
     }
 }

@@ -39,7 +39,7 @@ import org.flinkcypher.syntax.grammar.CypherParser.WithClauseContext;
 final class ProjectionBinder {
     private record Item(String name, Expression value, boolean aggregating, ParserRuleContext place) {}
 
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final Scope input;
     private final List<Clause> clauses;
     private final Aggregations aggregations;
@@ -53,12 +53,12 @@ final class ProjectionBinder {
     private Scope output;
     private boolean grouped;
 
-    ProjectionBinder(Ledger ledger, Scope input, List<Clause> clauses) {
-        this.ledger = ledger;
+    ProjectionBinder(SymbolTable symbols, Scope input, List<Clause> clauses) {
+        this.symbols = symbols;
         this.input = input;
         this.output = input;
         this.clauses = clauses;
-        this.aggregations = new Aggregations(ledger, input);
+        this.aggregations = new Aggregations(symbols, input);
     }
 
     List<Query.Column> with(WithClauseContext with) {
@@ -66,7 +66,7 @@ final class ProjectionBinder {
         if (with.where() != null) {
             ExpressionContext condition = with.where().expression();
             clauses.add(new Clause.Filter(afterGrouping(
-                    new ExpressionBinder(ledger, output).condition(condition, "WHERE"), false, condition)));
+                    new ExpressionBinder(symbols, output).condition(condition, "WHERE"), false, condition)));
         }
         return columns;
     }
@@ -83,7 +83,7 @@ final class ProjectionBinder {
         List<Item> items = new ArrayList<>();
         for (ProjectionItemContext item : projection.projectionItem()) {
             int callsBefore = aggregations.calls();
-            Expression value = new ExpressionBinder(ledger, input, aggregations).bind(item.expression());
+            Expression value = new ExpressionBinder(symbols, input, aggregations).bind(item.expression());
             items.add(new Item(name(item, value, needNames), value, aggregations.calls() > callsBefore, item));
         }
         Set<String> names = new HashSet<>();
@@ -149,7 +149,7 @@ final class ProjectionBinder {
                 keyVariables.add(let(new Item("", Expression.TRUE, false, projection), Expression.TRUE));
             }
             clauses.add(new Clause.Aggregate(List.copyOf(keyVariables), aggregates));
-            ledger.noteKeys(keyVariables);
+            symbols.noteKeys(keyVariables);
         }
         List<Query.Column> columns = new ArrayList<>();
         for (Item item : items) {
@@ -159,7 +159,7 @@ final class ProjectionBinder {
         }
         output = input.with(columns);
         noteTexts(items, columns);
-        Paging.bind(projection.paging(), this::sortKey, new ExpressionBinder(ledger, output), clauses);
+        Paging.bind(projection.paging(), this::sortKey, new ExpressionBinder(symbols, output), clauses);
         return List.copyOf(columns);
     }
 
@@ -168,7 +168,7 @@ final class ProjectionBinder {
             return read.variable();
         }
         Type type = Types.of(value);
-        Variable variable = ledger.variable(item.name(), type, item.place());
+        Variable variable = symbols.variable(item.name(), type, item.place());
         clauses.add(new Clause.Let(variable, value));
         return variable;
     }
@@ -190,7 +190,7 @@ final class ProjectionBinder {
             return new Read(column);
         }
         int callsBefore = aggregations.calls();
-        Expression key = new ExpressionBinder(ledger, output, aggregations).bind(written);
+        Expression key = new ExpressionBinder(symbols, output, aggregations).bind(written);
         return afterGrouping(key, aggregations.calls() > callsBefore, written);
     }
 
@@ -225,6 +225,6 @@ final class ProjectionBinder {
         if (key != null && recognised && !Expressions.variables(expression).isEmpty()) {
             return new Read(key);
         }
-        return ledger.mapChildren(expression, child -> overKeys(child, propertiesOnly));
+        return symbols.mapChildren(expression, child -> overKeys(child, propertiesOnly));
     }
 }

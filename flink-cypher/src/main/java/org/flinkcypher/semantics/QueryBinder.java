@@ -40,11 +40,11 @@ final class QueryBinder {
         PASSING
     }
 
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final Role role;
 
-    QueryBinder(Ledger ledger, Role role) {
-        this.ledger = ledger;
+    QueryBinder(SymbolTable symbols, Role role) {
+        this.symbols = symbols;
         this.role = role;
     }
 
@@ -58,7 +58,7 @@ final class QueryBinder {
         Body body = null;
         for (StageContext stage : query.stage()) {
             QueryBinder binder =
-                    stage == query.stage(query.stage().size() - 1) ? this : new QueryBinder(ledger, Role.PASSING);
+                    stage == query.stage(query.stage().size() - 1) ? this : new QueryBinder(symbols, Role.PASSING);
             Scope passed = body == null ? scope : scope.withOnly(body.columns());
             if (body != null && body.columns().isEmpty()) {
                 // After FINISH, the next stage starts afresh.
@@ -89,7 +89,7 @@ final class QueryBinder {
     /** Each row takes the first branch whose condition is true, as a subquery of its own. */
     private Body conditional(StageContext stage, Scope scope) {
         List<Expression> conditions = stage.whenBranch().stream()
-                .map(when -> new ExpressionBinder(ledger, scope).condition(when.expression(), "WHEN"))
+                .map(when -> new ExpressionBinder(symbols, scope).condition(when.expression(), "WHEN"))
                 .toList();
         List<OperandContext> operands = Stream.concat(
                         stage.whenBranch().stream().map(WhenBranchContext::operand), Stream.ofNullable(stage.otherwise))
@@ -97,21 +97,21 @@ final class QueryBinder {
         List<Expression> numbers = LongStream.rangeClosed(0, conditions.size())
                 .<Expression>mapToObj(Literal::new)
                 .toList();
-        Variable choice = ledger.variable("", Type.INTEGER, stage);
-        QueryBinder binder = role == Role.TOP ? new QueryBinder(ledger, Role.PASSING) : this;
+        Variable choice = symbols.variable("", Type.INTEGER, stage);
+        QueryBinder binder = role == Role.TOP ? new QueryBinder(symbols, Role.PASSING) : this;
         List<Body> branches = new ArrayList<>();
         for (OperandContext operand : operands) {
             Body body = binder.operand(operand, branch -> scope, scope);
             Clause taken =
                     new Clause.Filter(new Operate(Operation.EQUAL, new Read(choice), numbers.get(branches.size())));
-            Body called = body.asCall(false, scope, ledger, operand);
+            Body called = body.asCall(false, scope, symbols, operand);
             branches.add(new Body(List.of(taken, called.clauses().get(0)), called.columns()));
             requireSameColumns(branches.get(0), body, operand, "All branches of WHEN");
         }
         Body all = oneAfterAnother(branches, stage);
         Clause choose = new Clause.Let(
                 choice, new Case(conditions, numbers.subList(0, conditions.size()), numbers.get(conditions.size())));
-        return new Body(List.of(choose, all.clauses().get(0)), all.columns()).asCall(false, scope, ledger, stage);
+        return new Body(List.of(choose, all.clauses().get(0)), all.columns()).asCall(false, scope, symbols, stage);
     }
 
     private static void requireSameColumns(Body first, Body other, ParserRuleContext place, String who) {
@@ -143,7 +143,7 @@ final class QueryBinder {
         }
         List<Variable> results =
                 all.columns().stream().map(Query.Column::variable).toList();
-        ledger.noteKeys(results);
+        symbols.noteKeys(results);
         return new Body(List.of(all.clauses().get(0), new Clause.Aggregate(results, List.of())), all.columns());
     }
 
@@ -152,7 +152,7 @@ final class QueryBinder {
         List<Query.Column> columns = new ArrayList<>();
         for (String name : names) {
             Type type = branches.stream().map(body -> body.column(name).type()).reduce(Type.NULL, Type::either);
-            columns.add(new Query.Column(name, ledger.variable(name, type, place)));
+            columns.add(new Query.Column(name, symbols.variable(name, type, place)));
         }
         List<Variable> results = columns.stream().map(Query.Column::variable).toList();
         Clause union = new Clause.Union(
@@ -168,12 +168,12 @@ final class QueryBinder {
         List<Clause> clauses = new ArrayList<>();
         Scope scope = initial;
         for (ClauseContext clause : query.clause()) {
-            scope = new ClauseBinder(ledger, clauses).bind(clause, scope);
+            scope = new ClauseBinder(symbols, clauses).bind(clause, scope);
         }
         List<Query.Column> columns = List.of();
         if (query.returnClause() != null) {
-            ledger.countClause(query.returnClause());
-            columns = new ProjectionBinder(ledger, scope, clauses).returning(query.returnClause(), role);
+            symbols.countClause(query.returnClause());
+            columns = new ProjectionBinder(symbols, scope, clauses).returning(query.returnClause(), role);
         } else if (query.FINISH() != null) {
             clauses.add(new Clause.Filter(Expression.FALSE));
         } else if (role == Role.TOP

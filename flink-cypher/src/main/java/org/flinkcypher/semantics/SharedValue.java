@@ -18,16 +18,16 @@ final class SharedValue {
 
     private SharedValue() {}
 
-    static Expression in(Expression value, Ledger ledger, ParserRuleContext place, UnaryOperator<Expression> body) {
+    static Expression in(Expression value, SymbolTable symbols, ParserRuleContext place, UnaryOperator<Expression> body) {
         if (canRepeat(value)) {
             return body.apply(value);
         }
-        Variable held = ledger.variable("", Types.of(value), place);
+        Variable held = symbols.variable("", Types.of(value), place);
         Expression once = new Expression.Comprehension(
                 held,
                 new Operate(Operation.LIST, value),
                 Expression.TRUE,
-                ledger.below(2, place, () -> body.apply(new Expression.Read(held))));
+                symbols.below(2, place, () -> body.apply(new Expression.Read(held))));
         return new Operate(Operation.INDEX, once, new Expression.Literal(0L));
     }
 

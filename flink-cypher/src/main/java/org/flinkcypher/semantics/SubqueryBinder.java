@@ -19,18 +19,18 @@ import org.flinkcypher.syntax.grammar.CypherParser.SubqueryContext;
 
 /** Binds one of the expressions that read the graph, all of which become a {@link Subquery}. */
 final class SubqueryBinder {
-    private final Ledger ledger;
+    private final SymbolTable symbols;
     private final Scope scope;
     private final PatternBinder patterns;
 
-    SubqueryBinder(Ledger ledger, Scope outer) {
-        this.ledger = ledger;
+    SubqueryBinder(SymbolTable symbols, Scope outer) {
+        this.symbols = symbols;
         this.scope = outer.nested();
-        this.patterns = new PatternBinder(ledger, scope);
+        this.patterns = new PatternBinder(symbols, scope);
     }
 
     Expression bind(AtomContext atom) {
-        ledger.countClause(atom);
+        symbols.countClause(atom);
         if (atom instanceof PatternPredicateContext predicate) {
             return predicate(predicate);
         } else if (atom instanceof PatternComprehensionContext comprehension) {
@@ -45,34 +45,34 @@ final class SubqueryBinder {
         patterns.add(null, predicate.barePath());
         patterns.requireNoNewVariables();
         Clause match = patterns.match(false, null, predicate);
-        return ledger.barePattern(over(match, SubqueryKind.EXISTS, Expression.TRUE, predicate), predicate);
+        return symbols.barePattern(over(match, SubqueryKind.EXISTS, Expression.TRUE, predicate), predicate);
     }
 
     private Expression comprehension(PatternComprehensionContext comprehension) {
         patterns.add(comprehension.variable(), comprehension.barePath());
         Clause match = patterns.match(false, comprehension.where(), comprehension);
-        Expression result = new ExpressionBinder(ledger, patterns.scope()).bind(comprehension.expression());
+        Expression result = new ExpressionBinder(symbols, patterns.scope()).bind(comprehension.expression());
         return over(match, SubqueryKind.COLLECT, result, comprehension);
     }
 
     private Expression shortestPath(ShortestPathValueContext shortest) {
-        Variable path = ledger.variable("", Type.PATH, shortest);
+        Variable path = symbols.variable("", Type.PATH, shortest);
         patterns.add(path, shortest.shortestPath());
         patterns.requireNoNewVariables();
         Expression paths = over(patterns.match(false, null, shortest), SubqueryKind.COLLECT, new Read(path), shortest);
         return shortest.shortestPath().SHORTESTPATH() == null
                 ? paths
-                : ledger.placed(new Expression.Call("head", paths), shortest);
+                : symbols.placed(new Expression.Call("head", paths), shortest);
     }
 
     private Expression subquery(SubqueryContext subquery) {
         SubqueryKind kind = SubqueryKind.valueOf(subquery.kind.getText().toUpperCase(Locale.ROOT));
         Body body;
         if (subquery.query() != null) {
-            body = new QueryBinder(ledger, QueryBinder.Role.valueOf(kind.name())).query(subquery.query(), scope);
+            body = new QueryBinder(symbols, QueryBinder.Role.valueOf(kind.name())).query(subquery.query(), scope);
         } else {
             body = new Body(
-                    new MatchBinder(ledger, scope, false, subquery).bind(false, subquery.patterns(), subquery.where()),
+                    new MatchBinder(symbols, scope, false, subquery).bind(false, subquery.patterns(), subquery.where()),
                     List.of());
         }
         Expression result = Expression.TRUE;

@@ -20,7 +20,7 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.RouteParts;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -46,7 +46,7 @@ final class TraversedChain {
     }
 
     /** Gives the list of the path's relationships. */
-    Expression add(Route.Repeats repeats) {
+    Expression add(GeneralPath.Repeats repeats) {
         Pattern.Node left = chain.stops().get(0);
         Pattern.Node right = chain.stops().get(chain.legs().size());
         boolean fromLeft = knowledgeOf(left) >= knowledgeOf(right);
@@ -100,7 +100,7 @@ final class TraversedChain {
         steps.flush();
     }
 
-    private Route route(Route.Repeats repeats, Variable path) {
+    private GeneralPath route(GeneralPath.Repeats repeats, Variable path) {
         List<Variable> stops = new ArrayList<>();
         for (Pattern.Node stop : chain.stops()) {
             boolean isEnd = stops.isEmpty() || stops.size() == chain.legs().size();
@@ -112,13 +112,13 @@ final class TraversedChain {
                 conditions.add(new HasLabels(new Read(local), stop.labels()));
             }
         }
-        List<Route.Leg> legs = new ArrayList<>();
-        for (Route.Leg leg : chain.legs()) {
+        List<GeneralPath.Leg> legs = new ArrayList<>();
+        for (GeneralPath.Leg leg : chain.legs()) {
             Pattern.Hop hop = leg.hops().get(0);
             legs.add(
                     leg.times() != null
                             ? leg
-                            : new Route.Leg(
+                            : new GeneralPath.Leg(
                                     List.copyOf(stops.subList(legs.size(), legs.size() + 2)),
                                     List.of(new Pattern.Hop(
                                             local(hop.variable(), Type.RELATIONSHIP),
@@ -137,7 +137,7 @@ final class TraversedChain {
                 chain.stops().get(0).variable(), chain.stops().get(legs.size()).variable());
         conditions.addAll(inside);
         conditions.addAll(steps.take(test -> steps.canRead(test, chain.isSelective() ? ends : visible)));
-        Route route = new Route(stops, legs, Expressions.and(conditions), repeats);
+        GeneralPath route = new GeneralPath(stops, legs, Expressions.and(conditions), repeats);
         Map<Variable, Read> renamed = new HashMap<>(own);
         chain.paths().forEach(alias -> renamed.put(alias, new Read(path)));
         visible.addAll(route.elements());

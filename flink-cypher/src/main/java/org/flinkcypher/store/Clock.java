@@ -227,13 +227,13 @@ public final class Clock {
     }
 
     public byte[] checkpoint() {
-        return Memos.encode(this, Clock::write);
+        return MetadataCodec.encode(this, Clock::write);
     }
 
-    public void restore(byte[] memo) {
-        Memos.decode(
-                memo,
-                in -> Memos.versionOf(memo) == 1 ? readTimes(in) : readTimes(in).readLogs(in));
+    public void restore(byte[] metadata) {
+        MetadataCodec.decode(
+                metadata,
+                in -> MetadataCodec.versionOf(metadata) == 1 ? readTimes(in) : readTimes(in).readLogs(in));
     }
 
     private void write(DataOutput out) throws IOException {
@@ -242,14 +242,14 @@ public final class Clock {
         for (long time : new long[] {frontier, anchor, anchorWall, seen.last(), seen.newest(), seen.horizon()}) {
             out.writeLong(time);
         }
-        Memos.writeList(sources, SourceState::write, out);
+        MetadataCodec.writeList(sources, SourceState::write, out);
         out.writeLong(completeFrom);
-        Memos.writeList(commits, Commit::write, out);
+        MetadataCodec.writeList(commits, Commit::write, out);
     }
 
     private Clock readLogs(DataInput in) throws IOException {
         completeFrom = in.readLong();
-        commits.addAll(Memos.readList(Commit::read, in));
+        commits.addAll(MetadataCodec.readList(Commit::read, in));
         return this;
     }
 

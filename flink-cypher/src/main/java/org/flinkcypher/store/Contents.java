@@ -23,7 +23,7 @@ interface Contents {
     /**
      * Finishes loading the elements, and emits them.
      *
-     * @param unsent as {@link LoadMemo#unsent}, which the slices keep up to date
+     * @param unsent as {@link LoadMetadata#unsent}, which the slices keep up to date
      * @param present tests an element's time, from which {@code retain} counts; null where none is to be emitted
      */
     Slices slices(NavigableMap<Integer, Integer> unsent, Version truncated, @Nullable LongPredicate present);

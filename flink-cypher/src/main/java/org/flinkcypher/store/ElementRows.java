@@ -40,7 +40,7 @@ final class ElementRows {
     final RowTable table;
 
     private final String name;
-    private final Layout layout;
+    private final StoredLayout layout;
     private final StateSpace state;
     private final Consumer<Batch> out;
     private final int[] columnOfCell;
@@ -50,7 +50,7 @@ final class ElementRows {
     private final int[] outputCells;
     private final BatchBuilder emitted;
 
-    ElementRows(TableSpec spec, Layout layout, StateSpace state, Consumer<Batch> out) {
+    ElementRows(TableSpec spec, StoredLayout layout, StateSpace state, Consumer<Batch> out) {
         this.layout = layout;
         this.state = state;
         this.out = out;

@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when each query's changes go out, so that its output only ever sums to a true answer. Changes that must wait are
- * netted in {@code owed}, and go out together in the first snapshot that may show them. They wait for two reasons:
+ * netted in {@code unsent}, and go out together in the first snapshot that may show them. They wait for two reasons:
  *
  * <ul>
  *   <li>The query is failing: some of its {@link StandingErrors} have not been retracted.
- *   <li>The plan has been rebuilt, and reports its whole answer again. {@code owed} then starts as the negation of what
+ *   <li>The plan has been rebuilt, and reports its whole answer again. {@code unsent} then starts as the negation of what
  *       was emitted, so that at the first snapshot after the old frontier it holds exactly the difference.
  * </ul>
  */
@@ -96,7 +96,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         }
     }
 
-    private record Memo(
+    private record Metadata(
             boolean loaded,
             long frontier,
             boolean rebuilding,
@@ -108,18 +108,18 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
             out.writeLong(frontier);
             out.writeBoolean(rebuilding);
             out.writeBoolean(awaitsReplay);
-            Memos.writeList(shapes, Shape::write, out);
-            Memos.writeList(failures, Failure::write, out);
+            MetadataCodec.writeList(shapes, Shape::write, out);
+            MetadataCodec.writeList(failures, Failure::write, out);
         }
 
-        static Memo read(DataInput in, int version) throws IOException {
-            return new Memo(
+        static Metadata read(DataInput in, int version) throws IOException {
+            return new Metadata(
                     in.readBoolean(),
                     in.readLong(),
                     in.readBoolean(),
                     version > 1 && in.readBoolean(),
-                    Memos.readList(Shape::read, in),
-                    version == 1 ? List.of() : Memos.readList(Failure::read, in));
+                    MetadataCodec.readList(Shape::read, in),
+                    version == 1 ? List.of() : MetadataCodec.readList(Failure::read, in));
         }
     }
 
@@ -130,12 +130,12 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
 
         void write(DataOutput out) throws IOException {
             out.writeUTF(name);
-            Memos.writeList(columns, Memos::writeText, out);
+            MetadataCodec.writeList(columns, MetadataCodec::writeText, out);
             out.writeBoolean(hasBinding);
         }
 
         static Shape read(DataInput in) throws IOException {
-            return new Shape(in.readUTF(), Memos.readList(Memos::readText, in), in.readBoolean());
+            return new Shape(in.readUTF(), MetadataCodec.readList(MetadataCodec::readText, in), in.readBoolean());
         }
     }
 
@@ -169,7 +169,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         begin(time);
         Answer answer = answers.get(query);
         if (rebuilding || answer.isFailing() || answer.hasErrors()) {
-            add(owed(answer.shape), changes);
+            add(unsent(answer.shape), changes);
         } else {
             emit(answer, time, changes);
         }
@@ -243,9 +243,9 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
 
     private void catchUp(Answer answer, long snapshot) {
         if (rebuilding || answer.isFailing()) {
-            Csr owed = owed(answer.shape);
-            owed.scan((keys, rows) -> emit(answer, snapshot, rows));
-            owed.clear();
+            Csr unsent = unsent(answer.shape);
+            unsent.scan((keys, rows) -> emit(answer, snapshot, rows));
+            unsent.clear();
         }
         if (answer.isFailing()) {
             answer.failingSince = Snapshots.NEVER;
@@ -262,15 +262,15 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
 
     public byte[] checkpoint() {
         state.flush();
-        return memo();
+        return metadata();
     }
 
     /** What a checkpoint must hold besides the state. */
-    public byte[] memo() {
+    public byte[] metadata() {
         List<Failure> failures = answers.stream()
                 .map(answer -> new Failure(answer.shape.name(), answer.failingSince, answer.errors.count()))
                 .toList();
-        return Memos.encode(new Memo(loaded, frontier, rebuilding, awaitsReplay, shapes, failures), Memo::write);
+        return MetadataCodec.encode(new Metadata(loaded, frontier, rebuilding, awaitsReplay, shapes, failures), Metadata::write);
     }
 
     /**
@@ -278,45 +278,45 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
      * Returns where each query resumes.
      */
     public List<Resumption> restore(byte[] bytes, boolean rebuilds) {
-        int version = Memos.versionOf(bytes);
-        Memo memo = Memos.decode(bytes, in -> Memo.read(in, version));
-        awaitsReplay = rebuilds || memo.awaitsReplay();
-        loaded = memo.loaded();
-        frontier = memo.frontier();
-        rebuilding = memo.rebuilding() || (rebuilds && loaded);
+        int version = MetadataCodec.versionOf(bytes);
+        Metadata metadata = MetadataCodec.decode(bytes, in -> Metadata.read(in, version));
+        awaitsReplay = rebuilds || metadata.awaitsReplay();
+        loaded = metadata.loaded();
+        frontier = metadata.frontier();
+        rebuilding = metadata.rebuilding() || (rebuilds && loaded);
         if (rebuilds) {
             ResultCollector.forget(state);
         }
-        for (Shape old : memo.shapes()) {
+        for (Shape old : metadata.shapes()) {
             if (!shapes.contains(old)) {
                 requireGone(old);
                 emitted(old).clear();
             }
             if (rebuilds) {
-                owed(old).clear();
+                unsent(old).clear();
                 StandingErrors.forget(state, old.name());
             }
         }
         for (Answer answer : answers) {
-            for (Failure failure : memo.failures()) {
+            for (Failure failure : metadata.failures()) {
                 if (failure.query().equals(answer.shape.name())) {
                     answer.failingSince = failure.since();
                     answer.errors.count(rebuilds ? 0 : failure.errors());
                 }
             }
             if (rebuilds) {
-                emitted(answer.shape).scan((keys, rows) -> owed(answer.shape).add(keys.clone(), rows.negated()));
+                emitted(answer.shape).scan((keys, rows) -> unsent(answer.shape).add(keys.clone(), rows.negated()));
             }
         }
         return shapes.stream()
                 .map(shape -> new Resumption(
-                        memo.shapes().contains(shape), !emitted(shape).isEmpty(), frontier, version == 1))
+                        metadata.shapes().contains(shape), !emitted(shape).isEmpty(), frontier, version == 1))
                 .toList();
     }
 
-    /** Goes on from the rows of another plan, whose memo this is. The difference goes out with this plan's first snapshot. */
-    public void takeOver(byte[] memo, long firstSnapshot) {
-        restore(memo, true);
+    /** Goes on from the rows of another plan, whose metadata this is. The difference goes out with this plan's first snapshot. */
+    public void takeOver(byte[] metadata, long firstSnapshot) {
+        restore(metadata, true);
         rebuilding = true;
         loaded = firstSnapshot != INITIAL;
         frontier = loaded ? firstSnapshot - 1 : INITIAL;
@@ -355,7 +355,7 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         return state.csr("emitted/" + shape.name(), shape.width());
     }
 
-    private Csr owed(Shape shape) {
+    private Csr unsent(Shape shape) {
         return state.csr("owed/" + shape.name(), shape.width());
     }
 }

@@ -58,27 +58,27 @@ public final class GraphStore {
     }
 
     /** Takes the results of {@link #checkpoint} from all subtasks, or none for a fresh start. */
-    public GraphStore(StoreSpec spec, Storage storage, List<byte[]> memos, Output output) {
+    public GraphStore(StoreSpec spec, Storage storage, List<byte[]> allMetadata, Output output) {
         this.spec = spec;
         this.storage = storage;
         this.output = output;
-        StoreMemo memo = StoreMemo.restore(spec, memos);
+        StoreMetadata metadata = StoreMetadata.restore(spec, allMetadata);
         guard = new IdGuard(storage);
-        sealed = memo.load().sealed();
-        inputEnded = memo.load().sealedAnywhere();
-        loading = memo.load().loading();
-        closes = new Closes(readers, memo.closes());
-        frontier = memo.frontier();
-        lastChange = memo.lastChange();
+        sealed = metadata.load().sealed();
+        inputEnded = metadata.load().sealedAnywhere();
+        loading = metadata.load().loading();
+        closes = new Closes(readers, metadata.closes());
+        frontier = metadata.frontier();
+        lastChange = metadata.lastChange();
         spec.tables().stream()
                 .filter(table -> table.use() != TableSpec.Use.TIMES)
                 .sorted(Comparator.comparing(TableSpec::relationships))
-                .forEach(table -> open(table, memo.table(table.name()).orElse(TableMemo.fresh(table)), memo.format()));
-        memo.tables().forEach(this::dropIfUnused);
-        if (memo.load().sealedAnywhere() && loading) {
+                .forEach(table -> open(table, metadata.table(table.name()).orElse(TableMetadata.fresh(table)), metadata.format()));
+        metadata.tables().forEach(this::dropIfUnused);
+        if (metadata.load().sealedAnywhere() && loading) {
             tables.values()
                     .forEach(table ->
-                            table.resumeSending(memo.load().unsent(table.table().name())));
+                            table.resumeSending(metadata.load().unsent(table.table().name())));
         }
     }
 
@@ -148,11 +148,11 @@ public final class GraphStore {
         // Whatever steps the subtasks have taken, they then agree on the closes and commits that are left.
         beginCloses();
         storage.flush();
-        List<TableMemo> memos = tables.values().stream().map(StoredTable::memo).toList();
+        List<TableMetadata> allMetadata = tables.values().stream().map(StoredTable::metadata).toList();
         Map<String, Map<Integer, Integer>> unsent = new LinkedHashMap<>();
         tables.values().forEach(table -> unsent.put(table.table().name(), table.unsent()));
-        LoadMemo load = new LoadMemo(sealed, sealed, loading, unsent);
-        return new StoreMemo(Memos.VERSION, spec.isContinuous(), load, frontier, lastChange, memos, closes.left())
+        LoadMetadata load = new LoadMetadata(sealed, sealed, loading, unsent);
+        return new StoreMetadata(MetadataCodec.VERSION, spec.isContinuous(), load, frontier, lastChange, allMetadata, closes.left())
                 .encode();
     }
 
@@ -161,7 +161,7 @@ public final class GraphStore {
         return lastChange;
     }
 
-    private void open(TableSpec table, TableMemo memo, int format) {
+    private void open(TableSpec table, TableMetadata metadata, int format) {
         int index = spec.tables().indexOf(table);
         Consumer<Batch> out = rows -> {
             if (table.use() == TableSpec.Use.READ) {
@@ -169,17 +169,17 @@ public final class GraphStore {
             }
         };
         StoredTable stored =
-                new StoredTable(spec, table, memo, sealed, storage, guard, counters, out, output::setAside);
-        stored.migrate(memo, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
+                new StoredTable(spec, table, metadata, sealed, storage, guard, counters, out, output::setAside);
+        stored.migrate(metadata, format == 1 ? FormatOneMigration.of(table) : Rewrite.Values.SAME);
         if (format == 1) {
             stored.leaveFormatOne(frontier, System.currentTimeMillis());
         }
         tables.put(index, stored);
     }
 
-    private void dropIfUnused(TableMemo memo) {
-        if (tables.values().stream().noneMatch(table -> table.table().name().equals(memo.name()))) {
-            new StoredTable(spec, memo.spec(), memo, sealed, storage, guard, counters, rows -> {}, change -> {})
+    private void dropIfUnused(TableMetadata metadata) {
+        if (tables.values().stream().noneMatch(table -> table.table().name().equals(metadata.name()))) {
+            new StoredTable(spec, metadata.spec(), metadata, sealed, storage, guard, counters, rows -> {}, change -> {})
                     .clear();
         }
     }

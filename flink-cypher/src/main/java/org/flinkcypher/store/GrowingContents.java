@@ -31,7 +31,7 @@ final class GrowingContents implements Contents {
 
     GrowingContents(
             TableSpec table,
-            Layout layout,
+            StoredLayout layout,
             Versions versions,
             boolean keepsAll,
             Storage storage,
@@ -43,8 +43,8 @@ final class GrowingContents implements Contents {
         this.out = out;
         output = layout.output();
         expires = table.settings().expires();
-        lasting = new TimeQueue(storage, "lasting/" + table.name(), Chunks.NO_ID);
-        expiring = new TimeQueue(storage, "expiring/" + table.name(), Chunks.NO_ID);
+        lasting = new TimeQueue(storage, "lasting/" + table.name(), SpilledBatches.NO_ID);
+        expiring = new TimeQueue(storage, "expiring/" + table.name(), SpilledBatches.NO_ID);
         swapped = Batches.swapping(layout.width(), ChangeBatch.TIME, layout.since());
     }
 
@@ -67,11 +67,11 @@ final class GrowingContents implements Contents {
             return unsent::clear;
         }
         Multiset<Integer> passed = HashMultiset.create();
-        Queue<Chunks.Key> lastingKeys = new ArrayDeque<>(lasting.shelveAll());
-        Queue<Chunks.Key> expiringKeys = new ArrayDeque<>(expiring.shelveAll());
+        Queue<SpilledBatches.Key> lastingKeys = new ArrayDeque<>(lasting.spillAllToBlobs());
+        Queue<SpilledBatches.Key> expiringKeys = new ArrayDeque<>(expiring.spillAllToBlobs());
         return () -> {
             boolean lasts = !lastingKeys.isEmpty();
-            Chunks.Key key = (lasts ? lastingKeys : expiringKeys).poll();
+            SpilledBatches.Key key = (lasts ? lastingKeys : expiringKeys).poll();
             if (key == null) {
                 unsent.clear();
                 if (!keepsAll) {

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyedContents implements Contents {
     private final TableSettings settings;
-    private final Layout layout;
+    private final StoredLayout layout;
     private final boolean live;
     private final boolean expiresLater;
     private final Versions versions;
@@ -56,7 +56,7 @@ final class KeyedContents implements Contents {
     KeyedContents(
             StoreSpec spec,
             TableSpec table,
-            Layout layout,
+            StoredLayout layout,
             Versions versions,
             Storage storage,
             Tombstones tombstones,

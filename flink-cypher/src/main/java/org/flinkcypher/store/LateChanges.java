@@ -17,13 +17,13 @@ import org.flinkcypher.state.column.Batch;
 /** Counts the changes of one table that came after their snapshot had closed, and reports those that are never shown. */
 final class LateChanges {
     private final TableSpec table;
-    private final Layout layout;
+    private final StoredLayout layout;
     private final StoreCounters counters;
     private final Consumer<Overdue> overdue;
     private long closed;
     private long snapshot;
 
-    LateChanges(TableSpec table, Layout layout, StoreCounters counters, Consumer<Overdue> overdue) {
+    LateChanges(TableSpec table, StoredLayout layout, StoreCounters counters, Consumer<Overdue> overdue) {
         this.table = table;
         this.layout = layout;
         this.counters = counters;

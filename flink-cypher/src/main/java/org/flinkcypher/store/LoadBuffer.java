@@ -17,7 +17,7 @@ final class LoadBuffer implements Spillable {
     private static final int SPLIT_ROWS = 8 * Batch.MAX_ROWS;
 
     private final Storage storage;
-    private final Chunks chunks;
+    private final SpilledBatches chunks;
     private final Consumer<Batch> out;
     private final boolean isOnDisk;
     private final int firstShard;
@@ -30,10 +30,10 @@ final class LoadBuffer implements Spillable {
         this.storage = storage;
         this.out = out;
         storage.register(this);
-        firstShard = storage.shelf().firstShard();
-        isOnDisk = storage.shelf().isOnDisk();
-        chunks = new Chunks(storage, name, ChangeBatch.ID);
-        for (int part = 0; part < storage.shelf().shardCount(); part++) {
+        firstShard = storage.blobs().firstShard();
+        isOnDisk = storage.blobs().isOnDisk();
+        chunks = new SpilledBatches(storage, name, ChangeBatch.ID);
+        for (int part = 0; part < storage.blobs().shardCount(); part++) {
             parts.add(new ArrayList<>());
         }
     }
@@ -58,7 +58,7 @@ final class LoadBuffer implements Spillable {
         // Whoever takes the rows may make this buffer spill.
         List<Batch> newest = parts.set(shard - firstShard, new ArrayList<>());
         newest.forEach(rows -> charge(-Batches.footprint(rows)));
-        for (Chunks.Key key : List.copyOf(chunks.keys())) {
+        for (SpilledBatches.Key key : List.copyOf(chunks.keys())) {
             chunks.readPart(key, shard, true, out);
         }
         newest.forEach(out);
@@ -81,7 +81,7 @@ final class LoadBuffer implements Spillable {
             return;
         }
         split();
-        Chunks.Key key = chunks.newKey(0, Chunks.UNKNOWN, Chunks.UNKNOWN);
+        SpilledBatches.Key key = chunks.newKey(0, SpilledBatches.UNKNOWN, SpilledBatches.UNKNOWN);
         for (int part = 0; part < parts.size(); part++) {
             chunks.putPart(key, firstShard + part, Batch.concat(parts.set(part, new ArrayList<>())));
         }

@@ -20,8 +20,8 @@ public record Signature(Map<String, String> values) implements Serializable {
     /** Refuses to go on from a job that gave other values. What only one of the two describes is not compared. */
     public void requireSame(byte[] restored) {
         List<String> changes = new ArrayList<>();
-        boolean formatOne = Memos.versionOf(restored) == 1;
-        Memos.decode(restored, Signature::read).values.forEach((what, before) -> {
+        boolean formatOne = MetadataCodec.versionOf(restored) == 1;
+        MetadataCodec.decode(restored, Signature::read).values.forEach((what, before) -> {
             String now = values.getOrDefault(what, before);
             if (!now.equals(before) && !(formatOne && becameDecimal(before, now))) {
                 changes.add(what + " (then " + before + ", now " + now + ")");
@@ -40,21 +40,21 @@ public record Signature(Map<String, String> values) implements Serializable {
     }
 
     public byte[] encode() {
-        return Memos.encode(this, Signature::write);
+        return MetadataCodec.encode(this, Signature::write);
     }
 
     private void write(DataOutput out) throws IOException {
         out.writeInt(values.size());
         for (Map.Entry<String, String> entry : values.entrySet()) {
-            Memos.writeText(entry.getKey(), out);
-            Memos.writeText(entry.getValue(), out);
+            MetadataCodec.writeText(entry.getKey(), out);
+            MetadataCodec.writeText(entry.getValue(), out);
         }
     }
 
     private static Signature read(DataInput in) throws IOException {
         Map<String, String> values = new TreeMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            values.put(Memos.readText(in), Memos.readText(in));
+            values.put(MetadataCodec.readText(in), MetadataCodec.readText(in));
         }
         return new Signature(values);
     }

@@ -9,29 +9,29 @@ import org.flinkcypher.state.page.StateSpace;
 
 /**
  * Where one subtask of the store keeps things. Rows that wait on the heap count against the memory budget of its tables,
- * and move to the shelf when that runs short.
+ * and move to the blob store when that runs short.
  */
 public final class Storage {
     private final Shards shards;
     private final StateSpace tables;
-    private final Shelf shelf;
+    private final BlobStore blobs;
     private final long packAbove;
     private final HeapClaim claim;
     private final List<Spillable> buffers = new ArrayList<>();
     private long waitingBytes;
 
-    /** @param packAbove so many bytes of waiting rows go to the shelf in any case, where they take a fraction of the room */
-    public Storage(Shards shards, StateSpace tables, Shelf shelf, long packAbove) {
+    /** @param packAbove so many bytes of waiting rows go to the blob store in any case, where they take a fraction of the room */
+    public Storage(Shards shards, StateSpace tables, BlobStore blobs, long packAbove) {
         this.shards = shards;
         this.tables = tables;
-        this.shelf = shelf;
+        this.blobs = blobs;
         this.packAbove = packAbove;
         claim = new HeapClaim(tables, () -> "waiting changes");
     }
 
     /** Takes the number of subtasks that may share this JVM. */
-    public static Storage withShareOfHeap(Shards shards, StateSpace tables, Shelf shelf, int subtasks) {
-        return new Storage(shards, tables, shelf, Runtime.getRuntime().maxMemory() / 6 / subtasks);
+    public static Storage withShareOfHeap(Shards shards, StateSpace tables, BlobStore blobs, int subtasks) {
+        return new Storage(shards, tables, blobs, Runtime.getRuntime().maxMemory() / 6 / subtasks);
     }
 
     Shards shards() {
@@ -42,8 +42,8 @@ public final class Storage {
         return tables;
     }
 
-    Shelf shelf() {
-        return shelf;
+    BlobStore blobs() {
+        return blobs;
     }
 
     long waitingBytes() {

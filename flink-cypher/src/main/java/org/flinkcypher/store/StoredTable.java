@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredTable {
     private final StoreSpec spec;
     private final TableSpec table;
-    private final Layout layout;
+    private final StoredLayout layout;
     private final Versions versions;
     private final StoreCounters counters;
     private final LateChanges late;
@@ -37,9 +37,9 @@ final class StoredTable {
     private final Truncations truncations;
     private final boolean readsLog;
     private final boolean passesThrough;
-    private final Shelf shelf;
+    private final BlobStore blobs;
 
-    /** As {@link LoadMemo#unsent}. */
+    /** As {@link LoadMetadata#unsent}. */
     private final NavigableMap<Integer, Integer> unsent = new TreeMap<>();
 
     private boolean sealed;
@@ -49,7 +49,7 @@ final class StoredTable {
     StoredTable(
             StoreSpec spec,
             TableSpec table,
-            TableMemo memo,
+            TableMetadata metadata,
             boolean sealed,
             Storage storage,
             IdGuard guard,
@@ -59,16 +59,16 @@ final class StoredTable {
         this.spec = spec;
         this.table = table;
         this.sealed = sealed;
-        shelf = storage.shelf();
+        blobs = storage.blobs();
         if (!sealed) {
             sendAll();
         }
         this.counters = counters;
         this.out = out;
-        layout = new Layout(table, memo.slots(), memo.detailed() || table.needsDetails());
-        versions = new Versions(table, memo.inputs(), layout);
+        layout = new StoredLayout(table, metadata.slots(), metadata.detailed() || table.needsDetails());
+        versions = new Versions(table, metadata.inputs(), layout);
         late = new LateChanges(table, layout, counters, overdue);
-        truncations = new Truncations(memo.truncated(), memo.truncations(), memo.uncommitted());
+        truncations = new Truncations(metadata.truncated(), metadata.truncations(), metadata.uncommitted());
         readsLog = table.readsLog();
         boolean keyed = table.settings().keyed();
         boolean keepsAll = spec.durable() || table.isLive();
@@ -76,11 +76,11 @@ final class StoredTable {
                 && table.settings().expires()
                 && table.settings().hasStart();
         passesThrough = !keyed && !keepsAll && !loadExpires && !waitsForLastChange();
-        tombstones = new Tombstones(storage, table.name(), memo.forgottenThrough());
+        tombstones = new Tombstones(storage, table.name(), metadata.forgottenThrough());
         contents = keyed
                 ? new KeyedContents(spec, table, layout, versions, storage, tombstones, guard, late, out)
                 : new GrowingContents(table, layout, versions, keepsAll, storage, late, out);
-        int idColumn = keyed ? ChangeBatch.ID : Chunks.NO_ID;
+        int idColumn = keyed ? ChangeBatch.ID : SpilledBatches.NO_ID;
         keyOrder = new KeyOrder(spec, table, versions, storage);
         uncommitted = new Uncommitted(storage, table.name(), layout.width(), idColumn);
         pending = TimeQueue.ofChanges(storage, "pending/" + table.name(), idColumn);
@@ -88,8 +88,8 @@ final class StoredTable {
     }
 
     /** Brings restored rows into the present form, where they are not in it. */
-    void migrate(TableMemo memo, Rewrite.Values values) {
-        Rewrite rewrite = new Rewrite(layout.slots(), layout.isDetailed() && !memo.detailed(), values);
+    void migrate(TableMetadata metadata, Rewrite.Values values) {
+        Rewrite rewrite = new Rewrite(layout.slots(), layout.isDetailed() && !metadata.detailed(), values);
         if (rewrite.addsDetails() || values != Rewrite.Values.SAME) {
             contents.rewrite(rewrite);
             pending.filter(rewrite::apply);
@@ -169,8 +169,8 @@ final class StoredTable {
 
     /** Has all rows go out, from the start, as soon as the table is sealed. */
     void sendAll() {
-        for (int part = 0; part < shelf.shardCount(); part++) {
-            unsent.put(shelf.firstShard() + part, 0);
+        for (int part = 0; part < blobs.shardCount(); part++) {
+            unsent.put(blobs.firstShard() + part, 0);
         }
         sending = sealed;
         slices = null;
@@ -249,8 +249,8 @@ final class StoredTable {
         uncommitted.clear();
     }
 
-    TableMemo memo() {
-        return TableMemo.of(table, versions.inputs(), layout, truncations, tombstones.forgottenThrough());
+    TableMetadata metadata() {
+        return TableMetadata.of(table, versions.inputs(), layout, truncations, tombstones.forgottenThrough());
     }
 
     /** Only here is it known when a log's changes take effect, and so whether the graph's start holds them already. */

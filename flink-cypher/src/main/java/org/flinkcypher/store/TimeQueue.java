@@ -37,7 +37,7 @@ final class TimeQueue implements Spillable {
 
     private final Storage storage;
 
-    private final Chunks chunks;
+    private final SpilledBatches chunks;
     private final boolean byVersion;
     private final PriorityQueue<Run> runs =
             new PriorityQueue<>((left, right) -> left.compareTo(right.head(), right.origin(), right.offset()));
@@ -86,11 +86,11 @@ final class TimeQueue implements Spillable {
         }
 
         long origin() {
-            return byVersion ? rows.column(ChangeBatch.ORIGIN).bits(next) : Chunks.UNKNOWN;
+            return byVersion ? rows.column(ChangeBatch.ORIGIN).bits(next) : SpilledBatches.UNKNOWN;
         }
 
         long offset() {
-            return byVersion ? rows.column(ChangeBatch.OFFSET).bits(next) : Chunks.UNKNOWN;
+            return byVersion ? rows.column(ChangeBatch.OFFSET).bits(next) : SpilledBatches.UNKNOWN;
         }
 
         int compareTo(long time, long origin, long offset) {
@@ -99,7 +99,7 @@ final class TimeQueue implements Spillable {
                     : Version.compareByTime(time, origin(), offset(), time, origin, offset);
         }
 
-        boolean isAfter(Chunks.@Nullable Key key) {
+        boolean isAfter(SpilledBatches.@Nullable Key key) {
             return key != null && compareTo(key.time(), key.origin(), key.offset()) > 0;
         }
 
@@ -115,7 +115,7 @@ final class TimeQueue implements Spillable {
     private TimeQueue(Storage storage, String name, int idColumn, boolean byVersion) {
         this.byVersion = byVersion;
         this.storage = storage;
-        chunks = new Chunks(storage, name, idColumn);
+        chunks = new SpilledBatches(storage, name, idColumn);
         storage.register(this);
     }
 
@@ -147,7 +147,7 @@ final class TimeQueue implements Spillable {
 
     /** The least time, or {@link Snapshots#NEVER}. */
     long first() {
-        return Math.min(firstOnHeap(), firstShelved());
+        return Math.min(firstOnHeap(), firstSpilled());
     }
 
     /** Removes the rows up to a time. They come in bounded batches, in order. */
@@ -163,13 +163,13 @@ final class TimeQueue implements Spillable {
     }
 
     /** Spills, and returns the keys of all chunks in order. */
-    List<Chunks.Key> shelveAll() {
+    List<SpilledBatches.Key> spillAllToBlobs() {
         spill();
         return List.copyOf(chunks.keys());
     }
 
     /** Shows the rows that a chunk has in a shard, if any. */
-    void peek(Chunks.Key key, int shard, Consumer<Batch> out) {
+    void peek(SpilledBatches.Key key, int shard, Consumer<Batch> out) {
         chunks.readPart(key, shard, false, out);
     }
 
@@ -182,10 +182,10 @@ final class TimeQueue implements Spillable {
     /** Replaces all rows by what the filter leaves of them, which may have other times. */
     void filter(UnaryOperator<Batch> filter) {
         spill();
-        for (Chunks.Key key : new ArrayList<>(chunks.keys())) {
+        for (SpilledBatches.Key key : new ArrayList<>(chunks.keys())) {
             Batch kept = sorted(filter.apply(chunks.read(key, true)));
             if (!kept.isEmpty()) {
-                shelve(kept);
+                spillToBlob(kept);
             }
         }
     }
@@ -197,7 +197,7 @@ final class TimeQueue implements Spillable {
 
     @Override
     public void spill() {
-        merge(Snapshots.NEVER, false, new Merged(CHUNK_ROWS, Long.MAX_VALUE, this::shelve));
+        merge(Snapshots.NEVER, false, new Merged(CHUNK_ROWS, Long.MAX_VALUE, this::spillToBlob));
     }
 
     void clear() {
@@ -212,12 +212,12 @@ final class TimeQueue implements Spillable {
     }
 
     /** A chunk is read whole when its first row is due. So rows of one time and several origins, which are due far apart, are kept apart. */
-    private void shelve(Batch sorted) {
+    private void spillToBlob(Batch sorted) {
         Run run = new Run(sorted);
         boolean hasOneTime = run.head() == run.times[sorted.size() - 1];
         while (run.next < sorted.size()) {
             int from = run.next;
-            Chunks.Key key = chunks.newKey(run.head(), run.origin(), run.offset());
+            SpilledBatches.Key key = chunks.newKey(run.head(), run.origin(), run.offset());
             while (run.next < sorted.size() && (!hasOneTime || run.origin() == key.origin())) {
                 run.next++;
             }
@@ -225,19 +225,19 @@ final class TimeQueue implements Spillable {
         }
     }
 
-    private void merge(long through, boolean withShelved, Merged merged) {
+    private void merge(long through, boolean withSpilled, Merged merged) {
         boolean hasRelieved = false;
         while (merged.wanted > 0) {
-            Chunks.Key shelved =
-                    withShelved && !chunks.keys().isEmpty() ? chunks.keys().first() : null;
+            SpilledBatches.Key spilled =
+                    withSpilled && !chunks.keys().isEmpty() ? chunks.keys().first() : null;
             Run run = runs.peek();
-            if (shelved != null && shelved.time() <= through && (run == null || run.isAfter(shelved))) {
+            if (spilled != null && spilled.time() <= through && (run == null || run.isAfter(spilled))) {
                 // Chunks that overlap in time are all due at once. If they are too many, a spill merges them.
                 if (runs.size() >= MIN_RUNS_TO_MERGE_AGAIN && !hasRelieved) {
                     storage.relieve();
                     hasRelieved = true;
                 } else {
-                    addRun(chunks.read(shelved, true), false);
+                    addRun(chunks.read(spilled, true), false);
                     hasRelieved = false;
                 }
                 continue;
@@ -248,13 +248,13 @@ final class TimeQueue implements Spillable {
             runs.remove().unpack();
 
             Run second = runs.peek();
-            long certain = Math.min(through, withShelved ? first() : firstOnHeap());
+            long certain = Math.min(through, withSpilled ? first() : firstOnHeap());
             int from = run.next;
             int end = run.rows.size();
             while (run.next < end && run.head() < certain) {
                 run.next++;
             }
-            while (run.next < end && run.head() == certain && !run.isAfter(second) && !run.isAfter(shelved)) {
+            while (run.next < end && run.head() == certain && !run.isAfter(second) && !run.isAfter(spilled)) {
                 run.next++;
             }
             if (run.next < end) {
@@ -277,7 +277,7 @@ final class TimeQueue implements Spillable {
         return run == null ? Snapshots.NEVER : run.head();
     }
 
-    private long firstShelved() {
+    private long firstSpilled() {
         return chunks.keys().isEmpty() ? Snapshots.NEVER : chunks.keys().first().time();
     }
 

@@ -16,7 +16,7 @@ import org.flinkcypher.state.column.Column;
  * partition its offsets, and anywhere else the times.
  */
 final class Versions {
-    private final Layout layout;
+    private final StoredLayout layout;
 
     /** Every input that the table has had. A stored origin counts by this list, which a resumed job only extends. */
     private final List<String> inputs;
@@ -25,7 +25,7 @@ final class Versions {
     private final int[] placeOfInput;
     private final boolean placesDiffer;
 
-    Versions(TableSpec table, List<String> earlierInputs, Layout layout) {
+    Versions(TableSpec table, List<String> earlierInputs, StoredLayout layout) {
         this.layout = layout;
         List<String> present = table.inputNames();
         inputs = new ArrayList<>(earlierInputs);

@@ -82,7 +82,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
             writeDecimal(number, out);
         } else if (value instanceof Boolean truth) {
             out.writeByte(truth ? TRUE : FALSE);
-        } else if (value instanceof PackedRows rows) {
+        } else if (value instanceof RowsValue rows) {
             out.writeByte(PACKED_ROWS);
             rows.write(out);
         } else if (value instanceof List<?> list) {
@@ -177,7 +177,7 @@ public enum ValueCodec implements ObjectCodec, Serializable {
                         in.readDouble(),
                         in.readDouble(),
                         in.readDouble());
-            case PACKED_ROWS -> PackedRows.read(in);
+            case PACKED_ROWS -> RowsValue.read(in);
             default -> throw new IOException("Unknown value tag " + tag + ": a later release may have written it");
         };
     }

@@ -24,7 +24,7 @@ public final class Worker {
     private final StateSpace state;
     private final Feed feed;
     private final PlanRunner main;
-    private final Scans scans;
+    private final ScanInputs scans;
     private final KeptGraph graph;
     private final LaterPlans later;
     private final Barrier barrier;
@@ -62,7 +62,7 @@ public final class Worker {
         this.feed = feed;
         barrier = new Barrier(host);
         main = new PlanRunner(this, MAIN_PLAN, dataflow, Snapshots.INITIAL, state, this::await, progress, isDurable);
-        scans = new Scans(main);
+        scans = new ScanInputs(main);
         graph = new KeptGraph(main);
         later = new LaterPlans(this, graph);
     }

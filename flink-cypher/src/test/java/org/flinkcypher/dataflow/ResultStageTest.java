@@ -189,19 +189,19 @@ class ResultStageTest {
         void restore(boolean rebuilds) {
             List<Map<String, Long>> counts =
                     collectors.stream().map(ResultCollector::suspend).toList();
-            List<byte[]> memos =
+            List<byte[]> allMetadata =
                     emitters.stream().map(EmittedResults::checkpoint).toList();
-            start(memos.get(0), rebuilds, rebuilds ? Map.of() : counts.get(0));
+            start(allMetadata.get(0), rebuilds, rebuilds ? Map.of() : counts.get(0));
         }
 
-        private void start(byte[] memo, boolean rebuilds, Map<String, Long> errorCounts) {
+        private void start(byte[] metadata, boolean rebuilds, Map<String, Long> errorCounts) {
             emitters.clear();
             collectors.clear();
             closings = 0;
             for (StateSpace space : state.open(1 + random.nextInt(3))) {
                 EmittedResults emitted = new EmittedResults(dataflow, EVERY, continuous, space, this);
-                if (memo != null) {
-                    emitted.restore(memo, rebuilds);
+                if (metadata != null) {
+                    emitted.restore(metadata, rebuilds);
                 }
                 ResultCollector collector = new ResultCollector(dataflow, space, emitted, emitted);
                 collector.resume(errorCounts);

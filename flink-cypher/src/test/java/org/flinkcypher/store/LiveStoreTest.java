@@ -268,9 +268,9 @@ class LiveStoreTest {
 
     @Test
     void aSavepointOfANewerFormatIsRefused() {
-        byte[] memo = Memos.encode("", Memos::writeText);
-        memo[Integer.BYTES - 1]++;
-        assertThatThrownBy(() -> Memos.decode(memo, Memos::readText)).hasMessageContaining("format version 3");
+        byte[] metadata = MetadataCodec.encode("", MetadataCodec::writeText);
+        metadata[Integer.BYTES - 1]++;
+        assertThatThrownBy(() -> MetadataCodec.decode(metadata, MetadataCodec::readText)).hasMessageContaining("format version 3");
     }
 
     @Test

@@ -35,7 +35,7 @@ final class ShardedState {
         return new Storage(shards, tables, share, budget);
     }
 
-    private final class Share implements PageStore, Shelf {
+    private final class Share implements PageStore, BlobStore {
         private final int first;
         private final int count;
 

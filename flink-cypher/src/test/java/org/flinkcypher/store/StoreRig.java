@@ -156,7 +156,7 @@ final class StoreRig {
         return stores.stream().map(GraphStore::counters).mapToLong(counter).sum();
     }
 
-    /** The rows of elements, tombstones and claims, and the chunks on the shelves. */
+    /** The rows of elements, tombstones and claims, and the chunks on the spills. */
     long storedItems() {
         restart();
         return storages.stream()
@@ -164,7 +164,7 @@ final class StoreRig {
                         + storage.tables().table("detailed elements/N", 0, 9).size()
                         + storage.tables().table("waiting/N", 1, 6).size()
                         + storage.tables().table("claims", 0, 2).size()
-                        + storage.shelf().restoredLabels().size())
+                        + storage.blobs().restoredLabels().size())
                 .sum();
     }
 
@@ -247,22 +247,22 @@ final class StoreRig {
 
     private void restore(int parallelism, boolean replay) {
         assertThat(stores.stream().map(GraphStore::frontier).distinct()).hasSize(1);
-        byte[] clockMemo = clock.checkpoint();
+        byte[] clockMetadata = clock.checkpoint();
         start(stores.stream().map(GraphStore::checkpoint).toList(), parallelism);
-        clock.restore(clockMemo);
+        clock.restore(clockMetadata);
         for (int subtask = 0; subtask < parallelism; subtask++) {
             stores.get(subtask).resume(replay);
             recorders.get(subtask).tablesToEnd = stores.get(subtask).isLoading() ? 1 : 0;
         }
     }
 
-    private void start(List<byte[]> memos, int parallelism) {
+    private void start(List<byte[]> allMetadata, int parallelism) {
         List.of(storages, stores, routers, recorders).forEach(List::clear);
         clock = new Clock(spec, Snapshots.INITIAL, false);
         for (int subtask = 0; subtask < parallelism; subtask++) {
             storages.add(state.open(subtask, parallelism, budget));
             recorders.add(new Recorder());
-            stores.add(new GraphStore(spec, storages.get(subtask), memos, recorders.get(subtask)));
+            stores.add(new GraphStore(spec, storages.get(subtask), allMetadata, recorders.get(subtask)));
         }
         for (int index = 0; index < readers; index++) {
             StoreMessage.Reader reader = new StoreMessage.Reader(0, index, readers);

@@ -16,13 +16,13 @@ import org.junit.jupiter.api.Test;
 class TimeQueueTest {
     private static final Shards SHARDS = new Shards(2);
 
-    private static TimeQueue queueOn(Shelf shelf) {
-        return TimeQueue.ofChanges(new Storage(SHARDS, StateSpace.inMemory(), shelf, 1 << 30), "queue", ChangeBatch.ID);
+    private static TimeQueue queueOn(BlobStore blobs) {
+        return TimeQueue.ofChanges(new Storage(SHARDS, StateSpace.inMemory(), blobs, 1 << 30), "queue", ChangeBatch.ID);
     }
 
     @Test
     void noRowIsLostWhereAChunksFirstRowHasMovedToAnotherSubtask() {
-        Shelf both = new MemoryShelf(0, 2);
+        BlobStore both = new MemoryBlobStore(0, 2);
         TimeQueue before = queueOn(both);
         BatchBuilder rows = new BatchBuilder(ChangeBatch.ID + 1);
         for (long offset = 0; offset < Batch.MAX_ROWS; offset++) {
@@ -34,7 +34,7 @@ class TimeQueueTest {
         rows.addValues(List.of(9L, 1L, 1L, SHARDS.keyIn(0)), 1);
         before.add(rows.build());
         before.spill();
-        Shelf first = new MemoryShelf(0, 1);
+        BlobStore first = new MemoryBlobStore(0, 1);
         both.restoredLabels().forEach(label -> first.put(0, label, both.get(0, label)));
 
         List<Batch> taken = new ArrayList<>();
@@ -47,7 +47,7 @@ class TimeQueueTest {
 
     @Test
     void changesOfOneTimeComeInOrderWithoutAllBeingOnTheHeap() {
-        TimeQueue queue = queueOn(new MemoryShelf(0, 2));
+        TimeQueue queue = queueOn(new MemoryBlobStore(0, 2));
         int batches = 60;
         for (long batch = 0; batch < batches; batch++) {
             BatchBuilder rows = new BatchBuilder(ChangeBatch.ID + 1);
@@ -75,7 +75,7 @@ class TimeQueueTest {
     @Test
     void manyChunksThatOverlapInTimeAreMergedWithinTheBudget() {
         long budget = 1 << 16;
-        Storage storage = new Storage(SHARDS, StateSpace.inMemory(), new MemoryShelf(0, 2), budget);
+        Storage storage = new Storage(SHARDS, StateSpace.inMemory(), new MemoryBlobStore(0, 2), budget);
         TimeQueue queue = new TimeQueue(storage, "queue", 1);
         int chunks = 100;
         for (long chunk = 0; chunk < chunks; chunk++) {

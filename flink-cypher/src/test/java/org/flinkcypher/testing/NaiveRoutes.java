@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
@@ -78,10 +78,10 @@ record NaiveRoutes(TestGraph graph, NaiveMatcher matcher, NaiveExpressions expre
         };
     }
 
-    private boolean holds(Route route, Match match, Assignment found) {
+    private boolean holds(GeneralPath route, Match match, Assignment found) {
         Assignment row = found.with(route.stops(), List.copyOf(match.stops));
         for (int i = 0; i < route.legs().size(); i++) {
-            Route.Leg leg = route.legs().get(i);
+            GeneralPath.Leg leg = route.legs().get(i);
             List<List<Object>> repetitions = match.repetitions.get(i);
             row = leg.times() == null
                     ? row.with(leg.elements(), repetitions.get(0))
@@ -102,7 +102,7 @@ record NaiveRoutes(TestGraph graph, NaiveMatcher matcher, NaiveExpressions expre
                                         whole.with(route.legs().get(i).elements(), values))));
     }
 
-    private void enter(Route route, Match before, List<Match> matches) {
+    private void enter(GeneralPath route, Match before, List<Match> matches) {
         Match match =
                 new Match(before.nodes, before.relationships, plus(before.stops, before.last()), before.repetitions);
         if (match.repetitions.size() == route.legs().size()) {
@@ -112,8 +112,8 @@ record NaiveRoutes(TestGraph graph, NaiveMatcher matcher, NaiveExpressions expre
         }
     }
 
-    private void repeat(Route route, Match match, List<List<Object>> done, List<Match> matches) {
-        Route.Leg leg = route.legs().get(match.repetitions.size());
+    private void repeat(GeneralPath route, Match match, List<List<Object>> done, List<Match> matches) {
+        GeneralPath.Leg leg = route.legs().get(match.repetitions.size());
         if (done.size() >= leg.min()) {
             enter(
                     route,
@@ -141,13 +141,13 @@ record NaiveRoutes(TestGraph graph, NaiveMatcher matcher, NaiveExpressions expre
         }
     }
 
-    private Stream<Match> step(Route route, Pattern.Hop hop, Match match) {
+    private Stream<Match> step(GeneralPath route, Pattern.Hop hop, Match match) {
         effort.spend(2);
         return matcher.touching(match.last()).stream()
                 .flatMap(relationship -> Stream.ofNullable(matcher.across(hop, match.last(), relationship))
-                        .filter(next -> route.repeats() == Route.Repeats.ANYTHING
+                        .filter(next -> route.repeats() == GeneralPath.Repeats.ANYTHING
                                 || (!match.relationships.contains(relationship)
-                                        && (route.repeats() == Route.Repeats.NODES || !match.nodes.contains(next))))
+                                        && (route.repeats() == GeneralPath.Repeats.NODES || !match.nodes.contains(next))))
                         .map(next -> new Match(
                                 plus(match.nodes, next),
                                 plus(match.relationships, relationship),

@@ -18,7 +18,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.StateSpace;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.worker.Coroutine;
 import org.flinkcypher.worker.Host;
 import org.flinkcypher.worker.Installation;
@@ -199,15 +199,15 @@ public final class SimulatedJob {
         }
     }
 
-    private void start(int parallelism, long frontier, List<byte[]> memos) {
+    private void start(int parallelism, long frontier, List<byte[]> allMetadata) {
         subtasks.clear();
         int count = paged == null ? parallelism : Math.min(parallelism, PagedState.SHARDS.count());
         List<StateSpace> states = paged == null
                 ? Stream.generate(StateSpace::inMemory).limit(count).toList()
                 : paged.open(count);
         for (StateSpace state : states) {
-            LoadProgress progress = LoadProgress.of(memos.stream()
-                    .map(memo -> Memos.decode(memo, LoadProgress::read))
+            LoadProgress progress = LoadProgress.of(allMetadata.stream()
+                    .map(metadata -> MetadataCodec.decode(metadata, LoadProgress::read))
                     .toList());
             subtasks.add(new Subtask(subtasks.size(), count, frontier, state, progress));
         }
@@ -248,7 +248,7 @@ public final class SimulatedJob {
                     1 + dice.below(6),
                     subtasks.get(0).share.frontier(),
                     subtasks.stream()
-                            .map(subtask -> Memos.encode(subtask.progress, LoadProgress::write))
+                            .map(subtask -> MetadataCodec.encode(subtask.progress, LoadProgress::write))
                             .toList());
         }
     }
@@ -326,7 +326,7 @@ public final class SimulatedJob {
 
         @Override
         public void send(int peer, Message message) {
-            byte[] bytes = Memos.encode(message, MessageCodec::write);
+            byte[] bytes = MetadataCodec.encode(message, MessageCodec::write);
             bytesSent += bytes.length;
             subtasks.get(peer).channels.get(placement.worker()).add(bytes);
         }
@@ -339,7 +339,7 @@ public final class SimulatedJob {
         @Override
         public Message poll() {
             byte[] bytes = dice.percent(15) ? null : dice.of(channels).poll();
-            return bytes == null ? null : Memos.decode(bytes, MessageCodec::read);
+            return bytes == null ? null : MetadataCodec.decode(bytes, MessageCodec::read);
         }
 
         @Override

@@ -15,7 +15,7 @@ import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.state.page.StateSpace;
-import org.flinkcypher.store.Memos;
+import org.flinkcypher.store.MetadataCodec;
 import org.flinkcypher.worker.Worker;
 
 /** The result's subtasks in a {@link SimulatedJob}. Packets reach them as bytes, late, and in order only within a channel. */
@@ -57,7 +57,7 @@ final class SimulatedResults {
             workersLoaded.add(packet.sender());
         }
         channels.computeIfAbsent(List.of(packet.sender(), packet.subtask()), unused -> new ArrayDeque<>())
-                .add(Memos.decode(Memos.encode(packet, ResultPacket::write), ResultPacket::read));
+                .add(MetadataCodec.decode(MetadataCodec.encode(packet, ResultPacket::write), ResultPacket::read));
     }
 
     void deliver() {

@@ -9,8 +9,8 @@ import org.flinkcypher.graph.change.ResultMessage;
 public interface AnswerHandler {
     /** Travels with the job. */
     interface Factory extends Serializable {
-        /** @param memo what {@link AnswerHandler#checkpoint} gave, or nothing at a fresh start */
-        AnswerHandler open(LiveAnswers answers, byte[] memo) throws IOException;
+        /** @param metadata what {@link AnswerHandler#checkpoint} gave, or nothing at a fresh start */
+        AnswerHandler open(LiveAnswers answers, byte[] metadata) throws IOException;
     }
 
     /**

@@ -17,13 +17,13 @@ final class Backlog {
     private static final long MOST_ROWS_TO_CHOOSE = 1 << 15;
 
     private final TopSpec spec;
-    private final RowOrder order;
+    private final SortOrder order;
     private final OperatorContext context;
     private final Csr rows;
     private final BatchBuilder added;
     private final LongArrayList addedKeys = new LongArrayList();
 
-    Backlog(TopSpec spec, RowOrder order, OperatorContext context) {
+    Backlog(TopSpec spec, SortOrder order, OperatorContext context) {
         this.spec = spec;
         this.order = order;
         this.context = context;

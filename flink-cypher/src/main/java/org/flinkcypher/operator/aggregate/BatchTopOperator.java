@@ -28,7 +28,7 @@ import org.flinkcypher.state.page.StateSpace;
 final class BatchTopOperator implements Operator {
     private final TopSpec spec;
     private final OperatorContext context;
-    private final RowOrder order;
+    private final SortOrder order;
     private final GroupIndex partitions;
     private final List<SortedPage> roots = new ArrayList<>();
     private final HeapClaim claim;
@@ -40,7 +40,7 @@ final class BatchTopOperator implements Operator {
     BatchTopOperator(TopSpec spec, OperatorContext context) {
         this.spec = spec;
         this.context = context;
-        order = new RowOrder(spec.width(), spec.order());
+        order = new SortOrder(spec.width(), spec.order());
         partitions = new GroupIndex(spec.partition().size());
         claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
         waiting = new RowBuffer(context.state(), context.stateName("waiting"), spec.width());

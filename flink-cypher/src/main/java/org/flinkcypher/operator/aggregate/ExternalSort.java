@@ -26,7 +26,7 @@ public final class ExternalSort {
     private static final int MOST_RUNS_IN_A_MERGE = 64;
 
     private final int width;
-    private final RowOrder order;
+    private final SortOrder order;
     private final StateSpace state;
     private final String name;
     private final long key;
@@ -41,7 +41,7 @@ public final class ExternalSort {
      */
     public ExternalSort(int width, List<SortColumn> order, StateSpace state, String name, long key) {
         this.width = width;
-        this.order = new RowOrder(width, order);
+        this.order = new SortOrder(width, order);
         this.state = state;
         this.name = name;
         this.key = key;

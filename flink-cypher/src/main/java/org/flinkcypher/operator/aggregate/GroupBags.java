@@ -19,7 +19,7 @@ final class GroupBags {
     private SortedPage sample;
 
     /** With {@code readsOnlyFirst}, other rows are dropped where none can come to take the first one's place. */
-    GroupBags(RowOrder order, boolean readsOnlyFirst, OperatorContext context, String name) {
+    GroupBags(SortOrder order, boolean readsOnlyFirst, OperatorContext context, String name) {
         bags = new SortedBags(order, context.state(), context.stateName(name));
         empty = bags.newBag();
         sample = empty;

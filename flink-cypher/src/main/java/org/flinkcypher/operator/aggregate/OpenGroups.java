@@ -62,7 +62,7 @@ final class OpenGroups {
         this.context = context;
         this.out = out;
         route = Routing.indexes(spec.route());
-        otherKeys = new GroupBags(RowOrder.ascending(spec.keyCount()), false, context, name + "-keys");
+        otherKeys = new GroupBags(SortOrder.ascending(spec.keyCount()), false, context, name + "-keys");
         settled = context.hasLaterChanges() ? table(name) : null;
         parked = table(name + "-parked");
         parkedKeys = new RowBuffer(context.state(), context.stateName(name + "-parked-keys"), spec.keyCount());

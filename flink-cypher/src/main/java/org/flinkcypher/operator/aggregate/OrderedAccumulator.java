@@ -40,8 +40,8 @@ final class OrderedAccumulator implements Accumulator {
             order.add(new SortColumn(kept.indexOf(key.column()), key.descending()));
         }
         columns = kept.stream().mapToInt(Integer::intValue).toArray();
-        RowOrder rowOrder =
-                function == AggregateFunction.MAX ? RowOrder.descending(1) : new RowOrder(columns.length, order);
+        SortOrder rowOrder =
+                function == AggregateFunction.MAX ? SortOrder.descending(1) : new SortOrder(columns.length, order);
         bags = new GroupBags(rowOrder, !collects, context, name);
     }
 

@@ -24,8 +24,8 @@ final class PercentileAccumulator implements Accumulator {
         this.call = call;
         this.context = context;
         continuous = call.function() == AggregateFunction.PERCENTILE_CONT;
-        values = new GroupBags(RowOrder.ascending(1), false, context, name);
-        fractions = new GroupBags(RowOrder.ascending(1), true, context, name + "-fractions");
+        values = new GroupBags(SortOrder.ascending(1), false, context, name);
+        fractions = new GroupBags(SortOrder.ascending(1), true, context, name + "-fractions");
     }
 
     @Override

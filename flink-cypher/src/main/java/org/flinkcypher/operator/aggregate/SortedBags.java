@@ -25,7 +25,7 @@ final class SortedBags {
     private static final int LAST_ID = 0;
     private static final int IN_USE = 1;
 
-    private final RowOrder order;
+    private final SortOrder order;
     private final RowTable pages;
     private final long[] probedId = new long[1];
     private final Column[] probe = {Column.ofLongs(probedId, 1)};
@@ -38,7 +38,7 @@ final class SortedBags {
         void visit(SortedPage leaf, int entry, long weight);
     }
 
-    SortedBags(RowOrder order, StateSpace state, String name) {
+    SortedBags(SortOrder order, StateSpace state, String name) {
         this.order = order;
         pages = state.table(name, 1, 2, SortedPage.CODEC);
     }
@@ -217,9 +217,9 @@ final class SortedBags {
         SortedPage page = leaf;
         for (int level = pathPages.size() - 1; level >= 0 && page.isEmpty(); level--) {
             find(key, pathPages.get(level)).remove();
-            RowTable.Row ledger = find(key, LEDGER);
-            if (ledger.addLong(IN_USE, -1) == 0) {
-                ledger.remove();
+            RowTable.Row symbols = find(key, LEDGER);
+            if (symbols.addLong(IN_USE, -1) == 0) {
+                symbols.remove();
             }
             page = parent(key, root, level);
             page.remove((int) pathEntries.get(level));
@@ -231,9 +231,9 @@ final class SortedBags {
     }
 
     private long store(long key, SortedPage page) {
-        RowTable.Row ledger = insert(key, LEDGER);
-        ledger.addLong(IN_USE, 1);
-        long id = ledger.addLong(LAST_ID, 1);
+        RowTable.Row symbols = insert(key, LEDGER);
+        symbols.addLong(IN_USE, 1);
+        long id = symbols.addLong(LAST_ID, 1);
         insert(key, id).setMutable(PAGE, page);
         return id;
     }

@@ -53,7 +53,7 @@ final class TopOperator implements Operator {
     private final long end;
     private final long horizon;
     private final long firstLength;
-    private final RowOrder order;
+    private final SortOrder order;
     private final RowTable partitions;
     private final SortedBags bags;
     /** Where each shard has one partition at most, its fence if that is known. It saves most rows a visit to the table. */
@@ -79,7 +79,7 @@ final class TopOperator implements Operator {
         partitions = context.state()
                 .table(context.stateName("partitions"), spec.partition().size(), 3, SortedPage.CODEC);
         firstLength = LongMath.saturatedAdd(LongMath.saturatedMultiply(end, 2), MARGIN);
-        order = new RowOrder(spec.width(), spec.order());
+        order = new SortOrder(spec.width(), spec.order());
         bags = new SortedBags(order, context.state(), context.stateName("pages"));
         claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
         deferred = new RowBuffer(context.state(), context.stateName("deferred"), spec.width());

@@ -7,7 +7,7 @@ import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.value.PackedRows;
+import org.flinkcypher.value.RowsValue;
 
 /**
  * The second half of an intersection. Each left row brings a {@link Lister}'s sorted list of neighbours, and comes out
@@ -40,7 +40,7 @@ final class Intersector implements Combination {
     private void intersect(Batch changes, Side.Matches matches) {
         for (int row = 0; row < changes.size(); row++) {
 
-            PackedRows list = (PackedRows)
+            RowsValue list = (RowsValue)
                     Objects.requireNonNull(changes.column(spec.operand()).object(row));
             matches.lookAhead(row);
             if (matches.isFarLongerThan(row, list.size())) {
@@ -51,7 +51,7 @@ final class Intersector implements Combination {
         }
     }
 
-    private void search(Batch changes, int row, PackedRows list, Side.Matches matches) {
+    private void search(Batch changes, int row, RowsValue list, Side.Matches matches) {
         for (int item = 0; item < list.size(); item++) {
             for (boolean found = matches.first(row, list.cells().bits(item)); found; found = matches.next()) {
                 add(changes, row, list, item, matches, matches.index());
@@ -59,7 +59,7 @@ final class Intersector implements Combination {
         }
     }
 
-    private void merge(Batch changes, int row, PackedRows list, Side.Matches matches) {
+    private void merge(Batch changes, int row, RowsValue list, Side.Matches matches) {
         long[] listed = list.cells().bits();
         int size = list.size();
         int item = 0;
@@ -80,7 +80,7 @@ final class Intersector implements Combination {
         } while (item < size && matches.next());
     }
 
-    private void add(Batch changes, int row, PackedRows list, int item, Side.Matches matches, int match) {
+    private void add(Batch changes, int row, RowsValue list, int item, Side.Matches matches, int match) {
         int listStart = spec.leftWidth() + spec.rightWidth();
         for (int i = 0; i < outputs.length; i++) {
             int column = outputs[i];

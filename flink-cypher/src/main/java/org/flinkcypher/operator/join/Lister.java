@@ -4,7 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.value.PackedRows;
+import org.flinkcypher.value.RowsValue;
 
 /**
  * The first half of an intersection: an inner join that packs each left row's matches into one value. Most of them will
@@ -87,7 +87,7 @@ final class Lister implements Combination {
         if (weighted) {
             cells.addRange(Column.ofLongs(itemWeights, items), 0, items);
         }
-        lists.add(new PackedRows(items, weighted, cells));
+        lists.add(new RowsValue(items, weighted, cells));
         listedRows.add(row);
         runs = 0;
         items = 0;

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.flinkcypher.expression.BatchPredicate;
-import org.flinkcypher.expression.Failures;
+import org.flinkcypher.expression.FailureListener;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.operator.FailedRows;
 import org.flinkcypher.operator.Layout;
@@ -105,7 +105,7 @@ final class Matcher implements Combination {
         return Arrays.asList(values);
     }
 
-    private Batch passing(Batch pairs, int[] probeRows, boolean @Nullable [] matched, Failures failures) {
+    private Batch passing(Batch pairs, int[] probeRows, boolean @Nullable [] matched, FailureListener failures) {
         context.checkCancelled();
         int[] passed = condition == null ? null : new int[pairs.size()];
         int count = condition == null || passed == null ? pairs.size() : condition.select(pairs, passed, failures);

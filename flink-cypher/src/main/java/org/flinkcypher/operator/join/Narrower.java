@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.value.PackedRows;
+import org.flinkcypher.value.RowsValue;
 import org.jspecify.annotations.Nullable;
 
 /** Between a {@link Lister} and an {@link Intersector}, keeps of each row's list the neighbours of its own key. */
@@ -33,7 +33,7 @@ final class Narrower implements Combination {
             Column given = changes.column(spec.operand());
             for (int row = 0; row < changes.size(); row++) {
                 matches.lookAhead(row);
-                lists.add(narrowed((PackedRows) Objects.requireNonNull(given.object(row)), row, matches));
+                lists.add(narrowed((RowsValue) Objects.requireNonNull(given.object(row)), row, matches));
             }
         }
         Column[] columns = changes.columns().clone();
@@ -43,7 +43,7 @@ final class Narrower implements Combination {
                 .select(outputs));
     }
 
-    private @Nullable PackedRows narrowed(PackedRows list, int row, Side.Matches matches) {
+    private @Nullable RowsValue narrowed(RowsValue list, int row, Side.Matches matches) {
         long[] neighbours = list.cells().bits();
         kept.elementsCount = 0;
         boolean searches = matches.isFarLongerThan(row, list.size());

@@ -3,7 +3,7 @@ package org.flinkcypher.operator.join;
 import com.carrotsearch.hppc.LongArrayList;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.value.PackedRows;
+import org.flinkcypher.value.RowsValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,7 @@ final class NeighbourLists {
         this.spec = spec;
     }
 
-    /** For each row its sorted {@link PackedRows}, or null. */
+    /** For each row its sorted {@link RowsValue}, or null. */
     Column list(Batch rows, Side.Matches matches) {
         Column lists = new Column(rows.size());
         Column nodes = rows.column(0);
@@ -44,7 +44,7 @@ final class NeighbourLists {
         boolean[] met = new boolean[rows.size()];
         for (int row = 0; row < met.length; row++) {
             matches.lookAhead(row);
-            if (lists.object(row) instanceof PackedRows list) {
+            if (lists.object(row) instanceof RowsValue list) {
                 met[row] = matches.isFarLongerThan(row, list.size())
                         ? search(list, row, matches)
                         : matches.start(row) && merge(list, matches);
@@ -53,7 +53,7 @@ final class NeighbourLists {
         return Column.ofBooleans(met);
     }
 
-    private @Nullable PackedRows list(int row, boolean withEdges, Side.Matches matches) {
+    private @Nullable RowsValue list(int row, boolean withEdges, Side.Matches matches) {
         neighbours.elementsCount = 0;
         edges.elementsCount = 0;
         for (boolean found = matches.first(row); found; found = matches.next()) {
@@ -64,14 +64,14 @@ final class NeighbourLists {
         }
         int size = neighbours.size();
         neighbours.add(edges.buffer, 0, edges.size());
-        return size == 0 ? null : new PackedRows(size, false, Column.ofLongs(neighbours.toArray(), neighbours.size()));
+        return size == 0 ? null : new RowsValue(size, false, Column.ofLongs(neighbours.toArray(), neighbours.size()));
     }
 
     private boolean needsEdges(Batch rows, int row) {
         return spec.rightWidth() > EDGE && rows.column(0).same(row, rows.column(spec.operand()), row);
     }
 
-    private static boolean search(PackedRows list, int row, Side.Matches matches) {
+    private static boolean search(RowsValue list, int row, Side.Matches matches) {
         for (int item = 0; item < list.size(); item++) {
             for (boolean found = matches.first(row, list.cells().bits(item)); found; found = matches.next()) {
                 if (isOtherEdge(list, item, matches)) {
@@ -82,7 +82,7 @@ final class NeighbourLists {
         return false;
     }
 
-    private static boolean merge(PackedRows list, Side.Matches matches) {
+    private static boolean merge(RowsValue list, Side.Matches matches) {
         long[] listed = list.cells().bits();
         int item = 0;
         do {
@@ -100,7 +100,7 @@ final class NeighbourLists {
         return false;
     }
 
-    private static boolean isOtherEdge(PackedRows list, int item, Side.Matches matches) {
+    private static boolean isOtherEdge(RowsValue list, int item, Side.Matches matches) {
         return list.cells().size() == list.size() || list.cells().bits(list.cell(1, item)) != matches.bits(EDGE);
     }
 }

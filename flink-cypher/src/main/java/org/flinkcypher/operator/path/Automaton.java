@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
@@ -34,7 +34,7 @@ public record Automaton(
         List<Leg> legs,
         Expression whole,
         boolean startsLeft,
-        Route.Repeats repeats,
+        GeneralPath.Repeats repeats,
         Clause.Selection.Kind selection,
         long count,
         boolean isOneStep)

@@ -11,26 +11,26 @@ import org.jspecify.annotations.Nullable;
 final class FootprintIndex {
     private static final int TOLERATED_OUTDATED = 1024;
 
-    private final LongObjectHashMap<List<Footprint>> bySource = new LongObjectHashMap<>();
-    private final LongObjectHashMap<List<Footprint>> byTarget = new LongObjectHashMap<>();
+    private final LongObjectHashMap<List<SearchFootprint>> bySource = new LongObjectHashMap<>();
+    private final LongObjectHashMap<List<SearchFootprint>> byTarget = new LongObjectHashMap<>();
     private long current;
     private long outdated;
 
-    void add(Footprint footprint) {
+    void add(SearchFootprint footprint) {
         footprint.start().setFootprint(footprint);
         current += footprint.size();
         link(bySource, footprint.sources(), footprint);
         link(byTarget, footprint.targets(), footprint);
     }
 
-    void remove(Footprint footprint) {
+    void remove(SearchFootprint footprint) {
         footprint.start().setFootprint(null);
         current -= footprint.size();
         outdated += footprint.size();
     }
 
     /** The consumer may remove the footprint that it is given. */
-    void forEachAffected(long from, long to, Consumer<Footprint> consumer) {
+    void forEachAffected(long from, long to, Consumer<SearchFootprint> consumer) {
         visit(bySource.get(from), from, to, true, consumer);
         visit(byTarget.get(to), to, from, false, consumer);
     }
@@ -42,7 +42,7 @@ final class FootprintIndex {
             current = 0;
             outdated = 0;
             for (Start start : starts) {
-                Footprint footprint = start.footprint();
+                SearchFootprint footprint = start.footprint();
                 if (footprint != null) {
                     add(footprint);
                 }
@@ -51,10 +51,10 @@ final class FootprintIndex {
     }
 
     private static void visit(
-            @Nullable List<Footprint> readers, long read, long other, boolean outgoing, Consumer<Footprint> consumer) {
+            @Nullable List<SearchFootprint> readers, long read, long other, boolean outgoing, Consumer<SearchFootprint> consumer) {
         if (readers != null) {
             readers.removeIf(footprint -> !footprint.isCurrent());
-            for (Footprint footprint : readers) {
+            for (SearchFootprint footprint : readers) {
                 if (footprint.dependsOn(read, other, outgoing)) {
                     consumer.accept(footprint);
                 }
@@ -62,9 +62,9 @@ final class FootprintIndex {
         }
     }
 
-    private static void link(LongObjectHashMap<List<Footprint>> index, long[] nodes, Footprint footprint) {
+    private static void link(LongObjectHashMap<List<SearchFootprint>> index, long[] nodes, SearchFootprint footprint) {
         for (long node : nodes) {
-            List<Footprint> readers = index.get(node);
+            List<SearchFootprint> readers = index.get(node);
             if (readers == null) {
                 readers = new ArrayList<>(2);
                 index.put(node, readers);

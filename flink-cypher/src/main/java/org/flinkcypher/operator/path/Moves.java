@@ -9,7 +9,7 @@ import org.flinkcypher.expression.RowExpression;
 import org.flinkcypher.function.Arithmetic;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Operation;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.value.Entity;
 import org.jspecify.annotations.Nullable;
@@ -202,9 +202,9 @@ final class Moves {
     /** Whether a match may still take an edge to a node. */
     boolean isNew(Partial partial, int edge, Place to) {
         for (Partial part = partial;
-                part != null && automaton.repeats() != Route.Repeats.ANYTHING;
+                part != null && automaton.repeats() != GeneralPath.Repeats.ANYTHING;
                 part = part.previous()) {
-            if (automaton.repeats() == Route.Repeats.NOTHING
+            if (automaton.repeats() == GeneralPath.Repeats.NOTHING
                     ? part.place().node() == to.node()
                     : part.length() > 0 && graph.relationshipId(part.edge()) == graph.relationshipId(edge)) {
                 return false;

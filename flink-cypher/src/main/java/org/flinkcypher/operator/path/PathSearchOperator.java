@@ -16,7 +16,7 @@ import org.flinkcypher.state.column.Netting;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the paths from each start row current. With A the starts that change, or whose {@link Footprint} holds a
+ * Keeps the paths from each start row current. With A the starts that change, or whose {@link SearchFootprint} holds a
  * changed edge:
  *
  * <pre>
@@ -130,7 +130,7 @@ final class PathSearchOperator implements Operator {
     private void changeStarts(Batch changes) {
         for (int row = 0; row < changes.size(); row++) {
             Start start = starts.computeIfAbsent(changes.row(row), Start::new);
-            Footprint footprint = start.footprint();
+            SearchFootprint footprint = start.footprint();
             if (footprint != null) {
                 withdraw(footprint, TrailChoice.ALL, direct);
             }
@@ -144,7 +144,7 @@ final class PathSearchOperator implements Operator {
         }
     }
 
-    private void withdraw(Footprint footprint, TrailChoice choice, PathRows rows) {
+    private void withdraw(SearchFootprint footprint, TrailChoice choice, PathRows rows) {
         searcher.replay(footprint.start().row(), -footprint.start().weight(), choice, rows);
         footprints.remove(footprint);
     }

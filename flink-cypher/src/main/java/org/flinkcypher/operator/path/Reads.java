@@ -11,8 +11,8 @@ final class Reads {
     private final boolean recording;
     private final List<IntArrayList> nodes = List.of(new IntArrayList(), new IntArrayList());
     private final BitSet seen = new BitSet();
-    private Footprint.@Nullable Distances fromStart;
-    private Footprint.@Nullable Distances toTarget;
+    private SearchFootprint.@Nullable Distances fromStart;
+    private SearchFootprint.@Nullable Distances toTarget;
     private boolean sealed;
 
     Reads(PathGraph graph, boolean recording) {
@@ -44,18 +44,18 @@ final class Reads {
     /** Says that of all that was read, or will be, only edges that lead away from a ball's centre or onto it matter. */
     void distancesDecide(Ball forward, @Nullable Ball backward) {
         if (!sealed) {
-            fromStart = Footprint.Distances.of(forward, graph);
-            toTarget = backward == null ? null : Footprint.Distances.of(backward, graph);
+            fromStart = SearchFootprint.Distances.of(forward, graph);
+            toTarget = backward == null ? null : SearchFootprint.Distances.of(backward, graph);
             sealed = true;
         }
     }
 
-    Footprint footprint(Start start) {
-        return new Footprint(start, ids(nodes.get(0)), ids(nodes.get(1)), fromStart, toTarget);
+    SearchFootprint footprint(Start start) {
+        return new SearchFootprint(start, ids(nodes.get(0)), ids(nodes.get(1)), fromStart, toTarget);
     }
 
     private long[] ids(IntArrayList read) {
-        long[] ids = read.isEmpty() ? Footprint.NO_NODES : new long[read.size()];
+        long[] ids = read.isEmpty() ? SearchFootprint.NO_NODES : new long[read.size()];
         for (int i = 0; i < ids.length; i++) {
             ids[i] = graph.nodeId(read.get(i));
         }

@@ -57,11 +57,11 @@ final class Searcher {
     }
 
     /** The footprint of the last search, which was for this start. */
-    Footprint footprint(Start start) {
+    SearchFootprint footprint(Start start) {
         if (start.row().get(0) instanceof Long id && graph.node(id) == PathGraph.NONE) {
-            return new Footprint(start, new long[] {id}, Footprint.NO_NODES, null, null);
+            return new SearchFootprint(start, new long[] {id}, SearchFootprint.NO_NODES, null, null);
         } else if (spec.hasTarget() && start.row().get(1) instanceof Long id && graph.node(id) == PathGraph.NONE) {
-            return new Footprint(start, Footprint.NO_NODES, new long[] {id}, null, null);
+            return new SearchFootprint(start, SearchFootprint.NO_NODES, new long[] {id}, null, null);
         }
         return walk.reads().footprint(start);
     }

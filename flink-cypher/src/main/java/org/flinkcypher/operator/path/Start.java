@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class Start {
     private final List<Object> row;
     private long weight;
-    private @Nullable Footprint footprint;
+    private @Nullable SearchFootprint footprint;
 
     Start(List<Object> row) {
         this.row = row;
@@ -26,11 +26,11 @@ final class Start {
     }
 
     @Nullable
-    Footprint footprint() {
+    SearchFootprint footprint() {
         return footprint;
     }
 
-    void setFootprint(@Nullable Footprint footprint) {
+    void setFootprint(@Nullable SearchFootprint footprint) {
         this.footprint = footprint;
     }
 }

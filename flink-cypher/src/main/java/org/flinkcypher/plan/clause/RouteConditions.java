@@ -22,7 +22,7 @@ import org.flinkcypher.ir.Folds;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.RouteParts;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -72,7 +72,7 @@ final class RouteConditions {
         catalog = rows.catalog();
         parts = new RouteParts(traversal, () -> catalog.fresh("i", Type.INTEGER));
         values = parts.values();
-        Route route = traversal.route();
+        GeneralPath route = traversal.route();
         for (int leg = 0; leg <= route.legs().size(); leg++) {
             places.add(new Place(-1, null, List.of(route.stops().get(leg))));
             for (int i = 0; leg < route.legs().size() && i < leg(leg).hops().size(); i++) {
@@ -124,7 +124,7 @@ final class RouteConditions {
         return raising;
     }
 
-    private Route.Leg leg(int number) {
+    private GeneralPath.Leg leg(int number) {
         return traversal.route().legs().get(number);
     }
 

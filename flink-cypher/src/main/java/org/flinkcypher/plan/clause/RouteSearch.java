@@ -17,7 +17,7 @@ import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.Route;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.path.Automaton;
@@ -168,7 +168,7 @@ final class RouteSearch {
     }
 
     private Automaton.Leg leg(int number, List<Automaton.Step> steps) {
-        Route.Leg leg = traversal.route().legs().get(number);
+        GeneralPath.Leg leg = traversal.route().legs().get(number);
         Set<Variable> read = Expressions.variables(Expressions.and(conditions.soFar(number)));
         List<List<Variable>> lists = IntStream.range(0, leg.lists().size())
                 .filter(i -> read.contains(leg.lists().get(i)))

@@ -99,7 +99,7 @@ public final class Components {
     }
 
     /** The ends of an undirected walk of any length are the other nodes of its start's component. */
-    static Optional<Part> plan(Walk walk, Node.Found found) {
+    static Optional<Part> plan(DirectedHop walk, Node.Found found) {
         Matching matching = walk.matching();
         Variable step = walk.trail().conditions().relationship();
         boolean applies = matching.target().fast()

@@ -41,14 +41,14 @@ import org.flinkcypher.plan.rows.Rows;
  * a step, and only then is the error raised.
  */
 final class Reaching {
-    private final Walk walk;
+    private final DirectedHop walk;
     private final Catalog catalog;
     private final Node.Label label;
     private final Variable relationship;
     private final List<Variable> edge;
     private final Map<Variable, Expression> failing = new LinkedHashMap<>();
 
-    private Reaching(Walk walk) {
+    private Reaching(DirectedHop walk) {
         this.walk = walk;
         catalog = walk.matching().catalog();
         label = newLabel(catalog);
@@ -69,7 +69,7 @@ final class Reaching {
                 catalog.fresh("depth", Type.INTEGER));
     }
 
-    static Optional<Part> plan(Walk walk, Node.Found found) {
+    static Optional<Part> plan(DirectedHop walk, Node.Found found) {
         boolean findsLengths = walk.trail().selector() == Pattern.Selector.SHORTEST
                 && !walk.readsTrails()
                 && walk.whole().isEmpty();
@@ -92,7 +92,7 @@ final class Reaching {
     }
 
     /** Whether a condition rules out the paths that return to their start. */
-    static boolean endsDiffer(Walk walk) {
+    static boolean endsDiffer(DirectedHop walk) {
         return walk.from().pending().stream()
                 .anyMatch(condition -> condition.test() instanceof Operate e
                         && e.operation() == Operation.NOT_EQUAL
@@ -156,7 +156,7 @@ final class Reaching {
 
     private Rows edges() {
         Rows edges = walk.edges(relationship, edge.get(0), edge.get(1), false);
-        for (Walk.Test test : walk.tests()) {
+        for (DirectedHop.Test test : walk.tests()) {
             edges = Entities.lower(
                             edges,
                             EarlyTests.mayHold(walk.at(test, relationship, edge.get(0), relationship, edge.get(1))))

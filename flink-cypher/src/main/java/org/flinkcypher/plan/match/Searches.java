@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a path as a search of a replica of its relationships from each distinct start, joined back to the rows. */
 public final class Searches {
-    private final Walk walk;
+    private final DirectedHop walk;
     private final Catalog catalog;
     private final Node.SearchEdge edge;
     /** The start, the target if there is one, and then the columns that the filters read. */
@@ -36,7 +36,7 @@ public final class Searches {
 
     private Rows rows;
 
-    private Searches(Walk walk) {
+    private Searches(DirectedHop walk) {
         this.walk = walk;
         rows = walk.from().rows();
         catalog = rows.catalog();
@@ -58,7 +58,7 @@ public final class Searches {
                 Entities.let(edges, edge.relationship(), new Read(edge.id())), edge.node(), new Read(edge.to()));
     }
 
-    static Part plan(Walk walk, Node.Found found) {
+    static Part plan(DirectedHop walk, Node.Found found) {
         return new Searches(walk).plan(found);
     }
 
@@ -70,11 +70,11 @@ public final class Searches {
             rows = rows.let(start.get(1), new Read(walk.far()));
         }
         Variable previous = catalog.fresh("previous", Type.ANY);
-        Predicate<Walk.Test> settles = test -> walk.endsOnly() || Safety.isSafePredicate(test.predicate());
+        Predicate<DirectedHop.Test> settles = test -> walk.endsOnly() || Safety.isSafePredicate(test.predicate());
         Rows edges = walk.edges(edge.id(), edge.from(), edge.to(), true);
         List<Expression> eachStep = new ArrayList<>();
         List<Expression> eachPair = new ArrayList<>();
-        for (Walk.Test test : walk.tests()) {
+        for (DirectedHop.Test test : walk.tests()) {
             // A search knows the node that a step reaches, but not the one that it leaves.
             if ((!rows.target().resident() || walk.readsOrigin(test))
                     && walk.readsOnlyStep(test)

@@ -37,7 +37,7 @@ import org.flinkcypher.plan.rows.Rows;
  * enumerated.
  */
 final class Unrolling {
-    private final Walk walk;
+    private final DirectedHop walk;
     private final Catalog catalog;
     private final Node.Found found;
     private final List<Variable> relationships = new ArrayList<>();
@@ -50,7 +50,7 @@ final class Unrolling {
 
     private Rows rows;
 
-    private Unrolling(Walk walk, Node.Found found) {
+    private Unrolling(DirectedHop walk, Node.Found found) {
         this.walk = walk;
         this.found = found;
         rows = walk.from().rows();
@@ -62,7 +62,7 @@ final class Unrolling {
                         failures.put(Objects.requireNonNull(test.condition().failure()), Expression.NULL));
     }
 
-    static Part plan(Walk walk, Node.Found found) {
+    static Part plan(DirectedHop walk, Node.Found found) {
         return new Unrolling(walk, found).plan();
     }
 
@@ -106,7 +106,7 @@ final class Unrolling {
                 .forEach(earlier -> conditions.add(Condition.of(
                         catalog, new Operate(Operation.NOT_EQUAL, new Read(earlier), new Read(relationship)))));
         Map<Variable, Expression> newFailures = new LinkedHashMap<>();
-        for (Walk.Test test : walk.tests()) {
+        for (DirectedHop.Test test : walk.tests()) {
             if (!(test.ofPairs() && relationships.isEmpty())) {
                 Expression predicate = walk.at(
                         test,

@@ -21,11 +21,11 @@ import org.flinkcypher.plan.rows.Rows;
 final class VariableLength {
 
     private final Matching matching;
-    private final Walk walk;
+    private final DirectedHop walk;
 
     VariableLength(Matching matching, Part part, Hop hop, Variable near) {
         this.matching = matching;
-        walk = Walk.of(matching, part, hop, near);
+        walk = DirectedHop.of(matching, part, hop, near);
     }
 
     static int unrolledHops(Hop hop) {

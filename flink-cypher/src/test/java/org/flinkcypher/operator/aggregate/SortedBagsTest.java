@@ -14,7 +14,7 @@ class SortedBagsTest {
     @Test
     void aPageThatGrowsAndSplitsAtOnceLosesNothingToEviction() {
         SortedBags bags =
-                new SortedBags(RowOrder.ascending(1), new PagedState(1).open(1).get(0), "bags");
+                new SortedBags(SortOrder.ascending(1), new PagedState(1).open(1).get(0), "bags");
         SortedPage root = bags.newBag();
         long[] values = new SplittableRandom(1).longs(3_000).toArray();
         Column[] rows = {Column.ofLongs(values, values.length)};

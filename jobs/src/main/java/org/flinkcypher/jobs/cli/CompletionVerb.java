@@ -2,7 +2,7 @@ package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
 import java.util.Objects;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;

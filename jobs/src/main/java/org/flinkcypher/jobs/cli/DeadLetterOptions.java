@@ -10,7 +10,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.jobs.kafka.OutputTopic;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.OverdueReport;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.source.GraphInput;

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.source.GraphInput;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

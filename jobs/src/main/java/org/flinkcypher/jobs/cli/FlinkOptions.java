@@ -13,7 +13,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobHost;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.table.ConnectorJars;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;

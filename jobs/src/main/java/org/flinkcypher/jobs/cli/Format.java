@@ -5,7 +5,7 @@ import org.flinkcypher.jobs.columnar.ColumnarFormat;
 import org.flinkcypher.jobs.output.CsvFormat;
 import org.flinkcypher.jobs.output.JsonLinesFormat;
 import org.flinkcypher.jobs.output.ResultFormat;
-import org.flinkcypher.jobs.output.TableFormat;
+import org.flinkcypher.jobs.terminal.TableFormat;
 
 /** The values of {@code --format}. */
 enum Format {

@@ -13,7 +13,7 @@ import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.OutputTopic;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.Destinations;
 import org.flinkcypher.jobs.output.OutputChoice;

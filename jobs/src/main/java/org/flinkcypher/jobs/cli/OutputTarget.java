@@ -8,16 +8,16 @@ import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.OutputTopic;
 import org.flinkcypher.jobs.kafka.TopicDestination;
 import org.flinkcypher.jobs.output.AlertingDestination;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
-import org.flinkcypher.jobs.output.Display;
-import org.flinkcypher.jobs.output.LiveView;
+import org.flinkcypher.jobs.terminal.Display;
+import org.flinkcypher.jobs.terminal.LiveView;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.StreamDisplay;
+import org.flinkcypher.jobs.terminal.StreamDisplay;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.output.folder.FolderDestination;
-import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.StartMode;
 import org.flinkcypher.jobs.output.history.OutputRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ record OutputTarget(
         List<ResultLayout> layouts = results.stream()
                 .map(result -> new ResultLayout(result, request.changes(), request.marks(), shared))
                 .toList();
-        boolean addsToOutput = request.entry().policy() != Entry.Policy.REFUSE;
+        boolean addsToOutput = request.entry().policy() != StartMode.Policy.REFUSE;
         if (out != null) {
             boolean replaces = !host.takesCheckpoints()
                     && !host.isDetached()

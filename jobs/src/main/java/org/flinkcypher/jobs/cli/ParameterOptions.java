@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.flinkcypher.api.CypherLiteral;
 import org.flinkcypher.error.CypherException;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.source.file.JsonValues;
+import org.flinkcypher.jobs.source.file.JsonValueReader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -47,7 +47,7 @@ final class ParameterOptions {
             if (json.nextToken() == null) {
                 return text;
             }
-            Object value = JsonValues.value(json);
+            Object value = JsonValueReader.value(json);
             return json.nextToken() == null ? value : text;
         } catch (JsonParseException notJson) {
             return CONSTRUCTS.matcher(text).lookingAt() ? literal(name, text) : text;

@@ -12,7 +12,7 @@ import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.QueryPrefixes;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.GraphInput;
 import org.jspecify.annotations.Nullable;

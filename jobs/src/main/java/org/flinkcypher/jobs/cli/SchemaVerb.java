@@ -1,8 +1,8 @@
 package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
-import org.flinkcypher.jobs.output.Console;
-import org.flinkcypher.jobs.output.Printable;
+import org.flinkcypher.jobs.terminal.Console;
+import org.flinkcypher.jobs.terminal.Printable;
 import org.flinkcypher.jobs.source.GraphInput;
 import org.flinkcypher.jobs.source.survey.Census;
 import picocli.CommandLine.Command;

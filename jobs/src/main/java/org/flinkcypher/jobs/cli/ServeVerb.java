@@ -16,7 +16,7 @@ import org.apache.flink.core.execution.JobClient;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.AllowedTopics;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.serve.Demo;
 import org.flinkcypher.jobs.serve.Server;

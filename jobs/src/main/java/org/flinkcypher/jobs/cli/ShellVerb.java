@@ -2,7 +2,7 @@ package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
 import org.flinkcypher.api.JobOptions;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.shell.Engine;

@@ -1,7 +1,7 @@
 package org.flinkcypher.jobs.cli;
 
 import org.flinkcypher.jobs.host.JobHost;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.snapshot.SnapshotJob;
 import org.flinkcypher.jobs.source.GraphInput;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package org.flinkcypher.jobs.cli;
 
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import picocli.CommandLine.Command;
 
 /** One thing that the command line does. What it throws is reported by {@link Failure}. */

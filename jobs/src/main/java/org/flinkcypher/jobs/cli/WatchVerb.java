@@ -10,9 +10,9 @@ import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.StartMode;
 import org.flinkcypher.jobs.output.history.OutputRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -100,8 +100,8 @@ final class WatchVerb extends Verb {
                         return deadLetters.graph(input, output.kafka.properties);
                     });
             checkpoints.applyTo(host, console, job.isUnbounded(), identity());
-            Entry entry =
-                    new Entry(policy(), from.map(ResumePoint::checkpointId).orElse(null));
+            StartMode entry =
+                    new StartMode(policy(), from.map(ResumePoint::checkpointId).orElse(null));
             OutputRequest request = new OutputRequest(
                     every.interval.toMillis(), marks, alert, clears, "", entry, JobHost.isInJobManager());
             host.run(
@@ -119,11 +119,11 @@ final class WatchVerb extends Verb {
         }
     }
 
-    private Entry.Policy policy() {
+    private StartMode.Policy policy() {
         if (reconcile && append) {
             throw new UsageException("Give either --reconcile or --append.");
         }
-        return reconcile ? Entry.Policy.RECONCILE : append ? Entry.Policy.APPEND : Entry.Policy.REFUSE;
+        return reconcile ? StartMode.Policy.RECONCILE : append ? StartMode.Policy.APPEND : StartMode.Policy.REFUSE;
     }
 
     /** Two watches that differ in any of this must not share checkpoints. */

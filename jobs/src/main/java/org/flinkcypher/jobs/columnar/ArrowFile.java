@@ -150,7 +150,7 @@ public record ArrowFile(DataFile file, Map<String, Type> types, byte[] schema, L
 
     @Override
     public List<Chunk> chunks() {
-        return Chunks.of(parts.stream().mapToLong(Part::rows).toArray());
+        return RowGroupChunks.of(parts.stream().mapToLong(Part::rows).toArray());
     }
 
     @Override

@@ -36,7 +36,7 @@ import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the Arrow IPC file format, uncompressed. */
-final class ArrowTableWriter implements TableWriter {
+final class ArrowTableWriter implements ColumnarWriter {
     private static final int MAX_BATCH_ROWS = 1 << 16;
     private static final long MAX_BATCH_BYTES = 32 << 20;
 

@@ -50,7 +50,7 @@ public record ParquetFile(DataFile file, Map<String, Type> types, long rows, Lis
                     file,
                     types,
                     groups.stream().mapToLong(BlockMetaData::getRowCount).sum(),
-                    Chunks.of(groups.stream()
+                    RowGroupChunks.of(groups.stream()
                             .mapToLong(BlockMetaData::getRowCount)
                             .toArray()));
         }

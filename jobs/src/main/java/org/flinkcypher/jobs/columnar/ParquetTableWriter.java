@@ -35,7 +35,7 @@ import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Parquet, compressed with Snappy. */
-final class ParquetTableWriter implements TableWriter {
+final class ParquetTableWriter implements ColumnarWriter {
     private static final byte[] MAGIC = ParquetFile.MAGIC.getBytes(StandardCharsets.US_ASCII);
     private static final long ROW_GROUP_BYTES = 32 << 20;
     private static final int ROW_GROUP_ROWS = 1 << 17;

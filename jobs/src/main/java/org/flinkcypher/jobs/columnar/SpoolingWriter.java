@@ -27,7 +27,7 @@ final class SpoolingWriter implements ResultWriter {
     private static final BatchCodec CODEC = new BatchCodec(ValueCodec.INSTANCE);
 
     interface Opener {
-        TableWriter open(Map<String, Shape> columns) throws IOException;
+        ColumnarWriter open(Map<String, Shape> columns) throws IOException;
     }
 
     private final boolean changes;
@@ -80,7 +80,7 @@ final class SpoolingWriter implements ResultWriter {
         spooled.flush();
         try (DataInputStream in = new DataInputStream(
                         new BufferedInputStream(Channels.newInputStream(spool.position(0)), 1 << 16));
-                TableWriter table = opener.open(shapes)) {
+                ColumnarWriter table = opener.open(shapes)) {
             for (long i = 0; i < batches; i++) {
                 Batch batch = CODEC.read(in);
                 for (int row = 0; row < batch.size(); row++) {

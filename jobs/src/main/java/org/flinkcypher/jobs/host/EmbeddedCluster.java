@@ -49,11 +49,11 @@ final class EmbeddedCluster extends MiniCluster {
 
     private final Configuration given;
     private final Settings settings;
-    private final Intake intake;
+    private final JobMetrics intake;
     private final boolean webUi;
     private FiniteTasks finite = new FiniteTasks(Set.of(), Set.of());
 
-    private EmbeddedCluster(Configuration given, Settings settings, Intake intake, boolean webUi) {
+    private EmbeddedCluster(Configuration given, Settings settings, JobMetrics intake, boolean webUi) {
         super(settings);
         this.given = given;
         this.settings = settings;
@@ -62,7 +62,7 @@ final class EmbeddedCluster extends MiniCluster {
     }
 
     /** @param scratch where all temporary files go */
-    static EmbeddedCluster start(Configuration given, Path scratch, Intake intake, boolean webUi) throws Exception {
+    static EmbeddedCluster start(Configuration given, Path scratch, JobMetrics intake, boolean webUi) throws Exception {
         Configuration settings = new Configuration()
                 .set(CoreOptions.TMP_DIRS, scratch.toString())
                 .set(WebOptions.TMP_DIR, scratch.toString())

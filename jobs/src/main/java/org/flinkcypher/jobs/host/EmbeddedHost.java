@@ -21,10 +21,10 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.FileUtils;
 import org.flinkcypher.graph.change.QueryStatus;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
-import org.flinkcypher.jobs.output.Display;
-import org.flinkcypher.jobs.output.EmbeddedDisplay;
+import org.flinkcypher.jobs.terminal.Display;
+import org.flinkcypher.jobs.terminal.EmbeddedDisplay;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.table.ConnectorJars;
 
@@ -36,7 +36,7 @@ final class EmbeddedHost extends JobHost {
     private static final long CHECK_MILLIS = 500;
 
     private final Path scratch = Files.createTempDirectory("flink-cypher-");
-    private final Intake intake = new Intake();
+    private final JobMetrics intake = new JobMetrics();
     private final FutureTask<EmbeddedCluster> cluster;
     private final ProcessGuard guard = new ProcessGuard();
     private final boolean webUi;

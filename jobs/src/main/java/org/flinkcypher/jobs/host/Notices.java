@@ -7,7 +7,7 @@ import java.util.Map;
 import org.flinkcypher.graph.change.Omission;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.graph.change.StatusNotices;
-import org.flinkcypher.jobs.output.Console;
+import org.flinkcypher.jobs.terminal.Console;
 
 /** Tells standard error, at once and then sparingly, of input that did not take effect as it came, and of failing queries. */
 final class Notices {

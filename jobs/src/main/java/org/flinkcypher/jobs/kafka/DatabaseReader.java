@@ -9,7 +9,7 @@ import org.flinkcypher.graph.change.ChangeBuilder;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
-import org.flinkcypher.jobs.kafka.log.Patience;
+import org.flinkcypher.jobs.kafka.log.WaitLimits;
 import org.flinkcypher.jobs.kafka.log.Sequencer;
 
 /** Reads the topics of a graph's databases through a {@link Sequencer}, in its caller's thread. */
@@ -29,7 +29,7 @@ final class DatabaseReader implements AutoCloseable {
     DatabaseReader(DatabaseSource source, SourceRequest request, DatabaseSplit saved) {
         bounded = request.bounded();
         SourceTiming timing = source.timing();
-        Patience patience = timing.eventTimeOnly() && !bounded ? Patience.ENDLESS : Patience.atLeast(timing.disorder());
+        WaitLimits patience = timing.eventTimeOnly() && !bounded ? WaitLimits.ENDLESS : WaitLimits.atLeast(timing.disorder());
         sequencer = new Sequencer<>(saved.sequencer(), patience, request.through(), System.currentTimeMillis());
         companions = new Companions(sequencer, saved.partitions());
         try {

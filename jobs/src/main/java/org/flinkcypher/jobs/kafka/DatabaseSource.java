@@ -33,7 +33,7 @@ import org.flinkcypher.jobs.source.LogSource;
 import org.flinkcypher.jobs.source.MergingSource;
 import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.flinkcypher.jobs.source.reader.SplitQueue;
 
 /**
@@ -43,7 +43,7 @@ import org.flinkcypher.jobs.source.reader.SplitQueue;
 record DatabaseSource(List<Input> topics, BadRecords badRecords) implements MergingSource, LogSource, Serializable {
     private static final String NAME = "change events";
 
-    record Input(Topic topic, DatabaseDecoder decoder, Feed feed) implements Serializable {}
+    record Input(Topic topic, DatabaseDecoder decoder, FedTables feed) implements Serializable {}
 
     @Override
     public MergingSource with(MergingSource later) {

@@ -19,7 +19,7 @@ import org.apache.kafka.common.KafkaException;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.StartMode;
 import org.flinkcypher.jobs.output.history.OutputSpec;
 import org.flinkcypher.jobs.output.history.OutputWiring;
 
@@ -78,7 +78,7 @@ public final class OutputTopic implements Serializable {
         boolean recorded = OutputWiring.takesCheckpoints(texts.getExecutionEnvironment());
         TopicOutput.Use use = recorded ? TopicOutput.Use.REPORTS : TopicOutput.Use.LAST_REPORTS;
         OutputWiring wiring =
-                OutputWiring.unchecked(spec("output of " + what, "", List.of(what), producer, use), Entry.LOG);
+                OutputWiring.unchecked(spec("output of " + what, "", List.of(what), producer, use), StartMode.LOG);
         DataStream<Outgoing> records = texts.map(
                         text -> new Outgoing(Snapshots.INITIAL, null, null, text), Outgoing.TYPE)
                 .name("Records of " + what)

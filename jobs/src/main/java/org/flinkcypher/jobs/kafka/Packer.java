@@ -8,7 +8,7 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.jobs.output.Outgoing;
-import org.flinkcypher.jobs.output.history.Delivery;
+import org.flinkcypher.jobs.output.history.CommitterInput;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 
 /**
@@ -16,7 +16,7 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
  * part of a checkpoint, so that an edited query can resume without it.
  */
 @SuppressWarnings("NullAway.Init")
-final class Packer extends AbstractStreamOperator<Delivery> implements OneInputStreamOperator<Outgoing, Delivery> {
+final class Packer extends AbstractStreamOperator<CommitterInput> implements OneInputStreamOperator<Outgoing, CommitterInput> {
     private static final long serialVersionUID = 1L;
     private static final int SHOWN_LENGTH = 160;
 
@@ -37,9 +37,9 @@ final class Packer extends AbstractStreamOperator<Delivery> implements OneInputS
                 + ", with about 100 bytes to spare, or make the row smaller.");
     }
 
-    SingleOutputStreamOperator<Delivery> after(DataStream<Outgoing> records) {
+    SingleOutputStreamOperator<CommitterInput> after(DataStream<Outgoing> records) {
         return QueryOutput.inOrder(records)
-                .transform("Pack " + query, Delivery.TYPE, this)
+                .transform("Pack " + query, CommitterInput.TYPE, this)
                 .setParallelism(records.getParallelism());
     }
 

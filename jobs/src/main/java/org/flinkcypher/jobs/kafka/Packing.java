@@ -3,18 +3,18 @@ package org.flinkcypher.jobs.kafka;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.Outgoing;
-import org.flinkcypher.jobs.output.history.Delivery;
+import org.flinkcypher.jobs.output.history.CommitterInput;
 
 /** Gathers one query's records into chunks, and refuses one that is too large for its topic. */
 final class Packing {
     private final OutputTopic topic;
     private final String query;
     private final ProducerSettings producer;
-    private final ThrowingConsumer<Delivery, Exception> out;
-    private final Chunk chunk = new Chunk();
+    private final ThrowingConsumer<CommitterInput, Exception> out;
+    private final PackedRecords chunk = new PackedRecords();
     private long lastSnapshot = Snapshots.INITIAL;
 
-    Packing(OutputTopic topic, String query, ProducerSettings producer, ThrowingConsumer<Delivery, Exception> out) {
+    Packing(OutputTopic topic, String query, ProducerSettings producer, ThrowingConsumer<CommitterInput, Exception> out) {
         this.topic = topic;
         this.query = query;
         this.producer = producer;
@@ -38,7 +38,7 @@ final class Packing {
 
     void flush() throws Exception {
         if (!chunk.isEmpty()) {
-            out.accept(Delivery.ofRows(query, lastSnapshot, chunk.pack()));
+            out.accept(CommitterInput.ofRows(query, lastSnapshot, chunk.pack()));
         }
     }
 }

@@ -14,7 +14,7 @@ import org.flinkcypher.jobs.kafka.format.Decoded;
 import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.flinkcypher.jobs.source.mapping.Provenance;
 import org.flinkcypher.jobs.source.mapping.RecordMapper;
 
@@ -25,7 +25,7 @@ final class RecordIntake {
     private final List<String> requiredColumns;
     private final long every;
 
-    RecordIntake(Feed feed, SourceRequest request, BadRecords badRecords) {
+    RecordIntake(FedTables feed, SourceRequest request, BadRecords badRecords) {
         this.mapper = feed.mapper(request);
         this.badRecords = badRecords;
         every = request.every();

@@ -18,7 +18,7 @@ import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.source.StreamSource;
 import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +42,7 @@ record Topic(
     static final String NO_TRANSACTIONS = "none";
 
     @Override
-    public GraphSource feeding(Feed feed, BadRecords badRecords) {
+    public GraphSource feeding(FedTables feed, BadRecords badRecords) {
         Decoder decoder = format.decoder(topic, feed);
         return decoder instanceof DatabaseDecoder changes
                 ? new DatabaseSource(List.of(new DatabaseSource.Input(this, changes, feed)), badRecords)

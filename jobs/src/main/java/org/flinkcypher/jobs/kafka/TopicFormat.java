@@ -15,7 +15,7 @@ import org.flinkcypher.jobs.kafka.format.JsonDecoder;
 import org.flinkcypher.jobs.kafka.format.Neo4jDecoder;
 import org.flinkcypher.jobs.kafka.format.Placeholder;
 import org.flinkcypher.jobs.kafka.format.RecordParser;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,7 @@ record TopicFormat(
         }
     }
 
-    Decoder decoder(String topic, Feed feed) {
+    Decoder decoder(String topic, FedTables feed) {
         List<String> keyColumns = feed.isElementLog()
                 ? List.of("type", "id")
                 : feed.definitions().stream()
@@ -88,7 +88,7 @@ record TopicFormat(
         };
     }
 
-    private static List<String> declaredAs(Feed feed, ColumnType.Scalar... types) {
+    private static List<String> declaredAs(FedTables feed, ColumnType.Scalar... types) {
         return feed.definitions().stream()
                 .flatMap(table -> table.types().entrySet().stream())
                 .filter(column -> List.of(types).contains(column.getValue().scalar()))
@@ -96,7 +96,7 @@ record TopicFormat(
                 .toList();
     }
 
-    private static List<String> ignoredColumns(Feed feed) {
+    private static List<String> ignoredColumns(FedTables feed) {
         List<String> ignored = new ArrayList<>(feed.definitions().get(0).ignored());
         for (TableDefinition table : feed.definitions()) {
             ignored.retainAll(table.ignored());

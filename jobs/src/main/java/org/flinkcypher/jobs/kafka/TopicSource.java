@@ -22,7 +22,7 @@ import org.flinkcypher.jobs.kafka.format.Decoder;
 import org.flinkcypher.jobs.source.LogSource;
 import org.flinkcypher.jobs.source.TopicsRead;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 
 /**
  * A topic as a source of a graph. Flink's own Kafka source cannot serve: it emits record by record, and cannot say that a
@@ -30,7 +30,7 @@ import org.flinkcypher.jobs.source.mapping.Feed;
  *
  * @param pinned for a batch job, the partitions with their ends; otherwise none
  */
-record TopicSource(Topic topic, Decoder decoder, Feed feed, BadRecords badRecords, List<PartitionSplit> pinned)
+record TopicSource(Topic topic, Decoder decoder, FedTables feed, BadRecords badRecords, List<PartitionSplit> pinned)
         implements LogSource, Serializable {
     static final String UID_PREFIX = "source:";
 

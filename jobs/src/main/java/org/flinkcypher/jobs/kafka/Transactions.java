@@ -51,7 +51,7 @@ final class Transactions implements AutoCloseable {
     }
 
     void send(String query, byte[] chunk) throws IOException {
-        for (ProducerRecord<byte[], byte[]> record : Chunk.unpack(chunk, topic.name)) {
+        for (ProducerRecord<byte[], byte[]> record : PackedRecords.unpack(chunk, topic.name)) {
             send(query, record);
         }
     }

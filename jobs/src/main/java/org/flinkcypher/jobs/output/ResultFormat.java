@@ -19,4 +19,7 @@ public interface ResultFormat extends Serializable {
 
     /** Starts one file, or one query's part of standard output. The writer never closes {@code out}. */
     ResultWriter open(OutputStream out, ResultLayout layout) throws IOException;
+
+/** Whether it is laid out for people, who want one file and not many parts. */
+default boolean isForReading() { return false; }
 }

@@ -45,14 +45,14 @@ final class FileWriter extends AbstractStreamOperator<byte[]>
     private record Target(int table, Role role) {}
 
     private final Path folder;
-    private final List<StoredTable> tables;
+    private final List<ManifestTable> tables;
 
     @SuppressWarnings("NullAway.Init")
     private transient Map<Target, Csr> buffers;
 
     private int filesWritten;
 
-    FileWriter(Path folder, List<StoredTable> tables) {
+    FileWriter(Path folder, List<ManifestTable> tables) {
         this.folder = folder;
         this.tables = tables;
     }
@@ -140,9 +140,9 @@ final class FileWriter extends AbstractStreamOperator<byte[]>
         }
 
         private StoredFile write(Batch all) throws IOException {
-            StoredTable table = tables.get(target.table());
+            ManifestTable table = tables.get(target.table());
             Role role = target.role();
-            List<String> names = role == Role.IN ? List.of(StoredTable.START, StoredTable.ID) : table.columns();
+            List<String> names = role == Role.IN ? List.of(ManifestTable.START, ManifestTable.ID) : table.columns();
             offsets.add(rows);
             ArrowRows.Groups groups =
                     role == Role.NODES ? null : new ArrowRows.Groups(keys.toArray(), offsets.toArray());

@@ -12,7 +12,7 @@ import org.flinkcypher.state.column.Column;
 record KeySample(Ids ids, List<StoredColumns> files) {
     private static final int ENOUGH_ROWS = 10_000;
 
-    static KeySample of(Path folder, Manifest manifest, StoredTable table, Ids ids) {
+    static KeySample of(Path folder, Manifest manifest, ManifestTable table, Ids ids) {
         List<StoredColumns> files = new ArrayList<>();
         long rows = 0;
         for (StoredFile file : manifest.filesOf(table.name())) {
@@ -30,7 +30,7 @@ record KeySample(Ids ids, List<StoredColumns> files) {
         long comparable = 0;
         long agreeing = 0;
         for (StoredColumns file : files) {
-            Column stored = file.get(StoredTable.ID);
+            Column stored = file.get(ManifestTable.ID);
             List<Column> parts =
                     properties.stream().map(Field::property).map(file::get).toList();
             for (int row = 0; row < Math.min(file.size(), ENOUGH_ROWS); row++, rows++) {

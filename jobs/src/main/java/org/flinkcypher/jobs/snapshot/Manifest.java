@@ -31,7 +31,7 @@ record Manifest(
         int version,
         @Nullable Long asOf,
         boolean settled,
-        List<StoredTable> tables,
+        List<ManifestTable> tables,
         List<StoredFile> files,
         TopicsRead topics)
         implements Serializable {

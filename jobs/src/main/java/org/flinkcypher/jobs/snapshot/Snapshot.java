@@ -97,7 +97,7 @@ public final class Snapshot implements StoredGraph, GraphSource {
     @Override
     public Map<String, TableSettings> settings() {
         Map<String, TableSettings> settings = new HashMap<>();
-        for (StoredTable table : manifest.tables()) {
+        for (ManifestTable table : manifest.tables()) {
             if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
                 long retain = Objects.requireNonNullElse(table.retain(), TableSettings.FOREVER);
                 // Ids are distinct already, so without later changes the store need not keep the rows by key.
@@ -138,7 +138,7 @@ public final class Snapshot implements StoredGraph, GraphSource {
         return "the checksum " + Long.toHexString(hasher.hash().asLong());
     }
 
-    private StoredTable table(String name) {
+    private ManifestTable table(String name) {
         return manifest.tables().stream()
                 .filter(table -> table.name().equals(name))
                 .findAny()
@@ -177,7 +177,7 @@ public final class Snapshot implements StoredGraph, GraphSource {
 
     private SnapshotParts parts(SourceRequest request) {
         GraphSchema stored = schema();
-        for (StoredTable table : continued ? manifest.tables() : List.<StoredTable>of()) {
+        for (ManifestTable table : continued ? manifest.tables() : List.<ManifestTable>of()) {
             if (Ids.of(stored, table.name()).packs()
                     != Ids.of(request.schema(), table.name()).packs()) {
                 throw new DefinitionException("The name of a new table gives the rows of " + table.name()
@@ -197,7 +197,7 @@ public final class Snapshot implements StoredGraph, GraphSource {
                         file.name() + (size == null ? " is missing" : " has " + size + " bytes, not " + file.bytes()));
             }
         }
-        for (StoredTable table : manifest.tables()) {
+        for (ManifestTable table : manifest.tables()) {
             long rows = manifest.filesOf(table.name()).stream()
                     .mapToLong(StoredFile::rows)
                     .sum();

@@ -74,10 +74,10 @@ final class SnapshotCursor implements Parts.Cursor {
         Arrays.fill(batch, Column.constant(0L, size));
         batch[ChangeBatch.TIME] = Column.constant(Snapshots.INITIAL, size);
         batch[ChangeBatch.NAMES] = Column.constant(null, size);
-        batch[ChangeBatch.ID] = columns.get(StoredTable.ID).copyRange(from, to);
+        batch[ChangeBatch.ID] = columns.get(ManifestTable.ID).copyRange(from, to);
         if (columns.table().hasRelationships()) {
-            batch[ChangeBatch.START] = columns.get(StoredTable.START).copyRange(from, to);
-            batch[ChangeBatch.END] = columns.get(StoredTable.END).copyRange(from, to);
+            batch[ChangeBatch.START] = columns.get(ManifestTable.START).copyRange(from, to);
+            batch[ChangeBatch.END] = columns.get(ManifestTable.END).copyRange(from, to);
         }
         for (int value = 0; value < values.size(); value++) {
             batch[ChangeBatch.FIRST_VALUE + value] = values.get(value).copyRange(from, to);
@@ -88,11 +88,11 @@ final class SnapshotCursor implements Parts.Cursor {
     }
 
     private ChangeBatch rebuild(ChangeBuilder changes, int from, int to) {
-        Column ids = columns.get(StoredTable.ID);
-        Column checks = columns.get(StoredTable.CHECK);
-        Column times = columns.get(StoredTable.TIME);
-        Endpoint start = endpoint(StoredTable.START, Field.START_KEY);
-        Endpoint end = endpoint(StoredTable.END, Field.END_KEY);
+        Column ids = columns.get(ManifestTable.ID);
+        Column checks = columns.get(ManifestTable.CHECK);
+        Column times = columns.get(ManifestTable.TIME);
+        Endpoint start = endpoint(ManifestTable.START, Field.START_KEY);
+        Endpoint end = endpoint(ManifestTable.END, Field.END_KEY);
         for (int row = from; row < to; row++) {
             // A row without a key gets a new id from its place here, since a later source may give its old one again.
             if (columns.table().keyed()) {

@@ -73,23 +73,23 @@ public final class SnapshotJob implements Destination {
     }
 
     public void addTo(StreamExecutionEnvironment environment) {
-        List<StoredTable> tables = new ArrayList<>();
+        List<ManifestTable> tables = new ArrayList<>();
         List<TableProjection> projections = new ArrayList<>();
         long startTime = Snapshots.INITIAL;
         for (TableSchema table : graph.schema().tables()) {
             TableSettings settings = graph.settings().getOrDefault(table.name(), TableSettings.KEYED);
-            StoredTable stored = StoredTable.of(graph.schema(), table, settings, keys.get(table.name()));
+            ManifestTable stored = ManifestTable.of(graph.schema(), table, settings, keys.get(table.name()));
             tables.add(stored);
             if (table.kind() != TableSchema.Kind.IMPLIED_NODES) {
                 projections.add(new TableProjection(table.name(), table.valueFields(graph.schema())));
             }
             startTime = Math.max(startTime, settings.initialThrough());
         }
-        List<StoredTable> withRows = tables.stream()
+        List<ManifestTable> withRows = tables.stream()
                 .filter(table -> table.kind() != TableSchema.Kind.IMPLIED_NODES)
                 .toList();
-        Committer committer =
-                new Committer(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled, now);
+        ManifestWriter committer =
+                new ManifestWriter(staging, target, tables, asOf == JobOptions.LATEST ? startTime : asOf, settled, now);
         List<DataStream<byte[]>> notes = new ArrayList<>();
         DataStream<ChangeBatch> contents = TappedSource.allOf(graph, (source, messages) -> {
                     if (source instanceof LogSource) {
@@ -98,7 +98,7 @@ public final class SnapshotJob implements Destination {
                 })
                 .contents(environment, projections, asOf);
         DataStream<byte[]> lastChange = Graph.lastChange(contents).map(InstantiationUtil::serializeObject, Piece.TYPE);
-        contents.flatMap(new Dealer(withRows), Piece.TYPE)
+        contents.flatMap(new ElementRouter(withRows), Piece.TYPE)
                 .name("Deal by node")
                 .partitionCustom((subtask, count) -> subtask, Piece::subtaskOf)
                 .transform(

@@ -23,7 +23,7 @@ final class SnapshotParts implements Parts {
     private static final long serialVersionUID = 1L;
 
     /** @param firstRow the number of the file's first row among all of its table */
-    private record Part(StoredTable table, StoredFile file, long firstRow, FormatOneDecimals decimals)
+    private record Part(ManifestTable table, StoredFile file, long firstRow, FormatOneDecimals decimals)
             implements Serializable {}
 
     private final Path folder;
@@ -36,11 +36,11 @@ final class SnapshotParts implements Parts {
         this.folder = folder;
         this.request = request;
         this.continued = continued;
-        List<StoredTable> tables = manifest.tables().stream()
+        List<ManifestTable> tables = manifest.tables().stream()
                 .filter(table -> request.reads(table.name()))
-                .sorted(Comparator.comparing(StoredTable::hasRelationships))
+                .sorted(Comparator.comparing(ManifestTable::hasRelationships))
                 .toList();
-        for (StoredTable table : tables) {
+        for (ManifestTable table : tables) {
             FormatOneDecimals decimals = continued && manifest.version() == 1
                     ? new FormatOneDecimals(
                             request.table(table.name()).settings().decimals().names())
@@ -90,7 +90,7 @@ final class SnapshotParts implements Parts {
         return hasher.hash().asLong();
     }
 
-    static StoredColumns columns(Path folder, StoredTable table, StoredFile file) {
+    static StoredColumns columns(Path folder, ManifestTable table, StoredFile file) {
         return new StoredColumns(table, new ArrowReader(read(folder, file), ValueCodec.INSTANCE));
     }
 

@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns of one file, each decoded when it is first asked for. */
 final class StoredColumns {
-    private final StoredTable table;
+    private final ManifestTable table;
     private final ArrowReader file;
     private final Map<String, Column> decoded = new HashMap<>();
 
-    StoredColumns(StoredTable table, ArrowReader file) {
+    StoredColumns(ManifestTable table, ArrowReader file) {
         this.table = table;
         this.file = file;
     }
 
-    StoredTable table() {
+    ManifestTable table() {
         return table;
     }
 
@@ -34,19 +34,19 @@ final class StoredColumns {
     Column get(String name) {
         return decoded.computeIfAbsent(
                 name,
-                unused -> name.equals(StoredTable.START)
+                unused -> name.equals(ManifestTable.START)
                         ? starts()
                         : file.column(table.columns().indexOf(name)));
     }
 
     boolean has(Field field) {
-        return table.columns().contains(StoredTable.column(field));
+        return table.columns().contains(ManifestTable.column(field));
     }
 
     /** Any field, also one that only the later sources of the table have. */
     Column get(Field field) {
         if (has(field)) {
-            return get(StoredTable.column(field));
+            return get(ManifestTable.column(field));
         }
         return switch (field.kind()) {
             case LABELS ->

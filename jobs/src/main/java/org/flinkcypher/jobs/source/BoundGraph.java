@@ -32,13 +32,13 @@ import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.ColumnChecks;
 import org.flinkcypher.jobs.source.mapping.ElementMapping;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.flinkcypher.jobs.source.mapping.KeyColumns;
 import org.flinkcypher.jobs.source.mapping.Mapping;
 import org.flinkcypher.jobs.source.mapping.TableMapping;
 import org.flinkcypher.jobs.source.reader.FilesSource;
 import org.flinkcypher.jobs.source.reader.FolderSource;
-import org.flinkcypher.jobs.source.reader.Target;
+import org.flinkcypher.jobs.source.reader.SourceTable;
 import org.jspecify.annotations.Nullable;
 
 /** A definition together with its files. */
@@ -48,12 +48,12 @@ final class BoundGraph {
 
     private final GraphDefinition definition;
     private final SourceFiles files;
-    private final Start start;
+    private final StartSnapshot start;
     private final List<BoundTable> tables;
     private final NodeKeys keys;
 
     /** @param asked by table, the property names that queries use */
-    BoundGraph(GraphDefinition definition, SourceFiles files, Start start, Map<String, Set<String>> asked) {
+    BoundGraph(GraphDefinition definition, SourceFiles files, StartSnapshot start, Map<String, Set<String>> asked) {
         this.definition = definition;
         this.files = files;
         this.start = start;
@@ -198,11 +198,11 @@ final class BoundGraph {
 
     /** One source for all files that end, and one for each followed folder and each stream. */
     List<GraphSource> sources(BadRecords badRecords) {
-        List<Target> all = targets();
+        List<SourceTable> all = targets();
         List<GraphSource> sources = new ArrayList<>();
-        Map<Source, List<Target>> streams = new LinkedHashMap<>();
-        Map<Target, List<TableFile>> finite = new LinkedHashMap<>();
-        for (Target target : all) {
+        Map<Source, List<SourceTable>> streams = new LinkedHashMap<>();
+        Map<SourceTable, List<TableFile>> finite = new LinkedHashMap<>();
+        for (SourceTable target : all) {
             if (!files.of(target.sources(), false).isEmpty()) {
                 finite.put(target, files.of(target.sources(), false));
             }
@@ -227,7 +227,7 @@ final class BoundGraph {
                         ? new FolderSource(set, files.of(set), files.wanted(set), targets, badRecords)
                         : ((StreamSource) source)
                                 .feeding(
-                                        new Feed(
+                                        new FedTables(
                                                 targets.stream()
                                                         .map(target -> target.mapping(null))
                                                         .toList(),
@@ -237,17 +237,17 @@ final class BoundGraph {
         return sources;
     }
 
-    private List<Target> targets() {
-        List<Target> targets = new ArrayList<>();
+    private List<SourceTable> targets() {
+        List<SourceTable> targets = new ArrayList<>();
         for (BoundTable table : tables) {
-            targets.add(new Target(
+            targets.add(new SourceTable(
                     table.definition().name(),
                     table.definition().sources(),
                     table::isTimed,
                     request -> mapping(table, request)));
         }
         for (String table : definition.elements().isEmpty() ? List.<String>of() : ELEMENT_TABLES) {
-            targets.add(new Target(
+            targets.add(new SourceTable(
                     table,
                     definition.elements(),
                     BoundGraph::isTimedLog,

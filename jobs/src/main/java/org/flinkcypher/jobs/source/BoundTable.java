@@ -32,7 +32,7 @@ import org.flinkcypher.jobs.source.file.ColumnTyper;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.JsonFile;
 import org.flinkcypher.jobs.source.file.Neo4jFile;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.EventTimes;
 import org.flinkcypher.jobs.source.mapping.FileColumns;
@@ -258,7 +258,7 @@ final class BoundTable {
         List<Object> values = new ArrayList<>();
         int[] rows = {0};
         if (column != null) {
-            Rows.all(file, List.of(column), (row, reader) -> {
+            FileScan.all(file, List.of(column), (row, reader) -> {
                 if (row.get(0) != null) {
                     values.add(row.get(0));
                 }

@@ -88,7 +88,7 @@ final class Definitions {
     }
 
     private static GraphDefinition ofFolder(Path folder, Location at) throws IOException {
-        if (Start.find(folder).isPresent()) {
+        if (StartSnapshot.find(folder).isPresent()) {
             return new GraphDefinition(List.of(), List.of(), folder.toString(), at);
         }
         List<DataFile> files = FileListing.list(folder);

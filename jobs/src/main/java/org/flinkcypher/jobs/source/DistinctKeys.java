@@ -13,7 +13,7 @@ import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.definition.TableDefinition.Endpoint;
 import org.flinkcypher.jobs.source.cell.BadDataException;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 
 /** Refuses an endpoint that goes by its key alone where two of its node tables start out with the same key. */
@@ -61,7 +61,7 @@ final class DistinctKeys {
                     .toList();
             if (!table.isTimed(file)
                     && columns.size() == table.definition().key().size()) {
-                Rows.all(file, columns, (row, reader) -> {
+                FileScan.all(file, columns, (row, reader) -> {
                     List<Object> parts = IntStream.range(0, columns.size())
                             .mapToObj(row::get)
                             .filter(Objects::nonNull)

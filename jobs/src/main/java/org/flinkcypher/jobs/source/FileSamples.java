@@ -11,7 +11,7 @@ import org.flinkcypher.jobs.source.cell.Conversion;
 import org.flinkcypher.jobs.source.file.Chunk;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.Row;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +70,10 @@ final class FileSamples implements Samples {
                     ? table.columns(file).findProperty(name)
                     : table.columns(file).find(name);
             long wanted = ROWS * file.rows() / allRows;
-            List<Chunk> chunks = wanted == 0 || column == null ? List.of() : Rows.chunks(file);
+            List<Chunk> chunks = wanted == 0 || column == null ? List.of() : FileScan.chunks(file);
             for (Chunk chunk : chunks) {
                 long end = values.size() + wanted / chunks.size();
-                Rows.all(file, chunk, new Row(List.of(Objects.requireNonNull(column))), (row, reader) -> {
+                FileScan.all(file, chunk, new Row(List.of(Objects.requireNonNull(column))), (row, reader) -> {
                     values.add(isProperty && file instanceof CsvFile ? converted(row.get(0), conversion) : row.get(0));
                     return values.size() < end;
                 });

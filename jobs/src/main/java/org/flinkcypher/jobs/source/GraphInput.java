@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Opening it, and adding its sources to a job, raise {@link DefinitionException} and {@link BadDataException}.
  */
 public final class GraphInput {
-    private final Start start;
+    private final StartSnapshot start;
     private final BoundGraph bound;
     private final GraphSchema schema;
     private final List<String> warnings = new ArrayList<>();
@@ -33,7 +33,7 @@ public final class GraphInput {
     private @Nullable Savepoint savepoint;
 
     private GraphInput(GraphDefinition definition, @Nullable List<String> queries, boolean follows) {
-        start = Start.of(definition);
+        start = StartSnapshot.of(definition);
         SourceFiles files = new SourceFiles(definition, !follows);
         BoundGraph plain = new BoundGraph(definition, files, start, Map.of());
         plain.check();

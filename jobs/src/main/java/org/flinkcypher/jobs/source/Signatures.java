@@ -33,12 +33,12 @@ final class Signatures implements Function<TableProjection, Map<String, String>>
 
     private final GraphDefinition definition;
     private final SourceFiles files;
-    private final Start start;
+    private final StartSnapshot start;
     private final List<BoundTable> tables;
     private final NodeKeys keys;
     private final Map<DataFile, Long> checksums = new HashMap<>();
 
-    Signatures(GraphDefinition definition, SourceFiles files, Start start, List<BoundTable> tables, NodeKeys keys) {
+    Signatures(GraphDefinition definition, SourceFiles files, StartSnapshot start, List<BoundTable> tables, NodeKeys keys) {
         this.definition = definition;
         this.files = files;
         this.start = start;

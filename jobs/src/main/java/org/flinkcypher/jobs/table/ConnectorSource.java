@@ -14,11 +14,11 @@ import org.flinkcypher.graph.change.SourceTiming;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.TableDefinition;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.flinkcypher.jobs.source.mapping.TableMapping;
 
 /** A connector's table as a source of a graph. It counts as live, since only the opened connector knows whether it ends. */
-record ConnectorSource(ConnectorTable table, Feed feed, BadRecords badRecords) implements GraphSource, Serializable {
+record ConnectorSource(ConnectorTable table, FedTables feed, BadRecords badRecords) implements GraphSource, Serializable {
 
     ConnectorSource {
         if (feed.isElementLog()) {

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.jobs.source.StreamSource;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +47,7 @@ record ConnectorTable(String table, Options options, List<Column> columns, List<
     }
 
     @Override
-    public GraphSource feeding(Feed feed, BadRecords badRecords) {
+    public GraphSource feeding(FedTables feed, BadRecords badRecords) {
         return new ConnectorSource(this, feed, badRecords);
     }
 

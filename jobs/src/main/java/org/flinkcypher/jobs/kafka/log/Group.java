@@ -25,11 +25,11 @@ final class Group<R> {
 
     private final List<Lane<R>> lanes;
     private final Collection<TopicTables> topics;
-    private final Patience patience;
+    private final WaitLimits patience;
     private final Map<String, Transaction> transactions = new LinkedHashMap<>();
-    private final List<Entry<R>> entries = new ArrayList<>();
+    private final List<WaitingRecord<R>> entries = new ArrayList<>();
     private @Nullable InitialRead read;
-    private @Nullable Entry<R> furthest;
+    private @Nullable WaitingRecord<R> furthest;
     private long time;
     private long lastWritten = Snapshots.INITIAL;
     private long lastKnownAt = Snapshots.INITIAL;
@@ -37,7 +37,7 @@ final class Group<R> {
     private boolean mayLackTable;
     private boolean spilled;
 
-    Group(Database database, List<Lane<R>> lanes, Collection<TopicTables> topics, Patience patience) {
+    Group(Database database, List<Lane<R>> lanes, Collection<TopicTables> topics, WaitLimits patience) {
         this.database = database;
         this.lanes = lanes;
         this.topics = topics;
@@ -74,7 +74,7 @@ final class Group<R> {
     }
 
     void take(Lane<R> lane) {
-        Entry<R> entry = lane.take();
+        WaitingRecord<R> entry = lane.take();
         Stamp stamp = entry.stamp();
         entries.add(entry);
         time = Longs.max(time, stamp.time(), entry.notBefore());
@@ -121,7 +121,7 @@ final class Group<R> {
     boolean gather(int most) {
         int before = entries.size();
         for (Lane<R> lane : lanes) {
-            for (Entry<R> head = lane.head();
+            for (WaitingRecord<R> head = lane.head();
                     head != null && entries.size() < most && belongs(head, lane);
                     head = lane.head()) {
                 take(lane);
@@ -183,9 +183,9 @@ final class Group<R> {
     }
 
     /** Gives up the changes so far. Those of a group that is not {@code whole} go without their time. */
-    void emit(boolean whole, BiConsumer<Entry<R>, Long> out) {
+    void emit(boolean whole, BiConsumer<WaitingRecord<R>, Long> out) {
         spilled |= !whole;
-        for (Entry<R> entry : entries) {
+        for (WaitingRecord<R> entry : entries) {
             out.accept(entry, whole ? time : Commit.UNDATED);
             database.noteEmitted(entry.stamp());
         }
@@ -222,7 +222,7 @@ final class Group<R> {
         return transaction.counted && database.trustsCountsAt(transaction.time);
     }
 
-    private boolean belongs(Entry<R> head, Lane<R> lane) {
+    private boolean belongs(WaitingRecord<R> head, Lane<R> lane) {
         Stamp stamp = head.stamp();
         if (head.database() == database) {
             if (stamp.isInitialRead()) {
@@ -236,9 +236,9 @@ final class Group<R> {
     }
 
     /** A table may be read again long after the first read. */
-    private boolean isOfThisRead(Entry<R> row) {
+    private boolean isOfThisRead(WaitingRecord<R> row) {
         for (Lane<R> lane : lanes) {
-            Entry<R> other = lane.head();
+            WaitingRecord<R> other = lane.head();
             if (other != null
                     && other.database() == database
                     && other.stamp().phase() == Stamp.Phase.STREAMED
@@ -250,7 +250,7 @@ final class Group<R> {
     }
 
     /** Whether a change of another transaction may have come before one that is here. */
-    private boolean comesFirst(Entry<R> head) {
+    private boolean comesFirst(WaitingRecord<R> head) {
         if (head.stamp().phase() == Stamp.Phase.ALONE) {
             return head.stamp().time() <= time;
         }
@@ -267,7 +267,7 @@ final class Group<R> {
         for (Map.Entry<String, Transaction> each : transactions.entrySet()) {
             Transaction transaction = each.getValue();
             if (lane.holds(database, each.getKey())) {
-                Entry<R> head = Objects.requireNonNull(lane.head());
+                WaitingRecord<R> head = Objects.requireNonNull(lane.head());
                 boolean wanted = (isCounted(transaction) && transaction.expected != null)
                         ? transaction.shortTable().isPresent()
                         : !transaction.hasChangesFrom(lane)
@@ -284,7 +284,7 @@ final class Group<R> {
     private long laterCommitKnownAt() {
         long earliest = Snapshots.NEVER;
         for (Lane<R> lane : lanes) {
-            Entry<R> head = lane.head();
+            WaitingRecord<R> head = lane.head();
             if (head != null && head.database() == database && head.stamp().phase() == Stamp.Phase.STREAMED) {
                 earliest = Math.min(earliest, head.knownAt());
             }

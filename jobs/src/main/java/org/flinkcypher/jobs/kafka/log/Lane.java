@@ -16,7 +16,7 @@ public final class Lane<R> {
 
     final TopicTables topic;
     private final Databases databases;
-    private final Deque<Entry<R>> entries = new ArrayDeque<>();
+    private final Deque<WaitingRecord<R>> entries = new ArrayDeque<>();
     private final Multiset<TransactionId> transactions = HashMultiset.create();
     private final long endAtStart;
     private Bookmark tail;
@@ -68,7 +68,7 @@ public final class Lane<R> {
         if (database.isEnded()) {
             firstDropped = Math.min(firstDropped, offset);
         } else {
-            entries.add(new Entry<>(
+            entries.add(new WaitingRecord<>(
                     record,
                     size,
                     stamp,
@@ -155,19 +155,19 @@ public final class Lane<R> {
     }
 
     @Nullable
-    Entry<R> head() {
+    WaitingRecord<R> head() {
         return entries.peek();
     }
 
-    Stream<Entry<R>> entries() {
+    Stream<WaitingRecord<R>> entries() {
         return entries.stream();
     }
 
     /** Removes the first record. The bookmark stays before it until {@link #emitted}. */
-    Entry<R> take() {
+    WaitingRecord<R> take() {
         held = bookmark();
         firstUncommitted = Math.min(firstUncommitted, held.offset());
-        Entry<R> entry = entries.remove();
+        WaitingRecord<R> entry = entries.remove();
         transactions.remove(new TransactionId(entry.database(), entry.stamp().transaction()));
         bytes -= entry.bytes();
         return entry;
@@ -189,7 +189,7 @@ public final class Lane<R> {
                 .mapToLong(entry -> entry.before().offset())
                 .reduce(Math.min(firstDropped, firstUncommitted), Math::min);
         entries.removeIf(entry -> entry.database() == database);
-        bytes = entries.stream().mapToLong(Entry::bytes).sum();
+        bytes = entries.stream().mapToLong(WaitingRecord::bytes).sum();
     }
 
     boolean holds(Database database, String transaction) {

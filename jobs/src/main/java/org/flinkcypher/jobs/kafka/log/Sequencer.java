@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>What has been committed is always a prefix of the log. With transaction metadata that is certain: the transaction
  * topic gives the order and the number of changes, and nothing is committed while one is missing. Without it, the
  * positions give the order, and a partition that has nothing is believed once it has been found caught up a little later
- * than the changes around it came (see {@link Patience}).
+ * than the changes around it came (see {@link WaitLimits}).
  *
  * <p>Each change gets the next number and its transaction's time, which never falls within a database. A transaction too
  * large to wait here is emitted undated, and its {@link Commit} brings the time.
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sequencer<R> {
     private static final int MOST_WAITING_CHANGES = 4096;
 
-    private final Patience patience;
+    private final WaitLimits patience;
     private final long through;
     private final boolean bounded;
     private final SequencerState restored;
@@ -56,7 +56,7 @@ public final class Sequencer<R> {
     }
 
     /** @param through for a batch job the time after which it wants no transaction, or else {@link Snapshots#NEVER} */
-    public Sequencer(SequencerState restored, Patience patience, long through, long now) {
+    public Sequencer(SequencerState restored, WaitLimits patience, long through, long now) {
         this.restored = restored;
         this.patience = patience;
         this.through = through;
@@ -228,7 +228,7 @@ public final class Sequencer<R> {
     /** Starts a group with whatever comes next, once that is known. */
     private boolean open(long now, Output<R> out) {
         Lane<R> first = firstLane();
-        Entry<R> head = first == null ? null : first.head();
+        WaitingRecord<R> head = first == null ? null : first.head();
         if (first == null || head == null) {
             return !bounded && databases.all().stream().anyMatch(database -> openWithEnd(database, null));
         }
@@ -257,7 +257,7 @@ public final class Sequencer<R> {
         return true;
     }
 
-    private boolean openWithEnd(Database database, @Nullable Entry<R> head) {
+    private boolean openWithEnd(Database database, @Nullable WaitingRecord<R> head) {
         EndLane lane = nextEnd(database);
         EndLane.End end = lane == null ? null : lane.head();
         if (lane == null || end == null || (head != null && comesBeforeEnd(head, end))) {
@@ -274,7 +274,7 @@ public final class Sequencer<R> {
         return true;
     }
 
-    private static boolean comesBeforeEnd(Entry<?> head, EndLane.End end) {
+    private static boolean comesBeforeEnd(WaitingRecord<?> head, EndLane.End end) {
         if (head.stamp().isInitialRead()) {
             return head.isReadBefore(end.time(), end.written());
         }
@@ -342,7 +342,7 @@ public final class Sequencer<R> {
     private @Nullable Lane<R> firstLane(Database database) {
         Lane<R> first = null;
         for (Lane<R> lane : lanes) {
-            Entry<R> head = lane.head();
+            WaitingRecord<R> head = lane.head();
             if (head != null && head.database() == database && (first == null || head.precedes(headOf(first)))) {
                 first = lane;
             }
@@ -416,7 +416,7 @@ public final class Sequencer<R> {
         return true;
     }
 
-    private void emit(Entry<R> entry, long time, Output<R> out) {
+    private void emit(WaitingRecord<R> entry, long time, Output<R> out) {
         Stamp stamp = entry.stamp();
         out.change(
                 entry.record(),
@@ -441,7 +441,7 @@ public final class Sequencer<R> {
         return saved(source).partitions().getOrDefault(partition, SequencerState.Partition.FRESH);
     }
 
-    private static <R> Entry<R> headOf(Lane<R> lane) {
+    private static <R> WaitingRecord<R> headOf(Lane<R> lane) {
         return Objects.requireNonNull(lane.head());
     }
 }

@@ -16,10 +16,10 @@ import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.output.JsonLinesFormat;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.TableFormat;
+
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.output.history.Delivery;
-import org.flinkcypher.jobs.output.history.Entry;
+import org.flinkcypher.jobs.output.history.CommitterInput;
+import org.flinkcypher.jobs.output.history.StartMode;
 import org.flinkcypher.jobs.output.history.OutputRequest;
 import org.flinkcypher.jobs.output.history.OutputSpec;
 import org.flinkcypher.jobs.output.history.OutputTakenException;
@@ -32,7 +32,7 @@ public final class FolderDestination implements Destination {
     private final List<ResultLayout> layouts;
     private final OutputRequest request;
     private final boolean replaces;
-    private final List<Directory> folders = new ArrayList<>();
+    private final List<OutputFiles> folders = new ArrayList<>();
     private final List<OutputWiring> wirings = new ArrayList<>();
     private final Set<String> unanswered = new HashSet<>();
 
@@ -46,7 +46,7 @@ public final class FolderDestination implements Destination {
         if (root.isEmpty()) {
             throw new UsageException("--out needs the name of a folder");
         }
-        if (request.entry().policy() == Entry.Policy.RECONCILE && !(format instanceof JsonLinesFormat)) {
+        if (request.entry().policy() == StartMode.Policy.RECONCILE && !(format instanceof JsonLinesFormat)) {
             throw new UsageException("--reconcile needs --format jsonl, or a topic. With another format, "
                     + "empty the folder or choose another --out, and start afresh.");
         }
@@ -56,7 +56,7 @@ public final class FolderDestination implements Destination {
         this.replaces = replaces;
         for (ResultLayout layout : layouts) {
             String query = layout.schema().name();
-            Directory folder = create(root + "/" + query);
+            OutputFiles folder = create(root + "/" + query);
             folders.add(folder);
             if (!replaces) {
                 wirings.add(OutputWiring.of(spec(folder, query, request, format, run), request));
@@ -65,7 +65,7 @@ public final class FolderDestination implements Destination {
     }
 
     private static OutputSpec spec(
-            Directory folder, String query, OutputRequest request, ResultFormat format, String run) {
+            OutputFiles folder, String query, OutputRequest request, ResultFormat format, String run) {
         return new OutputSpec(
                 name(folder),
                 "output folder:" + query + request.label(),
@@ -75,17 +75,17 @@ public final class FolderDestination implements Destination {
                 writer -> new FolderOutput(folder, run, writer.restarted()));
     }
 
-    private static String name(Directory folder) {
+    private static String name(OutputFiles folder) {
         return "folder " + folder.path().getPath();
     }
 
-    private static Directory create(String path) {
+    private static OutputFiles create(String path) {
         String reason = "it is not a folder that can be written to";
         try {
             Path folder = new Path(path);
             folder = folder.makeQualified(folder.getFileSystem());
             if (folder.getFileSystem().mkdirs(folder)) {
-                return new Directory(folder);
+                return new OutputFiles(folder);
             }
         } catch (IOException | IllegalArgumentException e) {
             reason = String.valueOf(e.getMessage());
@@ -101,7 +101,7 @@ public final class FolderDestination implements Destination {
     @Override
     public void attach(List<QueryOutput> outputs) {
         for (int query = 0; query < outputs.size(); query++) {
-            DataStream<Delivery> files = files(query, Alerts.of(outputs.get(query), request));
+            DataStream<CommitterInput> files = files(query, Alerts.of(outputs.get(query), request));
             if (!replaces) {
                 OutputWiring wiring = wirings.get(query);
                 wiring.add(files);
@@ -111,7 +111,7 @@ public final class FolderDestination implements Destination {
         }
     }
 
-    private DataStream<Delivery> files(int query, QueryOutput result) {
+    private DataStream<CommitterInput> files(int query, QueryOutput result) {
         ResultLayout layout = layouts.get(query);
         String name = layout.schema().name();
         PartWriter.Target target = new PartWriter.Target(folders.get(query), name, run, format.extension(), replaces);
@@ -126,14 +126,14 @@ public final class FolderDestination implements Destination {
                     name,
                     new PartWriter.OfLines(target));
         }
-        boolean inOneFile = layout.marks() || format instanceof TableFormat || format.needsAllRows(layout);
+        boolean inOneFile = layout.marks() || format.isForReading() || format.needsAllRows(layout);
         return write(
                 inOneFile ? result.gathered() : result.parallel(), name, new PartWriter.OfRows(target, format, layout));
     }
 
-    private <T> DataStream<Delivery> write(DataStream<T> rows, String query, PartWriter<T> writer) {
+    private <T> DataStream<CommitterInput> write(DataStream<T> rows, String query, PartWriter<T> writer) {
         return QueryOutput.inOrder(rows)
-                .transform("Write " + query, Delivery.TYPE, writer)
+                .transform("Write " + query, CommitterInput.TYPE, writer)
                 .uid("parts:" + query + request.label())
                 .setParallelism(rows.getParallelism());
     }
@@ -153,7 +153,7 @@ public final class FolderDestination implements Destination {
             return;
         }
         for (int query = 0; query < folders.size(); query++) {
-            Directory folder = folders.get(query);
+            OutputFiles folder = folders.get(query);
             if (unanswered.contains(layouts.get(query).schema().name())) {
                 remove(folder, part -> part.run().equals(run));
                 continue;
@@ -174,13 +174,13 @@ public final class FolderDestination implements Destination {
     @Override
     public void failed() throws IOException {
         if (replaces) {
-            for (Directory folder : folders) {
+            for (OutputFiles folder : folders) {
                 remove(folder, part -> part.run().equals(run));
             }
         }
     }
 
-    private static void remove(Directory folder, Predicate<PartName> test) throws IOException {
+    private static void remove(OutputFiles folder, Predicate<PartName> test) throws IOException {
         for (PartName part : folder.parts()) {
             if (test.test(part)) {
                 folder.delete(part.fileName());

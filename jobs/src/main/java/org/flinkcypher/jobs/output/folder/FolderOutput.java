@@ -23,7 +23,7 @@ import org.flinkcypher.jobs.output.history.OutputRecord;
  * renames them.
  */
 final class FolderOutput implements Output {
-    private final Directory folder;
+    private final OutputFiles folder;
     private final String run;
     private final RecordFiles records;
 
@@ -33,7 +33,7 @@ final class FolderOutput implements Output {
     private long files;
     private long sequence;
 
-    FolderOutput(Directory folder, String run, boolean restarted) {
+    FolderOutput(OutputFiles folder, String run, boolean restarted) {
         this.folder = folder;
         this.run = run;
         this.records = new RecordFiles(folder);

@@ -17,11 +17,11 @@ import org.flinkcypher.jobs.output.Outgoing;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.ResultWriter;
-import org.flinkcypher.jobs.output.history.Delivery;
+import org.flinkcypher.jobs.output.history.CommitterInput;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one query's result to hidden files, one a subtask and checkpoint, and passes on the name of each whole one. */
-abstract class PartWriter<T> extends AbstractStreamOperator<Delivery> implements OneInputStreamOperator<T, Delivery> {
+abstract class PartWriter<T> extends AbstractStreamOperator<CommitterInput> implements OneInputStreamOperator<T, CommitterInput> {
     private static final long serialVersionUID = 1L;
     private static final int BUFFER_BYTES = 1 << 16;
 
@@ -32,7 +32,7 @@ abstract class PartWriter<T> extends AbstractStreamOperator<Delivery> implements
     private transient @Nullable OpenPart part;
 
     /** @param reveals whether the writer renames its file itself, in a job of one commit that keeps no record */
-    record Target(Directory folder, String query, String run, String extension, boolean reveals)
+    record Target(OutputFiles folder, String query, String run, String extension, boolean reveals)
             implements Serializable {}
 
     private record OpenPart(PartName name, FSDataOutputStream file, OutputStream buffer) {}
@@ -96,7 +96,7 @@ abstract class PartWriter<T> extends AbstractStreamOperator<Delivery> implements
         if (target.reveals()) {
             target.folder().rename(name, whole.name().committedAs(sequence).fileName());
         } else {
-            output.collect(new StreamRecord<>(Delivery.ofRows(target.query(), lastSnapshot, name.getBytes(UTF_8))));
+            output.collect(new StreamRecord<>(CommitterInput.ofRows(target.query(), lastSnapshot, name.getBytes(UTF_8))));
         }
     }
 

@@ -24,7 +24,7 @@ final class RecordFiles {
     private static final Pattern OURS = Pattern.compile("\\d{10}-[0-9a-f]{8}(\\.claim|-\\d{12}\\.json)");
     private static final int TERM_DIGITS = 10;
 
-    private final Directory folder;
+    private final OutputFiles folder;
     private String writer = "";
     private long step;
 
@@ -35,8 +35,8 @@ final class RecordFiles {
      */
     record Stored(OutputRecord record, long files, long sequence, List<String> hidden) {}
 
-    RecordFiles(Directory output) {
-        folder = new Directory(output.file(FOLDER));
+    RecordFiles(OutputFiles output) {
+        folder = new OutputFiles(output.file(FOLDER));
     }
 
     Optional<Stored> read() throws IOException {

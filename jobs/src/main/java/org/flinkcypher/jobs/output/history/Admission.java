@@ -3,7 +3,7 @@ package org.flinkcypher.jobs.output.history;
 import java.io.Serializable;
 import org.flinkcypher.graph.change.Resumption;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.output.history.Entry.Policy;
+import org.flinkcypher.jobs.output.history.StartMode.Policy;
 import org.flinkcypher.jobs.output.history.OutputRecord.Contents;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reconciled the record that the output had before a fresh start read it to write the difference
  */
-record Admission(OutputSpec output, Entry entry, @Nullable OutputRecord reconciled) implements Serializable {
+record Admission(OutputSpec output, StartMode entry, @Nullable OutputRecord reconciled) implements Serializable {
     private static final String AFRESH = "start afresh with --reconcile in place of --resume";
 
     /** For a job that has no state for this output. */

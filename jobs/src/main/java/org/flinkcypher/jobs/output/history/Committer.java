@@ -69,7 +69,7 @@ public final class Committer implements Closeable {
     /** For an output that is added while the job runs, and was checked then. The caller keeps the state at one key for it. */
     public static Committer ofAddedOutput(
             OutputSpec spec, RuntimeContext task, KeyedStateStore state, byte @Nullable [] saved) throws IOException {
-        Entry entry = new Entry(saved == null ? Entry.Policy.APPEND : Entry.Policy.REFUSE, null);
+        StartMode entry = new StartMode(saved == null ? StartMode.Policy.APPEND : StartMode.Policy.REFUSE, null);
         return new Committer(new Admission(spec, entry, null), true, task, state, saved);
     }
 
@@ -82,7 +82,7 @@ public final class Committer implements Closeable {
         }
     }
 
-    public void accept(Delivery delivery) throws Exception {
+    public void accept(CommitterInput delivery) throws Exception {
         if (delivery.rows() != null) {
             if (!takesCheckpoints && reached == null) {
                 claim(0);
@@ -168,7 +168,7 @@ public final class Committer implements Closeable {
         }
         committed.clear();
         List<String> needed = stagedIn(history.pending());
-        if (admission.entry().policy() != Entry.Policy.APPEND && !lost(needed).isEmpty()) {
+        if (admission.entry().policy() != StartMode.Policy.APPEND && !lost(needed).isEmpty()) {
             throw admission.missingRows();
         }
         needed.addAll(staged);

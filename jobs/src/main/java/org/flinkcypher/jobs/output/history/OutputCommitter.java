@@ -13,7 +13,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Hosts the {@link Committer} of one output. */
 @SuppressWarnings("NullAway.Init")
-final class OutputCommitter extends AbstractStreamOperator<Void> implements OneInputStreamOperator<Delivery, Void> {
+final class OutputCommitter extends AbstractStreamOperator<Void> implements OneInputStreamOperator<CommitterInput, Void> {
     private static final long serialVersionUID = 1L;
 
     /** All of an output's keyed state is under one key. */
@@ -48,7 +48,7 @@ final class OutputCommitter extends AbstractStreamOperator<Void> implements OneI
     }
 
     @Override
-    public void processElement(StreamRecord<Delivery> element) throws Exception {
+    public void processElement(StreamRecord<CommitterInput> element) throws Exception {
         committer.accept(element.getValue());
     }
 

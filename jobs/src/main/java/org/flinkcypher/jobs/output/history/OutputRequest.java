@@ -15,9 +15,9 @@ import org.flinkcypher.jobs.output.OutputChoice;
  *     a JobManager runs it
  */
 public record OutputRequest(
-        long every, boolean marks, List<String> alert, boolean clears, String label, Entry entry, boolean mayRecover) {
+        long every, boolean marks, List<String> alert, boolean clears, String label, StartMode entry, boolean mayRecover) {
     public static final OutputRequest ONE_ANSWER =
-            new OutputRequest(0, false, List.of(), false, "", new Entry(Entry.Policy.REFUSE, null), false);
+            new OutputRequest(0, false, List.of(), false, "", new StartMode(StartMode.Policy.REFUSE, null), false);
 
     /** Whether rows come and go, as in {@code watch}. */
     public boolean changes() {
@@ -26,7 +26,7 @@ public record OutputRequest(
 
     /** The same for an output that takes one answer after another. */
     public OutputRequest asLog() {
-        return new OutputRequest(every, marks, alert, clears, label, Entry.LOG, mayRecover);
+        return new OutputRequest(every, marks, alert, clears, label, StartMode.LOG, mayRecover);
     }
 
     /** The options that shape the rows, given the one that says how they are written. */

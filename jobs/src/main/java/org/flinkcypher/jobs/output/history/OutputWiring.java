@@ -20,7 +20,7 @@ public final class OutputWiring {
     private final long every;
     private final long neededSnapshot;
     private final boolean trimmed;
-    private final List<DataStream<Delivery>> inputs = new ArrayList<>();
+    private final List<DataStream<CommitterInput>> inputs = new ArrayList<>();
 
     private OutputWiring(Admission admission, long every, long neededSnapshot, boolean trimmed) {
         this.admission = admission;
@@ -30,16 +30,16 @@ public final class OutputWiring {
     }
 
     /** For an output that the job looks at only when it runs. */
-    public static OutputWiring unchecked(OutputSpec spec, Entry entry) {
+    public static OutputWiring unchecked(OutputSpec spec, StartMode entry) {
         return new OutputWiring(new Admission(spec, entry, null), 0, Snapshots.INITIAL, false);
     }
 
     /** A fresh start into a used output is refused here, before the job is submitted, unless that job may recover. */
     public static OutputWiring of(OutputSpec spec, OutputRequest request) throws Exception {
-        Entry entry = request.entry();
+        StartMode entry = request.entry();
         long every = request.every();
         boolean mayRecover = request.mayRecover();
-        boolean reconciles = entry.policy() == Entry.Policy.RECONCILE;
+        boolean reconciles = entry.policy() == StartMode.Policy.RECONCILE;
         if (!reconciles && (entry.resumes() || mayRecover)) {
             return unchecked(spec, entry);
         }
@@ -93,16 +93,16 @@ public final class OutputWiring {
 
     /** Whether a query's records must pass through {@link #reconciled}, as one stream in the order of snapshots. */
     public boolean reconciles() {
-        return admission.entry().policy() == Entry.Policy.RECONCILE;
+        return admission.entry().policy() == StartMode.Policy.RECONCILE;
     }
 
     public DataStream<Outgoing> reconciled(
             String query, String label, DataStream<Outgoing> records, Difference difference) {
-        Difference owed = difference instanceof Difference.OfAlerts alerts
+        Difference unsent = difference instanceof Difference.OfAlerts alerts
                 ? new Difference.OfAlerts(alerts.columns(), trimmed)
                 : difference;
         SingleOutputStreamOperator<Outgoing> reconciled = records.keyBy(record -> OutputCommitter.KEY, Types.STRING)
-                .transform("Reconcile " + query, Outgoing.TYPE, new Reconciler(admission, query, owed, every))
+                .transform("Reconcile " + query, Outgoing.TYPE, new Reconciler(admission, query, unsent, every))
                 .uid("reconcile:" + query + label)
                 .setParallelism(1);
         inputs.add(reconciled.getSideOutput(Reconciler.DONE));
@@ -113,19 +113,19 @@ public final class OutputWiring {
     public void follow(QueryOutput result) {
         String query = result.schema().name();
         inputs.add(result.resumptions()
-                .map(resumption -> Delivery.ofResumption(query, resumption), Delivery.TYPE)
+                .map(resumption -> CommitterInput.ofResumption(query, resumption), CommitterInput.TYPE)
                 .name("Resumption of " + query)
                 .setParallelism(result.parallel().getParallelism()));
     }
 
-    public void add(DataStream<Delivery> rows) {
+    public void add(DataStream<CommitterInput> rows) {
         inputs.add(rows);
     }
 
     /** Adds the committer, after all its inputs. */
     @SuppressWarnings("unchecked")
     public void commit() {
-        DataStream<Delivery> all =
+        DataStream<CommitterInput> all =
                 inputs.stream().reduce((left, right) -> left.union(right)).orElseThrow();
         OutputSpec spec = admission.output();
         // Never chained: Flink cannot restore a task in which only some operators have finished.

@@ -33,7 +33,7 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
     private static final long serialVersionUID = 1L;
     private static final Tally NONE = new Tally(0, null, null);
 
-    static final OutputTag<Delivery> DONE = new OutputTag<>("reconciled", Delivery.TYPE);
+    static final OutputTag<CommitterInput> DONE = new OutputTag<>("reconciled", CommitterInput.TYPE);
 
     private final Admission admission;
     private final String query;
@@ -174,7 +174,7 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
         tallies.clear();
         savedHeldThrough.clear();
         heldThrough = null;
-        output.collect(DONE, new StreamRecord<>(Delivery.reconciled(query)));
+        output.collect(DONE, new StreamRecord<>(CommitterInput.reconciled(query)));
     }
 
     private static Optional<ChangeLine> lineOf(Outgoing record) {

@@ -18,7 +18,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.kafka.AllowedTopics;
 import org.flinkcypher.jobs.output.OutputChoice;
 import org.flinkcypher.jobs.output.UsageException;
-import org.flinkcypher.jobs.serve.catalog.Catalog;
+import org.flinkcypher.jobs.serve.catalog.QueryCatalog;
 import org.flinkcypher.jobs.serve.catalog.CatalogFolder;
 import org.flinkcypher.jobs.serve.catalog.Definition;
 import org.flinkcypher.jobs.serve.job.TopicFeed;
@@ -38,7 +38,7 @@ public final class ContinuousQueries {
     private final CatalogFolder folder;
     private final JobConnection job;
     private final @Nullable AllowedTopics topics;
-    private volatile Catalog catalog;
+    private volatile QueryCatalog catalog;
 
     /** Each read wants its query's order. */
     private final LoadingCache<Definition, ResultSchema> schemas = CacheBuilder.newBuilder()
@@ -184,7 +184,7 @@ public final class ContinuousQueries {
         store(catalog.without(get(name).name()));
     }
 
-    private void store(Catalog next) throws IOException {
+    private void store(QueryCatalog next) throws IOException {
         folder.write(next);
         catalog = next;
         job.tell(new Command.Reload());

@@ -25,7 +25,7 @@ public final class BoltClient implements AutoCloseable {
     private static final int CONNECT_MILLIS = 10_000;
 
     private final Socket socket;
-    private final Chunks chunks;
+    private final MessageFraming chunks;
 
     /** The server has refused a query or the client. */
     public static final class RefusedException extends RuntimeException {
@@ -50,7 +50,7 @@ public final class BoltClient implements AutoCloseable {
             plain.setTcpNoDelay(true);
             plain.setSoTimeout(CONNECT_MILLIS);
             socket = usesTls ? secured(plain, host) : plain;
-            chunks = new Chunks(socket.getInputStream(), socket.getOutputStream());
+            chunks = new MessageFraming(socket.getInputStream(), socket.getOutputStream());
             greet(password);
         } catch (IOException | RuntimeException failed) {
             plain.close();

@@ -36,7 +36,7 @@ final class BoltConnection {
     private final @Nullable Password password;
     private final Runnable onLogon;
     private final BoltSession session;
-    private final Chunks chunks;
+    private final MessageFraming chunks;
 
     /** Those that were read while a query ran, in looking for a reset. */
     private final Queue<Structure> readAhead = new ArrayDeque<>();
@@ -53,7 +53,7 @@ final class BoltConnection {
         this.socket = socket;
         this.password = password;
         this.onLogon = onLogon;
-        chunks = new Chunks(socket.getInputStream(), socket.getOutputStream());
+        chunks = new MessageFraming(socket.getInputStream(), socket.getOutputStream());
         session = new BoltSession(queries, this::hasGivenUp, values -> send(Structure.of(Messages.RECORD, values)));
     }
 

@@ -28,11 +28,11 @@ public record CatalogFolder(String checkpoints) implements Serializable {
     private static final int VERSION = 1;
     private static final String PREFIX = "catalog-";
 
-    public Catalog read() throws IOException {
+    public QueryCatalog read() throws IOException {
         while (true) {
             long newest = revisions().stream().max(Long::compare).orElse(0L);
             try {
-                return newest == 0 ? Catalog.EMPTY : read(newest);
+                return newest == 0 ? QueryCatalog.EMPTY : read(newest);
             } catch (FileNotFoundException replacedMeanwhile) {
                 if (revisions().contains(newest)) {
                     throw replacedMeanwhile;
@@ -42,7 +42,7 @@ public record CatalogFolder(String checkpoints) implements Serializable {
     }
 
     @SuppressWarnings("unchecked")
-    private Catalog read(long revision) throws IOException {
+    private QueryCatalog read(long revision) throws IOException {
         Path file = new Path(folder(), PREFIX + revision);
         try (DataInputStream in =
                 new DataInputStream(new BufferedInputStream(file.getFileSystem().open(file)))) {
@@ -52,12 +52,12 @@ public record CatalogFolder(String checkpoints) implements Serializable {
             SortedMap<String, Definition> queries = new TreeMap<>();
             ((List<List<Object>>) ValueCodec.INSTANCE.read(in))
                     .stream().map(Definition::of).forEach(query -> queries.put(query.name(), query));
-            return new Catalog(revision, queries, new TreeSet<>((List<String>) ValueCodec.INSTANCE.read(in)));
+            return new QueryCatalog(revision, queries, new TreeSet<>((List<String>) ValueCodec.INSTANCE.read(in)));
         }
     }
 
     /** Returns when the catalog would outlast a crash. */
-    public void write(Catalog catalog) throws IOException {
+    public void write(QueryCatalog catalog) throws IOException {
         ByteArrayDataOutput bytes = ByteStreams.newDataOutput();
         bytes.writeInt(VERSION);
         ValueCodec.INSTANCE.write(

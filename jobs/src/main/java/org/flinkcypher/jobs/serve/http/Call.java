@@ -76,7 +76,7 @@ final class Call {
         return parameters;
     }
 
-    Body body() throws IOException {
+    RequestBody body() throws IOException {
         byte[] bytes = request.getLength() > Services.MOST_REQUEST_BYTES
                 ? null
                 : Request.asInputStream(request).readNBytes(Services.MOST_REQUEST_BYTES + 1);
@@ -84,7 +84,7 @@ final class Call {
             throw new Refusal(
                     Refusal.Reason.TOO_LARGE, "A request has at most " + (Services.MOST_REQUEST_BYTES >> 20) + " MB.");
         }
-        return Body.parse(bytes);
+        return RequestBody.parse(bytes);
     }
 
     /** Whether the client has closed its connection. Jetty does not look while a request is being handled. */

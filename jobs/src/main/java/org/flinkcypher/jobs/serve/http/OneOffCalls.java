@@ -15,7 +15,7 @@ import org.flinkcypher.state.column.Batch;
 /** The calls that one-off queries answer. */
 record OneOffCalls(Services services) {
     void query(Call call) throws IOException {
-        Body body = call.body().allow("query", "parameters", "timeoutMillis");
+        RequestBody body = call.body().allow("query", "parameters", "timeoutMillis");
         Answer answer =
                 services.oneOff().alone().run(body.text("query"), body.object("parameters"), patience(call, body));
         call.respond(HttpStatus.OK_200, json -> {
@@ -35,7 +35,7 @@ record OneOffCalls(Services services) {
     }
 
     void why(Call call) throws IOException {
-        Body body = call.body().allow("query", "parameters", "row", "timeoutMillis");
+        RequestBody body = call.body().allow("query", "parameters", "row", "timeoutMillis");
         respond(
                 call,
                 why().ofOneOff(
@@ -46,7 +46,7 @@ record OneOffCalls(Services services) {
     }
 
     void whyOfContinuous(Call call, String name) throws IOException {
-        Body body = call.body().allow("row", "timeoutMillis");
+        RequestBody body = call.body().allow("row", "timeoutMillis");
         respond(call, why().ofContinuous(services.continuous().get(name), body.object("row"), patience(call, body)));
     }
 
@@ -93,7 +93,7 @@ record OneOffCalls(Services services) {
         return new Why(services.oneOff(), services.current());
     }
 
-    private Patience patience(Call call, Body body) {
+    private Patience patience(Call call, RequestBody body) {
         return services.oneOff().patience(body.millis("timeoutMillis"), call::isAbandoned);
     }
 }

@@ -54,7 +54,7 @@ record QueryCalls(ContinuousQueries queries) {
     }
 
     void put(Call call, String name) throws Exception {
-        Body body = call.body().allow("query", "parameters", "outputs");
+        RequestBody body = call.body().allow("query", "parameters", "outputs");
         List<WantedOutput> outputs = body.has("outputs")
                 ? body.objects("outputs").stream().map(QueryCalls::output).toList()
                 : null;
@@ -77,7 +77,7 @@ record QueryCalls(ContinuousQueries queries) {
         return queries.describe(name).queries().stream().findAny().orElseGet(() -> QueryState.unheardOf(name));
     }
 
-    private static WantedOutput output(Body output) {
+    private static WantedOutput output(RequestBody output) {
         output.allow("topic", "key", "alert", "clears", "append");
         return new WantedOutput(
                 new OutputChoice(

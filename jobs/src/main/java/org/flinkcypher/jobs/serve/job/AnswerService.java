@@ -15,7 +15,7 @@ import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.live.AnswerHandler;
 import org.flinkcypher.graph.live.LiveAnswers;
 import org.flinkcypher.graph.live.QueryRequest;
-import org.flinkcypher.jobs.serve.catalog.Catalog;
+import org.flinkcypher.jobs.serve.catalog.QueryCatalog;
 import org.flinkcypher.jobs.serve.catalog.CatalogFolder;
 import org.flinkcypher.jobs.serve.link.Command;
 import org.flinkcypher.jobs.serve.link.Endpoints;
@@ -41,8 +41,8 @@ public final class AnswerService implements AnswerHandler, Endpoints.Job {
     /** @param id under which the job and its server find each other in one JVM */
     public record Factory(UUID id, CatalogFolder catalog, boolean isLive) implements AnswerHandler.Factory {
         @Override
-        public AnswerHandler open(LiveAnswers answers, byte[] memo) throws IOException {
-            AnswerService service = new AnswerService(this, answers, new TopicFeeds(answers, memo));
+        public AnswerHandler open(LiveAnswers answers, byte[] metadata) throws IOException {
+            AnswerService service = new AnswerService(this, answers, new TopicFeeds(answers, metadata));
             service.reload();
             Sets.difference(answers.names(), service.served.keySet())
                     .forEach(name -> answers.request(QueryRequest.drop(name)));
@@ -121,7 +121,7 @@ public final class AnswerService implements AnswerHandler, Endpoints.Job {
     }
 
     private void reload() {
-        Catalog catalog;
+        QueryCatalog catalog;
         try {
             catalog = settings.catalog().read();
         } catch (IOException e) {

@@ -32,10 +32,10 @@ final class TopicFeeds {
 
     private record Saved(List<TopicFeed> feeds) {}
 
-    TopicFeeds(LiveAnswers answers, byte[] memo) throws IOException {
+    TopicFeeds(LiveAnswers answers, byte[] metadata) throws IOException {
         this.answers = answers;
-        if (memo.length > 0) {
-            StoredJson.read(memo, Saved.class, "The checkpoint")
+        if (metadata.length > 0) {
+            StoredJson.read(metadata, Saved.class, "The checkpoint")
                     .feeds()
                     .forEach(feed -> begun.put(feed.query(), feed, feed.json()));
         }

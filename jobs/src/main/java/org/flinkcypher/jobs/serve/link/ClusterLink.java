@@ -79,7 +79,7 @@ public final class ClusterLink implements Closeable {
         private volatile boolean hasLostCommands;
 
         void run() throws IOException, ClassNotFoundException {
-            exchange(Exchange.Kind.OPEN, new byte[0]);
+            exchange(LinkCall.Kind.OPEN, new byte[0]);
             Future<?> sending = threads.submit(this::sendCommands);
             server.attached(commands::add);
             try (ObjectInputStream events =
@@ -112,7 +112,7 @@ public final class ClusterLink implements Closeable {
                 send(some.subList(0, some.size() / 2));
                 send(some.subList(some.size() / 2, some.size()));
             } else {
-                exchange(Exchange.Kind.SEND, bytes.toByteArray());
+                exchange(LinkCall.Kind.SEND, bytes.toByteArray());
             }
         }
 
@@ -128,7 +128,7 @@ public final class ClusterLink implements Closeable {
 
         private InputStream filled() throws IOException {
             while (received.available() == 0) {
-                received = new ByteArrayInputStream(exchange(Exchange.Kind.POLL, new byte[0]));
+                received = new ByteArrayInputStream(exchange(LinkCall.Kind.POLL, new byte[0]));
                 if (hasLostCommands) {
                     throw new IOException("Some commands may not have reached the job");
                 }
@@ -136,10 +136,10 @@ public final class ClusterLink implements Closeable {
             return received;
         }
 
-        private byte[] exchange(Exchange.Kind kind, byte[] content) throws IOException {
+        private byte[] exchange(LinkCall.Kind kind, byte[] content) throws IOException {
             try {
-                Exchange request = new Exchange(UUID.randomUUID(), id, kind, content);
-                Exchange.Response response = request.unpack(
+                LinkCall request = new LinkCall(UUID.randomUUID(), id, kind, content);
+                LinkCall.Response response = request.unpack(
                         FlinkVersions.send(job, Relay.UID, request).get());
                 return switch (response.outcome()) {
                     case DONE -> response.events();

@@ -77,15 +77,15 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
 
     @Override
     public void handleOperatorEvent(OperatorEvent event) {
-        Exchange exchange = (Exchange) event;
+        LinkCall exchange = (LinkCall) event;
         try {
-            if (exchange.kind() == Exchange.Kind.OPEN) {
-                end(Exchange.Outcome.TAKEN);
+            if (exchange.kind() == LinkCall.Kind.OPEN) {
+                end(LinkCall.Outcome.TAKEN);
                 session = new Session(exchange);
                 Endpoints.job(job).orElseThrow().attach(session);
             } else if (session == null || !session.id.equals(exchange.session())) {
                 coordinator.sendEventToCoordinator(
-                        exchange.answer(session == null ? Exchange.Outcome.LOST : Exchange.Outcome.TAKEN));
+                        exchange.answer(session == null ? LinkCall.Outcome.LOST : LinkCall.Outcome.TAKEN));
             } else {
                 session.handle(exchange);
             }
@@ -98,14 +98,14 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
         if (session != null
                 && (session.outbox.size() > MOST_BYTES_WAITING
                         || System.nanoTime() - session.heardAt > SESSION_TIMEOUT.toNanos())) {
-            end(Exchange.Outcome.LOST);
+            end(LinkCall.Outcome.LOST);
             Endpoints.job(job).ifPresent(service -> service.attach(null));
         } else if (session != null) {
             session.answerPoll();
         }
     }
 
-    private void end(Exchange.Outcome outcome) throws IOException {
+    private void end(LinkCall.Outcome outcome) throws IOException {
         if (session != null) {
             if (session.poll != null) {
                 coordinator.sendEventToCoordinator(session.poll.answer(outcome));
@@ -126,7 +126,7 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
 
     private final class Session implements Peer {
         final UUID id;
-        final Exchange opening;
+        final LinkCall opening;
         final Outbox outbox = new Outbox(getContainingTask()
                 .getEnvironment()
                 .getIOManager()
@@ -137,19 +137,19 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
         long heardAt = System.nanoTime();
 
         @Nullable
-        Exchange poll;
+        LinkCall poll;
 
-        Session(Exchange opening) throws IOException {
+        Session(LinkCall opening) throws IOException {
             this.opening = opening;
             id = opening.session();
         }
 
-        void handle(Exchange exchange) throws IOException, ClassNotFoundException {
+        void handle(LinkCall exchange) throws IOException, ClassNotFoundException {
             heardAt = System.nanoTime();
-            if (exchange.kind() == Exchange.Kind.SEND) {
+            if (exchange.kind() == LinkCall.Kind.SEND) {
                 List<Command> sent = InstantiationUtil.deserializeObject(exchange.commands(), getUserCodeClassloader());
                 sent.forEach(commands);
-                coordinator.sendEventToCoordinator(exchange.answer(Exchange.Outcome.DONE));
+                coordinator.sendEventToCoordinator(exchange.answer(LinkCall.Outcome.DONE));
             } else {
                 poll = exchange;
                 if (outbox.size() > 0) {
@@ -161,7 +161,7 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
         void answerPoll() throws IOException {
             if (poll != null) {
                 coordinator.sendEventToCoordinator(
-                        new Exchange.Response(poll.id(), Exchange.Outcome.DONE, outbox.take()));
+                        new LinkCall.Response(poll.id(), LinkCall.Outcome.DONE, outbox.take()));
                 poll = null;
             }
         }
@@ -169,7 +169,7 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
         @Override
         public void attached(Consumer<Command> service) {
             commands = service;
-            coordinator.sendEventToCoordinator(opening.answer(Exchange.Outcome.DONE));
+            coordinator.sendEventToCoordinator(opening.answer(LinkCall.Outcome.DONE));
         }
 
         @Override

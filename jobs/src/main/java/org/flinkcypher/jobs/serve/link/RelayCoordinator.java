@@ -13,9 +13,9 @@ import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.jspecify.annotations.Nullable;
 
-/** In the JobManager, passes each {@link Exchange} to the {@link Relay} and its response back. It keeps nothing. */
+/** In the JobManager, passes each {@link LinkCall} to the {@link Relay} and its response back. It keeps nothing. */
 final class RelayCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
-    private final Map<UUID, CompletableFuture<Exchange.Response>> waiting = new HashMap<>();
+    private final Map<UUID, CompletableFuture<LinkCall.Response>> waiting = new HashMap<>();
     private @Nullable SubtaskGateway relay;
 
     record Maker(OperatorID operator) implements Provider {
@@ -32,21 +32,21 @@ final class RelayCoordinator implements OperatorCoordinator, CoordinationRequest
 
     @Override
     public synchronized CompletableFuture<CoordinationResponse> handleCoordinationRequest(CoordinationRequest request) {
-        Exchange exchange = (Exchange) request;
+        LinkCall exchange = (LinkCall) request;
         if (relay == null) {
             return CompletableFuture.completedFuture(
-                    exchange.answer(Exchange.Outcome.LOST).packed());
+                    exchange.answer(LinkCall.Outcome.LOST).packed());
         }
-        CompletableFuture<Exchange.Response> response = new CompletableFuture<>();
+        CompletableFuture<LinkCall.Response> response = new CompletableFuture<>();
         waiting.put(exchange.id(), response);
         // If it does not arrive, Flink fails the task.
         var unused = relay.sendEvent(exchange);
-        return response.thenApply(Exchange.Response::packed);
+        return response.thenApply(LinkCall.Response::packed);
     }
 
     @Override
     public synchronized void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) {
-        Exchange.Response response = (Exchange.Response) event;
+        LinkCall.Response response = (LinkCall.Response) event;
         Optional.ofNullable(waiting.remove(response.id())).ifPresent(caller -> caller.complete(response));
     }
 
@@ -63,7 +63,7 @@ final class RelayCoordinator implements OperatorCoordinator, CoordinationRequest
     @Override
     public synchronized void close() {
         relay = null;
-        waiting.forEach((id, caller) -> caller.complete(new Exchange.Response(id, Exchange.Outcome.LOST, new byte[0])));
+        waiting.forEach((id, caller) -> caller.complete(new LinkCall.Response(id, LinkCall.Outcome.LOST, new byte[0])));
         waiting.clear();
     }
 

@@ -78,14 +78,14 @@ final class ApocHeader {
     }
 
     private static boolean holdsLists(CsvFile csv, String heading) {
-        return Rows.all(
+        return FileScan.all(
                 csv, List.of(heading), (row, reader) -> row.get(0) == null || isList(String.valueOf(row.get(0))));
     }
 
     private static boolean isList(String text) {
         try {
             return text.startsWith("[")
-                    && JsonValues.parse(text.getBytes(StandardCharsets.UTF_8), BadDataException::new) != null;
+                    && JsonValueReader.parse(text.getBytes(StandardCharsets.UTF_8), BadDataException::new) != null;
         } catch (BadDataException notJson) {
             return false;
         }

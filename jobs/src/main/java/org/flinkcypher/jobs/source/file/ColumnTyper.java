@@ -61,7 +61,7 @@ public final class ColumnTyper {
         List<Part> parts = new ArrayList<>();
         for (CsvFile file : files) {
             if (names.stream().anyMatch(name -> !columnsNamed.apply(file, name).isEmpty())) {
-                (sample ? List.of(Chunk.WHOLE) : Rows.chunks(file)).forEach(chunk -> parts.add(new Part(file, chunk)));
+                (sample ? List.of(Chunk.WHOLE) : FileScan.chunks(file)).forEach(chunk -> parts.add(new Part(file, chunk)));
             }
         }
         Map<String, ColumnProfile> whole = new HashMap<>();
@@ -85,7 +85,7 @@ public final class ColumnTyper {
         }
         ColumnProfile[] cells = found.values().toArray(ColumnProfile[]::new);
         long[] rows = {0};
-        Rows.all(part.file(), part.chunk(), new Row(columns), (row, reader) -> {
+        FileScan.all(part.file(), part.chunk(), new Row(columns), (row, reader) -> {
             boolean open = false;
             for (int cell = 0; cell < cells.length; cell++) {
                 if (row.isLong(cell)) {

@@ -114,7 +114,7 @@ public record ExportCsv(CsvFile csv, ExportLayout layout) implements TableFile {
         Conversion conversion = property.conversion();
         try {
             if (conversion == null) {
-                return JsonValues.parse(written.toString().getBytes(StandardCharsets.UTF_8), BadDataException::new);
+                return JsonValueReader.parse(written.toString().getBytes(StandardCharsets.UTF_8), BadDataException::new);
             }
             return conversion.apply(
                     conversion.type() != null && conversion.type().list() ? items(written.toString()) : written);

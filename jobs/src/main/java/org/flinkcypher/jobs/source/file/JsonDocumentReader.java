@@ -19,7 +19,7 @@ final class JsonDocumentReader extends JsonRowReader {
     JsonDocumentReader(InputStream in, JsonLayout layout, Row row) throws IOException {
         super(row);
         grouped = layout == JsonLayout.GROUPS;
-        parser = JsonValues.FACTORY.createParser(new FilterInputStream(in) {
+        parser = JsonValueReader.FACTORY.createParser(new FilterInputStream(in) {
             @Override
             public int read(byte[] buffer, int offset, int length) throws IOException {
                 if (recordBytes > MAX_RECORD_SIZE) {
@@ -50,7 +50,7 @@ final class JsonDocumentReader extends JsonRowReader {
             return true;
         } catch (JsonProcessingException wrong) {
             throw new IOException(
-                    "line " + parser.currentLocation().getLineNr() + ": " + JsonValues.describe(wrong), wrong);
+                    "line " + parser.currentLocation().getLineNr() + ": " + JsonValueReader.describe(wrong), wrong);
         }
     }
 

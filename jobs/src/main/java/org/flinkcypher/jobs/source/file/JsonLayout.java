@@ -35,7 +35,7 @@ public enum JsonLayout {
     }
 
     private static boolean isByLine(byte[] head) throws IOException {
-        try (JsonParser parser = JsonValues.FACTORY.createParser(head)) {
+        try (JsonParser parser = JsonValueReader.FACTORY.createParser(head)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return parser.currentToken() != JsonToken.START_ARRAY;
             }
@@ -53,7 +53,7 @@ public enum JsonLayout {
     /** A table may have a column {@code nodes} too, so the first member of a group decides. */
     private static boolean hasGroups(DataFile file) throws IOException {
         try (InputStream in = ByteStreams.limit(file.open(Chunk.WHOLE), RowReader.MAX_RECORD_SIZE);
-                JsonParser parser = JsonValues.FACTORY.createParser(in)) {
+                JsonParser parser = JsonValueReader.FACTORY.createParser(in)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return false;
             }
@@ -65,7 +65,7 @@ public enum JsonLayout {
                 JsonToken first =
                         parser.nextToken() == JsonToken.FIELD_NAME ? parser.nextToken() : parser.currentToken();
                 if (!first.isStructEnd()) {
-                    return JsonValues.value(parser) instanceof Map<?, ?> member
+                    return JsonValueReader.value(parser) instanceof Map<?, ?> member
                             && ("node".equals(member.get("type")) || "relationship".equals(member.get("type")));
                 }
             }

@@ -30,7 +30,7 @@ final class JsonLinesReader extends JsonRowReader {
     @Override
     public boolean next() throws IOException {
         while (nextLine()) {
-            try (JsonParser parser = JsonValues.FACTORY.createParser(buffer, start, end - start)) {
+            try (JsonParser parser = JsonValueReader.FACTORY.createParser(buffer, start, end - start)) {
                 if (parser.nextToken() == null) {
                     continue;
                 }
@@ -43,7 +43,7 @@ final class JsonLinesReader extends JsonRowReader {
                 String column = wrong.getLocation() == null
                         ? ""
                         : " at column " + wrong.getLocation().getColumnNr();
-                throw new BadDataException(JsonValues.describe(wrong) + column + " of " + quotedLine());
+                throw new BadDataException(JsonValueReader.describe(wrong) + column + " of " + quotedLine());
             } catch (CharConversionException notText) {
                 throw new BadDataException("This is not JSON in the encoding UTF-8: " + quotedLine());
             }

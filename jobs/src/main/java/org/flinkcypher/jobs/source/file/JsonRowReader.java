@@ -28,7 +28,7 @@ abstract class JsonRowReader implements RowReader {
             throw fault;
         }
         if (row.wantsAll()) {
-            row.setAll(JsonValues.object(parser, row.decimalColumns()));
+            row.setAll(JsonValueReader.object(parser, row.decimalColumns()));
             return;
         }
         row.clear();
@@ -38,7 +38,7 @@ abstract class JsonRowReader implements RowReader {
             if (cell == null) {
                 parser.skipChildren();
             } else {
-                row.set(cell, JsonValues.value(parser, row.decimalColumns().contains(name)));
+                row.set(cell, JsonValueReader.value(parser, row.decimalColumns().contains(name)));
             }
         }
     }

@@ -19,7 +19,7 @@ public record LastRecord(
     /** Reads only the file's last chunk. */
     public static LastRecord of(TableFile file, List<String> columns) throws IOException {
         Row row = new Row(columns);
-        try (RowReader reader = file.read(Rows.chunkAt(file, Long.MAX_VALUE), row)) {
+        try (RowReader reader = file.read(FileScan.chunkAt(file, Long.MAX_VALUE), row)) {
             return in(reader, row);
         }
     }

@@ -45,7 +45,7 @@ record StrayValueFinder(List<CsvFile> files, BiFunction<TableFile, String, List<
                     .toList();
             int[] rows = {0};
             if (!columns.isEmpty()) {
-                Rows.all(file, columns, (row, reader) -> {
+                FileScan.all(file, columns, (row, reader) -> {
                     for (int cell = 0; cell < columns.size(); cell++) {
                         String text = Objects.toString(row.get(cell), "").strip();
                         if (!text.isEmpty() && !NullMarkers.isOne(text)) {
@@ -66,7 +66,7 @@ record StrayValueFinder(List<CsvFile> files, BiFunction<TableFile, String, List<
             List<String> column = columnsNamed.apply(file, name);
             if (found.isEmpty() && !column.isEmpty()) {
                 profile.add(typical, file, () -> "");
-                Rows.all(file, column, (row, reader) -> {
+                FileScan.all(file, column, (row, reader) -> {
                     String text = Objects.toString(row.get(0), "");
                     profile.add(text, file, () -> "");
                     if (profile.isText()) {

@@ -161,7 +161,7 @@ public record WholePart(@Nullable TableFile table, @Nullable String rest, boolea
                 return nothing;
             }
             if (!(table instanceof JsonFile)) {
-                Chunk chunk = Rows.chunkAt(table, Long.MAX_VALUE);
+                Chunk chunk = FileScan.chunkAt(table, Long.MAX_VALUE);
                 Row none = new Row(List.of());
                 RowReader reader = table.read(chunk, none);
                 try (reader) {

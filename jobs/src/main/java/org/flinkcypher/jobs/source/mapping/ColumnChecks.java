@@ -13,7 +13,7 @@ import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.CsvLayoutFinder;
 import org.flinkcypher.jobs.source.file.JsonFile;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 
 /** Checks that a table's files have the columns which its definition names. */
@@ -69,7 +69,7 @@ public record ColumnChecks(TableDefinition table, List<TableFile> files, Functio
         String column = columns.apply(file).find(name);
         return column != null
                 && (file.columns().contains(column)
-                        || !Rows.all(file, List.of(column), (row, reader) -> row.get(0) == null));
+                        || !FileScan.all(file, List.of(column), (row, reader) -> row.get(0) == null));
     }
 
     private DefinitionException missing(String name, List<TableFile> lacking) {

@@ -11,7 +11,7 @@ import org.flinkcypher.jobs.source.cell.NullMarkers;
 import org.flinkcypher.jobs.source.cell.Numbers;
 import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.Row;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +32,8 @@ public final class KeyColumns implements Serializable {
 
     private record Member(TableFile file, String column, boolean followed) implements Serializable {
         boolean all(Predicate<Object> test) {
-            return Rows.chunks(file).parallelStream()
-                    .allMatch(chunk -> Rows.all(file, chunk, new Row(List.of(column)), (row, reader) -> {
+            return FileScan.chunks(file).parallelStream()
+                    .allMatch(chunk -> FileScan.all(file, chunk, new Row(List.of(column)), (row, reader) -> {
                         Object cell = row.isLong(0) ? Long.valueOf(0) : row.get(0);
                         return cell == null || test.test(cell);
                     }));

@@ -10,7 +10,7 @@ import org.flinkcypher.jobs.source.file.CsvFile;
 import org.flinkcypher.jobs.source.file.LastRecord;
 import org.flinkcypher.jobs.source.file.Neo4jFile;
 import org.flinkcypher.jobs.source.file.Row;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.FileColumns;
 
@@ -40,7 +40,7 @@ record Continuation(long position, boolean spoilt) {
         List<String> changed = new ArrayList<>();
         Row row = new Row(columns);
         if (delimited) {
-            Rows.all(now, Rows.chunkAt(now, position), row, (unused, reader) -> {
+            FileScan.all(now, FileScan.chunkAt(now, position), row, (unused, reader) -> {
                 for (int cell = 0; reader.position() == position && cell < columns.size(); cell++) {
                     if (!Objects.equals(row.get(cell), last.cells().get(columns.get(cell)))) {
                         changed.add(columns.get(cell));

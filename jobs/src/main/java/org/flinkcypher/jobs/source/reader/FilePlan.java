@@ -14,7 +14,7 @@ import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.jobs.source.file.Chunk;
 import org.flinkcypher.jobs.source.file.DataFile;
 import org.flinkcypher.jobs.source.file.JsonFile;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.Mapping;
@@ -37,7 +37,7 @@ final class FilePlan implements Parts {
     /** @param partition the file's place among the table's files */
     private record Use(Mapping mapping, int partition, boolean holdsInitialRows, int rank) implements Serializable {}
 
-    FilePlan(SourceRequest request, Map<Target, List<TableFile>> files, BadRecords badRecords) {
+    FilePlan(SourceRequest request, Map<SourceTable, List<TableFile>> files, BadRecords badRecords) {
         this.request = request;
         this.badRecords = badRecords;
         Map<TableFile, List<Use>> uses = new LinkedHashMap<>();
@@ -57,7 +57,7 @@ final class FilePlan implements Parts {
                 .forEach(entry -> add(entry.getKey(), entry.getValue()));
     }
 
-    private Use use(Target target, Mapping mapping, TableFile file, int partition) {
+    private Use use(SourceTable target, Mapping mapping, TableFile file, int partition) {
         // A JSON record may leave out its time.
         boolean initial = request.bounded() || !target.timed().test(file) || file instanceof JsonFile;
         boolean relationships = request.schema().table(target.table()).kind() == TableSchema.Kind.RELATIONSHIPS;
@@ -65,7 +65,7 @@ final class FilePlan implements Parts {
     }
 
     private void add(TableFile file, List<Use> uses) {
-        Rows.chunks(file).forEach(chunk -> parts.add(new Part(file, chunk, uses)));
+        FileScan.chunks(file).forEach(chunk -> parts.add(new Part(file, chunk, uses)));
         for (Use use : uses) {
             if (use.holdsInitialRows()) {
                 lastInitialPart.put(request.table(use.mapping().table()).index(), parts.size() - 1);

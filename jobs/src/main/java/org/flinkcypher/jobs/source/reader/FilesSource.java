@@ -16,12 +16,12 @@ import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 
 /** Files that end, for any number of tables. They are one Flink source, whose subtasks share the chunks. */
-public record FilesSource(String name, Map<Target, List<TableFile>> files, BadRecords badRecords)
+public record FilesSource(String name, Map<SourceTable, List<TableFile>> files, BadRecords badRecords)
         implements GraphSource {
 
     @Override
     public Set<String> tables() {
-        return files.keySet().stream().map(Target::table).collect(Collectors.toCollection(LinkedHashSet::new));
+        return files.keySet().stream().map(SourceTable::table).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     @Override

@@ -21,11 +21,11 @@ import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.cell.Names;
 import org.flinkcypher.jobs.source.file.Chunk;
 import org.flinkcypher.jobs.source.file.DataFile;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.file.WholePart;
 import org.flinkcypher.jobs.source.mapping.Change;
-import org.flinkcypher.jobs.source.reader.Arrivals.Arrival;
+import org.flinkcypher.jobs.source.reader.FileArrivals.Arrival;
 import org.flinkcypher.jobs.source.reader.FolderState.Stamp;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,7 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
     private final Runnable askForSplit;
     private final LongSupplier nanos;
     private final FolderPlace place;
-    private final Arrivals arrivals;
+    private final FileArrivals arrivals;
     private final StalledFiles stalled = new StalledFiles();
     private final Map<String, Stamp> begun = new HashMap<>();
     private final Deque<Arrival> ready = new ArrayDeque<>();
@@ -66,7 +66,7 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
         this.askForSplit = askForSplit;
         this.nanos = nanos;
         place = FolderPlace.of(folder.set());
-        arrivals = new Arrivals(nanos);
+        arrivals = new FileArrivals(nanos);
         nextListing = nanos.getAsLong();
     }
 
@@ -202,7 +202,7 @@ final class FolderReader implements SourceReader<SourceMessage, FolderState> {
         boolean untimed = !tables.isEmpty()
                 && tables.stream().allMatch(table -> table.timing().time() == null);
         change = loaded && untimed ? Change.write(System.currentTimeMillis()) : Change.INITIAL;
-        Chunk rest = position == 0 ? Chunk.WHOLE : Rows.chunkAt(file, position).toEnd();
+        Chunk rest = position == 0 ? Chunk.WHOLE : FileScan.chunkAt(file, position).toEnd();
         cursor = new FileCursor(file, rest, position, folder.mapper(file, spellings.values()), folder.badRecords());
     }
 

@@ -28,7 +28,7 @@ public record FolderSource(
         FileSet set,
         List<TableFile> present,
         List<String> wanted,
-        List<Target> targets,
+        List<SourceTable> targets,
         BadRecords badRecords)
         implements GraphSource {
 
@@ -36,7 +36,7 @@ public record FolderSource(
     static final String UID_PREFIX = "source ";
 
     public FolderSource(
-            FileSet set, List<TableFile> present, List<String> wanted, List<Target> targets, BadRecords badRecords) {
+            FileSet set, List<TableFile> present, List<String> wanted, List<SourceTable> targets, BadRecords badRecords) {
         this(NAME_PREFIX + set.name(), set, present, wanted, targets, badRecords);
     }
 
@@ -79,7 +79,7 @@ public record FolderSource(
     }
 
     private FilesSource asItStands() {
-        Map<Target, List<TableFile>> files = new LinkedHashMap<>();
+        Map<SourceTable, List<TableFile>> files = new LinkedHashMap<>();
         targets.forEach(target -> files.put(target, present));
         return new FilesSource(name(), files, badRecords);
     }

@@ -19,7 +19,7 @@ import org.flinkcypher.jobs.source.file.FileFormats;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.jobs.source.mapping.BadRecords;
 import org.flinkcypher.jobs.source.mapping.ColumnChecks;
-import org.flinkcypher.jobs.source.mapping.Feed;
+import org.flinkcypher.jobs.source.mapping.FedTables;
 import org.flinkcypher.jobs.source.mapping.FileColumns;
 import org.flinkcypher.jobs.source.mapping.Mapping;
 import org.flinkcypher.jobs.source.mapping.RecordMapper;
@@ -30,8 +30,8 @@ record FollowedFolder(
         FileSet set, List<String> wanted, List<Mapping> mappings, SourceRequest request, BadRecords badRecords)
         implements Source<SourceMessage, FolderState, List<FolderState>> {
 
-    Feed feed() {
-        return new Feed(mappings);
+    FedTables feed() {
+        return new FedTables(mappings);
     }
 
     TableFile inspect(DataFile file) {
@@ -52,7 +52,7 @@ record FollowedFolder(
         List<Mapping> respelt = mappings.stream()
                 .map(mapping -> mapping instanceof TableMapping table ? table.withFurtherNames(spellings) : mapping)
                 .toList();
-        return new Feed(respelt).mapper(request, file);
+        return new FedTables(respelt).mapper(request, file);
     }
 
     @Override

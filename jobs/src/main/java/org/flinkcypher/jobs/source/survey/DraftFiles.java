@@ -12,7 +12,7 @@ import org.flinkcypher.jobs.source.file.DataFile;
 import org.flinkcypher.jobs.source.file.ExportCsv;
 import org.flinkcypher.jobs.source.file.FileFormats;
 import org.flinkcypher.jobs.source.file.Neo4jFile;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +70,7 @@ final class DraftFiles {
     private static boolean isElementLog(TableFile file) {
         return file.columns().containsAll(List.of("type", "id"))
                 && !FileFormats.isText(file.file())
-                && Rows.all(
+                && FileScan.all(
                         file,
                         List.of("type"),
                         (row, reader) -> List.of("node", "relationship").contains(String.valueOf(row.get(0))));

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.graph.Ids;
 import org.flinkcypher.jobs.source.cell.Names;
-import org.flinkcypher.jobs.source.file.Rows;
+import org.flinkcypher.jobs.source.file.FileScan;
 import org.flinkcypher.jobs.source.file.TableFile;
 
 /** Files of one name and one set of columns, which will be one table. */
@@ -123,7 +123,7 @@ final class DraftTable {
         int[] rows = {0};
         for (TableFile file : files) {
             if (file.columns().contains(column) && rows[0] < limit) {
-                Rows.all(file, List.of(column), (row, reader) -> {
+                FileScan.all(file, List.of(column), (row, reader) -> {
                     Object value = row.get(0);
                     if (value != null) {
                         values.add(Ids.canonical(value));

@@ -145,7 +145,7 @@ final class SimulatedTopics implements Sequencer.Output<SimulatedTopics.Change> 
     }
 
     private void start(SequencerState saved) {
-        sequencer = new Sequencer<>(saved, Patience.atLeast(0), through, now);
+        sequencer = new Sequencer<>(saved, WaitLimits.atLeast(0), through, now);
         lanes.clear();
         endLanes.clear();
         for (int partition = 0; partition < dataPartitions; partition++) {

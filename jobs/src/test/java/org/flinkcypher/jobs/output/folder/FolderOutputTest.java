@@ -24,8 +24,8 @@ class FolderOutputTest {
     @TempDir
     Path path;
 
-    private Directory folder() {
-        return new Directory(org.apache.flink.core.fs.Path.fromLocalFile(path.toFile()));
+    private OutputFiles folder() {
+        return new OutputFiles(org.apache.flink.core.fs.Path.fromLocalFile(path.toFile()));
     }
 
     private FolderOutput writer() {

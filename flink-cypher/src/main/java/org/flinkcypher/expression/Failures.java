@@ -1,8 +1,0 @@
-package org.flinkcypher.expression;
-
-import org.flinkcypher.error.EvaluationException;
-
-/** Hears of the rows of a batch on which an expression fails, once each and in order. */
-public interface Failures {
-    void at(int row, EvaluationException error);
-}

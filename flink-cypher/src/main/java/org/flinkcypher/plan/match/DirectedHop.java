@@ -1,0 +1,205 @@
+package org.flinkcypher.plan.match;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Reduce;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Folds;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
+import org.flinkcypher.plan.logical.PathConditions;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Rows;
+import org.flinkcypher.plan.rows.Scans;
+import org.flinkcypher.plan.rows.Usage;
+
+/**
+ * A variable-length hop as it is followed from one end, with the conditions that can prune it.
+ *
+ * @param from the rows at the near end, which have met what the conditions ask of that node
+ * @param whole for a shortest path from the left end, conditions that read the path or its relationships
+ * @param readsTrails whether anything needs the relationships or the nodes in between
+ * @param endsOnly whether nothing needs the trails themselves, nor how many there are
+ */
+record DirectedHop(
+        Matching matching,
+        Part from,
+        Hop hop,
+        Variable near,
+        List<Test> tests,
+        List<Expression> whole,
+        boolean readsTrails,
+        boolean endsOnly) {
+    /**
+     * What a condition asks of each step, in the variables of the trail's {@link PathConditions}.
+     *
+     * @param ofPairs whether it reads {@code previous}, the step that is taken just before
+     * @param suffices whether the condition holds once this does at every step
+     */
+    record Test(Condition condition, Expression predicate, boolean ofPairs, boolean suffices) {}
+
+    static DirectedHop of(Matching matching, Part part, Hop hop, Variable near) {
+        Hop.Trail trail = Objects.requireNonNull(hop.trail());
+        PathConditions path = trail.conditions();
+        List<Test> tests = new ArrayList<>();
+        List<Expression> whole = new ArrayList<>();
+        List<Condition> settled = new ArrayList<>();
+        Rows rows = part.rows();
+        for (Condition condition : part.pending().stream()
+                .filter(pending -> path.isReadBy(pending.test()))
+                .toList()) {
+            Optional<PathConditions.Step> step = path.forEachStep(condition.test(), part::has);
+            Optional<Expression> pair = path.forEachPair(condition.test(), part::has);
+            if (step.isPresent()) {
+                Expression predicate = step.get().predicate();
+                boolean ofNodes = step.get().ofNodes();
+                Map<Variable, Read> turned =
+                        Map.of(path.origin(), new Read(path.node()), path.node(), new Read(path.origin()));
+                tests.add(new Test(
+                        condition,
+                        ofNodes || near.equals(hop.left()) ? predicate : Expressions.substitute(predicate, turned),
+                        false,
+                        step.get().suffices() && !(ofNodes && !Safety.isSafePredicate(predicate))));
+                if (ofNodes) {
+                    rows = Entities.lower(
+                                    rows,
+                                    EarlyTests.mayHold(
+                                            Expressions.substitute(predicate, Map.of(path.node(), new Read(near)))))
+                            .asFilter();
+                }
+            } else if (pair.isPresent()) {
+                Map<Variable, Read> swap = Map.of(
+                        path.previous(), new Read(path.relationship()), path.relationship(), new Read(path.previous()));
+                tests.add(new Test(
+                        condition,
+                        near.equals(hop.left()) ? pair.get() : Expressions.substitute(pair.get(), swap),
+                        true,
+                        true));
+            } else if (hop.isShortest() && path.needsWholePath(condition.test(), part::has)) {
+                settled.add(condition);
+                whole.add(condition.test());
+            }
+        }
+        Multiset<Variable> settledReads = HashMultiset.create();
+        tests.stream()
+                .filter(Test::suffices)
+                .forEach(test -> Expressions.addReads(test.condition().test(), settledReads));
+        Usage usage = matching.catalog().usage();
+        Variable named = trail.path();
+        boolean readsTrails = usage.reads(hop.variable()) != settledReads.count(hop.variable()) + 1
+                || (named != null && usage.reads(named) != settledReads.count(named) + usage.lengthReads(named))
+                || part.pending().stream()
+                        .anyMatch(condition -> condition.variables().contains(trail.ids()));
+        boolean endsOnly = !readsTrails
+                && matching.demand().use() == Demand.Use.SET
+                && !usage.isRandom()
+                && tests.stream().noneMatch(Test::ofPairs)
+                && tests.stream()
+                        .allMatch(test -> Safety.isSafePredicate(test.predicate())
+                                || !Expressions.variables(test.predicate()).contains(path.origin()))
+                && (named == null || usage.reads(named) == settledReads.count(named));
+        return new DirectedHop(matching, part.having(settled, rows), hop, near, tests, whole, readsTrails, endsOnly);
+    }
+
+    Hop.Trail trail() {
+        return Objects.requireNonNull(hop.trail());
+    }
+
+    Pattern.Length length() {
+        return trail().length();
+    }
+
+    Variable far() {
+        return hop.far(near);
+    }
+
+    boolean hasTarget() {
+        return from.has(far());
+    }
+
+    Pattern.Direction direction() {
+        return hop.directionFrom(near);
+    }
+
+    String details() {
+        return matching.graph().describe(hop, near);
+    }
+
+    /** Whether a test reads one step and nothing else, so that it can filter the relationships once for all paths. */
+    boolean readsOnlyStep(Test test) {
+        return Set.of(
+                        trail().conditions().origin(),
+                        trail().conditions().relationship(),
+                        trail().conditions().node())
+                .containsAll(Expressions.variables(test.predicate()));
+    }
+
+    boolean readsOrigin(Test test) {
+        return Expressions.variables(test.predicate())
+                .contains(trail().conditions().origin());
+    }
+
+    /** The folds of {@code allReduce} over the relationships, which can be taken along if the walk follows their order. */
+    List<Reduce> folds() {
+        return from.pending().stream()
+                .filter(condition -> near.equals(hop.left())
+                        && condition.isMovable()
+                        && Folds.listOf(condition.test()).equals(Optional.of(hop.variable()))
+                        && condition.variables().stream()
+                                .allMatch(read -> read.equals(hop.variable()) || from.has(read)))
+                .flatMap(condition -> Folds.of(condition.test()).stream())
+                .toList();
+    }
+
+    /** A test's predicate for a step that has these variables. */
+    Expression at(Test test, Variable previous, Variable origin, Variable relationship, Variable node) {
+        PathConditions path = trail().conditions();
+        return Expressions.substitute(
+                test.predicate(),
+                Map.of(
+                        path.previous(),
+                        new Read(previous),
+                        path.origin(),
+                        new Read(origin),
+                        path.relationship(),
+                        new Read(relationship),
+                        path.node(),
+                        new Read(node)));
+    }
+
+    /** The relationships that the walk can take, between two new variables. */
+    Rows edges(Variable relationship, Variable start, Variable end, boolean loopsOnce) {
+        return Scans.edges(
+                matching.catalog(),
+                relationship,
+                hop.types(),
+                matching.target().tables().ways(hop.types(), direction()),
+                start,
+                end,
+                loopsOnce);
+    }
+
+    /** The part after the walk, given its rows and which tests it has settled. */
+    Part arriving(Rows rows, Predicate<Test> settles) {
+        return from.covering(hop.variable(), rows)
+                .having(
+                        tests.stream()
+                                .filter(Test::suffices)
+                                .filter(settles)
+                                .map(Test::condition)
+                                .toList(),
+                        rows.with(rows.facts().withNonNull(List.of(far()))));
+    }
+}
