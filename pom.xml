@@ -23,6 +23,8 @@
     <module>jobs/other-flink</module>
     <!-- Before jobs, which tests its jar on a cluster and puts it into the archive. -->
     <module>jobs/sql</module>
+    <module>jobs/connectors</module>
+    <module>jobs/server</module>
     <module>jobs</module>
   </modules>
 
@@ -31,6 +33,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.3.0</flink.version>
     <arrow.version>19.0.0</arrow.version>
+    <jetty.version>12.1.15</jetty.version>
     <kafka.version>4.2.0</kafka.version>
     <antlr.version>4.13.2</antlr.version>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:StringSplitter:OFF -Xep:SameNameButDifferent:OFF -Xep:JavaTimeDefaultTimeZone:ERROR</error-prone.options>
@@ -60,6 +63,16 @@
       <dependency>
         <groupId>org.flinkcypher</groupId>
         <artifactId>flink-cypher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.flinkcypher</groupId>
+        <artifactId>connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.flinkcypher</groupId>
+        <artifactId>server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

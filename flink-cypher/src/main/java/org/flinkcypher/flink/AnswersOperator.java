@@ -65,8 +65,8 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
 
     @Override
     public void open() throws Exception {
-        handler =
-                handlers.open(this, handlerMetadata.restored().stream().findFirst().orElse(new byte[0]));
+        handler = handlers.open(
+                this, handlerMetadata.restored().stream().findFirst().orElse(new byte[0]));
     }
 
     @Override

@@ -150,7 +150,8 @@ public final class MessageTypes {
 
     @SuppressWarnings("unchecked")
     private static Overdue readOverdue(DataInput in) throws IOException {
-        return new Overdue(MetadataCodec.readText(in), MetadataCodec.readList(MetadataCodec::readText, in), (Map<String, Object>)
-                ValueCodec.INSTANCE.read(in));
+        return new Overdue(
+                MetadataCodec.readText(in), MetadataCodec.readList(MetadataCodec::readText, in), (Map<String, Object>)
+                        ValueCodec.INSTANCE.read(in));
     }
 }

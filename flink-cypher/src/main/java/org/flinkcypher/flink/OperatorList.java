@@ -17,7 +17,8 @@ public record OperatorList(List<String> uids) implements Serializable {
     static final OperatorList EMPTY = new OperatorList(List.of());
 
     public static OperatorList decode(byte[] metadata) {
-        return new OperatorList(MetadataCodec.decode(metadata, in -> MetadataCodec.readList(MetadataCodec::readText, in)));
+        return new OperatorList(
+                MetadataCodec.decode(metadata, in -> MetadataCodec.readList(MetadataCodec::readText, in)));
     }
 
     /** Hands the list to the graph store, which must be among the transformations, and returns that. */
@@ -35,6 +36,7 @@ public record OperatorList(List<String> uids) implements Serializable {
 
     void writeTo(StateInitializationContext context) throws Exception {
         new MetadataState(context, STATE)
-                .write(MetadataCodec.encode(uids, (all, out) -> MetadataCodec.writeList(all, MetadataCodec::writeText, out)));
+                .write(MetadataCodec.encode(
+                        uids, (all, out) -> MetadataCodec.writeList(all, MetadataCodec::writeText, out)));
     }
 }

@@ -11,7 +11,8 @@ final class PlanMetadata {
     static boolean planHasChanged(StateInitializationContext context, String fingerprint) throws Exception {
         MetadataState plan = new MetadataState(context, "plan");
         boolean changed = plan.restored().stream()
-                .anyMatch(metadata -> !MetadataCodec.decode(metadata, MetadataCodec::readText).equals(fingerprint));
+                .anyMatch(metadata ->
+                        !MetadataCodec.decode(metadata, MetadataCodec::readText).equals(fingerprint));
         plan.write(MetadataCodec.encode(fingerprint, MetadataCodec::writeText));
         return changed;
     }

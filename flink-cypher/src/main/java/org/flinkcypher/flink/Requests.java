@@ -68,7 +68,8 @@ final class Requests {
 
     /** Every worker must take the same one's metadata. */
     void restore(byte[] metadata) {
-        MetadataCodec.decode(metadata, in -> MetadataCodec.readList(Request::read, in)).forEach(this::accept);
+        MetadataCodec.decode(metadata, in -> MetadataCodec.readList(Request::read, in))
+                .forEach(this::accept);
     }
 
     private void obey(Request request, long present) {

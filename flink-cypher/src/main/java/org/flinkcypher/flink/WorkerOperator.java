@@ -80,7 +80,8 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         boolean planHasChanged = PlanMetadata.planHasChanged(context, job.fingerprint());
         boolean rebuilds = job.rebuilds(planHasChanged);
         clockMetadata = new MetadataState(context, "clock has ended");
-        clockHasEnded = clockMetadata.restored().stream().anyMatch(bytes -> MetadataCodec.decode(bytes, DataInput::readBoolean));
+        clockHasEnded = clockMetadata.restored().stream()
+                .anyMatch(bytes -> MetadataCodec.decode(bytes, DataInput::readBoolean));
         derived = space("stage");
         metadata = new MetadataState(context, "progress");
         if (rebuilds || planHasChanged) {

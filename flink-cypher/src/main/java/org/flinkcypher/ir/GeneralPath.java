@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param where reads the stops, the hops of single legs, the lists of repeated ones, the path, and earlier variables
  */
-public record GeneralPath(List<Variable> stops, List<Leg> legs, Expression where, Repeats repeats) implements Serializable {
+public record GeneralPath(List<Variable> stops, List<Leg> legs, Expression where, Repeats repeats)
+        implements Serializable {
     /** What a path may pass more than once. */
     public enum Repeats {
         ANYTHING,

@@ -7,9 +7,9 @@ import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
-import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Variable;
 
 /**

@@ -184,8 +184,8 @@ final class PatternBinder {
         List<Expression> equalities = new ArrayList<>();
         for (MapEntryContext entry : properties.map().mapEntry()) {
             Expression property = symbols.placed(new Expression.Property(element, Tokens.name(entry.name())), entry);
-            equalities.add(
-                    symbols.placed(new Operate(Operation.EQUAL, property, expressions.bind(entry.expression())), entry));
+            equalities.add(symbols.placed(
+                    new Operate(Operation.EQUAL, property, expressions.bind(entry.expression())), entry));
         }
         return equalities;
     }

@@ -18,7 +18,8 @@ final class SharedValue {
 
     private SharedValue() {}
 
-    static Expression in(Expression value, SymbolTable symbols, ParserRuleContext place, UnaryOperator<Expression> body) {
+    static Expression in(
+            Expression value, SymbolTable symbols, ParserRuleContext place, UnaryOperator<Expression> body) {
         if (canRepeat(value)) {
             return body.apply(value);
         }

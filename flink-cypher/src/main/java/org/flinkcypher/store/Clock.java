@@ -233,7 +233,9 @@ public final class Clock {
     public void restore(byte[] metadata) {
         MetadataCodec.decode(
                 metadata,
-                in -> MetadataCodec.versionOf(metadata) == 1 ? readTimes(in) : readTimes(in).readLogs(in));
+                in -> MetadataCodec.versionOf(metadata) == 1
+                        ? readTimes(in)
+                        : readTimes(in).readLogs(in));
     }
 
     private void write(DataOutput out) throws IOException {

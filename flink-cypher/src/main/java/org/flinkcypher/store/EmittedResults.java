@@ -270,7 +270,8 @@ public final class EmittedResults implements ResultCollector.Listener, ResultCol
         List<Failure> failures = answers.stream()
                 .map(answer -> new Failure(answer.shape.name(), answer.failingSince, answer.errors.count()))
                 .toList();
-        return MetadataCodec.encode(new Metadata(loaded, frontier, rebuilding, awaitsReplay, shapes, failures), Metadata::write);
+        return MetadataCodec.encode(
+                new Metadata(loaded, frontier, rebuilding, awaitsReplay, shapes, failures), Metadata::write);
     }
 
     /**

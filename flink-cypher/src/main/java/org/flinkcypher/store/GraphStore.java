@@ -73,12 +73,13 @@ public final class GraphStore {
         spec.tables().stream()
                 .filter(table -> table.use() != TableSpec.Use.TIMES)
                 .sorted(Comparator.comparing(TableSpec::relationships))
-                .forEach(table -> open(table, metadata.table(table.name()).orElse(TableMetadata.fresh(table)), metadata.format()));
+                .forEach(table -> open(
+                        table, metadata.table(table.name()).orElse(TableMetadata.fresh(table)), metadata.format()));
         metadata.tables().forEach(this::dropIfUnused);
         if (metadata.load().sealedAnywhere() && loading) {
             tables.values()
-                    .forEach(table ->
-                            table.resumeSending(metadata.load().unsent(table.table().name())));
+                    .forEach(table -> table.resumeSending(
+                            metadata.load().unsent(table.table().name())));
         }
     }
 
@@ -148,11 +149,19 @@ public final class GraphStore {
         // Whatever steps the subtasks have taken, they then agree on the closes and commits that are left.
         beginCloses();
         storage.flush();
-        List<TableMetadata> allMetadata = tables.values().stream().map(StoredTable::metadata).toList();
+        List<TableMetadata> allMetadata =
+                tables.values().stream().map(StoredTable::metadata).toList();
         Map<String, Map<Integer, Integer>> unsent = new LinkedHashMap<>();
         tables.values().forEach(table -> unsent.put(table.table().name(), table.unsent()));
         LoadMetadata load = new LoadMetadata(sealed, sealed, loading, unsent);
-        return new StoreMetadata(MetadataCodec.VERSION, spec.isContinuous(), load, frontier, lastChange, allMetadata, closes.left())
+        return new StoreMetadata(
+                        MetadataCodec.VERSION,
+                        spec.isContinuous(),
+                        load,
+                        frontier,
+                        lastChange,
+                        allMetadata,
+                        closes.left())
                 .encode();
     }
 

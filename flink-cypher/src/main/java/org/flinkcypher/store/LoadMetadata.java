@@ -14,7 +14,8 @@ import java.util.Map;
  * @param loading whether some subtask had yet to announce its end
  * @param unsent by table, the shards that have not gone out whole, each with the number of its chunks that have
  */
-record LoadMetadata(boolean sealed, boolean sealedAnywhere, boolean loading, Map<String, Map<Integer, Integer>> unsent) {
+record LoadMetadata(
+        boolean sealed, boolean sealedAnywhere, boolean loading, Map<String, Map<Integer, Integer>> unsent) {
     static final LoadMetadata FRESH = new LoadMetadata(false, false, true, Map.of());
     static final LoadMetadata DONE = new LoadMetadata(true, true, false, Map.of());
 

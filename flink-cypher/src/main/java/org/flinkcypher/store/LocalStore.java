@@ -21,7 +21,8 @@ public final class LocalStore {
     private final List<String> omissions = new ArrayList<>();
 
     public LocalStore(StoreSpec spec, Consumer<ChangeBatch> out) {
-        Storage storage = Storage.withShareOfHeap(SHARDS, StateSpace.inMemory(), new MemoryBlobStore(0, SHARDS.count()), 1);
+        Storage storage =
+                Storage.withShareOfHeap(SHARDS, StateSpace.inMemory(), new MemoryBlobStore(0, SHARDS.count()), 1);
         store = new GraphStore(spec, storage, List.of(), contentsTo(out));
         Router.Output direct = new Router.Output() {
             @Override

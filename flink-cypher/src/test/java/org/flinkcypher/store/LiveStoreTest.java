@@ -270,7 +270,8 @@ class LiveStoreTest {
     void aSavepointOfANewerFormatIsRefused() {
         byte[] metadata = MetadataCodec.encode("", MetadataCodec::writeText);
         metadata[Integer.BYTES - 1]++;
-        assertThatThrownBy(() -> MetadataCodec.decode(metadata, MetadataCodec::readText)).hasMessageContaining("format version 3");
+        assertThatThrownBy(() -> MetadataCodec.decode(metadata, MetadataCodec::readText))
+                .hasMessageContaining("format version 3");
     }
 
     @Test

@@ -9,8 +9,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.GeneralPath;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.value.NodeValue;
 import org.flinkcypher.value.PathValue;
@@ -147,7 +147,8 @@ record NaiveRoutes(TestGraph graph, NaiveMatcher matcher, NaiveExpressions expre
                 .flatMap(relationship -> Stream.ofNullable(matcher.across(hop, match.last(), relationship))
                         .filter(next -> route.repeats() == GeneralPath.Repeats.ANYTHING
                                 || (!match.relationships.contains(relationship)
-                                        && (route.repeats() == GeneralPath.Repeats.NODES || !match.nodes.contains(next))))
+                                        && (route.repeats() == GeneralPath.Repeats.NODES
+                                                || !match.nodes.contains(next))))
                         .map(next -> new Match(
                                 plus(match.nodes, next),
                                 plus(match.relationships, relationship),

@@ -4,10 +4,13 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import org.flinkcypher.ir.Type;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -29,6 +32,10 @@ class LayeringTest {
             List.of("flink"),
             List.of("api"),
             List.of("jobs"));
+
+    private static final List<String> PUBLIC_API = List.of("api", "error", "value");
+    private static final List<String> CONNECTOR_INTERFACE =
+            List.of("graph", "cluster", "state.column", "state.arrow", "state.csr", "state.page");
 
     private static JavaClasses product;
 
@@ -88,22 +95,16 @@ class LayeringTest {
     }
 
     @Test
-    void jobsStayOutOfTheEngine() {
+    void jobsUseOnlyThePublicApiAndTheConnectorInterface() {
         noClasses()
                 .that()
                 .resideInAnyPackage(packages("jobs"))
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(packages(
-                        "function",
-                        "syntax",
-                        "semantics",
-                        "expression",
-                        "operator",
-                        "dataflow",
-                        "plan",
-                        "store",
-                        "flink"))
+                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage("org.flinkcypher..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages(PUBLIC_API)))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages(CONNECTOR_INTERFACE)))
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages("jobs")))
+                        .and(DescribedPredicate.not(JavaClass.Predicates.belongToAnyOf(Type.class))))
                 .check(product);
     }
 

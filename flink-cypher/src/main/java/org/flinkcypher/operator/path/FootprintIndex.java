@@ -51,7 +51,11 @@ final class FootprintIndex {
     }
 
     private static void visit(
-            @Nullable List<SearchFootprint> readers, long read, long other, boolean outgoing, Consumer<SearchFootprint> consumer) {
+            @Nullable List<SearchFootprint> readers,
+            long read,
+            long other,
+            boolean outgoing,
+            Consumer<SearchFootprint> consumer) {
         if (readers != null) {
             readers.removeIf(footprint -> !footprint.isCurrent());
             for (SearchFootprint footprint : readers) {

@@ -15,8 +15,8 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.fs.Path;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.terminal.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

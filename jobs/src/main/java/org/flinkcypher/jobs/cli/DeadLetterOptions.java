@@ -10,11 +10,11 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.graph.change.Overdue;
 import org.flinkcypher.jobs.kafka.OutputTopic;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.OverdueReport;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.source.GraphInput;
 import org.flinkcypher.jobs.source.LocalDeadLetters;
+import org.flinkcypher.jobs.terminal.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

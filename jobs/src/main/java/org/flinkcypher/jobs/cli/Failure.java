@@ -21,11 +21,11 @@ import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobFailure;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.TopicException;
-import org.flinkcypher.jobs.terminal.ClosedOutputException;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.serve.bolt.BoltClient;
 import org.flinkcypher.jobs.source.cell.BadDataException;
+import org.flinkcypher.jobs.terminal.ClosedOutputException;
+import org.flinkcypher.jobs.terminal.Console;
 
 /** What a command's end by an exception means to its user: an exit status and a message with no stack trace. */
 record Failure(int status, String message, Throwable thrown) {

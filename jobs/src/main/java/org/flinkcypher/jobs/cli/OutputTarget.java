@@ -8,17 +8,17 @@ import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.kafka.OutputTopic;
 import org.flinkcypher.jobs.kafka.TopicDestination;
 import org.flinkcypher.jobs.output.AlertingDestination;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
-import org.flinkcypher.jobs.terminal.Display;
-import org.flinkcypher.jobs.terminal.LiveView;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.terminal.StreamDisplay;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.output.folder.FolderDestination;
-import org.flinkcypher.jobs.output.history.StartMode;
 import org.flinkcypher.jobs.output.history.OutputRequest;
+import org.flinkcypher.jobs.output.history.StartMode;
+import org.flinkcypher.jobs.terminal.Console;
+import org.flinkcypher.jobs.terminal.Display;
+import org.flinkcypher.jobs.terminal.LiveView;
+import org.flinkcypher.jobs.terminal.StreamDisplay;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,8 +4,8 @@ import com.google.common.collect.ImmutableListMultimap;
 import org.flinkcypher.api.CypherJob;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.jobs.host.JobHost;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.history.OutputRequest;
+import org.flinkcypher.jobs.terminal.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

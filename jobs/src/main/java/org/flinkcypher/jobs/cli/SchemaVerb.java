@@ -1,10 +1,10 @@
 package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
-import org.flinkcypher.jobs.terminal.Console;
-import org.flinkcypher.jobs.terminal.Printable;
 import org.flinkcypher.jobs.source.GraphInput;
 import org.flinkcypher.jobs.source.survey.Census;
+import org.flinkcypher.jobs.terminal.Console;
+import org.flinkcypher.jobs.terminal.Printable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

@@ -2,7 +2,6 @@ package org.flinkcypher.jobs.cli;
 
 import java.io.IOException;
 import org.flinkcypher.api.JobOptions;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.shell.Engine;
@@ -12,6 +11,7 @@ import org.flinkcypher.jobs.shell.PipedShell;
 import org.flinkcypher.jobs.shell.RemoteEngine;
 import org.flinkcypher.jobs.shell.Session;
 import org.flinkcypher.jobs.source.GraphInput;
+import org.flinkcypher.jobs.terminal.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

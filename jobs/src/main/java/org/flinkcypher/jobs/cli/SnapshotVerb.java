@@ -1,9 +1,9 @@
 package org.flinkcypher.jobs.cli;
 
 import org.flinkcypher.jobs.host.JobHost;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.snapshot.SnapshotJob;
 import org.flinkcypher.jobs.source.GraphInput;
+import org.flinkcypher.jobs.terminal.Console;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -30,11 +30,11 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ShutdownHookUtil;
 import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.graph.change.QueryStatus;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
+import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.terminal.Display;
 import org.flinkcypher.jobs.terminal.RemoteDisplay;
-import org.flinkcypher.jobs.output.UsageException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

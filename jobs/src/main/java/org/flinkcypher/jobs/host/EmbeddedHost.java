@@ -21,12 +21,12 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.FileUtils;
 import org.flinkcypher.graph.change.QueryStatus;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
-import org.flinkcypher.jobs.terminal.Display;
-import org.flinkcypher.jobs.terminal.EmbeddedDisplay;
 import org.flinkcypher.jobs.source.DeadLetters;
 import org.flinkcypher.jobs.table.ConnectorJars;
+import org.flinkcypher.jobs.terminal.Console;
+import org.flinkcypher.jobs.terminal.Display;
+import org.flinkcypher.jobs.terminal.EmbeddedDisplay;
 
 /** A cluster inside this process. It starts while the graph is opened and the queries are planned. */
 final class EmbeddedHost extends JobHost {

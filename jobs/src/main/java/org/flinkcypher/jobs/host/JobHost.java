@@ -25,11 +25,11 @@ import org.flinkcypher.api.Savepoint;
 import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.definition.Paths;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.output.Destination;
-import org.flinkcypher.jobs.terminal.Display;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.source.DeadLetters;
+import org.flinkcypher.jobs.terminal.Console;
+import org.flinkcypher.jobs.terminal.Display;
 import org.jspecify.annotations.Nullable;
 
 /** Where one job runs. Change its {@link #settings}, build the job on its {@link #environment}, then {@link #run} it. */

@@ -12,12 +12,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.flinkcypher.api.LocalGraph;
 import org.flinkcypher.graph.Snapshots;
-import org.flinkcypher.jobs.terminal.Console;
-import org.flinkcypher.jobs.terminal.Printable;
 import org.flinkcypher.jobs.output.ResultFormat;
 import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.ResultWriter;
 import org.flinkcypher.jobs.output.UsageException;
+import org.flinkcypher.jobs.terminal.Console;
+import org.flinkcypher.jobs.terminal.Printable;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.value.ValueText;
 

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.Destination;
 
 import java.io.IOException;
 import java.util.HashMap;
@@ -13,6 +12,7 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.change.ResultBundle;
+import org.flinkcypher.jobs.output.Destination;
 
 /** Feeds a display straight from the sinks of a job that runs in this process, without waiting for checkpoints. */
 public final class EmbeddedDisplay implements Destination {

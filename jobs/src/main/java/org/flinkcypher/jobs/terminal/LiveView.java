@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.ResultLayout;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.ResultLayout;
 import org.jline.terminal.Terminal;
 import org.jline.utils.AttributedString;
 

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.Destination;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +12,7 @@ import org.apache.flink.util.CloseableIterator;
 import org.apache.flink.util.Collector;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.Destination;
 
 /** Feeds a display from a job on a cluster. Where the job takes checkpoints, rows arrive as each one completes. */
 public final class RemoteDisplay implements Destination {

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.ResultLayout;
 
 import com.google.common.collect.EvictingQueue;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.Queue;
 import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.value.Ordering;
 
 /** One query's answer as of its last whole snapshot, with the changes that led there. */

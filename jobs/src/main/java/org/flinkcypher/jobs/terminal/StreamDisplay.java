@@ -1,7 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.ResultWriter;
-import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.ResultFormat;
 
 import com.google.common.io.FileBackedOutputStream;
 import java.io.IOException;
@@ -10,6 +7,9 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.flinkcypher.graph.change.ResultMessage;
+import org.flinkcypher.jobs.output.ResultFormat;
+import org.flinkcypher.jobs.output.ResultLayout;
+import org.flinkcypher.jobs.output.ResultWriter;
 import org.jspecify.annotations.Nullable;
 
 /**

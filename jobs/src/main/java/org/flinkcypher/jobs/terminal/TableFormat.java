@@ -1,7 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.ResultWriter;
-import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.ResultFormat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,6 +9,9 @@ import java.io.OutputStreamWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.flinkcypher.jobs.output.ResultFormat;
+import org.flinkcypher.jobs.output.ResultLayout;
+import org.flinkcypher.jobs.output.ResultWriter;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.value.Ordering;
 
@@ -144,5 +144,8 @@ public record TableFormat() implements ResultFormat {
         }
     }
 
-@Override public boolean isForReading() { return true; }
+    @Override
+    public boolean isForReading() {
+        return true;
+    }
 }

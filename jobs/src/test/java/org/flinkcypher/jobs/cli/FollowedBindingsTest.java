@@ -9,8 +9,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.source.Folder;
+import org.flinkcypher.jobs.terminal.Console;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

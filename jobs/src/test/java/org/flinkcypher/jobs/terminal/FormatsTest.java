@@ -1,10 +1,4 @@
 package org.flinkcypher.jobs.terminal;
-import org.flinkcypher.jobs.output.ResultWriter;
-import org.flinkcypher.jobs.output.ResultLayout;
-import org.flinkcypher.jobs.output.ResultFormat;
-import org.flinkcypher.jobs.output.JsonValues;
-import org.flinkcypher.jobs.output.JsonLinesFormat;
-import org.flinkcypher.jobs.output.CsvFormat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,6 +15,12 @@ import org.flinkcypher.api.ResultSchema;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.jobs.output.CsvFormat;
+import org.flinkcypher.jobs.output.JsonLinesFormat;
+import org.flinkcypher.jobs.output.JsonValues;
+import org.flinkcypher.jobs.output.ResultFormat;
+import org.flinkcypher.jobs.output.ResultLayout;
+import org.flinkcypher.jobs.output.ResultWriter;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.value.NodeValue;

@@ -7,7 +7,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -57,8 +56,7 @@ public final class Subscriber {
         for (Stamped event : events) {
             JsonNode data = Answer.JSON.readTree(event.data());
             if (data.has("changes")) {
-                arrivals.add(
-                        new Arrival(data.path("time").asLong(), event.millis()));
+                arrivals.add(new Arrival(data.path("time").asLong(), event.millis()));
             }
         }
         return arrivals;

@@ -102,7 +102,7 @@ public final class PacedChanges {
     }
 
     /** The server opens a file several times. */
-private boolean wasReadAWhileAgo(long time) throws IOException {
+    private boolean wasReadAWhileAgo(long time) throws IOException {
         long last = 0;
         for (PaymentsTable table : lines.keySet()) {
             FileTime read = (FileTime) Files.getAttribute(file(table, time), "lastAccessTime");
@@ -111,7 +111,8 @@ private boolean wasReadAWhileAgo(long time) throws IOException {
             }
             last = Math.max(last, read.toMillis());
         }
-        readAt.put(time, last); return System.currentTimeMillis() - last > 2000;
+        readAt.put(time, last);
+        return System.currentTimeMillis() - last > 2000;
     }
 
     private void remove(long time) throws IOException {

@@ -31,7 +31,9 @@ public record Rules(Path folder) {
         return new Rules(Cached.make(payments.folder().resolve("rules"), path -> new Rules(path).write(payments)));
     }
 
-    /** Texts by name. */ public static Map<String, String> first(int count) { return IntStream.range(0, count)
+    /** Texts by name. */
+    public static Map<String, String> first(int count) {
+        return IntStream.range(0, count)
                 .boxed()
                 .collect(ImmutableMap.toImmutableMap(Rules::name, rule -> text(rule, ".cypher")));
     }

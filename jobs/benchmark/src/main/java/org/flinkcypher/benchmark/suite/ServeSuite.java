@@ -1,7 +1,7 @@
 package org.flinkcypher.benchmark.suite;
-import com.google.common.collect.Lists;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.math.Quantiles;
 import java.io.IOException;
@@ -34,12 +34,12 @@ import org.flinkcypher.benchmark.report.Unit;
 /** What applications get from a server while changes flow into its rules. Each part takes a share of the stream's length. */
 record ServeSuite() implements Suite {
     private static final int RULES = 20;
-private static final int SUBSCRIBERS_OF_A_RULE = 5;
+    private static final int SUBSCRIBERS_OF_A_RULE = 5;
     private static final int HTTP_CLIENTS = 8;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final String OVER_BOLT = "two hops over Bolt, ";
     private static final String CHECKPOINTED = "with checkpoints: ";
-private static final String TOTALS =
+    private static final String TOTALS =
             "MATCH (a:Account)-[t:TRANSFER]->() RETURN a.id AS account, count(*) AS n, sum(t.amount) AS total";
     private static final Map<String, String> NEW_QUERIES = ImmutableMap.of(
             "from-flagged",
@@ -76,19 +76,35 @@ private static final String TOTALS =
                 }
             }
             for (String variant : List.of("", CHECKPOINTED)) {
-bench.attempt(variant + OVER_BOLT + "mean", Sample.OURS, () -> {
-HttpApi http = new HttpApi(freePort());
-List<Object> arguments = Lists.newArrayList("serve", "--graph", payments.followed(), "--every", PacedChanges.EVERY.toMillis() + "ms", "--http", "127.0.0.1:" + http.port(), "--bolt", "127.0.0.1:" + port);
-if (variant.equals(CHECKPOINTED)) { arguments.addAll(List.of("--checkpoints", launcher.scratchFolder("checkpoints"))); }
-try (Child server = launcher.ours(arguments)) {
-                    awaitGraph(server, http);
-                    try (TwoHops bolt = new TwoHops(port, accounts)) {
-                        RunFailure.check(bolt.answer(), twoHops, "beside Neo4j");
-                        new Run(bench, variant, changes, http, bolt, accounts).measure(); } } }); }
+                bench.attempt(variant + OVER_BOLT + "mean", Sample.OURS, () -> {
+                    HttpApi http = new HttpApi(freePort());
+                    List<Object> arguments = Lists.newArrayList(
+                            "serve",
+                            "--graph",
+                            payments.followed(),
+                            "--every",
+                            PacedChanges.EVERY.toMillis() + "ms",
+                            "--http",
+                            "127.0.0.1:" + http.port(),
+                            "--bolt",
+                            "127.0.0.1:" + port);
+                    if (variant.equals(CHECKPOINTED)) {
+                        arguments.addAll(List.of("--checkpoints", launcher.scratchFolder("checkpoints")));
+                    }
+                    try (Child server = launcher.ours(arguments)) {
+                        awaitGraph(server, http);
+                        try (TwoHops bolt = new TwoHops(port, accounts)) {
+                            RunFailure.check(bolt.answer(), twoHops, "beside Neo4j");
+                            new Run(bench, variant, changes, http, bolt, accounts).measure();
+                        }
+                    }
+                });
+            }
         };
     }
 
-    private static void time(Bench bench, String variant, String engine, TwoHops bolt, PacedChanges changes) throws Exception {
+    private static void time(Bench bench, String variant, String engine, TwoHops bolt, PacedChanges changes)
+            throws Exception {
         Load load = bolt.time(share(changes, 25));
         bench.record(variant + OVER_BOLT + "mean", engine, Unit.MILLISECONDS, load.mean());
         bench.record(variant + OVER_BOLT + "p50", engine, Unit.MILLISECONDS, load.percentile(50));
@@ -119,7 +135,7 @@ try (Child server = launcher.ours(arguments)) {
     private static final class Run {
         private final Bench bench;
         private final String variant;
-private final PacedChanges changes;
+        private final PacedChanges changes;
         private final HttpApi http;
         private final TwoHops bolt;
         private final List<String> accounts;
@@ -128,7 +144,8 @@ private final PacedChanges changes;
         /** The snapshots whose events count for a row. */
         private final Map<String, Range<Long>> periods = new LinkedHashMap<>();
 
-        Run(Bench bench, String variant, PacedChanges changes, HttpApi http, TwoHops bolt, List<String> accounts) { this.variant = variant;
+        Run(Bench bench, String variant, PacedChanges changes, HttpApi http, TwoHops bolt, List<String> accounts) {
+            this.variant = variant;
             this.bench = bench;
             this.changes = changes;
             this.http = http;
