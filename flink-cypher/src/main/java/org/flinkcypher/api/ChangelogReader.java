@@ -84,7 +84,8 @@ public abstract class ChangelogReader extends AbstractStreamOperator<SourceMessa
     /** How far rows with a time have been read, or {@link Progress#NO_TIME}. */
     protected abstract long eventTime();
 
-    protected abstract boolean isIdle();
+    /** Asked once for each mark. */
+protected abstract boolean isIdle();
 
     @Override
     public final void initializeState(StateInitializationContext context) throws Exception {

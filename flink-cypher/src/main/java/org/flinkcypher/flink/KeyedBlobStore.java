@@ -20,7 +20,7 @@ import org.flinkcypher.state.flink.ShardKeys;
 import org.flinkcypher.store.BlobStore;
 import org.jspecify.annotations.Nullable;
 
-/** A shelf in a keyed backend. Labels are namespaces: a map state on the heap would be copied whole during checkpoints. */
+/** A blob store in a keyed backend. Labels are namespaces: a map state on the heap would be copied whole during checkpoints. */
 final class KeyedBlobStore implements BlobStore {
     private static final String NAME = "shelf";
 

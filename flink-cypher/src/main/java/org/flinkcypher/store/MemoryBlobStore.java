@@ -5,7 +5,7 @@ import com.google.common.collect.Table;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A shelf that no checkpoint holds. */
+/** A blob store that no checkpoint holds. */
 final class MemoryBlobStore implements BlobStore {
     private final int firstShard;
     private final int shardCount;

@@ -156,7 +156,7 @@ final class StoreRig {
         return stores.stream().map(GraphStore::counters).mapToLong(counter).sum();
     }
 
-    /** The rows of elements, tombstones and claims, and the chunks on the spills. */
+    /** The rows of elements, tombstones and claims, and the chunks in the blob stores. */
     long storedItems() {
         restart();
         return storages.stream()

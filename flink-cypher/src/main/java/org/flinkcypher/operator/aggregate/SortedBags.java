@@ -217,9 +217,9 @@ final class SortedBags {
         SortedPage page = leaf;
         for (int level = pathPages.size() - 1; level >= 0 && page.isEmpty(); level--) {
             find(key, pathPages.get(level)).remove();
-            RowTable.Row symbols = find(key, LEDGER);
-            if (symbols.addLong(IN_USE, -1) == 0) {
-                symbols.remove();
+            RowTable.Row ledger = find(key, LEDGER);
+            if (ledger.addLong(IN_USE, -1) == 0) {
+                ledger.remove();
             }
             page = parent(key, root, level);
             page.remove((int) pathEntries.get(level));
@@ -231,9 +231,9 @@ final class SortedBags {
     }
 
     private long store(long key, SortedPage page) {
-        RowTable.Row symbols = insert(key, LEDGER);
-        symbols.addLong(IN_USE, 1);
-        long id = symbols.addLong(LAST_ID, 1);
+        RowTable.Row ledger = insert(key, LEDGER);
+        ledger.addLong(IN_USE, 1);
+        long id = ledger.addLong(LAST_ID, 1);
         insert(key, id).setMutable(PAGE, page);
         return id;
     }

@@ -17,7 +17,7 @@ final class OutputsFile {
     @Option(
             names = "--outputs",
             paramLabel = "FILE",
-            description = "YAML that lists, under a query's name, the outputs that it has in place of the common one.")
+            description = "YAML that lists, under a query's name, the outputs that it has. In watch they replace --out.")
     @Nullable
     Path file;
 

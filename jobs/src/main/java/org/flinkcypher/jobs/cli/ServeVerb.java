@@ -116,7 +116,7 @@ final class ServeVerb extends Verb {
         Map<String, String> queries = QueryFiles.byName(files);
         try (Closer folders = Closer.create();
                 JobHost host = flink.host(console)) {
-            String folder = state.open(host, folders, deadLetters.deadLetters != null);
+            String folder = state.open(host, folders);
             String definition = graph;
             if (definition == null) {
                 Demo payments = folders.register(new Demo(ServerStateOptions.temporaryFolder(folders)));
@@ -150,6 +150,7 @@ final class ServeVerb extends Verb {
         Optional<JobClient> running = host.findRunning(jobName);
         GraphInput input = GraphInput.openToFollow(definition);
         input.warnings().forEach(console::warn);
+state.takeCheckpoints(host, folder, !input.readsOnlyFiles() || deadLetters.deadLetters != null);
         if (running.isEmpty()) {
             state.resumePoint(host, folder).ifPresent(point -> input.resumeFrom(point.read()));
         }

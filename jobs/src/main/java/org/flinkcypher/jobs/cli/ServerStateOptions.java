@@ -49,10 +49,8 @@ final class ServerStateOptions {
         return folder != null;
     }
 
-    /**
-     * Returns the server's folder, and turns checkpoints on where they serve to restart from or to commit.
-     */
-    String open(JobHost host, Closer closer, boolean writesDeadLetters) throws IOException {
+    /** Returns the server's folder. */
+String open(JobHost host, Closer closer) throws IOException {
         if (folder == null && !host.isEmbedded()) {
             throw new UsageException(
                     "On a cluster, serve needs --checkpoints: a folder that this machine and all of the cluster's can reach.");
@@ -68,15 +66,20 @@ final class ServerStateOptions {
                 throw new UsageException("Another server is using " + folder + ". Stop it, or choose another folder.");
             }
         }
-        if (folder != null || interval != null || writesDeadLetters) {
-            CheckpointOptions.turnOn(host, interval);
-            host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place);
-        }
+        
         host.stopsFor(folder == null ? JobHost.Afterwards.NOTHING : JobHost.Afterwards.SAME_COMMAND);
         return place;
     }
 
-    /** The newest checkpoint or savepoint in the folder, unless Flink's own setting names another. */
+    /** @param isAwaited whether a source or an output commits at checkpoints, which are otherwise only of use for a restart */
+void takeCheckpoints(JobHost host, String place, boolean isAwaited) {
+  if (isAwaited || folder != null || interval != null || host.takesCheckpoints()) {
+    CheckpointOptions.turnOn(host, interval);
+    host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place);
+  }
+}
+
+/** The newest checkpoint or savepoint in the folder, unless Flink's own setting names another. */
     Optional<ResumePoint> resumePoint(JobHost host, String place) throws IOException {
         if (!host.settings().contains(StateRecoveryOptions.SAVEPOINT_PATH)) {
             ResumePoint.latestIn(place).ifPresent(point -> {

@@ -127,7 +127,9 @@ final class ClusterHost extends JobHost {
     @Override
     StreamExecutionEnvironment createEnvironment() {
         Configuration cluster = ofCluster();
-        if (!takesCheckpoints() && restartsJobs(cluster)) {
+        ProgramConfig program = new ProgramConfig(cluster);
+// The JobManager may have a strategy that this client's configuration lacks.
+if (!takesCheckpoints() && (program.maySet(RestartStrategyOptions.RESTART_STRATEGY.key()) || restartsJobs(cluster))) {
             // A second attempt would start from nothing and repeat what the first has written.
             settings().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
         }
@@ -135,8 +137,7 @@ final class ClusterHost extends JobHost {
         Map<String, String> changes = Maps.filterEntries(
                 settings().toMap(), setting -> !setting.getValue().equals(before.get(setting.getKey())));
         // What was given with -D may be a secret.
-        new ProgramConfig(cluster)
-                .checkMaySet(Maps.transformEntries(
+        program.checkMaySet(Maps.transformEntries(
                         changes, (key, value) -> given.containsKey(key) ? "as on the command line" : value));
         return StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(changes));
     }

@@ -59,6 +59,13 @@ class MissingValuesTest {
         assertThat(ShellAnswers.of(graph, "MATCH ()-->(n) RETURN n.id AS row")).containsExactly("'NULL'");
     }
 
+@Test
+void theFilesOfAFollowedFolderDoNotDecideWhatANullKeyIs() {
+  String graph = new Folder(path).with("in/e.csv", "s,d\nAda,Bo\nCy,NULL\n")
+     .with("graph.yaml", "relationships: [{type: R, source: {path: in, follow: true}, from: {label: N, column: s}, to: {label: N, column: d}}]").file("graph.yaml");
+  assertThat(ShellAnswers.of(graph, "MATCH ()-->(n) RETURN n.id AS row")).containsExactly("'Bo'");
+}
+
     @Test
     void theNullSettingNamesOthersForEveryColumn() {
         GraphInput input = table("id,n,name\n1,2.5,x\n2,NA,NULL\n3,-999,NA\n", ", csv: {null: [NA, -999, NULL]}");

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.source;
+import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -318,4 +319,8 @@ final class BoundGraph {
     Samples samples() {
         return new FileSamples(tables, files);
     }
+
+boolean readsOnlyFiles() {
+  return Stream.concat(definition.elements().stream(), definition.tables().stream().flatMap(table -> table.sources().stream())).allMatch(FileSet.class::isInstance);
+}
 }

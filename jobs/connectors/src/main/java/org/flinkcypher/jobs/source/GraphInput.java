@@ -108,6 +108,8 @@ public final class GraphInput {
         return whole;
     }
 
+public boolean readsOnlyFiles() { return bound.readsOnlyFiles(); }
+
     public GraphSchema schema() {
         return schema;
     }

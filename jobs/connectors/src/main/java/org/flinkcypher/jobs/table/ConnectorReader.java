@@ -1,4 +1,6 @@
 package org.flinkcypher.jobs.table;
+import java.util.Arrays;
+import org.apache.flink.runtime.io.AvailabilityProvider;
 
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -20,10 +22,11 @@ import org.flinkcypher.jobs.source.mapping.RecordMapper;
 @SuppressWarnings("NullAway.Init")
 final class ConnectorReader extends ChangelogReader {
     private static final long serialVersionUID = 1L;
-    private static final long IDLE_AFTER_MILLIS = 1000;
+    /** About a second. Marks are counted, and not time, since a task that is held up makes none. */
+private static final int IDLE_AFTER_MARKS = 50;
 
     /** A connector may take a while to bring its first row. */
-    private static final long IDLE_AT_START_AFTER_MILLIS = 10_000;
+    private static final int IDLE_AT_START_AFTER_MARKS = 500;
 
     private final ConnectorSource source;
     private final SourceRequest request;
@@ -33,7 +36,7 @@ final class ConnectorReader extends ChangelogReader {
     private transient RecordMapper mapper;
     private transient int partition;
     private transient long eventTime;
-    private transient long idleFrom;
+    private transient int marksUntilIdle;
 
     ConnectorReader(DataStream<Row> rows, ConnectorSource source, SourceRequest request) {
         super(rows, source.isTimed());
@@ -55,7 +58,7 @@ final class ConnectorReader extends ChangelogReader {
         partition =
                 source.keyless().isPresent() ? getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() : 0;
         eventTime = Progress.NO_TIME;
-        idleFrom = System.currentTimeMillis() + IDLE_AT_START_AFTER_MILLIS;
+        marksUntilIdle = IDLE_AT_START_AFTER_MARKS;
         super.open();
     }
 
@@ -85,7 +88,7 @@ final class ConnectorReader extends ChangelogReader {
                             row.toString().getBytes(StandardCharsets.UTF_8),
                             this::emit);
         }
-        idleFrom = stamp + IDLE_AFTER_MILLIS;
+        marksUntilIdle = IDLE_AFTER_MARKS;
         if (mapper.isFull()) {
             flush();
         }
@@ -103,7 +106,10 @@ final class ConnectorReader extends ChangelogReader {
 
     @Override
     protected boolean isIdle() {
-        return System.currentTimeMillis() >= idleFrom;
+        // Under back pressure the connector is not asked for rows, so its silence says nothing.
+boolean canRead = Arrays.stream(getContainingTask().getEnvironment().getAllWriters()).allMatch(AvailabilityProvider::isAvailable);
+marksUntilIdle -= canRead && marksUntilIdle > 0 ? 1 : 0;
+return marksUntilIdle == 0;
     }
 
     private void emit(SourceMessage message) {
