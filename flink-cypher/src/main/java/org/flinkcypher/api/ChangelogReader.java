@@ -85,7 +85,7 @@ public abstract class ChangelogReader extends AbstractStreamOperator<SourceMessa
     protected abstract long eventTime();
 
     /** Asked once for each mark. */
-protected abstract boolean isIdle();
+    protected abstract boolean isIdle();
 
     @Override
     public final void initializeState(StateInitializationContext context) throws Exception {

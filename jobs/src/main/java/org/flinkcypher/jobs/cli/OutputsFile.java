@@ -17,7 +17,8 @@ final class OutputsFile {
     @Option(
             names = "--outputs",
             paramLabel = "FILE",
-            description = "YAML that lists, under a query's name, the outputs that it has. In watch they replace --out.")
+            description =
+                    "YAML that lists, under a query's name, the outputs that it has. In watch they replace --out.")
     @Nullable
     Path file;
 

@@ -150,7 +150,7 @@ final class ServeVerb extends Verb {
         Optional<JobClient> running = host.findRunning(jobName);
         GraphInput input = GraphInput.openToFollow(definition);
         input.warnings().forEach(console::warn);
-state.takeCheckpoints(host, folder, !input.readsOnlyFiles() || deadLetters.deadLetters != null);
+        state.takeCheckpoints(host, folder, !input.readsOnlyFiles() || deadLetters.deadLetters != null);
         if (running.isEmpty()) {
             state.resumePoint(host, folder).ifPresent(point -> input.resumeFrom(point.read()));
         }

@@ -50,7 +50,7 @@ final class ServerStateOptions {
     }
 
     /** Returns the server's folder. */
-String open(JobHost host, Closer closer) throws IOException {
+    String open(JobHost host, Closer closer) throws IOException {
         if (folder == null && !host.isEmbedded()) {
             throw new UsageException(
                     "On a cluster, serve needs --checkpoints: a folder that this machine and all of the cluster's can reach.");
@@ -66,20 +66,20 @@ String open(JobHost host, Closer closer) throws IOException {
                 throw new UsageException("Another server is using " + folder + ". Stop it, or choose another folder.");
             }
         }
-        
+
         host.stopsFor(folder == null ? JobHost.Afterwards.NOTHING : JobHost.Afterwards.SAME_COMMAND);
         return place;
     }
 
     /** @param isAwaited whether a source or an output commits at checkpoints, which are otherwise only of use for a restart */
-void takeCheckpoints(JobHost host, String place, boolean isAwaited) {
-  if (isAwaited || folder != null || interval != null || host.takesCheckpoints()) {
-    CheckpointOptions.turnOn(host, interval);
-    host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place);
-  }
-}
+    void takeCheckpoints(JobHost host, String place, boolean isAwaited) {
+        if (isAwaited || folder != null || interval != null || host.takesCheckpoints()) {
+            CheckpointOptions.turnOn(host, interval);
+            host.settings().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, place);
+        }
+    }
 
-/** The newest checkpoint or savepoint in the folder, unless Flink's own setting names another. */
+    /** The newest checkpoint or savepoint in the folder, unless Flink's own setting names another. */
     Optional<ResumePoint> resumePoint(JobHost host, String place) throws IOException {
         if (!host.settings().contains(StateRecoveryOptions.SAVEPOINT_PATH)) {
             ResumePoint.latestIn(place).ifPresent(point -> {

@@ -128,8 +128,9 @@ final class ClusterHost extends JobHost {
     StreamExecutionEnvironment createEnvironment() {
         Configuration cluster = ofCluster();
         ProgramConfig program = new ProgramConfig(cluster);
-// The JobManager may have a strategy that this client's configuration lacks.
-if (!takesCheckpoints() && (program.maySet(RestartStrategyOptions.RESTART_STRATEGY.key()) || restartsJobs(cluster))) {
+        // The JobManager may have a strategy that this client's configuration lacks.
+        if (!takesCheckpoints()
+                && (program.maySet(RestartStrategyOptions.RESTART_STRATEGY.key()) || restartsJobs(cluster))) {
             // A second attempt would start from nothing and repeat what the first has written.
             settings().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
         }
@@ -138,7 +139,7 @@ if (!takesCheckpoints() && (program.maySet(RestartStrategyOptions.RESTART_STRATE
                 settings().toMap(), setting -> !setting.getValue().equals(before.get(setting.getKey())));
         // What was given with -D may be a secret.
         program.checkMaySet(Maps.transformEntries(
-                        changes, (key, value) -> given.containsKey(key) ? "as on the command line" : value));
+                changes, (key, value) -> given.containsKey(key) ? "as on the command line" : value));
         return StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(changes));
     }
 

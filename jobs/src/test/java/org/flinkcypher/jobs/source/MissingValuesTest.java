@@ -59,12 +59,16 @@ class MissingValuesTest {
         assertThat(ShellAnswers.of(graph, "MATCH ()-->(n) RETURN n.id AS row")).containsExactly("'NULL'");
     }
 
-@Test
-void theFilesOfAFollowedFolderDoNotDecideWhatANullKeyIs() {
-  String graph = new Folder(path).with("in/e.csv", "s,d\nAda,Bo\nCy,NULL\n")
-     .with("graph.yaml", "relationships: [{type: R, source: {path: in, follow: true}, from: {label: N, column: s}, to: {label: N, column: d}}]").file("graph.yaml");
-  assertThat(ShellAnswers.of(graph, "MATCH ()-->(n) RETURN n.id AS row")).containsExactly("'Bo'");
-}
+    @Test
+    void theFilesOfAFollowedFolderDoNotDecideWhatANullKeyIs() {
+        String graph = new Folder(path)
+                .with("in/e.csv", "s,d\nAda,Bo\nCy,NULL\n")
+                .with(
+                        "graph.yaml",
+                        "relationships: [{type: R, source: {path: in, follow: true}, from: {label: N, column: s}, to: {label: N, column: d}}]")
+                .file("graph.yaml");
+        assertThat(ShellAnswers.of(graph, "MATCH ()-->(n) RETURN n.id AS row")).containsExactly("'Bo'");
+    }
 
     @Test
     void theNullSettingNamesOthersForEveryColumn() {

@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.source;
-import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.flinkcypher.api.GraphSource;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.Samples;
@@ -320,7 +320,10 @@ final class BoundGraph {
         return new FileSamples(tables, files);
     }
 
-boolean readsOnlyFiles() {
-  return Stream.concat(definition.elements().stream(), definition.tables().stream().flatMap(table -> table.sources().stream())).allMatch(FileSet.class::isInstance);
-}
+    boolean readsOnlyFiles() {
+        return Stream.concat(
+                        definition.elements().stream(),
+                        definition.tables().stream().flatMap(table -> table.sources().stream()))
+                .allMatch(FileSet.class::isInstance);
+    }
 }

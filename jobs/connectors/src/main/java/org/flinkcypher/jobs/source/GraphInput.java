@@ -108,7 +108,9 @@ public final class GraphInput {
         return whole;
     }
 
-public boolean readsOnlyFiles() { return bound.readsOnlyFiles(); }
+    public boolean readsOnlyFiles() {
+        return bound.readsOnlyFiles();
+    }
 
     public GraphSchema schema() {
         return schema;

@@ -1,11 +1,11 @@
 package org.flinkcypher.jobs.table;
-import java.util.Arrays;
-import org.apache.flink.runtime.io.AvailabilityProvider;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.runtime.io.AvailabilityProvider;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
@@ -23,7 +23,7 @@ import org.flinkcypher.jobs.source.mapping.RecordMapper;
 final class ConnectorReader extends ChangelogReader {
     private static final long serialVersionUID = 1L;
     /** About a second. Marks are counted, and not time, since a task that is held up makes none. */
-private static final int IDLE_AFTER_MARKS = 50;
+    private static final int IDLE_AFTER_MARKS = 50;
 
     /** A connector may take a while to bring its first row. */
     private static final int IDLE_AT_START_AFTER_MARKS = 500;
@@ -107,9 +107,10 @@ private static final int IDLE_AFTER_MARKS = 50;
     @Override
     protected boolean isIdle() {
         // Under back pressure the connector is not asked for rows, so its silence says nothing.
-boolean canRead = Arrays.stream(getContainingTask().getEnvironment().getAllWriters()).allMatch(AvailabilityProvider::isAvailable);
-marksUntilIdle -= canRead && marksUntilIdle > 0 ? 1 : 0;
-return marksUntilIdle == 0;
+        boolean canRead = Arrays.stream(getContainingTask().getEnvironment().getAllWriters())
+                .allMatch(AvailabilityProvider::isAvailable);
+        marksUntilIdle -= canRead && marksUntilIdle > 0 ? 1 : 0;
+        return marksUntilIdle == 0;
     }
 
     private void emit(SourceMessage message) {

@@ -29,7 +29,7 @@ public final class KeyColumns implements Serializable {
     private @Nullable Boolean text;
     private @Nullable Boolean wholeNumbers;
     private @Nullable Boolean otherwiseIntegers;
-private @Nullable Boolean markersMissing;
+    private @Nullable Boolean markersMissing;
 
     private record Member(TableFile file, String column, boolean followed) implements Serializable {
         boolean all(Predicate<Object> test) {
@@ -54,23 +54,27 @@ private @Nullable Boolean markersMissing;
     public void declareText(boolean isText) {
         text = isText;
         knownIntegers = !isText;
-        otherwiseIntegers = false; markersMissing = false;
+        otherwiseIntegers = false;
+        markersMissing = false;
     }
 
     /** Whether a text cell holds no key, as the {@code NULL} of a foreign key among integers does. */
-boolean isMissing(String cell, boolean fromCsv) {
-  return cell.isBlank() || (NullMarkers.isOne(cell) && (knownIntegers || markersAreMissing(fromCsv)));
-}
+    boolean isMissing(String cell, boolean fromCsv) {
+        return cell.isBlank() || (NullMarkers.isOne(cell) && (knownIntegers || markersAreMissing(fromCsv)));
+    }
 
-/** Followed files come and go, so they have no say. Where there are no others, a CSV file's marker is taken for one. */
-private boolean markersAreMissing(boolean fromCsv) {
-  if (markersMissing == null) {
-    List<Member> finite = members.stream().filter(member -> !member.followed()).toList();
-    if (finite.isEmpty()) { return fromCsv; }
-    markersMissing = areOtherwiseIntegers(finite);
-  }
-  return markersMissing;
-}
+    /** Followed files come and go, so they have no say. Where there are no others, a CSV file's marker is taken for one. */
+    private boolean markersAreMissing(boolean fromCsv) {
+        if (markersMissing == null) {
+            List<Member> finite =
+                    members.stream().filter(member -> !member.followed()).toList();
+            if (finite.isEmpty()) {
+                return fromCsv;
+            }
+            markersMissing = areOtherwiseIntegers(finite);
+        }
+        return markersMissing;
+    }
 
     boolean mayHold(String cell) {
         return !declaredIntegers
@@ -131,12 +135,18 @@ private boolean markersAreMissing(boolean fromCsv) {
 
     private boolean areOtherwiseIntegers() {
         if (otherwiseIntegers == null) {
-            otherwiseIntegers = areOtherwiseIntegers(members); } return otherwiseIntegers; }
+            otherwiseIntegers = areOtherwiseIntegers(members);
+        }
+        return otherwiseIntegers;
+    }
 
-private static boolean areOtherwiseIntegers(List<Member> some) {
- return some.stream().allMatch(member -> member.all(cell -> cell instanceof Long || NullMarkers.isOne(cell) || isTotal(cell.toString().strip())))
-   && !some.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
-}
+    private static boolean areOtherwiseIntegers(List<Member> some) {
+        return some.stream()
+                        .allMatch(member -> member.all(cell -> cell instanceof Long
+                                || NullMarkers.isOne(cell)
+                                || isTotal(cell.toString().strip())))
+                && !some.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
+    }
 
     /** Data frames write whole numbers as {@code 7.0} in a column with gaps. Beside {@code 7} or {@code 7.1}, that is text. */
     private boolean areWholeNumbers() {

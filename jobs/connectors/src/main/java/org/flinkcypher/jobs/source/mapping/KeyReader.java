@@ -107,7 +107,9 @@ final class KeyReader {
         Object cell = cells[part] < 0 ? null : row.get(cells[part]);
         try {
             if (cell instanceof String text) {
-                return kinds.get(part).isMissing(text, fromCsv) ? null : kinds.get(part).key(text, fromCsv);
+                return kinds.get(part).isMissing(text, fromCsv)
+                        ? null
+                        : kinds.get(part).key(text, fromCsv);
             }
             if (cell instanceof List<?> || cell instanceof Map<?, ?>) {
                 throw new BadDataException(
