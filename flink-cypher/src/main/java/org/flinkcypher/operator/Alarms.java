@@ -13,6 +13,7 @@ import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 
 /** Rows in state that wait for a time, which is their last column. The times are also kept in order on the heap. */
 final class Alarms {
@@ -58,7 +59,7 @@ final class Alarms {
     void add(Batch changes) {
         long[] keys = changes.keys(route);
         rows.add(keys, changes);
-        Csr.Cursor cursor = rows.cursor();
+        CsrCursor cursor = rows.cursor();
         for (int row = 0; row < changes.size(); row++) {
             cursor.seek(keys[row]);
             note(changes.column(timeColumn).bits(row), keys[row], cursor.next());
@@ -67,7 +68,7 @@ final class Alarms {
 
     /** The time for which the row that agrees with this one in all other columns waits. */
     OptionalLong timeOf(Batch changes, int row, long key) {
-        Csr.Cursor cursor = rows.cursor();
+        CsrCursor cursor = rows.cursor();
         for (cursor.seek(key); cursor.next(); ) {
             if (IntStream.range(0, timeColumn)
                     .allMatch(c -> changes.column(c).same(row, cursor.columns()[c], cursor.row()))) {
@@ -82,7 +83,7 @@ final class Alarms {
         while (next() <= context.time() && next() != Snapshots.NEVER) {
             BatchBuilder due = new BatchBuilder(timeColumn + 1);
             List<Batch> batches = new ArrayList<>();
-            Csr.Cursor cursor = rows.cursor();
+            CsrCursor cursor = rows.cursor();
             while (batches.isEmpty() && next() <= context.time()) {
                 Alarm alarm = hasStarted()
                         ? alarms.first()

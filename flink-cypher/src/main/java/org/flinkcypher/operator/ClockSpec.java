@@ -11,6 +11,7 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 
 /**
  * Gives each row a reading of the clock that is just exact enough for one comparison.
@@ -88,7 +89,7 @@ public record ClockSpec(int width, long offset, long every) implements OperatorS
             if (keys.isEmpty()) {
                 return Snapshots.NEVER;
             }
-            Csr.Cursor cursor = waiting.cursor();
+            CsrCursor cursor = waiting.cursor();
             cursor.seek(keys.first());
             long lastReading = cursor.next() ? cursor.columns()[spec.width()].bits(cursor.row()) : Snapshots.NEVER;
             return Snapshots.showing(LongMath.saturatedAdd(lastReading, 1), spec.every());
@@ -122,7 +123,7 @@ public record ClockSpec(int width, long offset, long every) implements OperatorS
         private void store(Batch rows) {
             long[] rowKeys = rows.keys(new int[] {keyColumn});
             waiting.add(rowKeys, rows);
-            Csr.Cursor cursor = waiting.cursor();
+            CsrCursor cursor = waiting.cursor();
             for (int row = 0; row < rows.size(); row++) {
                 cursor.seek(rowKeys[row]);
                 if (cursor.next()) {
@@ -141,7 +142,7 @@ public record ClockSpec(int width, long offset, long every) implements OperatorS
             }
             BatchBuilder due = new BatchBuilder(spec.width() + 1);
             List<Batch> batches = new ArrayList<>();
-            Csr.Cursor cursor = waiting.cursor();
+            CsrCursor cursor = waiting.cursor();
             for (long key : keys) {
                 if (spec.deadline(key) - MARGIN >= time) {
                     break;

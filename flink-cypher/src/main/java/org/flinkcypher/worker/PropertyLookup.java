@@ -12,6 +12,7 @@ import org.flinkcypher.operator.ImportSpec;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.index.VersionedCsr;
 import org.flinkcypher.state.page.ScratchSpace;
 import org.flinkcypher.value.Equality;
@@ -62,7 +63,7 @@ final class PropertyLookup {
         LongHashSet hashes = new LongHashSet();
         values.forEach(value -> hashes.add(hash(value)));
         LongHashSet found = new LongHashSet();
-        Csr.Cursor cursor = ids.cursor();
+        CsrCursor cursor = ids.cursor();
         for (LongCursor hash : hashes) {
             for (cursor.seek(hash.value); cursor.next(); ) {
                 found.add(cursor.columns()[0].bits(cursor.row()));

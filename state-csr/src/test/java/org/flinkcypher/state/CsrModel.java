@@ -14,6 +14,7 @@ import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 
 /** Makes random changes to CSRs and to a map, and compares what they hold. */
 public final class CsrModel {
@@ -79,7 +80,7 @@ public final class CsrModel {
         for (int i = 0; i < 4; i++) {
             long key = key();
             Map<List<Object>, Long> rows = expected.getOrDefault(key, Map.of());
-            Csr.Cursor cursor = csrOfKey.apply(key).cursor();
+            CsrCursor cursor = csrOfKey.apply(key).cursor();
             cursor.seek(key);
             assertThat(read(cursor, csrOfKey).equals(rows)).as("key %d", key).isTrue();
             for (int j = 0; width > 0 && j < 4; j++) {
@@ -115,7 +116,7 @@ public final class CsrModel {
                     TestValues.row(random, 1, valueRange, integersOnly).get(0));
         }
         boolean announcesBits = width > 0 && random.nextBoolean();
-        Csr.Cursor cursor = csr.cursor();
+        CsrCursor cursor = csr.cursor();
         for (int i = 0; i < keys.length; i++) {
             cursor.lookAhead(keys, announcesBits ? bits : null, i, keys.length);
             int sought = random.nextInt(8) == 0 ? random.nextInt(keys.length) : i;
@@ -164,7 +165,7 @@ public final class CsrModel {
         csr.add(changes.stream().mapToLong(Change::key).toArray(), rows.build());
     }
 
-    private Map<List<Object>, Long> read(Csr.Cursor cursor, LongFunction<Csr> csrOfKey) {
+    private Map<List<Object>, Long> read(CsrCursor cursor, LongFunction<Csr> csrOfKey) {
         Map<List<Object>, Long> rows = new HashMap<>();
         long previous = Long.MIN_VALUE;
         while (cursor.next()) {

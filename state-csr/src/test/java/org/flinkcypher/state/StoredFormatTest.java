@@ -14,6 +14,7 @@ import org.flinkcypher.state.cache.CacheBudget;
 import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.page.StateSpace;
 import org.flinkcypher.state.table.RowTable;
 import org.junit.jupiter.api.Test;
@@ -62,7 +63,7 @@ class StoredFormatTest {
 
     private static List<String> rowsOf(Csr csr, long key) {
         List<String> rows = new ArrayList<>();
-        Csr.Cursor cursor = csr.cursor();
+        CsrCursor cursor = csr.cursor();
         for (cursor.seek(key); cursor.next(); ) {
             rows.add(cursor.weight() + " x "
                     + Arrays.stream(cursor.columns())

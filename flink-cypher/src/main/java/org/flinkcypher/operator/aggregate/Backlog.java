@@ -8,6 +8,7 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.page.StateSpace;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +90,7 @@ final class Backlog {
     private void scan(long key, Column[] partition, int index, Consumer<Batch> consumer) {
         flush();
         BatchBuilder found = new BatchBuilder(spec.width());
-        Csr.Cursor cursor = rows.cursor();
+        CsrCursor cursor = rows.cursor();
         cursor.seek(key);
         for (boolean more = cursor.next(); more; ) {
             found.addRow(cursor.columns(), cursor.row(), cursor.weight());

@@ -14,6 +14,7 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.page.HeapClaim;
 import org.flinkcypher.state.page.StateSpace;
 
@@ -115,7 +116,7 @@ public final class ExternalSort {
     private final class Run implements Consumer<Batch> {
         final String runName;
         final Csr rows;
-        final Csr.Cursor cursor;
+        final CsrCursor cursor;
         /** Those of the cursor, without the row's number. */
         final Column[] columns = new Column[width];
 

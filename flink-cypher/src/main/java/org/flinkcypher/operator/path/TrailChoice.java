@@ -11,12 +11,8 @@ record TrailChoice(LongHashSet relationships, boolean takesOne) {
         return new TrailChoice(relationships, !takesOne);
     }
 
-    boolean includes(IntArrayList edges, int length, PathGraph graph) {
-        for (int i = 0; i < length && !relationships.isEmpty(); i++) {
-            if (relationships.contains(graph.relationshipId(edges.get(i)))) {
-                return takesOne;
-            }
-        }
-        return !takesOne;
+    /** @param hasTakenOne whether the trail has one of the relationships */
+    boolean includes(boolean hasTakenOne) {
+        return hasTakenOne == takesOne;
     }
 }

@@ -14,6 +14,7 @@ import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.table.RowTable;
 
 /**
@@ -85,7 +86,7 @@ final class NodeLabels {
         BatchBuilder removed = new BatchBuilder(WIDTH);
         long[] nodes = suspects.column(NODE).bits();
         Column[] search = {suspects.column(SEARCH)};
-        Csr.Cursor least = offers.cursor();
+        CsrCursor least = offers.cursor();
         for (int row = 0; row < suspects.size(); row++) {
             boolean hasOffer = seek(least, suspects, row);
             long rank = hasOffer ? cell(least, RANK) : 0;
@@ -102,7 +103,7 @@ final class NodeLabels {
     /** The least offer to each of the rows (node, search) that has one. */
     Batch leastOffers(Batch wanted) {
         BatchBuilder found = new BatchBuilder(WIDTH);
-        Csr.Cursor least = offers.cursor();
+        CsrCursor least = offers.cursor();
         for (int row = 0; row < wanted.size(); row++) {
             if (seek(least, wanted, row)) {
                 append(
@@ -121,7 +122,7 @@ final class NodeLabels {
     void pairWith(Batch edges, Consumer<Batch> pairs) {
         BatchBuilder found = new BatchBuilder(WIDTH + edges.width() - 1);
         long[] nodes = edges.column(0).bits();
-        Csr.Cursor cursor = offers.cursor();
+        CsrCursor cursor = offers.cursor();
         LongArrayList searches = LongArrayList.from(0);
         for (int edge = 0; edge < edges.size(); edge++) {
             if (spec.severalSearches()) {
@@ -170,7 +171,7 @@ final class NodeLabels {
         labels.clear();
     }
 
-    private static void findSearches(Csr.Cursor cursor, long node, LongArrayList searches) {
+    private static void findSearches(CsrCursor cursor, long node, LongArrayList searches) {
         searches.elementsCount = 0;
         for (cursor.seek(node); cursor.next(); ) {
             if (searches.isEmpty() || searches.get(searches.size() - 1) != cell(cursor, SEARCH)) {
@@ -179,12 +180,12 @@ final class NodeLabels {
         }
     }
 
-    private static boolean seek(Csr.Cursor cursor, Batch wanted, int row) {
+    private static boolean seek(CsrCursor cursor, Batch wanted, int row) {
         cursor.seek(wanted.column(NODE).bits(row), wanted.column(SEARCH).bits(row));
         return cursor.next();
     }
 
-    private static long cell(Csr.Cursor offer, int column) {
+    private static long cell(CsrCursor offer, int column) {
         return offer.columns()[column - 1].bits(offer.row());
     }
 

@@ -74,9 +74,14 @@ public final class BatchBuilder {
         return size >= Batch.MAX_ROWS;
     }
 
+    /** The rows so far, for use before the next is added. */
+    public Batch soFar() {
+        return new Batch(columns, weights, size);
+    }
+
     /** Returns the rows so far and starts afresh. */
     public Batch build() {
-        Batch batch = new Batch(columns, weights, size);
+        Batch batch = soFar();
         // A batch is usually followed by another of about its size.
         int capacity = size < MIN_ROWS_TO_EXPECT_MORE ? 0 : Math.min(Batch.MAX_ROWS, size + size / 4);
         columns = newColumns(columns.length, capacity);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence of values, each a tag, 64 bits and perhaps an object. While all tags agree and none is {@link #OBJECT} it
- * is just a {@code long[]}. It grows by appending, and is never changed once it has been handed on.
+ * is just a {@code long[]}. It grows by appending, and is never changed once it has been handed on, unless it is an {@link #editableCopy}.
  *
  * <p>The bits are 0 for null, 0 or 1 for a boolean, the integer itself, {@link Double#doubleToLongBits} for a float, a
  * {@link PackedDecimal}, and {@link Hashes#of} for an object. A decimal is an object just if it cannot be packed.
@@ -311,6 +311,61 @@ public final class Column {
         return result;
     }
 
+    /** A copy of so many rows that may be changed in place. Those beyond this column's mean nothing until they are set. */
+    public Column editableCopy(int rows) {
+        if (isNarrow()) {
+            return withBits(narrow.resized(rows));
+        }
+        Column copy = ofBits(commonTag, Arrays.copyOf(bits, rows), rows);
+        copy.tags = commonTag == MIXED ? Arrays.copyOf(tags, rows) : NO_TAGS;
+        copy.objects = isPlain() ? NO_OBJECTS : Arrays.copyOf(objects, rows);
+        return copy;
+    }
+
+    /** Changes a row of an {@link #editableCopy}. */
+    public void set(int row, Column source, int sourceRow) {
+        byte tag = source.tag(sourceRow);
+        long value = source.bits(sourceRow);
+        if (isNarrow()) {
+            if (tag == commonTag && narrow.trySet(row, value)) {
+                return;
+            }
+            bits = bits();
+            narrow = NarrowBits.NONE;
+        }
+        bits[row] = value;
+        if (tag != commonTag) {
+            mixTags();
+            tags[row] = tag;
+        }
+        if (!isPlain()) {
+            objects = objects.length < size ? new Object[size] : objects;
+            objects[row] = source.object(sourceRow);
+        }
+    }
+
+    /** Copies rows within an {@link #editableCopy}. */
+    public void move(int from, int to, int count) {
+        if (isNarrow()) {
+            narrow.move(from, to, count);
+            return;
+        }
+        System.arraycopy(bits, from, bits, to, count);
+        if (commonTag == MIXED) {
+            System.arraycopy(tags, from, tags, to, count);
+        }
+        if (!isPlain()) {
+            System.arraycopy(objects, from, objects, to, count);
+        }
+    }
+
+    /** Frees the objects of rows in an {@link #editableCopy} that will not be read again. */
+    public void dropObjects(int from, int to) {
+        if (!isPlain()) {
+            Arrays.fill(objects, from, to, null);
+        }
+    }
+
     /** About how much heap the column takes. The size of its objects is judged by a sample. */
     public long retainedBytes() {
         long bytes = 48 + 8L * bits.length + 4L * narrow.size() + tags.length + 4L * objects.length;
@@ -357,12 +412,16 @@ public final class Column {
             commonTag = tag;
             return;
         }
+        mixTags();
+        tags[size] = tag;
+    }
+
+    private void mixTags() {
         if (commonTag != MIXED) {
             tags = new byte[bits.length];
             Arrays.fill(tags, 0, size, commonTag);
             commonTag = MIXED;
         }
-        tags[size] = tag;
     }
 
     private void setLastObject(@Nullable Object object) {

@@ -1,4 +1,5 @@
 package org.flinkcypher.state.column;
+import java.util.Arrays;
 
 import com.carrotsearch.hppc.IntArrayList;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,24 @@ final class NarrowBits {
         for (int row = from; row < to; row++) {
             target[at + row - from] = base + distances[row];
         }
+    }
+
+    NarrowBits resized(int size) {
+        return new NarrowBits(base, Arrays.copyOf(distances, size));
+    }
+
+    void move(int from, int to, int count) {
+        System.arraycopy(distances, from, distances, to, count);
+    }
+
+    /** False if the value lies too far off, and nothing has changed. */
+    boolean trySet(int row, long value) {
+        long distance = value - base;
+        if (distance != (int) distance) {
+            return false;
+        }
+        distances[row] = (int) distance;
+        return true;
     }
 
     /** As {@link Column#spliced}, or null if an added value lies too far off. */

@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -104,17 +105,22 @@ public final class CsrStorage {
         return page;
     }
 
-    /** Writes the base if it is new, and what has changed in the overlay since the last time. */
+    /** Writes the base if it is new, and else what has changed since the last time. */
     void save(Page page) {
-        Overlay overlay = page.overlay;
-        SortedRows changes = overlay == null ? null : overlay.takeUnsaved();
-        if (page.segment != null && (!page.baseStored || page.deltas >= MAX_DELTAS)) {
-            writeBase(page, page.segment);
-            changes = overlay == null ? null : overlay.toRows();
+        boolean writesBase = !page.isEvicted() && (!page.baseStored || page.deltas >= MAX_DELTAS);
+        GappedSegment gapped = page.gapped;
+        if (gapped != null && (writesBase || store.keepsObjects())) {
+            writeBase(page, new GappedPage(gapped, objects), gapped.size());
+            page.log = null;
+        } else if (writesBase) {
+            writeBase(page, Objects.requireNonNull(page.segment));
         }
+        SortedRows changes = page.log == null ? null : page.log.takeUnsaved(writesBase);
         if (changes != null && changes.size() > 0) {
             writeDelta(page, Segment.of(changes));
         }
+        // Only a segment still lacks them. An evicted page will read them among the deltas.
+        page.log = page.segment == null ? null : page.log;
         writeHeader(page);
         page.dirty = false;
     }
@@ -158,11 +164,15 @@ public final class CsrStorage {
     }
 
     private void writeBase(Page page, Segment base) {
-        store.writePage(page.shard, key(page), new SegmentPage(base, objects));
+        writeBase(page, new SegmentPage(base, objects), base.size);
+    }
+
+    private void writeBase(Page page, StoredPage base, int rows) {
+        store.writePage(page.shard, key(page), base);
         page.baseStored = true;
         page.deltas = 0;
         // What the base has gained still counts towards the merge that may split the page.
-        page.deltaRows = Math.abs(base.size - page.baseRows);
+        page.deltaRows = Math.abs(rows - page.baseRows);
     }
 
     private void writeHeader(Page page) {
@@ -180,5 +190,14 @@ public final class CsrStorage {
 
     private String key(Page page) {
         return name + '/' + page.id;
+    }
+
+
+    /** Only the heap's store keeps this. The checkpoint's own thread then does the work. */
+    private record GappedPage(GappedSegment rows, ObjectCodec objects) implements StoredPage {
+        @Override
+        public byte[] bytes() {
+            return new SegmentPage(rows.compacted(), objects).bytes();
+        }
     }
 }

@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+import java.util.Objects;
 
 import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.column.Column;
@@ -7,8 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of one shard from a fence up to the next page's fence.
  *
- * <p>In memory they are the segment plus the overlay. In the store they are a base plus a few deltas, each delta being
- * what had changed when the page was saved. An evicted page has no segment, but may gather a new overlay.
+ * <p>In memory they are a segment and a log of changes, which is merged into it when it has grown long. That is the cheapest way
+ * to write. A page that is also read a lot takes the form with gaps instead, and changes in place.
+ *
+ * <p>In the store they are a base plus a few deltas, each delta being what had changed when the page was saved. An evicted page
+ * has no segment, but may gather a new log.
  */
 final class Page {
     static final long[] WHOLE_KEY = {};
@@ -22,11 +26,16 @@ final class Page {
     /** For a page that starts amid the rows of a hub, the bits of the least row. Otherwise {@link #WHOLE_KEY}. */
     final long[] fenceRow;
 
+    // An evicted page has neither of these, and any other has one.
     @Nullable
     Segment segment;
 
     @Nullable
-    Overlay overlay;
+    GappedSegment gapped;
+
+    /** Beside the form with gaps, which has these changes already, it is only for the store. */
+    @Nullable
+    PageLog log;
 
     @Nullable
     KeyFilter filter;
@@ -35,8 +44,15 @@ final class Page {
     boolean dirty;
     long chargedBytes;
     long totalWeight;
+    
+    /** As of when the page was made. */
     int baseRows;
+
     long baseBytes;
+
+    /** The rows that it has gained since, as far as is known. */
+    int growth;
+
     boolean baseStored;
     int deltas;
     int deltaRows;
@@ -48,12 +64,46 @@ final class Page {
         this.fenceRow = fenceRow;
     }
 
-    int overlaySize() {
-        return overlay == null ? 0 : overlay.size();
+    boolean isEvicted() {
+        return segment == null && gapped == null;
+    }
+
+    /** Whether its rows can be read where they are. */
+    boolean isCurrent() {
+        return gapped != null || (segment != null && log == null);
     }
 
     long retainedBytes() {
-        return (segment == null ? 0 : segment.retainedBytes) + (overlay == null ? 0 : overlay.retainedBytes());
+        return (segment == null ? 0 : segment.retainedBytes)
+                + (gapped == null ? 0 : gapped.retainedBytes())
+                + (log == null ? 0 : log.retainedBytes());
+    }
+
+    // The next four leave out the log of a segment.
+    Column[] columns() {
+        return gapped != null ? gapped.arena.columns : Objects.requireNonNull(segment).columns;
+    }
+
+    long @Nullable [] weights() {
+        return gapped != null ? gapped.arena.weights : Objects.requireNonNull(segment).weights;
+    }
+
+    /** A key's rows, or {@link Run#SEVERAL} if they are in {@link #blocks}. */
+    long run(long position) {
+        return gapped != null ? gapped.run(position) : Objects.requireNonNull(segment).run(position);
+    }
+
+    Blocks blocks(long position) {
+        return Objects.requireNonNull(gapped).blocks(position);
+    }
+
+    /** All rows of a page that is not evicted. */
+    Segment contents() {
+        if (gapped != null) {
+            return gapped.compacted();
+        }
+        Segment base = Objects.requireNonNull(segment);
+        return log == null ? base : base.plus(log.all());
     }
 
     boolean startsAfter(long position, Column[] columns, int row) {

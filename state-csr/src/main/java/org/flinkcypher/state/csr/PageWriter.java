@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,23 +8,27 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Shards;
 
-/** Puts changes into pages, and decides when pages merge their overlays, split and join. */
+/** Puts changes into pages, and decides when pages are made anew, split and join. */
 final class PageWriter {
     /** Pages that may be evicted are smaller, since a miss reads a whole one. */
     private static final int EVICTABLE_PAGE_BYTES = 32 << 10;
 
     private static final int RESIDENT_PAGE_BYTES = 1 << 20;
     private static final int MIN_ROWS_AT_SPLIT = 16;
-    private static final int MIN_OVERLAY_ROWS = 8;
-    private static final int SEGMENT_ROWS_PER_OVERLAY_ROW = 16;
+    private static final int FEW_ROWS = 8;
+
+    private static final int ROWS_PER_MERGED_CHANGE = 4;
+
     private static final int MIN_DELTA_ROWS = 4;
+
+/** So few stay in the processor's cache. */
+private static final int ROWS_IN_CACHE = 1 << 10;
 
     private final Pages pages;
     private final int pageBytes;
+private @Nullable Probes probes;
 
-    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
+    
 
     PageWriter(Pages pages) {
         this.pages = pages;
@@ -32,14 +37,21 @@ final class PageWriter {
 
     /** For changes that are few next to the pages, so that sorting them would not pay. */
     void writeEach(long[] keys, Batch rows) {
-        for (int from = 0; from < rows.size(); from += Probes.GROUP) {
-            writeGroup(keys, rows, from, Math.min(Probes.GROUP, rows.size() - from));
+        boolean metGaps = true;
+for (int from = 0; from < rows.size(); from += Probes.GROUP) {
+            int count = Math.min(Probes.GROUP, rows.size() - from);
+            if (metGaps && count > 2 && pages.rows() > ROWS_IN_CACHE) {
+                probes = probes == null ? new Probes(pages) : probes;
+                probes.readForWriting(keys, rows, from, count);
+            }
+            metGaps = writeGroup(keys, rows, from, count);
             pages.cache.evict();
         }
     }
 
-    /** Like {@link Probes}, it takes each step for all rows, so that their cache misses overlap. */
-    private void writeGroup(long[] keys, Batch rows, int from, int count) {
+    
+    /** Tells whether a row went into a page with gaps, for which reading ahead pays. */
+private boolean writeGroup(long[] keys, Batch rows, int from, int count) {
         Column[] columns = rows.columns();
         long[] positions = new long[count];
         Page[] targets = new Page[count];
@@ -48,34 +60,23 @@ final class PageWriter {
             PageList list = pages.listForWriting(pages.shards.at(positions[i]));
             targets[i] = list.get(list.pageOf(positions[i], columns, from + i));
         }
-        touchOverlays(targets, positions);
-        for (int i = 0; i < count; i++) {
-            pages.addToOverlay(targets[i], positions[i], columns, from + i, rows.weight(from + i));
+        
+        boolean metGaps = false;
+for (int i = 0; i < count; i++) {
+metGaps |= targets[i].gapped != null;
+pages.add(targets[i], positions[i], columns, from + i, rows.weight(from + i));
         }
-        // A page that an earlier merge has replaced has no overlay left.
+        // A page that has just been replaced holds nothing any more.
         for (int i = 0; i < count; i++) {
-            if (targets[i].overlay != null && isDueForMerge(targets[i], 0)) {
+            if ((targets[i].gapped != null || targets[i].log != null) && isDueForRewrite(targets[i], 0)) {
                 PageList list = pages.listForWriting(targets[i].shard);
                 rewrite(list, list.pageOf(positions[i], columns, from + i), pages.contents(targets[i]));
             }
         }
+return metGaps;
     }
 
-    private void touchOverlays(Page[] targets, long[] positions) {
-        long sum = 0;
-        for (int i = 0; i < targets.length; i++) {
-            Overlay overlay = targets[i].overlay;
-            sum += overlay == null ? 0 : overlay.touch(positions[i]) + overlay.touchEnds();
-        }
-        for (int i = 0; i < targets.length; i++) {
-            Overlay overlay = targets[i].overlay;
-            if (overlay != null) {
-                long run = overlay.run(positions[i]);
-                sum += overlay.firstBits((Overlay.start(run) + Overlay.end(run)) >>> 1);
-            }
-        }
-        touched += sum;
-    }
+    
 
     void writeSorted(SortedRows rows) {
         for (int from = 0, to; from < rows.size(); from = to) {
@@ -84,28 +85,28 @@ final class PageWriter {
             int number = list.pageOf(position, rows.columns(), from);
             Page page = list.get(number);
             to = endOfPage(list, number, rows, from);
-            if (isDueForMerge(page, to - from)) {
+            if (isDueForRewrite(page, to - from)) {
                 rewrite(list, number, SegmentMerge.of(pages.contents(page), rows, from, to));
-            } else if (page.segment == null && to - from >= MIN_DELTA_ROWS) {
+            } else if (page.isEvicted() && to - from >= MIN_DELTA_ROWS) {
                 pages.addAsDelta(page, rows, from, to);
             } else {
                 for (int row = from; row < to; row++) {
-                    pages.addToOverlay(page, rows.positions()[row], rows.columns(), row, rows.weights()[row]);
+                    pages.add(page, rows.positions()[row], rows.columns(), row, rows.weights()[row]);
                 }
             }
             pages.cache.evict();
         }
     }
 
-    /** Merges every overlay, and builds the directories that would otherwise be built while reading. */
-    void mergeAll() {
+    /** Merges all logs and closes all gaps, and builds the directories that would otherwise be built while reading. */
+    void compactAll() {
         for (int shard = 0; shard < pages.shards.count(); shard++) {
             PageList list = pages.list(shard);
             if (list == null) {
                 continue;
             }
             for (int number = list.size() - 1; number >= 0; number--) {
-                if (list.get(number).overlay != null) {
+                if (list.get(number).gapped != null || list.get(number).log != null) {
                     rewrite(list, number, pages.contents(list.get(number)));
                 }
             }
@@ -113,11 +114,19 @@ final class PageWriter {
         }
     }
 
-    private static boolean isDueForMerge(Page page, int moreChanges) {
-        int inMemory = page.overlaySize() + moreChanges;
+    static boolean isWorthMerging(int changes, long rows) {
+        return changes > FEW_ROWS + rows / ROWS_PER_MERGED_CHANGE;
+    }
+
+    /** Each of the reasons takes about as many changes as the page has rows, which so pay for it. */
+    private static boolean isDueForRewrite(Page page, int moreChanges) {
+        PageLog log = page.log;
+        if (page.gapped != null && (page.growth > FEW_ROWS + page.baseRows || page.gapped.isWasteful())) {
+            return true;
+        }
         // Merging into an evicted page costs a read and a write, so it waits longer.
-        return inMemory + page.deltaRows > MIN_OVERLAY_ROWS + page.baseRows / 2
-                || (page.segment != null && inMemory > MIN_OVERLAY_ROWS + page.baseRows / SEGMENT_ROWS_PER_OVERLAY_ROW);
+        return (log == null ? 0 : log.unsaved()) + page.deltaRows + moreChanges > FEW_ROWS + page.baseRows / 2
+                || (page.segment != null && isWorthMerging((log == null ? 0 : log.size()) + moreChanges, page.baseRows));
     }
 
     /** The first row, after one that belongs to the page, that does not. */

@@ -19,15 +19,25 @@ final class Pages implements PageCache.Evictor {
     private static final Comparator<Page> BY_FENCE =
             Comparator.<Page>comparingLong(page -> page.fence).thenComparing(page -> page.fenceRow, Arrays::compare);
 
+    // These three are in rows copied. A page opens gaps once reading past its log has cost more than the log has saved.
+    private static final int COST_OF_A_STAND_IN = 300;
+    private static final int SAVED_BY_LOGGING = 40;
+    private static final int COST_OF_A_LONE_SEEK = 150;
+
     final int width;
     final Shards shards;
     final PageCache cache;
 
     final @Nullable CsrStorage storage;
     private @Nullable PageList[] lists = NO_LISTS;
+    
+    /** Raised by every change, so that what was found before it is known to be stale. */
+    long writes;
+
     private long nextId;
     private int count;
     private long baseRows;
+private long growth;
     private long baseBytes;
 
     Pages(int width, PageCache cache, @Nullable CsrStorage storage) {
@@ -53,13 +63,13 @@ final class Pages implements PageCache.Evictor {
         return count;
     }
 
-    /** The rows in segments, which leaves out the few in overlays. */
-    long baseRows() {
-        return baseRows;
+    /** An estimate, since it is not known what the changes in a log come to. */
+    long rows() {
+        return Math.max(0, baseRows + growth);
     }
 
-    long baseBytes() {
-        return baseBytes;
+    long bytes() {
+        return Math.max(0, baseBytes + growth * Long.BYTES * Math.max(1, width));
     }
 
     @Nullable
@@ -111,17 +121,26 @@ final class Pages implements PageCache.Evictor {
         lists = NO_LISTS;
     }
 
-    void addToOverlay(Page page, long position, Column[] columns, int row, long weight) {
-        if (page.overlay == null) {
-            page.overlay = new Overlay(width);
+    void add(Page page, long position, Column[] columns, int row, long weight) {
+        if (page.gapped != null) {
+            GappedSegment rows = unshared(page, page.gapped);
+            rows.add(position, columns, row, weight);
+            setRows(page, rows.size());
+        } else {
+            setRows(page, page.baseRows + page.growth + Long.signum(weight));
         }
-        page.overlay.add(position, columns, row, weight);
-        page.totalWeight += weight;
-        page.dirty = true;
-        page.recentlyUsed = true;
+        if (page.gapped == null || page.baseStored) {
+            if (page.log == null) {
+                page.log = new PageLog(width);
+            }
+            page.log.add(position, columns, row, weight);
+        }
         if (page.filter != null) {
             page.filter.add(position);
         }
+        page.totalWeight += weight;
+        page.dirty = true;
+        page.recentlyUsed = true;
         recharge(page);
     }
 
@@ -135,19 +154,50 @@ final class Pages implements PageCache.Evictor {
         }
     }
 
-    /** The page's segment, which is read if it is not in memory. */
-    Segment segment(Page page) {
+    /** Reads a page if it is evicted. */
+    Page use(Page page) {
         // Threads share the pages of a frozen CSR, so the flag is written only if it changes.
         if (!page.recentlyUsed) {
             page.recentlyUsed = true;
         }
-        return page.segment != null ? page.segment : load(page);
+        if (page.isEvicted()) {
+            load(page);
+        }
+        return page;
+    }
+
+    /**
+     * A page in which those rows of a key whose first column is in a range can be read. It is this one unless its log has some
+     * of them, and else a stand-in.
+     */
+    Page forReading(Page page, long position, long least, long greatest) {
+        if (use(page).isCurrent()) {
+            return page;
+        }
+        Segment base = Objects.requireNonNull(page.segment);
+        PageLog log = Objects.requireNonNull(page.log);
+        if (log.readingCost > base.size + (long) SAVED_BY_LOGGING * log.size()) {
+            openGaps(page);
+            return page;
+        }
+        log.readingCost += COST_OF_A_LONE_SEEK;
+        SortedRows changes = log.of(position, least, greatest);
+        if (changes == null) {
+            return page;
+        }
+        Page standIn = new Page(page.shard, page.id, page.fence, page.fenceRow);
+        standIn.segment = base.only(position, least, greatest).plus(changes);
+        log.readingCost += COST_OF_A_STAND_IN + 2L * standIn.segment.size;
+        return standIn;
     }
 
     /** All of a page's rows. */
     Segment contents(Page page) {
-        Segment base = segment(page);
-        return page.overlay == null ? base : base.plus(page.overlay.toRows());
+        return use(page).contents();
+    }
+
+    boolean isEmpty(Page page) {
+        return page.totalWeight == 0 && (use(page).gapped == null ? page.contents().size : page.baseRows + page.growth) == 0;
     }
 
     void save() {
@@ -174,14 +224,39 @@ final class Pages implements PageCache.Evictor {
     private void save(Page page) {
         if (page.dirty) {
             Objects.requireNonNull(storage).save(page);
-            if (page.segment == null) {
-                // The overlay is now among the deltas, and would count twice once they are read.
-                unload(page);
-            }
+            recharge(page);
         }
     }
 
-    private Segment load(Page page) {
+    private void openGaps(Page page) {
+        Segment rows = page.contents();
+        if (page.baseStored && Objects.requireNonNull(storage).store().keepsObjects()) {
+            storage.delete(page);
+            page.dirty = true;
+        }
+        page.segment = null;
+        page.gapped = new GappedSegment(rows);
+        page.log = page.baseStored ? page.log : null;
+        setRows(page, rows.size);
+        recharge(page);
+    }
+
+    /** A checkpoint may be reading what the heap's store holds. */
+    private GappedSegment unshared(Page page, GappedSegment rows) {
+        if (!page.baseStored || !Objects.requireNonNull(storage).store().keepsObjects()) {
+            return rows;
+        }
+        storage.delete(page);
+        page.gapped = rows.copy();
+        return page.gapped;
+    }
+
+    private void setRows(Page page, int rows) {
+        growth += rows - page.baseRows - page.growth;
+        page.growth = rows - page.baseRows;
+    }
+
+    private void load(Page page) {
         CsrStorage source = Objects.requireNonNull(storage);
         Segment segment = source.read(page);
         page.segment = segment;
@@ -192,14 +267,15 @@ final class Pages implements PageCache.Evictor {
             setBase(page, segment);
             count(page, 1);
         }
+        setRows(page, segment.size);
         dropFilter(page);
         recharge(page);
-        return segment;
     }
 
     private void unload(Page page) {
         page.segment = null;
-        page.overlay = null;
+        page.gapped = null;
+page.log = null;
         recharge(page);
     }
 
@@ -212,15 +288,13 @@ final class Pages implements PageCache.Evictor {
     }
 
     private void addFilter(Page page) {
-        if (page.segment == null) {
+        if (page.isEvicted()) {
             return;
         }
-        KeyFilter filter = new KeyFilter(page.segment.positions.length + page.overlaySize());
+        long[] positions = page.gapped != null ? page.gapped.positions() : page.contents().positions;
+        KeyFilter filter = new KeyFilter(positions.length);
         if (cache.tryChargeFilter(filter.retainedBytes())) {
-            Arrays.stream(page.segment.positions).forEach(filter::add);
-            if (page.overlay != null) {
-                Arrays.stream(page.overlay.positions()).forEach(filter::add);
-            }
+            Arrays.stream(positions).forEach(filter::add);
             page.filter = filter;
         }
     }
@@ -243,6 +317,7 @@ final class Pages implements PageCache.Evictor {
     private void count(Page page, int sign) {
         count += sign;
         baseRows += sign * (long) page.baseRows;
+growth += sign * (long) page.growth;
         baseBytes += sign * page.baseBytes;
     }
 

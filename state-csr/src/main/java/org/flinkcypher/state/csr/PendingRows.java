@@ -53,7 +53,7 @@ final class PendingRows implements PageCache.Buffer {
         pages.cache.chargeBuffers(added);
         // Waiting for as many rows as there are makes the merges add up to a constant for each row. Small batches come
         // from a stream, which a long pause would hurt.
-        if (rows >= Math.min(MAX_ROWS, Math.max(MIN_ROWS_TO_SORT_UNASKED, pages.baseRows()))
+        if (rows >= Math.min(MAX_ROWS, Math.max(MIN_ROWS_TO_SORT_UNASKED, pages.rows()))
                 || smallBatches >= MAX_SMALL_BATCHES) {
             spill();
         }
@@ -66,7 +66,7 @@ final class PendingRows implements PageCache.Buffer {
 
     @Override
     public void spill() {
-        if (rows <= ROWS_PER_PAGE_TO_SORT * (pages.count() + 2L)) {
+        if (!isWorthSorting()) {
             for (int i = 0; i < batches.size(); i++) {
                 writer.writeEach(keys.get(i), batches.get(i));
             }
@@ -83,6 +83,12 @@ final class PendingRows implements PageCache.Buffer {
         smallBatches = 0;
         pages.cache.chargeBuffers(-bytes);
         bytes = 0;
+    }
+
+    /** Sorted rows visit each page once, which matters where it may have to be read, and can be merged into it. */
+    private boolean isWorthSorting() {
+        return rows > ROWS_PER_PAGE_TO_SORT * (pages.count() + 2L)
+                && (pages.cache.isBounded() || PageWriter.isWorthMerging(rows, pages.rows()));
     }
 
     private SortedRows takeSorted() {

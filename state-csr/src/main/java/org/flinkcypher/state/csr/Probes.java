@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+import org.flinkcypher.state.column.Batch;
 
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Shards;
@@ -14,6 +15,7 @@ final class Probes {
     private static final Column NO_ROWS = Column.constant(0L, 1);
 
     private final Pages pages;
+private final ReadAhead ahead = new ReadAhead();
 
     // For each probe: what it seeks, and which of the lists below holds that, or -1 if it must seek by itself.
     private final long[] keys = new long[GROUP];
@@ -22,13 +24,12 @@ final class Probes {
     private int size;
     private boolean narrowed;
 
-    // For each list, the rows of one key in one page.
+    // For each list, the rows of one key in one page, or a block of them.
     private final long[] positions = new long[GROUP];
-    private final Segment[] segments = new Segment[GROUP];
-    private final @Nullable Overlay[] overlays = new Overlay[GROUP];
-    private final int[] starts = new int[GROUP];
-    private final int[] ends = new int[GROUP];
-    private final long[] runs = new long[GROUP];
+    private final Page[] found = new Page[GROUP];
+    private final Column[][] columns = new Column[2 * GROUP][];
+    private final long[] @Nullable [] weights = new long[2 * GROUP][];
+    private final long[] runs = new long[2 * GROUP];
     private int lists;
 
     // For each narrowed probe, the state of its binary search.
@@ -62,6 +63,19 @@ final class Probes {
         }
     }
 
+    /** Reads what changing these rows in place will: where each belongs, and the end of its run. */
+    void readForWriting(long[] allKeys, Batch rows, int from, int count) {
+        locate(allKeys, rows.width() == 0 ? null : rows.column(0).bits(), from, count);
+        for (int probe = 0; narrowed && probe < count; probe++) {
+            int list = listOf[probe];
+            if (list >= 0 && runs[list] != Run.NONE) {
+                touchRow(list, lows[probe]);
+                touchRow(list, Run.end(runs[list]) - 1);
+            }
+        }
+        ahead.read();
+    }
+
     /** The list that holds all rows of the key, or -1. */
     int listOf(int probe, long key) {
         return probe < size && keys[probe] == key && !narrowed ? listOf[probe] : -1;
@@ -72,21 +86,12 @@ final class Probes {
         return probe < size && keys[probe] == key && (!narrowed || bits[probe] == wanted) ? listOf[probe] : -1;
     }
 
-    Segment segment(int list) {
-        return segments[list];
+    Column[] columns(int list) {
+        return columns[list];
     }
 
-    @Nullable
-    Overlay overlay(int list) {
-        return overlays[list];
-    }
-
-    int start(int list) {
-        return starts[list];
-    }
-
-    int end(int list) {
-        return ends[list];
+    long @Nullable [] weights(int list) {
+        return weights[list];
     }
 
     long run(int list) {
@@ -95,11 +100,11 @@ final class Probes {
 
     /** The first row of the probe's list whose first column is not below these bits. */
     int firstRowWith(int probe, long wanted) {
-        int list = listOf[probe];
-        if (starts[list] == ends[list]) {
-            return starts[list];
+        long run = runs[listOf[probe]];
+        if (run == Run.NONE) {
+            return 0;
         } else if (!narrowed) {
-            return RowOrder.lowerBound(segments[list].columns[0], starts[list], ends[list], wanted);
+            return RowOrder.lowerBound(columns[listOf[probe]][0], Run.start(run), Run.end(run), wanted);
         }
         return searched[probe].bits(lows[probe]) < wanted ? lows[probe] + 1 : lows[probe];
     }
@@ -133,10 +138,9 @@ final class Probes {
             }
         }
         Page page = list.get(number);
-        if (page.segment != null) {
+        if (page.isCurrent()) {
             positions[lists] = position;
-            segments[lists] = pages.segment(page);
-            overlays[lists] = page.overlay;
+            found[lists] = pages.use(page);
             listOf[probe] = lists++;
         }
         return inOnePage;
@@ -145,56 +149,67 @@ final class Probes {
     private void touchKeys() {
         long sum = 0;
         for (int list = 0; list < lists; list++) {
-            starts[list] = segments[list].keyNear(positions[list]);
-            Overlay overlay = overlays[list];
-            sum += overlay == null ? 0 : overlay.touch(positions[list]);
-        }
+            Segment segment = found[list].segment;
+            GappedSegment gapped = found[list].gapped;
+            lows[list] = segment == null ? 0 : segment.keyNear(positions[list]);
+            if (gapped != null) {
+gapped.touchKey(positions[list], ahead);
+}
+}
+ahead.read();
         for (int list = 0; list < lists; list++) {
-            sum += segments[list].touchKey(starts[list]);
+            Segment segment = found[list].segment;
+            sum += segment == null ? 0 : segment.touchKey(lows[list]);
         }
         touched += sum;
     }
 
     private void findLists() {
-        long sum = 0;
+        boolean hasHub = false;
         for (int list = 0; list < lists; list++) {
-            Segment segment = segments[list];
-            int key = segment.find(positions[list]);
-            starts[list] = key < 0 ? 0 : segment.firstRow(key);
-            ends[list] = key < 0 ? 0 : segment.firstRow(key + 1);
-            Overlay overlay = overlays[list];
-            runs[list] = overlay == null ? Overlay.NO_RUN : overlay.run(positions[list]);
+            columns[list] = found[list].columns();
+            weights[list] = found[list].weights();
+            runs[list] = found[list].run(positions[list]);
+            hasHub |= runs[list] == Run.SEVERAL;
         }
-        for (int list = 0; list < lists; list++) {
-            Overlay overlay = overlays[list];
-            sum += overlay == null ? 0 : overlay.firstBits(Overlay.start(runs[list]));
+        for (int probe = 0; hasHub && probe < size; probe++) {
+            int list = listOf[probe];
+            if (list >= 0 && runs[list] == Run.SEVERAL) {
+                listOf[probe] = narrowed ? blockOf(list, bits[probe]) : -1;
+            }
         }
-        touched += sum;
+    }
+
+    /** Makes a list of the one block of a hub that has all rows with these bits, if there is one. */
+    private int blockOf(int hub, long wanted) {
+        Blocks blocks = found[hub].blocks(positions[hub]);
+        int block = blocks.firstReaching(wanted);
+        if (blocks.lastBits(block) == wanted) {
+            return -1;
+        }
+        columns[lists] = columns[hub];
+        weights[lists] = weights[hub];
+        runs[lists] = blocks.run(block);
+        return lists++;
     }
 
     private void touchRows() {
-        long sum = 0;
         for (int list = 0; list < lists; list++) {
-            if (starts[list] < ends[list]) {
-                sum += touchRow(segments[list].columns, starts[list]) + segments[list].weight(starts[list]);
+            if (runs[list] != Run.NONE && runs[list] != Run.SEVERAL) {
+                touchRow(list, Run.start(runs[list]));
             }
         }
-        for (int list = 0; list < lists; list++) {
-            Overlay overlay = overlays[list];
-            if (overlay != null) {
-                int row = overlay.row(Overlay.start(runs[list]));
-                sum += touchRow(overlay.columns, row) + overlay.weight(row);
-            }
-        }
-        touched += sum;
+        ahead.read();
     }
 
-    private static long touchRow(Column[] columns, int row) {
-        long sum = 0;
-        for (Column column : columns) {
-            sum += column.bits(row);
+    private void touchRow(int list, int row) {
+        for (Column column : columns[list]) {
+            ahead.add(column, row);
         }
-        return sum;
+        long[] own = weights[list];
+        if (own != null) {
+            ahead.add(own, row);
+        }
     }
 
     /** All binary searches halve their spans together. */
@@ -202,10 +217,10 @@ final class Probes {
         int longest = 0;
         for (int probe = 0; probe < count; probe++) {
             int list = listOf[probe];
-            boolean hasRows = list >= 0 && starts[list] < ends[list];
-            searched[probe] = hasRows ? segments[list].columns[0] : NO_ROWS;
-            lows[probe] = hasRows ? starts[list] : 0;
-            spans[probe] = hasRows ? ends[list] - starts[list] : 1;
+            long run = list >= 0 ? runs[list] : Run.NONE;
+            searched[probe] = run != Run.NONE ? columns[list][0] : NO_ROWS;
+            lows[probe] = Run.start(run);
+            spans[probe] = Math.max(1, Run.length(run));
             longest = Math.max(longest, spans[probe]);
         }
         for (; longest > 1; longest -= longest >>> 1) {

@@ -42,6 +42,40 @@ public final class RowOrder {
         return true;
     }
 
+    /** The first of a range of one key's rows that does not sort before the given row. */
+    static int firstNotBefore(Column[] sorted, int from, int to, Column[] source, int row) {
+        if (sorted.length == 0) {
+            return from;
+        }
+        long bits = source[0].bits(row);
+        int low = lowerBound(sorted[0], from, to, bits);
+        // Where the first column ties, the place is mostly near, so the steps start small.
+        int high = low;
+        for (int step = 1; high < to && compare(sorted, high, source, row) < 0; step *= 2) {
+            low = high + 1;
+            high = Math.min(to, high + step);
+        }
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (compare(sorted, middle, source, row) < 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /** Among the rows from {@link #firstNotBefore} on, the one that is identical to the given row, or -1. Several can tie. */
+    static int twin(Column[] sorted, int from, int to, Column[] source, int row) {
+        for (int i = from; i < to && compare(sorted, i, source, row) == 0; i++) {
+            if (same(sorted, i, source, row)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
     /** The first index of the range whose value is not below the given one. */
     static int lowerBound(long[] sorted, int from, int to, long value) {
         int low = from;

@@ -53,6 +53,8 @@ final class Segment {
         return new Segment(new long[0], new int[1], Batch.empty(width).columns(), null);
     }
 
+    
+
     static Segment of(SortedRows rows) {
         return of(rows, 0, rows.size());
     }
@@ -98,6 +100,18 @@ final class Segment {
         return new Segment(positions, index, offsets, columns, otherWeights);
     }
 
+    /** A copy of those rows of a key whose first column, if they have one, is in a range. */
+    Segment only(long position, long least, long greatest) {
+        long run = columns.length == 0 ? run(position) : Run.narrowed(run(position), columns[0], least, greatest);
+        if (Run.length(run) == 0) {
+            return empty(columns.length);
+        }
+        Column[] own = new Column[columns.length];
+        Arrays.setAll(own, c -> columns[c].copyRange(Run.start(run), Run.end(run)));
+        long[] ownWeights = weights == null ? null : Arrays.copyOfRange(weights, Run.start(run), Run.end(run));
+        return new Segment(new long[] {position}, new int[] {0, Run.length(run)}, own, ownWeights);
+    }
+
     Segment plus(SortedRows changes) {
         return SegmentMerge.of(this, changes, 0, changes.size());
     }
@@ -123,22 +137,12 @@ final class Segment {
         return sum;
     }
 
-    /** The first of a range of one key's rows that does not sort before the given row. */
-    int firstRowNotBefore(int from, int to, Column[] source, int row) {
-        if (columns.length == 0) {
-            return from;
-        }
-        int first = RowOrder.lowerBound(columns[0], from, to, source[0].bits(row));
-        while (first < to && RowOrder.compare(columns, first, source, row) < 0) {
-            first++;
-        }
-        return first;
-    }
+    
 
-    /** The number of the key at this position, or -1. */
-    int find(long position) {
+    /** A key's rows. */
+    long run(long position) {
         int key = index.lowerBound(position);
-        return key < positions.length && positions[key] == position ? key : -1;
+        return key < positions.length && positions[key] == position ? Run.of(firstRow(key), firstRow(key + 1)) : Run.NONE;
     }
 
     int keyNear(long position) {

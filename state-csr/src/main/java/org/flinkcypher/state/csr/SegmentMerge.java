@@ -74,7 +74,7 @@ final class SegmentMerge {
         int end = base.firstRow(holds(key, from) ? key + 1 : key);
         int before = growth();
         for (int change = from; change < to; change++) {
-            row = base.firstRowNotBefore(row, end, changes.columns(), change);
+            row = RowOrder.firstNotBefore(base.columns, row, end, changes.columns(), change);
             place(change, row, end);
         }
         if (growth() != before) {
@@ -115,24 +115,19 @@ final class SegmentMerge {
                 : new Segment(Arrays.copyOf(positions, keys), starts, columns, weights);
     }
 
-    /** Takes the first row that does not sort before the change. Several can tie with it, and one be the same. */
+    /** Takes the first row that does not sort before the change. */
     private void place(int change, int first, int end) {
         long weight = changes.weights()[change];
-        int row = first;
-        for (; row < end && RowOrder.compare(base.columns, row, changes.columns(), change) == 0; row++) {
-            if (RowOrder.same(base.columns, row, changes.columns(), change)) {
-                long sum = Math.addExact(base.weight(row), weight);
-                if (sum == 0) {
-                    removals.add(row);
-                } else {
-                    baseWeights()[row] = sum;
-                }
-                return;
+        int twin = RowOrder.twin(base.columns, first, end, changes.columns(), change);
+        if (twin < 0) {
+            insertions.add(change, first);
+            if (weight != 1) {
+                baseWeights();
             }
-        }
-        insertions.add(change, row);
-        if (weight != 1) {
-            baseWeights();
+        } else if (Math.addExact(base.weight(twin), weight) == 0) {
+            removals.add(twin);
+        } else {
+            baseWeights()[twin] += weight;
         }
     }
 

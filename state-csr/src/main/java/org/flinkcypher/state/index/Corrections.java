@@ -11,6 +11,7 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.csr.RowOrder;
 import org.flinkcypher.state.page.RowBuffer;
 
@@ -25,7 +26,7 @@ final class Corrections {
     private final NavigableMap<Long, RowBuffer> versions;
     private final ChangeLookup byKey;
     private final ChangeLookup byKeyAndFirstColumn;
-    private final List<Csr.Cursor> spilled = new ArrayList<>(0);
+    private final List<CsrCursor> spilled = new ArrayList<>(0);
 
     private Column[][] columns = new Column[4][];
     private int[] rows = new int[4];
@@ -75,7 +76,7 @@ final class Corrections {
             }
         }
         for (int i = 0; i < spilled.size(); i++) {
-            Csr.Cursor cursor = spilled.get(i);
+            CsrCursor cursor = spilled.get(i);
             if (isWhole) {
                 cursor.seek(key);
             } else {

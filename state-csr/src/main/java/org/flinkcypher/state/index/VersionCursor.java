@@ -9,15 +9,16 @@ import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the netted rows of one key at a time as of one time, in ascending order of their first column's bits. Its methods
- * are those of {@link Csr.Cursor}, to which it leaves every key that has no corrections.
+ * are those of {@link CsrCursor}, to which it leaves every key that has no corrections.
  */
 public final class VersionCursor implements AutoCloseable {
     private final Csr csr;
-    private final Csr.Cursor base;
+    private final CsrCursor base;
     private final @Nullable Corrections corrections;
     private final Runnable onClose;
 
@@ -107,7 +108,7 @@ public final class VersionCursor implements AutoCloseable {
     }
 
     public boolean mayExceed(int count) {
-        return base.mayExceed(count) || (place >= 0 && baseEnd - row > count);
+        return base.estimatedRows() > count || (place >= 0 && baseEnd - row > count);
     }
 
     @Override

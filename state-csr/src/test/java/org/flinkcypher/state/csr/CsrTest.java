@@ -151,7 +151,7 @@ class CsrTest {
         csr.settle();
         addEdges(csr, 6000, 200_000, 100, 1);
         long[] keys = LongStream.range(0, 7000).toArray();
-        Csr.Cursor cursor = csr.cursor();
+        CsrCursor cursor = csr.cursor();
         long sumOfIds = 0;
         for (int i = 0; i < keys.length; i++) {
             cursor.lookAhead(keys, null, i, keys.length);
@@ -171,7 +171,7 @@ class CsrTest {
         AtomicLong sought = new AtomicLong();
         IntStream.range(0, 4).parallel().forEach(part -> {
             csr.scan((keys, rows) -> scanned.addAndGet(rows.size()));
-            Csr.Cursor cursor = csr.cursor();
+            CsrCursor cursor = csr.cursor();
             for (int key = part; key < 1000; key += 4) {
                 for (cursor.seek(key); cursor.next(); ) {
                     for (int row = cursor.row(), end = cursor.skipRun(); row < end; row++) {

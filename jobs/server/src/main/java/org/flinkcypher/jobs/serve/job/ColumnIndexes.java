@@ -16,6 +16,7 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.CsrCursor;
 import org.flinkcypher.state.page.ScratchSpace;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Entity;
@@ -49,7 +50,7 @@ final class ColumnIndexes {
         Map<Integer, Set<Object>> wanted = new LinkedHashMap<>();
         where.forEach((name, text) -> wanted.put(columns.indexOf(name), readings(text)));
         int first = wanted.keySet().iterator().next();
-        Csr.Cursor cursor = indexBy(first, columns.size()).cursor();
+        CsrCursor cursor = indexBy(first, columns.size()).cursor();
         BatchBuilder found = new BatchBuilder(columns.size());
         for (long key : Objects.requireNonNull(wanted.get(first)).stream()
                 .mapToLong(ColumnIndexes::hash)
