@@ -1,4 +1,6 @@
 package org.flinkcypher.plan;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -37,7 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Plans one-off queries over a resident graph or, in batch mode, over the indexes of a live one, and keeps the plans. A constant that a property is compared with is left open in
- * them, so that one plan serves all values of a parameter. Any other constant, given as a parameter or not, is part of the plan.
+ * them, so that one plan serves all values of a parameter. Any other constant, given as a parameter or not, is part of the plan. So is
+ * one for a property with few values, where the best plan for a rare one can be the worst for a common one.
  */
 public final class PlanCache {
     private static final String QUERY_NAME = "query";
@@ -56,7 +59,7 @@ public final class PlanCache {
     private final Cache<String, Parsed> parsed = bounded((text, query) -> BYTES_FOR_EACH_CHARACTER * text.length());
     private final Cache<Shape, Template> templates = bounded((shape, template) -> template.bytes);
 
-    private record Parsed(Query query, List<String> warnings) {}
+    private record Parsed(Query query, List<String> warnings, Set<Property> withFewValues) {}
 
     private record Shape(List<Clause> clauses, List<Query.Column> columns) {}
 
@@ -146,7 +149,7 @@ public final class PlanCache {
                     // The planner itself may evaluate what reads no variable, such as a limit.
                     expression -> Expressions.variables(expression).isEmpty()
                             ? expression
-                            : Expressions.rewrite(expression, part -> leaveOpen(part, constants)));
+                            : Expressions.rewrite(expression, part -> leaveOpen(part, source, constants)));
             Template template = templates
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
@@ -166,17 +169,28 @@ public final class PlanCache {
 
     private Parsed parse(String text) {
         Query query = Binder.bind(text);
-        return new Parsed(query, Planner.warnings(QUERY_NAME, query, schema));
+        SchemaUse use = new SchemaUse(query, schema);
+        Set<Property> withFewValues = use.expressions().stream()
+                .flatMap(PlanCache::compared)
+                .filter(property -> use.tables(property.target()).stream()
+                        .anyMatch(table -> statistics.hasFewValues(table, property.key())))
+                .collect(Collectors.toSet());
+        return new Parsed(query, Planner.warnings(QUERY_NAME, query, schema), withFewValues);
     }
 
-    private static Expression leaveOpen(Expression expression, Map<String, Expression> constants) {
-        if (!(expression instanceof Operate e
-                && (e.operation().isComparison() || TEXT_TESTS.contains(e.operation()))
-                && e.operands().stream().anyMatch(Property.class::isInstance))) {
+    /** The properties that an expression compares, if it is a comparison. */
+    private static Stream<Property> compared(Expression expression) {
+        return expression instanceof Operate e && (e.operation().isComparison() || TEXT_TESTS.contains(e.operation()))
+                ? e.operands().stream().filter(Property.class::isInstance).map(Property.class::cast)
+                : Stream.empty();
+    }
+
+    private static Expression leaveOpen(Expression expression, Parsed source, Map<String, Expression> constants) {
+        if (compared(expression).allMatch(source.withFewValues()::contains)) {
             return expression;
         }
-        return Expressions.mapChildren(e, operand -> {
-            if (operand instanceof Literal && constants.size() < MOST_OPEN_CONSTANTS) {
+        return Expressions.mapChildren(expression, operand -> {
+            if (operand instanceof Literal literal && !(literal.value() instanceof Boolean) && constants.size() < MOST_OPEN_CONSTANTS) {
                 String name = String.valueOf(constants.size() + 1);
                 constants.put(name, operand);
                 return new Expression.Parameter(name);

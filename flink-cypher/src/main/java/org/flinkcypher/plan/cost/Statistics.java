@@ -20,6 +20,7 @@ public final class Statistics {
     private static final double USUAL_NODES = 100_000;
     private static final double USUAL_RELATIONSHIPS = 1_000_000;
     private static final double USUAL_VALUES = 100;
+private static final double FEW_VALUES = 128;
     /** Hubs are mostly targets. */
     private static final double USUAL_START_SKEW = 4;
 
@@ -98,6 +99,14 @@ public final class Statistics {
                     .count();
             return Math.min(rows(table), values.elementSet().size() + once * (once - 1) / (2 * (twice + 1)));
         });
+    }
+
+    /** Whether a sample shows that a property has only a few values, of which some may be far commoner than others. */
+    public boolean hasFewValues(TableSchema table, String property) {
+        Field field = Field.property(property);
+        return table.properties().containsKey(property)
+                && !sample(new Source(table.name(), field)).isEmpty()
+                && distinctValues(table, field) <= Math.min(FEW_VALUES, rows(table) / FEW_VALUES);
     }
 
     List<Object> sample(Source source) {

@@ -101,14 +101,12 @@ final class BoundPattern {
             Pattern.Hop hop = pattern.hops().get(i);
             Variable left = id(pattern.nodes().get(i).variable());
             Variable right = id(pattern.nodes().get(i + 1).variable());
-            own.add(new Hop(
-                    unbound(hop, left, right),
-                    left,
+            Variable variable = unbound(hop, left, right);
+own.add(new Hop(variable, left,
                     right,
                     hop.types(),
                     hop.direction(),
-                    trail(pattern, hop),
-                    pattern.scope()));
+                    trail(pattern, hop, variable), pattern.scope()));
         }
     }
 
@@ -156,7 +154,7 @@ final class BoundPattern {
         input = list.rows().with(list.rows().plan().unwind(list.variable(), left, catalog.fresh("", Type.INTEGER)));
     }
 
-    private Hop.@Nullable Trail trail(Pattern pattern, Pattern.Hop hop) {
+    private Hop.@Nullable Trail trail(Pattern pattern, Pattern.Hop hop, Variable relationships) {
         Pattern.Length length = hop.length();
         return length == null
                 ? null
@@ -167,7 +165,7 @@ final class BoundPattern {
                         pattern.path(),
                         catalog.fresh("ids", Type.listOf(Type.INTEGER)),
                         catalog.fresh("nodes", Type.listOf(Type.NODE)),
-                        catalog.fresh("hops", Type.INTEGER));
+                        catalog.length(relationships));
     }
 
     private Rows buildPath(Rows matches, Variable path, Variable first, List<Hop> steps) {

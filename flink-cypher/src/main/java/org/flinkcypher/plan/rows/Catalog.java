@@ -90,7 +90,7 @@ public final class Catalog {
         return fields.field(entity, field);
     }
 
-    /** The length of a matched path, which is known without building the path. */
+    /** The length of a matched path or of a hop's list of relationships, which is known without building it. */
     public Variable length(Variable path) {
         return fields.length(path);
     }

@@ -111,7 +111,7 @@ public final class Entities {
 
     private @Nullable Expression onPath(Expression expression) {
         if (expression instanceof Expression.Call call
-                && call.function().equals("length")
+                && (call.function().equals("length") || call.function().equals("size"))
                 && call.arguments().get(0) instanceof Read path
                 && rows.has(catalog.length(path.variable()))) {
             return new Read(catalog.length(path.variable()));
