@@ -49,18 +49,6 @@ final class CollectionFunctions {
         return List.of(
                 new ScalarFunction(
                         "coll.distinct", List.of(LIST), CollectionFunctions::sameItems, a -> distinct(list(a[0]))),
-                new ScalarFunction(
-                        "coll.sort", List.of(LIST), CollectionFunctions::sameItems, a -> sorted(a[0], Ordering.ORDER)),
-                new ScalarFunction(
-                        "coll.max",
-                        List.of(LIST),
-                        CollectionFunctions::item,
-                        a -> Containers.index(sorted(a[0], Ordering.ORDER), -1L)),
-                new ScalarFunction(
-                        "coll.min",
-                        List.of(LIST),
-                        CollectionFunctions::item,
-                        a -> Containers.index(sorted(a[0], Ordering.ORDER), 0L)),
                 new ScalarFunction("coll.indexOf", List.of(LIST, ANY), Type.INTEGER, a -> indexOf(a[0], a[1])),
                 new ScalarFunction(
                                 "coll.flatten",
@@ -183,58 +171,9 @@ final class CollectionFunctions {
                                 Type.BOOLEAN,
                                 a -> (a[0] == null) == (a[1] == null)
                                         && Ordering.ORDER.compare(
-                                                        sorted(a[0], Ordering.ORDER), sorted(a[1], Ordering.ORDER))
+                                                        SortFunctions.sorted(a[0]), SortFunctions.sorted(a[1]))
                                                 == 0)
-                        .seeingNulls(),
-                new ScalarFunction(
-                        "apoc.coll.max",
-                        List.of(LIST),
-                        CollectionFunctions::item,
-                        a -> list(a[0]).stream()
-                                .filter(Objects::nonNull)
-                                .max(Ordering.ORDER)
-                                .orElse(null)),
-                new ScalarFunction(
-                        "apoc.coll.min",
-                        List.of(LIST),
-                        CollectionFunctions::item,
-                        a -> Containers.index(sorted(a[0], Ordering.ORDER), 0L)),
-                new ScalarFunction(
-                                "apoc.coll.sort",
-                                List.of(LIST),
-                                CollectionFunctions::sameItems,
-                                a -> sorted(a[0], Ordering.ORDER))
-                        .forNull(List.of()),
-                new ScalarFunction(
-                                "apoc.coll.sortText",
-                                List.of(LIST),
-                                CollectionFunctions::sameItems,
-                                a -> sorted(
-                                        a[0],
-                                        Comparator.comparing(ValueText::of, Collator.getInstance(Locale.ENGLISH))))
-                        .forNull(List.of()),
-                new ScalarFunction(
-                                "apoc.coll.sortMaps",
-                                List.of(LIST, STRING),
-                                CollectionFunctions::sameItems,
-                                a -> sorted(a[0], byKey(a[1])))
-                        .forNull(List.of())
-                        .readingProperties(),
-                new ScalarFunction(
-                                "apoc.coll.sortNodes",
-                                List.of(LIST, STRING),
-                                CollectionFunctions::sameItems,
-                                a -> sorted(a[0], byKey(a[1])))
-                        .forNull(List.of())
-                        .readingProperties(),
-                new ScalarFunction(
-                                "apoc.coll.sortMulti",
-                                List.of(LIST, LIST, INTEGER, INTEGER),
-                                CollectionFunctions::sameItems,
-                                CollectionFunctions::sortMulti)
-                        .requiring(1)
-                        .forNull(List.of())
-                        .readingProperties());
+                        .seeingNulls());
     }
 
     private static List<ScalarFunction> shapes() {
@@ -415,31 +354,6 @@ final class CollectionFunctions {
         return Iterables.indexOf(list(items), item -> Boolean.TRUE.equals(Equality.equal(item, value)));
     }
 
-    private static List<?> sorted(@Nullable Object items, Comparator<@Nullable Object> order) {
-        return list(items).stream().sorted(order).toList();
-    }
-
-    /** Descending, unless the key starts with {@code ^}. A missing value is the least. */
-    private static Comparator<@Nullable Object> byKey(@Nullable Object written) {
-        String key = ValueText.of(written);
-        Comparator<@Nullable Object> ascending = Comparator.comparing(
-                item -> Containers.property(item, key.startsWith("^") ? key.substring(1) : key),
-                Comparator.nullsFirst(Ordering.ORDER));
-        return key.startsWith("^") ? ascending : ascending.reversed();
-    }
-
-    private static Object sortMulti(Object[] a) {
-        Comparator<@Nullable Object> order = list(a.length > 1 ? a[1] : null).stream()
-                .map(CollectionFunctions::byKey)
-                .reduce(Comparator::thenComparing)
-                .orElse(com.google.common.collect.Ordering.allEqual());
-        long limit = optional(a, 2, Long.class, -1L);
-        return sorted(a[0], order).stream()
-                .skip(Math.max(0, optional(a, 3, Long.class, 0L)))
-                .limit(limit < 0 ? Long.MAX_VALUE : limit)
-                .toList();
-    }
-
     private static Stream<?> flatten(List<?> items, long depth) {
         return items.stream()
                 .flatMap(item ->
@@ -490,13 +404,11 @@ final class CollectionFunctions {
                 (Number) Objects.requireNonNull(Arithmetic.apply(Operation.ADD, sum, number)));
     }
 
-    private static Type sameItems(List<Type> types) {
+    static Type sameItems(List<Type> types) {
         return Type.listOf(types.get(0).item());
     }
 
-    private static Type item(List<Type> types) {
-        return types.get(0).item();
-    }
+    
 
     /** A list of anything that the arguments hold. */
     private static Type mixed(List<Type> types) {

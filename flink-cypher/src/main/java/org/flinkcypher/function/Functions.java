@@ -18,7 +18,7 @@ public final class Functions {
                     Conversions.all(),
                     TemporalFunctions.all(),
                     Points.all(),
-                    CollectionFunctions.all(),
+                    CollectionFunctions.all(), SortFunctions.all(),
                     MapFunctions.all(),
                     TextFunctions.all(),
                     JsonFunctions.all(),
