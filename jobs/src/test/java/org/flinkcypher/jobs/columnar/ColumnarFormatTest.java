@@ -24,6 +24,7 @@ import org.flinkcypher.jobs.output.ResultLayout;
 import org.flinkcypher.jobs.output.ResultWriter;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.value.DurationValue;
+import org.flinkcypher.value.PointValue;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +87,12 @@ class ColumnarFormatTest {
                 null,
                 Map.of("b", List.of("x")));
         check(format, json + ": {}", Map.of());
+        check(
+                format,
+                "STRUCT(crs VARCHAR, x DOUBLE, y DOUBLE, z DOUBLE): {'crs': wgs-84, 'x': 12.5, 'y': 55.5, 'z': NULL}|NULL|{'crs': cartesian-3d, 'x': 1.0, 'y': 2.0, 'z': 3.0}",
+                new PointValue(PointValue.Reference.WGS_84, 12.5, 55.5, 0),
+                null,
+                new PointValue(PointValue.Reference.CARTESIAN_3D, 1, 2, 3));
     }
 
     @ParameterizedTest

@@ -97,6 +97,31 @@ class SnapshotTest {
     }
 
     @Test
+    void pointsOfAResultAreStillPointsInASnapshotOfIt() throws IOException {
+        Invocation.of(
+                        "query",
+                        "--graph",
+                        sources,
+                        "--format=parquet",
+                        "--out",
+                        folder.resolve("places"),
+                        "UNWIND [[1, point({x: 3, y: 4})], [2, point({x: 0, y: 0, z: 1})]] AS row RETURN row[0] AS id, row[1] AS at")
+                .lines();
+        Path definition = Files.writeString(
+                folder.resolve("places.yaml"), "nodes: [{label: Place, source: places/query, key: id}]");
+        Path written = folder.resolve("written");
+        Invocation.of("snapshot", "--graph", definition, "--out", written).lines();
+        assertThat(Invocation.of(
+                                "query",
+                                "--graph",
+                                written,
+                                "--format=csv",
+                                "MATCH (p) RETURN p.at.crs AS crs, point.distance(p.at, point({x: 0, y: 0})) AS away ORDER BY p.id")
+                        .lines())
+                .containsExactly("crs,away", "cartesian,5.0", "cartesian-3d,");
+    }
+
+    @Test
     void bothDirectionsHoldEveryRelationshipInFilesThatOthersRead() throws Exception {
         Random random = new Random(1);
         StringBuilder edges = new StringBuilder("a,b\n");

@@ -120,7 +120,7 @@ final class ArrowTableWriter implements ColumnarWriter {
             }
             case LOCAL_DATETIME, DATETIME -> ((TimeStampVector) vector).setSafe(index, shape.ticks(value));
             case LIST -> setList((ListVector) vector, index, shape.item(), (List<?>) value);
-            case STRUCT -> setStruct((StructVector) vector, index, shape, (Map<?, ?>) value);
+            case STRUCT -> setStruct((StructVector) vector, index, shape, Shape.entries(value));
             case UNKNOWN, STRING, ISO_TEXT, JSON -> {
                 byte[] text = shape.text(value).getBytes(UTF_8);
                 ((VarCharVector) vector).setSafe(index, text);

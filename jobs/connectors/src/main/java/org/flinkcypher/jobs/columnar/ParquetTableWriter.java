@@ -118,7 +118,7 @@ final class ParquetTableWriter implements ColumnarWriter {
             case DATE -> out.addInteger(Math.toIntExact(((LocalDate) value).toEpochDay()));
             case LOCAL_TIME, LOCAL_DATETIME, DATETIME -> out.addLong(shape.ticks(value));
             case LIST -> writeList(out, shape.item(), (List<?>) value);
-            case STRUCT -> writeStruct(out, shape, (Map<?, ?>) value);
+            case STRUCT -> writeStruct(out, shape, Shape.entries(value));
             case UNKNOWN, STRING, ISO_TEXT, JSON -> out.addBinary(Binary.fromString(shape.text(value)));
         }
         out.endField(name, index);

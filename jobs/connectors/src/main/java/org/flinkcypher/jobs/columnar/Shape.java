@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.jobs.output.JsonValues;
+import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.ValueKind;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -122,13 +123,18 @@ final class Shape {
         } else if (kind == Kind.LIST) {
             ((List<?>) value).forEach(item()::admit);
         } else if (kind == Kind.STRUCT) {
-            ((Map<?, ?>) value)
+            entries(value)
                     .forEach((key, field) -> fields.computeIfAbsent((String) key, unused -> new Shape(depth + 1))
                             .admit(field));
             if (fields.size() > MAX_FIELDS) {
                 kind = Kind.JSON;
             }
         }
+    }
+
+    /** The fields of a value that is stored as a struct. */
+    static Map<?, ?> entries(Object value) {
+        return value instanceof PointValue point ? point.fields() : (Map<?, ?>) value;
     }
 
     /** A value of one of the kinds that are stored as text. */
@@ -203,8 +209,8 @@ final class Shape {
             case DATE_TIME -> Kind.DATETIME;
             case TIME, DURATION -> Kind.ISO_TEXT;
             case LIST -> Kind.LIST;
-            case MAP -> Kind.STRUCT;
-            case NULL, NODE, RELATIONSHIP, PATH, POINT -> Kind.JSON;
+            case MAP, POINT -> Kind.STRUCT;
+            case NULL, NODE, RELATIONSHIP, PATH -> Kind.JSON;
         };
     }
 }
