@@ -12,7 +12,12 @@ import org.flinkcypher.error.Position;
 public sealed interface Clause extends Serializable {
 
     /** No relationship is used twice across the patterns of one scope. */
-    record Match(boolean optional, List<Pattern> patterns, Expression where, Position position) implements Clause {
+    record Match(boolean optional, List<Pattern> patterns, Expression where, Position position, List<Hint> hints)
+            implements Clause {
+        public Match(boolean optional, List<Pattern> patterns, Expression where, Position position) {
+            this(optional, patterns, where, position, List.of());
+        }
+
         /** The variables of all patterns, once each. */
         public List<Variable> variables() {
             return patterns.stream()
@@ -22,7 +27,11 @@ public sealed interface Clause extends Serializable {
         }
 
         public Match withWhere(Expression condition) {
-            return new Match(optional, patterns, condition, position);
+            return new Match(optional, patterns, condition, position, hints);
+        }
+
+        public Match withHints(List<Hint> others) {
+            return new Match(optional, patterns, where, position, others);
         }
 
         /** Whether each row that fits is a match, with no choice among shortest paths and no row of nulls. */

@@ -78,7 +78,7 @@ public final class Clauses {
             List<Pattern> patterns = c.patterns().stream()
                     .map(pattern -> rename(pattern, change))
                     .toList();
-            return new Clause.Match(c.optional(), patterns, change.apply(c.where()), c.position());
+            return new Clause.Match(c.optional(), patterns, change.apply(c.where()), c.position(), c.hints());
         } else if (clause instanceof Clause.Components c) {
             return new Clause.Components(
                     change.apply(c.types()), rename(c.node(), change), rename(c.component(), change), c.position());

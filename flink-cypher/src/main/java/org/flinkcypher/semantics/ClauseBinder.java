@@ -7,6 +7,7 @@ import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Hint;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -52,13 +53,17 @@ record ClauseBinder(SymbolTable symbols, List<Clause> clauses) {
         return scope;
     }
 
-    /** A hint must name the match's variables. The planner then chooses by cost all the same. */
     private Scope match(MatchClauseContext match, Scope scope) {
         boolean repeatable =
                 match.MATCH_MODE() != null && match.MATCH_MODE().getText().equalsIgnoreCase("REPEATABLE");
         MatchBinder binder = new MatchBinder(symbols, scope, repeatable, match);
-        clauses.addAll(binder.bind(match.OPTIONAL() != null, match.patterns(), match.where()));
-        match.hint().forEach(hint -> hint.variable().forEach(binder.scope()::resolve));
+        List<Clause> steps = binder.bind(match.OPTIONAL() != null, match.patterns(), match.where());
+        List<Hint> hints = match.hint().stream()
+                .map(hint -> new Hint(
+                        hint.JOIN() != null ? Hint.Kind.JOIN : Hint.Kind.START,
+                        hint.variable().stream().map(binder.scope()::resolve).toList()))
+                .toList();
+        steps.forEach(step -> clauses.add(step instanceof Clause.Match plain ? plain.withHints(hints) : step));
         return binder.scope();
     }
 

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.match;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -7,8 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.flinkcypher.ir.Hint;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
@@ -27,7 +30,11 @@ final class JoinSearch {
 
     private static final int MOST_NEIGHBOURS = 8;
 
+    /** Each hint that cannot be followed costs a search. */
+    private static final int MOST_HINTS = 8;
+
     private final Matching matching;
+    private final HintedOrder order;
     private final Joins joins;
     private final GenericJoins genericJoins;
     private final int size;
@@ -39,7 +46,8 @@ final class JoinSearch {
 
     private record Costed(Part part, double cost) {}
 
-    private JoinSearch(Matching matching) {
+    private JoinSearch(Matching matching, HintedOrder order) {
+        this.order = order;
         this.matching = matching;
         joins = new Joins(matching);
         genericJoins = new GenericJoins(matching, joins);
@@ -50,12 +58,25 @@ final class JoinSearch {
     static Part cheapest(Matching matching) {
         return matching.relations().isEmpty()
                 ? matching.filtered(matching.earlierRows())
-                : new JoinSearch(matching).search();
+                : new JoinSearch(matching, new HintedOrder(matching, List.of()))
+                        .search()
+                        .orElseThrow();
     }
 
-    private Part search() {
+    /** The cheapest plan that follows the hints. While none does, the last hint is left out, and without any the result is empty. */
+    static Optional<Part> following(List<Hint> hints, Matching matching) {
+        return IntStream.iterate(Math.min(hints.size(), MOST_HINTS), count -> count > 0, count -> count - 1)
+                .mapToObj(count -> new HintedOrder(matching, hints.subList(0, count)))
+                .filter(order -> !order.isFree())
+                .flatMap(order -> new JoinSearch(matching, order).search().stream())
+                .findFirst();
+    }
+
+    private Optional<Part> search() {
         addSingles();
-        genericJoins.standalone().forEach(this::offer);
+        if (order.isFree()) {
+            genericJoins.standalone().forEach(this::offer);
+        }
         kept.add(List.of());
         for (int covered = 1; covered < size; covered++) {
             int most = size > MOST_FOR_BUSHY_PLANS ? Math.max(1, SETS / 4 / size) : SETS / size;
@@ -78,7 +99,7 @@ final class JoinSearch {
                 }
             }
         }
-        return best.get(size).values().iterator().next().part();
+        return best.get(size).values().stream().map(Costed::part).findFirst();
     }
 
     private void addSingles() {
@@ -128,7 +149,9 @@ final class JoinSearch {
                 offered++;
             }
         }
-        genericJoins.from(part).forEach(this::offer);
+        if (!order.hasJoins()) {
+            genericJoins.from(part).forEach(this::offer);
+        }
         if (offered == 0) {
             Part next = others.stream()
                     .map(this::cheapestOf)
@@ -178,7 +201,7 @@ final class JoinSearch {
                 // Otherwise this order is no better than the table's own.
                 join(part, matching.merged(edges));
             }
-        } else {
+        } else if (order.allows(Sets.union(part.covered(), Set.of(hop.variable())))) {
             joins.withFarEnd(part, hop).ifPresent(this::offer);
         }
     }
@@ -189,11 +212,16 @@ final class JoinSearch {
 
     private boolean join(Part left, Part right) {
         List<Part> ways = Collections.disjoint(left.covered(), right.covered()) ? joins.all(left, right) : List.of();
-        ways.forEach(this::offer);
+        if (order.allows(left, right)) {
+            ways.forEach(this::offer);
+        }
         return !ways.isEmpty();
     }
 
     private void offer(Part made) {
+        if (!order.allows(made.covered())) {
+            return;
+        }
         Part part = matching.merged(made);
         // Its rows will at least be read, which counts against a part that is cheap only because it has put work off.
         Costed offered = new Costed(part, matching.cost(part) + (part.covered().size() < size ? 2 * part.size() : 0));

@@ -12,6 +12,7 @@ import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Hint;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -50,10 +51,7 @@ public final class MatchPlanner {
         conditions.addAll(differentRelationships(catalog, graph));
         Bounds.windows(written, graph).forEach(window -> conditions.add(Condition.implied(catalog, window)));
         Matching matching = new Matching(pattern.input(), graph, conditions, pattern.withPaths(demand), true);
-        Part listed = graph.hops().stream().anyMatch(Hop::isShortest)
-                ? ShortestPaths.plan(matching)
-                : JoinSearch.cheapest(matching);
-        Part matches = OverlapTerms.cheaperThan(listed, matching).orElse(listed);
+        Part matches = search(matching, match.hints());
         List<Expression> left = new ArrayList<>();
         for (Condition condition : conditions) {
             Variable failure = condition.failure();
@@ -73,6 +71,14 @@ public final class MatchPlanner {
                         .ofSingleRow(input.order().singleRow()
                                 && matching.relations().equals(Set.of(Part.INPUT))));
         return new Matched(pattern.buildPaths(rows), left);
+    }
+
+    private static Part search(Matching matching, List<Hint> hints) {
+        boolean hasShortest = matching.graph().hops().stream().anyMatch(Hop::isShortest);
+        return JoinSearch.following(hasShortest ? List.of() : hints, matching).orElseGet(() -> {
+            Part listed = hasShortest ? ShortestPaths.plan(matching) : JoinSearch.cheapest(matching);
+            return OverlapTerms.cheaperThan(listed, matching).orElse(listed);
+        });
     }
 
     private static List<Condition> differentRelationships(Catalog catalog, PatternGraph graph) {

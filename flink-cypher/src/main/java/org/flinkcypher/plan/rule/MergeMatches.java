@@ -49,7 +49,9 @@ final class MergeMatches implements Rule {
                                                 false,
                                                 patterns,
                                                 Expressions.both(first.where(), where),
-                                                first.position())),
+                                                first.position(),
+                                                Stream.concat(first.hints().stream(), second.hints().stream())
+                                                        .toList())),
                                         lets.stream())
                                 .toList()));
     }

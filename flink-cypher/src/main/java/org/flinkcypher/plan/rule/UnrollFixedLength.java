@@ -81,7 +81,12 @@ final class UnrollFixedLength implements Rule {
         patterns.set(patternIndex, new Pattern(pattern.path(), pattern.selector(), nodes, hops, pattern.scope()));
         rest.set(
                 0,
-                new Clause.Match(match.optional(), patterns, ((Clause.Match) rest.get(0)).where(), match.position()));
+                new Clause.Match(
+                        match.optional(),
+                        patterns,
+                        ((Clause.Match) rest.get(0)).where(),
+                        match.position(),
+                        match.hints()));
         if (surroundings.reads(hop.variable())
                 > reads(hop.variable(), clauses.subList(index, clauses.size())) - reads(hop.variable(), rest)) {
             rest.add(
