@@ -6,6 +6,8 @@ import java.util.stream.IntStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.dataflow.Dataflow;
+import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
@@ -36,8 +38,19 @@ public final class CypherJob {
                 .map(query -> new NamedQuery(query.getKey(), query.getValue()))
                 .toList();
         Dataflow dataflow = Planner.plan(named, graph.schema(), planOptions(graph, options));
+        // With no snapshot to wait for, the query is answered for now, as a batch query is.
+        boolean needsTime = dataflow.awaitsFirstSnapshot() && isTimeless(graph, options);
         return new CypherJob(
-                dataflow, SourcePlan.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()), options, false);
+                dataflow,
+                SourcePlan.forPlan(graph, options, dataflow.tables(), dataflow.readsClock()),
+                needsTime ? options.withUntil(System.currentTimeMillis()) : options,
+                false);
+    }
+
+    /** Whether the initial graph is the only snapshot. */
+    static boolean isTimeless(Graph graph, JobOptions options) {
+        return options.until() == Snapshots.INITIAL
+                && graph.schema().tables().stream().noneMatch(TableSchema::changing);
     }
 
     static PlanOptions planOptions(Graph graph, JobOptions options) {

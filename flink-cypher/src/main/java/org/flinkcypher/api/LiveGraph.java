@@ -1,5 +1,6 @@
 package org.flinkcypher.api;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,6 +31,7 @@ public final class LiveGraph {
     private final Dataflow dataflow;
     private final SourcePlan intake;
     private final RequestPlanner planner;
+    private final boolean isTimeless;
 
     /** @param plan gives the text of {@code explain} */
     public record Checked(ResultSchema schema, List<String> warnings, Supplier<String> plan) {}
@@ -40,6 +42,7 @@ public final class LiveGraph {
             throw new IllegalArgumentException("A live graph needs the options of a continuous job");
         }
         this.options = options;
+        isTimeless = CypherJob.isTimeless(graph, options);
         dataflow = Planner.planKeepingGraph(List.of(), graph.schema(), CypherJob.planOptions(graph, options));
         intake = SourcePlan.forPlan(graph, options, dataflow.tables(), true);
         planner = new RequestPlanner(
@@ -77,7 +80,12 @@ public final class LiveGraph {
      */
     public Checked check(QueryRequest request) {
         Dataflow plan = planner.plan(request, Snapshots.INITIAL);
-        return new Checked(ResultSchema.of(plan.results().get(0)), plan.warnings(), plan::explain);
+        List<String> warnings = new ArrayList<>(plan.warnings());
+        if (isTimeless && plan.awaitsFirstSnapshot()) {
+            warnings.add(
+                    "The query needs the clock's value, but nothing in this graph has a time, so its answer stays empty. Ask it as a one-off query.");
+        }
+        return new Checked(ResultSchema.of(plan.results().get(0)), warnings, plan::explain);
     }
 
     /**

@@ -18,6 +18,7 @@ import org.flinkcypher.error.QueryError;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.operator.ScanSpec;
+import org.flinkcypher.operator.TimedValueSpec;
 
 /**
  * The operators of a job, inputs first. A stage is all the steps at one depth of shuffles, which go from snapshot to
@@ -104,6 +105,12 @@ public record Dataflow(
     /** Whether the answer can change while the graph does not. */
     public boolean readsClock() {
         return steps.stream().anyMatch(step -> step.spec().readsClock());
+    }
+
+    /** Whether some query shows nothing of the initial graph, which has no time. */
+    public boolean awaitsFirstSnapshot() {
+        return steps.stream()
+                .anyMatch(step -> step.spec() instanceof TimedValueSpec timed && timed.awaitsFirstSnapshot());
     }
 
     public String explain() {

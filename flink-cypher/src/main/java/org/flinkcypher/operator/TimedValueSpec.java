@@ -36,10 +36,15 @@ public record TimedValueSpec(
         int width, List<Integer> operands, Expression value, Expression probe, Expression flipsOnly, long every)
         implements OperatorSpec {
     /** What the clock reads before the first snapshot. */
-    private static final long EARLIEST = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
+    public static final long EARLIEST = Instant.parse("0001-01-01T00:00:00Z").toEpochMilli();
 
     private static final long LATEST = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
     private static final int MOST_REMEMBERED = 4096;
+
+    /** Whether every row's value is a stand-in until the first snapshot. */
+    public boolean awaitsFirstSnapshot() {
+        return flipsOnly.equals(Expression.FALSE);
+    }
 
     @Override
     public Operator create(OperatorContext context) {

@@ -6,6 +6,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -124,6 +125,24 @@ class ClockTest {
     """)
     void explainSaysWhatItCosts(String expression, String cost) {
         assertThat(plan("MATCH (n) RETURN " + expression).explain()).contains(cost);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            RETURN date().year - n.day.year => 0
+            WHERE date().year - n.day.year + date().month < 18 RETURN count(*) => 0
+            WHERE n.day > date() RETURN n.v => 1
+            """)
+    void theInitialGraphShowsNoAnswerThatNeedsTheClocksValue(String rest, int initialRows) {
+        TestGraph graph = TestGraph.open();
+        graph.addNode(List.of(), Map.of("day", LocalDate.parse("2031-06-01")));
+        Run run = new Run("MATCH (n) " + rest, graph);
+        graph.addNode(List.of(), Map.of("day", LocalDate.parse("2031-07-01")));
+        run.advance(graph, true);
+        assertThat(run.answerAt(Snapshots.INITIAL)).hasSize(initialRows);
+        assertThat(run.answerAt(FIRST))
+                .isEqualTo(HashMultiset.create(NaiveEvaluator.answer(
+                        Binder.bind("MATCH (n) " + rest), graph, Map.of(), FIRST, Effort.unlimited())));
     }
 
     private static void put(TestGraph graph, long id, Dice dice) {

@@ -46,6 +46,7 @@ public final class QueryPlanner {
                                 .orElseGet(() -> Rows.unit(catalog)),
                         query.clauses(),
                         Demand.of(Demand.Use.ROWS, returned));
+        rows = TimedValues.withheldUntilFirstSnapshot(rows);
         List<Query.Column> columns = new ArrayList<>();
         for (Query.Column column : query.columns()) {
             Variable result = catalog.fresh(column.name(), columnTypes.get(columns.size()));

@@ -1,5 +1,7 @@
 package org.flinkcypher.plan.clause;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import java.util.List;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
@@ -10,10 +12,12 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.TimedValueSpec;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
@@ -58,6 +62,32 @@ final class TimedValues {
         return new Lowered(
                 lowered.rows().with(lowered.rows().plan().timed(timed)),
                 new Case(List.of(EarlyTests.raise(failure, written)), List.of(new Read(value)), Expression.NULL));
+    }
+
+    /**
+     * The initial graph has no time, so an answer that needs the clock's value, and not only comparisons with it, would be wrong
+     * there. Its rows then wait for the first snapshot.
+     */
+    static Rows withheldUntilFirstSnapshot(Rows result) {
+        if (Streams.stream(Traverser.forGraph(Plan::inputs).depthFirstPreOrder(result.plan()))
+                .noneMatch(plan -> plan.node() instanceof Node.TimedValue timed
+                        && timed.flipsOnly().equals(Expression.FALSE))) {
+            return result;
+        }
+        Catalog catalog = result.catalog();
+        Variable now = catalog.fresh("now", Type.INTEGER);
+        Variable started = catalog.fresh("started", Type.BOOLEAN);
+        Expression hasTime = new Operate(Operation.GREATER, new Read(now), new Literal(TimedValueSpec.EARLIEST));
+        Node.TimedValue waiting = new Node.TimedValue(
+                "holds the answer back until the first snapshot",
+                now,
+                hasTime,
+                hasTime,
+                Expression.FALSE,
+                result.target().every(),
+                started,
+                catalog.fresh("", Type.STORED));
+        return result.with(result.plan().timed(waiting).filter(new Read(started), 1));
     }
 
     /** A probe is evaluated many times for each row, and a map of fields is slow to read. */
