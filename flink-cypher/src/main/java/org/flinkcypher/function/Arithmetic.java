@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.temporal.Temporal;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Operation;
@@ -14,7 +16,7 @@ import org.flinkcypher.value.PointValue;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
-/** {@code + - * / % ^} on numbers, text, lists and temporal values. An integer that overflows is an error. A
+/** {@code + - * / % ^} on numbers, text, lists, maps and temporal values. An integer that overflows is an error. A
  * decimal makes the result one, except in a power or beside a float that is not finite. */
 public final class Arithmetic {
     private Arithmetic() {}
@@ -83,6 +85,8 @@ public final class Arithmetic {
                 String end = ValueText.of(right);
                 Limits.checkStringLength((long) start.length() + end.length());
                 return start.concat(end);
+            } else if (left instanceof Map && right instanceof Map) {
+                return Objects.requireNonNull(Containers.merge(new Object[] {left, right}));
             } else if (left instanceof DurationValue duration && right instanceof Temporal time) {
                 return Durations.addTo(time, duration);
             }

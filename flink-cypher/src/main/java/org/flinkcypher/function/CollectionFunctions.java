@@ -4,22 +4,18 @@ import static org.flinkcypher.function.Accepts.ANY;
 import static org.flinkcypher.function.Accepts.BOOLEAN;
 import static org.flinkcypher.function.Accepts.INTEGER;
 import static org.flinkcypher.function.Accepts.LIST;
-import static org.flinkcypher.function.Accepts.STRING;
 import static org.flinkcypher.function.ScalarFunction.optional;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.Stats;
 import com.google.common.primitives.Ints;
-import java.text.Collator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -407,8 +403,6 @@ final class CollectionFunctions {
     static Type sameItems(List<Type> types) {
         return Type.listOf(types.get(0).item());
     }
-
-    
 
     /** A list of anything that the arguments hold. */
     private static Type mixed(List<Type> types) {

@@ -25,7 +25,9 @@ public final class Comparison {
             return equal == null ? null : Boolean.valueOf(equal == (operation == Operation.EQUAL));
         }
         int order = compare(left, right);
-        return order == UNKNOWN ? null : Boolean.valueOf(order != APART && holds(operation, order));
+        // Equal durations or points are <= each other, but whether one is less stays unknown.
+        boolean onlyEqual = order == 0 && hasNoOrder(left) && !holds(operation, order);
+        return (order == UNKNOWN || onlyEqual) ? null : Boolean.valueOf(order != APART && holds(operation, order));
     }
 
     /** Whether the comparison holds of operands in that order. */
@@ -41,12 +43,16 @@ public final class Comparison {
         };
     }
 
+    private static boolean hasNoOrder(@Nullable Object value) {
+        return value instanceof DurationValue || value instanceof PointValue;
+    }
+
     private static int compare(@Nullable Object left, @Nullable Object right) {
         if (left instanceof Number a && right instanceof Number b) {
             return Equality.isNaN(a) || Equality.isNaN(b) ? APART : Ordering.compareNumbers(a, b);
         } else if (left == null || ValueKind.of(left) != ValueKind.of(right)) {
             return UNKNOWN;
-        } else if (left instanceof DurationValue || left instanceof PointValue) {
+        } else if (hasNoOrder(left)) {
             return left.equals(right) ? 0 : UNKNOWN;
         } else if (left instanceof List<?> a && right instanceof List<?> b) {
             for (int i = 0; i < Math.min(a.size(), b.size()); i++) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.function.Function;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.value.Decimals;
+import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.Entity;
 import org.flinkcypher.value.Equality;
 import org.flinkcypher.value.NodeValue;
@@ -79,7 +81,12 @@ public final class Containers {
         } else if (target instanceof List<?> list && Decimals.narrowed(index) instanceof Long position) {
             long at = position < 0 ? position + list.size() : position;
             return at >= 0 && at < list.size() ? list.get((int) at) : null;
-        } else if ((target instanceof Map || target instanceof Entity) && index instanceof String key) {
+        } else if ((target instanceof Map
+                        || target instanceof Entity
+                        || target instanceof TemporalAccessor
+                        || target instanceof DurationValue
+                        || target instanceof PointValue)
+                && index instanceof String key) {
             return property(target, key);
         }
         throw new EvaluationException(
@@ -131,6 +138,21 @@ public final class Containers {
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < keysAndValues.length; i += 2) {
             map.put(keysAndValues[i], keysAndValues[i + 1]);
+        }
+        return map;
+    }
+
+    static Object mapOfPairs(Object pairs) {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (Object item : items(pairs)) {
+            if (item instanceof List<?> pair) {
+                if (!(pair.get(0) instanceof String key)) {
+                    throw new EvaluationException(
+                            ErrorCode.TYPE_MISMATCH,
+                            "A map's key must be a string, but is " + ValueText.describe(pair.get(0)));
+                }
+                map.put(key, pair.get(1));
+            }
         }
         return map;
     }

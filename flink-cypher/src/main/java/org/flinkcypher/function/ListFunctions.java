@@ -13,6 +13,7 @@ import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.value.Decimals;
 import org.flinkcypher.value.Equality;
+import org.flinkcypher.value.PathValue;
 import org.flinkcypher.value.ValueKind;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,11 @@ final class ListFunctions {
                         List.of(STRING_OR_LIST.or("a string, a list or a map", ValueKind.MAP)),
                         Type.BOOLEAN,
                         a -> a[0] instanceof Map<?, ?> map ? map.isEmpty() : size(a[0]) == 0),
+                new ScalarFunction(
+                        "cardinality",
+                        List.of(LIST.or("a list, a map or a path", ValueKind.MAP, ValueKind.PATH)),
+                        Type.INTEGER,
+                        a -> cardinality(a[0])),
                 new ScalarFunction("valueType", List.of(ANY), Type.STRING, a -> ValueTypes.describe(a[0]))
                         .seeingNulls(),
                 new ScalarFunction("head", List.of(LIST), t -> t.get(0).item(), a -> Containers.index(a[0], 0L)),
@@ -71,6 +77,13 @@ final class ListFunctions {
 
     private static long size(Object value) {
         return value instanceof String string ? string.codePointCount(0, string.length()) : ((List<?>) value).size();
+    }
+
+    private static long cardinality(Object value) {
+        if (value instanceof PathValue path) {
+            return (long) path.nodes().size() + path.relationships().size();
+        }
+        return value instanceof Map<?, ?> map ? map.size() : size(value);
     }
 
     private static Object reverse(Object value) {

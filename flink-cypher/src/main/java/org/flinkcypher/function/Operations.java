@@ -53,6 +53,7 @@ public final class Operations {
             case SLICE -> a -> Containers.slice(a[0], a[1], a[2]);
             case LIST -> Containers::list;
             case MAP -> Containers::map;
+            case MAP_OF_PAIRS -> unary(Containers::mapOfPairs);
             case MERGE_MAPS -> Containers::merge;
             case OTHER_ENTRIES -> Containers::otherEntries;
             case NODE -> EntityValues::node;
@@ -66,6 +67,8 @@ public final class Operations {
             case HAS_TYPE -> a -> ValueTypes.has(a[0], (List<?>) Objects.requireNonNull(a[1]));
             case LABEL_NAMES -> a -> Containers.labelNames(a[0]);
             case ALL_REDUCE -> a -> Containers.index(a[0], 1L);
+            case READING -> a -> IsoText.reading(a[0], ((Number) Objects.requireNonNull(a[1])).intValue());
+            case READING_KEY -> unary(IsoText::key);
             case JOIN_KEY -> a -> Equality.joinKey(a[0]);
             case CANONICAL -> a -> Equality.canonical(a[0]);
             case FINGERPRINT -> Operations::fingerprint;

@@ -1,17 +1,19 @@
 package org.flinkcypher.function;
-import java.util.Comparator;
+
+import static org.flinkcypher.function.Accepts.INTEGER;
+import static org.flinkcypher.function.Accepts.LIST;
+import static org.flinkcypher.function.Accepts.STRING;
+import static org.flinkcypher.function.CollectionFunctions.list;
+import static org.flinkcypher.function.ScalarFunction.optional;
+
 import java.text.Collator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.flinkcypher.value.ValueText;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.flinkcypher.value.Ordering;
-import static org.flinkcypher.function.ScalarFunction.optional;
-import static org.flinkcypher.function.CollectionFunctions.list;
-import static org.flinkcypher.function.Accepts.INTEGER;
-import static org.flinkcypher.function.Accepts.STRING;
-import static org.flinkcypher.function.Accepts.LIST;
+import org.flinkcypher.value.ValueText;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of Cypher 25 and APOC that sort a list, or take its least or greatest item. */
 final class SortFunctions {
@@ -23,12 +25,26 @@ final class SortFunctions {
                 choosing("coll.min", a -> Containers.index(sorted(a[0]), 0L)),
                 choosing("coll.max", a -> Containers.index(sorted(a[0]), -1L)),
                 choosing("apoc.coll.min", a -> Containers.index(sorted(a[0]), 0L)),
-                choosing("apoc.coll.max", a -> list(a[0]).stream().filter(Objects::nonNull).max(Ordering.ORDER).orElse(null)),
+                choosing(
+                        "apoc.coll.max",
+                        a -> list(a[0]).stream()
+                                .filter(Objects::nonNull)
+                                .max(Ordering.ORDER)
+                                .orElse(null)),
                 sorting("apoc.coll.sort", List.of(LIST), a -> sorted(a[0])).forNull(List.of()),
-                sorting("apoc.coll.sortText", List.of(LIST), a -> sorted(a[0], Comparator.comparing(ValueText::of, Collator.getInstance(Locale.ENGLISH)))).forNull(List.of()),
+                sorting(
+                                "apoc.coll.sortText",
+                                List.of(LIST),
+                                a -> sorted(
+                                        a[0],
+                                        Comparator.comparing(ValueText::of, Collator.getInstance(Locale.ENGLISH))))
+                        .forNull(List.of()),
                 sortingByKey("apoc.coll.sortMaps"),
                 sortingByKey("apoc.coll.sortNodes"),
-                sorting("apoc.coll.sortMulti", List.of(LIST, LIST, INTEGER, INTEGER), SortFunctions::sortMulti).requiring(1).forNull(List.of()).readingProperties());
+                sorting("apoc.coll.sortMulti", List.of(LIST, LIST, INTEGER, INTEGER), SortFunctions::sortMulti)
+                        .requiring(1)
+                        .forNull(List.of())
+                        .readingProperties());
     }
 
     static List<?> sorted(@Nullable Object items) {
@@ -40,7 +56,9 @@ final class SortFunctions {
     }
 
     private static ScalarFunction sortingByKey(String name) {
-        return sorting(name, List.of(LIST, STRING), a -> sorted(a[0], byKey(a[1]))).forNull(List.of()).readingProperties();
+        return sorting(name, List.of(LIST, STRING), a -> sorted(a[0], byKey(a[1])))
+                .forNull(List.of())
+                .readingProperties();
     }
 
     private static ScalarFunction choosing(String name, ScalarFunction.Body body) {

@@ -10,6 +10,7 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
@@ -75,6 +76,18 @@ final class StringFunctions {
                         Type.listOf(Type.STRING),
                         a -> split((String) a[0], Containers.items(a[1]))),
                 new ScalarFunction(
+                        "string.indexOf",
+                        List.of(STRING, STRING),
+                        Type.INTEGER,
+                        a -> indexOf((String) a[0], (String) a[1])),
+                new ScalarFunction(
+                        "string.join",
+                        List.of(Accepts.LIST, STRING),
+                        Type.STRING,
+                        a -> TextFunctions.join(strings("string.join", (List<?>) a[0]), (String) a[1])),
+                new ScalarFunction(
+                        "string.regexReplace", List.of(STRING, STRING, STRING), Type.STRING, TextFunctions::replace),
+                new ScalarFunction(
                                 "randomUUID",
                                 List.of(),
                                 Type.STRING,
@@ -129,6 +142,25 @@ final class StringFunctions {
         return text.codePointCount(0, text.length());
     }
 
+    private static long indexOf(String text, String search) {
+        int at = text.indexOf(search);
+        return at < 0 ? -1 : text.codePointCount(0, at);
+    }
+
+    /** The items that are not null. */
+    private static List<String> strings(String function, List<?> items) {
+        List<String> strings = new ArrayList<>();
+        for (Object item : items) {
+            if (item instanceof String string) {
+                strings.add(string);
+            } else if (item != null) {
+                throw new EvaluationException(
+                        ErrorCode.TYPE_MISMATCH, function + "() expects strings, but got " + ValueText.describe(item));
+            }
+        }
+        return strings;
+    }
+
     private static String cut(String text, long start, long length) {
         long available = length(text) - start;
         if (available <= 0) {
@@ -157,16 +189,10 @@ final class StringFunctions {
 
     /** An empty delimiter splits between all characters. */
     private static @Nullable List<String> split(String text, List<?> given) {
-        List<String> delimiters = new ArrayList<>();
-        for (Object delimiter : given) {
-            if (delimiter == null) {
-                return null;
-            } else if (!(delimiter instanceof String)) {
-                throw new EvaluationException(
-                        ErrorCode.TYPE_MISMATCH, "split() expects strings, but got " + ValueText.describe(delimiter));
-            }
-            delimiters.add((String) delimiter);
+        if (given.stream().anyMatch(Objects::isNull)) {
+            return null;
         }
+        List<String> delimiters = strings("split", given);
         boolean everywhere = delimiters.removeIf(String::isEmpty);
         List<String> parts = new ArrayList<>();
         int from = 0;

@@ -1,5 +1,8 @@
 package org.flinkcypher.function;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,15 +29,24 @@ import org.jspecify.annotations.Nullable;
 final class TemporalFields {
     private static final List<String> FRACTIONS = List.of("millisecond", "microsecond", "nanosecond");
 
+    /** As in Neo4j, a part that is null has its first value. */
+    private static final ImmutableMap<String, Long> FOR_NULL = ImmutableMap.<String, Long>builder()
+            .putAll(Maps.toMap(
+                    List.of("quarter", "month", "week", "day", "ordinalday", "dayofweek", "dayofquarter"),
+                    unused -> 1L))
+            .putAll(Maps.toMap(Iterables.concat(List.of("year", "hour", "minute", "second"), FRACTIONS), unused -> 0L))
+            .buildOrThrow();
+
     private final Map<String, Object> fields = new HashMap<>();
 
     TemporalFields(Map<?, ?> given) {
         for (Object key : new TreeSet<Object>(given.keySet())) {
-            Object value = given.get(key);
+            String name = key.toString().toLowerCase(Locale.ROOT);
+            Object value = given.get(key) != null ? given.get(key) : FOR_NULL.get(name);
             if (value == null) {
                 throw new DateTimeException("the field " + ValueText.brief(key) + " is null");
             }
-            fields.put(key.toString().toLowerCase(Locale.ROOT), value);
+            fields.put(name, value);
         }
     }
 

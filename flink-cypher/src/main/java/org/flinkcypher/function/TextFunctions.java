@@ -280,7 +280,7 @@ final class TextFunctions {
         return value instanceof Temporal ? value.toString() : ValueText.of(value);
     }
 
-    private static String join(List<String> parts, String delimiter) {
+    static String join(List<String> parts, String delimiter) {
         Limits.checkStringLength(parts.stream()
                 .mapToLong(part -> (long) part.length() + delimiter.length())
                 .sum());
@@ -312,7 +312,7 @@ final class TextFunctions {
                         .toArray());
     }
 
-    private static Object replace(Object[] a) {
+    static Object replace(Object[] a) {
         return Regex.apply(a[0], a[1], (pattern, text) -> {
             StringBuilder result = new StringBuilder();
             Matcher matcher = pattern.matcher(text);

@@ -35,6 +35,8 @@ public enum Operation {
     LIST("list"),
     /** A map from operands that alternate between key and value. A later key replaces an earlier one. */
     MAP("map"),
+    /** A map from a list of keys and values in pairs, less the items that are null. A later key replaces an earlier one. */
+    MAP_OF_PAIRS("ofPairs"),
     /** The entries of its first operand (a map, node or relationship) under those of its second; null for null. */
     MERGE_MAPS("mergeMaps"),
     /** The entries of a map whose keys are not in a list; null if there are none. */
@@ -61,6 +63,10 @@ public enum Operation {
     START_ID("startId"),
     /** The id of a relationship's end node. */
     END_ID("endId"),
+    /** The temporal value that ISO 8601 text may stand for, by its rank from 0, and so for each item of a list. Anything else stays. */
+    READING("reading"),
+    /** The same for a temporal value and the text that may stand for it. Any other value stays. */
+    READING_KEY("readingKey"),
     /** A value that is identical for operands that are {@code =}, and null for one that equals nothing. */
     JOIN_KEY("joinKey"),
     /** A value that is identical for operands that {@code DISTINCT} takes as the same. */

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -97,11 +98,14 @@ public final class Planner {
     record Filled(Query query, Map<String, Variable> bindings, Target target, Variables variables) {
         static Filled of(Query bound, Statistics statistics, PlanOptions options, boolean overKeptGraph) {
             boolean continuous = options.mode() == Mode.CONTINUOUS;
-            boolean hasBindings =
-                    !statistics.schema().tables(TableSchema.Kind.BINDINGS).isEmpty();
+            TableSchema bindings = Iterables.getFirst(statistics.schema().tables(TableSchema.Kind.BINDINGS), null);
             Variables variables = new Variables(bound.variableCount());
-            Constants constants =
-                    new Constants(options.parameters(), hasBindings, continuous ? null : options.now(), variables);
+            Constants constants = new Constants(
+                    options.parameters(),
+                    bindings,
+                    continuous ? null : options.now(),
+                    variables,
+                    new SchemaUse(bound, statistics.schema())::propertyType);
             Target target = new Target(
                     statistics,
                     continuous,

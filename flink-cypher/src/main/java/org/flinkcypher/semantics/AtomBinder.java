@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.antlr.v4.runtime.Token;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
@@ -28,6 +29,7 @@ import org.flinkcypher.syntax.grammar.CypherParser.IterationContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ListComprehensionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ListContext;
 import org.flinkcypher.syntax.grammar.CypherParser.LiteralContext;
+import org.flinkcypher.syntax.grammar.CypherParser.MapComprehensionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.MapEntryContext;
 import org.flinkcypher.syntax.grammar.CypherParser.MapLiteralContext;
 import org.flinkcypher.syntax.grammar.CypherParser.MapProjectionContext;
@@ -39,6 +41,7 @@ import org.flinkcypher.syntax.grammar.CypherParser.ReadContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ReductionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.SearchedWhenContext;
 import org.flinkcypher.syntax.grammar.CypherParser.SimpleWhenContext;
+import org.flinkcypher.syntax.grammar.CypherParser.TemplateContext;
 import org.flinkcypher.syntax.grammar.CypherParser.TrimmingContext;
 import org.flinkcypher.syntax.grammar.CypherParser.VariableContext;
 
@@ -84,6 +87,11 @@ final class AtomBinder {
             return conditional.subject == null ? searchedCase(conditional) : simpleCase(conditional);
         } else if (atom instanceof ListComprehensionContext comprehension) {
             return comprehension(comprehension);
+        } else if (atom instanceof MapComprehensionContext comprehension) {
+            return new MapComprehensionBinder(symbols, scope, comprehension)
+                    .bind(expressions.bind(comprehension.iteration().expression()));
+        } else if (atom instanceof TemplateContext template) {
+            return symbols.below(template.getChildCount(), template, () -> template(template));
         } else if (atom instanceof QuantifiedContext quantified) {
             return quantified(quantified);
         } else if (atom instanceof ReductionContext reduction) {
@@ -105,6 +113,25 @@ final class AtomBinder {
             case CypherParser.FALSE -> Expression.FALSE;
             default -> Expression.NULL;
         };
+    }
+
+    /** Its pieces of text, with what {@code toString()} gives for each hole between them. */
+    private Expression template(TemplateContext template) {
+        Expression text = new Literal(Literals.string(template.getStart()));
+        for (int i = 0; i < template.expression().size(); i++) {
+            ExpressionContext hole = template.expression(i);
+            Expression value = expressions.bind(hole);
+            TypeChecks.require(
+                    value, "A value in a string", hole, Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.TEMPORAL);
+            Token after = i < template.TEMPLATE_MIDDLE().size()
+                    ? template.TEMPLATE_MIDDLE(i).getSymbol()
+                    : template.getStop();
+            text = new Operate(
+                    Operation.ADD,
+                    new Operate(Operation.ADD, text, symbols.placed(new Expression.Call("tostring", value), hole)),
+                    new Literal(Literals.string(after)));
+        }
+        return text;
     }
 
     private Expression read(ReadContext read) {

@@ -22,6 +22,7 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.syntax.Literals;
 import org.flinkcypher.syntax.Tokens;
+import org.flinkcypher.syntax.grammar.CypherParser;
 import org.flinkcypher.syntax.grammar.CypherParser.ChainContext;
 import org.flinkcypher.syntax.grammar.CypherParser.GroupContext;
 import org.flinkcypher.syntax.grammar.CypherParser.PathContext;
@@ -228,10 +229,15 @@ final class ChainBinder {
     /** Any path will do for {@code ANY}, so the shortest are taken. */
     private Clause.Selection selection() {
         SelectorContext selector = written.selector();
+        boolean groupsAfterMode = written.pathMode() != null && written.pathMode().groups != null;
+        if (groupsAfterMode && (selector == null || selector.getStart().getType() != CypherParser.SHORTEST)) {
+            throw invalid(written.pathMode(), "GROUPS belongs to SHORTEST, as in SHORTEST 2 GROUPS");
+        }
         if (selector == null || (selector.ALL() != null && selector.SHORTEST() == null)) {
             return Clause.Selection.ALL;
         }
-        boolean groups = selector.ALL() != null || selector.GROUP() != null || selector.GROUPS() != null;
+        boolean groups =
+                groupsAfterMode || selector.ALL() != null || selector.GROUP() != null || selector.GROUPS() != null;
         PathCountContext given = selector.pathCount();
         if (given == null && !groups && selector.ANY() == null) {
             throw invalid(selector, "SHORTEST needs a number of paths, as in SHORTEST 1");

@@ -144,7 +144,8 @@ record ExpressionBinder(
             return test(left, test.textOrNullTest());
         }
         if (test.labelUnion() != null) {
-            return hasLabels(left, test.labelUnion(), () -> Labels.of(test.labelUnion()), test);
+            Expression holds = hasLabels(left, test.labelUnion(), () -> Labels.of(test.labelUnion()), test);
+            return test.NOT() == null ? holds : new Operate(Operation.NOT, holds);
         }
         Expression right = sum(test.sum());
         if (test.IN() != null) {
@@ -156,6 +157,12 @@ record ExpressionBinder(
     Expression test(Expression left, TextOrNullTestContext test) {
         if (test.NULL() != null) {
             return new Operate(test.NOT() == null ? Operation.IS_NULL : Operation.IS_NOT_NULL, left);
+        }
+        if (test.CHRONOLOGY() != null) {
+            String word = test.CHRONOLOGY().getText().toLowerCase(Locale.ROOT);
+            Expression holds = new Expression.Call(
+                    word.matches("before|after") ? "is" + word : "issame" + word, left, sum(test.sum()));
+            return test.NOT() == null ? holds : new Operate(Operation.NOT, holds);
         }
         if (test.sum() != null) {
             return symbols.placed(new Operate(operation(test.getStart()), left, sum(test.sum())), test);

@@ -11,7 +11,7 @@ import org.flinkcypher.error.QueryException;
 
 /** Says what a function or procedure of Neo4j's world that we lack is for, and what comes nearest to it here. */
 final class Missing {
-    /** By the start of the name, in lower case. The first that fits is taken. */
+    /** By the start of the name, in lower case and with a bracket after it. The first that fits is taken. */
     private static final ImmutableMap<String, String> ADVICE = ImmutableMap.<String, String>builder()
             .put(
                     "gds.similarity.",
@@ -42,6 +42,20 @@ final class Missing {
                     List.of("db.create", "apoc.create.", "apoc.merge.", "apoc.refactor.", "apoc.periodic.", "apoc.do."),
                     unused -> "it writes, and the graph changes only through its streams"))
             .put("vector", "there is no VECTOR type. vector.similarity.cosine() and .euclidean() take lists of numbers")
+            .putAll(Maps.toMap(
+                    List.of("uuid(", "uuid."),
+                    unused -> "there is no UUID type. A UUID is a string, as randomUUID() gives it"))
+            .putAll(Maps.toMap(
+                    List.of("file(", "linenumber("),
+                    unused -> "it belongs to LOAD CSV. Name the file in the graph definition"))
+            .putAll(Maps.toMap(
+                    List.of("graph.", "db.namefromelementid(", "dbms.", "abac."),
+                    unused -> "a job reads one graph, and has no databases or users"))
+            .putAll(
+                    Maps.toMap(
+                            List.of("genai.", "ai."),
+                            unused ->
+                                    "a query calls no outside service. Store embeddings as lists, for vector.similarity.cosine()"))
             .put("drasi.true", "write HELD FOR and a duration after the match")
             .buildOrThrow();
 
@@ -49,7 +63,7 @@ final class Missing {
 
     static Optional<QueryException> refusal(String name, ParserRuleContext place) {
         return ADVICE.entrySet().stream()
-                .filter(entry -> name.toLowerCase(Locale.ROOT).startsWith(entry.getKey()))
+                .filter(entry -> (name.toLowerCase(Locale.ROOT) + "(").startsWith(entry.getKey()))
                 .findFirst()
                 .map(entry -> Faults.at(
                         ErrorCode.NOT_SUPPORTED,

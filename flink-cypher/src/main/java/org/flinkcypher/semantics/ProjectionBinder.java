@@ -1,6 +1,8 @@
 package org.flinkcypher.semantics;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -10,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.flinkcypher.error.ErrorCode;
+import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
@@ -21,6 +24,7 @@ import org.flinkcypher.semantics.QueryBinder.Role;
 import org.flinkcypher.syntax.Tokens;
 import org.flinkcypher.syntax.grammar.CypherParser.AtomContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ExpressionContext;
+import org.flinkcypher.syntax.grammar.CypherParser.GroupingContext;
 import org.flinkcypher.syntax.grammar.CypherParser.MapProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionContext;
 import org.flinkcypher.syntax.grammar.CypherParser.ProjectionItemContext;
@@ -50,8 +54,13 @@ final class ProjectionBinder {
     /** The same for all items by their text, since two subqueries are never equal once bound. */
     private final Map<List<String>, Variable> columnsByText = new HashMap<>();
 
+    /** The aggregates that a {@code DISTINCT} after {@code GROUP BY} has left behind. */
+    private final Set<Variable> dropped = new HashSet<>();
+
     private Scope output;
     private boolean grouped;
+    /** Whether {@code GROUP BY} lists the keys. */
+    private boolean namesKeys;
 
     ProjectionBinder(SymbolTable symbols, Scope input, List<Clause> clauses) {
         this.symbols = symbols;
@@ -133,14 +142,22 @@ final class ProjectionBinder {
 
     private List<Query.Column> project(ProjectionContext projection, List<Item> items) {
         List<Clause.Aggregation> aggregates = aggregations.close();
-        grouped = !aggregates.isEmpty() || projection.DISTINCT() != null;
+        GroupingContext grouping = projection.grouping();
+        namesKeys = grouping != null && grouping.ALL() == null;
+        grouped = !aggregates.isEmpty() || projection.DISTINCT() != null || grouping != null;
         Map<String, Variable> variables = new HashMap<>();
         Set<Variable> keyVariables = new LinkedHashSet<>();
-        for (Item item : items) {
-            if (!item.aggregating()) {
-                Variable key = let(item, item.value());
-                keys.putIfAbsent(item.value(), key);
-                keyVariables.add(key);
+        List<Item> keyItems = namesKeys
+                ? grouping.expression().stream()
+                        .map(key -> keyItem(key, items))
+                        .distinct()
+                        .toList()
+                : items.stream().filter(item -> !item.aggregating()).toList();
+        for (Item item : keyItems) {
+            Variable key = let(item, item.value());
+            keys.putIfAbsent(item.value(), key);
+            keyVariables.add(key);
+            if (items.contains(item)) {
                 variables.put(item.name(), key);
             }
         }
@@ -148,7 +165,16 @@ final class ProjectionBinder {
             if (items.isEmpty()) {
                 keyVariables.add(let(new Item("", Expression.TRUE, false, projection), Expression.TRUE));
             }
-            clauses.add(new Clause.Aggregate(List.copyOf(keyVariables), aggregates));
+            // The one group of GROUP BY () is there even without rows, as that of an aggregate is.
+            clauses.add(new Clause.Aggregate(
+                    List.copyOf(keyVariables),
+                    keyVariables.isEmpty() && aggregates.isEmpty()
+                            ? List.of(new Clause.Aggregation(
+                                    symbols.variable("", Type.INTEGER, projection),
+                                    AggregateFunction.COUNT,
+                                    false,
+                                    List.of()))
+                            : aggregates));
             symbols.noteKeys(keyVariables);
         }
         List<Query.Column> columns = new ArrayList<>();
@@ -157,10 +183,39 @@ final class ProjectionBinder {
                     item.name(), name -> let(item, afterGrouping(item.value(), true, item.place())));
             columns.add(new Query.Column(item.name(), variable));
         }
+        List<Variable> shown =
+                columns.stream().map(Query.Column::variable).distinct().toList();
+        if (projection.DISTINCT() != null && !shown.containsAll(keyVariables)) {
+            clauses.add(new Clause.Aggregate(shown, List.of()));
+            symbols.noteKeys(shown);
+            keys.clear();
+            Streams.forEachPair(
+                    items.stream(), columns.stream(), (item, column) -> keys.put(item.value(), column.variable()));
+            aggregates.forEach(aggregate -> dropped.add(aggregate.result()));
+            dropped.removeAll(shown);
+        }
         output = input.with(columns);
         noteTexts(items, columns);
         Paging.bind(projection.paging(), this::sortKey, new ExpressionBinder(symbols, output), clauses);
         return List.copyOf(columns);
+    }
+
+    /** The item that a key of {@code GROUP BY} names or repeats, or else one that is not shown. */
+    private Item keyItem(ExpressionContext key, List<Item> items) {
+        Item found = items.stream()
+                .filter(item -> Tokens.loneAtom(key) instanceof ReadContext alias
+                        && item.name().equals(Tokens.name(alias)))
+                .findFirst()
+                .or(() -> items.stream()
+                        .filter(item -> item.place() instanceof ProjectionItemContext written
+                                && Tokens.words(written.expression()).equals(Tokens.words(key)))
+                        .findFirst())
+                .orElseGet(
+                        () -> new Item(Tokens.source(key), new ExpressionBinder(symbols, input).bind(key), false, key));
+        if (found.aggregating()) {
+            throw Faults.at(ErrorCode.INVALID_AGGREGATION, key, "GROUP BY cannot name an aggregate");
+        }
+        return found;
     }
 
     private Variable let(Item item, Expression value) {
@@ -199,8 +254,12 @@ final class ProjectionBinder {
         if (!grouped) {
             return expression;
         }
-        Expression rewritten = overKeys(expression, aggregating);
+        Expression rewritten = overKeys(expression, aggregating && !namesKeys);
         Set<Variable> read = Expressions.variables(rewritten);
+        if (!Collections.disjoint(read, dropped)) {
+            throw Faults.at(
+                    ErrorCode.INVALID_AGGREGATION, place, "After DISTINCT, only the listed columns can be read");
+        }
         new TreeMap<>(input.own()).forEach((name, variable) -> {
             if (read.contains(variable)
                     && !keys.containsValue(variable)
@@ -208,11 +267,14 @@ final class ProjectionBinder {
                 throw Faults.at(
                         ErrorCode.INVALID_AGGREGATION,
                         place,
-                        aggregating
-                                ? "This expression mixes an aggregate with " + Faults.quoted(name)
-                                        + ", which is not a grouping key. Compute the key in a WITH first"
-                                : "Variable " + Faults.quoted(name)
-                                        + " cannot be read after DISTINCT or an aggregate: only the listed columns can");
+                        namesKeys
+                                ? "Variable " + Faults.quoted(name)
+                                        + " is read outside an aggregate and the keys of GROUP BY"
+                                : aggregating
+                                        ? "This expression mixes an aggregate with " + Faults.quoted(name)
+                                                + ", which is not a grouping key. Compute the key in a WITH first"
+                                        : "Variable " + Faults.quoted(name)
+                                                + " cannot be read after DISTINCT or an aggregate: only the listed columns can");
             }
         });
         return rewritten;

@@ -175,6 +175,9 @@ final class QueryBinder {
             symbols.countClause(query.returnClause());
             columns = new ProjectionBinder(symbols, scope, clauses).returning(query.returnClause(), role);
         } else if (query.FINISH() != null) {
+            if (role == Role.EXISTS || role == Role.COUNT) {
+                throw Faults.at(ErrorCode.INVALID_CLAUSE, query, role + " { } cannot end with FINISH");
+            }
             clauses.add(new Clause.Filter(Expression.FALSE));
         } else if (role == Role.TOP
                 && query.clause().stream().skip(1).allMatch(clause -> clause.paging() != null)

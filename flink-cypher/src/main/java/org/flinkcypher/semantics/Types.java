@@ -110,16 +110,16 @@ public final class Types {
             case INDEX -> entry(infer(operands.get(0)));
             case SLICE -> Type.listOf(infer(operands.get(0)).item());
             case LIST -> Type.listOf(anyOf(operands));
-            case MAP, MERGE_MAPS, OTHER_ENTRIES -> Type.MAP;
+            case MAP, MAP_OF_PAIRS, MERGE_MAPS, OTHER_ENTRIES -> Type.MAP;
             case TRY -> anyOf(operands);
-            case FAILURE -> Type.STORED;
+            case FAILURE, READING -> Type.STORED;
             case LABEL_NAMES -> Type.listOf(Type.STRING);
             case RAISE, AT_MOST_ABOVE, HAS_TYPE, ALL_REDUCE -> Type.BOOLEAN;
             case SORT_KEY, NOW, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS -> Type.INTEGER;
             case NODE -> Type.NODE;
             case RELATIONSHIP -> Type.RELATIONSHIP;
             case PATH -> Type.PATH;
-            case JOIN_KEY, CANONICAL -> Type.ANY;
+            case JOIN_KEY, CANONICAL, READING_KEY -> Type.ANY;
             case FINGERPRINT -> Type.STRING;
         };
     }

@@ -4,21 +4,25 @@ import static org.flinkcypher.syntax.grammar.CypherParser.ALLREDUCE;
 import static org.flinkcypher.syntax.grammar.CypherParser.AMPERSAND;
 import static org.flinkcypher.syntax.grammar.CypherParser.BANG;
 import static org.flinkcypher.syntax.grammar.CypherParser.BAR;
+import static org.flinkcypher.syntax.grammar.CypherParser.CASE;
 import static org.flinkcypher.syntax.grammar.CypherParser.COLLECT;
 import static org.flinkcypher.syntax.grammar.CypherParser.COLON;
 import static org.flinkcypher.syntax.grammar.CypherParser.COMMA;
 import static org.flinkcypher.syntax.grammar.CypherParser.COUNT;
 import static org.flinkcypher.syntax.grammar.CypherParser.DOT;
+import static org.flinkcypher.syntax.grammar.CypherParser.END;
 import static org.flinkcypher.syntax.grammar.CypherParser.EQUAL;
 import static org.flinkcypher.syntax.grammar.CypherParser.GT;
 import static org.flinkcypher.syntax.grammar.CypherParser.IDENTIFIER;
 import static org.flinkcypher.syntax.grammar.CypherParser.IN;
 import static org.flinkcypher.syntax.grammar.CypherParser.IS;
+import static org.flinkcypher.syntax.grammar.CypherParser.LABELED;
 import static org.flinkcypher.syntax.grammar.CypherParser.LBRACE;
 import static org.flinkcypher.syntax.grammar.CypherParser.LBRACKET;
 import static org.flinkcypher.syntax.grammar.CypherParser.LIST_COMPREHENSION_LBRACKET;
 import static org.flinkcypher.syntax.grammar.CypherParser.LPAREN;
 import static org.flinkcypher.syntax.grammar.CypherParser.LT;
+import static org.flinkcypher.syntax.grammar.CypherParser.MAP_COMPREHENSION_LBRACE;
 import static org.flinkcypher.syntax.grammar.CypherParser.MINUS;
 import static org.flinkcypher.syntax.grammar.CypherParser.NULL;
 import static org.flinkcypher.syntax.grammar.CypherParser.PARAMETER;
@@ -28,7 +32,10 @@ import static org.flinkcypher.syntax.grammar.CypherParser.RBRACE;
 import static org.flinkcypher.syntax.grammar.CypherParser.RBRACKET;
 import static org.flinkcypher.syntax.grammar.CypherParser.REDUCE;
 import static org.flinkcypher.syntax.grammar.CypherParser.RESULT_BAR;
+import static org.flinkcypher.syntax.grammar.CypherParser.RESULT_COLON;
 import static org.flinkcypher.syntax.grammar.CypherParser.RPAREN;
+import static org.flinkcypher.syntax.grammar.CypherParser.TEMPLATE_HEAD;
+import static org.flinkcypher.syntax.grammar.CypherParser.TEMPLATE_TAIL;
 import static org.flinkcypher.syntax.grammar.CypherParser.WHERE;
 
 import java.util.ArrayDeque;
@@ -39,7 +46,7 @@ import java.util.List;
 
 /**
  * Retypes the tokens whose role shows only after their bracket has closed: the {@code (} that starts a pattern, the
- * {@code [} of a comprehension, and the {@code |} before its result. With the brackets paired, each is a short look.
+ * bracket of a comprehension, and the {@code |} before its result. With the brackets paired, each is a short look.
  */
 final class BracketRoles {
     private final TokenList tokens;
@@ -54,8 +61,8 @@ final class BracketRoles {
         Deque<Integer> open = new ArrayDeque<>();
         for (int i = 0; i < tokens.tokens().size(); i++) {
             switch (type(i)) {
-                case LPAREN, LBRACKET, LBRACE -> open.push(i);
-                case RPAREN, RBRACKET, RBRACE -> {
+                case LPAREN, LBRACKET, LBRACE, TEMPLATE_HEAD -> open.push(i);
+                case RPAREN, RBRACKET, RBRACE, TEMPLATE_TAIL -> {
                     if (!open.isEmpty()) {
                         groupEnds[open.pop()] = i;
                     }
@@ -78,6 +85,8 @@ final class BracketRoles {
             markResultBar(i);
         } else if (startsPattern(i)) {
             tokens.retype(i, PATTERN_LPAREN);
+        } else if (type(i) == LBRACE) {
+            assignMapComprehension(i);
         } else if (type(i) == LBRACKET) {
             boolean hasResult = !inside(i, BAR).isEmpty();
             boolean startsWithVariable = Tokens.isVariable(type(i + 1));
@@ -91,6 +100,38 @@ final class BracketRoles {
                 markResultBar(i);
             }
         }
+    }
+
+    /** <code>{k: v IN l}</code> is a map, and so is <code>{k: v IN l AND n:A|B}</code>, where the bar joins labels. */
+    private void assignMapComprehension(int open) {
+        boolean overEntries = Tokens.isVariable(type(open + 1)) && type(open + 2) == COLON;
+        int item = overEntries ? open + 3 : open + 1;
+        if (!Tokens.isVariable(type(item))
+                || type(item + 1) != IN
+                || !inside(open, COMMA).isEmpty()) {
+            return;
+        }
+        int bar = resultBar(open);
+        int colon = bar < 0 ? -1 : resultColon(bar, groupEnds[open]);
+        if (colon >= 0
+                && !(overEntries && joinsLabels(bar) && inside(open, WHERE).isEmpty())) {
+            tokens.retype(open, MAP_COMPREHENSION_LBRACE);
+            tokens.retype(bar, RESULT_BAR);
+            tokens.retype(colon, RESULT_COLON);
+        }
+    }
+
+    /** The first colon after the bar that is not part of a {@code CASE}, or -1. */
+    private int resultColon(int bar, int end) {
+        int cases = 0;
+        for (int i = bar + 1; i < end; i = groupEnds[i] + 1) {
+            if (type(i) == COLON && cases <= 0) {
+                return i;
+            } else if (type(i - 1) != DOT && (type(i) == CASE || type(i) == END)) {
+                cases += type(i) == CASE ? 1 : -1;
+            }
+        }
+        return -1;
     }
 
     private boolean startsPattern(int i) {
@@ -119,20 +160,25 @@ final class BracketRoles {
         };
     }
 
-    /** In {@code [x IN l WHERE x:A|B | x:C|D]}, the first bar that does not join labels, or else the last. */
     private void markResultBar(int open) {
-        List<Integer> bars = inside(open, BAR);
-        for (int i = 0; i < bars.size(); i++) {
-            if (i == bars.size() - 1 || !joinsLabels(bars.get(i))) {
-                tokens.retype(bars.get(i), RESULT_BAR);
-                return;
-            }
+        int bar = resultBar(open);
+        if (bar >= 0) {
+            tokens.retype(bar, RESULT_BAR);
         }
+    }
+
+    /** In {@code [x IN l WHERE x:A|B | x:C|D]}, the first bar that does not join labels, or else the last. -1 if there is none. */
+    private int resultBar(int open) {
+        List<Integer> bars = inside(open, BAR);
+        return bars.stream()
+                .filter(bar -> !joinsLabels(bar))
+                .findFirst()
+                .orElse(bars.isEmpty() ? -1 : bars.get(bars.size() - 1));
     }
 
     private boolean joinsLabels(int bar) {
         boolean followsLabel = switch (type(bar - 2)) {
-            case COLON, AMPERSAND, BANG, BAR -> true;
+            case COLON, AMPERSAND, BANG, BAR, LABELED -> true;
             case IS -> type(bar - 1) != NULL;
             default -> false;
         };

@@ -134,7 +134,7 @@ final class ContextualTokens {
             TypeToken.collapse(tokens, i, i + 2);
         } else if (Set.of("$", "$ALL", "$ANY").contains(word)
                 && tokens.word(i + 1).equals("(")
-                && Set.of(":", "&", "|", "!", "(", "IS").contains(tokens.word(i - 1))) {
+                && Set.of(":", "&", "|", "!", "(", "IS", "LABELED").contains(tokens.word(i - 1))) {
             tokens.retype(i, CypherParser.DYNAMIC_LABEL);
         } else if (DASHES.contains(word)
                 && Set.of(CypherParser.RPAREN, CypherParser.RBRACKET, CypherParser.LT, CypherParser.MINUS)
@@ -156,6 +156,13 @@ final class ContextualTokens {
             tokens.retype(i, CypherParser.NORMAL_FORM);
         } else if (word.equals("NORMALIZED") && (followsIs || tokens.type(i - 1) == CypherParser.NORMAL_FORM)) {
             tokens.retype(i, CypherParser.NORMALIZED);
+        } else if (followsIs && word.equals("LABELED") && !endsLabel(i + 1)) {
+            tokens.retype(i, CypherParser.LABELED);
+        } else if (followsIs && (word.equals("BEFORE") || word.equals("AFTER")) && !endsLabel(i + 1)) {
+            tokens.retype(i, CypherParser.CHRONOLOGY);
+        } else if (followsIs && (tokens.spell(i, "SAME INSTANT") || tokens.spell(i, "SAME REPRESENTATION"))) {
+            tokens.remove(i, i + 1);
+            tokens.retype(i, CypherParser.CHRONOLOGY);
         } else if (word.equals("FROM") && !open.isEmpty() && tokens.spell(open.element() - 1, "TRIM (")) {
             assignTrim(open.element(), i);
         } else if (tokens.type(i - 1) == CypherParser.MATCH) {
@@ -173,6 +180,14 @@ final class ContextualTokens {
                 variables.add(word);
             }
         }
+    }
+
+    /** Whether a word after {@code IS}, just before this place, is a label. */
+    private boolean endsLabel(int i) {
+        return AFTER_OPERAND.contains(tokens.word(i))
+                || Set.of("|", "&", "{", "*").contains(tokens.word(i))
+                || tokens.spell(i, "ORDER BY")
+                || (BETWEEN_OPERANDS.contains(tokens.word(i)) && !tokens.word(i).equals("ORDER"));
     }
 
     /** {@code trim(from)} and {@code trim(from + 'x')} read a variable. */
@@ -216,6 +231,8 @@ final class ContextualTokens {
                         CypherParser.INTEGER,
                         CypherParser.FLOAT,
                         CypherParser.STRING,
+                        CypherParser.TEMPLATE,
+                        CypherParser.TEMPLATE_HEAD,
                         CypherParser.LPAREN,
                         CypherParser.WHEN,
                         CypherParser.CASE,

@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.syntax.grammar.CypherParser;
 
 /** The values of number and string tokens. */
 public final class Literals {
@@ -36,11 +37,12 @@ public final class Literals {
         return value;
     }
 
-    /** A backslash that starts no escape stays in the text, which regular expressions rely on. */
+    /** Of a string, or a piece of an interpolated one. A backslash that starts no escape stays in the text, which regular expressions rely on. */
     public static String string(Token token) {
         String text = token.getText();
+        boolean isTemplate = token.getType() != CypherParser.STRING;
         StringBuilder value = new StringBuilder();
-        int next = 1;
+        int next = token.getType() == CypherParser.TEMPLATE || token.getType() == CypherParser.TEMPLATE_HEAD ? 2 : 1;
         while (next < text.length() - 1) {
             char c = text.charAt(next++);
             if (c != '\\') {
@@ -55,6 +57,7 @@ public final class Literals {
                 case 'r' -> value.append('\r');
                 case 't' -> value.append('\t');
                 case '\\', '\'', '"' -> value.append(escape);
+                case '{', '}' -> value.append(isTemplate ? "" : "\\").append(escape);
                 case 'u' -> {
                     value.append(codeUnit(text.substring(next, Math.min(next + 4, text.length())), token));
                     next += 4;

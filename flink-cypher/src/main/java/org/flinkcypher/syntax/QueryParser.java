@@ -96,7 +96,7 @@ public final class QueryParser {
     }
 
     private static TokenList tokens(String text) {
-        CypherLexer lexer = new CypherLexer(CharStreams.fromString(plain(text)));
+        CypherLexer lexer = new TemplateLexer(CharStreams.fromString(plain(text)));
         List<CommonToken> tokens = new ArrayList<>();
         CommonToken token;
         do {

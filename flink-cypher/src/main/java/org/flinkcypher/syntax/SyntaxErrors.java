@@ -110,6 +110,9 @@ final class SyntaxErrors extends BaseErrorListener {
         return switch (type) {
             case CypherParser.PATTERN_LPAREN -> "'('";
             case CypherParser.RESULT_BAR -> "'|'";
+            case CypherParser.RESULT_COLON -> "':'";
+            case CypherParser.TEMPLATE_MIDDLE, CypherParser.TEMPLATE_TAIL -> "'}'";
+            case CypherParser.CHRONOLOGY -> "BEFORE, AFTER, SAME";
             case CypherParser.INTEGER -> "a whole number";
             case CypherParser.PARAMETER -> "a parameter";
             case CypherParser.TYPE -> "'::'";

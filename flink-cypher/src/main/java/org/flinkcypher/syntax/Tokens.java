@@ -2,7 +2,10 @@ package org.flinkcypher.syntax;
 
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** The places, names and source text of parts of a parse tree. */
 public final class Tokens {
     private static final IntervalSet VARIABLES = firstOf(CypherParser.RULE_variable);
+
+    private static final Pattern UNICODE_ESCAPE = Pattern.compile("\\\\u(\\p{XDigit}{4})");
 
     private Tokens() {}
 
@@ -81,6 +86,12 @@ public final class Tokens {
     }
 
     private static String unquoted(String name) {
-        return name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name;
+        if (!name.startsWith("`")) {
+            return name;
+        }
+        return UNICODE_ESCAPE
+                .matcher(name.substring(1, name.length() - 1).replace("``", "`"))
+                .replaceAll(escape ->
+                        Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
     }
 }

@@ -120,6 +120,12 @@ public final class TypeToken extends CommonToken {
                 type = orNull(List.of(enclosed(depth)));
             } else if (take("ANY <") || take("ANY VALUE <")) {
                 type = enclosed(depth);
+            } else if (Set.of("VECTOR", "UUID").contains(tokens.word(next))) {
+                throw new QueryException(
+                        ErrorCode.NOT_SUPPORTED,
+                        "The type " + tokens.word(next)
+                                + " is not supported: a vector is a list of numbers, and a UUID a string",
+                        Tokens.position(tokens.tokens().get(next)));
             } else {
                 String spelling =
                         spellingAt(tokens, next).orElseThrow(() -> expected("a type, such as INTEGER or LIST<STRING>"));

@@ -15,7 +15,8 @@ final class UnsupportedSyntax {
     private static final String STREAMS = "queries only read, and the graph changes through its streams";
     private static final Set<String> WRITING =
             Set.of("CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "DETACH", "NODETACH", "FOREACH", "DROP");
-    private static final Set<String> OTHER_CLAUSES = Set.of("USE", "SHOW", "ALTER", "GRANT", "DENY", "REVOKE", "START");
+    private static final Set<String> OTHER_CLAUSES =
+            Set.of("USE", "SHOW", "ALTER", "GRANT", "DENY", "REVOKE", "START", "TERMINATE");
     private static final Set<String> CLAUSES = Set.of("MATCH", "OPTIONAL", "UNWIND", "WITH", "RETURN", "ORDER");
 
     private static final Set<String> RESERVED = Set.of("FALSE", "NULL", "TRUE");
@@ -43,7 +44,12 @@ final class UnsupportedSyntax {
         } else if (word.equals("SEARCH")) {
             return unsupported(
                     0,
-                    "SEARCH is not supported: there are no vector indexes. Order by vector.similarity.cosine() with a LIMIT");
+                    "SEARCH is not supported: there are no vector or full-text indexes. Order by vector.similarity.cosine() with a LIMIT, or use CONTAINS");
+        } else if (word.equals("DEFINE")
+                || (word(-1).equals("DEFINE") && Set.of("FUNCTION", "PROCEDURE").contains(word))) {
+            return unsupported(
+                    word.equals("DEFINE") ? 0 : -1,
+                    "DEFINE is not supported: use LET or CALL { }, or add a UserFunction in Java");
         } else if (word(-1).equals("}") && word.equals("IN")) {
             return unsupported(0, "CALL { } IN TRANSACTIONS is not supported: " + STREAMS);
         } else if (word(-1).equals(";")) {

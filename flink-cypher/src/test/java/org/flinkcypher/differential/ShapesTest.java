@@ -207,6 +207,20 @@ class ShapesTest {
     }
 
     @Test
+    void hintsChangeNoAnswer() {
+        check(
+                "MATCH (a§)«~¦~*1..2~»(b§)~r~(c§)«¦~(d)¦~(a)» «USING JOIN ON b¦USING JOIN ON a, c¦USING SCAN c:A¦USING INDEX r:R(v)¦USING INDEX a:A(v) USING SCAN c:B USING JOIN ON b¦USING SCAN a:A USING SCAN b:A» WHERE ?a AND ?r RETURN «a.id, c.id¦count(*)¦DISTINCT c.v»",
+                "MATCH (a§) «WITH a, count(*) AS n MATCH¦MATCH¦OPTIONAL MATCH» (a)~(b)~(c§)«¦, (e:B)» «USING JOIN ON a¦USING JOIN ON b¦USING SCAN c:A¦USING INDEX a:A(v)» WHERE ?c RETURN a.id, c.id");
+    }
+
+    @Test
+    void explicitGroupsAndMapComprehensions() {
+        checkFewer(
+                "MATCH (a§)~r~(b) RETURN «¦DISTINCT »«a.v AS k, count(*) AS n GROUP BY k, b¦a.v + 1 AS k GROUP BY a.v, r¦1 AS k GROUP BY ()¦a.s AS k, max(b.v) + a.id AS n GROUP BY a»",
+                "MATCH (a§) RETURN a.id, «{k: v IN a WHERE k <> 't' | k + 'x': [v]}¦{x IN [a] WHERE ?x | s'{x.id}': COUNT { (x)~() }}»");
+    }
+
+    @Test
     void procedures() {
         check(
                 "«¦MATCH (a:A) »CALL algo.components(«['R']¦['R', 'S']¦[]¦») YIELD «node, component, size¦*» «¦WHERE size > 1» RETURN «node.id, component, size¦component, count(*)¦size, max(node.v)»",

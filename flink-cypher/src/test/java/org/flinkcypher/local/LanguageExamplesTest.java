@@ -79,6 +79,33 @@ class LanguageExamplesTest {
     RETURN apoc.util.md5(['a', 'bc']), apoc.text.clean('Ünï ß-1'), apoc.date.format(1, 'd'), apoc.coll.pairs([1, 2]) => [['900150983cd24fb0d6963f7d28e17f72', 'ueniss1', '1970-01-02 00:00:00', [[1, 2], [2, null]]]]
     MATCH (n) WITH collect(n) AS l RETURN [n IN apoc.coll.sortNodes(l, 'v') | labels(n)], keys(apoc.map.removeKey(l[0], 'day')) => [[[['B'], ['A']], ['at', 'v']]]
     MATCH (n) WHERE apoc.util.validatePredicate(n.v > 1, 'too big: %d', [n.v]) RETURN n => refused: too big: 2
+    UNWIND [1, 2, 3] AS x RETURN x % 2 AS odd, sum(x) AS total GROUP BY odd ORDER BY odd => [[0, 2], [1, 4]]
+    UNWIND [1, 2, 3] AS x RETURN x % 2 AS odd GROUP BY x ORDER BY x DESC => [[1], [0], [1]]
+    UNWIND [1, 2, 3] AS x RETURN DISTINCT count(*) AS n GROUP BY x => [[1]]
+    UNWIND [1, 2, 3] AS x WITH x % 2 * 10 + count(*) AS n GROUP BY x % 2 WHERE n > 1 RETURN n => [[12]]
+    UNWIND [1, 1] AS x RETURN x GROUP BY ALL => [[1]]
+    UNWIND [] AS x RETURN 7 AS n GROUP BY () => [[7]]
+    MATCH (n) RETURN n.v, count(*) GROUP BY n.day => refused: `n` is read outside an aggregate and the keys of GROUP BY
+    MATCH (n) RETURN count(*) AS c GROUP BY c => refused: cannot name an aggregate
+    MATCH (n) RETURN DISTINCT count(*) / 9 AS c GROUP BY n ORDER BY count(*) => refused: only the listed columns
+    RETURN {x IN [1, 2, 3] WHERE x > 1 | 'k' + x: x * x}, {k: v IN {a: 1, b: 2} | toUpper(k): {x IN [v] | k: x}}, {k: v IN null | k: v}, {x IN [1, 2] | 'k': x} => [[{k2: 4, k3: 9}, {A: {a: 1}, B: {b: 2}}, null, {k: 2}]]
+    MATCH (n:B) RETURN {k: v IN properties(n) | CASE WHEN n:A THEN 'a' ELSE k END: v}, {k: n IN [n] AND n:A|B}, {a: 1, b: 1} + {b: null, c: 3} => [[{v: 2}, {k: true}, {a: 1, b: null, c: 3}]]
+    UNWIND ['a', null] AS x RETURN {y IN [x] | y: 1} => refused: key must be a string, but is null
+    WITH 2 AS s RETURN s"{s} \\{x\\} { {a: s'<{s + 1}>'}.a }'", S'', s'{null}', '{s}' => [['2 {x} <3>\\'', '', null, '{s}']]
+    RETURN s'{[1]}' => refused: not a list
+    RETURN s'a {1} => refused: never closed
+    MATCH (n:A)-[r]->() RETURN n IS LABELED A, n IS NOT LABELED B|C, r IS NOT LABELED R, n IS Labeled, n IS After AS x => [[true, true, false, false, false]]
+    WITH datetime('2031-01-01T12:00Z') AS a, datetime('2031-01-01T13:00+01:00') AS b RETURN a IS SAME INSTANT b, a IS SAME REPRESENTATION b, a IS NOT BEFORE b, a IS AFTER b - duration('PT1S'), a IS BEFORE date(b), 1 IS SAME INSTANT 1, CASE time(a) WHEN IS SAME INSTANT time(b) THEN 1 END => [[true, false, true, true, null, false, 1]]
+    MATCH p = (:A)-->() RETURN cardinality(p), cardinality({a: null}), string.indexOf('😀ab', 'b'), string.join(['a', null, 'b'], '-'), string.regexReplace('a1', '(\\d)', '<$1>') => [[3, 1, 2, 'a-b', 'a<1>']]
+    MATCH p = SHORTEST 1 ACYCLIC GROUPS (:A)--+() RETURN length(p) => [[1]]
+    WITH 1 AS `\\u0041` RETURN A, date('2031-03-04')['month'], date({year: 2031, month: null, day: 4}) => [[1, 3, 2031-01-04]]
+    WITH duration('P1D') AS d, point({x: 1, y: 2}) AS p RETURN d < d, d <= d, p > p, p >= p, [d, 1] < [d, 2] => [[null, true, null, true, true]]
+    UNWIND [[3, 4], [], ['a'], [1, 2.5], [1, 'a'], [1, null], [[1]], {}, null] AS x RETURN collect(x IS :: PROPERTY VALUE) => [[[true, true, true, true, false, false, false, false, true]]]
+    RETURN EXISTS { MATCH (n) FINISH } => refused: cannot end with FINISH
+    DEFINE FUNCTION f(x) = x RETURN f(1) => refused: DEFINE is not supported
+    RETURN uuid() => refused: no UUID type
+    RETURN 1 IS :: VECTOR<INT32>(4) => refused: The type VECTOR is not supported
+    RETURN linenumber() => refused: belongs to LOAD CSV
     MATCH (n:A) RETURN test.twice(n), test.TWICE(n.v) => [[6, 2]]
     RETURN test.twice('x') => refused: test.twice():
     MATCH (n:A) RETURN n.day = $day, n.day IN $days, n.at >= $day, $range.to > n.at, n.at < $day + duration('P1D'), '2031-03-04' = $day, n.day = '2031-03-04' => [[true, true, true, true, true, true, false]]

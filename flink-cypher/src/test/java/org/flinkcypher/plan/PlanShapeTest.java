@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,6 +48,43 @@ class PlanShapeTest {
     void startsAtTheSelectiveNode() {
         String query = "MATCH (a)-[:KNOWS]->(b {id: 7})-[:LIVES_IN]->(c) RETURN a.name, c.name";
         assertThat(explain(query)).containsSubsequence("Expand (b)<-[:KNOWS]-(a)", "b.id = 7");
+    }
+
+    @Test
+    void startsWhereAHintSays() {
+        String query = "MATCH (a:Person {name: 'x'})-[:KNOWS]->(b)-[r:KNOWS]->(c {id: 7}) %s RETURN a.v, c.v";
+        assertThat(explain(query.formatted("USING INDEX a:Person(name)")))
+                .containsSubsequence("Expand (b)-[r:KNOWS]->(c)", "Expand (a)-[:KNOWS]->(b)");
+        assertThat(explain(query.formatted("USING SCAN c:Person")))
+                .containsSubsequence("Expand (b)<-[:KNOWS]-(a)", "Expand (c)<-[r:KNOWS]-(b)");
+    }
+
+    @Test
+    void joinsWhereAHintSays() {
+        String query =
+                "MATCH (a {id: 7})-[:KNOWS]->(b)-[:KNOWS]->(c)-[:KNOWS]->(d)-[:LIVES_IN]->(e) %s RETURN a.name, e.name";
+        assertThat(lastExpand(query.formatted("USING JOIN ON b"))).startsWith("Expand (b)");
+        assertThat(lastExpand(query.formatted("USING JOIN ON c"))).startsWith("Expand (c)");
+        assertThat(lastExpand(query.formatted("USING JOIN ON d"))).startsWith("Expand (d)");
+        assertThat(explain(query.formatted("USING JOIN ON e")))
+                .as("nothing lies beyond e")
+                .isEqualTo(explain(query.formatted("")));
+    }
+
+    @Test
+    void bindingsThatMayBeTemporalTextStillMeetTheirRowsByKey() {
+        GraphSchema schema = new GraphSchema(Lists.asList(
+                table("sets", TableSchema.Kind.BINDINGS, "", "", true, 1_000),
+                SCHEMA.tables().toArray(TableSchema[]::new)));
+        for (String pattern : List.of("(a:Person {v: $v})", "(a)-[:KNOWS {v: $v}]->()")) {
+            assertThat(Planner.plan(
+                                    List.of(new NamedQuery("query", "MATCH " + pattern + " RETURN a.name")),
+                                    schema,
+                                    options())
+                            .explain())
+                    .contains("reading(")
+                    .doesNotContain("product");
+        }
     }
 
     @Test
@@ -129,6 +167,15 @@ class PlanShapeTest {
 
     private static void assertRefused(String query, String... parts) {
         assertThatThrownBy(() -> plan(query)).isInstanceOf(QueryException.class).hasMessageContainingAll(parts);
+    }
+
+    private static String lastExpand(String query) {
+        return explain(query)
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith("Expand"))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static String inputOf(String operator, String query) {

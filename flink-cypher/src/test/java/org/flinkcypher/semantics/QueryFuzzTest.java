@@ -23,6 +23,7 @@ class QueryFuzzTest {
     private static final Map<String, Object> PARAMETERS = Map.of("k", 1L, "l", List.of(true));
     private static final Pattern PIECE = Pattern.compile("\\w+ ?|\\W ?");
     private static final List<String> QUERIES = List.of(
+            "MATCH (a)-->(b)-->(c) USING JOIN ON b RETURN s'x{a.k}y{1}' AS t, {k: v IN b | k: v} AS m, count(*) GROUP BY t, b",
             "MATCH p = (a:A&!B {k: $k})-[r:R|S*1..3 {w: 1}]->(b WHERE b.x > 0) RETURN DISTINCT a, length(p) AS n",
             "MATCH (a) OPTIONAL MATCH (a)<--(b) WITH a, count(DISTINCT b) AS c ORDER BY c DESC SKIP 1 LIMIT 2 RETURN *",
             "UNWIND [1, 2.5, 'a\\u0041', null, {k: [0x1F]}] AS x RETURN x[0], x[1..], -x ^ 2 % 3, 1 < x <= 2",

@@ -10,7 +10,8 @@ options { caseInsensitive = true; }
 
 tokens {
     PATTERN_LPAREN, LIST_COMPREHENSION_LBRACKET, PATTERN_COMPREHENSION_LBRACKET, RESULT_BAR,
-    TYPE, NORMALIZED, NORMAL_FORM, DYNAMIC_LABEL, MATCH_MODE, TRIM, TRIM_SIDE, TRIM_FROM
+    TYPE, NORMALIZED, NORMAL_FORM, DYNAMIC_LABEL, MATCH_MODE, TRIM, TRIM_SIDE, TRIM_FROM,
+    MAP_COMPREHENSION_LBRACE, RESULT_COLON, LABELED, CHRONOLOGY, TEMPLATE_HEAD, TEMPLATE_MIDDLE, TEMPLATE_TAIL
 }
 
 // Queries
@@ -47,7 +48,8 @@ withClause : WITH projection where? ;
 returnClause : RETURN projection ;
 where : WHERE expression ;
 
-projection : DISTINCT? (STAR | projectionItem) (',' projectionItem)* paging? ;
+projection : DISTINCT? (STAR | projectionItem) (',' projectionItem)* grouping? paging? ;
+grouping : GROUP BY (ALL | '(' ')' | expression (',' expression)*) ;
 projectionItem : expression (AS name)? ;
 paging : ORDER BY sortItem (',' sortItem)* skip? limit? | skip limit? | limit ;
 skip : (SKIP_ | OFFSET) expression ;
@@ -65,7 +67,7 @@ selector
     | SHORTEST pathCount? pathWord? (GROUP | GROUPS)?
     ;
 pathCount : INTEGER | PARAMETER ;
-pathMode : (WALK | TRAIL | ACYCLIC) pathWord? ;
+pathMode : (WALK | TRAIL | ACYCLIC) pathWord? groups=(GROUP | GROUPS)? ;
 pathWord : PATH | PATHS ;
 chain : (path | group)+ ;
 group : '(' (variable '=')? chain where? ')' quantifier? ;
@@ -95,8 +97,12 @@ negation : NOT* comparison ;
 comparison : tested (comparator tested)* ;
 comparator : '=' | '<>' | '!=' | LT | '<=' | GT | '>=' ;
 tested : sum test* ;
-test : textOrNullTest | (IN | CONTAINS) sum | IS labelUnion ;
-textOrNullTest : (STARTS WITH | ENDS WITH | MATCHES) sum | IS NOT? (NULL | NORMAL_FORM? NORMALIZED | TYPE) | TYPE ;
+test : textOrNullTest | (IN | CONTAINS) sum | IS (NOT? LABELED)? labelUnion ;
+textOrNullTest
+    : (STARTS WITH | ENDS WITH | MATCHES | IS NOT? CHRONOLOGY) sum
+    | IS NOT? (NULL | NORMAL_FORM? NORMALIZED | TYPE)
+    | TYPE
+    ;
 sum : product (operators+=('+' | '-' | '||') product)* ;
 product : power (operators+=(STAR | '/' | PERCENT) power)* ;
 power : signed (operators+='^' signed)* ;
@@ -113,6 +119,9 @@ atom
     | '(' expression ')'                                                                      # parenthesized
     | '[' (expression (',' expression)*)? ']'                                                 # list
     | map                                                                                     # mapLiteral
+    | (TEMPLATE | TEMPLATE_HEAD expression (TEMPLATE_MIDDLE expression)* TEMPLATE_TAIL)       # template
+    | MAP_COMPREHENSION_LBRACE (variable ':')? iteration where?
+          RESULT_BAR key=expression RESULT_COLON value=expression '}'                         # mapComprehension
     | CASE (subject=expression simpleWhen+ | searchedWhen+) (ELSE otherwise=expression)? END  # conditional
     | LIST_COMPREHENSION_LBRACKET iteration where? (RESULT_BAR expression)? ']'               # listComprehension
     | PATTERN_COMPREHENSION_LBRACKET (variable '=')? barePath where? RESULT_BAR expression ']' # patternComprehension
@@ -255,6 +264,8 @@ FLOAT : Digits? '.' Digits Exponent? | Digits Exponent ;
 // Takes in any letters that follow, so that `12ab` is one wrong number and not a number and a name.
 INTEGER : [0-9] NamePart* ;
 STRING : '\'' (~['\\] | '\\' .)* '\'' | '"' (~["\\] | '\\' .)* '"' ;
+// Only the start of s'…{x}…'. TemplateLexer reads on from there.
+TEMPLATE : 'S' ['"] ;
 PARAMETER : '$' (NamePart+ | QUOTED_NAME) ;
 IDENTIFIER : NameStart NamePart* ;
 QUOTED_NAME : ('`' ~'`'* '`')+ ;

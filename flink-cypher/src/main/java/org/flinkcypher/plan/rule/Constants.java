@@ -4,10 +4,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.expression.RowExpression;
+import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
@@ -22,6 +24,7 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.logical.Variables;
+import org.flinkcypher.semantics.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Fills in parameters and the clock, and works out what is then constant. */
@@ -30,7 +33,7 @@ public final class Constants {
     private static final Set<String> GENERATORS = Set.of("range");
 
     private final Map<String, Object> parameters;
-    private final boolean hasBindings;
+    private final @Nullable TableSchema bindings;
     private final @Nullable Long now;
     private final Variables variables;
     private final TemporalText given;
@@ -39,20 +42,26 @@ public final class Constants {
     /**
      * Prepares to fill in one query.
      *
-     * @param hasBindings whether the parameters that are not given come from a table of bindings
+     * @param bindings the table from which the parameters come that are not given
      * @param now null where the clock runs, so that answers must be retractable
+     * @param propertyTypes as for {@link Rules#apply}
      */
-    public Constants(Map<String, Object> parameters, boolean hasBindings, @Nullable Long now, Variables variables) {
+    public Constants(
+            Map<String, Object> parameters,
+            @Nullable TableSchema bindings,
+            @Nullable Long now,
+            Variables variables,
+            Function<Expression, @Nullable Type> propertyTypes) {
         this.parameters = parameters;
-        this.hasBindings = hasBindings;
+        this.bindings = bindings;
         this.now = now;
         this.variables = variables;
-        given = new TemporalText(variables);
+        given = new TemporalText(variables, propertyTypes);
     }
 
     public Query fill(Query query) {
         if (now == null) {
-            RandomCalls.refuseWhereRowsChange(query, hasBindings);
+            RandomCalls.refuseWhereRowsChange(query, bindings != null);
         }
         List<Clause> clauses = Clauses.mapExpressions(
                 query.clauses(), expression -> Expressions.rewrite(expression, part -> fill(part, query)));
@@ -67,7 +76,7 @@ public final class Constants {
 
     private Expression fill(Expression expression, Query query) {
         if (expression instanceof Expression.Parameter parameter) {
-            return given.note(valueOf(parameter.name(), query));
+            return valueOf(parameter.name(), query);
         } else if (GraphAccess.isClock(expression)) {
             return now == null ? expression : new Literal(now);
         }
@@ -76,9 +85,12 @@ public final class Constants {
 
     private Expression valueOf(String name, Query query) {
         if (parameters.containsKey(name)) {
-            return new Literal(parameters.get(name));
-        } else if (hasBindings) {
-            return new Read(bindingVariables.computeIfAbsent(name, key -> variables.fresh("$" + key, Type.STORED)));
+            return given.note(new Literal(parameters.get(name)));
+        } else if (bindings != null) {
+            Expression value =
+                    new Read(bindingVariables.computeIfAbsent(name, key -> variables.fresh("$" + key, Type.STORED)));
+            Type type = bindings.properties().getOrDefault(name, Type.STORED);
+            return Set.of(Type.STRING, Type.STORED, Type.ANY).contains(Types.item(type)) ? given.note(value) : value;
         }
         throw new QueryException(
                 ErrorCode.MISSING_PARAMETER,

@@ -1,12 +1,17 @@
 package org.flinkcypher.plan.rule;
 
-import com.google.common.collect.Sets;
 import java.time.temporal.Temporal;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.flinkcypher.function.Containers;
 import org.flinkcypher.function.IsoText;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Case;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Property;
@@ -22,7 +27,6 @@ import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.logical.Variables;
 import org.flinkcypher.semantics.Types;
 import org.flinkcypher.value.DurationValue;
-import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,23 +37,37 @@ import org.jspecify.annotations.Nullable;
  * Before: x &lt; $t                                  x = $t
  * After:  coalesce(x &lt; date($t), ..., x &lt; $t)     x IN [date($t), ..., $t]
  * </pre>
+ *
+ * The readings of a parameter from bindings are worked out as the job runs, and so only where the types allow that text meets a
+ * temporal value.
  */
 final class TemporalText {
     private static final int LARGEST_REPEATED = 24;
 
     private final Variables variables;
+    private final Function<Expression, @Nullable Type> propertyTypes;
+    /** The parameters and their parts, each with its readings, the likeliest first. Text that the query itself holds stays text. */
+    private final IdentityHashMap<Expression, List<Expression>> given = new IdentityHashMap<>();
 
-    /** The constants that are parameters or parts of them. Text that the query itself holds stays text. */
-    private final Set<Expression> given = Sets.newIdentityHashSet();
-
-    private final Set<Expression> moved = Sets.newIdentityHashSet();
-
-    TemporalText(Variables variables) {
+    TemporalText(Variables variables, Function<Expression, @Nullable Type> propertyTypes) {
         this.variables = variables;
+        this.propertyTypes = propertyTypes;
     }
 
+    /** @param parameter a constant, or else what a binding gives, which may be text */
     Expression note(Expression parameter) {
-        given.add(parameter);
+        given.put(
+                parameter,
+                parameter instanceof Literal literal
+                        ? itemsOf(literal).stream()
+                                .flatMap(item ->
+                                        item instanceof String text ? IsoText.readings(text).stream() : Stream.empty())
+                                .<Expression>map(Literal::new)
+                                .toList()
+                        : LongStream.range(0, IsoText.MOST_READINGS)
+                                .<Expression>mapToObj(
+                                        rank -> new Operate(Operation.READING, parameter, new Literal(rank)))
+                                .toList());
         return parameter;
     }
 
@@ -58,89 +76,123 @@ final class TemporalText {
         List<Expression> operands = Expressions.children(expression);
         if (expression instanceof Operate e && operands.size() == 2) {
             for (int side = 1; side >= 0; side--) {
-                if (given.contains(operands.get(side))
-                        && operands.get(side) instanceof Literal text
-                        && text.value() != null) {
-                    Expression read = read(e, side, text.value());
-                    if (read != null) {
-                        return Expressions.rewrite(read, Constants::folded);
-                    }
+                List<Expression> readings = given.getOrDefault(operands.get(side), List.of());
+                Expression read = readings.isEmpty() ? null : read(e, side, readings);
+                if (read != null) {
+                    return read;
                 }
             }
         }
         boolean takesPart = (expression instanceof Property
                         || (expression instanceof Operate e && e.operation() == Operation.INDEX))
-                && given.contains(operands.get(0));
+                && given.containsKey(operands.get(0));
         return takesPart ? note(Constants.folded(expression)) : Constants.folded(expression);
     }
 
-    private @Nullable Expression read(Operate e, int side, Object value) {
+    private @Nullable Expression read(Operate e, int side, List<Expression> readings) {
+        Expression parameter = e.operands().get(side);
         Expression other = e.operands().get(1 - side);
-        List<?> items =
-                e.operation() == Operation.IN && side == 1 && value instanceof List<?> list ? list : List.of(value);
-        List<Object> readings = items.stream()
-                .flatMap(item -> item instanceof String text
-                        ? IsoText.readings(text).stream()
-                        : moved.contains(e.operands().get(side))
-                                ? IsoText.readings(ValueText.of(item)).stream()
-                                : Stream.empty())
-                .toList();
-        if (readings.isEmpty()) {
+        boolean isList = e.operation() == Operation.IN && side == 1;
+        if (parameter instanceof Literal literal ? literal.value() instanceof List && !isList : !mayBeTemporal(other)) {
             return null;
         }
-        List<Object> all = Stream.concat(readings.stream(), items.stream()).toList();
-        Expression among = new Operate(Operation.IN, other, new Literal(all));
+        List<Expression> all =
+                Stream.concat(readings.stream(), Stream.of(parameter)).toList();
         return switch (e.operation()) {
-            case EQUAL -> among;
-            case IN -> side == 1 ? among : null;
-            case NOT_EQUAL -> new Operate(Operation.NOT, among);
-            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> withEach(e, side, all);
-            case ADD, SUBTRACT ->
-                readings.get(0) instanceof DurationValue && side == 1 && isInstant(other)
-                        ? with(e, side, readings.get(0), other)
-                        : moved(e, side, readings.get(0));
+            case EQUAL -> among(other, Operation.EQUAL, all);
+            case IN -> isList ? among(other, Operation.IN, all) : null;
+            case NOT_EQUAL -> Constants.folded(new Operate(Operation.NOT, among(other, Operation.EQUAL, all)));
+            case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL ->
+                repeating(
+                        other,
+                        value -> Constants.folded(new Expression.Call(
+                                "coalesce",
+                                all.stream()
+                                        .map(reading -> with(e, side, reading, value))
+                                        .toList())));
+            case ADD, SUBTRACT -> sum(e, side, readings);
             default -> null;
         };
     }
 
-    /** Text plus or minus a duration is of its likeliest type, and can still be read as another. */
-    private @Nullable Expression moved(Operate sum, int side, Object reading) {
+    /** @param all the readings, and then the parameter */
+    private Expression among(Expression other, Operation test, List<Expression> all) {
+        if (all.stream().allMatch(Literal.class::isInstance)) {
+            List<Object> values = all.stream()
+                    .<Object>flatMap(one -> itemsOf((Literal) one).stream())
+                    .toList();
+            return Constants.folded(new Operate(Operation.IN, other, new Literal(values)));
+        }
+        Expression parameter = all.get(all.size() - 1);
+        return repeating(other, value -> {
+            Expression any = new Operate(
+                    Operation.OR,
+                    all.stream()
+                            .<Expression>map(one -> new Operate(test, value, one))
+                            .toList());
+            // This equality follows from the others. Unlike them, it lets rows meet their bindings in a hash join.
+            return test == Operation.EQUAL && Safety.isSafe(value)
+                    ? Expressions.both(
+                            new Operate(
+                                    Operation.EQUAL,
+                                    new Operate(Operation.READING_KEY, value),
+                                    new Operate(Operation.READING_KEY, parameter)),
+                            any)
+                    : any;
+        });
+    }
+
+    /** Text that is added to a point in time may be a duration. Text plus a duration is of its likeliest type, or any other. */
+    private @Nullable Expression sum(Operate sum, int side, List<Expression> readings) {
         Expression other = sum.operands().get(1 - side);
-        return other instanceof Literal amount
-                        && amount.value() instanceof DurationValue
-                        && Constants.folded(with(sum, side, reading, other)) instanceof Literal result
-                ? noteMoved(result)
-                : null;
+        if (other instanceof Literal amount && amount.value() instanceof DurationValue) {
+            List<Expression> moved = readings.stream()
+                    .map(reading -> with(sum, side, reading, other))
+                    .toList();
+            given.put(moved.get(0), moved.subList(1, moved.size()));
+            return moved.get(0);
+        } else if (side == 0 || !isInstant(other)) {
+            return null;
+        }
+        Expression isDuration =
+                Constants.folded(new Operate(Operation.HAS_TYPE, readings.get(0), new Literal(List.of("DURATION"))));
+        return with(
+                sum,
+                side,
+                Constants.folded(new Case(
+                        List.of(isDuration),
+                        readings.subList(0, 1),
+                        sum.operands().get(side))),
+                other);
     }
 
-    private Expression noteMoved(Expression result) {
-        moved.add(result);
-        return note(result);
-    }
-
-    private static boolean isInstant(Expression expression) {
-        return Types.of(expression).equals(Type.TEMPORAL)
+    private boolean isInstant(Expression expression) {
+        return Types.of(expression, propertyTypes).equals(Type.TEMPORAL)
                 || (expression instanceof Literal literal && literal.value() instanceof Temporal);
     }
 
-    private Expression withEach(Operate comparison, int side, List<Object> readings) {
-        Expression other = comparison.operands().get(1 - side);
-        boolean repeats = Expressions.size(other) <= LARGEST_REPEATED
-                && !Safety.isRandom(other)
-                && !Expressions.contains(other, Subquery.class::isInstance);
-        Variable held = variables.fresh("", Type.ANY);
-        Expression first = new Expression.Call(
-                "coalesce",
-                readings.stream()
-                        .map(reading -> with(comparison, side, reading, repeats ? other : new Read(held)))
-                        .toList());
-        return repeats ? first : new Quantified(Quantifier.ALL, held, new Operate(Operation.LIST, other), first);
+    private boolean mayBeTemporal(Expression expression) {
+        return Set.of(Type.TEMPORAL, Type.STORED, Type.ANY).contains(Types.of(expression, propertyTypes));
     }
 
-    private static Expression with(Operate e, int side, Object reading, Expression other) {
-        return new Operate(
-                e.operation(),
-                side == 0 ? List.of(new Literal(reading), other) : List.of(other, new Literal(reading)),
-                e.origin());
+    /** A condition that reads a value several times, which is computed once if it is large or random. */
+    private Expression repeating(Expression value, UnaryOperator<Expression> condition) {
+        if (Expressions.size(value) <= LARGEST_REPEATED
+                && !Safety.isRandom(value)
+                && !Expressions.contains(value, Subquery.class::isInstance)) {
+            return condition.apply(value);
+        }
+        Variable held = variables.fresh("", Type.ANY);
+        return new Quantified(
+                Quantifier.ALL, held, new Operate(Operation.LIST, value), condition.apply(new Read(held)));
+    }
+
+    private static List<?> itemsOf(Literal literal) {
+        return literal.value() == null ? List.of() : Containers.items(literal.value());
+    }
+
+    private static Expression with(Operate e, int side, Expression reading, Expression other) {
+        return Constants.folded(
+                new Operate(e.operation(), side == 0 ? List.of(reading, other) : List.of(other, reading), e.origin()));
     }
 }

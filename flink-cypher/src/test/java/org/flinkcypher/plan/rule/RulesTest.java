@@ -98,7 +98,7 @@ class RulesTest {
     private static boolean rewrites(List<ExpressionRule> expressionRules, List<Rule> rules, String text) {
         Query bound = Binder.bind(text);
         Variables variables = new Variables(bound.variableCount());
-        Query query = new Constants(Map.of(), false, 0L, variables).fill(bound);
+        Query query = new Constants(Map.of(), null, 0L, variables, unused -> null).fill(bound);
         Function<Expression, Type> types = part ->
                 part instanceof Expression.Property property && property.key().equals("flagged") ? Type.BOOLEAN : null;
         return !Rules.apply(query, expressionRules, rules, variables, types)

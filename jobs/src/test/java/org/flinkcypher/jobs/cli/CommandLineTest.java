@@ -52,6 +52,56 @@ class CommandLineTest {
     }
 
     @Test
+    void isoTextMeansTheSameAsAParameterAndInBindings() throws IOException {
+        Files.writeString(
+                folder.resolve("events.csv"), "id,day,at,text\n1,2031-03-04,2031-03-04T00:30:00Z,2031-03-04\n");
+        Path graph = Files.writeString(
+                folder.resolve("graph.yaml"),
+                "nodes: [{label: E, source: events.csv, key: id, types: {text: string}}]");
+        Path bindings = Files.writeString(folder.resolve("sets.jsonl"), """
+                {"day": "2031-03-04", "days": ["x", "2031-03-04"], "span": "PT1H", "range": {"to": "2031-03-05T00:00"}}
+                """);
+        String query = """
+                MATCH (e:E {day: $day})
+                RETURN [e.day IN $days, e.text = $day, e.day <> $day, e.at > $day, $range.to > e.at, e.at < $day + duration('PT1H'),
+                        (e.at + $span).hour, e.at = $span, e.at < $span, $day + ''] AS v""";
+        String row = "{\"v\":[true,true,false,true,true,true,1,false,null,\"2031-03-04\"]}";
+        assertThat(Invocation.of(
+                                "query",
+                                "--graph",
+                                graph,
+                                "--format=jsonl",
+                                "--param=day=2031-03-04",
+                                "--param=days=[\"x\",\"2031-03-04\"]",
+                                "--param=span=PT1H",
+                                "--param=range={\"to\":\"2031-03-05T00:00\"}",
+                                query)
+                        .lines())
+                .containsExactly(row);
+        assertThat(Invocation.of("query", "--graph", graph, "--format=jsonl", "--bindings", bindings, query)
+                        .lines())
+                .singleElement()
+                .asString()
+                .contains("\"row\":" + row);
+    }
+
+    @Test
+    void watchAnswersForNowWhereNothingHasATime() throws IOException {
+        Path log = Files.writeString(
+                folder.resolve("log.jsonl"), "{\"type\":\"node\",\"id\":\"a\",\"properties\":{\"born\":2000}}\n");
+        assertThat(Invocation.of(
+                                "watch",
+                                "--graph",
+                                log,
+                                "--format=jsonl",
+                                "MATCH (n) RETURN sign(date().year - n.born) AS age")
+                        .lines())
+                .singleElement()
+                .asString()
+                .matches("\\{\"time\":\\d+,\"diff\":1,\"row\":\\{\"age\":1}}");
+    }
+
+    @Test
     void watchMarksCompleteSnapshotsAfterTheirRows() {
         Invocation run =
                 Invocation.of("watch", "--graph", PAYMENTS, "--every", "1h", "--format", "jsonl", "--marks", COUNT);
