@@ -1,4 +1,5 @@
 package org.flinkcypher.plan;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.GraphSchema;
 import java.util.function.Function;

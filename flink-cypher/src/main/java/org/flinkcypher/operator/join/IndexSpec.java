@@ -66,13 +66,8 @@ public record IndexSpec(JoinSpec.Keys keys, int width, boolean nets, boolean las
 
     @Override
     public VersionedCsr build(List<Batch> rows) {
-        Csr csr = new Csr(storedWidth());
-        if (!rows.isEmpty()) {
-            // In one piece, the rows are sorted once and never merged.
-            stored(Batch.concat(rows)).sendTo(csr::add);
-        }
-        csr.freeze();
-        VersionedCsr index = new VersionedCsr(csr);
+        // In one piece, the rows are sorted once and never merged.
+        VersionedCsr index = new VersionedCsr(Csr.frozen(stored(rows.isEmpty() ? Batch.empty(width) : Batch.concat(rows))));
         if (keys.byId()) {
             index.copyIfUnique();
         }

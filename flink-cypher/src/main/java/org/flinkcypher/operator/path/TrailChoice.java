@@ -15,4 +15,13 @@ record TrailChoice(LongHashSet relationships, boolean takesOne) {
     boolean includes(boolean hasTakenOne) {
         return hasTakenOne == takesOne;
     }
+
+
+    boolean includes(IntArrayList edges, int length, PathGraph graph) {
+        boolean hasTakenOne = false;
+        for (int i = 0; i < length && !hasTakenOne && !relationships.isEmpty(); i++) {
+            hasTakenOne = relationships.contains(graph.relationshipId(edges.get(i)));
+        }
+        return includes(hasTakenOne);
+    }
 }

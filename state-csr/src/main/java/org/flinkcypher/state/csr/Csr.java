@@ -1,4 +1,6 @@
 package org.flinkcypher.state.csr;
+import java.util.LongSummaryStatistics;
+import org.flinkcypher.state.column.KeyedRows;
 
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Csr {
     
 
-    private final Pages pages;
+    /** Keys that are spread more thinly may well be in clusters, which a directory on their top bits cannot tell apart. */
+private static final int MOST_KEYS_PER_ROW = 16;
+
+private final Pages pages;
     private final PageWriter writer;
     private final PendingRows pending;
     private long totalWeight;
@@ -28,12 +33,12 @@ public final class Csr {
 
     /** A CSR that lives in memory alone. */
     public Csr(int width) {
-        this(new Pages(width, PageCache.unbounded(), null));
+        this(new Pages(width, PageCache.unbounded(), null, false));
     }
 
     /** A CSR that is kept in a store, which holds the pages with these headers already. */
     public Csr(int width, PageCache cache, CsrStorage storage, List<CsrStorage.Header> restored) {
-        this(new Pages(width, cache, storage));
+        this(new Pages(width, cache, storage, false));
         cache.addBuffer(pending);
         cache.addEvictor(pages);
         if (!restored.isEmpty()) {
@@ -46,6 +51,20 @@ public final class Csr {
         this.pages = pages;
         writer = new PageWriter(pages);
         pending = new PendingRows(pages, writer);
+    }
+
+    /**
+     * A read-only CSR that threads can share. Keys that lie close together, as serial numbers do, stay in their own order.
+     * What was made at about the same time then lies side by side, and a walk through it misses the cache far less.
+     */
+    public static Csr frozen(KeyedRows rows) {
+        int size = rows.rows().size();
+        LongSummaryStatistics keys = Arrays.stream(rows.keys(), 0, size).summaryStatistics();
+        boolean areClose = Long.compareUnsigned(keys.getMax() - keys.getMin(), (long) MOST_KEYS_PER_ROW * size) < 0;
+        Csr csr = new Csr(new Pages(rows.rows().width(), PageCache.unbounded(), null, areClose));
+        rows.sendTo(csr::add);
+        csr.freeze();
+        return csr;
     }
 
     public int width() {
@@ -151,7 +170,7 @@ public final class Csr {
             SortedRows rows = pages.contents(list.get(number)).toRows();
             if (rows.size() > 0) {
                 long[] keys = new long[rows.size()];
-                Arrays.setAll(keys, row -> Shards.keyAt(rows.positions()[row]));
+                Arrays.setAll(keys, row -> pages.keyAt(rows.positions()[row]));
                 consumer.accept(keys, new Batch(rows.columns(), rows.weights(), rows.size()));
             }
         }

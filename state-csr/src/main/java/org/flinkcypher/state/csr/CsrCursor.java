@@ -148,7 +148,7 @@ public final class CsrCursor {
     private @Nullable PageList start(long key) {
         csr.settle();
         pages.cache.relieve();
-        position = Shards.position(key);
+        position = pages.position(key);
         blocks = null;
         unfinished = null;
         startRun(0, 0);

@@ -56,7 +56,7 @@ private boolean writeGroup(long[] keys, Batch rows, int from, int count) {
         long[] positions = new long[count];
         Page[] targets = new Page[count];
         for (int i = 0; i < count; i++) {
-            positions[i] = Shards.position(keys[from + i]);
+            positions[i] = pages.position(keys[from + i]);
             PageList list = pages.listForWriting(pages.shards.at(positions[i]));
             targets[i] = list.get(list.pageOf(positions[i], columns, from + i));
         }

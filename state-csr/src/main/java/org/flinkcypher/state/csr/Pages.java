@@ -34,17 +34,28 @@ final class Pages implements PageCache.Evictor {
     /** Raised by every change, so that what was found before it is known to be stale. */
     long writes;
 
-    private long nextId;
+    private final boolean inKeyOrder;
+private long nextId;
     private int count;
     private long baseRows;
 private long growth;
     private long baseBytes;
 
-    Pages(int width, PageCache cache, @Nullable CsrStorage storage) {
+    Pages(int width, PageCache cache, @Nullable CsrStorage storage, boolean inKeyOrder) {
+this.inKeyOrder = inKeyOrder;
         this.width = width;
         this.cache = cache;
         this.storage = storage;
         shards = storage == null ? UNSHARDED : storage.store().shards();
+    }
+
+    /** What a key's rows are sorted by. */
+    long position(long key) {
+        return inKeyOrder ? key : Shards.position(key);
+    }
+
+    long keyAt(long position) {
+        return inKeyOrder ? position : Shards.keyAt(position);
     }
 
     void restore(List<CsrStorage.Header> headers) {

@@ -97,7 +97,7 @@ final class PendingRows implements PageCache.Buffer {
         for (int i = 0; i < batches.size(); i++) {
             long[] batchKeys = keys.get(i);
             for (int row = 0, size = batches.get(i).size(); row < size; row++) {
-                positions[filled++] = Shards.position(batchKeys[row]);
+                positions[filled++] = pages.position(batchKeys[row]);
             }
         }
         Batch all = Batch.concat(batches);

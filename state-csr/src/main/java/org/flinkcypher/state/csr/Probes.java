@@ -124,7 +124,7 @@ private final ReadAhead ahead = new ReadAhead();
     /** Tells whether all of the key's rows are in one page. */
     private boolean findPage(int probe) {
         listOf[probe] = -1;
-        long position = Shards.position(keys[probe]);
+        long position = pages.position(keys[probe]);
         PageList list = pages.list(pages.shards.at(position));
         if (list == null) {
             return true;

@@ -1,4 +1,5 @@
 package org.flinkcypher.state.index;
+import java.util.concurrent.atomic.AtomicLong;
 
 import java.util.function.BiConsumer;
 import org.flinkcypher.state.column.Batch;
@@ -14,11 +15,12 @@ final class ProbeFilters {
     /** A seek costs as much as putting so many rows in a filter. */
     private static final int ROWS_PER_SEEK = 16;
 
-    private final StateSpace state;
+    /** Null for an index that never changes. Threads share that, and it has only a filter on pairs. */
+private final @Nullable StateSpace state;
     private final Rows rows;
     private @Nullable HeldKeys keys;
-    private @Nullable HeldKeys pairs;
-    private long unfilteredPairs;
+    private volatile @Nullable HeldKeys pairs;
+    private final AtomicLong unfilteredPairs = new AtomicLong();
 
     /** The rows that any reader of the index may see. */
     interface Rows {
@@ -31,7 +33,7 @@ final class ProbeFilters {
         void forEach(BiConsumer<long[], Batch> consumer);
     }
 
-    ProbeFilters(StateSpace state, Rows rows) {
+    ProbeFilters(@Nullable StateSpace state, Rows rows) {
         this.state = state;
         this.rows = rows;
     }
@@ -43,12 +45,13 @@ final class ProbeFilters {
 
     /** As {@link VersionedCsr#candidates}. */
     int @Nullable [] candidates(long[] probeKeys, long @Nullable [] firstColumn, int count) {
-        if (firstColumn == null && keys == null && rows.count() <= MOST_ROWS_FOR_KEYS) {
+        if (firstColumn == null && keys == null && state != null && rows.count() <= MOST_ROWS_FOR_KEYS) {
             keys = make(false);
         } else if (firstColumn != null && pairs == null) {
-            unfilteredPairs += count;
-            if (unfilteredPairs * ROWS_PER_SEEK >= rows.count() && rows.count() <= MOST_ROWS_FOR_PAIRS) {
-                unfilteredPairs = 0;
+            long unfiltered = unfilteredPairs.addAndGet(count);
+            if (unfiltered * ROWS_PER_SEEK >= rows.count()
+                    && rows.count() <= MOST_ROWS_FOR_PAIRS
+                    && unfilteredPairs.compareAndSet(unfiltered, 0)) {
                 pairs = make(true);
             }
         }
@@ -66,7 +69,7 @@ final class ProbeFilters {
     private @Nullable HeldKeys make(boolean ofPairs) {
         rows.settle();
         int count = (int) rows.count();
-        if (!state.tryClaimForCopy(HeldKeys.bytesFor(count))) {
+        if (state != null && !state.tryClaimForCopy(HeldKeys.bytesFor(count))) {
             return null;
         }
         HeldKeys filter = new HeldKeys(ofPairs, count);
@@ -86,8 +89,7 @@ final class ProbeFilters {
     }
 
     private void release(@Nullable HeldKeys filter) {
-        if (filter != null) {
-            state.tryClaimForCopy(-filter.retainedBytes());
+        if (filter != null && state != null) { state.tryClaimForCopy(-filter.retainedBytes());
         }
     }
 }

@@ -48,7 +48,7 @@ public final class VersionedCsr {
     private long uniqueSince;
     private long uniqueBytes;
 
-    private final @Nullable ProbeFilters filters;
+    private final ProbeFilters filters;
 
     public VersionedCsr(StateSpace state, String name, int width) {
         this.state = state;
@@ -67,14 +67,14 @@ public final class VersionedCsr {
         state = null;
         name = "";
         base = rows;
-        filters = null;
+        filters = new ProbeFilters(null, new AllRows());
     }
 
     /** Adds rows that readers of every time see. No cursor may be open. */
     public void load(long[] keys, Batch rows) {
         mayBeUnique &= unique == null;
         dropUnique();
-        noteKeys(keys, rows);
+        filters.add(keys, rows);
         base.add(keys, rows);
     }
 
@@ -89,7 +89,7 @@ public final class VersionedCsr {
             versions.computeIfAbsent(
                             time, unused -> RowBuffer.inPassing(Objects.requireNonNull(state), name, base.width()))
                     .add(keys, rows);
-            noteKeys(keys, rows);
+            filters.add(keys, rows);
 
             rowsInVersions += rows.size();
         }
@@ -183,7 +183,7 @@ public final class VersionedCsr {
      * @param firstColumn as for {@link VersionCursor#seek(long, long)}
      */
     public int @Nullable [] candidates(long[] keys, long @Nullable [] firstColumn, int count) {
-        return filters == null ? null : filters.candidates(keys, firstColumn, count);
+        return filters.candidates(keys, firstColumn, count);
     }
 
     public int shardCount() {
@@ -216,9 +216,7 @@ public final class VersionedCsr {
 
     public void clear() {
         dropUnique();
-        if (filters != null) {
-            filters.clear();
-        }
+        filters.clear();
         base.clear();
     }
 
@@ -248,11 +246,7 @@ public final class VersionedCsr {
         }
     }
 
-    private void noteKeys(long[] keys, Batch rows) {
-        if (filters != null) {
-            filters.add(keys, rows);
-        }
-    }
+    
 
     /** One that never changes has {@link UniqueRows} only if this is called, before threads share it. */
     public void copyIfUnique() {
