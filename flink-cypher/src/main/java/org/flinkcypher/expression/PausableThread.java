@@ -13,7 +13,10 @@ public final class PausableThread extends Thread {
 
     /** Sets what the offers on the calling thread do from now on. It must be one of these. */
     public static void onOffer(Runnable pauseIfDue) {
-        ((PausableThread) currentThread()).pauseIfDue = pauseIfDue;
+        PausableThread own = (PausableThread) currentThread();
+        own.pauseIfDue = pauseIfDue;
+        // Threads are pooled, and where some work pauses must not depend on the work before it.
+        own.offers = 0;
     }
 
     static void offerPause() {
