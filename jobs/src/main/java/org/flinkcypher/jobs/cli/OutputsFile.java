@@ -41,7 +41,7 @@ final class OutputsFile {
         if (file == null) {
             return outputs;
         }
-        Setting all = Yaml.parse(file.toString(), QueryFiles.read(file, "outputs file"));
+        Setting all = Yaml.parse(file.toString(), TextFiles.read(file, "outputs file"));
         all.allow(queries.toArray(String[]::new));
         all.entries()
                 .forEach((query, listed) -> listed.items().forEach(output -> {

@@ -20,7 +20,7 @@ final class PasswordOption {
     String read() {
         String password = file == null
                 ? System.getenv(VARIABLE)
-                : QueryFiles.read(file, "password file").lines().findFirst().orElse("");
+                : TextFiles.read(file, "password file").lines().findFirst().orElse("");
         if (password != null && password.isEmpty()) {
             throw new UsageException("The password in " + (file == null ? VARIABLE : file) + " is empty.");
         }

@@ -2,7 +2,6 @@ package org.flinkcypher.jobs.cli;
 
 import com.google.common.collect.Maps;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +30,8 @@ final class QueryOptions {
     @Nullable
     String cypher;
 
-    @Option(
-            names = {"-f", "--file"},
-            arity = "1..*",
-            paramLabel = "FILE",
-            description = "A query, named after its file. Several run in one job that reads the graph once.")
-    List<Path> files = new ArrayList<>();
+    @Mixin
+    QueryFilesOption queryFiles = new QueryFilesOption();
 
     @Mixin
     ParameterOptions parameters = new ParameterOptions();
@@ -92,12 +87,12 @@ final class QueryOptions {
     }
 
     private Map<String, String> readTexts() {
-        if (files.isEmpty() == (cypher == null)) {
+        if (queryFiles.files.isEmpty() == (cypher == null)) {
             throw new UsageException("Give either a query in quotes or -f FILE.");
         }
         if (cypher != null) {
             return Map.of(NAME_OF_INLINE_QUERY, cypher);
         }
-        return QueryFiles.byName(files);
+        return queryFiles.read();
     }
 }

@@ -4,9 +4,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,12 +47,8 @@ final class ServeVerb extends Verb {
             description = "In place of --graph, serve invented payments that keep coming, and open the console.")
     boolean demo;
 
-    @Option(
-            names = {"-f", "--file"},
-            arity = "1..*",
-            paramLabel = "FILE",
-            description = "A continuous query to add or replace at the start, named after its file.")
-    List<Path> files = new ArrayList<>();
+    @Mixin
+    QueryFilesOption queryFiles = new QueryFilesOption();
 
     @Mixin
     ParameterOptions parameters = new ParameterOptions();
@@ -113,7 +107,7 @@ final class ServeVerb extends Verb {
                     "--topics needs --checkpoints, without which a restart could not go on with them.");
         }
         Server.Listening listening = listen.read();
-        Map<String, String> queries = QueryFiles.byName(files);
+        Map<String, String> queries = queryFiles.read();
         try (Closer folders = Closer.create();
                 JobHost host = flink.host(console)) {
             String folder = state.open(host, folders);
