@@ -20,8 +20,6 @@
   <modules>
     <module>state-csr</module>
     <module>flink-cypher</module>
-    <module>jobs/other-flink</module>
-    <!-- Before jobs, which tests its jar on a cluster and puts it into the archive. -->
     <module>jobs/sql</module>
     <module>jobs/connectors</module>
     <module>jobs/server</module>
@@ -36,6 +34,10 @@
     <jetty.version>12.1.15</jetty.version>
     <kafka.version>4.2.0</kafka.version>
     <antlr.version>4.13.2</antlr.version>
+    <duckdb.version>1.5.6.0</duckdb.version>
+    <!-- Most test JVMs end before the optimizing compiler pays. Without it Java would shrink the code cache too far. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</test.jit>
+    <test.jvm>-Xmx2g -XX:+UseSerialGC ${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:StringSplitter:OFF -Xep:SameNameButDifferent:OFF -Xep:JavaTimeDefaultTimeZone:ERROR</error-prone.options>
   </properties>
 
@@ -144,7 +146,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
+            <argLine>${test.jvm}</argLine>
+            <!-- The same on every machine, and the longest classes come early, so that the forks end together. -->
+            <runOrder>alphabetical</runOrder>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
@@ -172,6 +176,13 @@
       <id>benchmark</id>
       <modules>
         <module>jobs/benchmark</module>
+      </modules>
+    </profile>
+    <!-- Runs the cluster tests on a second Flink too. -->
+    <profile>
+      <id>other-flink</id>
+      <modules>
+        <module>jobs/other-flink</module>
       </modules>
     </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->

@@ -10,12 +10,15 @@
   </parent>
 
   <artifactId>jobs</artifactId>
-  <description>The command line and the shell, the job jar and the archive. Its tests cover the modules beneath it, as users run them.</description>
+  <description>The command line and the shell, the job jar and the archive. Its tests run the modules beneath it as users do.</description>
 
   <properties>
     <jline.version>4.6.0</jline.version>
+    <!-- These tests often wait for a broker, a checkpoint or a timer, so there are more forks than a small machine has cores. -->
+    <forkCount>3</forkCount>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
+    <otherFlink>false</otherFlink>
   </properties>
 
   <dependencies>
@@ -108,7 +111,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.6.0</version>
+      <version>${duckdb.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -234,6 +237,46 @@
   </build>
 
   <profiles>
+    <!-- On unless -Dmaven.test.skip is given, as the launcher does: that jar is then not built. -->
+    <profile>
+      <id>test-helpers</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.flinkcypher</groupId>
+          <artifactId>connectors</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>other-flink</id>
+      <properties>
+        <otherFlink>true</otherFlink>
+      </properties>
+      <dependencies>
+        <!-- Only so that it is built first. -->
+        <dependency>
+          <groupId>org.flinkcypher</groupId>
+          <artifactId>other-flink</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- What PostgresTest and PostgresGuideTest start besides PostgreSQL. On if -Dpostgres is given. -->
     <profile>
       <id>postgres</id>
@@ -284,6 +327,22 @@
           <name>!quick</name>
         </property>
       </activation>
+      <dependencies>
+        <!-- Only so that its jar is built first, for the archive and SqlClientIT. -->
+        <dependency>
+          <groupId>org.flinkcypher</groupId>
+          <artifactId>flink-cypher-sql</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -396,10 +455,12 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <version>3.5.4</version>
             <configuration>
-              <argLine>-Xmx1g -XX:+UseParallelGC --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
+              <argLine>${test.jvm}</argLine>
+              <runOrder>alphabetical</runOrder>
               <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
               <systemPropertyVariables>
                 <project.version>${project.version}</project.version>
+                <otherFlink>${otherFlink}</otherFlink>
               </systemPropertyVariables>
             </configuration>
             <executions>

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The job jar as a managed service runs it: inside a JobManager with high availability, and not allowed to set anything. */
 class ApplicationModeIT {
@@ -50,7 +50,7 @@ class ApplicationModeIT {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("org.flinkcypher.jobs.kafka.Flink#underTest")
     void aNewJobManagerGoesOnEvenWhereAFreshStartWouldBeRefused(Flink flink) throws Exception {
         try (FlinkCluster cluster =
                 new FlinkCluster(flink, path, settings() + "execution.checkpointing.interval: 500 ms\n", WATCH)) {

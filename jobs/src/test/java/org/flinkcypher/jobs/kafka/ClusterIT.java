@@ -17,7 +17,7 @@ import java.util.zip.ZipFile;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The job jar on a JobManager and two TaskManagers, each a process of its own, driven by Flink's client. */
 class ClusterIT extends KafkaScene {
@@ -37,7 +37,7 @@ class ClusterIT extends KafkaScene {
 
     /** Two jobs answer one query side by side: into a topic on RocksDB, and into files on the heap. */
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("org.flinkcypher.jobs.kafka.Flink#underTest")
     void outputIsExactlyOnceThroughAKillAndARescale(Flink flink) throws Exception {
         define(Payments.DEFINITION, Payments.PARTITIONS);
         Files.writeString(folder.resolve("totals.cypher"), Payments.QUERY);

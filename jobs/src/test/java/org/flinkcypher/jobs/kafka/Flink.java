@@ -3,6 +3,7 @@ package org.flinkcypher.jobs.kafka;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -16,6 +17,11 @@ enum Flink {
     private static final Pattern DISTRIBUTION = Pattern.compile("(flink-(?!cypher|connector-kafka)|frocksdbjni|forstjni"
             + "|slf4j-|commons-(cli|codec|collections|compress|io|lang3|math3|text)-|kryo|minlog|reflectasm|objenesis"
             + "|RoaringBitmap|snakeyaml-engine|javassist|snappy-java|lz4-java|async-profiler|jsr305).*\\.jar");
+
+    /** The profile {@code other-flink} adds the other. */
+    static List<Flink> underTest() {
+        return Boolean.getBoolean("otherFlink") ? List.of(values()) : List.of(NEWEST);
+    }
 
     String classpath() {
         return this == OTHER

@@ -12,7 +12,7 @@ import org.flinkcypher.jobs.serve.Client;
 import org.flinkcypher.jobs.serve.Subscriber;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A server beside a cluster of separate processes. */
 class ServeOnClusterIT {
@@ -20,7 +20,7 @@ class ServeOnClusterIT {
     Path path;
 
     @ParameterizedTest
-    @EnumSource
+    @MethodSource("org.flinkcypher.jobs.kafka.Flink#underTest")
     void theServerDiesAndAttachesAgainAndOutlastsAFailover(Flink flink) throws Exception {
         Bank bank = new Bank(path);
         Client client = new Client(URI.create("http://127.0.0.1:" + ChildJvm.freePort()));

@@ -91,4 +91,13 @@ public final class DuckDb implements AutoCloseable {
     public void close() throws SQLException {
         connection.close();
     }
+
+    /** Writes Parquet with an option of {@code COPY}, or else Arrow with the codec of that name. */
+    void write(Path file, String option, String query) throws Exception {
+        if (file.toString().endsWith(".parquet")) {
+            run("COPY (" + query + ") TO '" + file + "' (ROW_GROUP_SIZE 20000, " + option + ")");
+        } else {
+            writeArrow(query, file, CodecType.valueOf(option));
+        }
+    }
 }

@@ -3,7 +3,6 @@ package org.flinkcypher.jobs.columnar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import com.google.common.collect.MoreCollectors;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -19,10 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.flinkcypher.ir.Type;
-import org.flinkcypher.jobs.cli.Invocation;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.source.cell.BadDataException;
 import org.flinkcypher.jobs.source.file.Chunk;
@@ -38,7 +34,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnarSourceTest {
     private static DuckDb duckDb;
@@ -231,53 +226,13 @@ class ColumnarSourceTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"parquet", "arrow"})
-    void aGraphOfSuchFilesAnswersQueriesAndItsAnswerIsSuchAFile(String format) throws Exception {
-        String option = format.equals("arrow") ? "ZSTD" : "COMPRESSION gzip";
-        write("people." + format, option, "FROM (VALUES (1, DATE '1815-12-10'), (2, DATE '1914-01-01')) t(id, born)");
-        write(
-                "knows." + format,
-                option,
-                "FROM (VALUES (1, 2, TIMESTAMP '2020-01-01'), (2, 1, TIMESTAMP '2021-01-01')) t(a, b, since)");
-        Path graph = Files.writeString(folder.resolve("graph.yaml"), """
-                nodes:
-                  - {label: Person, source: people.FORMAT, key: id}
-                relationships:
-                  - {type: KNOWS, source: knows.FORMAT, from: {label: Person, column: a}, to: {label: Person, column: b}, time: since}
-                """.replace("FORMAT", format));
-        String query = "MATCH (a)-[k:KNOWS]->(b) RETURN a.born AS born, b.id AS id";
-        Path out = folder.resolve("out");
-        Invocation.of(
-                        "query",
-                        "--graph",
-                        graph,
-                        "--as-of",
-                        "2020-06-01T00:00Z",
-                        "--format",
-                        format,
-                        "--out",
-                        out,
-                        query)
-                .lines();
-        try (Stream<Path> files = Files.walk(out)) {
-            duckDb.load("answer", files.filter(Files::isRegularFile).collect(MoreCollectors.onlyElement()));
-        }
-        assertThat(duckDb.strings("SELECT concat_ws(' ', typeof(born), born, typeof(id), id) FROM answer"))
-                .containsExactly("DATE 1815-12-10 BIGINT 2");
-    }
-
     private TableFile fixture(String name) throws Exception {
         return inspect(Path.of(getClass().getResource(name).toURI()));
     }
 
     private TableFile write(String name, String option, String query) throws Exception {
         Path path = folder.resolve(name);
-        if (name.endsWith(".parquet")) {
-            duckDb.run("COPY (" + query + ") TO '" + path + "' (ROW_GROUP_SIZE 20000, " + option + ")");
-        } else {
-            duckDb.writeArrow(query, path, CodecType.valueOf(option));
-        }
+        duckDb.write(path, option, query);
         return inspect(path);
     }
 

@@ -111,7 +111,7 @@ public record Folder(Path path) {
         return all;
     }
 
-    static List<String> edges(GraphInput input) {
+    public static List<String> edges(GraphInput input) {
         return edges(input, JobOptions.LATEST);
     }
 
