@@ -65,8 +65,8 @@ final class NodeKeys {
             }
             for (TableFile file : table.files()) {
                 String column = table.columns(file).find(names.get(part));
-                if (column != null) {
-                    keys.add(file, column, !finite.contains(file));
+                if (column != null && finite.contains(file)) {
+                    keys.add(file, column);
                 }
             }
         }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All the columns that hold the keys of one kind of node, or one part of them. Reading a key seldom needs to know of
  * the others, so they are looked through only when it does.
+ *
+ * <p>Only finite files have a say. Those of a followed folder come and go, and a resumed job finds others than the first did.
  */
 public final class KeyColumns implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -29,9 +31,8 @@ public final class KeyColumns implements Serializable {
     private @Nullable Boolean text;
     private @Nullable Boolean wholeNumbers;
     private @Nullable Boolean otherwiseIntegers;
-    private @Nullable Boolean markersMissing;
 
-    private record Member(TableFile file, String column, boolean followed) implements Serializable {
+    private record Member(TableFile file, String column) implements Serializable {
         boolean all(Predicate<Object> test) {
             return FileScan.chunks(file).parallelStream()
                     .allMatch(chunk -> FileScan.all(file, chunk, new Row(List.of(column)), (row, reader) -> {
@@ -41,8 +42,8 @@ public final class KeyColumns implements Serializable {
         }
     }
 
-    public void add(TableFile file, String column, boolean followed) {
-        members.add(new Member(file, column, followed));
+    public void add(TableFile file, String column) {
+        members.add(new Member(file, column));
     }
 
     public void declareIntegers() {
@@ -55,25 +56,18 @@ public final class KeyColumns implements Serializable {
         text = isText;
         knownIntegers = !isText;
         otherwiseIntegers = false;
-        markersMissing = false;
     }
 
     /** Whether a text cell holds no key, as the {@code NULL} of a foreign key among integers does. */
     boolean isMissing(String cell, boolean fromCsv) {
-        return cell.isBlank() || (NullMarkers.isOne(cell) && (knownIntegers || markersAreMissing(fromCsv)));
+        return cell.isBlank()
+                || (NullMarkers.isOne(cell)
+                        && (knownIntegers || arePresumedIntegers(fromCsv) || areOtherwiseIntegers()));
     }
 
-    /** Followed files come and go, so they have no say. Where there are no others, a CSV file's marker is taken for one. */
-    private boolean markersAreMissing(boolean fromCsv) {
-        if (markersMissing == null) {
-            List<Member> finite =
-                    members.stream().filter(member -> !member.followed()).toList();
-            if (finite.isEmpty()) {
-                return fromCsv;
-            }
-            markersMissing = areOtherwiseIntegers(finite);
-        }
-        return markersMissing;
+    /** Where no finite file and no declaration tells, the keys of a CSV file count as integers. */
+    private boolean arePresumedIntegers(boolean fromCsv) {
+        return fromCsv && members.isEmpty() && !areText();
     }
 
     boolean mayHold(String cell) {
@@ -101,20 +95,16 @@ public final class KeyColumns implements Serializable {
         }
         if (trimmed.indexOf('.') > 0
                 && POINT_ZERO.matcher(trimmed).matches()
-                && (declaredIntegers || areWholeNumbers())) {
+                && (declaredIntegers || arePresumedIntegers(fromCsv) || areWholeNumbers())) {
             return trimmed.substring(0, trimmed.indexOf('.'));
         }
         return trimmed.length() < cell.length() && Ids.canonical(trimmed) instanceof Long ? trimmed : cell;
     }
 
-    /**
-     * Whether some key is text, so that all are shown as text. Followed files have no say, since a resumed job finds
-     * others than the first one did.
-     */
+    /** Whether some key is text, so that all are shown as text. */
     public synchronized boolean areText() {
         if (text == null) {
-            text = !members.stream()
-                    .allMatch(member -> member.followed() || member.all(cell -> isInteger(member, cell)));
+            text = !members.stream().allMatch(member -> member.all(cell -> isInteger(member, cell)));
         }
         return text;
     }
@@ -135,17 +125,13 @@ public final class KeyColumns implements Serializable {
 
     private boolean areOtherwiseIntegers() {
         if (otherwiseIntegers == null) {
-            otherwiseIntegers = areOtherwiseIntegers(members);
+            otherwiseIntegers = members.stream()
+                            .allMatch(member -> member.all(cell -> cell instanceof Long
+                                    || NullMarkers.isOne(cell)
+                                    || isTotal(cell.toString().strip())))
+                    && !members.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
         }
         return otherwiseIntegers;
-    }
-
-    private static boolean areOtherwiseIntegers(List<Member> some) {
-        return some.stream()
-                        .allMatch(member -> member.all(cell -> cell instanceof Long
-                                || NullMarkers.isOne(cell)
-                                || isTotal(cell.toString().strip())))
-                && !some.stream().allMatch(member -> member.all(cell -> !(cell instanceof Long)));
     }
 
     /** Data frames write whole numbers as {@code 7.0} in a column with gaps. Beside {@code 7} or {@code 7.1}, that is text. */
