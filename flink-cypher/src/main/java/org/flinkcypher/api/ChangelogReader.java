@@ -6,20 +6,19 @@ import java.util.Map;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.transformations.WithBoundedness;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
@@ -59,9 +58,7 @@ public abstract class ChangelogReader extends AbstractStreamOperator<SourceMessa
 
     /** Whether all sources of a stream end. */
     public static boolean isBounded(DataStream<?> stream) {
-        return stream.getTransformation().getTransitivePredecessors().stream()
-                .noneMatch(step -> step instanceof WithBoundedness source
-                        && source.getBoundedness() == Boundedness.CONTINUOUS_UNBOUNDED);
+        return Transformations.isBounded(stream);
     }
 
     /** Cypher's value for a field of a row. */
@@ -89,8 +86,7 @@ public abstract class ChangelogReader extends AbstractStreamOperator<SourceMessa
 
     @Override
     public final void initializeState(StateInitializationContext context) throws Exception {
-        offsets = context.getOperatorStateStore()
-                .getUnionListState(new ListStateDescriptor<>("offsets", LongSerializer.INSTANCE));
+        offsets = context.getOperatorStateStore().getUnionListState(new ListStateDescriptor<>("offsets", Types.LONG));
         for (long restored : offsets.get()) {
             offset = Math.max(offset, restored);
         }

@@ -1,12 +1,12 @@
 package org.flinkcypher.api;
 
+import com.google.common.base.Throwables;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.flink.util.ExceptionUtils;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
@@ -86,7 +86,8 @@ public final class ChangesByKey implements AutoCloseable {
                 endKey(out);
             }
         } catch (Exception e) {
-            ExceptionUtils.rethrow(e);
+            Throwables.throwIfUnchecked(e);
+            throw new IllegalStateException(e);
         }
     }
 

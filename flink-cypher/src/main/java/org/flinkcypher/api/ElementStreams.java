@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
@@ -21,7 +22,7 @@ record ElementStreams(List<Elements> tables) {
     Graph graph(String job, JobOptions options) {
         if (!options.isContinuous()) {
             // A continuous job goes on taking them for live sources, as its savepoints do.
-            tables.forEach(table -> RowSource.markInputFormatsBounded(table.rows()));
+            tables.forEach(table -> Transformations.markInputFormatsBounded(table.rows()));
         }
         Map<String, TableSchema> schemas = new LinkedHashMap<>();
         Map<String, TableSettings> settings = new HashMap<>();

@@ -18,9 +18,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
-import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.flink.OperatorList;
 
 /**
@@ -51,7 +51,7 @@ final class OwnOperators {
         Transformation<?> store = new OperatorList(uids).keepInStore(added);
         checkedSavepoint(environment).ifPresent(savepoint -> {
             Predicate<String> wasOwn = ownIn(savepoint, store.getUid(), name);
-            DataStream<Void> nothing = new DataStream<>(environment, new SideOutputTransformation<>(store, NOTHING));
+            DataStream<Void> nothing = Transformations.sideOutput(environment, store, NOTHING);
             for (Savepoint.Operator saved : savepoint.operators()) {
                 if (wasOwn.test(saved.uid()) && !uids.contains(saved.uid())) {
                     nothing.global()

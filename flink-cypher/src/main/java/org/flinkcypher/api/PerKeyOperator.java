@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.cluster.KeyGroups;
 import org.flinkcypher.flink.Bundler;
 import org.flinkcypher.flink.Gathering;
 import org.flinkcypher.flink.MergingOperator;
@@ -66,10 +66,7 @@ public abstract class PerKeyOperator extends MergingOperator<ResultMessage> {
         Column texts = keys.of(rows);
 
         int[] owners = new int[rows.size()];
-        Arrays.setAll(
-                owners,
-                row -> KeyGroupRangeAssignment.assignKeyToParallelOperator(
-                        Objects.requireNonNull(texts.get(row)), groups, receivers));
+        Arrays.setAll(owners, row -> KeyGroups.subtaskOf(Objects.requireNonNull(texts.get(row)), groups, receivers));
         return ChangesByKey.withKeys(rows, texts).split(owners, receivers);
     }
 

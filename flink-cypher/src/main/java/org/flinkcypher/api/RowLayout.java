@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.state.column.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,7 @@ record RowLayout(TypeInformation<Row> type, List<Field> fields) implements Seria
             }
         } catch (IllegalArgumentException misfit) {
             // A restart would come to the same row.
-            throw new SuppressRestartsException(misfit);
+            throw Tasks.withoutRestart(misfit);
         }
         return row;
     }

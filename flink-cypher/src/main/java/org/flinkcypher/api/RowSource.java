@@ -1,28 +1,14 @@
 package org.flinkcypher.api;
 
 import java.util.Set;
-import org.apache.flink.api.connector.source.Boundedness;
-import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.operators.InputFormatOperatorFactory;
-import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
 import org.flinkcypher.graph.change.SourceTiming;
 
 /** A user's stream of rows as the source of one table. */
 record RowSource(String job, Elements elements) implements GraphSource {
-
-    /** An input format, as for JDBC or {@code VALUES}, always ends, which only Flink's batch planner says. */
-    static void markInputFormatsBounded(DataStream<?> rows) {
-        for (Transformation<?> step : rows.getTransformation().getTransitivePredecessors()) {
-            if (step instanceof LegacySourceTransformation<?> source
-                    && source.getOperatorFactory() instanceof InputFormatOperatorFactory) {
-                source.setBoundedness(Boundedness.BOUNDED);
-            }
-        }
-    }
 
     boolean isBounded() {
         return ChangelogReader.isBounded(elements.rows());

@@ -5,16 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.table.api.DataTypes;
-import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.types.DataTypeQueryable;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeUtils;
-import org.apache.flink.table.types.utils.TypeConversions;
+import org.flinkcypher.cluster.TableTypes;
 import org.flinkcypher.ir.Type;
 
 /** Chooses and checks the SQL types of an answer's columns. */
@@ -50,19 +47,17 @@ final class SqlTypes {
             fields.add(new RowLayout.Field(column, value -> SqlValues.ofColumn(name, value, type)));
         }
         // The usual Java classes, whichever the caller's type is bridged to.
-        return new RowLayout(ExternalTypeInfo.of(DataTypes.of(row.getLogicalType())), fields);
+        return new RowLayout(TableTypes.ofStream(DataTypes.of(row.getLogicalType())), fields);
     }
 
     /** A copy of a property keeps the type of its column. An optional match can make any column null. */
     private static DataType of(ResultColumn column) {
         return Optional.<TypeInformation<?>>ofNullable(column.original())
-                .flatMap(original -> original instanceof DataTypeQueryable ofTable
-                        ? Optional.of(ofTable.getDataType())
-                        : TypeConversions.fromClassToDataType(original.getTypeClass()))
+                .flatMap(TableTypes::ofTable)
                 .map(DataType::getLogicalType)
                 .filter(SqlValues::supports)
-                .map(type -> DataTypes.of(LogicalTypeUtils.removeTimeAttributes(type))
-                        .nullable())
+                .map(type ->
+                        DataTypes.of(TableTypes.withoutTimeAttributes(type)).nullable())
                 .orElseGet(() -> of(column.type()));
     }
 

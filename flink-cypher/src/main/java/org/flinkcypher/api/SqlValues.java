@@ -19,8 +19,8 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.MapType;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.flink.types.Row;
+import org.flinkcypher.cluster.TableTypes;
 import org.flinkcypher.value.ValueText;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +79,7 @@ final class SqlValues {
             Preconditions.checkArgument(scaled.precision() <= decimal.getPrecision());
             return scaled;
         } else if (value instanceof Temporal time && type.is(LogicalTypeFamily.TIMESTAMP)) {
-            int unit = IntMath.pow(10, NANOSECOND_DIGITS - LogicalTypeChecks.getPrecision(type));
+            int unit = IntMath.pow(10, NANOSECOND_DIGITS - TableTypes.precision(type));
             return time.minus(time.get(ChronoField.NANO_OF_SECOND) % unit, ChronoUnit.NANOS);
         }
         return value;

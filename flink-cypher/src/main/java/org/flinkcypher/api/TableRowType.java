@@ -6,8 +6,8 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.typeutils.RowTypeInfo;
 import org.apache.flink.table.catalog.ResolvedSchema;
-import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.types.DataType;
+import org.flinkcypher.cluster.TableTypes;
 
 /**
  * The type of a table's rows in a stream. It remembers the columns' SQL types, but gives plain values Flink's plain
@@ -36,7 +36,7 @@ final class TableRowType extends RowTypeInfo {
     }
 
     TypeInformation<?> declaredTypeAt(int column) {
-        return ExternalTypeInfo.of(columns.get(column));
+        return TableTypes.ofStream(columns.get(column));
     }
 
     private static TypeInformation<?> plain(DataType column) {
@@ -44,6 +44,6 @@ final class TableRowType extends RowTypeInfo {
         return PLAIN.stream()
                 .filter(type -> type.getTypeClass() == javaType)
                 .findFirst()
-                .orElseGet(() -> ExternalTypeInfo.of(column));
+                .orElseGet(() -> TableTypes.ofStream(column));
     }
 }

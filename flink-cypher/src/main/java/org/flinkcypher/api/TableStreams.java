@@ -8,12 +8,12 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableException;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
+import org.flinkcypher.cluster.Transformations;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,13 +54,13 @@ public final class TableStreams {
         Multiset<String> kinds = HashMultiset.create();
         rows.getTransformation().getTransitivePredecessors().stream()
                 .distinct()
-                .filter(step -> step instanceof PhysicalTransformation && step.getUid() == null)
+                .filter(step -> Transformations.isOperator(step) && step.getUid() == null)
                 .sorted(Comparator.comparingInt(Transformation::getId))
                 .forEach(step -> {
                     String kind = kindOf(step);
                     step.setUid(uid + "/" + kind + "-" + kinds.add(kind, 1));
                 });
-        RowSource.markInputFormatsBounded(rows);
+        Transformations.markInputFormatsBounded(rows);
         rows.getTransformation().setOutputType(new TableRowType(table.getResolvedSchema()));
         return rows;
     }

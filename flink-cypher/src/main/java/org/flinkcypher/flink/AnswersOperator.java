@@ -9,6 +9,7 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.dataflow.Frontier;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.Snapshots;
@@ -55,9 +56,7 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
         metadata = new MetadataState(context, "answers");
         metadata.restored().forEach(answers::restore);
         handlerMetadata = new MetadataState(context, "handler");
-        mailbox = getContainingTask()
-                .getMailboxExecutorFactory()
-                .createExecutor(getOperatorConfig().getChainIndex());
+        mailbox = Tasks.mailboxOf(this);
         graph = new Frontier();
         lag = new Lag(System.currentTimeMillis());
         getMetricGroup().gauge("snapshotLag", this::lagMillis);
@@ -144,6 +143,6 @@ final class AnswersOperator extends KeyedHost<ResultPacket, ResultBundle> implem
 
     @Override
     public Path scratchFolder() {
-        return Scratch.folderOf(this);
+        return Tasks.scratchFolder(this);
     }
 }

@@ -10,7 +10,6 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.runtime.metrics.scope.ScopeFormat;
 import org.flinkcypher.store.StoreMessage.Reader;
 
 /**
@@ -29,7 +28,7 @@ final class Completion extends SplitlessSource<StoreDelivery> {
 
     /** The name of the signal in one job. A program can be submitted twice, and both jobs can run in one JVM. */
     static String inJob(String name, MetricGroup ofOperator) {
-        return name + " of " + ofOperator.getAllVariables().get(ScopeFormat.SCOPE_JOB_ID);
+        return name + " of " + ofOperator.getAllVariables().get("<job_id>");
     }
 
     static void signal(String name) {

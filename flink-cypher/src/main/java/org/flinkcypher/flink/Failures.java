@@ -1,7 +1,7 @@
 package org.flinkcypher.flink;
 
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.function.RunnableWithException;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.error.RestoreException;
@@ -14,7 +14,7 @@ final class Failures {
         try {
             action.run();
         } catch (EvaluationException | RestoreException | IdCollisionException e) {
-            throw new SuppressRestartsException(e);
+            throw Tasks.withoutRestart(e);
         }
     }
 }

@@ -5,12 +5,12 @@ import java.util.Set;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.dag.Transformation;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
-import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.Collector;
+import org.flinkcypher.cluster.KeyGroups;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 
@@ -64,7 +64,7 @@ public final class Gathering {
         String[] keys = new String[groups];
         for (int number = 0, found = 0; found < groups; number++) {
             String key = Integer.toString(number);
-            int group = KeyGroupRangeAssignment.assignToKeyGroup(key, groups);
+            int group = KeyGroups.groupOf(key, groups);
             found += keys[group] == null ? 1 : 0;
             keys[group] = key;
         }
@@ -100,8 +100,7 @@ public final class Gathering {
     }
 
     private static DataStream<Share> shares(DataStream<?> sibling, Transformation<?> source) {
-        return new DataStream<>(
-                sibling.getExecutionEnvironment(), new SideOutputTransformation<>(source, Bundler.SHARES));
+        return Transformations.sideOutput(sibling.getExecutionEnvironment(), source, Bundler.SHARES);
     }
 
     private static Transformation<?> source(DataStream<ResultMessage> result) {

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.flink.runtime.execution.CancelTaskException;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.worker.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,7 @@ final class Inbox implements AutoCloseable {
             return messages.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new CancelTaskException(e);
+            throw Tasks.cancellation();
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.store.ShareMerger;
@@ -28,7 +29,7 @@ public abstract class MergingOperator<T> extends AbstractStreamOperator<T> imple
 
     /** For rows that do not fit the heap while they wait. */
     protected final Path scratchFolder() {
-        return Scratch.folderOf(this);
+        return Tasks.scratchFolder(this);
     }
 
     @Override

@@ -5,8 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
-import org.apache.flink.streaming.api.transformations.OneInputTransformation;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.store.MetadataCodec;
 
 /** The uids of all operators that were added for a set of queries. The graph store puts them into each checkpoint. */
@@ -24,9 +23,7 @@ public record OperatorList(List<String> uids) implements Serializable {
     /** Hands the list to the graph store, which must be among the transformations, and returns that. */
     public Transformation<?> keepInStore(Collection<Transformation<?>> transformations) {
         for (Transformation<?> transformation : transformations) {
-            if (transformation instanceof OneInputTransformation<?, ?> step
-                    && step.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory
-                    && factory.getOperator() instanceof WorkerOperator store) {
+            if (Transformations.operatorOf(transformation).orElse(null) instanceof WorkerOperator store) {
                 store.keep(this);
                 return transformation;
             }

@@ -3,8 +3,8 @@ package org.flinkcypher.flink;
 import com.google.common.collect.Iterables;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.graph.change.Resumption;
 
@@ -18,9 +18,9 @@ public final class Resumptions {
 
     /** @param result the query's stream as it leaves the result operator, of which it is a side output too */
     public static DataStream<Resumption> of(DataStream<ResultMessage> result, String query) {
-        return new DataStream<>(
+        return Transformations.sideOutput(
                 result.getExecutionEnvironment(),
-                new SideOutputTransformation<>(
-                        Iterables.getOnlyElement(result.getTransformation().getInputs()), tag(query)));
+                Iterables.getOnlyElement(result.getTransformation().getInputs()),
+                tag(query));
     }
 }

@@ -11,7 +11,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
+import org.flinkcypher.cluster.Transformations;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.Snapshots;
@@ -78,9 +78,8 @@ public final class Topology {
     }
 
     public static DataStream<Long> lastChange(DataStream<ChangeBatch> contents) {
-        return new DataStream<>(
-                contents.getExecutionEnvironment(),
-                new SideOutputTransformation<>(contents.getTransformation(), ContentsOperator.LAST_CHANGE));
+        return Transformations.sideOutput(
+                contents.getExecutionEnvironment(), contents.getTransformation(), ContentsOperator.LAST_CHANGE);
     }
 
     /** The output of each query of the dataflow. */

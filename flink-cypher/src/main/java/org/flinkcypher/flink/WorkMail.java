@@ -9,6 +9,7 @@ import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.io.AvailabilityProvider;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.util.function.RunnableWithException;
+import org.flinkcypher.cluster.Tasks;
 
 /**
  * Runs a piece of work from a task's mailbox whenever any thread asks. Flink reads just one element of input between two
@@ -27,9 +28,7 @@ final class WorkMail {
     WorkMail(AbstractStreamOperator<?> operator, RunnableWithException work) {
         this.work = work;
         environment = operator.getContainingTask().getEnvironment();
-        mailbox = operator.getContainingTask()
-                .getMailboxExecutorFactory()
-                .createExecutor(operator.getOperatorConfig().getChainIndex());
+        mailbox = Tasks.mailboxOf(operator);
     }
 
     void request() {

@@ -4,12 +4,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.runtime.execution.CancelTaskException;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.state.column.Shards;
 import org.flinkcypher.state.page.ScratchSpace;
@@ -32,14 +31,14 @@ final class WorkerHost implements Host {
     WorkerHost(
             AbstractStreamOperator<?> operator, Shards shards, Inbox inbox, Output<StreamRecord<ResultPacket>> output) {
         this.inbox = inbox;
-        scratchFolder = Scratch.folderOf(operator);
+        scratchFolder = Tasks.scratchFolder(operator);
         this.output = output;
-        isCancelled = operator.getContainingTask()::isCanceled;
+        isCancelled = Tasks.isCancelled(operator);
         TaskInfo task = operator.getRuntimeContext().getTaskInfo();
         int workers = task.getNumberOfParallelSubtasks();
         int returns = Delivery.receivers(operator, PEERS);
         if (returns < workers) {
-            throw new SuppressRestartsException(new IllegalStateException("The Worker has parallelism " + workers
+            throw Tasks.withoutRestart(new IllegalStateException("The Worker has parallelism " + workers
                     + ", and its Return operator only " + returns + ". Return needs at least as many subtasks."));
         }
         shortcuts = new Shortcut[workers];
@@ -91,7 +90,7 @@ final class WorkerHost implements Host {
     @Override
     public void checkCancelled() {
         if (isCancelled.getAsBoolean()) {
-            throw new CancelTaskException();
+            throw Tasks.cancellation();
         }
     }
 

@@ -5,16 +5,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.apache.flink.runtime.checkpoint.CheckpointException;
-import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
-import org.apache.flink.runtime.checkpoint.SavepointType;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.dataflow.ResultPacket;
 import org.flinkcypher.graph.change.ChangeBatch;
 import org.flinkcypher.graph.change.Overdue;
@@ -96,7 +94,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         store().resume(rebuilds && context.isRestored());
 
         mail = new WorkMail(this, () -> Failures.withoutRestart(this::workSome));
-        inbox = new Inbox(getContainingTask().getEnvironment().getIOManager(), mail::request);
+        inbox = new Inbox(Tasks.taskManagerOf(this), mail::request);
         host = new WorkerHost(this, job.shards(), inbox, output);
         worker = job.store().durable()
                 ? new Worker(job.dataflow(), host, derived, store()::step, progress)
@@ -190,17 +188,14 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
      * barrier, and have the result save half a snapshot.
      */
     private void cancelDownstream(long checkpointId) throws IOException {
-        getContainingTask()
-                .abortCheckpointOnBarrier(
-                        checkpointId,
-                        new CheckpointException(CheckpointFailureReason.CHECKPOINT_DECLINED_ON_CANCELLATION_BARRIER));
+        Tasks.cancelCheckpoint(this, checkpointId);
     }
 
     @Override
     public OperatorSnapshotFutures snapshotState(
             long checkpointId, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams)
             throws Exception {
-        hasStopped |= options.getCheckpointType() instanceof SavepointType savepoint && savepoint.isSynchronous();
+        hasStopped |= Tasks.stopsAt(options);
         return super.snapshotState(checkpointId, timestamp, options, streams);
     }
 

@@ -9,7 +9,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.util.TimeUtils;
+import org.flinkcypher.cluster.FlinkDurations;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -58,7 +58,7 @@ final class Converters {
             String wrong =
                     "'" + text + "' is not a duration of one or more whole milliseconds, such as 100ms, 1s or 1d";
             try {
-                Duration interval = TimeUtils.parseDuration(text);
+                Duration interval = FlinkDurations.parse(text);
                 if (interval.toMillis() < 1 || !interval.equals(Duration.ofMillis(interval.toMillis()))) {
                     throw new TypeConversionException(wrong);
                 }

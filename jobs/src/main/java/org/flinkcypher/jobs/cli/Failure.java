@@ -9,14 +9,13 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.configuration.IllegalConfigurationException;
-import org.apache.flink.runtime.client.JobCancellationException;
+import org.flinkcypher.cluster.Causes;
 import org.flinkcypher.error.CypherException;
 import org.flinkcypher.error.EvaluationException;
 import org.flinkcypher.error.IdCollisionException;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.error.RestoreException;
 import org.flinkcypher.jobs.definition.DefinitionException;
-import org.flinkcypher.jobs.host.Causes;
 import org.flinkcypher.jobs.host.Disks;
 import org.flinkcypher.jobs.host.JobFailure;
 import org.flinkcypher.jobs.host.JobHost;
@@ -67,7 +66,7 @@ record Failure(int status, String message, Throwable thrown) {
             return Optional.of(new Failure(refused.isWrongCall() ? WRONG_CALL : WHILE_RUNNING, message, thrown));
         } else if (cause instanceof ClosedOutputException) {
             return Optional.of(new Failure(NONE, "", thrown));
-        } else if (cause instanceof JobCancellationException) {
+        } else if (Causes.isCancellation(cause)) {
             return Optional.of(new Failure(WHILE_RUNNING, "error: The job was cancelled.", thrown));
         } else if (cause instanceof OutOfMemoryError) {
             return Optional.of(new Failure(

@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.util.FileUtils;
 import org.flinkcypher.jobs.definition.Paths;
 import org.flinkcypher.jobs.host.JobHost;
 import org.flinkcypher.jobs.host.ResumePoint;
@@ -101,7 +101,7 @@ final class ServerStateOptions {
 
     static Path temporaryFolder(Closer closer) throws IOException {
         Path made = Files.createTempDirectory("flink-cypher-serve-");
-        closer.register(() -> FileUtils.deleteDirectoryQuietly(made.toFile()));
+        closer.register(() -> FileUtils.deleteQuietly(made.toFile()));
         return made;
     }
 }

@@ -14,20 +14,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.JobExecutionResult;
-import org.apache.flink.client.deployment.ClusterClientFactory;
-import org.apache.flink.client.deployment.ClusterClientJobClientAdapter;
-import org.apache.flink.client.deployment.ClusterDescriptor;
-import org.apache.flink.client.deployment.DefaultClusterClientServiceLoader;
-import org.apache.flink.client.program.ClusterClient;
-import org.apache.flink.client.program.ClusterClientProvider;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.ShutdownHookUtil;
 import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.output.Destination;
@@ -35,16 +27,11 @@ import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.terminal.Display;
 import org.flinkcypher.jobs.terminal.RemoteDisplay;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The cluster that Flink's client submits to, under that cluster's own configuration. */
 final class ClusterHost extends JobHost {
     /** Accumulators reach the JobManager only with heartbeats, so asking more often would show nothing new. */
     private static final long ASK_SECONDS = 5;
-
-    private static final String HOOK = "the attached client";
-    private static final Logger LOG = LoggerFactory.getLogger(ClusterHost.class);
 
     private final Configuration given;
     private volatile long late;
@@ -64,9 +51,7 @@ final class ClusterHost extends JobHost {
 
     @Override
     public boolean recovers(Supplier<String> name) {
-        return isInJobManager()
-                && HighAvailabilityMode.isHighAvailabilityModeActivated(settings())
-                && RecoveredJob.goesOn(name.get());
+        return isInJobManager() && new RemoteCluster(settings()).isHighlyAvailable() && RecoveredJob.goesOn(name.get());
     }
 
     @Override
@@ -89,24 +74,7 @@ final class ClusterHost extends JobHost {
 
     @Override
     public Optional<JobClient> findRunning(String name) throws Exception {
-        return isInJobManager()
-                ? Optional.empty()
-                : findRunning(new DefaultClusterClientServiceLoader().getClusterClientFactory(settings()), name);
-    }
-
-    private <T> Optional<JobClient> findRunning(ClusterClientFactory<T> clusters, String name) throws Exception {
-        ClusterClientProvider<T> cluster;
-        try (ClusterDescriptor<T> descriptor = clusters.createClusterDescriptor(settings())) {
-            cluster = descriptor.retrieve(clusters.getClusterId(settings()));
-        }
-        try (ClusterClient<T> client = cluster.getClusterClient()) {
-            return client.listJobs().get().stream()
-                    .filter(job ->
-                            job.getJobName().equals(name) && !job.getJobState().isGloballyTerminalState())
-                    .findAny()
-                    .map(job -> new ClusterClientJobClientAdapter<>(
-                            cluster, job.getJobId(), ClusterHost.class.getClassLoader()));
-        }
+        return isInJobManager() ? Optional.empty() : new RemoteCluster(settings()).findRunning(name);
     }
 
     @Override
@@ -167,7 +135,8 @@ final class ClusterHost extends JobHost {
     @Override
     void await(JobClient job) throws Exception {
         CompletableFuture<JobExecutionResult> end = left.applyToEither(job.getJobExecutionResult(), result -> result);
-        Thread onSignal = ShutdownHookUtil.addShutdownHook(() -> tellOfSignal(job), HOOK, LOG);
+        Thread onSignal = new Thread(() -> tellOfSignal(job));
+        Runtime.getRuntime().addShutdownHook(onSignal);
         try {
             Map<String, Object> accumulators = awaitTelling(job, end).getAllAccumulatorResults();
             noteNews(accumulators);
@@ -180,8 +149,16 @@ final class ClusterHost extends JobHost {
             askForNews(job);
             throw e;
         } finally {
-            ShutdownHookUtil.removeShutdownHook(onSignal, HOOK, LOG);
+            removeShutdownHook(onSignal);
             notices.lateInAll(late);
+        }
+    }
+
+    private static void removeShutdownHook(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running, as it should.
         }
     }
 

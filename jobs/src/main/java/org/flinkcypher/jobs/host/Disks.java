@@ -8,9 +8,8 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
+import org.flinkcypher.cluster.Causes;
 import org.flinkcypher.jobs.definition.Paths;
 
 /** The folders that a job writes to. Tells from a failure which of them has run out of space. */
@@ -19,14 +18,6 @@ public final class Disks {
 
     /** Flink removes what it has half written, so a disk that was full has some room again when we look. */
     private static final long NEARLY_FULL_BYTES = 64 << 20;
-
-    /** Flink fails a job with one of these words, and leaves out the exception behind them. */
-    private static final List<String> UNWRITTEN_CHECKPOINT = Stream.of(
-                    CheckpointFailureReason.CHECKPOINT_ASYNC_EXCEPTION,
-                    CheckpointFailureReason.FINALIZE_CHECKPOINT_FAILURE,
-                    CheckpointFailureReason.IO_EXCEPTION)
-            .map(CheckpointFailureReason::message)
-            .toList();
 
     private final List<Folder> folders = new ArrayList<>();
     private final ToLongFunction<Path> freeBytes;
@@ -87,9 +78,7 @@ public final class Disks {
         if (noSpace.isPresent()) {
             return Optional.of(full(suspects(causes), " (" + noSpace.get() + ")"));
         }
-        if (causes.stream()
-                .map(cause -> String.valueOf(cause.getMessage()))
-                .noneMatch(message -> UNWRITTEN_CHECKPOINT.stream().anyMatch(message::contains))) {
+        if (causes.stream().noneMatch(Causes::isUnwrittenCheckpoint)) {
             return Optional.empty();
         }
         List<Folder> ofState = folders.stream()

@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.FileUtils;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -18,11 +19,11 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.flink.util.FileUtils;
 import org.flinkcypher.graph.change.QueryStatus;
+import org.flinkcypher.jobs.host.embedded.EmbeddedCluster;
 import org.flinkcypher.jobs.output.Destination;
 import org.flinkcypher.jobs.source.DeadLetters;
+import org.flinkcypher.jobs.source.reader.Parts;
 import org.flinkcypher.jobs.table.ConnectorJars;
 import org.flinkcypher.jobs.terminal.Console;
 import org.flinkcypher.jobs.terminal.Display;
@@ -50,14 +51,14 @@ final class EmbeddedHost extends JobHost {
         writesTo(Disks.Use.TEMPORARY, given.getOptional(CoreOptions.TMP_DIRS).orElse(scratch.toString()));
         int cores = Runtime.getRuntime().availableProcessors();
         setDefault(CoreOptions.DEFAULT_PARALLELISM, Math.min(cores, MOST_DEFAULT_PARALLELISM));
-        Configuration clusterSettings = new Configuration(given);
-        cluster = new FutureTask<>(() -> EmbeddedCluster.start(clusterSettings, scratch, intake, webUi));
+        Configuration clusterSettings = new Configuration(settings());
+        cluster = new FutureTask<>(() -> new EmbeddedCluster(clusterSettings, scratch, intake::registered, webUi));
         Thread starter = new Thread(cluster, "Cluster start");
         starter.setDaemon(true);
         starter.start();
         if (console.isOfProcess()) {
             guard.install(() -> {
-                FileUtils.deleteDirectoryQuietly(scratch.toFile());
+                FileUtils.deleteQuietly(scratch.toFile());
                 console.tell("error: Flink has ended the process, most likely for this reason: "
                         + outOfMemory("in one of its own threads"));
             });
@@ -105,18 +106,14 @@ final class EmbeddedHost extends JobHost {
         setDefault(RestartStrategyOptions.RESTART_STRATEGY, "none");
         if (webUi) {
             // Said now, before a live view takes over the terminal.
-            console.tell("Flink's dashboard is at "
-                    + startedCluster().getRestAddress().join());
+            console.tell("Flink's dashboard is at " + startedCluster().restAddress());
         }
         return new StreamExecutionEnvironment(settings());
     }
 
     @Override
     JobClient submit(String name) throws Exception {
-        StreamGraph graph = environment().getStreamGraph();
-        graph.setJobName(name);
-        graph.setClasspath(ConnectorJars.of(settings()));
-        JobClient job = startedCluster().submit(graph);
+        JobClient job = startedCluster().submit(environment(), name, ConnectorJars.of(settings()));
         submitted = true;
         return job;
     }
@@ -169,8 +166,7 @@ final class EmbeddedHost extends JobHost {
                 .orElse(settings().get(CheckpointingOptions.CHECKPOINTS_DIRECTORY));
         try {
             lastWords = startedCluster()
-                    .stopOf(job, end)
-                    .into(folder)
+                    .stopWithSavepoint(job, end, () -> intake.count(Parts.READING_METRIC), folder)
                     .map(savepoint -> howToResume("Stopped with a savepoint.", savepoint))
                     .orElse(
                             "No savepoint was taken, since the job reached the end of its input first. Its output is whole.");
@@ -216,11 +212,11 @@ final class EmbeddedHost extends JobHost {
         try {
             // With no heap left the cluster would take minutes to close.
             if (!outOfMemory) {
-                startedCluster().closeAsync().join();
+                startedCluster().close();
             }
         } finally {
             guard.release();
-            FileUtils.deleteDirectoryQuietly(scratch.toFile());
+            FileUtils.deleteQuietly(scratch.toFile());
         }
     }
 }

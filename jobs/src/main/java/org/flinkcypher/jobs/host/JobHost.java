@@ -22,6 +22,7 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.flinkcypher.api.Savepoint;
+import org.flinkcypher.cluster.Causes;
 import org.flinkcypher.cluster.ProgramConfig;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.definition.Paths;

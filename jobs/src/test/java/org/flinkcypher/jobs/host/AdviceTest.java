@@ -13,6 +13,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.runtime.checkpoint.CheckpointFailureReason;
 import org.apache.flink.util.FlinkRuntimeException;
+import org.flinkcypher.cluster.Causes;
 import org.flinkcypher.jobs.terminal.Console;
 import org.junit.jupiter.api.Test;
 import org.rocksdb.RocksDBException;

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.util.TimeUtils;
+import org.flinkcypher.cluster.FlinkDurations;
 import org.flinkcypher.error.Spelling;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
@@ -141,7 +141,7 @@ public final class Setting {
     /** A Flink duration, in milliseconds. */
     public long millis() {
         try {
-            return TimeUtils.parseDuration(text()).toMillis();
+            return FlinkDurations.parse(text()).toMillis();
         } catch (IllegalArgumentException | ArithmeticException unreadable) {
             throw expected("a duration, such as 500ms, 10m or 1d");
         }

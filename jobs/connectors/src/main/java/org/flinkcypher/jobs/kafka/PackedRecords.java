@@ -6,13 +6,15 @@ import io.airlift.compress.snappy.SnappyFramedInputStream;
 import io.airlift.compress.snappy.SnappyFramedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.flinkcypher.jobs.output.Outgoing;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,8 @@ final class PackedRecords {
     private static final int FULL_BYTES = 1 << 18;
     private static final int ABSENT = -1;
 
-    private final DataOutputSerializer records = new DataOutputSerializer(1 << 10);
+    private final ByteArrayOutputStream chunk = new ByteArrayOutputStream(1 << 10);
+    private final DataOutput records = new DataOutputStream(chunk);
 
     /** Returns the bytes of the record's key and value. */
     int add(Outgoing record) throws IOException {
@@ -42,20 +45,20 @@ final class PackedRecords {
     }
 
     boolean isEmpty() {
-        return records.length() == 0;
+        return chunk.size() == 0;
     }
 
     boolean isFull() {
-        return records.length() >= FULL_BYTES;
+        return chunk.size() >= FULL_BYTES;
     }
 
     /** Empties the chunk. */
     byte[] pack() throws IOException {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = new SnappyFramedOutputStream(packed)) {
-            out.write(records.getSharedBuffer(), 0, records.length());
+            chunk.writeTo(out);
         }
-        records.clear();
+        chunk.reset();
         return packed.toByteArray();
     }
 
@@ -63,7 +66,7 @@ final class PackedRecords {
     static List<ProducerRecord<byte[], byte[]>> unpack(byte[] packed, String topic) throws IOException {
         List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
         try (InputStream unpacked = new SnappyFramedInputStream(new ByteArrayInputStream(packed))) {
-            DataInputDeserializer in = new DataInputDeserializer(unpacked.readAllBytes());
+            DataInputStream in = new DataInputStream(new ByteArrayInputStream(unpacked.readAllBytes()));
             while (in.available() > 0) {
                 int partition = in.readInt();
                 records.add(new ProducerRecord<>(topic, partition == ABSENT ? null : partition, read(in), read(in)));
@@ -72,7 +75,7 @@ final class PackedRecords {
         return records;
     }
 
-    private static byte @Nullable [] read(DataInputDeserializer in) throws IOException {
+    private static byte @Nullable [] read(DataInput in) throws IOException {
         int length = in.readInt();
         if (length == ABSENT) {
             return null;

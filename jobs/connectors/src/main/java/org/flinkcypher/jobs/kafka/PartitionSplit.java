@@ -1,13 +1,17 @@
 package org.flinkcypher.jobs.kafka;
 
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import java.io.ByteArrayInputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.flinkcypher.graph.change.Progress;
 
 /**
@@ -51,7 +55,7 @@ record PartitionSplit(
         return Integer.toString(partition);
     }
 
-    private void write(DataOutputSerializer out) throws IOException {
+    private void write(DataOutput out) throws IOException {
         out.writeUTF(topicId);
         out.writeInt(partition);
         out.writeLong(offset);
@@ -61,7 +65,7 @@ record PartitionSplit(
         out.writeLong(begunAt);
     }
 
-    private static PartitionSplit read(DataInputDeserializer in, int version) throws IOException {
+    private static PartitionSplit read(DataInput in, int version) throws IOException {
         PartitionSplit read = new PartitionSplit(
                 in.readUTF(), in.readInt(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
         // Version 1 ends with the time of the last record, which is all that is known of when the reader stood there.
@@ -77,11 +81,11 @@ record PartitionSplit(
                 : read;
     }
 
-    private static DataInputDeserializer open(int version, byte[] bytes) throws IOException {
+    private static DataInputStream open(int version, byte[] bytes) throws IOException {
         if (version > VERSION) {
             throw new IOException("This release cannot read a topic's position of version " + version);
         }
-        return new DataInputDeserializer(bytes);
+        return new DataInputStream(new ByteArrayInputStream(bytes));
     }
 
     static final class Serializer implements SimpleVersionedSerializer<PartitionSplit> {
@@ -92,9 +96,9 @@ record PartitionSplit(
 
         @Override
         public byte[] serialize(PartitionSplit split) throws IOException {
-            DataOutputSerializer out = new DataOutputSerializer(64);
+            ByteArrayDataOutput out = ByteStreams.newDataOutput();
             split.write(out);
-            return out.getCopyOfBuffer();
+            return out.toByteArray();
         }
 
         @Override
@@ -114,17 +118,17 @@ record PartitionSplit(
 
         @Override
         public byte[] serialize(Known known) throws IOException {
-            DataOutputSerializer out = new DataOutputSerializer(64);
+            ByteArrayDataOutput out = ByteStreams.newDataOutput();
             out.writeInt(known.partitions());
             for (PartitionSplit split : known.unassigned()) {
                 split.write(out);
             }
-            return out.getCopyOfBuffer();
+            return out.toByteArray();
         }
 
         @Override
         public Known deserialize(int version, byte[] bytes) throws IOException {
-            DataInputDeserializer in = open(version, bytes);
+            DataInputStream in = open(version, bytes);
             int partitions = in.readInt();
             List<PartitionSplit> unassigned = new ArrayList<>();
             while (in.available() > 0) {

@@ -5,11 +5,11 @@ import com.google.common.collect.ImmutableList;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.flink.runtime.state.VoidNamespace;
 import org.flinkcypher.api.ChangesByKey;
 import org.flinkcypher.api.PerKeyOperator;
 import org.flinkcypher.api.QueryOutput;
 import org.flinkcypher.api.ResultSchema;
+import org.flinkcypher.cluster.KeyGroups;
 
 /** Runs a {@link KeyRule} over one query's result. */
 @SuppressWarnings("NullAway.Init")
@@ -34,8 +34,7 @@ public final class KeyedByColumns extends PerKeyOperator {
         super.open();
         opened = rule.open(Objects.requireNonNull(getKeyedStateStore()));
         // Any restored key tells by which columns the state was kept.
-        try (Stream<String> keys =
-                this.<String>getKeyedStateBackend().getKeys(rule.stateName(), VoidNamespace.INSTANCE)) {
+        try (Stream<String> keys = KeyGroups.keysIn(this.<String>getKeyedStateBackend(), rule.stateName())) {
             Optional<String> restored = keys.findAny();
             if (restored.isPresent()
                     && !ImmutableList.copyOf(

@@ -1,14 +1,12 @@
 package org.flinkcypher.jobs.output;
 
-import org.apache.flink.runtime.throwable.ThrowableAnnotation;
-import org.apache.flink.runtime.throwable.ThrowableType;
+import org.flinkcypher.cluster.NonRecoverableException;
 
 /** A command line that asks for something that cannot be done. Flink does not restart a job for it. */
-@ThrowableAnnotation(ThrowableType.NonRecoverableError)
-public final class UsageException extends RuntimeException {
+public final class UsageException extends NonRecoverableException {
     private static final long serialVersionUID = 1L;
 
     public UsageException(String message) {
-        super(message);
+        super(message, /* withStackTrace= */ true);
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -21,7 +22,6 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.jobs.output.UsageException;
 import org.flinkcypher.state.arrow.ArrowRows;
 import org.flinkcypher.state.arrow.ArrowWriter;
@@ -128,7 +128,7 @@ final class FileWriter extends AbstractStreamOperator<byte[]>
                 return;
             }
             try {
-                output.collect(new StreamRecord<>(InstantiationUtil.serializeObject(write(Batch.concat(batches)))));
+                output.collect(new StreamRecord<>(SerializationUtils.serialize(write(Batch.concat(batches)))));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -1,5 +1,6 @@
 package org.flinkcypher.jobs.snapshot;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,13 +8,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.graph.change.Coverage;
@@ -47,7 +48,9 @@ final class ManifestWriter extends AbstractStreamOperator<Void>
 
     @Override
     public void processElement(StreamRecord<byte[]> entry) throws IOException, ClassNotFoundException {
-        Object news = InstantiationUtil.deserializeObject(entry.getValue(), getUserCodeClassloader());
+        Object news = new ClassLoaderObjectInputStream(
+                        getUserCodeClassloader(), new ByteArrayInputStream(entry.getValue()))
+                .readObject();
         if (news instanceof StoredFile file) {
             files.add(file);
         } else if (news instanceof Coverage partition) {

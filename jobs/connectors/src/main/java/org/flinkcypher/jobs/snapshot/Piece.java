@@ -1,10 +1,12 @@
 package org.flinkcypher.jobs.snapshot;
 
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Ints;
+import java.io.DataInput;
 import java.io.IOException;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchCodec;
 import org.flinkcypher.value.ValueCodec;
@@ -19,21 +21,21 @@ record Piece(int subtask, int table, Role role, Batch rows) {
 
     private static final BatchCodec CODEC = new BatchCodec(ValueCodec.INSTANCE);
 
-    static Integer subtaskOf(byte[] bytes) throws IOException {
-        return new DataInputDeserializer(bytes).readInt();
+    static Integer subtaskOf(byte[] bytes) {
+        return Ints.fromByteArray(bytes);
     }
 
     static Piece of(byte[] bytes) throws IOException {
-        DataInputDeserializer in = new DataInputDeserializer(bytes);
+        DataInput in = ByteStreams.newDataInput(bytes);
         return new Piece(in.readInt(), in.readInt(), Role.values()[in.readByte()], CODEC.read(in));
     }
 
     byte[] toBytes() throws IOException {
-        DataOutputSerializer out = new DataOutputSerializer(Long.BYTES * rows.size() * rows.width());
+        ByteArrayDataOutput out = ByteStreams.newDataOutput(Long.BYTES * rows.size() * rows.width());
         out.writeInt(subtask);
         out.writeInt(table);
         out.writeByte(role.ordinal());
         CODEC.write(rows, out);
-        return out.getCopyOfBuffer();
+        return out.toByteArray();
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.lang3.SerializationUtils;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -13,7 +14,6 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.api.Graph;
 import org.flinkcypher.api.JobOptions;
 import org.flinkcypher.api.QueryOutput;
@@ -97,7 +97,7 @@ public final class SnapshotJob implements Destination {
                     }
                 })
                 .contents(environment, projections, asOf);
-        DataStream<byte[]> lastChange = Graph.lastChange(contents).map(InstantiationUtil::serializeObject, Piece.TYPE);
+        DataStream<byte[]> lastChange = Graph.lastChange(contents).map(SerializationUtils::serialize, Piece.TYPE);
         contents.flatMap(new ElementRouter(withRows), Piece.TYPE)
                 .name("Deal by node")
                 .partitionCustom((subtask, count) -> subtask, Piece::subtaskOf)
@@ -115,8 +115,8 @@ public final class SnapshotJob implements Destination {
 
     private static DataStream<byte[]> coverageIn(DataStream<SourceMessage> messages) {
         FlatMapFunction<SourceMessage, byte[]> coverage = (message, out) -> {
-            if (message instanceof Coverage) {
-                out.collect(InstantiationUtil.serializeObject(message));
+            if (message instanceof Coverage partition) {
+                out.collect(SerializationUtils.serialize(partition));
             }
         };
         return messages.flatMap(coverage, Piece.TYPE)

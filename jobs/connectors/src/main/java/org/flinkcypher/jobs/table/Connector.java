@@ -1,7 +1,6 @@
 package org.flinkcypher.jobs.table;
 
 import com.google.common.base.Throwables;
-import java.net.URL;
 import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.Configuration;
@@ -14,12 +13,11 @@ import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
-import org.apache.flink.table.utils.EncodingUtils;
 import org.apache.flink.types.Row;
-import org.apache.flink.util.FlinkUserCodeClassLoaders;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.flinkcypher.api.ChangelogReader;
 import org.flinkcypher.api.TableStreams;
+import org.flinkcypher.cluster.UserCode;
 import org.flinkcypher.jobs.definition.DefinitionException;
 import org.flinkcypher.jobs.definition.Location;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +31,8 @@ record Connector(ConnectorTable table, Location at, StreamExecutionEnvironment j
      */
     DataStream<Row> open(String uid, @Nullable String keyless, boolean mustEnd) {
         Configuration settings = Configuration.fromMap(job.getConfiguration().toMap());
-        ClassLoader classes = FlinkUserCodeClassLoaders.create(
-                ConnectorJars.of(settings).toArray(URL[]::new), Connector.class.getClassLoader(), settings);
+        ClassLoader classes =
+                UserCode.classLoader(ConnectorJars.of(settings), Connector.class.getClassLoader(), settings);
         DataStream<Row> rows;
         try (var unused = TemporaryClassLoaderContext.of(classes)) {
             rows = read(
@@ -62,7 +60,7 @@ record Connector(ConnectorTable table, Location at, StreamExecutionEnvironment j
     private DataStream<Row> read(Configuration settings, ClassLoader classes, String uid, @Nullable String keyless) {
         try {
             TableStreams streams = new TableStreams(settings, classes);
-            String path = EncodingUtils.escapeIdentifier(table.table());
+            String path = "`" + table.table().replace("`", "``") + "`";
             streams.tables().createTemporaryTable(path, descriptor(classes));
             return streams.changelog(streams.tables().from(path), uid, keyless);
         } catch (RuntimeException | LinkageError refused) {

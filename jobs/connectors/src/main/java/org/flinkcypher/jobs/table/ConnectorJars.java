@@ -5,11 +5,11 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.ConfigUtils;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.PipelineOptions;
@@ -52,7 +52,11 @@ public final class ConnectorJars {
 
     public static List<URL> of(Configuration settings) {
         try {
-            return ConfigUtils.decodeListFromConfig(settings, PipelineOptions.JARS, URL::new);
+            List<URL> jars = new ArrayList<>();
+            for (String jar : settings.getOptional(PipelineOptions.JARS).orElse(List.of())) {
+                jars.add(new URL(jar));
+            }
+            return jars;
         } catch (MalformedURLException wrong) {
             throw new IllegalArgumentException(PipelineOptions.JARS.key() + " must hold URLs: " + wrong.getMessage());
         }

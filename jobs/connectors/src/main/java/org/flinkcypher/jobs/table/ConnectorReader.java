@@ -1,15 +1,14 @@
 package org.flinkcypher.jobs.table;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.runtime.io.AvailabilityProvider;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.Row;
 import org.flinkcypher.api.ChangelogReader;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.graph.change.Progress;
 import org.flinkcypher.graph.change.SourceMessage;
 import org.flinkcypher.graph.change.SourceRequest;
@@ -107,8 +106,7 @@ final class ConnectorReader extends ChangelogReader {
     @Override
     protected boolean isIdle() {
         // Under back pressure the connector is not asked for rows, so its silence says nothing.
-        boolean canRead = Arrays.stream(getContainingTask().getEnvironment().getAllWriters())
-                .allMatch(AvailabilityProvider::isAvailable);
+        boolean canRead = !Tasks.isBackPressured(this);
         marksUntilIdle -= canRead && marksUntilIdle > 0 ? 1 : 0;
         return marksUntilIdle == 0;
     }

@@ -15,9 +15,10 @@ import org.apache.flink.table.api.SqlParserException;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.UniqueConstraint;
+import org.apache.flink.table.types.logical.LocalZonedTimestampType;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.LogicalTypeFamily;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.types.logical.TimestampKind;
+import org.apache.flink.table.types.logical.TimestampType;
 import org.apache.flink.types.Row;
 import org.flinkcypher.api.ChangelogReader;
 import org.flinkcypher.api.Elements;
@@ -134,7 +135,7 @@ final class ElementTable {
                 .orElseThrow()
                 .getDataType()
                 .getLogicalType();
-        if (!type.is(LogicalTypeFamily.TIMESTAMP) || !LogicalTypeChecks.isRowtimeAttribute(type)) {
+        if (!isEventTime(type)) {
             throw new ValidationException("The table of '" + prefix
                     + "' does not end, so it needs a WATERMARK FOR its time column '" + column + "'");
         }
@@ -146,5 +147,10 @@ final class ElementTable {
 
     private static String[] list(String text) {
         return COMMAS.splitToStream(text).toArray(String[]::new);
+    }
+
+    private static boolean isEventTime(LogicalType type) {
+        return (type instanceof TimestampType plain && plain.getKind() == TimestampKind.ROWTIME)
+                || (type instanceof LocalZonedTimestampType zoned && zoned.getKind() == TimestampKind.ROWTIME);
     }
 }

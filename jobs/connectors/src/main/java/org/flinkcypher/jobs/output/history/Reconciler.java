@@ -10,12 +10,12 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.flinkcypher.cluster.KeyGroups;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.jobs.output.JsonValues;
 import org.flinkcypher.jobs.output.Outgoing;
@@ -74,7 +74,7 @@ final class Reconciler extends AbstractStreamOperator<Outgoing> implements OneIn
                 .getUnionListState(new ListStateDescriptor<>("failing-v1", Types.BOOLEAN));
         failing = !Iterables.isEmpty(savedFailing.get());
         TaskInfo task = getRuntimeContext().getTaskInfo();
-        int owner = KeyGroupRangeAssignment.assignKeyToParallelOperator(
+        int owner = KeyGroups.subtaskOf(
                 OutputCommitter.KEY, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks());
         // If the scheduler starts several subtasks, the one that owns the key gets all records, and the others stay
         // idle.

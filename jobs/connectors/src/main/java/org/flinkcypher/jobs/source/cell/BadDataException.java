@@ -1,18 +1,16 @@
 package org.flinkcypher.jobs.source.cell;
 
-import org.apache.flink.runtime.throwable.ThrowableAnnotation;
-import org.apache.flink.runtime.throwable.ThrowableType;
+import org.flinkcypher.cluster.NonRecoverableException;
 
 /** Data that cannot be read. Flink does not restart a job for it, since the same record would come again. */
-@ThrowableAnnotation(ThrowableType.NonRecoverableError)
-public final class BadDataException extends RuntimeException {
+public final class BadDataException extends NonRecoverableException {
     private static final long serialVersionUID = 1L;
     private static final int SHOWN_LENGTH = 80;
     private static final String COLUMN = "column ";
 
     /** Carries no stack trace: the fault is not in our code, and dead letters may be many. */
     public BadDataException(String message) {
-        super(message, null, false, false);
+        super(message, /* withStackTrace= */ false);
     }
 
     /** The same fault, led by where it stands, such as a file and line. */

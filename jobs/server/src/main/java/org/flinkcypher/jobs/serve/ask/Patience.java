@@ -2,7 +2,7 @@ package org.flinkcypher.jobs.serve.ask;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
-import org.apache.flink.util.TimeUtils;
+import org.flinkcypher.cluster.FlinkDurations;
 
 /** How long a client waits for one call, and whether it still does. */
 public final class Patience {
@@ -28,8 +28,7 @@ public final class Patience {
             while (!attempt.succeedsWithin(CHECK_MILLIS)) {
                 if (Duration.ofNanos(System.nanoTime() - began).compareTo(limit) > 0) {
                     throw new Refusal(
-                            Refusal.Reason.TIMED_OUT,
-                            "There is no answer after " + TimeUtils.formatWithHighestUnit(limit) + ".");
+                            Refusal.Reason.TIMED_OUT, "There is no answer after " + FlinkDurations.format(limit) + ".");
                 } else if (hasGivenUp.getAsBoolean()) {
                     throw new Refusal(Refusal.Reason.CANCELLED, "The query was cancelled.");
                 }

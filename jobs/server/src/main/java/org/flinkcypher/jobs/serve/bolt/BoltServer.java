@@ -18,7 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
-import org.apache.flink.util.IOUtils;
+import org.apache.commons.io.IOUtils;
 import org.flinkcypher.jobs.serve.ask.Access;
 import org.flinkcypher.jobs.serve.ask.OneOffQueries;
 

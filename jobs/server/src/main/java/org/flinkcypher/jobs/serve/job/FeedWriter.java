@@ -1,17 +1,18 @@
 package org.flinkcypher.jobs.serve.job;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.util.Collector;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.flinkcypher.api.ChangesByKey;
+import org.flinkcypher.cluster.KeyGroups;
 import org.flinkcypher.graph.change.ResultMessage;
 import org.flinkcypher.jobs.kafka.AddedTopic;
 import org.flinkcypher.jobs.kafka.Upserts;
@@ -22,7 +23,7 @@ import org.flinkcypher.jobs.output.ResultLayout;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the messages of one output into the records of its topic, as {@code watch} would write them. */
-final class FeedWriter implements AutoCloseable {
+final class FeedWriter implements Closeable {
     private final TopicFeed feed;
     private final Consumer<String> setKey;
 
@@ -72,9 +73,9 @@ final class FeedWriter implements AutoCloseable {
         List<Outgoing> records = new ArrayList<>();
         if (feed.choice().key().isEmpty()) {
             new ChangeRecords(new ResultLayout(feed.schema(), true, false, false), topic.partitions())
-                    .flatMap(message, new ListCollector<>(records));
+                    .flatMap(message, new RecordList(records));
         } else {
-            Upserts.toRecords(message, new ListCollector<>(records));
+            Upserts.toRecords(message, new RecordList(records));
         }
         setKey.accept(topic());
         for (Outgoing record : records) {
@@ -85,7 +86,7 @@ final class FeedWriter implements AutoCloseable {
     /** Deletes its state. */
     void forget(KeyedStateBackend<String> backend) {
         if (keyed != null) {
-            try (Stream<String> keys = backend.getKeys(keyed.rule().stateName(), VoidNamespace.INSTANCE)) {
+            try (Stream<String> keys = KeyGroups.keysIn(backend, keyed.rule().stateName())) {
                 for (String key : keys.filter(key -> key.startsWith(prefix)).toList()) {
                     setKey.accept(key);
                     keyed.state().forget();
@@ -100,5 +101,15 @@ final class FeedWriter implements AutoCloseable {
         if (keyed != null) {
             keyed.changes().close();
         }
+    }
+
+    private record RecordList(List<Outgoing> records) implements Collector<Outgoing> {
+        @Override
+        public void collect(Outgoing record) {
+            records.add(record);
+        }
+
+        @Override
+        public void close() {}
     }
 }

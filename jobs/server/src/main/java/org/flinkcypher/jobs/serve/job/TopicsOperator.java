@@ -1,7 +1,7 @@
 package org.flinkcypher.jobs.serve.job;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.io.Closer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -12,16 +12,16 @@ import java.util.UUID;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.RunnableWithException;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.jobs.kafka.AddedTopic;
 import org.flinkcypher.jobs.kafka.AllowedTopics;
@@ -72,7 +72,8 @@ public final class TopicsOperator extends AbstractStreamOperator<Void>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         state = context.getOperatorStateStore()
-                .getListState(new ListStateDescriptor<>("topics", BytePrimitiveArraySerializer.INSTANCE));
+                .getListState(
+                        new ListStateDescriptor<>("topics", PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
         keyed = context.getKeyedStateStore();
         topics = new HashMap<>();
         writers = new HashMap<>();
@@ -144,18 +145,17 @@ public final class TopicsOperator extends AbstractStreamOperator<Void>
     @Override
     public void close() throws Exception {
         if (topics != null) {
-            IOUtils.closeAll(Iterables.concat(topics.values(), writers.values()));
+            try (Closer all = Closer.create()) {
+                writers.values().forEach(all::register);
+                topics.values().forEach(all::register);
+            }
         }
         super.close();
     }
 
     private FeedWriter writer(String output) throws IOException {
         if (!writers.containsKey(output)) {
-            Path scratch = getContainingTask()
-                    .getEnvironment()
-                    .getIOManager()
-                    .getSpillingDirectories()[0]
-                    .toPath();
+            Path scratch = Tasks.scratchFolder(this);
             writers.put(output, new FeedWriter(TopicFeed.parse(output), keyed, this::setCurrentKey, scratch));
         }
         return Objects.requireNonNull(writers.get(output));

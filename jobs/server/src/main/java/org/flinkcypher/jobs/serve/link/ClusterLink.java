@@ -19,8 +19,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.util.InstantiationUtil;
 import org.flinkcypher.cluster.FlinkVersions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,8 +82,7 @@ public final class ClusterLink implements Closeable {
             exchange(LinkCall.Kind.OPEN, new byte[0]);
             Future<?> sending = threads.submit(this::sendCommands);
             server.attached(commands::add);
-            try (ObjectInputStream events =
-                    new InstantiationUtil.ClassLoaderObjectInputStream(this, Event.class.getClassLoader())) {
+            try (ObjectInputStream events = new ClassLoaderObjectInputStream(Event.class.getClassLoader(), this)) {
                 while (!threads.isShutdown()) {
                     server.accept((Event) events.readObject());
                 }

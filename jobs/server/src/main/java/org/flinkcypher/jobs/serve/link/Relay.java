@@ -23,6 +23,7 @@ import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.InstantiationUtil;
+import org.flinkcypher.cluster.Tasks;
 import org.flinkcypher.graph.change.ResultBundle;
 import org.flinkcypher.jobs.output.UsageException;
 import org.jspecify.annotations.Nullable;
@@ -127,11 +128,7 @@ public final class Relay extends AbstractStreamOperator<ResultBundle>
     private final class Session implements Peer {
         final UUID id;
         final LinkCall opening;
-        final Outbox outbox = new Outbox(getContainingTask()
-                .getEnvironment()
-                .getIOManager()
-                .getSpillingDirectories()[0]
-                .toPath());
+        final Outbox outbox = new Outbox(Tasks.scratchFolder(Relay.this));
         final Wire events = new Wire(new BufferedOutputStream(outbox));
         Consumer<Command> commands = command -> {};
         long heardAt = System.nanoTime();

@@ -1,4 +1,4 @@
-package org.flinkcypher.jobs.host;
+package org.flinkcypher.jobs.host.embedded;
 
 import com.google.common.collect.Streams;
 import java.util.Optional;
@@ -12,6 +12,7 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.flinkcypher.cluster.Causes;
 
 /**
  * Stops an embedded job with a savepoint.

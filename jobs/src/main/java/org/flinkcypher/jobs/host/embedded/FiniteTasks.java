@@ -1,4 +1,4 @@
-package org.flinkcypher.jobs.host;
+package org.flinkcypher.jobs.host.embedded;
 
 import java.util.Arrays;
 import java.util.HashSet;
