@@ -1,6 +1,5 @@
 package org.flinkcypher.flink;
 
-import com.google.common.collect.Iterables;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.OutputTag;
@@ -20,7 +19,7 @@ public final class Resumptions {
     public static DataStream<Resumption> of(DataStream<ResultMessage> result, String query) {
         return Transformations.sideOutput(
                 result.getExecutionEnvironment(),
-                Iterables.getOnlyElement(result.getTransformation().getInputs()),
+                result.getTransformation().getInputs().get(0),
                 tag(query));
     }
 }
