@@ -1,8 +1,6 @@
 package org.flinkcypher.jobs;
 
-import com.google.common.base.Suppliers;
-import com.google.common.reflect.Reflection;
-import java.util.function.Supplier;
+import java.lang.reflect.Proxy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.rpc.RpcSystem;
 import org.apache.flink.runtime.rpc.RpcSystemLoader;
@@ -11,15 +9,11 @@ import org.flinkcypher.jobs.kafka.ChildJvm;
 
 /**
  * Lets all embedded clusters of a test JVM share the classes of Flink's RPC. Flink would unpack and load them anew for each
- * cluster, which takes longer than most tests do. It finds this class as a service.
+ * cluster, which takes longer than most tests do.
+ *
+ * <p>Flink finds this class as a service, also in the cluster tests' processes, which have no library but Flink.
  */
 public final class SharedRpcLoader implements RpcSystemLoader {
-    private static final Supplier<RpcSystem> SHARED = Suppliers.memoize(() -> {
-        RpcSystem loaded = new PekkoRpcSystemLoader().loadRpcSystem(new Configuration());
-        Runtime.getRuntime().addShutdownHook(new Thread(loaded::close));
-        return loaded;
-    });
-
     /** The lowest wins, and Flink's own has 0. A child JVM stands for a user's process, and so keeps that. */
     @Override
     public int getLoadPriority() {
@@ -28,10 +22,20 @@ public final class SharedRpcLoader implements RpcSystemLoader {
 
     @Override
     public RpcSystem loadRpcSystem(Configuration settings) {
-        RpcSystem shared = SHARED.get();
-        return Reflection.newProxy(
-                RpcSystem.class,
+        return (RpcSystem) Proxy.newProxyInstance(
+                RpcSystem.class.getClassLoader(),
+                new Class<?>[] {RpcSystem.class},
                 (proxy, method, arguments) ->
-                        method.getName().equals("close") ? null : method.invoke(shared, arguments));
+                        method.getName().equals("close") ? null : method.invoke(Loaded.RPC, arguments));
+    }
+
+    private static final class Loaded {
+        static final RpcSystem RPC = load();
+
+        private static RpcSystem load() {
+            RpcSystem loaded = new PekkoRpcSystemLoader().loadRpcSystem(new Configuration());
+            Runtime.getRuntime().addShutdownHook(new Thread(loaded::close));
+            return loaded;
+        }
     }
 }
