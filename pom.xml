@@ -35,9 +35,8 @@
     <kafka.version>4.2.0</kafka.version>
     <antlr.version>4.13.2</antlr.version>
     <duckdb.version>1.5.6.0</duckdb.version>
-    <!-- Most test JVMs end before the optimizing compiler pays. Without it Java would shrink the code cache too far. -->
-    <test.jit>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</test.jit>
-    <test.jvm>-Xmx2g -XX:+UseSerialGC ${test.jit} --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
+    <!-- The optimizing compiler costs tests more than it saves. Without it Java would shrink the code cache too far. -->
+    <test.jvm>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm>
     <error-prone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:ReferenceEquality:OFF -Xep:StringSplitter:OFF -Xep:SameNameButDifferent:OFF -Xep:JavaTimeDefaultTimeZone:ERROR</error-prone.options>
   </properties>
 

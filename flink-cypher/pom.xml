@@ -15,8 +15,6 @@
   <properties>
     <!-- The property tests each keep one core busy. -->
     <forkCount>2</forkCount>
-    <!-- They run for minutes, so here the optimizing compiler pays, if it takes only the hottest code and inlines little. -->
-    <test.jit>-XX:FreqInlineSize=100 -XX:InlineSmallCode=500 -XX:MaxInlineLevel=6 -XX:Tier4InvocationThreshold=30000 -XX:Tier4CompileThreshold=60000 -XX:Tier4BackEdgeThreshold=100000</test.jit>
   </properties>
 
   <dependencies>

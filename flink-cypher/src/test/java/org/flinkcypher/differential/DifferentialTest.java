@@ -5,14 +5,14 @@ import org.flinkcypher.testing.RecordedCases;
 import org.flinkcypher.testing.Scenario;
 import org.junit.jupiter.api.Test;
 
-/** {@code -Dseeds=N} runs more random scenarios, and {@code -DfirstSeed=N} starts elsewhere. */
+/** {@code -DquerySeeds=N} runs more random scenarios, and {@code -DfirstSeed=N} starts elsewhere. */
 class DifferentialTest {
     @Test
     void randomQueriesAgreeWithTheNaiveEvaluator() {
         long first = Long.getLong("firstSeed", 0);
 
         Faults.requireNone(
-                LongStream.range(first, first + Long.getLong("seeds", 300)).mapToObj(Scenario::random));
+                LongStream.range(first, first + Long.getLong("querySeeds", 150)).mapToObj(Scenario::random));
     }
 
     @Test

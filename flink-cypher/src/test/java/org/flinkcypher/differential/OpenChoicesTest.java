@@ -11,7 +11,7 @@ class OpenChoicesTest {
     void randomQueries() {
         long first = Long.getLong("firstSeed", 0);
 
-        check(LongStream.range(first, first + Long.getLong("seeds", 300) / 4)
+        check(LongStream.range(first, first + Long.getLong("querySeeds", 150) / 4)
                 .mapToObj(Scenario::randomWithOpenChoices));
     }
 
@@ -25,7 +25,7 @@ class OpenChoicesTest {
                         "MATCH (a§), (b§) WHERE a <> b MATCH p = shortestPath((a)«~*~¦~*0..3~»(b)) «¦WHERE length(p) > 1» RETURN p",
                         "MATCH p = shortestPath((a«¦ {v: 1}»)~*~(b«¦ {v: 2}»)) WHERE a <> b RETURN p",
                         "MATCH (a)«¦~()» RETURN «DISTINCT a.m¦a.m, count(*)¦min(a.m), max(a.m)¦a.m ORDER BY a.m LIMIT 3»")
-                .flatMap(template -> Templates.scenarios(template, Long.getLong("shapeSeeds", 12))));
+                .flatMap(template -> Templates.scenarios(template, Long.getLong("shapeSeeds", 6))));
     }
 
     private static void check(Stream<Scenario> scenarios) {

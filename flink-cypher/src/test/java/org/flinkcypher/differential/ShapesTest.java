@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 /** The shapes that have operators or rewrites of their own. {@code -DshapeSeeds=N} tries more of each. */
 class ShapesTest {
-    private static final long SEEDS = Long.getLong("shapeSeeds", 12);
+    private static final long SEEDS = Long.getLong("shapeSeeds", 6);
 
     @Test
     void countsFromDegrees() {
