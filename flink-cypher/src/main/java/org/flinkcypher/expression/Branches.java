@@ -23,6 +23,10 @@ final class Branches {
             for (int c = 0; c < conditions.length && count > 0; c++) {
                 KernelRows asked = rows.subset(open, count);
                 Column answers = conditions[c].evaluate(asked);
+                if (!asked.anyFailed() && answers.isAll(Column.BOOLEAN)) {
+                    count = keepUndecided(open, answers.bits(), asked.size, decided);
+                    continue;
+                }
                 count = 0;
                 for (int i = 0; i < asked.size; i++) {
                     int row = open[i];
@@ -49,6 +53,16 @@ final class Branches {
             }
             return anyUnknown ? withNulls(truths, unknown, decided) : Column.ofBits(Column.BOOLEAN, truths, rows.size);
         };
+    }
+
+    /** Returns how many rows stay open. */
+    private static int keepUndecided(int[] open, long[] answers, int size, long decided) {
+        int count = 0;
+        for (int i = 0; i < size; i++) {
+            open[count] = open[i];
+            count += (int) (answers[i] ^ decided);
+        }
+        return count;
     }
 
     private static Column withNulls(long[] truths, boolean[] unknown, long decided) {

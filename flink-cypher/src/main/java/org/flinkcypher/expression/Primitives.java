@@ -20,6 +20,14 @@ final class Primitives {
     static Kernel not(Kernel condition) {
         return rows -> {
             Column truths = condition.evaluate(rows);
+            if (truths.isAll(Column.BOOLEAN)) {
+                long[] given = truths.bits();
+                long[] opposite = new long[rows.size];
+                for (int row = 0; row < opposite.length; row++) {
+                    opposite[row] = given[row] ^ 1;
+                }
+                return Column.ofBits(Column.BOOLEAN, opposite, rows.size);
+            }
             Column negated = new Column(rows.size);
             for (int row = 0; row < rows.size; row++) {
                 if (truths.isNull(row)) {
@@ -99,11 +107,7 @@ final class Primitives {
             long[] a = left.bits();
             long[] b = right.bits();
             if (left.isAll(Column.INTEGER) && right.isAll(Column.INTEGER)) {
-                long[] truths = new long[rows.size];
-                for (int row = 0; row < truths.length; row++) {
-                    truths[row] = a[row] < b[row] ? below : a[row] == b[row] ? equal : above;
-                }
-                return Column.ofBits(Column.BOOLEAN, truths, rows.size);
+                return compareIntegers(a, b, rows.size, equal | above << 1 | below << 2);
             }
             Column truths = new Column(rows.size);
             DecimalOperands decimals = new DecimalOperands(left, right);
@@ -129,6 +133,23 @@ final class Primitives {
             }
             return truths;
         };
+    }
+
+    /**
+     * It has no branch, since the processor could not predict one.
+     *
+     * @param outcomes from the lowest bit up, the truth for equal values, for a greater left one, and for a lesser
+     */
+    private static Column compareIntegers(long[] left, long[] right, int size, long outcomes) {
+        long[] truths = new long[size];
+        for (int row = 0; row < size; row++) {
+            long difference = left[row] - right[row];
+            long differs = (difference | -difference) >>> 63;
+            // The difference's sign, put right where it has overflowed.
+            long less = (difference ^ ((left[row] ^ right[row]) & (difference ^ left[row]))) >>> 63;
+            truths[row] = outcomes >>> (differs + less) & 1;
+        }
+        return Column.ofBits(Column.BOOLEAN, truths, size);
     }
 
     static Kernel arithmetic(Expression.Operate site, Kernel leftOperand, Kernel rightOperand) {

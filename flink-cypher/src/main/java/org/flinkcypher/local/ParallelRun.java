@@ -131,6 +131,14 @@ final class ParallelRun {
             } else if (table == tables.size()) {
                 target.closeThrough(Snapshots.INITIAL);
                 table++;
+            } else if (tables.get(table).size() == 1 && placement.workers() > 1) {
+                // A small table may be where much work starts.
+                Batch rows = tables.get(table).get(0);
+                Batch share = rows.where(row -> (long) row * placement.workers() / rows.size() == placement.worker());
+                if (!share.isEmpty()) {
+                    target.scan(Snapshots.INITIAL, table, share);
+                }
+                target.endTable(table++);
             } else if (batch < tables.get(table).size()) {
                 target.scan(Snapshots.INITIAL, table, tables.get(table).get(batch));
                 batch += placement.workers();

@@ -1,6 +1,4 @@
 package org.flinkcypher.plan;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -13,7 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.QuerySource;
 import org.flinkcypher.dataflow.Step;
@@ -190,7 +190,9 @@ public final class PlanCache {
             return expression;
         }
         return Expressions.mapChildren(expression, operand -> {
-            if (operand instanceof Literal literal && !(literal.value() instanceof Boolean) && constants.size() < MOST_OPEN_CONSTANTS) {
+            if (operand instanceof Literal literal
+                    && !(literal.value() instanceof Boolean)
+                    && constants.size() < MOST_OPEN_CONSTANTS) {
                 String name = String.valueOf(constants.size() + 1);
                 constants.put(name, operand);
                 return new Expression.Parameter(name);

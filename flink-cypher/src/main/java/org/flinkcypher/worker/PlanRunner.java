@@ -186,7 +186,13 @@ final class PlanRunner {
      */
     boolean pull(Feed feed, long limit, boolean startsMore) {
         if (!isLoaded) {
-            return startsMore && feed.step(Snapshots.INITIAL);
+            boolean fed = startsMore && feed.step(Snapshots.INITIAL);
+            if (fed) {
+                // Peers must have their rows before this worker turns to its own, or they would work one after the
+                // other.
+                channels.flush();
+            }
+            return fed;
         }
         boolean worked = false;
         long followed = Math.min(limit, channels.openedByAny());

@@ -1,17 +1,17 @@
 package org.flinkcypher.plan;
-import org.flinkcypher.ir.Type;
-import org.flinkcypher.graph.TableSchema;
-import org.flinkcypher.graph.GraphSchema;
-import java.util.function.Function;
-import java.util.stream.LongStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.flinkcypher.error.QueryException;
+import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.Samples;
+import org.flinkcypher.graph.TableSchema;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.cost.Statistics;
 import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.api.Test;
@@ -57,19 +57,27 @@ class PlanCacheTest {
         return cache.plan(QUERY, new PlanOptions(PlanOptions.Mode.RESIDENT, parameters, 0, 0, true));
     }
 
-
     @Test
     void aPropertyWithFewValuesHasAPlanForEach() {
         PlanCache sampled = new PlanCache(new Statistics(
                 new GraphSchema(List.of(new TableSchema(
-                        "Account", TableSchema.Kind.NODES, List.of("Account"), false,
-                        Map.of("id", Type.INTEGER, "kind", Type.INTEGER), false, "", "", false, 100_000))),
+                        "Account",
+                        TableSchema.Kind.NODES,
+                        List.of("Account"),
+                        false,
+                        Map.of("id", Type.INTEGER, "kind", Type.INTEGER),
+                        false,
+                        "",
+                        "",
+                        false,
+                        100_000))),
                 (table, field) -> LongStream.range(0, Samples.ROWS)
                         .<Object>mapToObj(row -> field.property().equals("id") ? row : row % 3)
                         .toList()));
         PlanOptions options = new PlanOptions(PlanOptions.Mode.RESIDENT, Map.of(), 0, 0, true);
         Function<String, PlanCache.Template> template =
-                test -> sampled.plan("MATCH (a:Account) WHERE " + test + " RETURN count(*)", options).template();
+                test -> sampled.plan("MATCH (a:Account) WHERE " + test + " RETURN count(*)", options)
+                        .template();
 
         assertThat(template.apply("a.id = 1")).isSameAs(template.apply("a.id = 2"));
         assertThat(template.apply("a.kind = 1")).isNotSameAs(template.apply("a.kind = 2"));

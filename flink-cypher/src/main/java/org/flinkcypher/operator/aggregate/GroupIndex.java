@@ -7,12 +7,20 @@ import org.flinkcypher.state.column.Hashes;
 /** Numbers distinct keys from 0, in the order of their first arrival. */
 final class GroupIndex {
     private static final int MIN_SLOTS = 16;
+
+    /** So many cache misses can overlap. */
+    private static final int READ_AHEAD = 64;
+
     private static final int MAX_REUSED_SLOTS = 1 << 13;
 
     private Column[] keys;
 
-    /** Open addressing: a group's number plus one, or 0. */
-    private int[] slots = new int[MIN_SLOTS];
+    /** Open addressing. A slot holds a group's hash above its number plus one, or 0, so that other groups' keys stay unread. */
+    private long[] slots = new long[MIN_SLOTS];
+
+    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     private int size;
 
@@ -30,7 +38,7 @@ final class GroupIndex {
     }
 
     long retainedBytes() {
-        return (long) Integer.BYTES * slots.length + bytesOf(keys);
+        return (long) Long.BYTES * slots.length + bytesOf(keys);
     }
 
     static long bytesOf(Column[] columns) {
@@ -43,60 +51,56 @@ final class GroupIndex {
 
     void clear() {
         keys = newColumns(keys.length);
-        slots = new int[Math.max(MIN_SLOTS, Math.min(MAX_REUSED_SLOTS, Integer.highestOneBit(size) * 4))];
+        slots = new long[Math.max(MIN_SLOTS, Math.min(MAX_REUSED_SLOTS, Integer.highestOneBit(size) * 4))];
         size = 0;
     }
 
     /** The group of each row, whose key is in the first of the given columns. */
     int[] add(Column[] columns, int count) {
-        Column[] source = Arrays.copyOf(columns, keys.length);
         int[] groups = new int[count];
         if (keys.length == 0) {
             size = Math.max(size, Math.min(count, 1));
-        } else if (keys.length <= 2 && areIntegers(source) && areIntegers(keys)) {
-            addIntegers(source, groups);
-        } else {
-            for (int row = 0; row < count; row++) {
-                groups[row] = addRow(source, row);
+            return groups;
+        }
+        Column[] source = Arrays.copyOf(columns, keys.length);
+        boolean integers = keys.length <= 2 && areIntegers(source) && areIntegers(keys);
+        // Each row's place holds its hash until its group is known.
+        for (int row = 0; row < count; row++) {
+            groups[row] = hash(source, keys.length, row);
+        }
+        for (int from = 0; from < count; from += READ_AHEAD) {
+            int to = Math.min(count, from + READ_AHEAD);
+            readAhead(groups, from, to);
+            for (int row = from; row < to; row++) {
+                groups[row] = addRow(groups[row], source, row, integers);
             }
         }
         return groups;
     }
 
-    private void addIntegers(Column[] source, int[] groups) {
-        int last = keys.length - 1;
-        long[] firstIn = source[0].bits();
-        long[] lastIn = source[last].bits();
-        long[] firstKeys = keys[0].bits();
-        long[] lastKeys = keys[last].bits();
-        for (int row = 0; row < groups.length; row++) {
-            long first = firstIn[row];
-            long second = lastIn[row];
-            int mask = slots.length - 1;
-            int slot = spread(last == 0 ? first : Hashes.combine(first, second)) & mask;
-            int group = slots[slot] - 1;
-            while (group >= 0 && (firstKeys[group] != first || lastKeys[group] != second)) {
-                slot = (slot + 1) & mask;
-                group = slots[slot] - 1;
-            }
-            if (group < 0) {
-                group = insert(slot, source, row);
-                firstKeys = keys[0].bits();
-                lastKeys = keys[last].bits();
-            }
-            groups[row] = group;
+    private void readAhead(int[] hashes, int from, int to) {
+        long sum = 0;
+        for (int row = from; row < to && slots.length > MAX_REUSED_SLOTS; row++) {
+            sum += slots[hashes[row] & (slots.length - 1)];
         }
+        touched += sum;
     }
 
-    private int addRow(Column[] source, int row) {
-        int mask = slots.length - 1;
-        int slot = hash(source, keys.length, row) & mask;
-        for (; slots[slot] != 0; slot = (slot + 1) & mask) {
-            if (same(keys, slots[slot] - 1, source, row)) {
-                return slots[slot] - 1;
+    private int addRow(int hash, Column[] source, int row, boolean integers) {
+        int last = keys.length - 1;
+        int slot = hash & (slots.length - 1);
+        for (long entry = slots[slot]; entry != 0; entry = slots[slot]) {
+            int group = (int) entry - 1;
+            if ((int) (entry >>> Integer.SIZE) == hash
+                    && (integers
+                            ? keys[0].bits(group) == source[0].bits(row)
+                                    && keys[last].bits(group) == source[last].bits(row)
+                            : same(keys, group, source, row))) {
+                return group;
             }
+            slot = (slot + 1) & (slots.length - 1);
         }
-        return insert(slot, source, row);
+        return insert(slot, hash, source, row);
     }
 
     /** Whether two rows are identical in the columns of the first. */
@@ -109,11 +113,11 @@ final class GroupIndex {
         return true;
     }
 
-    private int insert(int slot, Column[] source, int row) {
+    private int insert(int slot, int hash, Column[] source, int row) {
         for (int c = 0; c < keys.length; c++) {
             keys[c].addFrom(source[c], row);
         }
-        slots[slot] = ++size;
+        slots[slot] = (long) hash << Integer.SIZE | ++size;
         if (size > slots.length / 2) {
             grow();
         }
@@ -121,14 +125,17 @@ final class GroupIndex {
     }
 
     private void grow() {
-        slots = new int[slots.length * (slots.length < 1 << 18 ? 4 : 2)];
+        long[] old = slots;
+        slots = new long[old.length * (old.length < 1 << 18 ? 4 : 2)];
         int mask = slots.length - 1;
-        for (int group = 0; group < size; group++) {
-            int slot = hash(keys, keys.length, group) & mask;
-            while (slots[slot] != 0) {
-                slot = (slot + 1) & mask;
+        for (long entry : old) {
+            if (entry != 0) {
+                int slot = (int) (entry >>> Integer.SIZE) & mask;
+                while (slots[slot] != 0) {
+                    slot = (slot + 1) & mask;
+                }
+                slots[slot] = entry;
             }
-            slots[slot] = group + 1;
         }
     }
 

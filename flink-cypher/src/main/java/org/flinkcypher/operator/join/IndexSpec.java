@@ -66,8 +66,9 @@ public record IndexSpec(JoinSpec.Keys keys, int width, boolean nets, boolean las
 
     @Override
     public VersionedCsr build(List<Batch> rows) {
-        // In one piece, the rows are sorted once and never merged.
-        VersionedCsr index = new VersionedCsr(Csr.frozen(stored(rows.isEmpty() ? Batch.empty(width) : Batch.concat(rows))));
+
+        VersionedCsr index =
+                new VersionedCsr(new Csr(stored(rows.isEmpty() ? Batch.empty(width) : Batch.concat(rows))));
         if (keys.byId()) {
             index.copyIfUnique();
         }

@@ -7,6 +7,7 @@ import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.csr.FrozenRows;
 import org.flinkcypher.state.index.UniqueRows;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,11 @@ final class Pairing {
             pairWithUnique(probes, side, unique, receiver);
             return;
         }
+        FrozenRows frozen = atHubs == null ? side.frozen(probes) : null;
+        if (frozen != null) {
+            pairWithFrozen(probes, side, frozen, receiver);
+            return;
+        }
         try (Side.Matches matches = side.likelyMatches(probes)) {
             if (!matches.isEmpty()) {
                 pair(probes, matches, receiver, atHubs);
@@ -139,6 +145,40 @@ final class Pairing {
             values[i] = side.column(unique, matchColumns[i]).gather(matches, size);
         }
         receiver.accept(pairs(probes, size == probes.size(), probeRows, values, weights, size), probeRows);
+    }
+
+    private void pairWithFrozen(Batch probes, Side side, FrozenRows frozen, Receiver receiver) {
+        FrozenRows.Found found = frozen.find(probes.column(0).bits(), probes.size());
+        int[] from = found.from();
+        int[] to = found.to();
+        long left = 0;
+        for (int row = 0; row < from.length; row++) {
+            left += to[row] - from[row];
+        }
+        for (int row = 0; left > 0; left -= Batch.MAX_ROWS) {
+            int[] probeRows = new int[(int) Math.min(left, Batch.MAX_ROWS)];
+            int[] matches = new int[probeRows.length];
+            for (int size = 0; size < matches.length; row += from[row] == to[row] ? 1 : 0) {
+                int end = Math.min(matches.length, size + to[row] - from[row]);
+                for (int match = from[row]; size < end; from[row] = ++match) {
+                    probeRows[size] = row;
+                    matches[size++] = match;
+                }
+            }
+            Column[] values = new Column[fetched.length];
+            Arrays.setAll(values, i -> side.column(frozen, matchColumns[i]).gather(matches, matches.length));
+            long[] weights = weightsOf(probes, probeRows, frozen.weights(), matches);
+            receiver.accept(pairs(probes, false, probeRows, values, weights, matches.length), probeRows);
+        }
+    }
+
+    private static long[] weightsOf(Batch probes, int[] probeRows, long @Nullable [] matchWeights, int[] matches) {
+        long[] weights = new long[matches.length];
+        for (int pair = 0; pair < weights.length; pair++) {
+            long weight = probes.weight(probeRows[pair]);
+            weights[pair] = matchWeights == null ? weight : Weights.times(weight, matchWeights[matches[pair]]);
+        }
+        return weights;
     }
 
     /** @param inStep whether the pairs are the probing rows themselves, once each */

@@ -10,6 +10,7 @@ import org.flinkcypher.operator.Routing;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.KeyedRows;
+import org.flinkcypher.state.csr.FrozenRows;
 import org.flinkcypher.state.index.UniqueRows;
 import org.flinkcypher.state.index.VersionCursor;
 import org.flinkcypher.state.index.VersionedCsr;
@@ -138,7 +139,21 @@ final class Side {
     /** The index in its quick form, if it has one that can answer these probes. */
     @Nullable
     UniqueRows unique(Batch probes) {
-        return keys.byId() && keys.count() == 1 && probes.column(0).isAll(Column.INTEGER) ? index.unique(time) : null;
+        return isOneId(probes) ? index.unique(time) : null;
+    }
+
+    /** The same for an index that never changes. */
+    @Nullable
+    FrozenRows frozen(Batch probes) {
+        return isOneId(probes) && !inRanges ? index.frozen() : null;
+    }
+
+    Column column(FrozenRows frozen, int column) {
+        return frozen.column(stored[column]);
+    }
+
+    private boolean isOneId(Batch probes) {
+        return keys.byId() && keys.count() == 1 && probes.column(0).isAll(Column.INTEGER);
     }
 
     UniqueRows.Found find(UniqueRows unique, Batch probes) {

@@ -16,7 +16,6 @@ record TrailChoice(LongHashSet relationships, boolean takesOne) {
         return hasTakenOne == takesOne;
     }
 
-
     boolean includes(IntArrayList edges, int length, PathGraph graph) {
         boolean hasTakenOne = false;
         for (int i = 0; i < length && !hasTakenOne && !relationships.isEmpty(); i++) {

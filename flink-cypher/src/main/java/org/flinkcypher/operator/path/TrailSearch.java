@@ -8,8 +8,8 @@ final class TrailSearch implements Search {
     private final PathGraph graph;
     private TrailChoice choice = TrailChoice.ALL;
 
-/** The length at which the present trail first takes one of the choice's relationships. */
-private int firstChosen;
+    /** The length at which the present trail first takes one of the choice's relationships. */
+    private int firstChosen;
 
     TrailSearch(PathSearchSpec spec, Walk walk) {
         graph = walk.graph();
@@ -27,13 +27,15 @@ private int firstChosen;
             aroundTarget.growTo(spec.max() / 2);
         }
         firstChosen = Integer.MAX_VALUE;
-trails.enumerate(start, spec.max(), (to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
+        trails.enumerate(start, spec.max(), (to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
             // Trails come depth first, so all but the last edge are known from the trail before.
             if (firstChosen >= edges.size()) {
                 boolean isChosen = choice.relationships().contains(graph.relationshipId(edges.get(edges.size() - 1)));
                 firstChosen = isChosen ? edges.size() : Integer.MAX_VALUE;
             }
-            if (edges.size() >= spec.min() && (anyEnd || end == target) && choice.includes(firstChosen <= edges.size())) {
+            if (edges.size() >= spec.min()
+                    && (anyEnd || end == target)
+                    && choice.includes(firstChosen <= edges.size())) {
                 if (spec.needsPath()) {
                     found.path(edges);
                 } else {

@@ -102,11 +102,14 @@ final class BoundPattern {
             Variable left = id(pattern.nodes().get(i).variable());
             Variable right = id(pattern.nodes().get(i + 1).variable());
             Variable variable = unbound(hop, left, right);
-own.add(new Hop(variable, left,
+            own.add(new Hop(
+                    variable,
+                    left,
                     right,
                     hop.types(),
                     hop.direction(),
-                    trail(pattern, hop, variable), pattern.scope()));
+                    trail(pattern, hop, variable),
+                    pattern.scope()));
         }
     }
 

@@ -1,7 +1,7 @@
 package org.flinkcypher.state.column;
-import java.util.Arrays;
 
 import com.carrotsearch.hppc.IntArrayList;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The bits of values that lie close together, such as the ids of one table: each is a 32-bit distance from one base. */

@@ -1,8 +1,9 @@
 package org.flinkcypher.state.csr;
-import org.jspecify.annotations.Nullable;
+
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import org.flinkcypher.state.column.Column;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Columns with gaps, in which each {@link Run} has a little room to grow. One that outgrows it moves, and leaves its place to
@@ -14,8 +15,6 @@ final class Arena {
 
     /** A change moves half a run, so this bounds its cost. */
     static final int LONGEST_RUN = ROOM[ROOM.length - 1];
-
-    
 
     final Column[] columns;
 
@@ -136,8 +135,6 @@ final class Arena {
             }
         }
     }
-
-    
 
     private long place(int length, int sizeClass) {
         long run = allocate(length, sizeClass);

@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+
 import com.carrotsearch.hppc.LongArrayList;
 import org.flinkcypher.state.column.Column;
 

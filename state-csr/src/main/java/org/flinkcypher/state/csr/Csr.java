@@ -1,6 +1,4 @@
 package org.flinkcypher.state.csr;
-import java.util.LongSummaryStatistics;
-import org.flinkcypher.state.column.KeyedRows;
 
 import java.util.Arrays;
 import java.util.List;
@@ -8,7 +6,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Batch;
-import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.column.Shards;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +17,12 @@ import org.jspecify.annotations.Nullable;
  * into small pages. A {@link Page} logs its changes or makes them in place, whichever is cheaper. A hub spans several pages, so no change costs more than a page.
  */
 public final class Csr {
-    
 
-    /** Keys that are spread more thinly may well be in clusters, which a directory on their top bits cannot tell apart. */
-private static final int MOST_KEYS_PER_ROW = 16;
-
-private final Pages pages;
+    private final Pages pages;
     private final PageWriter writer;
     private final PendingRows pending;
     private long totalWeight;
-    private boolean frozen;
-    
+    private @Nullable FrozenRows frozen;
 
     /** A CSR that lives in memory alone. */
     public Csr(int width) {
@@ -53,18 +46,21 @@ private final Pages pages;
         pending = new PendingRows(pages, writer);
     }
 
-    /**
-     * A read-only CSR that threads can share. Keys that lie close together, as serial numbers do, stay in their own order.
-     * What was made at about the same time then lies side by side, and a walk through it misses the cache far less.
-     */
-    public static Csr frozen(KeyedRows rows) {
-        int size = rows.rows().size();
-        LongSummaryStatistics keys = Arrays.stream(rows.keys(), 0, size).summaryStatistics();
-        boolean areClose = Long.compareUnsigned(keys.getMax() - keys.getMin(), (long) MOST_KEYS_PER_ROW * size) < 0;
-        Csr csr = new Csr(new Pages(rows.rows().width(), PageCache.unbounded(), null, areClose));
-        rows.sendTo(csr::add);
-        csr.freeze();
-        return csr;
+    /** A read-only CSR that threads can share. */
+    public Csr(KeyedRows rows) {
+        this(new FrozenRows(rows));
+    }
+
+    private Csr(FrozenRows rows) {
+        this(new Pages(rows.segment.columns.length, PageCache.unbounded(), null, rows.inKeyOrder));
+        pages.setOnly(rows.segment);
+        totalWeight = rows.segment.totalWeight();
+        frozen = rows;
+    }
+
+    /** Null unless it is read-only. */
+    public @Nullable FrozenRows frozen() {
+        return frozen;
     }
 
     public int width() {
@@ -73,7 +69,7 @@ private final Pages pages;
 
     /** Adds each row's weight under its key. The keys may be kept for a while, so the caller must not change them. */
     public void add(long[] keys, Batch rows) {
-        if (frozen) {
+        if (frozen != null) {
             throw new IllegalStateException("The CSR is frozen");
         }
         if (rows.isEmpty()) {
@@ -181,13 +177,6 @@ private final Pages pages;
         return pages.shards.count();
     }
 
-    /** Makes this CSR read-only. If it lives in memory alone, threads can then share it. */
-    public void freeze() {
-        settle();
-        writer.compactAll();
-        frozen = true;
-    }
-
     /** Writes what has changed to the store, if there is one. */
     public void flush() {
         settle();
@@ -205,7 +194,6 @@ private final Pages pages;
     }
 
     public CsrCursor cursor() {
-return new CsrCursor(this, pages);
-}
-
+        return new CsrCursor(this, pages);
+    }
 }

@@ -1,6 +1,6 @@
 package org.flinkcypher.state.csr;
+
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.Shards;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,10 +174,12 @@ public final class CsrCursor {
             startRun(0, 0);
             return;
         }
-        Page current = narrowed ? pages.forReading(page, position, leastBits, greatestBits) : pages.forReading(page, position, Long.MIN_VALUE, Long.MAX_VALUE);
-long run = current.run(position);
-columns = current.columns();
-weights = current.weights();
+        Page current = narrowed
+                ? pages.forReading(page, position, leastBits, greatestBits)
+                : pages.forReading(page, position, Long.MIN_VALUE, Long.MAX_VALUE);
+        long run = current.run(position);
+        columns = current.columns();
+        weights = current.weights();
         if (run == Run.SEVERAL) {
             Blocks all = current.blocks(position);
             int first = narrowed ? all.firstReaching(leastBits) : 0;
@@ -196,8 +198,8 @@ weights = current.weights();
 
     private void enter(long run) {
         long wanted = narrowed ? Run.narrowed(run, columns[0], leastBits, greatestBits) : run;
-startRun(Run.start(wanted), Run.end(wanted));
-}
+        startRun(Run.start(wanted), Run.end(wanted));
+    }
 
     private void startRun(int from, int to) {
         runStart = from;

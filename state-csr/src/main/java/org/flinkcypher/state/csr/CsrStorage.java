@@ -1,11 +1,11 @@
 package org.flinkcypher.state.csr;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.flinkcypher.state.cache.PageStore;
 import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.ObjectCodec;
@@ -191,7 +191,6 @@ public final class CsrStorage {
     private String key(Page page) {
         return name + '/' + page.id;
     }
-
 
     /** Only the heap's store keeps this. The checkpoint's own thread then does the work. */
     private record GappedPage(GappedSegment rows, ObjectCodec objects) implements StoredPage {

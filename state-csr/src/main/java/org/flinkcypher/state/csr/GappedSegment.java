@@ -1,11 +1,12 @@
 package org.flinkcypher.state.csr;
-import org.flinkcypher.state.column.Footprint;
+
+import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
-import com.carrotsearch.hppc.IntArrayList;
-import org.flinkcypher.state.column.Column;
-import com.carrotsearch.hppc.cursors.LongObjectCursor;
 import com.carrotsearch.hppc.LongObjectHashMap;
+import com.carrotsearch.hppc.cursors.LongObjectCursor;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Footprint;
 
 /**
  * The rows of a page that is being changed. A hash table leads from each key to its sorted rows in an {@link Arena}, where
@@ -32,9 +33,9 @@ final class GappedSegment {
 
         void touch(long position, ReadAhead ahead) {
             // The table keeps 0 apart.
-int slot = position == 0 ? 0 : hashKey(position) & mask;
+            int slot = position == 0 ? 0 : hashKey(position) & mask;
             ahead.add(keys, slot);
-ahead.add(values, slot);
+            ahead.add(values, slot);
         }
     }
 
@@ -159,7 +160,11 @@ ahead.add(values, slot);
         long[] weights = arena.weights == null
                 ? null
                 : Segment.unlessAllOne(
-                        Column.ofLongs(arena.weights, arena.used()).gather(rows.buffer, size).bits(), 0, size);
+                        Column.ofLongs(arena.weights, arena.used())
+                                .gather(rows.buffer, size)
+                                .bits(),
+                        0,
+                        size);
         return new Segment(positions, offsets, SortedRows.gather(arena.columns, rows.buffer, size), weights);
     }
 
@@ -221,7 +226,9 @@ ahead.add(values, slot);
             }
         }
         // Different objects can tie, and those rows may go on in the next block.
-        while (low < blocks.size() - 1 && compareLast(blocks.run(low), source, row) == 0 && !holds(blocks.run(low), source, row)) {
+        while (low < blocks.size() - 1
+                && compareLast(blocks.run(low), source, row) == 0
+                && !holds(blocks.run(low), source, row)) {
             low++;
         }
         return low;

@@ -1,6 +1,6 @@
 package org.flinkcypher.state.csr;
-import java.util.Objects;
 
+import java.util.Objects;
 import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class Page {
     boolean dirty;
     long chargedBytes;
     long totalWeight;
-    
+
     /** As of when the page was made. */
     int baseRows;
 
@@ -90,7 +90,9 @@ final class Page {
 
     /** A key's rows, or {@link Run#SEVERAL} if they are in {@link #blocks}. */
     long run(long position) {
-        return gapped != null ? gapped.run(position) : Objects.requireNonNull(segment).run(position);
+        return gapped != null
+                ? gapped.run(position)
+                : Objects.requireNonNull(segment).run(position);
     }
 
     Blocks blocks(long position) {

@@ -95,7 +95,7 @@ final class PageList {
         }
     }
 
-    void buildIndex() {
+    private void buildIndex() {
         // The first fence is left out, as it would stretch the directory over positions of other shards.
         index = new PositionIndex(fences, 1, size);
     }

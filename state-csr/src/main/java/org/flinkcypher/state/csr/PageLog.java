@@ -1,17 +1,18 @@
 package org.flinkcypher.state.csr;
-import org.jspecify.annotations.Nullable;
-import org.flinkcypher.state.column.BatchBuilder;
-import org.flinkcypher.state.column.Footprint;
-import org.flinkcypher.state.column.Column;
+
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
 import org.flinkcypher.state.column.Batch;
-import com.carrotsearch.hppc.IntArrayList;
+import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.Footprint;
+import org.jspecify.annotations.Nullable;
 
 /** Changes to one page, in order of arrival. Adding one reads nothing of the page. */
 final class PageLog {
     private static final int CHAINS = 512;
 
-private final int width;
+    private final int width;
 
     /** Each with its position as a last column. */
     private final BatchBuilder rows;
@@ -67,7 +68,9 @@ private final int width;
         for (int row = newest[(int) position & (CHAINS - 1)] - 1; row >= 0; row = previous.get(row) - 1) {
             readingCost++;
             if (positions[row] == position
-                    && (width == 0 || (changes.column(0).bits(row) >= least && changes.column(0).bits(row) <= greatest))) {
+                    && (width == 0
+                            || (changes.column(0).bits(row) >= least
+                                    && changes.column(0).bits(row) <= greatest))) {
                 own.add(row);
             }
         }
@@ -84,7 +87,6 @@ private final int width;
     private SortedRows sorted(Batch changes) {
         return SortedRows.of(Arrays.copyOf(changes.column(width).bits(), changes.size()), changes.firstColumns(width));
     }
-
 
     private void chain(long[] positions) {
         newest = newest.length == 0 ? new int[CHAINS] : newest;

@@ -1,12 +1,11 @@
 package org.flinkcypher.state.csr;
-import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.Shards;
+import org.jspecify.annotations.Nullable;
 
 /** Puts changes into pages, and decides when pages are made anew, split and join. */
 final class PageWriter {
@@ -21,14 +20,12 @@ final class PageWriter {
 
     private static final int MIN_DELTA_ROWS = 4;
 
-/** So few stay in the processor's cache. */
-private static final int ROWS_IN_CACHE = 1 << 10;
+    /** So few stay in the processor's cache. */
+    private static final int ROWS_IN_CACHE = 1 << 10;
 
     private final Pages pages;
     private final int pageBytes;
-private @Nullable Probes probes;
-
-    
+    private @Nullable Probes probes;
 
     PageWriter(Pages pages) {
         this.pages = pages;
@@ -38,7 +35,7 @@ private @Nullable Probes probes;
     /** For changes that are few next to the pages, so that sorting them would not pay. */
     void writeEach(long[] keys, Batch rows) {
         boolean metGaps = true;
-for (int from = 0; from < rows.size(); from += Probes.GROUP) {
+        for (int from = 0; from < rows.size(); from += Probes.GROUP) {
             int count = Math.min(Probes.GROUP, rows.size() - from);
             if (metGaps && count > 2 && pages.rows() > ROWS_IN_CACHE) {
                 probes = probes == null ? new Probes(pages) : probes;
@@ -49,9 +46,8 @@ for (int from = 0; from < rows.size(); from += Probes.GROUP) {
         }
     }
 
-    
     /** Tells whether a row went into a page with gaps, for which reading ahead pays. */
-private boolean writeGroup(long[] keys, Batch rows, int from, int count) {
+    private boolean writeGroup(long[] keys, Batch rows, int from, int count) {
         Column[] columns = rows.columns();
         long[] positions = new long[count];
         Page[] targets = new Page[count];
@@ -60,11 +56,11 @@ private boolean writeGroup(long[] keys, Batch rows, int from, int count) {
             PageList list = pages.listForWriting(pages.shards.at(positions[i]));
             targets[i] = list.get(list.pageOf(positions[i], columns, from + i));
         }
-        
+
         boolean metGaps = false;
-for (int i = 0; i < count; i++) {
-metGaps |= targets[i].gapped != null;
-pages.add(targets[i], positions[i], columns, from + i, rows.weight(from + i));
+        for (int i = 0; i < count; i++) {
+            metGaps |= targets[i].gapped != null;
+            pages.add(targets[i], positions[i], columns, from + i, rows.weight(from + i));
         }
         // A page that has just been replaced holds nothing any more.
         for (int i = 0; i < count; i++) {
@@ -73,10 +69,8 @@ pages.add(targets[i], positions[i], columns, from + i, rows.weight(from + i));
                 rewrite(list, list.pageOf(positions[i], columns, from + i), pages.contents(targets[i]));
             }
         }
-return metGaps;
+        return metGaps;
     }
-
-    
 
     void writeSorted(SortedRows rows) {
         for (int from = 0, to; from < rows.size(); from = to) {
@@ -98,22 +92,6 @@ return metGaps;
         }
     }
 
-    /** Merges all logs and closes all gaps, and builds the directories that would otherwise be built while reading. */
-    void compactAll() {
-        for (int shard = 0; shard < pages.shards.count(); shard++) {
-            PageList list = pages.list(shard);
-            if (list == null) {
-                continue;
-            }
-            for (int number = list.size() - 1; number >= 0; number--) {
-                if (list.get(number).gapped != null || list.get(number).log != null) {
-                    rewrite(list, number, pages.contents(list.get(number)));
-                }
-            }
-            list.buildIndex();
-        }
-    }
-
     static boolean isWorthMerging(int changes, long rows) {
         return changes > FEW_ROWS + rows / ROWS_PER_MERGED_CHANGE;
     }
@@ -126,7 +104,8 @@ return metGaps;
         }
         // Merging into an evicted page costs a read and a write, so it waits longer.
         return (log == null ? 0 : log.unsaved()) + page.deltaRows + moreChanges > FEW_ROWS + page.baseRows / 2
-                || (page.segment != null && isWorthMerging((log == null ? 0 : log.size()) + moreChanges, page.baseRows));
+                || (page.segment != null
+                        && isWorthMerging((log == null ? 0 : log.size()) + moreChanges, page.baseRows));
     }
 
     /** The first row, after one that belongs to the page, that does not. */

@@ -30,19 +30,19 @@ final class Pages implements PageCache.Evictor {
 
     final @Nullable CsrStorage storage;
     private @Nullable PageList[] lists = NO_LISTS;
-    
+
     /** Raised by every change, so that what was found before it is known to be stale. */
     long writes;
 
     private final boolean inKeyOrder;
-private long nextId;
+    private long nextId;
     private int count;
     private long baseRows;
-private long growth;
+    private long growth;
     private long baseBytes;
 
     Pages(int width, PageCache cache, @Nullable CsrStorage storage, boolean inKeyOrder) {
-this.inKeyOrder = inKeyOrder;
+        this.inKeyOrder = inKeyOrder;
         this.width = width;
         this.cache = cache;
         this.storage = storage;
@@ -95,6 +95,11 @@ this.inKeyOrder = inKeyOrder;
             setList(shard, list);
         }
         return list;
+    }
+
+    /** Gives a CSR in memory that has no rows yet all of them as one page. */
+    void setOnly(Segment rows) {
+        setList(0, new PageList(List.of(create(0, Long.MIN_VALUE, Page.WHOLE_KEY, rows))));
     }
 
     void forEach(Consumer<Page> action) {
@@ -208,7 +213,8 @@ this.inKeyOrder = inKeyOrder;
     }
 
     boolean isEmpty(Page page) {
-        return page.totalWeight == 0 && (use(page).gapped == null ? page.contents().size : page.baseRows + page.growth) == 0;
+        return page.totalWeight == 0
+                && (use(page).gapped == null ? page.contents().size : page.baseRows + page.growth) == 0;
     }
 
     void save() {
@@ -286,7 +292,7 @@ this.inKeyOrder = inKeyOrder;
     private void unload(Page page) {
         page.segment = null;
         page.gapped = null;
-page.log = null;
+        page.log = null;
         recharge(page);
     }
 
@@ -328,7 +334,7 @@ page.log = null;
     private void count(Page page, int sign) {
         count += sign;
         baseRows += sign * (long) page.baseRows;
-growth += sign * (long) page.growth;
+        growth += sign * (long) page.growth;
         baseBytes += sign * page.baseBytes;
     }
 

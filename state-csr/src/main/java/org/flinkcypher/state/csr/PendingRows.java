@@ -5,7 +5,6 @@ import java.util.List;
 import org.flinkcypher.state.cache.PageCache;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.Shards;
 
 /** Batches that have been added but not yet read. Letting them gather turns a bulk load into a few large sorts. */
 final class PendingRows implements PageCache.Buffer {

@@ -1,8 +1,7 @@
 package org.flinkcypher.state.csr;
-import org.flinkcypher.state.column.Batch;
 
+import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
-import org.flinkcypher.state.column.Shards;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ final class Probes {
     private static final Column NO_ROWS = Column.constant(0L, 1);
 
     private final Pages pages;
-private final ReadAhead ahead = new ReadAhead();
+    private final ReadAhead ahead = new ReadAhead();
 
     // For each probe: what it seeks, and which of the lists below holds that, or -1 if it must seek by itself.
     private final long[] keys = new long[GROUP];
@@ -153,10 +152,10 @@ private final ReadAhead ahead = new ReadAhead();
             GappedSegment gapped = found[list].gapped;
             lows[list] = segment == null ? 0 : segment.keyNear(positions[list]);
             if (gapped != null) {
-gapped.touchKey(positions[list], ahead);
-}
-}
-ahead.read();
+                gapped.touchKey(positions[list], ahead);
+            }
+        }
+        ahead.read();
         for (int list = 0; list < lists; list++) {
             Segment segment = found[list].segment;
             sum += segment == null ? 0 : segment.touchKey(lows[list]);

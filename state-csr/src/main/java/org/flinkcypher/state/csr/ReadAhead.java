@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+
 import org.flinkcypher.state.column.Column;
 
 /**

@@ -1,4 +1,5 @@
 package org.flinkcypher.state.csr;
+
 import org.flinkcypher.state.column.Column;
 
 /** Rows that lie side by side in a page's columns, packed in a long: the first, their number, and the room that they have. */
@@ -40,7 +41,6 @@ final class Run {
     static long grown(long run, int rows) {
         return run + ((long) rows << ROOM_BITS);
     }
-
 
     /** The part whose bits in a column, by which it is sorted, are in a range. */
     static long narrowed(long run, Column sorted, long least, long greatest) {

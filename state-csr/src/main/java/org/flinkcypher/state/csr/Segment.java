@@ -53,8 +53,6 @@ final class Segment {
         return new Segment(new long[0], new int[1], Batch.empty(width).columns(), null);
     }
 
-    
-
     static Segment of(SortedRows rows) {
         return of(rows, 0, rows.size());
     }
@@ -137,12 +135,12 @@ final class Segment {
         return sum;
     }
 
-    
-
     /** A key's rows. */
     long run(long position) {
         int key = index.lowerBound(position);
-        return key < positions.length && positions[key] == position ? Run.of(firstRow(key), firstRow(key + 1)) : Run.NONE;
+        return key < positions.length && positions[key] == position
+                ? Run.of(firstRow(key), firstRow(key + 1))
+                : Run.NONE;
     }
 
     int keyNear(long position) {

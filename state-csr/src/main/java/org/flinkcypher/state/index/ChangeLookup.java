@@ -1,12 +1,12 @@
 package org.flinkcypher.state.index;
-import org.flinkcypher.state.cache.KeyFilter;
-import com.carrotsearch.hppc.procedures.LongProcedure;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
+import com.carrotsearch.hppc.procedures.LongProcedure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Hashes;
 import org.flinkcypher.state.page.RowBuffer;
@@ -55,7 +55,7 @@ final class ChangeLookup {
     void forgetThrough(long time) {
         if (!previous.isEmpty() && timeOf(previous.size() / 2) <= time) {
             filterRoom = 0;
-newest = new LongIntHashMap(newest.size());
+            newest = new LongIntHashMap(newest.size());
             previous.elementsCount = 0;
             batchOf.elementsCount = 0;
             batches.clear();
@@ -66,7 +66,7 @@ newest = new LongIntHashMap(newest.size());
     /** The newest entry that may be of this key and first column. */
     int newest(long key, long firstColumn) {
         long hashKey = hashKey(key, firstColumn);
-return changed.mayContain(hashKey) ? newest.getOrDefault(hashKey, NONE) : NONE;
+        return changed.mayContain(hashKey) ? newest.getOrDefault(hashKey, NONE) : NONE;
     }
 
     int previous(int entry) {
@@ -109,7 +109,7 @@ return changed.mayContain(hashKey) ? newest.getOrDefault(hashKey, NONE) : NONE;
                 previous.add(newest.indexReplace(slot, previous.size()));
             } else {
                 newest.indexInsert(slot, key, previous.size());
-changed.add(key);
+                changed.add(key);
                 previous.add(NONE);
             }
             batchOf.add(batches.size());

@@ -1,6 +1,6 @@
 package org.flinkcypher.state.index;
-import java.util.concurrent.atomic.AtomicLong;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.page.StateSpace;
@@ -16,7 +16,8 @@ final class ProbeFilters {
     private static final int ROWS_PER_SEEK = 16;
 
     /** Null for an index that never changes. Threads share that, and it has only a filter on pairs. */
-private final @Nullable StateSpace state;
+    private final @Nullable StateSpace state;
+
     private final Rows rows;
     private @Nullable HeldKeys keys;
     private volatile @Nullable HeldKeys pairs;
@@ -89,7 +90,8 @@ private final @Nullable StateSpace state;
     }
 
     private void release(@Nullable HeldKeys filter) {
-        if (filter != null && state != null) { state.tryClaimForCopy(-filter.retainedBytes());
+        if (filter != null && state != null) {
+            state.tryClaimForCopy(-filter.retainedBytes());
         }
     }
 }

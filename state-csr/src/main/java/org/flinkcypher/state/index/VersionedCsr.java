@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.csr.Csr;
+import org.flinkcypher.state.csr.FrozenRows;
 import org.flinkcypher.state.page.RowBuffer;
 import org.flinkcypher.state.page.StateSpace;
 import org.jspecify.annotations.Nullable;
@@ -186,6 +187,11 @@ public final class VersionedCsr {
         return filters.candidates(keys, firstColumn, count);
     }
 
+    /** Null unless it never changes. */
+    public @Nullable FrozenRows frozen() {
+        return base.frozen();
+    }
+
     public int shardCount() {
         return base.shardCount();
     }
@@ -245,8 +251,6 @@ public final class VersionedCsr {
             }
         }
     }
-
-    
 
     /** One that never changes has {@link UniqueRows} only if this is called, before threads share it. */
     public void copyIfUnique() {

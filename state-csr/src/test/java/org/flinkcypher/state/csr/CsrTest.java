@@ -3,8 +3,10 @@ package org.flinkcypher.state.csr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import com.carrotsearch.hppc.LongArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -14,10 +16,12 @@ import org.flinkcypher.state.MapPageStore;
 import org.flinkcypher.state.cache.CacheBudget;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
+import org.flinkcypher.state.column.KeyedRows;
 import org.flinkcypher.state.page.StateSpace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsrTest {
     static IntStream seeds() {
@@ -37,9 +41,49 @@ class CsrTest {
             }
         }
         model.checkAll(List.of(csr));
-        csr.freeze();
-        model.checkSeeks(key -> csr);
-        model.checkAll(List.of(csr));
+        Csr frozen = frozen(csr);
+        model.checkSeeks(key -> frozen);
+        model.checkAll(List.of(frozen));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300, Integer.MAX_VALUE})
+    void frozenRowsAreFoundAsACursorFindsThem(int vertices) {
+        Csr csr = new Csr(2);
+        addEdges(csr, vertices, 0, 1000, 1);
+        LongArrayList keys = LongArrayList.from(-1, Long.MIN_VALUE, Long.MAX_VALUE, 300, 301);
+        csr.scan((held, rows) -> keys.add(held, 0, rows.size()));
+        FrozenRows rows = Objects.requireNonNull(frozen(csr).frozen());
+        FrozenRows.Found found = rows.find(keys.buffer, keys.size());
+
+        CsrCursor cursor = csr.cursor();
+        for (int i = 0; i < keys.size(); i++) {
+            int row = found.from()[i];
+            for (cursor.seek(keys.get(i)); cursor.next(); row++) {
+                assertThat(rows.column(1).bits(row)).isEqualTo(cursor.columns()[1].bits(cursor.row()));
+            }
+            assertThat(row).isEqualTo(found.to()[i]);
+        }
+    }
+
+    /** A page that is read between its changes takes them in place, and a hub there has several blocks. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithAMapWhileItIsReadALot(int seed) {
+        Random random = new Random(seed * 15_485_863L);
+        CsrModel model = new CsrModel(random);
+        MapPageStore store = new MapPageStore(2);
+        StateSpace space = store.open(new CacheBudget(1L << 30));
+        Csr csr = space.csr("rows", model.width);
+        for (int step = 0; step < 12; step++) {
+            model.change(key -> {
+                csr.cursor().seek(key);
+                return csr;
+            });
+            model.checkSeeks(key -> csr);
+            space.flush();
+        }
+        model.checkAll(List.of(store.open(new CacheBudget(1L << 30)).csr("rows", model.width)));
     }
 
     @ParameterizedTest
@@ -72,8 +116,7 @@ class CsrTest {
         for (int vertices : new int[] {10_000, Integer.MAX_VALUE}) {
             Csr csr = new Csr(2);
             addEdges(csr, vertices, 0, 300_000, 1);
-            csr.freeze();
-            assertThat(csr.sizeInBytes()).isBetween(8L * 300_000, 32L * 300_000);
+            assertThat(frozen(csr).sizeInBytes()).isBetween(8L * 300_000, 32L * 300_000);
         }
     }
 
@@ -164,9 +207,9 @@ class CsrTest {
 
     @Test
     void threadsShareAFrozenCsr() {
-        Csr csr = new Csr(2);
-        addEdges(csr, 1000, 0, 50_000, 1);
-        csr.freeze();
+        Csr changing = new Csr(2);
+        addEdges(changing, 1000, 0, 50_000, 1);
+        Csr csr = frozen(changing);
         AtomicLong scanned = new AtomicLong();
         AtomicLong sought = new AtomicLong();
         IntStream.range(0, 4).parallel().forEach(part -> {
@@ -198,5 +241,11 @@ class CsrTest {
                 csr.add(batch.column(0).bits(), batch.select(new int[] {1, 2}));
             }
         }
+    }
+
+    private static Csr frozen(Csr csr) {
+        List<Batch> all = new ArrayList<>(List.of(Batch.empty(csr.width() + 1)));
+        csr.scan((keys, rows) -> all.add(new KeyedRows(keys, rows).withKeyColumn()));
+        return new Csr(KeyedRows.ofKeyColumn(Batch.concat(all)));
     }
 }
