@@ -9,7 +9,7 @@ import org.flinkcypher.state.column.Column;
 /** Batches that have been added but not yet read. Letting them gather turns a bulk load into a few large sorts. */
 final class PendingRows implements PageCache.Buffer {
     private static final int MIN_ROWS_TO_SORT_UNASKED = 1 << 17;
-    private static final int MAX_ROWS = 1 << 24;
+    private static final int MAX_ROWS = 1 << 21;
     private static final int SMALL_BATCH = Batch.MAX_ROWS / 4;
     private static final int MAX_SMALL_BATCHES = 128;
     private static final int ROWS_PER_PAGE_TO_SORT = 8;
