@@ -105,7 +105,7 @@ public final class Statistics {
     public boolean hasFewValues(TableSchema table, String property) {
         Field field = Field.property(property);
         return table.properties().containsKey(property)
-                && !sample(new Source(table.name(), field)).isEmpty()
+                && sample(new Source(table.name(), field)).size() > FEW_VALUES
                 && distinctValues(table, field) <= Math.min(FEW_VALUES, rows(table) / FEW_VALUES);
     }
 
