@@ -2,11 +2,9 @@ package org.flinkcypher.state.index;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
-import com.carrotsearch.hppc.procedures.LongProcedure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import org.flinkcypher.state.cache.KeyFilter;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Hashes;
 import org.flinkcypher.state.page.RowBuffer;
@@ -20,11 +18,6 @@ final class ChangeLookup {
 
     private final boolean withFirstColumn;
     private LongIntHashMap newest = new LongIntHashMap();
-
-    /** Most keys have no change, which this shows without leaving the processor's first cache. */
-    private KeyFilter changed = new KeyFilter(0);
-
-    private int filterRoom;
 
     // For each entry: the one before it under the same hash key, and its batch.
     private final IntArrayList previous = new IntArrayList();
@@ -54,7 +47,6 @@ final class ChangeLookup {
     /** Starts afresh once most entries are stale, so that each is taken in about twice. */
     void forgetThrough(long time) {
         if (!previous.isEmpty() && timeOf(previous.size() / 2) <= time) {
-            filterRoom = 0;
             newest = new LongIntHashMap(newest.size());
             previous.elementsCount = 0;
             batchOf.elementsCount = 0;
@@ -65,8 +57,7 @@ final class ChangeLookup {
 
     /** The newest entry that may be of this key and first column. */
     int newest(long key, long firstColumn) {
-        long hashKey = hashKey(key, firstColumn);
-        return changed.mayContain(hashKey) ? newest.getOrDefault(hashKey, NONE) : NONE;
+        return newest.getOrDefault(hashKey(key, firstColumn), NONE);
     }
 
     int previous(int entry) {
@@ -96,11 +87,6 @@ final class ChangeLookup {
     }
 
     private void take(Source source) {
-        if (newest.size() + source.rows().size() > filterRoom) {
-            filterRoom = 2 * (newest.size() + source.rows().size());
-            changed = new KeyFilter(filterRoom / 2);
-            newest.keys().forEach((LongProcedure) changed::add);
-        }
         long[] firstColumn = withFirstColumn ? source.rows().column(0).bits() : source.keys();
         for (int row = 0; row < source.rows().size(); row++) {
             long key = hashKey(source.keys()[row], firstColumn[row]);
@@ -109,7 +95,6 @@ final class ChangeLookup {
                 previous.add(newest.indexReplace(slot, previous.size()));
             } else {
                 newest.indexInsert(slot, key, previous.size());
-                changed.add(key);
                 previous.add(NONE);
             }
             batchOf.add(batches.size());

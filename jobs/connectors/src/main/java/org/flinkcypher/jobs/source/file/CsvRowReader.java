@@ -29,6 +29,7 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
     private final String[] previous;
 
     private final boolean whitespace;
+    private final boolean hasNulls;
     private final long linesBefore;
     private final CsvReader<Row> parser;
     private final Iterator<Row> records;
@@ -49,6 +50,7 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
         previous = new String[cells.length];
         Arrays.fill(previous, "");
         whitespace = layout.isWhitespace();
+        hasNulls = !options.nulls().isEmpty();
         linesBefore = chunk.first() - 1;
         linesToSkip = chunk.start() == 0 ? layout.firstDataLine() - 1 : 0;
         parser = parser(layout.delimiter(), layout.comment())
@@ -176,7 +178,7 @@ final class CsvRowReader extends CsvCallbackHandler<Row> implements RowReader {
     }
 
     private boolean isNull(char[] buffer, int start, int end) {
-        return !options.nulls().isEmpty() && options.nulls().contains(new String(buffer, start, end - start).strip());
+        return hasNulls && options.nulls().contains(new String(buffer, start, end - start).strip());
     }
 
     private static boolean repeats(String text, char[] buffer, int start, int end) {
