@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.testing.SkewedGraph;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -44,5 +46,17 @@ class PinnedPlansTest {
             Files.writeString(file, query + "\n\n" + plan);
         }
         assertThat(file).hasContent(query + "\n\n" + plan);
+    }
+
+    @Test
+    void theSizeOfATrailIsKnownWithoutListingIt() {
+        PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);
+        String query = "MATCH ({flagged: true})-[l:T*1..3]->() WITH l WHERE all(t IN l WHERE t.amount > 5) RETURN ";
+        Function<String, String> plan = returned -> Planner.plan(
+                        List.of(new NamedQuery("query", query + returned)), SkewedGraph.SCHEMA, options)
+                .explain();
+
+        assertThat(plan.apply("size(l), count(*)")).doesNotContain("relationship(");
+        assertThat(plan.apply("l")).contains("relationship(");
     }
 }

@@ -15,6 +15,9 @@ import org.flinkcypher.state.page.StateSpace;
 /** A store that keeps bytes, as RocksDB does, and counts its traffic. */
 public final class MapPageStore implements PageStore {
     public final Map<String, List<StoredPage>> pages = new TreeMap<>();
+    /** Every base as it was handed over, which is how the heap's store keeps it. */
+    public final List<StoredPage> given = new ArrayList<>();
+
     public long bytesWritten;
     public long pagesRead;
 
@@ -59,6 +62,9 @@ public final class MapPageStore implements PageStore {
     public void writePage(int shard, String key, StoredPage base) {
         pages.put(shard + " " + key, new ArrayList<>());
         appendDelta(shard, key, base);
+        if (keepsObjects) {
+            given.add(base);
+        }
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.stream.LongStream;
 import org.flinkcypher.state.CsrModel;
 import org.flinkcypher.state.MapPageStore;
 import org.flinkcypher.state.cache.CacheBudget;
+import org.flinkcypher.state.cache.StoredPage;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.KeyedRows;
@@ -226,6 +227,33 @@ class CsrTest {
         assertThat(scanned).hasValue(4 * 50_000);
         assertThat(sought).hasValue(50_000);
         assertThatIllegalStateException().isThrownBy(() -> addEdges(csr, 1, 0, 1, 1));
+    }
+
+    @Test
+    void changesInPlaceDoNotReachACheckpointThatIsBeingWritten() {
+        MapPageStore store = new MapPageStore(1, true);
+        StateSpace space = store.open(new CacheBudget(1L << 30));
+        Csr csr = space.csr("edges", 2);
+        addEdges(csr, 3, 0, 1000, 1);
+        addEdges(csr, 3, 1000, 1, 1);
+        for (int id = 1001; id < 1100; id++) {
+            csr.cursor().seek(id % 3);
+            addEdges(csr, 3, id, 1, 1);
+        }
+        space.flush();
+        StoredPage checkpointed = store.given.get(store.given.size() - 1);
+        byte[] before = checkpointed.bytes();
+
+        for (int id = 1001; id < 1100; id++) {
+            addEdges(csr, 3, id, 1, -1);
+            csr.settle();
+        }
+        space.flush();
+
+        assertThat(checkpointed).isNotInstanceOf(SegmentPage.class);
+        assertThat(checkpointed.bytes()).isEqualTo(before);
+        assertThat(store.open(new CacheBudget(1L << 30)).csr("edges", 2).totalWeight())
+                .isEqualTo(1001);
     }
 
     private static void addEdges(Csr csr, int vertices, int firstId, int count, long weight) {
