@@ -1,2 +1,2 @@
-/** Weighted rows by key, in compressed sparse row segments under a small overlay of changes. */
+/** Weighted rows by key, in pages of compressed sparse rows that log their changes or take them in place. */
 package org.flinkcypher.state.csr;
