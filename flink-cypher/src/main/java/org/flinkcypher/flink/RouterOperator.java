@@ -1,4 +1,6 @@
 package org.flinkcypher.flink;
+import org.apache.flink.api.common.accumulators.Accumulator;
+import java.util.ArrayList;
 
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
@@ -29,7 +31,7 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
     private final Shards shards;
     private transient int stores;
     private transient Router router;
-    private transient ListAccumulator<String> omissions;
+    private transient Accumulator<String, ArrayList<String>> omissions;
 
     RouterOperator(StoreSpec spec, int source, Shards shards) {
         this.spec = spec;
@@ -39,8 +41,11 @@ final class RouterOperator extends AbstractStreamOperator<StoreDelivery>
 
     @Override
     public void open() {
-        omissions = new ListAccumulator<>();
-        getRuntimeContext().addAccumulator(Omission.ACCUMULATOR, omissions);
+        // Accumulators belong to a task, in which each graph that reads this source has a router.
+        if (getRuntimeContext().getAccumulator(Omission.ACCUMULATOR) == null) {
+            getRuntimeContext().addAccumulator(Omission.ACCUMULATOR, new ListAccumulator<String>());
+        }
+        omissions = getRuntimeContext().getAccumulator(Omission.ACCUMULATOR);
         TaskInfo task = getRuntimeContext().getTaskInfo();
         StoreMessage.Reader reader =
                 new StoreMessage.Reader(source, task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());

@@ -92,6 +92,20 @@ class JavaApiPageTest {
     }
 
     @Test
+    void twoRunsOfOneGraphShareAJob() throws Exception {
+        CypherGraph graph = payments();
+        DataStream<Row> payments =
+                graph.run("payments", "MATCH ()-[p:PAID]->() RETURN count(p)", JobOptions.batch(45_000));
+        DataStream<Row> large = graph.run(
+                "large",
+                "MATCH ()-[p:PAID]->() WHERE p.amount > 50 RETURN p.amount",
+                JobOptions.continuous(Duration.ofSeconds(1)));
+
+        assertThat(payments.map(Row::toString).union(large.map(Row::toString)).executeAndCollect(100))
+                .containsExactlyInAnyOrder("+I[2]", "+I[100]", "-D[100]");
+    }
+
+    @Test
     void sqlFeedsAGraphAndQueriesItsAnswer() throws Exception {
         StreamTableEnvironment sql = StreamTableEnvironment.create(env);
         CypherTables cypher = new CypherTables(sql);

@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 @EnabledIfSystemProperty(
         named = "postgres",
-        matches = ".*",
-        disabledReason = "-Dpostgres runs it, and needs PostgreSQL")
+        matches = "failures",
+        disabledReason = "-Dpostgres=failures runs it, and needs PostgreSQL")
 class PostgresTest extends KafkaScene {
     private static final String SCHEMA = """
             CREATE TABLE accounts (id int PRIMARY KEY, balance numeric(12, 2) NOT NULL);
