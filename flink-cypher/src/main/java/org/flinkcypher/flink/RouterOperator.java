@@ -1,8 +1,8 @@
 package org.flinkcypher.flink;
-import org.apache.flink.api.common.accumulators.Accumulator;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.accumulators.Accumulator;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;

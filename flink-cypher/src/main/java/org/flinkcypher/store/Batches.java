@@ -49,18 +49,6 @@ final class Batches {
         return new Batch(columns, rows.weights(), rows.size());
     }
 
-    static Batch slice(Batch rows, int from, int to) {
-        if (to - from == rows.size()) {
-            return rows;
-        }
-        Column[] columns = new Column[rows.width()];
-        for (int c = 0; c < columns.length; c++) {
-            columns[c] = new Column(to - from);
-            columns[c].addRange(rows.column(c), from, to);
-        }
-        return new Batch(columns, Arrays.copyOfRange(rows.weights(), from, to), to - from);
-    }
-
     static Batch inTimeOrder(Batch rows) {
         long[] times = rows.column(ChangeBatch.TIME).bits();
         int size = rows.size();

@@ -66,7 +66,7 @@ final class TimeQueue implements Spillable {
 
         void pack() {
             packed = PACKING.encode(rows);
-            show(Batches.slice(rows, 0, 1));
+            show(rows.slice(0, 1));
         }
 
         void unpack() {
@@ -221,7 +221,7 @@ final class TimeQueue implements Spillable {
             while (run.next < sorted.size() && (!hasOneTime || run.origin() == key.origin())) {
                 run.next++;
             }
-            chunks.put(key, Batches.slice(sorted, from, run.next));
+            chunks.put(key, sorted.slice(from, run.next));
         }
     }
 

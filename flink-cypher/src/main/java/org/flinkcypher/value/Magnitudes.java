@@ -52,6 +52,11 @@ public final class Magnitudes {
         return magnitude + amount + (Math.abs(magnitude) + amount) * SLACK;
     }
 
+    /** With more slack still, so that either of two values finds every other that {@link #plus} puts near it. */
+    public static double widelyPlus(double magnitude, double amount) {
+        return magnitude + amount + 4 * (plus(magnitude, amount) - magnitude - amount);
+    }
+
     /** An integer in the order of the magnitudes. */
     public static long sortKey(double magnitude) {
         long bits = Double.doubleToRawLongBits(magnitude + 0.0);

@@ -1,91 +1,81 @@
 package org.flinkcypher.value;
 
-import com.carrotsearch.hppc.IntArrayList;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.flinkcypher.state.column.Batch;
+import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
 import org.flinkcypher.state.column.Hashes;
+import org.flinkcypher.state.csr.RowOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A few weighted rows that travel as one value, such as a node's neighbours. No query can see one.
  *
- * @param cells one column after another
- * @param weighted whether the last column holds the weights, which are otherwise 1
+ * @param batch holds them from one row up to another, and mostly those of other such values too
  */
-public record RowsValue(int size, boolean weighted, Column cells) implements Footprint {
-    /** Where a row's value stands in {@link #cells}. */
-    public int cell(int column, int row) {
-        return column * size + row;
+public record RowsValue(Batch batch, int from, int to) implements Footprint {
+
+    public int size() {
+        return to - from;
     }
 
-    public long weight(int row) {
-        return weighted ? cells.bits(cells.size() - size + row) : 1;
+    /** As {@link Column#add}, which would first have to find out what kind of value this is. */
+    public void addTo(Column column) {
+        column.addTagged(Column.OBJECT, Hashes.ofHashCode(hashCode()), this);
     }
 
     @Override
     public long retainedBytes() {
-        return 24 + cells.retainedBytes();
+        return 24 + (batch.width() + 1L) * Long.BYTES * size();
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof RowsValue rows
-                && size == rows.size
-                && weighted == rows.weighted
-                && cells.size() == rows.cells.size()
-                && IntStream.range(0, cells.size()).allMatch(cell -> cells.same(cell, rows.cells, cell));
+                && size() == rows.size()
+                && batch.width() == rows.batch.width()
+                && IntStream.range(0, size())
+                        .allMatch(row -> batch.weight(from + row) == rows.batch.weight(rows.from + row)
+                                && RowOrder.same(batch.columns(), from + row, rows.batch.columns(), rows.from + row));
     }
 
     @Override
     public int hashCode() {
-        return (int) Hashes.combine(cells.bits(0) + size, cells.bits(cells.size() - 1));
-    }
-
-    /** Just the rows with these numbers, which ascend. */
-    public RowsValue keeping(IntArrayList rows) {
-        if (rows.size() == size) {
-            return this;
-        }
-        int[] places = new int[cells.size() / size * rows.size()];
-        Arrays.setAll(places, place -> cell(place / rows.size(), rows.get(place % rows.size())));
-        return new RowsValue(rows.size(), weighted, cells.gather(places, places.length));
+        return Long.hashCode(batch.column(0).bits(from) * 31 + batch.column(0).bits(to - 1) + size());
     }
 
     void write(DataOutput out) throws IOException {
-        boolean integers = cells.isAll(Column.INTEGER);
-        out.writeInt(size);
-        out.writeInt(cells.size());
-        out.writeBoolean(weighted);
-        out.writeBoolean(integers);
-        for (int cell = 0; cell < cells.size(); cell++) {
-            if (integers) {
-                out.writeLong(cells.bits(cell));
-            } else {
-                ValueCodec.INSTANCE.writeNullable(cells.get(cell), out);
+        out.writeInt(batch.width());
+        out.writeInt(size());
+        for (int row = from; row < to; row++) {
+            out.writeLong(batch.weight(row));
+            for (Column column : batch.columns()) {
+                out.writeByte(column.tag(row));
+                out.writeLong(column.bits(row));
+                if (column.tag(row) == Column.OBJECT) {
+                    ValueCodec.INSTANCE.writeNullable(column.object(row), out);
+                }
             }
         }
     }
 
     static RowsValue read(DataInput in) throws IOException {
+        BatchBuilder rows = new BatchBuilder(in.readInt());
         int size = in.readInt();
-        int count = in.readInt();
-        boolean weighted = in.readBoolean();
-        if (in.readBoolean()) {
-            long[] integers = new long[count];
-            for (int cell = 0; cell < count; cell++) {
-                integers[cell] = in.readLong();
+        while (rows.size() < size) {
+            long weight = in.readLong();
+            for (int c = 0; c < rows.width(); c++) {
+                byte tag = in.readByte();
+                rows.column(c)
+                        .addTagged(
+                                tag, in.readLong(), tag == Column.OBJECT ? ValueCodec.INSTANCE.readNullable(in) : null);
             }
-            return new RowsValue(size, weighted, Column.ofLongs(integers, count));
+            rows.endRow(weight);
         }
-        Column cells = new Column(count);
-        while (cells.size() < count) {
-            cells.add(ValueCodec.INSTANCE.readNullable(in));
-        }
-        return new RowsValue(size, weighted, cells);
+        return new RowsValue(rows.build(), 0, size);
     }
 }

@@ -38,7 +38,9 @@ final class Matcher implements Combination {
         }
         wanted = places.toArray();
         int keyCount = spec.keys().count();
-        fromLeft = new Pairing(wanted, keyCount, 0, spec.leftWidth(), spec.leftWidth());
+        // An outer join's condition may raise errors, and a range has been searched already.
+        Sieve sieve = spec.kind() == JoinSpec.Kind.INNER && spec.range() == null ? Sieve.of(spec) : Sieve.NONE;
+        fromLeft = new Pairing(wanted, keyCount, 0, spec.leftWidth(), spec.leftWidth(), sieve);
         fromRight = new Pairing(wanted, keyCount, spec.leftWidth(), spec.rightWidth(), 0);
         condition = spec.condition().equals(Expression.TRUE)
                 ? null

@@ -1,65 +1,47 @@
 package org.flinkcypher.operator.join;
 
-import com.carrotsearch.hppc.IntArrayList;
-import com.google.common.primitives.Ints;
-import java.util.Objects;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.value.RowsValue;
-import org.jspecify.annotations.Nullable;
 
-/** Between a {@link Lister} and an {@link Intersector}, keeps of each row's list the neighbours of its own key. */
+/**
+ * Between a {@link Lister} and an {@link Intersector}, keeps of each row's list the neighbours of its own key. A few others may
+ * stay too, since a later join follows this hop.
+ */
 final class Narrower implements Combination {
-    private static final int NEIGHBOUR = 1;
-
-    private final JoinSpec spec;
     private final OperatorContext context;
-    private final int[] outputs;
-    private final IntArrayList kept = new IntArrayList();
+    private final int listColumn;
+    private final ListedRows out;
 
     Narrower(JoinSpec spec, OperatorContext context) {
-        this.spec = spec;
         this.context = context;
-        outputs = Ints.toArray(spec.outputs());
+        listColumn = spec.operand();
+        out = new ListedRows(spec, listColumn, context);
     }
 
     @Override
     public void leftChanged(Batch changes, Side right) {
-        context.checkCancelled();
-        Column lists = new Column(changes.size());
-        try (Side.Matches matches = right.matches(changes)) {
-
-            Column given = changes.column(spec.operand());
-            for (int row = 0; row < changes.size(); row++) {
-                matches.lookAhead(row);
-                lists.add(narrowed((RowsValue) Objects.requireNonNull(given.object(row)), row, matches));
+        Column keys = changes.column(0);
+        Column lists = changes.column(listColumn);
+        int[] runs = ListedRows.runs(
+                changes.size(), row -> keys.same(row, keys, row - 1) && lists.same(row, lists, row - 1));
+        ListItems.of(changes.select(new int[] {0, listColumn}).gather(runs, runs.length - 1), 1, items -> {
+            context.checkCancelled();
+            int[] kept = right.likelyRows(items.pairs());
+            if (kept.length > 0) {
+                add(changes, runs, items, kept);
             }
-        }
-        Column[] columns = changes.columns().clone();
-        columns[spec.operand()] = lists;
-        context.emit(new Batch(columns, changes.weights(), changes.size())
-                .where(row -> !lists.isNull(row))
-                .select(outputs));
+        });
+        out.flush(changes);
     }
 
-    private @Nullable RowsValue narrowed(RowsValue list, int row, Side.Matches matches) {
-        long[] neighbours = list.cells().bits();
-        kept.elementsCount = 0;
-        boolean searches = matches.isFarLongerThan(row, list.size());
-        boolean found = !searches && matches.start(row);
-        for (int item = 0; item < list.size(); item++) {
-            if (!searches) {
-                while (found && matches.bits(NEIGHBOUR) < neighbours[item]) {
-                    found = matches.next();
-                }
-            } else if (item == 0 || neighbours[item] != neighbours[item - 1]) {
-                found = matches.first(row, neighbours[item]);
-            }
-            if (found && matches.bits(NEIGHBOUR) == neighbours[item]) {
-                kept.add(item);
-            }
+    private void add(Batch changes, int[] runs, ListItems items, int[] kept) {
+        Batch narrowed = items.gather(kept, kept.length);
+        int[] lists = ListedRows.runs(kept.length, i -> items.rowOf(kept[i]) == items.rowOf(kept[i - 1]));
+        for (int list = 0; list < lists.length - 1; list++) {
+            int run = items.rowOf(kept[lists[list]]);
+            out.add(changes, runs[run], runs[run + 1], new RowsValue(narrowed, lists[list], lists[list + 1]));
         }
-        return kept.isEmpty() ? null : list.keeping(kept);
     }
 }

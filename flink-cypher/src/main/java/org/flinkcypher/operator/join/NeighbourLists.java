@@ -1,6 +1,7 @@
 package org.flinkcypher.operator.join;
 
 import com.carrotsearch.hppc.LongArrayList;
+import org.flinkcypher.operator.Weights;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.value.RowsValue;
@@ -32,7 +33,12 @@ final class NeighbourLists {
                 matches.lookAhead(row);
                 lists.addFrom(lists, row - 1);
             } else {
-                lists.add(list(row, needsEdges(rows, row), matches));
+                RowsValue list = list(row, needsEdges(rows, row), matches);
+                if (list == null) {
+                    lists.addNull();
+                } else {
+                    list.addTo(lists);
+                }
             }
         }
         return lists;
@@ -63,8 +69,10 @@ final class NeighbourLists {
             }
         }
         int size = neighbours.size();
-        neighbours.add(edges.buffer, 0, edges.size());
-        return size == 0 ? null : new RowsValue(size, false, Column.ofLongs(neighbours.toArray(), neighbours.size()));
+        Column nodes = Column.ofLongs(neighbours.toArray(), size);
+        Column[] columns =
+                withEdges ? new Column[] {nodes, Column.ofLongs(edges.toArray(), size)} : new Column[] {nodes};
+        return size == 0 ? null : new RowsValue(new Batch(columns, Weights.ones(size), size), 0, size);
     }
 
     private boolean needsEdges(Batch rows, int row) {
@@ -72,8 +80,8 @@ final class NeighbourLists {
     }
 
     private static boolean search(RowsValue list, int row, Side.Matches matches) {
-        for (int item = 0; item < list.size(); item++) {
-            for (boolean found = matches.first(row, list.cells().bits(item)); found; found = matches.next()) {
+        for (int item = list.from(); item < list.to(); item++) {
+            for (boolean found = matches.first(row, list.batch().column(0).bits(item)); found; found = matches.next()) {
                 if (isOtherEdge(list, item, matches)) {
                     return true;
                 }
@@ -83,24 +91,24 @@ final class NeighbourLists {
     }
 
     private static boolean merge(RowsValue list, Side.Matches matches) {
-        long[] listed = list.cells().bits();
-        int item = 0;
+        long[] listed = list.batch().column(0).bits();
+        int item = list.from();
         do {
             long own = matches.bits(NEIGHBOUR);
-            while (item < list.size() && listed[item] < own) {
+            while (item < list.to() && listed[item] < own) {
                 item++;
             }
             // Parallel edges repeat a neighbour.
-            for (int same = item; same < list.size() && listed[same] == own; same++) {
+            for (int same = item; same < list.to() && listed[same] == own; same++) {
                 if (isOtherEdge(list, same, matches)) {
                     return true;
                 }
             }
-        } while (item < list.size() && matches.next());
+        } while (item < list.to() && matches.next());
         return false;
     }
 
     private static boolean isOtherEdge(RowsValue list, int item, Side.Matches matches) {
-        return list.cells().size() == list.size() || list.cells().bits(list.cell(1, item)) != matches.bits(EDGE);
+        return list.batch().width() == 1 || list.batch().column(1).bits(item) != matches.bits(EDGE);
     }
 }

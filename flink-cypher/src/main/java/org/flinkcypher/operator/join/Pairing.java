@@ -2,6 +2,7 @@ package org.flinkcypher.operator.join;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.operator.Weights;
@@ -23,6 +24,11 @@ final class Pairing {
 
     private final int[] matchColumns;
 
+    private final Sieve sieve;
+
+    /** The matches of one run that have passed the sieve. */
+    private final int[] passed;
+
     interface Receiver {
         /** Takes pairs, and for each the index of its probing row. */
         void accept(Batch pairs, int[] probeRows);
@@ -35,6 +41,13 @@ final class Pairing {
      * @param probeStart where that numbering has the first column of the probing side
      */
     Pairing(int[] wanted, int keyCount, int probeStart, int probeWidth, int matchStart) {
+        this(wanted, keyCount, probeStart, probeWidth, matchStart, Sieve.NONE);
+    }
+
+    /** The same for only the matches that pass a sieve. */
+    Pairing(int[] wanted, int keyCount, int probeStart, int probeWidth, int matchStart, Sieve sieve) {
+        this.sieve = sieve;
+        passed = new int[sieve.isEmpty() ? 0 : Batch.MAX_ROWS];
         probeColumns = new int[wanted.length];
         int[] places = new int[wanted.length];
         int[] sources = new int[wanted.length];
@@ -85,6 +98,7 @@ final class Pairing {
         }
         try (Side.Matches matches = side.likelyMatches(probes)) {
             if (!matches.isEmpty()) {
+                matches.readAheadOnly(sieve.isEmpty() ? matchColumns : sieve.columns());
                 pair(probes, matches, receiver, atHubs);
             }
         }
@@ -92,6 +106,8 @@ final class Pairing {
 
     private void pair(Batch probes, Side.Matches matches, Receiver receiver, @Nullable IntArrayList atHubs) {
         Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, matches.candidates())));
+        Sieve.Ranges ranges = sieve.ranges(probes);
+        IntFunction<Column> columns = matches::column;
         for (int candidate = 0; candidate < matches.candidates(); candidate++) {
             int row = matches.rowOf(candidate);
 
@@ -104,7 +120,7 @@ final class Pairing {
             for (; found; found = matches.next()) {
                 int from = matches.index();
                 int end = matches.takeRun();
-                if (end == from + 1 && pairs.size < pairs.weights.length) {
+                if (end == from + 1 && pairs.size < pairs.weights.length && sieve.isEmpty()) {
                     pairs.addOne(row, weight, matches, from);
                     continue;
                 }
@@ -114,7 +130,11 @@ final class Pairing {
                         pairs = new Pairs(Batch.MAX_ROWS);
                     }
                     int to = Math.min(end, from + Batch.MAX_ROWS - pairs.size);
-                    pairs.add(row, weight, matches, from, to);
+                    if (sieve.isEmpty()) {
+                        pairs.add(row, weight, matches, from, to);
+                    } else {
+                        pairs.addPassed(row, weight, matches, ranges.select(row, columns, from, to, passed, 0));
+                    }
                     from = to;
                 }
             }
@@ -151,29 +171,39 @@ final class Pairing {
         FrozenRows.Found found = frozen.find(probes.column(0).bits(), probes.size());
         int[] from = found.from();
         int[] to = found.to();
+        Sieve.Ranges ranges = sieve.ranges(probes);
+        IntFunction<Column> columns = column -> side.column(frozen, column);
         long left = 0;
         for (int row = 0; row < from.length; row++) {
             left += to[row] - from[row];
         }
-        for (int row = 0; left > 0; left -= Batch.MAX_ROWS) {
+        for (int row = 0; left > 0; ) {
             int[] probeRows = new int[(int) Math.min(left, Batch.MAX_ROWS)];
             int[] matches = new int[probeRows.length];
-            for (int size = 0; size < matches.length; row += from[row] == to[row] ? 1 : 0) {
-                int end = Math.min(matches.length, size + to[row] - from[row]);
-                for (int match = from[row]; size < end; from[row] = ++match) {
+            int size = 0;
+            // What passes a sieve would fill the last of the room only in ever smaller pieces.
+            for (; left > 0 && size < matches.length - matches.length / 8; row += from[row] == to[row] ? 1 : 0) {
+                int end = Math.min(to[row], from[row] + matches.length - size);
+                for (int filled = ranges.select(row, columns, from[row], end, matches, size); size < filled; size++) {
                     probeRows[size] = row;
-                    matches[size++] = match;
                 }
+                left -= end - from[row];
+                from[row] = end;
             }
-            Column[] values = new Column[fetched.length];
-            Arrays.setAll(values, i -> side.column(frozen, matchColumns[i]).gather(matches, matches.length));
-            long[] weights = weightsOf(probes, probeRows, frozen.weights(), matches);
-            receiver.accept(pairs(probes, false, probeRows, values, weights, matches.length), probeRows);
+            if (size > 0) {
+                Column[] values = new Column[fetched.length];
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = columns.apply(matchColumns[i]).gather(matches, size);
+                }
+                long[] weights = weightsOf(probes, probeRows, frozen.weights(), matches, size);
+                receiver.accept(pairs(probes, false, probeRows, values, weights, size), probeRows);
+            }
         }
     }
 
-    private static long[] weightsOf(Batch probes, int[] probeRows, long @Nullable [] matchWeights, int[] matches) {
-        long[] weights = new long[matches.length];
+    private static long[] weightsOf(
+            Batch probes, int[] probeRows, long @Nullable [] matchWeights, int[] matches, int size) {
+        long[] weights = new long[size];
         for (int pair = 0; pair < weights.length; pair++) {
             long weight = probes.weight(probeRows[pair]);
             weights[pair] = matchWeights == null ? weight : Weights.times(weight, matchWeights[matches[pair]]);
@@ -223,10 +253,7 @@ final class Pairing {
 
         void add(int probeRow, long weight, Side.Matches matches, int from, int to) {
             int end = size + to - from;
-            if (end > weights.length) {
-                probeRows = Arrays.copyOf(probeRows, Math.min(Batch.MAX_ROWS, end * 4));
-                weights = Arrays.copyOf(weights, probeRows.length);
-            }
+            makeRoom(end);
             inStep &= probeRow == size && end == size + 1;
             for (int match = from; match < to; match++) {
                 probeRows[size] = probeRow;
@@ -234,6 +261,20 @@ final class Pairing {
             }
             for (int i = 0; i < values.length; i++) {
                 values[i].addRange(matches.column(matchColumns[i]), from, to);
+            }
+        }
+
+        void addPassed(int probeRow, long weight, Side.Matches matches, int count) {
+            makeRoom(size + count);
+            for (int i = 0; i < count; i++) {
+                addOne(probeRow, weight, matches, passed[i]);
+            }
+        }
+
+        private void makeRoom(int rows) {
+            if (rows > weights.length) {
+                probeRows = Arrays.copyOf(probeRows, Math.min(Batch.MAX_ROWS, rows * 4));
+                weights = Arrays.copyOf(weights, probeRows.length);
             }
         }
 

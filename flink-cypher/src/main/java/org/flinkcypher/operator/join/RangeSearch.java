@@ -57,18 +57,13 @@ final class RangeSearch implements Combination {
         }
     }
 
-    /** With more slack than the condition has, so that either side finds every pair that it lets pass. */
-    private static double widely(double magnitude, double distance) {
-        return magnitude + distance + 4 * (Magnitudes.plus(magnitude, distance) - magnitude - distance);
-    }
-
     private static Batch around(Batch rows, double below, double above) {
         long[] least = new long[rows.size()];
         long[] greatest = new long[rows.size()];
         for (int row = 0; row < rows.size(); row++) {
             double middle = Magnitudes.ofSortKey(rows.column(SORT_KEY).bits(row));
-            least[row] = Magnitudes.sortKey(-widely(-middle, below));
-            greatest[row] = Magnitudes.sortKey(widely(middle, above));
+            least[row] = Magnitudes.sortKey(-Magnitudes.widelyPlus(-middle, below));
+            greatest[row] = Magnitudes.sortKey(Magnitudes.widelyPlus(middle, above));
         }
         return withBounds(rows, least, greatest);
     }

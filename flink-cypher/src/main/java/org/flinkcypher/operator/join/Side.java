@@ -1,6 +1,7 @@
 package org.flinkcypher.operator.join;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -120,6 +121,21 @@ final class Side {
         return found;
     }
 
+    /** The numbers of the rows that have a match, and perhaps of a few others. */
+    int[] likelyRows(Batch probes) {
+        int[] candidates = candidates(probes);
+        if (candidates != null) {
+            return candidates;
+        }
+        boolean[] found = contains(probes);
+        return IntStream.range(0, found.length).filter(row -> found[row]).toArray();
+    }
+
+    private int @Nullable [] candidates(Batch probes) {
+        long[] neighbours = keys.byId() && keys.count() > 1 ? probes.column(1).bits() : null;
+        return index.candidates(probes.keys(route), neighbours, probes.size());
+    }
+
     /** For each row, about how many matches it has. */
     long[] estimatedMatches(Batch probes) {
         UniqueRows unique = unique(probes);
@@ -127,6 +143,7 @@ final class Side {
             return find(unique, probes).weights();
         }
         try (Matches matches = matches(probes)) {
+            matches.readAheadOnly(inRanges ? new int[] {1} : new int[0]);
             long[] counts = new long[probes.size()];
             for (int row = 0; row < counts.length; row++) {
                 matches.lookAhead(row);
@@ -183,8 +200,7 @@ final class Side {
         private int probe;
 
         private Matches(Batch all, boolean filters) {
-            long[] neighbours = keys.byId() && keyCount > 1 ? all.column(1).bits() : null;
-            candidateRows = filters ? index.candidates(all.keys(route), neighbours, all.size()) : null;
+            candidateRows = filters ? Side.this.candidates(all) : null;
             Batch batch = candidateRows == null || candidateRows.length == all.size()
                     ? all
                     : all.firstColumns(keyCount).gather(candidateRows, candidateRows.length);
@@ -243,6 +259,16 @@ final class Side {
         /** Whether searching a row's matches for so many neighbours beats reading them all. */
         boolean isFarLongerThan(int row, int sought) {
             return estimate(row) > (long) SEARCH_RATIO * sought;
+        }
+
+        /** Says which of the side's columns will be read. */
+        void readAheadOnly(int[] read) {
+            int[] places = new int[read.length];
+            Arrays.setAll(places, i -> stored[read[i]]);
+            cursor.readAheadOnly(
+                    keyCount > skipped && !keys.byId()
+                            ? stored
+                            : inRanges ? Ints.concat(places, new int[] {0}) : places);
         }
 
         /** Call it for each row in turn, before {@link #first(int, long)}. */

@@ -43,11 +43,11 @@ record SearchFootprint(
         return distance == 0 || distance > distances.of(read);
     }
 
-    /** The distances in a ball, by node id. */
+    /** The distances in a ball, by node id. Its last level, which is most of it, was never read and so counts as beyond it. */
     record Distances(LongIntHashMap byId) {
         static Distances of(Ball ball, PathGraph graph) {
-            LongIntHashMap byId = new LongIntHashMap(ball.size());
-            for (int i = 0; i < ball.size(); i++) {
+            LongIntHashMap byId = new LongIntHashMap(ball.frontier());
+            for (int i = 0; i < ball.frontier(); i++) {
                 byId.put(graph.nodeId(ball.node(i)), ball.distance(ball.node(i)));
             }
             return new Distances(byId);

@@ -5,14 +5,14 @@ final class TrailSearch implements Search {
     private final PathSearchSpec spec;
     private final Trails trails;
     private final Ball aroundTarget;
-    private final PathGraph graph;
+    private final Walk walk;
     private TrailChoice choice = TrailChoice.ALL;
 
     /** The length at which the present trail first takes one of the choice's relationships. */
     private int firstChosen;
 
     TrailSearch(PathSearchSpec spec, Walk walk) {
-        graph = walk.graph();
+        this.walk = walk;
         this.spec = spec;
         trails = new Trails(walk);
         aroundTarget = new Ball(walk, false);
@@ -30,12 +30,14 @@ final class TrailSearch implements Search {
         trails.enumerate(start, spec.max(), (to, length) -> anyEnd || mayArrive(to, length), (end, edges) -> {
             // Trails come depth first, so all but the last edge are known from the trail before.
             if (firstChosen >= edges.size()) {
-                boolean isChosen = choice.relationships().contains(graph.relationshipId(edges.get(edges.size() - 1)));
+                boolean isChosen =
+                        choice.relationships().contains(walk.graph().relationshipId(edges.get(edges.size() - 1)));
                 firstChosen = isChosen ? edges.size() : Integer.MAX_VALUE;
             }
             if (edges.size() >= spec.min()
                     && (anyEnd || end == target)
-                    && choice.includes(firstChosen <= edges.size())) {
+                    && choice.includes(firstChosen <= edges.size())
+                    && walk.accepts(edges)) {
                 if (spec.needsPath()) {
                     found.path(edges);
                 } else {

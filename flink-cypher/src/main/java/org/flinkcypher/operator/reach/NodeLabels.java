@@ -6,7 +6,7 @@ import static org.flinkcypher.operator.reach.ReachSpec.RANK;
 import static org.flinkcypher.operator.reach.ReachSpec.SEARCH;
 import static org.flinkcypher.operator.reach.ReachSpec.WIDTH;
 
-import com.carrotsearch.hppc.LongArrayList;
+import com.carrotsearch.hppc.IntArrayList;
 import java.util.function.Consumer;
 import org.flinkcypher.operator.OperatorContext;
 import org.flinkcypher.state.column.Batch;
@@ -88,6 +88,7 @@ final class NodeLabels {
         Column[] search = {suspects.column(SEARCH)};
         CsrCursor least = offers.cursor();
         for (int row = 0; row < suspects.size(); row++) {
+            labels.lookAhead(nodes, search, row, suspects.size());
             boolean hasOffer = seek(least, suspects, row);
             long rank = hasOffer ? cell(least, RANK) : 0;
             long depth = hasOffer ? cell(least, DEPTH) : 0;
@@ -120,32 +121,48 @@ final class NodeLabels {
 
     /** Hands over pairs of a label and an edge that leaves its node, as {@link EdgeIndexes#follow} makes them. */
     void pairWith(Batch edges, Consumer<Batch> pairs) {
-        BatchBuilder found = new BatchBuilder(WIDTH + edges.width() - 1);
+        if (!spec.severalSearches()) {
+            pairs.accept(withLabels(edges, Column.constant(0L, edges.size())));
+            return;
+        }
         long[] nodes = edges.column(0).bits();
         CsrCursor cursor = offers.cursor();
-        LongArrayList searches = LongArrayList.from(0);
+        cursor.readAheadOnly(new int[] {SEARCH - 1});
+        IntArrayList rows = new IntArrayList();
+        Column searches = new Column(edges.size());
         for (int edge = 0; edge < edges.size(); edge++) {
-            if (spec.severalSearches()) {
-                cursor.lookAhead(nodes, null, edge, edges.size());
-                findSearches(cursor, nodes[edge], searches);
-            } else {
-                labels.lookAhead(nodes, edge, edges.size());
-            }
-            Column[] search = {Column.ofLongs(searches.buffer, searches.size())};
-            for (int i = 0; i < searches.size(); i++) {
-                RowTable.Row label = labels.find(nodes[edge], search, i);
-                if (label != null) {
-                    for (int column = 1; column < edges.width(); column++) {
-                        found.column(WIDTH + column - 1).addFrom(edges.column(column), edge);
-                    }
-                    append(found, nodes[edge], searches.get(i), label, edges.weight(edge));
+            cursor.lookAhead(nodes, null, edge, edges.size());
+            int first = rows.size();
+            for (cursor.seek(nodes[edge]); cursor.next(); ) {
+                if (rows.size() == first || searches.bits(rows.size() - 1) != cell(cursor, SEARCH)) {
+                    rows.add(edge);
+                    searches.addLong(cell(cursor, SEARCH));
                 }
             }
-            if (found.isFull()) {
-                pairs.accept(found.build());
+            if (rows.size() >= Batch.MAX_ROWS || edge == edges.size() - 1) {
+                pairs.accept(withLabels(edges.gather(rows.buffer, rows.size()), searches));
+                rows.clear();
+                searches = new Column(edges.size());
             }
         }
-        pairs.accept(found.build());
+    }
+
+    /** Each edge whose node has a label in its search, behind that label. */
+    private Batch withLabels(Batch edges, Column searches) {
+        BatchBuilder found = new BatchBuilder(WIDTH + edges.width() - 1);
+        long[] nodes = edges.column(0).bits();
+        Column[] search = {searches};
+        for (int edge = 0; edge < edges.size(); edge++) {
+            labels.lookAhead(nodes, search, edge, edges.size());
+            RowTable.Row label = labels.find(nodes[edge], search, edge);
+            if (label != null) {
+                for (int column = 1; column < edges.width(); column++) {
+                    found.column(WIDTH + column - 1).addFrom(edges.column(column), edge);
+                }
+                append(found, nodes[edge], searches.bits(edge), label, edges.weight(edge));
+            }
+        }
+        return found.build();
     }
 
     void scan(Consumer<Batch> consumer) {
@@ -171,16 +188,9 @@ final class NodeLabels {
         labels.clear();
     }
 
-    private static void findSearches(CsrCursor cursor, long node, LongArrayList searches) {
-        searches.elementsCount = 0;
-        for (cursor.seek(node); cursor.next(); ) {
-            if (searches.isEmpty() || searches.get(searches.size() - 1) != cell(cursor, SEARCH)) {
-                searches.add(cell(cursor, SEARCH));
-            }
-        }
-    }
-
+    /** Call it for each row in turn. */
     private static boolean seek(CsrCursor cursor, Batch wanted, int row) {
+        cursor.lookAhead(wanted.column(NODE).bits(), wanted.column(SEARCH).bits(), row, wanted.size());
         cursor.seek(wanted.column(NODE).bits(row), wanted.column(SEARCH).bits(row));
         return cursor.next();
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.flinkcypher.graph.Field;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.operator.join.JoinSpec;
@@ -30,6 +31,7 @@ public final class Costs {
 
     private static final double KEEP = 10;
     private static final double MERGE = 3;
+
     /** Neighbours that travel as a packed list, or lie outside a range, cost this share of a row. */
     private static final double PACKED = 0.3;
 
@@ -103,8 +105,13 @@ public final class Costs {
         double pairs = join.summary() != null || join.role().joinsBack()
                 ? estimator.of(plan).traffic()
                 : estimator.pairs(plan, join).traffic();
-        double cost = pairs
-                        * (join.kind() == JoinSpec.Kind.LIST
+        boolean sifts = join.shared()
+                && join.kind() == JoinSpec.Kind.INNER
+                && join.range() == null
+                && !join.condition().equals(Expression.TRUE);
+        double cost = (sifts ? estimator.of(plan).traffic() : 0)
+                + pairs
+                        * (join.kind() == JoinSpec.Kind.LIST || sifts
                                 ? PACKED
                                 : join.range() != null && join.range().kind() instanceof KeyRange.Window ? IN_RANGE : 1)
                 + left.traffic()

@@ -4,12 +4,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.path.PathSearchSpec;
@@ -23,6 +25,8 @@ public final class Estimator {
     private static final double NODE_TURNOVER = 0.3;
 
     private static final double NODE_CHANGE_SKEW = 4;
+    private static final double HUB_CHANGE_SKEW = 64;
+    private static final double RARE_KIND = 0.05;
     private static final double USUAL_LIST = 10;
     /** Where its length has no bound, a path is taken to branch for so many hops. */
     private static final int USUAL_DEPTH = 8;
@@ -70,7 +74,7 @@ public final class Estimator {
         }
         Estimate input = of(plan.input());
         if (node instanceof Node.Filter filter) {
-            return input.times(filter.share() != null ? filter.share() : selectivity.of(filter.predicate(), input));
+            return filter.share() != null ? input.times(filter.share()) : filtered(filter.predicate(), input);
         } else if (node instanceof Node.Project project) {
             return project(project, input);
         } else if (node instanceof Node.Join join) {
@@ -87,6 +91,38 @@ public final class Estimator {
             return reach(reach, input, of(plan.inputs().get(1)));
         }
         return grouped(node, input);
+    }
+
+    /**
+     * Hubs are mostly a kind of their own, such as merchants or celebrities. A node's kind hardly ever changes, but a further
+     * condition on the nodes of a rare kind may well come and go at the hubs.
+     */
+    private Estimate filtered(Expression predicate, Estimate input) {
+        Map<Variable, Spread> spreads = new HashMap<>(input.spreads());
+        List<Expression> tests = Expressions.conjuncts(predicate);
+        for (Expression test : tests) {
+            for (Variable property : isRareKind(test, input) ? Expressions.variables(test) : Set.<Variable>of()) {
+                Variable node = input.spread(property).owner();
+                boolean hasFurtherTest = Expressions.variables(predicate).stream()
+                        .anyMatch(other -> !other.equals(property)
+                                && Objects.equals(node, input.spread(other).owner()));
+                if (node != null && hasFurtherTest) {
+                    spreads.put(
+                            node, input.spread(node).skewed(input.spread(node).skew(), HUB_CHANGE_SKEW));
+                }
+            }
+        }
+        return new Estimate(input.rows(), input.changes(), spreads).times(selectivity.of(predicate, input));
+    }
+
+    private boolean isRareKind(Expression test, Estimate input) {
+        return test instanceof Operate e
+                && e.operation() == Operation.EQUAL
+                && e.operands().stream()
+                        .anyMatch(side -> side instanceof Literal kind && kind.value() instanceof String)
+                && Expressions.variables(test).stream()
+                        .allMatch(property -> input.spread(property).domain() <= Statistics.FEW_VALUES)
+                && selectivity.of(test, input) <= RARE_KIND;
     }
 
     private static Estimate grouped(Node node, Estimate input) {

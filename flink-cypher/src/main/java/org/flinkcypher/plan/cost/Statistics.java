@@ -20,7 +20,7 @@ public final class Statistics {
     private static final double USUAL_NODES = 100_000;
     private static final double USUAL_RELATIONSHIPS = 1_000_000;
     private static final double USUAL_VALUES = 100;
-    private static final double FEW_VALUES = 128;
+    static final double FEW_VALUES = 128;
     /** Hubs are mostly targets. */
     private static final double USUAL_START_SKEW = 4;
 

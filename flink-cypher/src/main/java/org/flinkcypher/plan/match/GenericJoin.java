@@ -23,6 +23,8 @@ import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.plan.cost.Estimate;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Lowered;
 
 /**
  * Binds one node after another, each row along the shortest list that leads on, so that none walks into a hub which a
@@ -155,20 +157,28 @@ final class GenericJoin {
         Joining joining = joining(part, hop);
         return joins.ranges()
                 .inWindow(part, edgesOf(hop), joining)
-                .orElseGet(() -> matching.filtered(Joins.join(part, joining, edgesOf(hop))));
+                .orElseGet(() -> joins.onNodes(part, joining, edgesOf(hop)));
     }
 
     /** The other lists prune the shortest, those likeliest to be a hub's last, before parallel relationships multiply its items. */
     private Part intersect(Part part, Hop listed, List<Hop> all) {
         List<Hop> others = all.stream().filter(hop -> !hop.equals(listed)).toList();
         Hop last = others.get(others.size() - 1);
-        Part lists =
-                Joins.join(part, joining(part, listed).listing(listed.far(listed.near(part.rows()))), edgesOf(listed));
+        Part lists = list(part, listed);
         for (Hop hop : others.subList(0, others.size() - 1)) {
             lists = lists.with(lists.rows()
                     .join(joining(lists, hop).narrowing(), edgesOf(hop).rows()));
         }
         return matching.filtered(Joins.join(lists, joining(lists, last).intersecting(), edgesOf(last)));
+    }
+
+    /** The comparisons only shorten the lists, and so stay pending. */
+    private Part list(Part part, Hop hop) {
+        Part right = edgesOf(hop);
+        Joining joining = joining(part, hop).listing(hop.far(hop.near(part.rows())));
+        List<Condition> tests = joins.comparisons(Joins.join(part, joining, right), part, right);
+        Lowered condition = Entities.lowerForPairs(part.rows(), right.rows(), Matching.mayHold(tests));
+        return Joins.join(part.with(condition.rows()), joining.where(condition.value()), right);
     }
 
     /** The part with the hops between its nodes, and, where that keeps no rows, with the conditions on those nodes. */

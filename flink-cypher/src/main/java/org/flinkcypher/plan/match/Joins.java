@@ -10,12 +10,14 @@ import java.util.stream.Collectors;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.rows.Entities;
+import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
 
 /** The ways to join two parts of a pattern. */
@@ -66,7 +68,41 @@ final class Joins {
     }
 
     Part onNodes(Part left, Part right) {
-        return matching.filtered(join(left, joining(left, right), right));
+        return onNodes(left, joining(left, right), right);
+    }
+
+    /** Over a resident graph, a hop tests its comparisons itself, and so builds no pair that fails them. */
+    Part onNodes(Part left, Joining joining, Part right) {
+        Part pairs = join(left, joining, right);
+        boolean sifts = matching.target().resident()
+                && matching.target().fast()
+                && right.isBare()
+                && graph.hops().stream().anyMatch(hop -> right.covers(hop.variable()));
+        List<Condition> tests = sifts ? comparisons(pairs, left, right) : List.of();
+        if (tests.isEmpty()) {
+            return matching.filtered(pairs);
+        }
+        Lowered condition = Entities.lowerForPairs(left.rows(), right.rows(), Matching.mayHold(tests));
+        return matching.filtered(join(left.having(tests, condition.rows()), joining.where(condition.value()), right));
+    }
+
+    /** The conditions on some pairs that compare a right value with a left one or a constant, and cannot fail. */
+    List<Condition> comparisons(Part pairs, Part left, Part right) {
+        return matching.ready(pairs).stream()
+                .filter(condition -> condition.failure() == null
+                        && condition.test() instanceof Operate e
+                        && (e.operation().isInequality() || condition.isImplied())
+                        && (bounds(e.operands().get(0), left, e.operands().get(1), right)
+                                || bounds(
+                                        e.operands().get(1), left, e.operands().get(0), right)))
+                .toList();
+    }
+
+    private boolean bounds(Expression limit, Part left, Expression value, Part right) {
+        return value instanceof Expression.Property
+                && ranges.isOf(right, value)
+                && !ranges.isOf(left, value)
+                && (Expressions.variables(limit).isEmpty() || ranges.isOf(left, limit));
     }
 
     static Part join(Part left, Joining joining, Part right) {
@@ -142,7 +178,7 @@ final class Joins {
                         added.equals(far) || !matching.catalog().owner(added).equals(far) || tested.contains(added));
         return fanOut < WIDE_FAN_OUT || tested.isEmpty()
                 ? Optional.empty()
-                : Optional.of(matching.filtered(join(left, joining, shared)));
+                : Optional.of(onNodes(left, joining, shared));
     }
 
     /** A hash join on an equality between the two. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
@@ -91,7 +92,8 @@ public final class Searches {
 
         Expression step = overStartRow(Expressions.and(eachStep));
         Expression pair = overStartRow(Expressions.and(eachPair));
-        Expression whole = overStartRow(overLists(found));
+        Expression whole =
+                overStartRow(mode() == PathSearchSpec.Mode.TRAILS ? ofRelationships(found) : overLists(found));
         Node.Search search = new Node.Search(
                 walk.details(),
                 mode(),
@@ -119,6 +121,25 @@ public final class Searches {
             case ALL_SHORTEST -> PathSearchSpec.Mode.ALL_SHORTEST;
             case ALL -> walk.endsOnly() ? PathSearchSpec.Mode.REACHABLE : PathSearchSpec.Mode.TRAILS;
         };
+    }
+
+    /** What the conditions that no step settles ask of the relationships alone. A trail that fails it never becomes a row. */
+    private Expression ofRelationships(Node.Found found) {
+        Variable list = walk.hop().variable();
+        List<Condition> tests = walk.from().pending().stream()
+                .filter(condition -> walk.matching().target().fast()
+                        && condition.isMovable()
+                        && condition.variables().equals(Set.of(list))
+                        && walk.tests().stream()
+                                .noneMatch(test ->
+                                        test.suffices() && test.condition().equals(condition)))
+                .toList();
+        Expression followed = new Read(found.relationships());
+        return Expressions.substitute(
+                Matching.mayHold(tests),
+                Map.of(
+                        list,
+                        walk.near().equals(walk.hop().left()) ? followed : new Expression.Call("reverse", followed)));
     }
 
     private Expression overLists(Node.Found found) {

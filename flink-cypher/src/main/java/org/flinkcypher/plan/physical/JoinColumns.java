@@ -50,19 +50,19 @@ record JoinColumns(
             numbering = ReadVariables.concat(left, List.of(summary.result()));
             operand = left.indexOf(summary.operand());
         } else if (join.kind() == JoinSpec.Kind.LIST) {
-            numbering = ReadVariables.concat(left, payload.subList(0, 1));
+            numbering = ReadVariables.concat(left, right);
             outputs.removeAll(payload.subList(1, payload.size()));
         } else if (join.kind() == JoinSpec.Kind.NARROW) {
             List<Variable> listed = listed(plan.input(), read);
             left.removeAll(listed.subList(1, listed.size()));
             outputs.removeAll(listed.subList(1, listed.size()));
             numbering = left;
-            operand = --keyCount;
+            operand = keyCount - 1;
         } else if (join.kind() == JoinSpec.Kind.INTERSECT) {
             List<Variable> listed = listed(plan.input(), read);
             left.removeAll(listed.subList(1, listed.size()));
             numbering = ReadVariables.concat(ReadVariables.concat(left, right), listed);
-            operand = --keyCount;
+            operand = keyCount - 1;
             // The node itself is read from the right, so its lists go by a name that is taken already.
             numbering.set(operand, left.get(0));
         } else {

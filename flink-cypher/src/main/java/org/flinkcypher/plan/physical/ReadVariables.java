@@ -102,10 +102,11 @@ final class ReadVariables {
 
     /** The values of edges that a search needs: for its filters, or for the lists that it makes. */
     List<Variable> edgeValues(Plan plan, Node.Search search) {
-        if (search.whole() != null || search.automaton() != null) {
+        if (search.automaton() != null) {
             return List.of(search.edge().relationship(), search.edge().node());
         }
-        List<Variable> wanted = of(plan);
+        StepFilter whole = search.whole();
+        List<Variable> wanted = concat(of(plan), whole == null ? Set.of() : Expressions.variables(whole.predicate()));
         List<Variable> values = new ArrayList<>();
         StepFilter step = search.step();
         Set<Variable> filtered = step == null ? Set.of() : Expressions.variables(step.predicate());

@@ -8,7 +8,7 @@ public final class KeyFilter {
     private static final int KEYS_PER_WORD = 4;
 
     /** So many cache misses can overlap. */
-    private static final int READ_AHEAD = 32;
+    private static final int READ_AHEAD = 64;
 
     private static final int WORDS_IN_CACHE = 1 << 13;
 
@@ -23,25 +23,23 @@ public final class KeyFilter {
     }
 
     public void add(long position) {
-        long hash = Hashes.mix(position);
-        int word = firstWord(hash);
-        words[word] |= threeBits(hash);
-        words[word + 1] |= threeBits(hash >>> 18);
+        set(Hashes.mix(position));
     }
 
     public boolean mayContain(long position) {
-        long hash = Hashes.mix(position);
-        int word = firstWord(hash);
-        return ((threeBits(hash) & ~words[word]) | (threeBits(hash >>> 18) & ~words[word + 1])) == 0;
+        return holds(Hashes.mix(position)) != 0;
     }
 
     /** Returns about how many of them were new. */
     public int addAll(long[] keys, int count) {
         int added = 0;
-        for (int i = 0; i < count; i++) {
-            readAhead(keys, i, count);
-            added += mayContain(keys[i]) ? 0 : 1;
-            add(keys[i]);
+        long[] hashes = new long[Math.min(count, READ_AHEAD)];
+        for (int from = 0; from < count; from += READ_AHEAD) {
+            int group = hashGroup(keys, from, count, hashes);
+            for (int i = 0; i < group; i++) {
+                added += 1 - holds(hashes[i]);
+                set(hashes[i]);
+            }
         }
         return added;
     }
@@ -50,10 +48,13 @@ public final class KeyFilter {
     public int[] candidates(long[] keys, int count) {
         int[] kept = new int[count];
         int size = 0;
-        for (int i = 0; i < count; i++) {
-            readAhead(keys, i, count);
-            kept[size] = i;
-            size += mayContain(keys[i]) ? 1 : 0;
+        long[] hashes = new long[Math.min(count, READ_AHEAD)];
+        for (int from = 0; from < count; from += READ_AHEAD) {
+            int group = hashGroup(keys, from, count, hashes);
+            for (int i = 0; i < group; i++) {
+                kept[size] = from + i;
+                size += holds(hashes[i]);
+            }
         }
         return Arrays.copyOf(kept, size);
     }
@@ -66,14 +67,31 @@ public final class KeyFilter {
         return 32 + 8L * words.length;
     }
 
-    private void readAhead(long[] keys, int from, int count) {
-        if (from % READ_AHEAD == 0 && words.length > WORDS_IN_CACHE) {
-            long sum = 0;
-            for (int i = from; i < Math.min(count, from + READ_AHEAD); i++) {
-                sum += words[firstWord(Hashes.mix(keys[i]))];
-            }
-            touched += sum;
+    private void set(long hash) {
+        int word = firstWord(hash);
+        words[word] |= threeBits(hash);
+        words[word + 1] |= threeBits(hash >>> 18);
+    }
+
+    /** 1 or 0, without a branch. */
+    private int holds(long hash) {
+        int word = firstWord(hash);
+        long missing = (threeBits(hash) & ~words[word]) | (threeBits(hash >>> 18) & ~words[word + 1]);
+        return (int) (~(missing | -missing) >>> 63);
+    }
+
+    /** Hashes the next keys, reads their words ahead, and returns their number. */
+    private int hashGroup(long[] keys, int from, int count, long[] hashes) {
+        int group = Math.min(hashes.length, count - from);
+        for (int i = 0; i < group; i++) {
+            hashes[i] = Hashes.mix(keys[from + i]);
         }
+        long sum = 0;
+        for (int i = 0; words.length > WORDS_IN_CACHE && i < group; i++) {
+            sum += words[firstWord(hashes[i])];
+        }
+        touched += sum;
+        return group;
     }
 
     private int firstWord(long hash) {

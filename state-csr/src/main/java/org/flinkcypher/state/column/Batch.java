@@ -93,6 +93,16 @@ public final class Batch {
         return new Batch(gathered, gatheredWeights, count);
     }
 
+    /** A copy of the rows from one up to another; this batch if those are all. */
+    public Batch slice(int from, int to) {
+        if (to - from == size) {
+            return this;
+        }
+        Column[] sliced = new Column[columns.length];
+        Arrays.setAll(sliced, c -> columns[c].copyRange(from, to));
+        return new Batch(sliced, Arrays.copyOfRange(weights, from, to), to - from);
+    }
+
     /** The rows whose numbers pass the test; this batch if all do. */
     public Batch where(IntPredicate test) {
         int[] kept = new int[size];

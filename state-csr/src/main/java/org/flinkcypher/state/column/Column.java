@@ -280,6 +280,31 @@ public final class Column {
         }
     }
 
+    /**
+     * Appends the numbers of those rows of a range whose bits lie between two bounds, both included, to an array with room for all.
+     *
+     * @return how many numbers the array now holds
+     */
+    public int selectBetween(long least, long greatest, int from, int to, int[] rows, int filled) {
+        int count = filled;
+        if (least <= greatest) {
+            // One unsigned comparison tests both bounds.
+            long limit = greatest - least + Long.MIN_VALUE;
+            long shift = Long.MIN_VALUE - least;
+            for (int row = from; row < to; row++) {
+                rows[count] = row;
+                count += isAtMost(bits(row) + shift, limit);
+            }
+        }
+        return count;
+    }
+
+    /** 1 or 0, without a branch that the processor could not predict. */
+    private static int isAtMost(long value, long bound) {
+        long difference = bound - value;
+        return (int) (~(difference ^ ((bound ^ value) & (difference ^ bound))) >>> 63);
+    }
+
     /** A new column of the given rows. */
     public Column gather(int[] rows, int count) {
         if (commonTag == MIXED) {

@@ -62,6 +62,11 @@ public final class Hashes {
             }
             return mix(sum);
         }
-        return value == null ? GOLDEN : mix(value.hashCode() + GOLDEN);
+        return value == null ? GOLDEN : ofHashCode(value.hashCode());
+    }
+
+    /** That of any other object. */
+    public static long ofHashCode(int hashCode) {
+        return mix(hashCode + GOLDEN);
     }
 }

@@ -37,6 +37,7 @@ public final class CsrCursor {
     private @Nullable Probes probes;
     private long writesWhenProbed = -1;
     private int probe = -1;
+    private long columnsRead = -1;
 
     CsrCursor(Csr csr, Pages pages) {
         this.csr = csr;
@@ -60,8 +61,17 @@ public final class CsrCursor {
             if (probes == null) {
                 probes = new Probes(pages);
             }
+            probes.columnsRead = columnsRead;
             probes.locate(keys, firstColumn, index, Math.min(Probes.GROUP, size - index));
             writesWhenProbed = pages.writes;
+        }
+    }
+
+    /** Keeps {@link #lookAhead} from fetching other columns, each of which costs a cache miss. */
+    public void readAheadOnly(int[] wanted) {
+        columnsRead = 0;
+        for (int column : wanted) {
+            columnsRead |= 1L << column;
         }
     }
 

@@ -23,6 +23,9 @@ final class Probes {
     private int size;
     private boolean narrowed;
 
+    /** A bit for each column whose rows are read ahead, by its number modulo 64. */
+    long columnsRead = -1;
+
     // For each list, the rows of one key in one page, or a block of them.
     private final long[] positions = new long[GROUP];
     private final Page[] found = new Page[GROUP];
@@ -202,8 +205,10 @@ final class Probes {
     }
 
     private void touchRow(int list, int row) {
-        for (Column column : columns[list]) {
-            ahead.add(column, row);
+        for (int c = 0; c < columns[list].length; c++) {
+            if ((columnsRead >>> c & 1) != 0) {
+                ahead.add(columns[list][c], row);
+            }
         }
         long[] own = weights[list];
         if (own != null) {

@@ -51,6 +51,10 @@ public final class VersionCursor implements AutoCloseable {
         base.lookAhead(keys, firstColumn, index, size);
     }
 
+    public void readAheadOnly(int[] columns) {
+        base.readAheadOnly(columns);
+    }
+
     public void seek(long key) {
         base.seek(key);
         if (corrections != null) {
