@@ -26,8 +26,8 @@ final class Pairing {
 
     private final Sieve sieve;
 
-    /** The matches of one run that have passed the sieve. */
-    private final int[] passed;
+    /** The matches of one run that become pairs, where that is not all. */
+    private int[] passed = {};
 
     interface Receiver {
         /** Takes pairs, and for each the index of its probing row. */
@@ -47,7 +47,7 @@ final class Pairing {
     /** The same for only the matches that pass a sieve. */
     Pairing(int[] wanted, int keyCount, int probeStart, int probeWidth, int matchStart, Sieve sieve) {
         this.sieve = sieve;
-        passed = new int[sieve.isEmpty() ? 0 : Batch.MAX_ROWS];
+
         probeColumns = new int[wanted.length];
         int[] places = new int[wanted.length];
         int[] sources = new int[wanted.length];
@@ -108,6 +108,8 @@ final class Pairing {
         Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, matches.candidates())));
         Sieve.Ranges ranges = sieve.ranges(probes);
         IntFunction<Column> columns = matches::column;
+        boolean merges = sieve.isEmpty() && matches.repeatIn(matchColumns);
+        passed = passed.length == 0 && (merges || !sieve.isEmpty()) ? new int[Batch.MAX_ROWS] : passed;
         for (int candidate = 0; candidate < matches.candidates(); candidate++) {
             int row = matches.rowOf(candidate);
 
@@ -120,7 +122,7 @@ final class Pairing {
             for (; found; found = matches.next()) {
                 int from = matches.index();
                 int end = matches.takeRun();
-                if (end == from + 1 && pairs.size < pairs.weights.length && sieve.isEmpty()) {
+                if (end == from + 1 && pairs.size < pairs.weights.length && sieve.isEmpty() && !merges) {
                     pairs.addOne(row, weight, matches, from);
                     continue;
                 }
@@ -130,7 +132,9 @@ final class Pairing {
                         pairs = new Pairs(Batch.MAX_ROWS);
                     }
                     int to = Math.min(end, from + Batch.MAX_ROWS - pairs.size);
-                    if (sieve.isEmpty()) {
+                    if (merges) {
+                        pairs.addMerged(row, weight, matches, from, to);
+                    } else if (sieve.isEmpty()) {
                         pairs.add(row, weight, matches, from, to);
                     } else {
                         pairs.addPassed(row, weight, matches, ranges.select(row, columns, from, to, passed, 0));
@@ -173,6 +177,7 @@ final class Pairing {
         int[] to = found.to();
         Sieve.Ranges ranges = sieve.ranges(probes);
         IntFunction<Column> columns = column -> side.column(frozen, column);
+
         long left = 0;
         for (int row = 0; row < from.length; row++) {
             left += to[row] - from[row];
@@ -255,12 +260,36 @@ final class Pairing {
             int end = size + to - from;
             makeRoom(end);
             inStep &= probeRow == size && end == size + 1;
+            boolean weighted = matches.areWeighted();
             for (int match = from; match < to; match++) {
                 probeRows[size] = probeRow;
-                weights[size++] = Weights.times(weight, matches.weightAt(match));
+                weights[size++] = weighted ? Weights.times(weight, matches.weightAt(match)) : weight;
             }
             for (int i = 0; i < values.length; i++) {
                 values[i].addRange(matches.column(matchColumns[i]), from, to);
+            }
+        }
+
+        /** A match that looks like the one before it only adds to that pair's weight. */
+        void addMerged(int probeRow, long weight, Side.Matches matches, int from, int to) {
+            makeRoom(size + to - from);
+            Column neighbours = values.length == 0 ? null : matches.column(matchColumns[0]);
+            boolean weighted = matches.areWeighted();
+            boolean continues = neighbours == null && size > 0 && probeRows[size - 1] == probeRow;
+            int start = size;
+            for (int match = from; match < to; match++) {
+                long product = weighted ? Weights.times(weight, matches.weightAt(match)) : weight;
+                if (match == from ? continues : neighbours == null || neighbours.same(match, neighbours, match - 1)) {
+                    weights[size - 1] = Weights.plus(weights[size - 1], product);
+                } else {
+                    passed[size - start] = match;
+                    probeRows[size] = probeRow;
+                    weights[size++] = product;
+                }
+            }
+            inStep &= size == probeRow + 1 && size - start <= 1;
+            if (neighbours != null) {
+                values[0].addRows(neighbours, passed, size - start);
             }
         }
 

@@ -313,6 +313,19 @@ final class Side {
             return cursor.weightAt(index);
         }
 
+        /** False only if all matches of the present run have the weight 1. */
+        boolean areWeighted() {
+            return cursor.isWeighted();
+        }
+
+        /** Whether neighbouring matches can be the same in these columns, as parallel relationships are in their far end. */
+        boolean repeatIn(int[] read) {
+            int sorted = keyCount - skipped;
+            return keys.byId()
+                    && (read.length == 0 || (read.length == 1 && stored[read[0]] == sorted))
+                    && index.width() > sorted + read.length;
+        }
+
         /** Whether there may be more than so many matches. */
         boolean mayExceed(int count) {
             return cursor.mayExceed(count);

@@ -41,14 +41,16 @@ final class Sieve {
         }
 
         int keep(int probe, Column values, int[] matches, int from, int to) {
+            if (values.isAll(Column.INTEGER)) {
+                return values.keepBetween((long) least[probe], (long) greatest[probe], matches, from, to);
+            }
             double low = least[probe];
             double high = greatest[probe];
             int kept = from;
             for (int i = from; i < to; i++) {
                 double magnitude = Magnitudes.of(values, matches[i]);
                 matches[kept] = matches[i];
-                // The sign is taken without a branch, which the processor could not predict.
-                kept += (int) (~Double.doubleToRawLongBits(Math.min(magnitude - low, high - magnitude) + 0.0) >>> 63);
+                kept += magnitude >= low && magnitude <= high ? 1 : 0;
             }
             return kept;
         }

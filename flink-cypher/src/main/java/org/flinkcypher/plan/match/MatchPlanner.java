@@ -75,10 +75,12 @@ public final class MatchPlanner {
 
     private static Part search(Matching matching, List<Hint> hints) {
         boolean hasShortest = matching.graph().hops().stream().anyMatch(Hop::isShortest);
-        return JoinSearch.following(hasShortest ? List.of() : hints, matching).orElseGet(() -> {
-            Part listed = hasShortest ? ShortestPaths.plan(matching) : JoinSearch.cheapest(matching);
-            return OverlapTerms.cheaperThan(listed, matching).orElse(listed);
-        });
+        return JoinSearch.following(hasShortest ? List.of() : hints, matching)
+                .or(() -> Cliques.plan(matching))
+                .orElseGet(() -> {
+                    Part listed = hasShortest ? ShortestPaths.plan(matching) : JoinSearch.cheapest(matching);
+                    return OverlapTerms.cheaperThan(listed, matching).orElse(listed);
+                });
     }
 
     private static List<Condition> differentRelationships(Catalog catalog, PatternGraph graph) {

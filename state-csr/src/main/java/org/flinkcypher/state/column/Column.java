@@ -286,23 +286,35 @@ public final class Column {
      * @return how many numbers the array now holds
      */
     public int selectBetween(long least, long greatest, int from, int to, int[] rows, int filled) {
+        if (least > greatest) {
+            return filled;
+        } else if (isNarrow()) {
+            return narrow.selectBetween(least, greatest, from, to, rows, filled);
+        }
         int count = filled;
-        if (least <= greatest) {
-            // One unsigned comparison tests both bounds.
-            long limit = greatest - least + Long.MIN_VALUE;
-            long shift = Long.MIN_VALUE - least;
-            for (int row = from; row < to; row++) {
-                rows[count] = row;
-                count += isAtMost(bits(row) + shift, limit);
-            }
+        for (int row = from; row < to; row++) {
+            rows[count] = row;
+            count += isBetween(bits[row], least, greatest);
         }
         return count;
     }
 
+    /** The same among a range of row numbers, of which it keeps those in place. Returns where they end. */
+    public int keepBetween(long least, long greatest, int[] rows, int from, int to) {
+        int end = from;
+        for (int i = from; least <= greatest && i < to; i++) {
+            rows[end] = rows[i];
+            end += isBetween(bits(rows[i]), least, greatest);
+        }
+        return end;
+    }
+
     /** 1 or 0, without a branch that the processor could not predict. */
-    private static int isAtMost(long value, long bound) {
-        long difference = bound - value;
-        return (int) (~(difference ^ ((bound ^ value) & (difference ^ bound))) >>> 63);
+    static int isBetween(long value, long least, long greatest) {
+        long offset = value - least;
+        long width = greatest - least;
+        // The borrow of the unsigned subtraction of the one from the other.
+        return (int) (~((~width & offset) | (~(width ^ offset) & (width - offset))) >>> 63);
     }
 
     /** A new column of the given rows. */

@@ -48,6 +48,16 @@ final class NarrowBits {
         }
     }
 
+    /** As {@link Column#selectBetween}. */
+    int selectBetween(long least, long greatest, int from, int to, int[] rows, int filled) {
+        int count = filled;
+        for (int row = from; row < to; row++) {
+            rows[count] = row;
+            count += Column.isBetween(get(row), least, greatest);
+        }
+        return count;
+    }
+
     NarrowBits resized(int size) {
         return new NarrowBits(base, Arrays.copyOf(distances, size));
     }

@@ -155,6 +155,11 @@ public final class CsrCursor {
         return weights == null ? 1 : weights[index];
     }
 
+    /** False only if all rows of the current run have the weight 1. */
+    public boolean isWeighted() {
+        return weights != null;
+    }
+
     private @Nullable PageList start(long key) {
         csr.settle();
         pages.cache.relieve();

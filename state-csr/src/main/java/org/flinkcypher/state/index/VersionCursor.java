@@ -111,6 +111,10 @@ public final class VersionCursor implements AutoCloseable {
         return place < 0 || hasBaseWeights ? base.weightAt(index) : weight;
     }
 
+    public boolean isWeighted() {
+        return (place >= 0 && !hasBaseWeights) || base.isWeighted();
+    }
+
     public boolean mayExceed(int count) {
         return base.estimatedRows() > count || (place >= 0 && baseEnd - row > count);
     }

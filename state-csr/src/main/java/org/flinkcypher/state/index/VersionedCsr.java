@@ -192,6 +192,10 @@ public final class VersionedCsr {
         return base.frozen();
     }
 
+    public int width() {
+        return base.width();
+    }
+
     public int shardCount() {
         return base.shardCount();
     }

@@ -70,6 +70,14 @@ public final class KeyColumns implements Serializable {
         return fromCsv && members.isEmpty() && !areText();
     }
 
+    /** Whether a cell is surely its own key, as most are: it can be no number, no word for a missing value and no total. */
+    boolean isPlainText(String cell) {
+        return !declaredIntegers
+                && !cell.isEmpty()
+                && Character.isLetter(cell.charAt(0))
+                && Character.isDigit(cell.charAt(cell.length() - 1));
+    }
+
     boolean mayHold(String cell) {
         return !declaredIntegers
                 || Numbers.parse(cell.strip(), '.', true) instanceof Long

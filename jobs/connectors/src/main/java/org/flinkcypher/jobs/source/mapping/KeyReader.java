@@ -107,6 +107,9 @@ final class KeyReader {
         Object cell = cells[part] < 0 ? null : row.get(cells[part]);
         try {
             if (cell instanceof String text) {
+                if (kinds.get(part).isPlainText(text)) {
+                    return text;
+                }
                 return kinds.get(part).isMissing(text, fromCsv)
                         ? null
                         : kinds.get(part).key(text, fromCsv);
