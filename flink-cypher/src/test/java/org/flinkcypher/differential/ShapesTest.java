@@ -163,6 +163,22 @@ class ShapesTest {
     }
 
     @Test
+    void cliques() {
+        check(
+                "MATCH (a§)-[:R]->(b)-[:R]«->¦-»(c§), (a)«-¦<-»[:R]-(c) «¦WHERE ?a¦WHERE b.v <= c.v¦WHERE 6 / b.v > 2» RETURN «count(*)¦a.id, c.v¦DISTINCT b.v¦sum(a.v)»",
+                "MATCH (a)-[:R]->(b), (a)-[:R]->(c), (a)-[:R]->(d), (b)~(c), (b)-[:R]->(d), (c)-[:R]-(d) RETURN «count(*)¦d.id, count(*)¦DISTINCT a.s»",
+                "MATCH p = (a)--(b)--(c)--(a) «¦OPTIONAL MATCH (c)~(d)» RETURN «a.id, count(*)¦length(p)¦p»",
+                "MATCH (a)-[q]->(b)-[r]->(c) MATCH (c)-[s]->(a) «¦WHERE q <> s» RETURN «count(*)¦b.v¦sum(s.v)»");
+    }
+
+    @Test
+    void comparisonsBeforePairsAreBuilt() {
+        check(
+                "MATCH (a)~q~(b)~r~(c)«¦~s~(a)¦, (a)--(c)» WHERE q.«v¦m¦s¦t» «<¦<=¦>¦>=» r.«v¦m¦s¦t» «¦AND r.v > 0.5¦AND 2 >= r.m¦AND q.s < 'b'» RETURN q.id, r.id",
+                "MATCH (a§)«~l*~¦~l*0..~¦~l*2..~»(b«§¦ {id: 1}») WHERE «reduce(n = 0, r IN l | n * 2 + r.v) > 2¦l[0].v < l[-1].v¦6 / l[0].v > 2¦any(r IN l WHERE r.v = 1)» RETURN a.id, «b.id¦l¦count(*)»");
+    }
+
+    @Test
     void rangeJoins() {
         check(
                 "MATCH (a)~q~(b§)~r~(c) WHERE q.t «<¦<=» r.t AND «r.t < q.t + 1500¦r.t - q.t <= 1000¦q.t > r.t - 2000.5» RETURN «q.id, r.id¦b.id, count(DISTINCT a)»",

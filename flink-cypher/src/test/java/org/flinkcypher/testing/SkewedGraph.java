@@ -22,7 +22,16 @@ public final class SkewedGraph {
                     List.of("Account"),
                     false,
                     new TreeMap<>(Map.of(
-                            "id", Type.INTEGER, "shop", Type.BOOLEAN, "flagged", Type.BOOLEAN, "risk", Type.INTEGER)),
+                            "id",
+                            Type.INTEGER,
+                            "shop",
+                            Type.BOOLEAN,
+                            "flagged",
+                            Type.BOOLEAN,
+                            "risk",
+                            Type.INTEGER,
+                            "kind",
+                            Type.STRING)),
                     false,
                     "",
                     "",
@@ -78,8 +87,17 @@ public final class SkewedGraph {
                 "Account",
                 id,
                 List.of("Account"),
-                Map.of("id", id, "shop", id < SHOPS, "flagged", id >= SHOPS && id % 20 == 0, "risk", (long)
-                        dice.below(100)));
+                Map.of(
+                        "id",
+                        id,
+                        "shop",
+                        id < SHOPS,
+                        "kind",
+                        id < SHOPS ? "shop" : "customer",
+                        "flagged",
+                        id >= SHOPS && id % 20 == 0,
+                        "risk",
+                        (long) dice.below(100)));
     }
 
     private void addTransfer() {

@@ -9,6 +9,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,6 +47,33 @@ class BatchTest {
             assertThat(IntStream.range(0, model.size()).mapToObj(column::get)).containsExactlyElementsOf(model);
             assertThat(column.widened().bits())
                     .containsExactly(model.stream().mapToLong(each -> each).toArray());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void selectsTheRowsBetweenTwoBounds(int seed) {
+        Random random = new Random(seed);
+        long base = new long[] {-500, Long.MIN_VALUE, Long.MAX_VALUE - 1000, 7L << 49}[seed % 4];
+        long[] values = random.longs(100, base, base + 1000).toArray();
+        long[] bounds = {Long.MIN_VALUE, Long.MAX_VALUE, 0, values[20], values[30], values[40] + 1};
+        Column wide = Column.ofLongs(values, values.length);
+        for (Column column : List.of(wide, wide.narrowed())) {
+            for (long least : bounds) {
+                for (long greatest : bounds) {
+                    int[] expected = IntStream.range(10, 90)
+                            .filter(row -> values[row] >= least && values[row] <= greatest)
+                            .toArray();
+                    int[] selected = new int[100];
+                    int[] kept = IntStream.range(0, 100).toArray();
+
+                    assertThat(Arrays.copyOfRange(
+                                    selected, 3, column.selectBetween(least, greatest, 10, 90, selected, 3)))
+                            .containsExactly(expected);
+                    assertThat(Arrays.copyOfRange(kept, 10, column.keepBetween(least, greatest, kept, 10, 90)))
+                            .containsExactly(expected);
+                }
+            }
         }
     }
 
