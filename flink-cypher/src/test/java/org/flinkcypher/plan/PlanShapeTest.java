@@ -116,9 +116,19 @@ class PlanShapeTest {
 
     @Test
     void keepsNoPartialPathsOfACycle() {
-        assertThat(explain("MATCH (a)-[:KNOWS]->(b)-[:KNOWS]->(c)-[:KNOWS]->(a) RETURN a.id, b.id, c.id"))
+        assertThat(explain("MATCH (a)-[r:KNOWS]->(b)-[:KNOWS]->(c)-[:KNOWS]->(a) RETURN id(r), b.id, c.id"))
                 .contains("as it was")
                 .doesNotContain("state: rows");
+    }
+
+    @Test
+    void keepsOnlyTheMatchesOfACliqueThatHaveALoop() {
+        String plan = explain("MATCH (a)-[:KNOWS]->(b)-[:KNOWS]->(c)-[:KNOWS]->(a) RETURN a.id, b.id, c.id");
+
+        assertThat(plan.substring(0, plan.indexOf("Filter (_")))
+                .contains("as it was")
+                .doesNotContain("state: rows");
+        assertThat(plan).containsSubsequence("state: rows", "Filter NOT ((a <> b)");
     }
 
     @Test
