@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 final class Ball {
     static final int UNREACHED = -1;
 
+    private static final long UNCOUNTED = -1;
+
     private final Walk walk;
     private final boolean forward;
     private final Adjacency edges;
@@ -20,6 +22,8 @@ final class Ball {
 
     private int frontier;
     private int radius;
+
+    /** Counted only when asked for, as the last level, which is the largest, mostly is not. */
     private long frontierEdges;
 
     Ball(Walk walk, boolean forward) {
@@ -77,7 +81,8 @@ final class Ball {
 
     /** Like {@link #growTo}, but gives up, and says false, rather than read more than so many edges. */
     boolean growWithin(int limit, long mostEdges) {
-        for (long read = frontierEdges; radius < limit && !isComplete(); read += frontierEdges) {
+        for (long read = 0; radius < limit && !isComplete(); ) {
+            read += frontierEdges();
             if (read > mostEdges) {
                 return false;
             }
@@ -90,7 +95,7 @@ final class Ball {
     boolean grow(@Nullable Ball other, boolean stopThere) {
         int from = frontier;
         frontier = nodes.size();
-        frontierEdges = 0;
+        frontierEdges = UNCOUNTED;
         radius++;
         boolean met = false;
         boolean allowsAll = walk.allowsAll();
@@ -102,12 +107,22 @@ final class Ball {
                 int next = edges.neighbour(at);
                 if (labels[next] == 0 && (allowsAll || walk.allows(edges.edge(at)))) {
                     label(next, radius);
-                    frontierEdges += edges.degree(next);
+
                     met |= other != null && other.labels[next] != 0;
                 }
             }
         }
         return met;
+    }
+
+    private long frontierEdges() {
+        if (frontierEdges == UNCOUNTED) {
+            frontierEdges = 0;
+            for (int i = frontier; i < nodes.size(); i++) {
+                frontierEdges += edges.degree(nodes.get(i));
+            }
+        }
+        return frontierEdges;
     }
 
     /** Records a distance that is known by other means. The ball cannot grow afterwards. */
@@ -126,8 +141,9 @@ final class Ball {
             return 0;
         }
         while (from.radius + to.radius < limit && !from.isComplete() && !to.isComplete()) {
-            boolean met =
-                    from.frontierEdges <= to.frontierEdges ? from.grow(to, !finishLevel) : to.grow(from, !finishLevel);
+            boolean met = from.frontierEdges() <= to.frontierEdges()
+                    ? from.grow(to, !finishLevel)
+                    : to.grow(from, !finishLevel);
             if (met) {
                 return from.radius + to.radius;
             }

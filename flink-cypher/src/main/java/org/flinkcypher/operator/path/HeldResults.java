@@ -2,6 +2,7 @@ package org.flinkcypher.operator.path;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Holds what a search finds until it is known to end within its limit. Past a bound it only notes that there was more. */
 final class HeldResults implements Search.Found {
@@ -9,12 +10,23 @@ final class HeldResults implements Search.Found {
     private static final int END = -1;
 
     /** A path is its length and its edges; an end is {@link #END} and its three values. */
-    private final LongArrayList numbers = new LongArrayList();
+    private final LongArrayList numbers = new LongArrayList(0);
 
-    private final IntArrayList path = new IntArrayList();
+    private final IntArrayList path = new IntArrayList(0);
 
     void clear() {
         numbers.elementsCount = 0;
+    }
+
+    /** Null if they take more numbers than this. */
+    @Nullable
+    HeldResults copyIfAtMost(long size) {
+        if (!isComplete() || numbers.size() > size) {
+            return null;
+        }
+        HeldResults copy = new HeldResults();
+        copy.numbers.addAll(numbers);
+        return copy;
     }
 
     boolean isComplete() {

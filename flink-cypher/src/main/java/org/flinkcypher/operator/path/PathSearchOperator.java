@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * dOut = search(A after, edges after) - search(A before, edges before)
  * </pre>
  *
- * Results are not stored: the old ones are found again before the edges change. Of trails, only those that take a changed edge are replaced. The first search that fails ends the
+ * Few results are kept, and many are found again before the edges change. Of trails, only those that take a changed edge are
+ * replaced. The first search that fails ends the
  * snapshot's work, so that many runaway starts cost no more than one; the next snapshot takes the error back and goes
  * on from there.
  *
@@ -145,7 +146,7 @@ final class PathSearchOperator implements Operator {
     }
 
     private void withdraw(SearchFootprint footprint, TrailChoice choice, PathRows rows) {
-        searcher.replay(footprint.start().row(), -footprint.start().weight(), choice, rows);
+        searcher.withdraw(footprint.start(), choice, rows);
         footprints.remove(footprint);
     }
 
@@ -154,7 +155,9 @@ final class PathSearchOperator implements Operator {
         Set<Start> postponed = new LinkedHashSet<>();
         for (Start start : wanted) {
             if (search(start.row(), start.weight(), choice, rows)) {
-                footprints.add(searcher.footprint(start));
+                SearchFootprint footprint = searcher.footprint(start);
+                footprints.add(footprint);
+                start.setResults(searcher.worthKeeping(footprint));
             } else {
                 postponed.add(start);
             }

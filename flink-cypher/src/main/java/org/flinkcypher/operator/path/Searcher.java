@@ -2,6 +2,7 @@ package org.flinkcypher.operator.path;
 
 import java.util.List;
 import org.flinkcypher.operator.OperatorContext;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the search that a spec asks for, one start row at a time. */
 final class Searcher {
@@ -54,6 +55,23 @@ final class Searcher {
     void replay(List<Object> start, long weight, TrailChoice choice, PathRows rows) {
         begin(start, weight, choice, rows);
         run(start, true, choice, rows);
+    }
+
+    /** Takes back the rows of a start whose footprint no change has touched. */
+    void withdraw(Start start, TrailChoice choice, PathRows rows) {
+        HeldResults kept = start.results();
+        if (kept == null) {
+            replay(start.row(), -start.weight(), choice, rows);
+        } else {
+            begin(start.row(), -start.weight(), choice, rows);
+            kept.passOn(rows);
+        }
+    }
+
+    /** The results of the last search, if keeping them takes no more room than its footprint. Trails are replaced one by one instead. */
+    @Nullable
+    HeldResults worthKeeping(SearchFootprint footprint) {
+        return spec.mode() == PathSearchSpec.Mode.TRAILS ? null : held.copyIfAtMost(footprint.size());
     }
 
     /** The footprint of the last search, which was for this start. */

@@ -9,6 +9,9 @@ final class Start {
     private long weight;
     private @Nullable SearchFootprint footprint;
 
+    /** Its results, if they are few. The edges that they name stay as they are while the footprint stands. */
+    private @Nullable HeldResults results;
+
     Start(List<Object> row) {
         this.row = row;
     }
@@ -32,5 +35,14 @@ final class Start {
 
     void setFootprint(@Nullable SearchFootprint footprint) {
         this.footprint = footprint;
+    }
+
+    @Nullable
+    HeldResults results() {
+        return results;
+    }
+
+    void setResults(@Nullable HeldResults results) {
+        this.results = results;
     }
 }
