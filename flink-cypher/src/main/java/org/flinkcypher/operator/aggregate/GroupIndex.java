@@ -70,7 +70,9 @@ final class GroupIndex {
         }
         for (int from = 0; from < count; from += READ_AHEAD) {
             int to = Math.min(count, from + READ_AHEAD);
-            readAhead(groups, from, to);
+            if (slots.length > MAX_REUSED_SLOTS) {
+                readAhead(groups, from, to);
+            }
             for (int row = from; row < to; row++) {
                 groups[row] = addRow(groups[row], source, row, integers);
             }
@@ -80,7 +82,7 @@ final class GroupIndex {
 
     private void readAhead(int[] hashes, int from, int to) {
         long sum = 0;
-        for (int row = from; row < to && slots.length > MAX_REUSED_SLOTS; row++) {
+        for (int row = from; row < to; row++) {
             sum += slots[hashes[row] & (slots.length - 1)];
         }
         touched += sum;

@@ -105,7 +105,7 @@ final class Pairing {
     }
 
     private void pair(Batch probes, Side.Matches matches, Receiver receiver, @Nullable IntArrayList atHubs) {
-        Pairs pairs = new Pairs(Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, matches.candidates())));
+        Pairs pairs = new Pairs(matchColumns, Math.min(Batch.MAX_ROWS, Math.max(FIRST_CAPACITY, matches.candidates())));
         Sieve.Ranges ranges = sieve.ranges(probes);
         IntFunction<Column> columns = matches::column;
         boolean merges = sieve.isEmpty() && matches.repeatIn(matchColumns);
@@ -128,23 +128,23 @@ final class Pairing {
                 }
                 while (from < end) {
                     if (pairs.size == Batch.MAX_ROWS) {
-                        pairs.sendTo(receiver, probes);
-                        pairs = new Pairs(Batch.MAX_ROWS);
+                        send(pairs, probes, receiver);
+                        pairs = new Pairs(matchColumns, Batch.MAX_ROWS);
                     }
                     int to = Math.min(end, from + Batch.MAX_ROWS - pairs.size);
                     if (merges) {
-                        pairs.addMerged(row, weight, matches, from, to);
+                        pairs.addMerged(row, weight, matches, from, to, passed);
                     } else if (sieve.isEmpty()) {
                         pairs.add(row, weight, matches, from, to);
                     } else {
-                        pairs.addPassed(row, weight, matches, ranges.select(row, columns, from, to, passed, 0));
+                        pairs.addPassed(row, weight, matches, passed, ranges.select(row, columns, from, to, passed, 0));
                     }
                     from = to;
                 }
             }
         }
         if (pairs.size > 0) {
-            pairs.sendTo(receiver, probes);
+            send(pairs, probes, receiver);
         }
     }
 
@@ -231,85 +231,9 @@ final class Pairing {
         return new Batch(columns, weights, size);
     }
 
-    private final class Pairs {
-        final Column[] values = new Column[fetched.length];
-        int[] probeRows;
-        long[] weights;
-        int size;
-
-        /** Whether the pairs so far are the probing rows themselves, once each, as after most node lookups. */
-        boolean inStep = true;
-
-        Pairs(int capacity) {
-            probeRows = new int[capacity];
-            weights = new long[capacity];
-            Arrays.setAll(values, i -> new Column(capacity));
-        }
-
-        /** The commonest case, given that there is room. */
-        void addOne(int probeRow, long weight, Side.Matches matches, int match) {
-            inStep &= probeRow == size;
-            probeRows[size] = probeRow;
-            weights[size++] = Weights.times(weight, matches.weightAt(match));
-            for (int i = 0; i < values.length; i++) {
-                values[i].addFrom(matches.column(matchColumns[i]), match);
-            }
-        }
-
-        void add(int probeRow, long weight, Side.Matches matches, int from, int to) {
-            int end = size + to - from;
-            makeRoom(end);
-            inStep &= probeRow == size && end == size + 1;
-            boolean weighted = matches.areWeighted();
-            for (int match = from; match < to; match++) {
-                probeRows[size] = probeRow;
-                weights[size++] = weighted ? Weights.times(weight, matches.weightAt(match)) : weight;
-            }
-            for (int i = 0; i < values.length; i++) {
-                values[i].addRange(matches.column(matchColumns[i]), from, to);
-            }
-        }
-
-        /** A match that looks like the one before it only adds to that pair's weight. */
-        void addMerged(int probeRow, long weight, Side.Matches matches, int from, int to) {
-            makeRoom(size + to - from);
-            Column neighbours = values.length == 0 ? null : matches.column(matchColumns[0]);
-            boolean weighted = matches.areWeighted();
-            boolean continues = neighbours == null && size > 0 && probeRows[size - 1] == probeRow;
-            int start = size;
-            for (int match = from; match < to; match++) {
-                long product = weighted ? Weights.times(weight, matches.weightAt(match)) : weight;
-                if (match == from ? continues : neighbours == null || neighbours.same(match, neighbours, match - 1)) {
-                    weights[size - 1] = Weights.plus(weights[size - 1], product);
-                } else {
-                    passed[size - start] = match;
-                    probeRows[size] = probeRow;
-                    weights[size++] = product;
-                }
-            }
-            inStep &= size == probeRow + 1 && size - start <= 1;
-            if (neighbours != null) {
-                values[0].addRows(neighbours, passed, size - start);
-            }
-        }
-
-        void addPassed(int probeRow, long weight, Side.Matches matches, int count) {
-            makeRoom(size + count);
-            for (int i = 0; i < count; i++) {
-                addOne(probeRow, weight, matches, passed[i]);
-            }
-        }
-
-        private void makeRoom(int rows) {
-            if (rows > weights.length) {
-                probeRows = Arrays.copyOf(probeRows, Math.min(Batch.MAX_ROWS, rows * 4));
-                weights = Arrays.copyOf(weights, probeRows.length);
-            }
-        }
-
-        void sendTo(Receiver receiver, Batch probes) {
-            receiver.accept(
-                    pairs(probes, inStep && size == probes.size(), probeRows, values, weights, size), probeRows);
-        }
+    private void send(Pairs pairs, Batch probes, Receiver receiver) {
+        boolean inStep = pairs.inStep && pairs.size == probes.size();
+        receiver.accept(
+                pairs(probes, inStep, pairs.probeRows, pairs.values, pairs.weights, pairs.size), pairs.probeRows);
     }
 }

@@ -86,11 +86,13 @@ public final class KeyFilter {
         for (int i = 0; i < group; i++) {
             hashes[i] = Hashes.mix(keys[from + i]);
         }
-        long sum = 0;
-        for (int i = 0; words.length > WORDS_IN_CACHE && i < group; i++) {
-            sum += words[firstWord(hashes[i])];
+        if (words.length > WORDS_IN_CACHE) {
+            long sum = 0;
+            for (int i = 0; i < group; i++) {
+                sum += words[firstWord(hashes[i])];
+            }
+            touched += sum;
         }
-        touched += sum;
         return group;
     }
 

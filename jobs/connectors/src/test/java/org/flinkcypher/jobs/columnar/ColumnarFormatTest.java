@@ -25,13 +25,14 @@ import org.flinkcypher.jobs.output.ResultWriter;
 import org.flinkcypher.state.column.BatchBuilder;
 import org.flinkcypher.value.DurationValue;
 import org.flinkcypher.value.PointValue;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ColumnarFormatTest {
+    @AutoClose
     private static DuckDb duckDb;
 
     @TempDir
@@ -40,11 +41,6 @@ class ColumnarFormatTest {
     @BeforeAll
     static void connect() throws SQLException {
         duckDb = new DuckDb();
-    }
-
-    @AfterAll
-    static void disconnect() throws SQLException {
-        duckDb.close();
     }
 
     @ParameterizedTest

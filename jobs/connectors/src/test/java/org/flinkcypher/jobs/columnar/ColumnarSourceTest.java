@@ -28,7 +28,7 @@ import org.flinkcypher.jobs.source.file.Row;
 import org.flinkcypher.jobs.source.file.RowReader;
 import org.flinkcypher.jobs.source.file.TableFile;
 import org.flinkcypher.value.DurationValue;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ColumnarSourceTest {
+    @AutoClose
     private static DuckDb duckDb;
 
     @TempDir
@@ -44,11 +45,6 @@ class ColumnarSourceTest {
     @BeforeAll
     static void connect() throws SQLException {
         duckDb = new DuckDb();
-    }
-
-    @AfterAll
-    static void disconnect() throws SQLException {
-        duckDb.close();
     }
 
     private static Map<String, Object> valuesBySql() {
