@@ -153,6 +153,15 @@ class ShapesTest {
     }
 
     @Test
+    void conditionsThatImplyDifferentRelationships() {
+        check(
+                "MATCH (a§)~q~(b)~r~(c)«¦~s~(a)¦~s~(d)» WHERE «a <> c¦a <> b¦b <> c¦a.v < c.v¦a.v > b.v AND b.v > c.v¦q.v < r.v¦q.m > r.m¦q.v < r.t¦q.v <= r.v» «¦AND 6 / b.v > 2» RETURN «count(*)¦a.id, count(*)¦DISTINCT b.id¦q.id, r.id»",
+                "MATCH (a)~q~(b)~r~(c)~s~(«a¦d») WHERE q.«v < r.v AND r.v < s.v¦v < r.v AND r.v > s.v¦v < r.v AND r.t < s.t¦m > r.m AND s.m > q.m» RETURN «count(*)¦b.id, count(*)»",
+                "MATCH (a§)~q~(b), (c)~r~(d§) WHERE «a <> c¦a <> d¦a <> c AND a <> d¦b <> d AND a.v < d.v» RETURN count(*)",
+                "MATCH (a§)~l*1..4~(b) WHERE all(i IN range(1, size(l) - 1) WHERE l[i - 1].«v < l[i].v¦v <= l[i].v¦m > l[i].m¦v < l[i].t») RETURN «size(l), count(*)¦DISTINCT b.id»");
+    }
+
+    @Test
     void genericJoins() {
         check(
                 "MATCH (a§)~(b)~(c)~(d), (a)~(c), (b)~(d)«¦, (a)~(d)» «¦WHERE ?a¦WHERE b.id < c.id» RETURN «count(*)¦a.id, d.v¦DISTINCT b.v»",

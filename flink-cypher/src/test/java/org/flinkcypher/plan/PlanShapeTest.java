@@ -132,6 +132,15 @@ class PlanShapeTest {
     }
 
     @Test
+    void comparesNoRelationshipsThatTheConditionsKeepApart() {
+        String query = "MATCH (a)-[q:KNOWS]->(b)<-[r:KNOWS]-(c) WHERE %s RETURN a.id, c.id";
+
+        assertThat(explain(query.formatted("a <> b"))).contains("q <> r");
+        assertThat(explain(query.formatted("a <> c"))).doesNotContain("q <> r");
+        assertThat(explain(query.formatted("a.id < c.id"))).doesNotContain("q <> r");
+    }
+
+    @Test
     void replicatesEdgesOnlyToListPaths() {
         assertThat(plan("MATCH (a {id: 1})-[:KNOWS*1..4]->(b) RETURN b.id").rebuildsOnRestore())
                 .isFalse();

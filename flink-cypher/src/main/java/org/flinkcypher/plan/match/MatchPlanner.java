@@ -48,7 +48,7 @@ public final class MatchPlanner {
                 .toList();
 
         List<Condition> conditions = new ArrayList<>(written);
-        conditions.addAll(differentRelationships(catalog, graph));
+        conditions.addAll(differentRelationships(catalog, graph, written));
         Bounds.windows(written, graph).forEach(window -> conditions.add(Condition.implied(catalog, window)));
         Matching matching = new Matching(pattern.input(), graph, conditions, pattern.withPaths(demand), true);
         Part matches = search(matching, match.hints());
@@ -83,12 +83,17 @@ public final class MatchPlanner {
                 });
     }
 
-    private static List<Condition> differentRelationships(Catalog catalog, PatternGraph graph) {
+    private static List<Condition> differentRelationships(
+            Catalog catalog, PatternGraph graph, List<Condition> written) {
+        Differences known = new Differences();
+        known.addAll(catalog.target().fast() ? written : List.of());
         List<Condition> different = new ArrayList<>();
         List<Hop> hops = graph.hops();
         for (int i = 0; i < hops.size(); i++) {
             for (Hop later : hops.subList(i + 1, hops.size())) {
-                if (hops.get(i).scope() == later.scope() && graph.mayOverlap(hops.get(i), later)) {
+                if (hops.get(i).scope() == later.scope()
+                        && graph.mayOverlap(hops.get(i), later)
+                        && !known.keepApart(hops.get(i), later)) {
                     different.add(Condition.of(catalog, different(catalog, hops.get(i), later)));
                 }
             }

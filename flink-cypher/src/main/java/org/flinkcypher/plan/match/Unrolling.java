@@ -42,6 +42,7 @@ final class Unrolling {
     private final Node.Found found;
     private final List<Variable> relationships = new ArrayList<>();
     private final List<Variable> nodes = new ArrayList<>();
+    private final Differences known = new Differences();
     /** For each condition that can fail, its first failure on the way so far. */
     private final Map<Variable, Expression> failures = new LinkedHashMap<>();
 
@@ -102,9 +103,7 @@ final class Unrolling {
         List<Condition> conditions = new ArrayList<>();
         Map<Variable, LabelTest> labels = new LinkedHashMap<>(Map.of(current(), LabelTest.NONE));
         labels.put(next, LabelTest.NONE);
-        keptApart()
-                .forEach(earlier -> conditions.add(Condition.of(
-                        catalog, new Operate(Operation.NOT_EQUAL, new Read(earlier), new Read(relationship)))));
+
         Map<Variable, Expression> newFailures = new LinkedHashMap<>();
         for (DirectedHop.Test test : walk.tests()) {
             if (!(test.ofPairs() && relationships.isEmpty())) {
@@ -129,6 +128,11 @@ final class Unrolling {
                 }
             }
         }
+        known.addAll(conditions);
+        keptApart().stream()
+                .filter(earlier -> !known.keepApart(earlier, relationship))
+                .forEach(earlier -> conditions.add(Condition.of(
+                        catalog, new Operate(Operation.NOT_EQUAL, new Read(earlier), new Read(relationship)))));
         PatternGraph step = new PatternGraph(
                 rows,
                 labels,
