@@ -141,6 +141,14 @@ class PlanShapeTest {
     }
 
     @Test
+    void tellsNodesApartBeforeFetchingThePropertiesThatOrderThem() {
+        assertThat(
+                        explain(
+                                "MATCH (a)-[:KNOWS]->(b)-[:KNOWS]->(d), (a)-[:KNOWS]->(c)-[:KNOWS]->(d) WHERE b.id < c.id RETURN d.id"))
+                .contains("b <> c");
+    }
+
+    @Test
     void replicatesEdgesOnlyToListPaths() {
         assertThat(plan("MATCH (a {id: 1})-[:KNOWS*1..4]->(b) RETURN b.id").rebuildsOnRestore())
                 .isFalse();

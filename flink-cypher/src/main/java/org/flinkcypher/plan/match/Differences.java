@@ -4,6 +4,7 @@ import com.google.common.graph.Graph;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Property;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -46,6 +48,19 @@ final class Differences {
                 }
             }
         }
+    }
+
+    /** That some nodes differ, where only their properties say so. Ids tell it before a property is fetched or a hub meets itself. */
+    List<Expression> impliedAmong(List<Variable> nodes) {
+        List<Expression> tests = new ArrayList<>();
+        for (int i = 0; i < nodes.size(); i++) {
+            for (Variable later : nodes.subList(i + 1, nodes.size())) {
+                if (keepApart(nodes.get(i), later) && !unequalNodes.contains(Set.of(nodes.get(i), later))) {
+                    tests.add(new Operate(Operation.NOT_EQUAL, new Read(nodes.get(i)), new Read(later)));
+                }
+            }
+        }
+        return tests;
     }
 
     /** Whether two hops surely share no relationship. */

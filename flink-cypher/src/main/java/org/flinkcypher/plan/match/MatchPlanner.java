@@ -48,7 +48,11 @@ public final class MatchPlanner {
                 .toList();
 
         List<Condition> conditions = new ArrayList<>(written);
-        conditions.addAll(differentRelationships(catalog, graph, written));
+        Differences known = new Differences();
+        known.addAll(catalog.target().fast() ? written : List.of());
+        conditions.addAll(differentRelationships(catalog, graph, known));
+        known.impliedAmong(List.copyOf(graph.nodes()))
+                .forEach(test -> conditions.add(Condition.implied(catalog, test)));
         Bounds.windows(written, graph).forEach(window -> conditions.add(Condition.implied(catalog, window)));
         Matching matching = new Matching(pattern.input(), graph, conditions, pattern.withPaths(demand), true);
         Part matches = search(matching, match.hints());
@@ -83,10 +87,8 @@ public final class MatchPlanner {
                 });
     }
 
-    private static List<Condition> differentRelationships(
-            Catalog catalog, PatternGraph graph, List<Condition> written) {
-        Differences known = new Differences();
-        known.addAll(catalog.target().fast() ? written : List.of());
+    private static List<Condition> differentRelationships(Catalog catalog, PatternGraph graph, Differences known) {
+
         List<Condition> different = new ArrayList<>();
         List<Hop> hops = graph.hops();
         for (int i = 0; i < hops.size(); i++) {
