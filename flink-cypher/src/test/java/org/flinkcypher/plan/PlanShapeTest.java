@@ -144,7 +144,7 @@ class PlanShapeTest {
     void tellsNodesApartBeforeFetchingThePropertiesThatOrderThem() {
         assertThat(
                         explain(
-                                "MATCH (a)-[:KNOWS]->(b)-[:KNOWS]->(d), (a)-[:KNOWS]->(c)-[:KNOWS]->(d) WHERE b.id < c.id RETURN d.id"))
+                                "MATCH (a {id: 1})-[:KNOWS]->(b)-[:KNOWS]->(d), (a)-[:KNOWS]->(c)-[:KNOWS]->(d) WHERE b.id < c.id RETURN d.id"))
                 .contains("b <> c");
     }
 
