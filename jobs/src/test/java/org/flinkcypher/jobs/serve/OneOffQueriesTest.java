@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Closer;
+import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
@@ -157,13 +158,40 @@ class OneOffQueriesTest extends BankScene {
                         .rows())
                 .containsExactly("1");
         assertThat(client.with("Sec-Fetch-Site", "cross-site").get("/").text()).contains("<title>Flink Cypher");
-        try (Socket rebound =
-                new Socket(client.address().getHost(), client.address().getPort())) {
-            rebound.getOutputStream().write("GET /queries HTTP/1.0\r\nHost: elsewhere.example\r\n\r\n".getBytes(UTF_8));
-            assertThat(new String(rebound.getInputStream().readAllBytes(), UTF_8))
-                    .contains(" 403 ", "--allow-host");
-        }
+        assertThat(exchange("GET /queries HTTP/1.0\r\nHost: elsewhere.example\r\n\r\n"))
+                .contains(" 403 ", "--allow-host");
         client.get("/console/ConsoleFiles.class").refusal(404, "NOT_FOUND");
         client.call("POST", "/health", "").refusal(405, "METHOD_NOT_ALLOWED");
+    }
+
+    /** Else a client sends its next request into a connection that is about to close. */
+    @ParameterizedTest
+    @CsvSource({
+        "POST /query, http://elsewhere.example, 403",
+        "POST /nowhere, http://localhost, 404",
+        "GET /health, http://localhost, 200"
+    })
+    void anAnswerThatComesBeforeItsRequestsBodyEndsTheConnectionOpenly(String call, String origin, int status)
+            throws Exception {
+        assertThat(exchange(
+                        call + " HTTP/1.1\r\nHost: localhost\r\nOrigin: " + origin + "\r\nContent-Length: 2\r\n\r\n"))
+                .contains("HTTP/1.1 " + status, "Connection: close");
+    }
+
+    @Test
+    void aWholeRequestLeavesItsConnectionOpen() throws Exception {
+        assertThat(exchange("POST /nowhere HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{}"
+                        + "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+                        + "DELETE /health HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"))
+                .containsSubsequence("HTTP/1.1 404", "HTTP/1.1 200", "HTTP/1.1 405");
+    }
+
+    /** All that the server says until it closes the connection. */
+    private String exchange(String requests) throws IOException {
+        try (Socket socket =
+                new Socket(client.address().getHost(), client.address().getPort())) {
+            socket.getOutputStream().write(requests.getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
     }
 }

@@ -110,6 +110,10 @@ final class Call {
 
     /** The stream must be closed. */
     OutputStream respond(int status, String type) {
+        if (!request.consumeAvailable()) {
+            // Jetty will close a connection whose request it has not read whole. Untold, the client would use it again.
+            setHeader("Connection", "close");
+        }
         response.setStatus(status);
         setHeader("Content-Type", type);
         return Response.asBufferedOutputStream(request, response);
