@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A sequence of values, each a tag, 64 bits and perhaps an object. While all tags agree and none is {@link #OBJECT} it
- * is just a {@code long[]}. It grows by appending, and is never changed once it has been handed on, unless it is an {@link #editableCopy}.
+ * is just a {@code long[]}. It grows by appending, and is never changed once it has been handed on, unless it is a view of {@link InterleavedRows}.
  *
  * <p>The bits are 0 for null, 0 or 1 for a boolean, the integer itself, {@link Double#doubleToLongBits} for a float, a
  * {@link PackedDecimal}, and {@link Hashes#of} for an object. A decimal is an object just if it cannot be packed.
@@ -21,15 +21,15 @@ public final class Column {
     public static final byte OBJECT = 4;
     public static final byte DECIMAL = 5;
 
-    private static final byte MIXED = -1;
+    static final byte MIXED = -1;
     private static final int LEAST_ROWS_TO_NARROW = 32;
     private static final long[] NO_BITS = {};
     private static final byte[] NO_TAGS = {};
     private static final Object[] NO_OBJECTS = {};
 
     private long[] bits;
-    /** Holds the values of a {@link #narrowed} column, which has no bits of its own. */
-    private NarrowBits narrow = NarrowBits.NONE;
+    /** Holds the values of a view or a {@link #narrowed} column, which have no bits of their own. */
+    private CellBits cells = CellBits.NONE;
 
     private byte commonTag = INTEGER;
     private byte[] tags = NO_TAGS;
@@ -54,6 +54,18 @@ public final class Column {
     public static Column ofBits(byte tag, long[] bits, int size) {
         Column column = new Column(bits, size);
         column.commonTag = tag;
+        return column;
+    }
+
+    static Column view(CellBits cells, byte tag, int size) {
+        return view(cells, tag, NO_TAGS, NO_OBJECTS, size);
+    }
+
+    static Column view(CellBits cells, byte commonTag, byte[] tags, @Nullable Object[] objects, int size) {
+        Column column = ofBits(commonTag, NO_BITS, size);
+        column.cells = cells;
+        column.tags = tags;
+        column.objects = objects;
         return column;
     }
 
@@ -136,23 +148,23 @@ public final class Column {
 
     public long bits(int row) {
         // The array's bounds are checked anyway, so this test is free.
-        return row >= 0 && row < bits.length ? bits[row] : narrow.get(row);
+        return row >= 0 && row < bits.length ? bits[row] : cells.get(row);
     }
 
     /** The backing array, which may be longer than the column. A {@link #narrowed} column gives a copy. */
     public long[] bits() {
-        return isNarrow() ? copyRange(0, size).bits : bits;
+        return isInCells() ? copyRange(0, size).bits : bits;
     }
 
     /** The same values in half the room, if they lie close together. Nothing can be appended to that form. */
     public Column narrowed() {
-        NarrowBits packed = isPlain() && !isNarrow() && size >= LEAST_ROWS_TO_NARROW ? NarrowBits.of(bits, size) : null;
-        return packed == null ? this : withBits(packed);
+        CellBits packed =
+                isPlain() && !isInCells() && size >= LEAST_ROWS_TO_NARROW ? CellBits.narrowing(bits, size) : null;
+        return packed == null ? this : view(packed, commonTag, size);
     }
-
     /** The opposite of {@link #narrowed}. */
     public Column widened() {
-        return isNarrow() ? copyRange(0, size) : this;
+        return isInCells() ? copyRange(0, size) : this;
     }
 
     /**
@@ -161,10 +173,10 @@ public final class Column {
      * @param pieces a start and an end for each range, and the complement of each added row's number
      */
     public Column spliced(Column added, IntArrayList pieces, int count) {
-        NarrowBits packed =
-                isNarrow() && count > 0 && added.isAll(commonTag) ? narrow.spliced(added, pieces, count) : null;
+        CellBits packed =
+                isInCells() && count > 0 && added.isAll(commonTag) ? cells.spliced(added, pieces, count) : null;
         if (packed != null) {
-            return withBits(packed);
+            return view(packed, commonTag, count);
         }
         Column spliced = new Column(count);
         for (int i = 0; i < pieces.size(); i++) {
@@ -249,8 +261,8 @@ public final class Column {
         }
         if (source.isPlain() && (source.commonTag == commonTag || size == 0)) {
             commonTag = source.commonTag;
-            if (source.isNarrow()) {
-                source.narrow.copy(from, to, bits, size);
+            if (source.isInCells()) {
+                source.cells.copy(from, to, bits, size);
             } else {
                 System.arraycopy(source.bits, from, bits, size, to - from);
             }
@@ -288,8 +300,8 @@ public final class Column {
     public int selectBetween(long least, long greatest, int from, int to, int[] rows, int filled) {
         if (least > greatest) {
             return filled;
-        } else if (isNarrow()) {
-            return narrow.selectBetween(least, greatest, from, to, rows, filled);
+        } else if (isInCells()) {
+            return cells.selectBetween(least, greatest, from, to, rows, filled);
         }
         int count = filled;
         for (int row = from; row < to; row++) {
@@ -340,7 +352,7 @@ public final class Column {
 
     /** A new column of the rows from {@code from} up to, but without, {@code to}. */
     public Column copyRange(int from, int to) {
-        if (isPlain() && !isNarrow()) {
+        if (isPlain() && !isInCells()) {
             return ofBits(commonTag, Arrays.copyOfRange(bits, from, to), to - from);
         }
         Column result = new Column(to - from);
@@ -348,64 +360,9 @@ public final class Column {
         return result;
     }
 
-    /** A copy of so many rows that may be changed in place. Those beyond this column's mean nothing until they are set. */
-    public Column editableCopy(int rows) {
-        if (isNarrow()) {
-            return withBits(narrow.resized(rows));
-        }
-        Column copy = ofBits(commonTag, Arrays.copyOf(bits, rows), rows);
-        copy.tags = commonTag == MIXED ? Arrays.copyOf(tags, rows) : NO_TAGS;
-        copy.objects = isPlain() ? NO_OBJECTS : Arrays.copyOf(objects, rows);
-        return copy;
-    }
-
-    /** Changes a row of an {@link #editableCopy}. */
-    public void set(int row, Column source, int sourceRow) {
-        byte tag = source.tag(sourceRow);
-        long value = source.bits(sourceRow);
-        if (isNarrow()) {
-            if (tag == commonTag && narrow.trySet(row, value)) {
-                return;
-            }
-            bits = bits();
-            narrow = NarrowBits.NONE;
-        }
-        bits[row] = value;
-        if (tag != commonTag) {
-            mixTags();
-            tags[row] = tag;
-        }
-        if (!isPlain()) {
-            objects = objects.length < size ? new Object[size] : objects;
-            objects[row] = source.object(sourceRow);
-        }
-    }
-
-    /** Copies rows within an {@link #editableCopy}. */
-    public void move(int from, int to, int count) {
-        if (isNarrow()) {
-            narrow.move(from, to, count);
-            return;
-        }
-        System.arraycopy(bits, from, bits, to, count);
-        if (commonTag == MIXED) {
-            System.arraycopy(tags, from, tags, to, count);
-        }
-        if (!isPlain()) {
-            System.arraycopy(objects, from, objects, to, count);
-        }
-    }
-
-    /** Frees the objects of rows in an {@link #editableCopy} that will not be read again. */
-    public void dropObjects(int from, int to) {
-        if (!isPlain()) {
-            Arrays.fill(objects, from, to, null);
-        }
-    }
-
     /** About how much heap the column takes. The size of its objects is judged by a sample. */
     public long retainedBytes() {
-        long bytes = 48 + 8L * bits.length + 4L * narrow.size() + tags.length + 4L * objects.length;
+        long bytes = 48 + 8L * bits.length + cells.retainedBytes() + tags.length + 4L * objects.length;
         if (objects.length > 0) {
             int step = 1 + size / 32;
             for (int row = 0; row < size; row += step) {
@@ -424,14 +381,8 @@ public final class Column {
         return tag == other.tag(otherRow) && (tag != OBJECT || Objects.equals(objects[row], other.objects[otherRow]));
     }
 
-    private boolean isNarrow() {
-        return narrow != NarrowBits.NONE;
-    }
-
-    private Column withBits(NarrowBits packed) {
-        Column column = ofBits(commonTag, NO_BITS, packed.size());
-        column.narrow = packed;
-        return column;
+    private boolean isInCells() {
+        return cells != CellBits.NONE;
     }
 
     private void append(byte tag, long value) {

@@ -2,11 +2,13 @@ package org.flinkcypher.state.csr;
 
 import com.carrotsearch.hppc.IntArrayList;
 import java.util.Arrays;
+import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.InterleavedRows;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Columns with gaps, in which each {@link Run} has a little room to grow. One that outgrows it moves, and leaves its place to
+ * Rows with gaps, in which each {@link Run} has a little room to grow. One that outgrows it moves, and leaves its place to
  * the next that needs as much.
  */
 final class Arena {
@@ -16,21 +18,15 @@ final class Arena {
     /** A change moves half a run, so this bounds its cost. */
     static final int LONGEST_RUN = ROOM[ROOM.length - 1];
 
-    final Column[] columns;
-
-    /** Left out while all are 1. */
-    long @Nullable [] weights;
+    InterleavedRows rows;
 
     /** By size class, the places that runs have left. */
     private final @Nullable IntArrayList[] vacant = new IntArrayList[ROOM.length];
 
-    private int capacity;
-    private int used;
+    private int used = InterleavedRows.STAGED + 1;
 
-    /** Its first rows are the given ones, until runs are {@linkplain #move moved} to the places that were allocated. */
-    Arena(Column[] columns, long @Nullable [] weights) {
-        this.columns = columns.clone();
-        this.weights = weights;
+    Arena(InterleavedRows rows) {
+        this.rows = rows;
     }
 
     /** The rows up to the end of the last run, with all gaps. */
@@ -38,22 +34,13 @@ final class Arena {
         return used;
     }
 
-    long retainedBytes() {
-        return 128 + 64L * columns.length + 8L * capacity * (columns.length + (weights == null ? 0 : 1));
-    }
-
-    long weight(int row) {
-        return weights == null ? 1 : weights[row];
-    }
-
-    void setWeight(int row, long weight) {
-        if (weights == null && weight != 1) {
-            weights = new long[capacity];
-            Arrays.fill(weights, 1);
+    void stage(Column[] source, int row, long weight) {
+        if (used == InterleavedRows.STAGED + 1) {
+            // So that the columns are of this row's kinds, and not a mix of those with others.
+            rows = new InterleavedRows(
+                    new Batch(SortedRows.gather(source, new int[] {row}, 1), new long[] {weight}, 1));
         }
-        if (weights != null) {
-            weights[row] = weight;
-        }
+        rows.stage(source, row, weight);
     }
 
     /** A run with room for one more row. Most keys that have a single row never get a second, so theirs has none. */
@@ -65,31 +52,24 @@ final class Arena {
         return allocate(length, sizeClass);
     }
 
-    /** Gives the columns arrays of their own, which reach to the end of the last run. */
+    /** Makes room for the runs that have been allocated, and for some more rows. */
     void resize(int spareRows) {
-        capacity = used + spareRows;
-        Arrays.setAll(columns, c -> columns[c].editableCopy(capacity));
-        weights = weights == null ? null : Arrays.copyOf(weights, capacity);
+        rows.resize(used + spareRows);
     }
 
     Arena copy() {
-        Arena copy = new Arena(columns, weights);
+        Arena copy = new Arena(rows.copy());
         Arrays.setAll(copy.vacant, sizeClass -> vacant[sizeClass] == null ? null : vacant[sizeClass].clone());
         copy.used = used;
-        copy.resize(capacity - used);
         return copy;
     }
 
     /**
-     * Puts a row into a run that is not the longest, or into {@link Run#NONE}, and returns the longer run.
+     * Puts the staged row into a run that is not the longest, or into {@link Run#NONE}, and returns the longer run.
      *
      * @param before how many of the run's rows stay before it
      */
-    long insert(long run, int before, Column[] source, int row, long weight) {
-        if (used == 0) {
-            // So that the columns are of this row's kinds, and not a mix of those with others.
-            Arrays.setAll(columns, c -> source[c].copyRange(row, row + 1));
-        }
+    long insert(long run, int before) {
         int length = Run.length(run);
         boolean moves = run == Run.NONE || length == ROOM[Run.sizeClass(run)];
         long longer = moves ? place(length + 1, run == Run.NONE ? 0 : Run.sizeClass(run) + 1) : Run.grown(run, 1);
@@ -99,10 +79,7 @@ final class Arena {
             move(Run.start(run), Run.start(longer), before);
             vacate(run);
         }
-        for (int c = 0; c < columns.length; c++) {
-            columns[c].set(target, source[c], row);
-        }
-        setWeight(target, weight);
+        move(InterleavedRows.STAGED, target, 1);
         return longer;
     }
 
@@ -113,32 +90,27 @@ final class Arena {
             return Run.NONE;
         }
         move(row + 1, row, Run.end(run) - row - 1);
-        forget(Run.end(run) - 1, Run.end(run));
+        rows.dropObjects(Run.end(run) - 1, Run.end(run));
         return Run.grown(run, -1);
     }
 
     /** Copies the last rows of a run to a new one with as much room. */
-    long copyOfEnd(long run, int rows) {
-        long end = place(rows, Run.sizeClass(run));
-        move(Run.end(run) - rows, Run.start(end), rows);
-        forget(Run.end(run) - rows, Run.end(run));
+    long copyOfEnd(long run, int count) {
+        long end = place(count, Run.sizeClass(run));
+        move(Run.end(run) - count, Run.start(end), count);
+        rows.dropObjects(Run.end(run) - count, Run.end(run));
         return end;
     }
 
-    void move(int from, int to, int count) {
+    private void move(int from, int to, int count) {
         if (count > 0) {
-            for (Column column : columns) {
-                column.move(from, to, count);
-            }
-            if (weights != null) {
-                System.arraycopy(weights, from, weights, to, count);
-            }
+            rows.move(from, to, count);
         }
     }
 
     private long place(int length, int sizeClass) {
         long run = allocate(length, sizeClass);
-        if (used > capacity) {
+        if (used > rows.capacity()) {
             resize(used / 4 + 4);
         }
         return run;
@@ -154,18 +126,12 @@ final class Arena {
     }
 
     private void vacate(long run) {
-        forget(Run.start(run), Run.end(run));
+        rows.dropObjects(Run.start(run), Run.end(run));
         IntArrayList places = vacant[Run.sizeClass(run)];
         if (places == null) {
             places = new IntArrayList();
             vacant[Run.sizeClass(run)] = places;
         }
         places.add(Run.start(run));
-    }
-
-    private void forget(int from, int to) {
-        for (Column column : columns) {
-            column.dropObjects(from, to);
-        }
     }
 }

@@ -15,7 +15,7 @@ public final class CsrCursor {
 
     // The run of rows being handed out.
     private Column[] columns = NO_COLUMNS;
-    private long @Nullable [] weights;
+    private @Nullable Column weights;
     private int runStart;
     private int row;
     private int runEnd;
@@ -152,7 +152,7 @@ public final class CsrCursor {
 
     /** The weight of a row of the current run. */
     public long weightAt(int index) {
-        return weights == null ? 1 : weights[index];
+        return weights == null ? 1 : weights.bits(index);
     }
 
     /** False only if all rows of the current run have the weight 1. */

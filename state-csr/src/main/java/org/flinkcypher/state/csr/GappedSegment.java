@@ -5,8 +5,11 @@ import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import com.carrotsearch.hppc.cursors.LongObjectCursor;
+import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Footprint;
+import org.flinkcypher.state.column.InterleavedRows;
+import org.flinkcypher.state.column.ReadAhead;
 
 /**
  * The rows of a page that is being changed. A hash table leads from each key to its sorted rows in an {@link Arena}, where
@@ -40,7 +43,8 @@ final class GappedSegment {
     }
 
     GappedSegment(Segment rows) {
-        arena = new Arena(rows.columns, rows.weights);
+        Batch all = new Batch(rows.columns, rows.weights == null ? rows.copyOfWeights() : rows.weights, rows.size);
+        arena = new Arena(new InterleavedRows(all));
         directory = new Directory(rows.positions.length);
         size = rows.size;
         LongArrayList runs = new LongArrayList(rows.positions.length);
@@ -48,16 +52,17 @@ final class GappedSegment {
             directory.put(rows.positions[key], allocate(rows.firstRow(key + 1) - rows.firstRow(key), runs));
         }
         arena.resize(arena.used() / 8);
-        // Each run lies at or behind its old place, so the last must move first.
-        for (int i = runs.size() - 1, end = size; i >= 0; end -= Run.length(runs.get(i--))) {
-            arena.move(end - Run.length(runs.get(i)), Run.start(runs.get(i)), Run.length(runs.get(i)));
+        for (int i = 0, row = 0; i < runs.size(); i++) {
+            for (int place = Run.start(runs.get(i)); place < Run.end(runs.get(i)); place++, row++) {
+                arena.rows.set(place, rows.columns, row, rows.weight(row));
+            }
         }
         for (int key = 0, next = 0; key < rows.positions.length; key++) {
             int length = rows.firstRow(key + 1) - rows.firstRow(key);
             if (length > Run.length(runs.get(next))) {
                 Blocks blocks = new Blocks();
                 for (; length > 0; length -= Run.length(runs.get(next++))) {
-                    blocks.insert(blocks.size(), runs.get(next), arena.columns);
+                    blocks.insert(blocks.size(), runs.get(next), columns());
                 }
                 hubs.put(rows.positions[key], blocks);
             } else {
@@ -88,7 +93,7 @@ final class GappedSegment {
     }
 
     long retainedBytes() {
-        return 256 + arena.retainedBytes() + 16L * directory.keys.length + objectBytes;
+        return 256 + arena.rows.retainedBytes() + 16L * directory.keys.length + objectBytes;
     }
 
     /** Whether it mostly consists of gaps. */
@@ -115,19 +120,32 @@ final class GappedSegment {
         directory.touch(position, ahead);
     }
 
+    /** Names the memory that adding a row with these bits in its first column will change. */
+    void touchRows(long position, long bits, ReadAhead ahead) {
+        long run = run(position);
+        if (run == Run.SEVERAL) {
+            Blocks blocks = blocks(position);
+            run = blocks.run(blocks.firstReaching(bits));
+        }
+        if (run != Run.NONE) {
+            arena.rows.touch(Run.start(run), Run.end(run), Arena.LONGEST_RUN, ahead);
+        }
+    }
+
     void add(long position, Column[] source, int row, long weight) {
         if (weight == 0) {
             return;
         }
+        arena.stage(source, row, weight);
         int slot = directory.indexOf(position);
         if (!directory.indexExists(slot)) {
-            directory.indexInsert(slot, position, insert(Run.NONE, 0, source, row, weight));
+            directory.indexInsert(slot, position, insert(Run.NONE, 0));
             return;
         }
         long run = directory.indexGet(slot);
         if (run != Run.SEVERAL && Run.length(run) == Arena.LONGEST_RUN) {
             Blocks blocks = new Blocks();
-            blocks.insert(0, run, arena.columns);
+            blocks.insert(0, run, columns());
             hubs.put(position, blocks);
             run = Run.SEVERAL;
         }
@@ -157,15 +175,11 @@ final class GappedSegment {
             }
             offsets[key + 1] = rows.size();
         }
-        long[] weights = arena.weights == null
+        Column all = arena.rows.weights();
+        long[] weights = all == null
                 ? null
-                : Segment.unlessAllOne(
-                        Column.ofLongs(arena.weights, arena.used())
-                                .gather(rows.buffer, size)
-                                .bits(),
-                        0,
-                        size);
-        return new Segment(positions, offsets, SortedRows.gather(arena.columns, rows.buffer, size), weights);
+                : Segment.unlessAllOne(all.gather(rows.buffer, size).bits(), 0, size);
+        return new Segment(positions, offsets, SortedRows.gather(columns(), rows.buffer, size), weights);
     }
 
     private static void list(long run, IntArrayList rows) {
@@ -187,9 +201,13 @@ final class GappedSegment {
     }
 
     private long addToRun(long run, Column[] source, int row, long weight) {
-        int place = RowOrder.firstNotBefore(arena.columns, Run.start(run), Run.end(run), source, row);
-        int twin = RowOrder.twin(arena.columns, place, Run.end(run), source, row);
-        return twin >= 0 ? reweigh(run, twin, weight) : insert(run, place - Run.start(run), source, row, weight);
+        int place = arena.rows.find(Run.start(run), Run.end(run));
+        int twin = place < Run.end(run) && arena.rows.compareToStaged(place) == 0 ? place : -1;
+        if (twin >= 0 && !arena.rows.isPlain()) {
+            place = RowOrder.firstNotBefore(columns(), place, Run.end(run), source, row);
+            twin = RowOrder.twin(columns(), place, Run.end(run), source, row);
+        }
+        return twin >= 0 ? reweigh(run, twin, weight) : insert(run, place - Run.start(run));
     }
 
     private long addToHub(long position, Column[] source, int row, long weight) {
@@ -198,11 +216,11 @@ final class GappedSegment {
         long run = blocks.run(block);
         if (Run.length(run) == Arena.LONGEST_RUN) {
             int half = Arena.LONGEST_RUN / 2;
-            blocks.insert(block + 1, arena.copyOfEnd(run, half), arena.columns);
-            blocks.set(block, Run.grown(run, -half), arena.columns);
+            blocks.insert(block + 1, arena.copyOfEnd(run, half), columns());
+            blocks.set(block, Run.grown(run, -half), columns());
             return addToHub(position, source, row, weight);
         }
-        blocks.set(block, addToRun(run, source, row, weight), arena.columns);
+        blocks.set(block, addToRun(run, source, row, weight), columns());
         if (blocks.size() > 0) {
             return Run.SEVERAL;
         }
@@ -235,35 +253,37 @@ final class GappedSegment {
     }
 
     private int compareLast(long run, Column[] source, int row) {
-        return RowOrder.compare(arena.columns, Run.end(run) - 1, source, row);
+        return RowOrder.compare(columns(), Run.end(run) - 1, source, row);
     }
 
     private boolean holds(long run, Column[] source, int row) {
-        int place = RowOrder.firstNotBefore(arena.columns, Run.start(run), Run.end(run), source, row);
-        return RowOrder.twin(arena.columns, place, Run.end(run), source, row) >= 0;
+        int place = RowOrder.firstNotBefore(columns(), Run.start(run), Run.end(run), source, row);
+        return RowOrder.twin(columns(), place, Run.end(run), source, row) >= 0;
     }
 
-    private long insert(long run, int before, Column[] source, int row, long weight) {
-        count(source, row, 1);
-        return arena.insert(run, before, source, row, weight);
+    private long insert(long run, int before) {
+        count(InterleavedRows.STAGED, 1);
+        return arena.insert(run, before);
     }
 
     private long reweigh(long run, int row, long weight) {
-        long sum = Math.addExact(arena.weight(row), weight);
+        long sum = Math.addExact(arena.rows.weight(row), weight);
         if (sum != 0) {
-            arena.setWeight(row, sum);
+            arena.rows.setWeight(row, sum);
             return run;
         }
-        count(arena.columns, row, -1);
+        count(row, -1);
         return arena.remove(run, row);
     }
 
-    private void count(Column[] columns, int row, int sign) {
+    private void count(int row, int sign) {
         size += sign;
-        for (Column column : columns) {
-            if (!column.isPlain()) {
-                objectBytes = Math.max(0, objectBytes + sign * Footprint.of(column.object(row)));
-            }
+        for (int c = 0; !arena.rows.isPlain() && c < columns().length; c++) {
+            objectBytes = Math.max(0, objectBytes + sign * Footprint.of(columns()[c].object(row)));
         }
+    }
+
+    Column[] columns() {
+        return arena.rows.columns();
     }
 }

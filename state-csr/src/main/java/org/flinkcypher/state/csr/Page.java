@@ -81,11 +81,12 @@ final class Page {
 
     // The next four leave out the log of a segment.
     Column[] columns() {
-        return gapped != null ? gapped.arena.columns : Objects.requireNonNull(segment).columns;
+        return gapped != null ? gapped.columns() : Objects.requireNonNull(segment).columns;
     }
 
-    long @Nullable [] weights() {
-        return gapped != null ? gapped.arena.weights : Objects.requireNonNull(segment).weights;
+    @Nullable
+    Column weights() {
+        return gapped != null ? gapped.arena.rows.weights() : Objects.requireNonNull(segment).weightColumn;
     }
 
     /** A key's rows, or {@link Run#SEVERAL} if they are in {@link #blocks}. */

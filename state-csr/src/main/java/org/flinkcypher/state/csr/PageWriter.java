@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.ReadAhead;
 import org.jspecify.annotations.Nullable;
 
 /** Puts changes into pages, and decides when pages are made anew, split and join. */
@@ -25,7 +26,7 @@ final class PageWriter {
 
     private final Pages pages;
     private final int pageBytes;
-    private @Nullable Probes probes;
+    private @Nullable ReadAhead ahead;
 
     PageWriter(Pages pages) {
         this.pages = pages;
@@ -34,20 +35,13 @@ final class PageWriter {
 
     /** For changes that are few next to the pages, so that sorting them would not pay. */
     void writeEach(long[] keys, Batch rows) {
-        boolean metGaps = true;
         for (int from = 0; from < rows.size(); from += Probes.GROUP) {
-            int count = Math.min(Probes.GROUP, rows.size() - from);
-            if (metGaps && count > 2 && pages.rows() > ROWS_IN_CACHE) {
-                probes = probes == null ? new Probes(pages) : probes;
-                probes.readForWriting(keys, rows, from, count);
-            }
-            metGaps = writeGroup(keys, rows, from, count);
+            writeGroup(keys, rows, from, Math.min(Probes.GROUP, rows.size() - from));
             pages.cache.evict();
         }
     }
 
-    /** Tells whether a row went into a page with gaps, for which reading ahead pays. */
-    private boolean writeGroup(long[] keys, Batch rows, int from, int count) {
+    private void writeGroup(long[] keys, Batch rows, int from, int count) {
         Column[] columns = rows.columns();
         long[] positions = new long[count];
         Page[] targets = new Page[count];
@@ -57,9 +51,10 @@ final class PageWriter {
             targets[i] = list.get(list.pageOf(positions[i], columns, from + i));
         }
 
-        boolean metGaps = false;
+        if (count > 2 && pages.rows() > ROWS_IN_CACHE) {
+            readAhead(targets, positions, columns, from);
+        }
         for (int i = 0; i < count; i++) {
-            metGaps |= targets[i].gapped != null;
             pages.add(targets[i], positions[i], columns, from + i, rows.weight(from + i));
         }
         // A page that has just been replaced holds nothing any more.
@@ -69,7 +64,25 @@ final class PageWriter {
                 rewrite(list, list.pageOf(positions[i], columns, from + i), pages.contents(targets[i]));
             }
         }
-        return metGaps;
+    }
+
+    /** Reads what changing rows in place will, one step for all of them before the next, so that their cache misses overlap. */
+    private void readAhead(Page[] targets, long[] positions, Column[] columns, int from) {
+        ahead = ahead == null ? new ReadAhead() : ahead;
+        for (int i = 0; i < targets.length; i++) {
+            GappedSegment gapped = targets[i].gapped;
+            if (gapped != null) {
+                gapped.touchKey(positions[i], ahead);
+            }
+        }
+        ahead.read();
+        for (int i = 0; i < targets.length; i++) {
+            GappedSegment gapped = targets[i].gapped;
+            if (gapped != null) {
+                gapped.touchRows(positions[i], RowOrder.firstBits(columns, from + i), ahead);
+            }
+        }
+        ahead.read();
     }
 
     void writeSorted(SortedRows rows) {

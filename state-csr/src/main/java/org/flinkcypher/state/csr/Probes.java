@@ -1,7 +1,7 @@
 package org.flinkcypher.state.csr;
 
-import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
+import org.flinkcypher.state.column.ReadAhead;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Probes {
     static final int GROUP = 32;
+
+    /** The processor follows a longer list by itself. */
+    private static final int MOST_LINES_AHEAD = 6;
 
     private static final Column NO_ROWS = Column.constant(0L, 1);
 
@@ -30,7 +33,7 @@ final class Probes {
     private final long[] positions = new long[GROUP];
     private final Page[] found = new Page[GROUP];
     private final Column[][] columns = new Column[2 * GROUP][];
-    private final long[] @Nullable [] weights = new long[2 * GROUP][];
+    private final @Nullable Column[] weights = new Column[2 * GROUP];
     private final long[] runs = new long[2 * GROUP];
     private int lists;
 
@@ -65,19 +68,6 @@ final class Probes {
         }
     }
 
-    /** Reads what changing these rows in place will: where each belongs, and the end of its run. */
-    void readForWriting(long[] allKeys, Batch rows, int from, int count) {
-        locate(allKeys, rows.width() == 0 ? null : rows.column(0).bits(), from, count);
-        for (int probe = 0; narrowed && probe < count; probe++) {
-            int list = listOf[probe];
-            if (list >= 0 && runs[list] != Run.NONE) {
-                touchRow(list, lows[probe]);
-                touchRow(list, Run.end(runs[list]) - 1);
-            }
-        }
-        ahead.read();
-    }
-
     /** The list that holds all rows of the key, or -1. */
     int listOf(int probe, long key) {
         return probe < size && keys[probe] == key && !narrowed ? listOf[probe] : -1;
@@ -92,7 +82,8 @@ final class Probes {
         return columns[list];
     }
 
-    long @Nullable [] weights(int list) {
+    @Nullable
+    Column weights(int list) {
         return weights[list];
     }
 
@@ -198,7 +189,12 @@ final class Probes {
     private void touchRows() {
         for (int list = 0; list < lists; list++) {
             if (runs[list] != Run.NONE && runs[list] != Run.SEVERAL) {
-                touchRow(list, Run.start(runs[list]));
+                GappedSegment gapped = found[list].gapped;
+                if (gapped == null) {
+                    touchRow(list, Run.start(runs[list]));
+                } else if (columnsRead != 0) {
+                    gapped.arena.rows.touch(Run.start(runs[list]), Run.end(runs[list]), MOST_LINES_AHEAD, ahead);
+                }
             }
         }
         ahead.read();
@@ -210,7 +206,7 @@ final class Probes {
                 ahead.add(columns[list][c], row);
             }
         }
-        long[] own = weights[list];
+        Column own = weights[list];
         if (own != null) {
             ahead.add(own, row);
         }

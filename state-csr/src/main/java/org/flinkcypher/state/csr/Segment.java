@@ -17,6 +17,7 @@ final class Segment {
     /** Left out when all are 1. */
     final long @Nullable [] weights;
 
+    final @Nullable Column weightColumn;
     final int size;
     final long retainedBytes;
 
@@ -41,6 +42,7 @@ final class Segment {
         Arrays.setAll(this.columns, c -> columns[c].narrowed());
         this.weights = weights;
         size = offsets == null ? positions.length : offsets[positions.length];
+        weightColumn = weights == null ? null : Column.ofLongs(weights, size);
         this.offsets = size == positions.length ? null : offsets;
         long bytes = 96 + index.retainedBytes() + (this.offsets == null ? 8L : 12L) * positions.length;
         for (Column column : this.columns) {
