@@ -1,4 +1,7 @@
 package org.flinkcypher.plan.physical;
+import java.util.Objects;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
@@ -48,7 +51,13 @@ final class GraphSteps implements TableSteps {
     /** By table, the relationships among nodes that never change. They are checked once, in the order first asked for. */
     private final Map<String, Flow> checked = new HashMap<>();
 
-    GraphSteps(
+    /** By table and key, the indexes of relationships among nodes that can come and go. */
+ private final Table<String, Field, Direction> directions = HashBasedTable.create();
+
+ /** @param check the step before the index, at the other end */
+ private record Direction(Flow index, int check) {}
+
+ GraphSteps(
             GraphSchema schema,
             PlanOptions.Mode mode,
             StepList steps,
@@ -68,7 +77,8 @@ final class GraphSteps implements TableSteps {
         } else if (!TableColumns.isEdges(table)) {
             return scan(table, fields(table, Field.ID));
         }
-        Field key = Field.START.equals(placedBy) ? Field.START : Field.END;
+        boolean hasOnlyStart = directions.row(table.name()).keySet().equals(Set.of(Field.START));
+ Field key = Field.START.equals(placedBy) || (hasOnlyStart && !Field.END.equals(placedBy)) ? Field.START : Field.END;
         return isAlwaysIndexed(table)
                 ? adjacency(table, key)
                 : checked.computeIfAbsent(
@@ -89,7 +99,7 @@ final class GraphSteps implements TableSteps {
         return Optional.of(placedFlow(step, rows.columns(), key, rows.traits()));
     }
 
-    /** A node that comes or goes must find its relationships in both directions. */
+    /** A node that comes or goes must find its relationships, so both ends keep them anyway. */
     @Override
     public boolean isAlwaysIndexed(TableSchema table) {
         return isContinuous() && schema.endsCanGo(table);
@@ -150,20 +160,24 @@ final class GraphSteps implements TableSteps {
                 steps.add(spec, withNodes(placed(rows, end), nodes), label), rows.columns(), end, rows.traits());
     }
 
-    /** Each direction's check reads what the same direction's adjacency keeps, so the four steps come together. */
     private Flow adjacency(TableSchema edges, Field key) {
-        Flow byStart = adjacency(edges, Field.START, check(edges, Field.END));
-        Flow byEnd = adjacency(edges, Field.END, check(edges, Field.START));
-        return key.equals(Field.START) ? byStart : byEnd;
-    }
+ Map<Field, Direction> made = directions.row(edges.name());
+ if (!made.containsKey(key)) {
+ Flow checked = check(edges, other(key));
+ made.put(key, new Direction(adjacency(edges, key, checked), checked.step()));
+ if (made.containsKey(other(key))) {
+ // Each check can now read what the index of its own end keeps.
+ made.forEach((end, direction) -> steps.replace(direction.check(), checkSpec(edges, other(end), by(edges, other(end))), PlanCompiler.stateless("EndCheck", by(edges, other(end)))));
+ } }
+ return Objects.requireNonNull(made.get(key)).index(); }
+
+ private EndCheckSpec checkSpec(TableSchema edges, Field end, @Nullable String incidence) {
+ TableSchema nodes = nodesAt(edges, end);
+ return new EndCheckSpec(incidence, fields(edges, end).size(), nodes.kind() == TableSchema.Kind.IMPLIED_NODES, nodes.kind() == TableSchema.Kind.NODES && nodes.changing()); }
 
     private Flow check(TableSchema edges, Field end) {
-        Flow rows = steps.arrange(stored(edges), columns.variables(fields(edges, end)));
-        TableSchema nodes = nodesAt(edges, end);
-        int step = steps.add(
-                new EndCheckSpec(by(edges, end), rows.columns().size(), nodes.kind() == TableSchema.Kind.IMPLIED_NODES),
-                withNodes(placed(rows, end), nodes),
-                PlanCompiler.stateless("EndCheck", by(edges, end)));
+        Flow rows = steps.arrange(stored(edges), columns.variables(fields(edges, end))); EndCheckSpec spec = checkSpec(edges, end, null);
+ int step = steps.add(spec, withNodes(placed(rows, end), nodesAt(edges, end)), new Dataflow.Label("EndCheck", by(edges, end), spec.nodesChange() ? "edges as CSR" : "none"));
         return new Flow(
                 step, columns.variables(fields(edges, other(end))), Set.of(), new Flow.Traits(true, true, true, true));
     }
