@@ -79,7 +79,10 @@ public final class BatchBuilder {
         return new Batch(columns, weights, size);
     }
 
-    /** Returns the rows so far and starts afresh. */
+    /** Forgets the rows so far, and keeps their room. */
+ public void clear() { Arrays.stream(columns).forEach(Column::clear); size = 0; }
+
+ /** Returns the rows so far and starts afresh. */
     public Batch build() {
         Batch batch = soFar();
         // A batch is usually followed by another of about its size.

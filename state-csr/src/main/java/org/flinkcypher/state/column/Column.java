@@ -274,7 +274,10 @@ public final class Column {
         }
     }
 
-    /** Appends the given rows of {@code source}. */
+    /** Empties a column that has not been handed on, and keeps its room. */
+ void clear() { size = 0; commonTag = INTEGER; Arrays.fill(objects, null); }
+
+ /** Appends the given rows of {@code source}. */
     public void addRows(Column source, int[] rows, int count) {
         if (size + count > bits.length) {
             grow(size + count);

@@ -37,7 +37,10 @@ final class Page {
     @Nullable
     PageLog log;
 
-    @Nullable
+    /** An empty one, left by the page that this one replaces. */
+ @Nullable PageLog spareLog;
+
+ @Nullable
     KeyFilter filter;
 
     boolean recentlyUsed = true;

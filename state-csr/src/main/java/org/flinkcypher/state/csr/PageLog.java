@@ -54,7 +54,10 @@ final class PageLog {
         rows.endRow(weight);
     }
 
-    SortedRows all() {
+    /** Makes it ready for another page. */
+ void clear() { rows.clear(); Arrays.fill(newest, 0); previous.elementsCount = 0; saved = 0; objectBytes = 0; readingCost = 0; }
+
+ SortedRows all() {
         return sorted(rows.soFar());
     }
 

@@ -17,7 +17,7 @@ final class PageWriter {
     private static final int MIN_ROWS_AT_SPLIT = 16;
     private static final int FEW_ROWS = 8;
 
-    private static final int ROWS_PER_MERGED_CHANGE = 4;
+    private static final int ROWS_PER_MERGED_CHANGE = 3;
 
     private static final int MIN_DELTA_ROWS = 4;
 
@@ -151,7 +151,7 @@ final class PageWriter {
             first = Math.min(number, neighbour);
             count = 2;
         }
-        Page old = list.get(first);
+        Page old = list.get(first); PageLog log = list.get(number).log;
         for (int i = first; i < first + count; i++) {
             pages.discard(list.get(i));
         }
@@ -159,6 +159,9 @@ final class PageWriter {
             pages.dropList(old.shard);
         } else {
             list.replace(first, count, split(old, rows));
+ if (log != null && !pages.cache.isBounded()) {
+ // A log lives long enough to be copied by the collector, which a used one has behind it.
+ log.clear(); list.get(first).spareLog = log; }
         }
     }
 

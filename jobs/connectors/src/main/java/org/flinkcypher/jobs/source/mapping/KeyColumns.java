@@ -72,11 +72,9 @@ public final class KeyColumns implements Serializable {
 
     /** Whether a cell is surely its own key, as most are: it can be no number, no word for a missing value and no total. */
     boolean isPlainText(String cell) {
-        return !declaredIntegers
-                && !cell.isEmpty()
-                && Character.isLetter(cell.charAt(0))
-                && Character.isDigit(cell.charAt(cell.length() - 1));
-    }
+        int digit = cell.length() - 1;
+ while (digit > 0 && !Character.isDigit(cell.charAt(digit))) { digit--; }
+ return !declaredIntegers && digit > 0 && Character.isLetter(cell.charAt(0)); }
 
     boolean mayHold(String cell) {
         return !declaredIntegers
