@@ -153,7 +153,7 @@ public final class PlanCache {
             Template template = templates
                     .asMap()
                     .computeIfAbsent(new Shape(clauses, source.query().columns()), shape -> {
-                        DataflowBuilder dataflow = new DataflowBuilder(schema, options.mode());
+                        DataflowBuilder dataflow = new DataflowBuilder(statistics, options.mode());
                         dataflow.add(QUERY_NAME, text, source.query().positions(), filled.plan(clauses));
                         long bytes = (long) BYTES_FOR_EACH_CHARACTER * text.length() + literalBytes(clauses);
                         return new Template(

@@ -68,10 +68,9 @@ public final class Planner {
             boolean overKeptGraph,
             UnaryOperator<Query> rewrite,
             BiFunction<DataflowBuilder, List<String>, Dataflow> build) {
-        DataflowBuilder dataflow = new DataflowBuilder(schema, options.mode());
+        
         List<String> warnings = new ArrayList<>();
-        Statistics statistics = new Statistics(schema, options.samples());
-        for (NamedQuery query : queries) {
+        Statistics statistics = new Statistics(schema, options.samples()); DataflowBuilder dataflow = new DataflowBuilder(statistics, options.mode()); for (NamedQuery query : queries) {
             try {
                 Query bound = Binder.bind(query.text());
                 Filled filled = Filled.of(rewrite.apply(bound), statistics, options, overKeptGraph);

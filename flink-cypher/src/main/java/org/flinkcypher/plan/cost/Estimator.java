@@ -54,7 +54,9 @@ public final class Estimator {
         return Objects.requireNonNull(known.get(plan));
     }
 
-    double largestTable() {
+    
+
+ double largestTable() {
         return largestTable;
     }
 

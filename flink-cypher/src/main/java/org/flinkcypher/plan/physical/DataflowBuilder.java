@@ -1,4 +1,6 @@
 package org.flinkcypher.plan.physical;
+import org.flinkcypher.graph.Samples;
+import org.flinkcypher.plan.cost.Statistics;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -28,7 +30,7 @@ public final class DataflowBuilder {
     /** Each is a round of messages in every snapshot. */
     private static final int MOST_STAGES = 250;
 
-    private final GraphSchema schema;
+    private final Statistics statistics; private final GraphSchema schema;
     private final PlanOptions.Mode mode;
     private final StepList steps = new StepList();
     private final TableColumns columns = new TableColumns();
@@ -46,14 +48,13 @@ public final class DataflowBuilder {
             List<Variable> columns,
             ReadVariables read) {}
 
-    public DataflowBuilder(GraphSchema schema, PlanOptions.Mode mode) {
-        this.schema = schema;
+    public DataflowBuilder(Statistics statistics, PlanOptions.Mode mode) { this.statistics = statistics; schema = statistics.schema();
         this.mode = mode;
     }
 
     /** For a resident graph: the steps that make some fields of a table's rows from what its sources hold. */
     public static Step.Subplan stepsFor(GraphSchema schema, TableProjection table) {
-        DataflowBuilder builder = new DataflowBuilder(schema, PlanOptions.Mode.RESIDENT);
+        DataflowBuilder builder = new DataflowBuilder(new Statistics(schema, Samples.NONE), PlanOptions.Mode.RESIDENT);
         builder.read.putAll(table.table(), table.fields());
         Flow rows = builder.steps.arrange(
                 builder.graphSteps().rows(schema.table(table.table()), table.fields(), null),
@@ -77,8 +78,8 @@ public final class DataflowBuilder {
         queries.forEach(query -> query.read().addFieldsTo(read));
         return compile(
                 mode == PlanOptions.Mode.RESIDENT
-                        ? TableFlows.resident(schema, steps)
-                        : new TableFlows(schema, graphSteps(), columns),
+                        ? TableFlows.resident(statistics, steps)
+                        : new TableFlows(statistics, graphSteps(), columns),
                 warnings);
     }
 
@@ -86,13 +87,12 @@ public final class DataflowBuilder {
     public Dataflow buildExporting(List<String> warnings) {
         schema.tables().forEach(table -> read.putAll(table.name(), TableColumns.all(table, schema)));
         GraphSteps graph = graphSteps();
-        graph.exportAll();
-        return compile(new TableFlows(schema, graph, columns), warnings);
+        graph.exportAll(); return compile(new TableFlows(statistics, graph, columns), warnings);
     }
 
     public Dataflow buildOverExports(List<String> warnings) {
         ImportedTables graph = new ImportedTables(schema, mode == PlanOptions.Mode.CONTINUOUS, steps, columns);
-        return compile(new TableFlows(schema, graph, columns), warnings);
+        return compile(new TableFlows(statistics, graph, columns), warnings);
     }
 
     private GraphSteps graphSteps() {

@@ -125,7 +125,7 @@ final class PlanCompiler {
     Step.Shared shared(Plan plan, List<Variable> columns, SharedIndex index) {
         StepList own = new StepList();
         Flow rows = new PlanCompiler(
-                        TableFlows.resident(tables.schema(), own),
+                        TableFlows.resident(tables.statistics(), own),
                         own,
                         new ReadVariables(unmerged(plan), columns),
                         estimator)

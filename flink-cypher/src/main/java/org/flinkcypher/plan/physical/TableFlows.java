@@ -1,4 +1,5 @@
 package org.flinkcypher.plan.physical;
+import org.flinkcypher.plan.cost.Statistics;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a query's scans into the shared rows of their tables, and tells where a join can read a table's own index. */
 final class TableFlows {
-    private final GraphSchema schema;
+    
     private final TableSteps source;
-    private final TableColumns columns;
+    private final TableColumns columns; private final Statistics statistics;
 
     /** What each step holds that has a table's rows. */
     private final Map<Integer, Held> byStep = new HashMap<>();
@@ -38,26 +39,22 @@ final class TableFlows {
     /** An index that a join can read in place of a side's rows, with the side's columns among its own. */
     record Reading(Flow index, JoinSpec.Access access) {}
 
-    TableFlows(GraphSchema schema, TableSteps source, TableColumns columns) {
-        this.schema = schema;
+    TableFlows(Statistics statistics, TableSteps source, TableColumns columns) { this.statistics = statistics; 
         this.source = source;
         this.columns = columns;
     }
 
     /** Over a resident graph, whose host feeds each scan the rows that {@link GraphSteps} has made. */
-    static TableFlows resident(GraphSchema schema, StepList steps) {
+    static TableFlows resident(Statistics statistics, StepList steps) {
         TableColumns columns = new TableColumns();
         Flow.Traits traits = new Flow.Traits(false, false, true, true);
-        return new TableFlows(
-                schema, (table, read, placedBy) -> steps.scan(table, read, columns.variables(read), traits), columns);
+        return new TableFlows(statistics, (table, read, placedBy) -> steps.scan(table, read, columns.variables(read), traits), columns);
     }
 
-    GraphSchema schema() {
-        return schema;
-    }
+    Statistics statistics() { return statistics; }
 
     Flow scan(Node.Scan scan, List<Variable> read, @Nullable Variable placedBy) {
-        TableSchema table = schema.table(scan.table());
+        TableSchema table = statistics.schema().table(scan.table());
         List<Field> wanted = read.stream().map(scan.fields()::get).distinct().toList();
         Flow rows = source.rows(
                 table, wanted, placedBy == null ? null : scan.fields().get(placedBy));
@@ -144,7 +141,7 @@ final class TableFlows {
 
     /**
      * Where a side is just some columns of a table, keyed by its id or an end. Relationships without their other end are
-     * better off in an index of their own, in which they merge into degrees.
+     * better off in an index of their own, in which they merge into degrees, unless their values keep them apart.
      *
      * @param isSorted whether the join needs the rows of a key in the order of its second column
      * @param onlyIfKept whether to leave out an index that would exist for this join alone
@@ -182,7 +179,7 @@ final class TableFlows {
         List<Field> layout = TableColumns.keyedBy(fields.get(0), table, held.fields());
         List<Integer> places = fields.stream().map(layout::indexOf).toList();
         boolean fits = ownKeys.contains(fields.get(0))
-                && (fields.containsAll(ownKeys) || source.isReadOnce())
+                && (fields.containsAll(ownKeys) || source.isReadOnce() || (source.isAlwaysIndexed(table) && fields.stream().anyMatch(field -> statistics.hasManyValues(table, field))))
                 && places.lastIndexOf(0) == 0
                 && (!isSorted || places.size() == 1 || places.indexOf(1) == 1);
         boolean nets = !TableColumns.isEdges(table) && !fields.containsAll(layout);
