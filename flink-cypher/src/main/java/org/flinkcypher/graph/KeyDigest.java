@@ -22,7 +22,8 @@ final class KeyDigest {
     private final ByteBuffer digest;
     private final int tableBytes;
     private byte[] input = new byte[128];
-    private char[] units = new char[64]; private int size;
+    private char[] units = new char[64];
+    private int size;
 
     KeyDigest(String table) {
         try {
@@ -45,7 +46,9 @@ final class KeyDigest {
         int length = text.length();
         reserve(Integer.BYTES + length * Character.BYTES);
         putLittleEndian(length, Integer.BYTES);
-        units = units.length < length ? new char[length] : units; text.getChars(0, length, units, 0); byte[] bytes = input;
+        units = units.length < length ? new char[length] : units;
+        text.getChars(0, length, units, 0);
+        byte[] bytes = input;
         int at = size;
         for (int i = 0; i < length; i++) {
             char unit = units[i];

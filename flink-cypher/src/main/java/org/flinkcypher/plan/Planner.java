@@ -68,9 +68,11 @@ public final class Planner {
             boolean overKeptGraph,
             UnaryOperator<Query> rewrite,
             BiFunction<DataflowBuilder, List<String>, Dataflow> build) {
-        
+
         List<String> warnings = new ArrayList<>();
-        Statistics statistics = new Statistics(schema, options.samples()); DataflowBuilder dataflow = new DataflowBuilder(statistics, options.mode()); for (NamedQuery query : queries) {
+        Statistics statistics = new Statistics(schema, options.samples());
+        DataflowBuilder dataflow = new DataflowBuilder(statistics, options.mode());
+        for (NamedQuery query : queries) {
             try {
                 Query bound = Binder.bind(query.text());
                 Filled filled = Filled.of(rewrite.apply(bound), statistics, options, overKeptGraph);

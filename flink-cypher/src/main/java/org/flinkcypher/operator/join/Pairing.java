@@ -109,7 +109,7 @@ final class Pairing {
         Sieve.Ranges ranges = sieve.ranges(probes);
         IntFunction<Column> columns = matches::column;
         boolean merges = sieve.isEmpty() && matches.repeatIn(matchColumns);
-        passed = passed.length == 0 && (merges || !sieve.isEmpty()) ? new int[Batch.MAX_ROWS] : passed;
+        passed = passed.length == 0 && !sieve.isEmpty() ? new int[Batch.MAX_ROWS] : passed;
         for (int candidate = 0; candidate < matches.candidates(); candidate++) {
             int row = matches.rowOf(candidate);
 
@@ -133,7 +133,7 @@ final class Pairing {
                     }
                     int to = Math.min(end, from + Batch.MAX_ROWS - pairs.size);
                     if (merges) {
-                        pairs.addMerged(row, weight, matches, from, to, passed);
+                        pairs.addMerged(row, weight, matches, from, to);
                     } else if (sieve.isEmpty()) {
                         pairs.add(row, weight, matches, from, to);
                     } else {

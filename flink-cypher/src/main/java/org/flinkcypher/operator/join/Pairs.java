@@ -7,6 +7,7 @@ import org.flinkcypher.state.column.Column;
 
 /** A batch of pairs while a {@link Pairing} fills it: for each, the number of its probing row and the values of its match. */
 final class Pairs {
+
     private final int[] matchColumns;
     final Column[] values;
     int[] probeRows;
@@ -38,40 +39,40 @@ final class Pairs {
         int end = size + to - from;
         makeRoom(end);
         inStep &= probeRow == size && end == size + 1;
-        boolean weighted = matches.areWeighted();
-        for (int match = from; match < to; match++) {
-            probeRows[size] = probeRow;
-            weights[size++] = weighted ? Weights.times(weight, matches.weightAt(match)) : weight;
+        weigh(weight, matches, from, to);
+        while (size < end) {
+            probeRows[size++] = probeRow;
         }
         for (int i = 0; i < values.length; i++) {
             values[i].addRange(matches.column(matchColumns[i]), from, to);
         }
     }
 
-    /**
-     * A match that looks like the one before it only adds to that pair's weight.
-     *
-     * @param passed room for the numbers of the others
-     */
-    void addMerged(int probeRow, long weight, Side.Matches matches, int from, int to, int[] passed) {
-        makeRoom(size + to - from);
-        Column neighbours = values.length == 0 ? null : matches.column(matchColumns[0]);
-        boolean weighted = matches.areWeighted();
-        boolean continues = neighbours == null && size > 0 && probeRows[size - 1] == probeRow;
+    /** A match that looks like the one before it only adds to that pair's weight. They have one column at most. */
+    void addMerged(int probeRow, long weight, Side.Matches matches, int from, int to) {
         int start = size;
-        for (int match = from; match < to; match++) {
-            long product = weighted ? Weights.times(weight, matches.weightAt(match)) : weight;
-            if (match == from ? continues : neighbours == null || neighbours.same(match, neighbours, match - 1)) {
-                weights[size - 1] = Weights.plus(weights[size - 1], product);
-            } else {
-                passed[size - start] = match;
-                probeRows[size] = probeRow;
-                weights[size++] = product;
+        boolean wasInStep = inStep;
+        add(probeRow, weight, matches, from, to);
+        if (values.length > 0 && !values[0].isPlain()) {
+            return;
+        }
+        long[] bits = values.length == 0 ? null : values[0].bits();
+        int last = start > 0 && probeRows[start - 1] == probeRow ? start - 1 : start;
+        for (int pair = last + 1; pair < size; pair++) {
+            // Without a branch, which the processor could not predict.
+            long difference = bits == null ? 0 : bits[pair] ^ bits[last];
+            int differs = (int) ((difference | -difference) >>> 63);
+            long sum = Weights.plus(weights[pair], weights[last] & (differs - 1));
+            last += differs;
+            weights[last] = sum;
+            if (bits != null) {
+                bits[last] = bits[pair];
             }
         }
-        inStep &= size == probeRow + 1 && size - start <= 1;
-        if (neighbours != null) {
-            values[0].addRows(neighbours, passed, size - start);
+        size = last + 1;
+        inStep = wasInStep && size == probeRow + 1 && size - start <= 1;
+        if (values.length > 0) {
+            values[0].truncate(size);
         }
     }
 
@@ -79,6 +80,14 @@ final class Pairs {
         makeRoom(size + count);
         for (int i = 0; i < count; i++) {
             addOne(probeRow, weight, matches, passed[i]);
+        }
+    }
+
+    /** Writes the weights of the next pairs. */
+    private void weigh(long weight, Side.Matches matches, int from, int to) {
+        matches.copyWeights(from, to, weights, size);
+        for (int pair = size; weight != 1 && pair < size + to - from; pair++) {
+            weights[pair] = Weights.times(weight, weights[pair]);
         }
     }
 

@@ -313,9 +313,8 @@ final class Side {
             return cursor.weightAt(index);
         }
 
-        /** False only if all matches of the present run have the weight 1. */
-        boolean areWeighted() {
-            return cursor.isWeighted();
+        void copyWeights(int from, int to, long[] target, int at) {
+            cursor.copyWeights(from, to, target, at);
         }
 
         /** Whether neighbouring matches can be the same in these columns, as parallel relationships are in their far end. */

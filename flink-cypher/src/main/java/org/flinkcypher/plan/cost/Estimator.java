@@ -54,9 +54,7 @@ public final class Estimator {
         return Objects.requireNonNull(known.get(plan));
     }
 
-    
-
- double largestTable() {
+    double largestTable() {
         return largestTable;
     }
 

@@ -110,10 +110,12 @@ public final class Statistics {
     }
 
     /** Whether a field tells rows apart so well that few of one node would merge. Without a sample, only an id does. */
- public boolean hasManyValues(TableSchema table, Field field) {
- return field.equals(Field.ID) || (field.kind() == Field.Kind.PROPERTY && distinctValues(table, field) > FEW_VALUES); }
+    public boolean hasManyValues(TableSchema table, Field field) {
+        return field.equals(Field.ID)
+                || (field.kind() == Field.Kind.PROPERTY && distinctValues(table, field) > FEW_VALUES);
+    }
 
- List<Object> sample(Source source) {
+    List<Object> sample(Source source) {
         return sampled.computeIfAbsent(source, unused -> samples.of(source.table(), source.field()));
     }
 }

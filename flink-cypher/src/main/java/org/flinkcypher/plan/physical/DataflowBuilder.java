@@ -1,6 +1,4 @@
 package org.flinkcypher.plan.physical;
-import org.flinkcypher.graph.Samples;
-import org.flinkcypher.plan.cost.Statistics;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
@@ -17,6 +15,7 @@ import org.flinkcypher.error.Position;
 import org.flinkcypher.error.QueryException;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.GraphSchema;
+import org.flinkcypher.graph.Samples;
 import org.flinkcypher.graph.TableProjection;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
@@ -24,13 +23,15 @@ import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.plan.PlanOptions;
+import org.flinkcypher.plan.cost.Statistics;
 
 /** Gathers the plans of a job's queries into one dataflow, in which they share the graph and all equal steps. */
 public final class DataflowBuilder {
     /** Each is a round of messages in every snapshot. */
     private static final int MOST_STAGES = 250;
 
-    private final Statistics statistics; private final GraphSchema schema;
+    private final Statistics statistics;
+    private final GraphSchema schema;
     private final PlanOptions.Mode mode;
     private final StepList steps = new StepList();
     private final TableColumns columns = new TableColumns();
@@ -48,7 +49,9 @@ public final class DataflowBuilder {
             List<Variable> columns,
             ReadVariables read) {}
 
-    public DataflowBuilder(Statistics statistics, PlanOptions.Mode mode) { this.statistics = statistics; schema = statistics.schema();
+    public DataflowBuilder(Statistics statistics, PlanOptions.Mode mode) {
+        this.statistics = statistics;
+        schema = statistics.schema();
         this.mode = mode;
     }
 
@@ -87,7 +90,8 @@ public final class DataflowBuilder {
     public Dataflow buildExporting(List<String> warnings) {
         schema.tables().forEach(table -> read.putAll(table.name(), TableColumns.all(table, schema)));
         GraphSteps graph = graphSteps();
-        graph.exportAll(); return compile(new TableFlows(statistics, graph, columns), warnings);
+        graph.exportAll();
+        return compile(new TableFlows(statistics, graph, columns), warnings);
     }
 
     public Dataflow buildOverExports(List<String> warnings) {

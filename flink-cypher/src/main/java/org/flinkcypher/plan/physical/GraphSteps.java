@@ -1,9 +1,8 @@
 package org.flinkcypher.plan.physical;
-import java.util.Objects;
-import com.google.common.collect.HashBasedTable;
-import com.google.common.collect.Table;
 
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Table;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
@@ -52,12 +52,12 @@ final class GraphSteps implements TableSteps {
     private final Map<String, Flow> checked = new HashMap<>();
 
     /** By table and key, the indexes of relationships among nodes that can come and go. */
- private final Table<String, Field, Direction> directions = HashBasedTable.create();
+    private final Table<String, Field, Direction> directions = HashBasedTable.create();
 
- /** @param check the step before the index, at the other end */
- private record Direction(Flow index, int check) {}
+    /** @param check the step before the index, at the other end */
+    private record Direction(Flow index, int check) {}
 
- GraphSteps(
+    GraphSteps(
             GraphSchema schema,
             PlanOptions.Mode mode,
             StepList steps,
@@ -78,7 +78,8 @@ final class GraphSteps implements TableSteps {
             return scan(table, fields(table, Field.ID));
         }
         boolean hasOnlyStart = directions.row(table.name()).keySet().equals(Set.of(Field.START));
- Field key = Field.START.equals(placedBy) || (hasOnlyStart && !Field.END.equals(placedBy)) ? Field.START : Field.END;
+        Field key =
+                Field.START.equals(placedBy) || (hasOnlyStart && !Field.END.equals(placedBy)) ? Field.START : Field.END;
         return isAlwaysIndexed(table)
                 ? adjacency(table, key)
                 : checked.computeIfAbsent(
@@ -161,23 +162,37 @@ final class GraphSteps implements TableSteps {
     }
 
     private Flow adjacency(TableSchema edges, Field key) {
- Map<Field, Direction> made = directions.row(edges.name());
- if (!made.containsKey(key)) {
- Flow checked = check(edges, other(key));
- made.put(key, new Direction(adjacency(edges, key, checked), checked.step()));
- if (made.containsKey(other(key))) {
- // Each check can now read what the index of its own end keeps.
- made.forEach((end, direction) -> steps.replace(direction.check(), checkSpec(edges, other(end), by(edges, other(end))), PlanCompiler.stateless("EndCheck", by(edges, other(end)))));
- } }
- return Objects.requireNonNull(made.get(key)).index(); }
+        Map<Field, Direction> made = directions.row(edges.name());
+        if (!made.containsKey(key)) {
+            Flow checked = check(edges, other(key));
+            made.put(key, new Direction(adjacency(edges, key, checked), checked.step()));
+            if (made.containsKey(other(key))) {
+                // Each check can now read what the index of its own end keeps.
+                made.forEach((end, direction) -> steps.replace(
+                        direction.check(),
+                        checkSpec(edges, other(end), by(edges, other(end))),
+                        PlanCompiler.stateless("EndCheck", by(edges, other(end)))));
+            }
+        }
+        return Objects.requireNonNull(made.get(key)).index();
+    }
 
- private EndCheckSpec checkSpec(TableSchema edges, Field end, @Nullable String incidence) {
- TableSchema nodes = nodesAt(edges, end);
- return new EndCheckSpec(incidence, fields(edges, end).size(), nodes.kind() == TableSchema.Kind.IMPLIED_NODES, nodes.kind() == TableSchema.Kind.NODES && nodes.changing()); }
+    private EndCheckSpec checkSpec(TableSchema edges, Field end, @Nullable String incidence) {
+        TableSchema nodes = nodesAt(edges, end);
+        return new EndCheckSpec(
+                incidence,
+                fields(edges, end).size(),
+                nodes.kind() == TableSchema.Kind.IMPLIED_NODES,
+                nodes.kind() == TableSchema.Kind.NODES && nodes.changing());
+    }
 
     private Flow check(TableSchema edges, Field end) {
-        Flow rows = steps.arrange(stored(edges), columns.variables(fields(edges, end))); EndCheckSpec spec = checkSpec(edges, end, null);
- int step = steps.add(spec, withNodes(placed(rows, end), nodesAt(edges, end)), new Dataflow.Label("EndCheck", by(edges, end), spec.nodesChange() ? "edges as CSR" : "none"));
+        Flow rows = steps.arrange(stored(edges), columns.variables(fields(edges, end)));
+        EndCheckSpec spec = checkSpec(edges, end, null);
+        int step = steps.add(
+                spec,
+                withNodes(placed(rows, end), nodesAt(edges, end)),
+                new Dataflow.Label("EndCheck", by(edges, end), spec.nodesChange() ? "edges as CSR" : "none"));
         return new Flow(
                 step, columns.variables(fields(edges, other(end))), Set.of(), new Flow.Traits(true, true, true, true));
     }

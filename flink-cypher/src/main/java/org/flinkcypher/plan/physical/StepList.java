@@ -65,9 +65,12 @@ final class StepList {
     }
 
     /** Has a step make the same rows in another way. */
- void replace(int step, OperatorSpec spec, Dataflow.Label label) { steps.set(step, steps.get(step).with(spec, steps.get(step).stage())); labels.set(step, label); }
+    void replace(int step, OperatorSpec spec, Dataflow.Label label) {
+        steps.set(step, steps.get(step).with(spec, steps.get(step).stage()));
+        labels.set(step, label);
+    }
 
- Flow scan(TableSchema table, List<Field> fields, List<Variable> columns, Flow.Traits traits) {
+    Flow scan(TableSchema table, List<Field> fields, List<Variable> columns, Flow.Traits traits) {
         String details = table.name() + ": " + (columns.isEmpty() ? "no columns" : ExpressionText.names(columns));
         int step = add(
                 new ScanSpec(table.name(), List.copyOf(fields)), List.of(), PlanCompiler.stateless("Scan", details));

@@ -1,5 +1,4 @@
 package org.flinkcypher.plan.physical;
-import org.flinkcypher.plan.cost.Statistics;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +11,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.flinkcypher.graph.Field;
-import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
@@ -20,14 +18,16 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.cost.Statistics;
 import org.flinkcypher.plan.logical.Node;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a query's scans into the shared rows of their tables, and tells where a join can read a table's own index. */
 final class TableFlows {
-    
+
     private final TableSteps source;
-    private final TableColumns columns; private final Statistics statistics;
+    private final TableColumns columns;
+    private final Statistics statistics;
 
     /** What each step holds that has a table's rows. */
     private final Map<Integer, Held> byStep = new HashMap<>();
@@ -39,7 +39,8 @@ final class TableFlows {
     /** An index that a join can read in place of a side's rows, with the side's columns among its own. */
     record Reading(Flow index, JoinSpec.Access access) {}
 
-    TableFlows(Statistics statistics, TableSteps source, TableColumns columns) { this.statistics = statistics; 
+    TableFlows(Statistics statistics, TableSteps source, TableColumns columns) {
+        this.statistics = statistics;
         this.source = source;
         this.columns = columns;
     }
@@ -48,10 +49,15 @@ final class TableFlows {
     static TableFlows resident(Statistics statistics, StepList steps) {
         TableColumns columns = new TableColumns();
         Flow.Traits traits = new Flow.Traits(false, false, true, true);
-        return new TableFlows(statistics, (table, read, placedBy) -> steps.scan(table, read, columns.variables(read), traits), columns);
+        return new TableFlows(
+                statistics,
+                (table, read, placedBy) -> steps.scan(table, read, columns.variables(read), traits),
+                columns);
     }
 
-    Statistics statistics() { return statistics; }
+    Statistics statistics() {
+        return statistics;
+    }
 
     Flow scan(Node.Scan scan, List<Variable> read, @Nullable Variable placedBy) {
         TableSchema table = statistics.schema().table(scan.table());
@@ -179,7 +185,10 @@ final class TableFlows {
         List<Field> layout = TableColumns.keyedBy(fields.get(0), table, held.fields());
         List<Integer> places = fields.stream().map(layout::indexOf).toList();
         boolean fits = ownKeys.contains(fields.get(0))
-                && (fields.containsAll(ownKeys) || source.isReadOnce() || (source.isAlwaysIndexed(table) && fields.stream().anyMatch(field -> statistics.hasManyValues(table, field))))
+                && (fields.containsAll(ownKeys)
+                        || source.isReadOnce()
+                        || (source.isAlwaysIndexed(table)
+                                && fields.stream().anyMatch(field -> statistics.hasManyValues(table, field))))
                 && places.lastIndexOf(0) == 0
                 && (!isSorted || places.size() == 1 || places.indexOf(1) == 1);
         boolean nets = !TableColumns.isEdges(table) && !fields.containsAll(layout);

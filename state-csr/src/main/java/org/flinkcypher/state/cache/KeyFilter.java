@@ -10,13 +10,7 @@ public final class KeyFilter {
     /** So many cache misses can overlap. */
     private static final int READ_AHEAD = 64;
 
-    private static final int WORDS_IN_CACHE = 1 << 13;
-
     private final long[] words;
-
-    /** The sum of all that was read ahead, without which the compiler would drop the reads. */
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
 
     public KeyFilter(int expectedKeys) {
         words = new long[expectedKeys / KEYS_PER_WORD + 2];
@@ -27,17 +21,19 @@ public final class KeyFilter {
     }
 
     public boolean mayContain(long position) {
-        return holds(Hashes.mix(position)) != 0;
+        long hash = Hashes.mix(position);
+        return holds(hash, words[firstWord(hash)], words[firstWord(hash) + 1]) != 0;
     }
 
     /** Returns about how many of them were new. */
     public int addAll(long[] keys, int count) {
         int added = 0;
         long[] hashes = new long[Math.min(count, READ_AHEAD)];
+        long[] held = new long[2 * hashes.length];
         for (int from = 0; from < count; from += READ_AHEAD) {
-            int group = hashGroup(keys, from, count, hashes);
+            int group = readGroup(keys, from, count, hashes, held);
             for (int i = 0; i < group; i++) {
-                added += 1 - holds(hashes[i]);
+                added += 1 - holds(hashes[i], held[2 * i], held[2 * i + 1]);
                 set(hashes[i]);
             }
         }
@@ -49,11 +45,12 @@ public final class KeyFilter {
         int[] kept = new int[count];
         int size = 0;
         long[] hashes = new long[Math.min(count, READ_AHEAD)];
+        long[] held = new long[2 * hashes.length];
         for (int from = 0; from < count; from += READ_AHEAD) {
-            int group = hashGroup(keys, from, count, hashes);
+            int group = readGroup(keys, from, count, hashes, held);
             for (int i = 0; i < group; i++) {
                 kept[size] = from + i;
-                size += holds(hashes[i]);
+                size += holds(hashes[i], held[2 * i], held[2 * i + 1]);
             }
         }
         return Arrays.copyOf(kept, size);
@@ -74,24 +71,28 @@ public final class KeyFilter {
     }
 
     /** 1 or 0, without a branch. */
-    private int holds(long hash) {
-        int word = firstWord(hash);
-        long missing = (threeBits(hash) & ~words[word]) | (threeBits(hash >>> 18) & ~words[word + 1]);
-        return (int) (~(missing | -missing) >>> 63);
+    private static int holds(long hash, long first, long second) {
+        return isZero(missing(hash, first) | missing(hash >>> 18, second));
     }
 
-    /** Hashes the next keys, reads their words ahead, and returns their number. */
-    private int hashGroup(long[] keys, int from, int count, long[] hashes) {
+    private static long missing(long hash, long word) {
+        return threeBits(hash) & ~word;
+    }
+
+    private static int isZero(long bits) {
+        return (int) (~(bits | -bits) >>> 63);
+    }
+
+    /** Hashes the next keys, reads their words in a loop so short that its cache misses overlap, and returns their number. */
+    private int readGroup(long[] keys, int from, int count, long[] hashes, long[] held) {
         int group = Math.min(hashes.length, count - from);
         for (int i = 0; i < group; i++) {
             hashes[i] = Hashes.mix(keys[from + i]);
         }
-        if (words.length > WORDS_IN_CACHE) {
-            long sum = 0;
-            for (int i = 0; i < group; i++) {
-                sum += words[firstWord(hashes[i])];
-            }
-            touched += sum;
+        for (int i = 0; i < group; i++) {
+            int word = firstWord(hashes[i]);
+            held[2 * i] = words[word];
+            held[2 * i + 1] = words[word + 1];
         }
         return group;
     }
@@ -101,6 +102,6 @@ public final class KeyFilter {
     }
 
     private static long threeBits(long hash) {
-        return 1L << (hash & 63) | 1L << (hash >>> 6 & 63) | 1L << (hash >>> 12 & 63);
+        return 1L << hash | 1L << (hash >>> 6) | 1L << (hash >>> 12);
     }
 }

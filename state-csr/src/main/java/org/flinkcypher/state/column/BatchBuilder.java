@@ -80,9 +80,12 @@ public final class BatchBuilder {
     }
 
     /** Forgets the rows so far, and keeps their room. */
- public void clear() { Arrays.stream(columns).forEach(Column::clear); size = 0; }
+    public void clear() {
+        Arrays.stream(columns).forEach(column -> column.truncate(0));
+        size = 0;
+    }
 
- /** Returns the rows so far and starts afresh. */
+    /** Returns the rows so far and starts afresh. */
     public Batch build() {
         Batch batch = soFar();
         // A batch is usually followed by another of about its size.

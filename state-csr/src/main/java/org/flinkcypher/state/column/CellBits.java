@@ -75,8 +75,16 @@ final class CellBits {
     }
 
     void copy(int from, int to, long[] target, int at) {
-        for (int row = from; row < to; row++) {
-            target[at + row - from] = get(row);
+        int cell = offset + from * stride;
+        int end = at + to - from;
+        if (span == 2) {
+            for (int i = at; i < end; i++, cell += stride) {
+                target[i] = joined(cells, cell);
+            }
+        } else {
+            for (int i = at; i < end; i++, cell += stride) {
+                target[i] = base + cells[cell];
+            }
         }
     }
 

@@ -156,6 +156,15 @@ public final class Column {
         return isInCells() ? copyRange(0, size).bits : bits;
     }
 
+    /** Copies the bits of a range of rows into an array. */
+    public void copyBits(int from, int to, long[] target, int at) {
+        if (isInCells()) {
+            cells.copy(from, to, target, at);
+        } else {
+            System.arraycopy(bits, from, target, at, to - from);
+        }
+    }
+
     /** The same values in half the room, if they lie close together. Nothing can be appended to that form. */
     public Column narrowed() {
         CellBits packed =
@@ -261,11 +270,7 @@ public final class Column {
         }
         if (source.isPlain() && (source.commonTag == commonTag || size == 0)) {
             commonTag = source.commonTag;
-            if (source.isInCells()) {
-                source.cells.copy(from, to, bits, size);
-            } else {
-                System.arraycopy(source.bits, from, bits, size, to - from);
-            }
+            source.copyBits(from, to, bits, size);
             size += to - from;
             return;
         }
@@ -274,10 +279,15 @@ public final class Column {
         }
     }
 
-    /** Empties a column that has not been handed on, and keeps its room. */
- void clear() { size = 0; commonTag = INTEGER; Arrays.fill(objects, null); }
+    /** Shortens a column that has not been handed on, and keeps its room. */
+    public void truncate(int rows) {
+        if (rows < objects.length) {
+            Arrays.fill(objects, rows, objects.length, null);
+        }
+        size = rows;
+    }
 
- /** Appends the given rows of {@code source}. */
+    /** Appends the given rows of {@code source}. */
     public void addRows(Column source, int[] rows, int count) {
         if (size + count > bits.length) {
             grow(size + count);

@@ -1,5 +1,6 @@
 package org.flinkcypher.state.csr;
 
+import java.util.Arrays;
 import org.flinkcypher.state.column.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -155,9 +156,13 @@ public final class CsrCursor {
         return weights == null ? 1 : weights.bits(index);
     }
 
-    /** False only if all rows of the current run have the weight 1. */
-    public boolean isWeighted() {
-        return weights != null;
+    /** The same for a range of them. */
+    public void copyWeights(int from, int to, long[] target, int at) {
+        if (weights == null) {
+            Arrays.fill(target, at, at + to - from, 1);
+        } else {
+            weights.copyBits(from, to, target, at);
+        }
     }
 
     private @Nullable PageList start(long key) {

@@ -38,9 +38,10 @@ final class Page {
     PageLog log;
 
     /** An empty one, left by the page that this one replaces. */
- @Nullable PageLog spareLog;
+    @Nullable
+    PageLog spareLog;
 
- @Nullable
+    @Nullable
     KeyFilter filter;
 
     boolean recentlyUsed = true;

@@ -55,9 +55,16 @@ final class PageLog {
     }
 
     /** Makes it ready for another page. */
- void clear() { rows.clear(); Arrays.fill(newest, 0); previous.elementsCount = 0; saved = 0; objectBytes = 0; readingCost = 0; }
+    void clear() {
+        rows.clear();
+        Arrays.fill(newest, 0);
+        previous.elementsCount = 0;
+        saved = 0;
+        objectBytes = 0;
+        readingCost = 0;
+    }
 
- SortedRows all() {
+    SortedRows all() {
         return sorted(rows.soFar());
     }
 

@@ -151,7 +151,8 @@ final class PageWriter {
             first = Math.min(number, neighbour);
             count = 2;
         }
-        Page old = list.get(first); PageLog log = list.get(number).log;
+        Page old = list.get(first);
+        PageLog log = list.get(number).log;
         for (int i = first; i < first + count; i++) {
             pages.discard(list.get(i));
         }
@@ -159,9 +160,11 @@ final class PageWriter {
             pages.dropList(old.shard);
         } else {
             list.replace(first, count, split(old, rows));
- if (log != null && !pages.cache.isBounded()) {
- // A log lives long enough to be copied by the collector, which a used one has behind it.
- log.clear(); list.get(first).spareLog = log; }
+            if (log != null && !pages.cache.isBounded()) {
+                // A log lives long enough to be copied by the collector, which a used one has behind it.
+                log.clear();
+                list.get(first).spareLog = log;
+            }
         }
     }
 

@@ -147,7 +147,8 @@ final class Pages implements PageCache.Evictor {
         }
         if (page.gapped == null || page.baseStored) {
             if (page.log == null) {
-                page.log = page.spareLog != null ? page.spareLog : new PageLog(width); page.spareLog = null;
+                page.log = page.spareLog != null ? page.spareLog : new PageLog(width);
+                page.spareLog = null;
             }
             page.log.add(position, columns, row, weight);
         }

@@ -3,6 +3,7 @@ package org.flinkcypher.state.index;
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongIntHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import org.flinkcypher.state.column.Batch;
@@ -15,9 +16,13 @@ import org.flinkcypher.state.page.RowBuffer;
  */
 final class ChangeLookup {
     static final int NONE = -1;
+    private static final int SEEN_WORDS = 1 << 10;
 
     private final boolean withFirstColumn;
     private LongIntHashMap newest = new LongIntHashMap();
+
+    /** A bit for some bits of each hash key. Most keys have no change, which this tells from the processor's cache. */
+    private long[] seen = {};
 
     // For each entry: the one before it under the same hash key, and its batch.
     private final IntArrayList previous = new IntArrayList();
@@ -51,13 +56,15 @@ final class ChangeLookup {
             previous.elementsCount = 0;
             batchOf.elementsCount = 0;
             batches.clear();
+            Arrays.fill(seen, 0);
             takenThrough = Long.MIN_VALUE;
         }
     }
 
     /** The newest entry that may be of this key and first column. */
     int newest(long key, long firstColumn) {
-        return newest.getOrDefault(hashKey(key, firstColumn), NONE);
+        long hash = hashKey(key, firstColumn);
+        return seen.length == 0 || (seen[wordOf(hash)] & 1L << hash) == 0 ? NONE : newest.getOrDefault(hash, NONE);
     }
 
     int previous(int entry) {
@@ -87,9 +94,11 @@ final class ChangeLookup {
     }
 
     private void take(Source source) {
+        seen = seen.length == 0 ? new long[SEEN_WORDS] : seen;
         long[] firstColumn = withFirstColumn ? source.rows().column(0).bits() : source.keys();
         for (int row = 0; row < source.rows().size(); row++) {
             long key = hashKey(source.keys()[row], firstColumn[row]);
+            seen[wordOf(key)] |= 1L << key;
             int slot = newest.indexOf(key);
             if (newest.indexExists(slot)) {
                 previous.add(newest.indexReplace(slot, previous.size()));
@@ -104,5 +113,9 @@ final class ChangeLookup {
 
     private long hashKey(long key, long firstColumn) {
         return withFirstColumn ? Hashes.combine(key, firstColumn) : key;
+    }
+
+    private static int wordOf(long hash) {
+        return (int) (hash >>> 6) & (SEEN_WORDS - 1);
     }
 }

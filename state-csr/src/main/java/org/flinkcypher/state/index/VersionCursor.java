@@ -111,8 +111,12 @@ public final class VersionCursor implements AutoCloseable {
         return place < 0 || hasBaseWeights ? base.weightAt(index) : weight;
     }
 
-    public boolean isWeighted() {
-        return (place >= 0 && !hasBaseWeights) || base.isWeighted();
+    public void copyWeights(int from, int to, long[] target, int at) {
+        if (place < 0 || hasBaseWeights) {
+            base.copyWeights(from, to, target, at);
+        } else {
+            target[at] = weight;
+        }
     }
 
     public boolean mayExceed(int count) {

@@ -73,8 +73,11 @@ public final class KeyColumns implements Serializable {
     /** Whether a cell is surely its own key, as most are: it can be no number, no word for a missing value and no total. */
     boolean isPlainText(String cell) {
         int digit = cell.length() - 1;
- while (digit > 0 && !Character.isDigit(cell.charAt(digit))) { digit--; }
- return !declaredIntegers && digit > 0 && Character.isLetter(cell.charAt(0)); }
+        while (digit > 0 && !Character.isDigit(cell.charAt(digit))) {
+            digit--;
+        }
+        return !declaredIntegers && digit > 0 && Character.isLetter(cell.charAt(0));
+    }
 
     boolean mayHold(String cell) {
         return !declaredIntegers
