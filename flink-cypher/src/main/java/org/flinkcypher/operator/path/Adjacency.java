@@ -1,15 +1,20 @@
 package org.flinkcypher.operator.path;
 
 import java.util.Arrays;
+import org.flinkcypher.state.column.ReadAhead;
 
 /**
  * The edges of each node in one direction, as a CSR with slack: a node's run moves to the end of the array when it is
  * full, and the array is packed again when most of it is unused.
  */
 final class Adjacency {
-    private int[] starts = {};
-    private int[] degrees = {};
-    private int[] capacities = {};
+    private static final int START = 0;
+    private static final int DEGREE = 1;
+    private static final int CAPACITY = 2;
+    private static final int FIELDS = 3;
+
+    /** Those three numbers of each node's run, side by side, since they are read together. */
+    private int[] runs = {};
 
     /** A neighbour in the high half and an edge in the low one. */
     private long[] entries = {};
@@ -21,15 +26,15 @@ final class Adjacency {
     private int live;
 
     int start(int node) {
-        return starts[node];
+        return runs[node * FIELDS + START];
     }
 
     int end(int node) {
-        return starts[node] + degrees[node];
+        return runs[node * FIELDS + START] + runs[node * FIELDS + DEGREE];
     }
 
     int degree(int node) {
-        return degrees[node];
+        return runs[node * FIELDS + DEGREE];
     }
 
     int neighbour(int index) {
@@ -41,11 +46,8 @@ final class Adjacency {
     }
 
     void reserve(int nodes, int edges) {
-        if (nodes > starts.length) {
-            int length = Math.max(nodes, starts.length + starts.length / 2);
-            starts = Arrays.copyOf(starts, length);
-            degrees = Arrays.copyOf(degrees, length);
-            capacities = Arrays.copyOf(capacities, length);
+        if (nodes > nodeBound()) {
+            runs = Arrays.copyOf(runs, Math.multiplyExact(FIELDS, Math.max(nodes, nodeBound() + nodeBound() / 2)));
         }
         if (edges > offsets.length) {
             offsets = Arrays.copyOf(offsets, Math.max(edges, offsets.length + offsets.length / 2));
@@ -54,9 +56,9 @@ final class Adjacency {
 
     /** Fills an empty adjacency, without slack, with the edges from 0 up to {@code count}. */
     void load(int[] nodes, int[] neighbours, int count) {
-        Arrays.fill(capacities, 0);
+        Arrays.fill(runs, 0);
         for (int edge = 0; edge < count; edge++) {
-            capacities[nodes[edge]]++;
+            runs[nodes[edge] * FIELDS + CAPACITY]++;
         }
         layOut(count);
         for (int edge = 0; edge < count; edge++) {
@@ -65,50 +67,78 @@ final class Adjacency {
     }
 
     void add(int node, int neighbour, int edge) {
-        if (degrees[node] == capacities[node]) {
-            relocate(node, Math.max(1, 2 * degrees[node]));
+        if (runs[node * FIELDS + DEGREE] == runs[node * FIELDS + CAPACITY]) {
+            relocate(node, Math.max(1, 2 * runs[node * FIELDS + DEGREE]));
         }
-        offsets[edge] = degrees[node]++;
-        entries[starts[node] + offsets[edge]] = (long) neighbour << 32 | edge;
+        offsets[edge] = runs[node * FIELDS + DEGREE]++;
+        entries[runs[node * FIELDS + START] + offsets[edge]] = (long) neighbour << 32 | edge;
         live++;
     }
 
     void remove(int node, int edge) {
-        long last = entries[starts[node] + --degrees[node]];
-        entries[starts[node] + offsets[edge]] = last;
+        long last = entries[runs[node * FIELDS + START] + --runs[node * FIELDS + DEGREE]];
+        entries[runs[node * FIELDS + START] + offsets[edge]] = last;
         offsets[(int) last] = offsets[edge];
         live--;
     }
 
+    /** Names the memory that says where a node's run is. The node may be none. */
+    void touchNode(int node, ReadAhead ahead) {
+        if (node != PathGraph.NONE) {
+            ahead.add(runs, node * FIELDS + DEGREE);
+        }
+    }
+
+    /** Names the memory that adding an edge to a node will change, or removing the given one. */
+    void touchRun(int node, int edge, ReadAhead ahead) {
+        if (node != PathGraph.NONE && runs[node * FIELDS + DEGREE] > 0) {
+            ahead.add(entries, end(node) - 1);
+        }
+        if (edge != PathGraph.NONE) {
+            ahead.add(offsets, edge);
+        }
+    }
+
     private void relocate(int node, int capacity) {
-        if (used + capacity > entries.length && used > 3L * live + starts.length) {
+        if (used + capacity > entries.length && used > 3L * live + nodeBound()) {
             pack();
         }
         if (used + capacity > entries.length) {
             entries = Arrays.copyOf(entries, Math.addExact(used + capacity, used / 2));
         }
-        System.arraycopy(entries, starts[node], entries, used, degrees[node]);
-        starts[node] = used;
-        capacities[node] = capacity;
+        System.arraycopy(entries, runs[node * FIELDS + START], entries, used, runs[node * FIELDS + DEGREE]);
+        runs[node * FIELDS + START] = used;
+        runs[node * FIELDS + CAPACITY] = capacity;
         used += capacity;
     }
 
     private void pack() {
         long[] oldEntries = entries;
-        int[] oldStarts = starts.clone();
-        capacities = degrees.clone();
+        int[] oldRuns = runs.clone();
+        for (int node = 0; node < nodeBound(); node++) {
+            runs[node * FIELDS + CAPACITY] = runs[node * FIELDS + DEGREE];
+        }
         layOut(live);
-        for (int node = 0; node < starts.length; node++) {
-            System.arraycopy(oldEntries, oldStarts[node], entries, starts[node], degrees[node]);
+        for (int node = 0; node < nodeBound(); node++) {
+            System.arraycopy(
+                    oldEntries,
+                    oldRuns[node * FIELDS + START],
+                    entries,
+                    runs[node * FIELDS + START],
+                    runs[node * FIELDS + DEGREE]);
         }
     }
 
     private void layOut(int size) {
         entries = new long[size];
         used = 0;
-        for (int node = 0; node < starts.length; node++) {
-            starts[node] = used;
-            used += capacities[node];
+        for (int node = 0; node < nodeBound(); node++) {
+            runs[node * FIELDS + START] = used;
+            used += runs[node * FIELDS + CAPACITY];
         }
+    }
+
+    private int nodeBound() {
+        return runs.length / FIELDS;
     }
 }

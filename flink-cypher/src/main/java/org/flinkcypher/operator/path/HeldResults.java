@@ -2,6 +2,7 @@ package org.flinkcypher.operator.path;
 
 import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.LongArrayList;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Holds what a search finds until it is known to end within its limit. Past a bound it only notes that there was more. */
@@ -18,13 +19,14 @@ final class HeldResults implements Search.Found {
         numbers.elementsCount = 0;
     }
 
-    /** Null if they take more numbers than this. */
+    /** These and some earlier ones, or null if they take more numbers than this. */
     @Nullable
-    HeldResults copyIfAtMost(long size) {
-        if (!isComplete() || numbers.size() > size) {
+    HeldResults copyIfAtMost(long size, HeldResults earlier) {
+        if (!isComplete() || (long) numbers.size() + earlier.numbers.size() > size) {
             return null;
         }
         HeldResults copy = new HeldResults();
+        copy.numbers.addAll(earlier.numbers);
         copy.numbers.addAll(numbers);
         return copy;
     }
@@ -52,6 +54,12 @@ final class HeldResults implements Search.Found {
     }
 
     void passOn(Search.Found found) {
+        passOn(found, unused -> true);
+    }
+
+    /** Leaves out the paths that are not wanted, and returns those. */
+    HeldResults passOn(Search.Found found, Predicate<IntArrayList> isWanted) {
+        HeldResults others = new HeldResults();
         long[] held = numbers.buffer;
         int at = 0;
         while (at < numbers.size()) {
@@ -64,8 +72,9 @@ final class HeldResults implements Search.Found {
                 while (path.size() < length) {
                     path.add((int) held[at++]);
                 }
-                found.path(path);
+                (isWanted.test(path) ? found : others).path(path);
             }
         }
+        return others;
     }
 }

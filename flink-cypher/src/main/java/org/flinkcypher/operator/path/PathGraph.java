@@ -8,6 +8,7 @@ import java.util.List;
 import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.state.column.Column;
 import org.flinkcypher.state.column.Netting;
+import org.flinkcypher.state.column.ReadAhead;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,13 @@ public final class PathGraph {
     private static final int RELATIONSHIP = 3;
     private static final int NODE = 4;
     private static final int WIDTH = 5;
+    private static final int GROUP = 32;
 
     private final Adjacency out = new Adjacency();
     private final Adjacency in = new Adjacency();
 
-    private final LongIntHashMap nodesById = new LongIntHashMap();
+    private final Numbers nodesById = new Numbers();
+    private final ReadAhead ahead = new ReadAhead();
     private final IntStack freeNodes = new IntStack();
     private long[] nodeIds = {};
     private int nodeCount;
@@ -42,7 +45,16 @@ public final class PathGraph {
     private int edgeCount;
 
     /** Edges by relationship id: those that lead to a higher node, and the others. Made at the first deletion. */
-    private LongIntHashMap @Nullable [] edgesById;
+    private Numbers @Nullable [] edgesById;
+
+    private static final class Numbers extends LongIntHashMap {
+        void touch(long id, ReadAhead ahead) {
+            // The table keeps 0 apart.
+            int slot = id == 0 ? 0 : hashKey(id) & mask;
+            ahead.add(keys, slot);
+            ahead.add(values, slot);
+        }
+    }
 
     PathGraph() {}
 
@@ -116,20 +128,21 @@ public final class PathGraph {
         boolean loading = edgeCount == 0;
         int rows = 0;
         for (Batch batch : changes) {
-            for (int row = 0; row < batch.size(); row++) {
-                if (batch.weight(row) < 0) {
-                    remove(batch, row);
-                } else {
-                    rows++;
-                }
+            Batch leaving = batch.whereSign(-1);
+            rows += batch.size() - leaving.size();
+            for (int row = 0; row < leaving.size(); row++) {
+                readAhead(leaving, row);
+                remove(leaving, row);
             }
         }
         reserveEdges(edgeCount + Math.max(0, rows - freeEdges.size()));
         for (Batch batch : changes) {
-            for (int row = 0; row < batch.size(); row++) {
-                if (batch.weight(row) > 0) {
-                    add(batch, row, !loading);
+            Batch coming = batch.whereSign(1);
+            for (int row = 0; row < coming.size(); row++) {
+                if (!loading) {
+                    readAhead(coming, row);
                 }
+                add(coming, row, !loading);
             }
         }
         if (loading) {
@@ -138,6 +151,39 @@ public final class PathGraph {
             out.load(sources, targets, edgeCount);
             in.load(targets, sources, edgeCount);
         }
+    }
+
+    /** Call it for each row in turn. It reads what a group of changes will, a step at a time, so that their cache misses overlap. */
+    private void readAhead(Batch batch, int first) {
+        if (first % GROUP != 0) {
+            return;
+        }
+        int count = Math.min(GROUP, batch.size() - first);
+        for (int i = 0; i < count; i++) {
+            nodesById.touch(batch.column(FROM).bits(first + i), ahead);
+            nodesById.touch(batch.column(TO).bits(first + i), ahead);
+        }
+        ahead.read();
+        int[] from = new int[count];
+        int[] to = new int[count];
+        for (int i = 0; i < count; i++) {
+            from[i] = node(batch.column(FROM).bits(first + i));
+            to[i] = node(batch.column(TO).bits(first + i));
+            out.touchNode(from[i], ahead);
+            in.touchNode(to[i], ahead);
+            if (edgesById != null) {
+                edgesById(from[i], to[i]).touch(batch.column(ID).bits(first + i), ahead);
+            }
+        }
+        ahead.read();
+        for (int i = 0; i < count; i++) {
+            int edge = edgesById == null
+                    ? NONE
+                    : edgesById(from[i], to[i]).getOrDefault(batch.column(ID).bits(first + i), NONE);
+            out.touchRun(from[i], edge, ahead);
+            in.touchRun(to[i], edge, ahead);
+        }
+        ahead.read();
     }
 
     private void add(Batch batch, int row, boolean link) {
@@ -182,9 +228,9 @@ public final class PathGraph {
         }
     }
 
-    private LongIntHashMap edgesById(int source, int target) {
+    private Numbers edgesById(int source, int target) {
         if (edgesById == null) {
-            edgesById = new LongIntHashMap[] {new LongIntHashMap(), new LongIntHashMap()};
+            edgesById = new Numbers[] {new Numbers(), new Numbers()};
             for (int edge = 0; edge < edgeCount; edge++) {
                 edgesById[sources[edge] < targets[edge] ? 0 : 1].put(relationshipIds[edge], edge);
             }

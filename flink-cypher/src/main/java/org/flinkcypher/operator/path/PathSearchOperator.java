@@ -157,7 +157,7 @@ final class PathSearchOperator implements Operator {
             if (search(start.row(), start.weight(), choice, rows)) {
                 SearchFootprint footprint = searcher.footprint(start);
                 footprints.add(footprint);
-                start.setResults(searcher.worthKeeping(footprint));
+                searcher.keepResults(footprint, choice);
             } else {
                 postponed.add(start);
             }

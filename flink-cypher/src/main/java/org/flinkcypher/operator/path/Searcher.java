@@ -2,7 +2,6 @@ package org.flinkcypher.operator.path;
 
 import java.util.List;
 import org.flinkcypher.operator.OperatorContext;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the search that a spec asks for, one start row at a time. */
 final class Searcher {
@@ -64,14 +63,18 @@ final class Searcher {
             replay(start.row(), -start.weight(), choice, rows);
         } else {
             begin(start.row(), -start.weight(), choice, rows);
-            kept.passOn(rows);
+            start.setResults(kept.passOn(rows, edges -> choice.includes(edges, edges.size(), graph)));
         }
     }
 
-    /** The results of the last search, if keeping them takes no more room than its footprint. Trails are replaced one by one instead. */
-    @Nullable
-    HeldResults worthKeeping(SearchFootprint footprint) {
-        return spec.mode() == PathSearchSpec.Mode.TRAILS ? null : held.copyIfAtMost(footprint.size());
+    /** Keeps the results of a start that has just been searched, if they take no more room than its footprint. */
+    void keepResults(SearchFootprint footprint, TrailChoice choice) {
+        // Some of them can be withdrawn only if they name their edges.
+        boolean canKeep = spec.mode() != PathSearchSpec.Mode.TRAILS || (spec.needsPath() && spec.automaton() == null);
+        HeldResults standing = choice.takesOne() ? footprint.start().results() : new HeldResults();
+        footprint
+                .start()
+                .setResults(canKeep && standing != null ? held.copyIfAtMost(footprint.size(), standing) : null);
     }
 
     /** The footprint of the last search, which was for this start. */

@@ -19,6 +19,9 @@ public final class ReadAhead {
     private final int[] firstCells = new int[MOST_PLACES];
     private final int[] lastCells = new int[MOST_PLACES];
     private int cells;
+    private final int[][] intArrays = new int[MOST_PLACES][];
+    private final int[] intIndexes = new int[MOST_PLACES];
+    private int ints;
 
     /** The sum of all that was read, without which the compiler would drop the reads. */
     @SuppressWarnings("UnusedVariable")
@@ -36,6 +39,14 @@ public final class ReadAhead {
         arrays[elements] = array;
         indexes[elements] = index;
         if (++elements == MOST_PLACES) {
+            read();
+        }
+    }
+
+    public void add(int[] array, int index) {
+        intArrays[ints] = array;
+        intIndexes[ints] = index;
+        if (++ints == MOST_PLACES) {
             read();
         }
     }
@@ -70,7 +81,11 @@ public final class ReadAhead {
         for (int i = 0; i < values; i++) {
             sum += columns[i].bits(rows[i]);
         }
+        for (int i = 0; i < ints; i++) {
+            sum += intArrays[i][intIndexes[i]];
+        }
         touched += sum;
+        ints = 0;
         elements = 0;
         cells = 0;
         values = 0;
