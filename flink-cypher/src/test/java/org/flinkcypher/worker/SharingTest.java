@@ -48,6 +48,23 @@ class SharingTest {
     }
 
     @Test
+    void aDirectionThatNoHopReadsHasNoIndex() {
+        Dataflow dataflow = plan(nodes(1, true), List.of("MATCH (a {v: 1})-[e:E]->(b) RETURN a, b"));
+        assertThat(dataflow.labels())
+                .filteredOn(label -> label.state().contains("edges as CSR"))
+                .extracting(Dataflow.Label::name)
+                .containsExactly("EndCheck", "Index");
+    }
+
+    @Test
+    void rowsThatCannotMergeHaveNoIndexOfTheirOwn() {
+        assertThat(plan(nodes(1, true), List.of("MATCH ()-[e:E]->(b {v: 1}) RETURN b, id(e)"))
+                        .labels())
+                .filteredOn(label -> label.state().contains("edges as CSR"))
+                .hasSize(2);
+    }
+
+    @Test
     void anUndirectedHopReadsTheSameTwo() {
         assertThat(plan(nodes(1, true), List.of("MATCH (a {v: 1})-[e:E]-(b) RETURN e.v, b.v"))
                         .explain()

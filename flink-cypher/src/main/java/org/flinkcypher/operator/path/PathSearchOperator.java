@@ -124,6 +124,8 @@ final class PathSearchOperator implements Operator {
             graph.apply(edges.stream().map(Batch::negated).toList());
             waiting.forEach(start -> searcher.replay(start.row(), -start.weight(), replaced.others(), netted));
             graph.apply(edges);
+            // The new edges now have other numbers than those by which kept results name them.
+            starts.values().forEach(start -> start.setResults(null));
         }
         unsearched.addAll(waiting);
     }

@@ -9,7 +9,7 @@ final class Start {
     private long weight;
     private @Nullable SearchFootprint footprint;
 
-    /** Its results, if they are few. The edges that they name stay as they are while the footprint stands. */
+    /** Its results that stand in the output, if they are few. The edges that they name have not changed since. */
     private @Nullable HeldResults results;
 
     Start(List<Object> row) {

@@ -54,16 +54,7 @@ class PathSearchOperatorTest {
             Operator operator = spec.create(context);
             Map<Long, List<List<Object>>> present = new HashMap<>();
             for (int snapshot = 0; snapshot < 10; snapshot++) {
-                for (int i = snapshot == 0 ? relationships : random.nextInt(3); i > 0; i--) {
-                    long id = random.nextLong(relationships);
-                    present.getOrDefault(id, List.of()).forEach(edge -> edges.change(edge, -1));
-                    present.put(id, random.nextInt(4) == 0 ? List.of() : randomEdges(id, nodes, spec.undirected()));
-                    present.get(id).forEach(edge -> edges.change(edge, 1));
-                }
-                for (int i = snapshot == 0 ? 5 : random.nextInt(2); i > 0; i--) {
-                    List<Object> start = row(randomId(nodes), randomId(nodes));
-                    starts.change(start, starts.rows.containsKey(start) ? -1 : 1);
-                }
+                changeAtRandom(present, nodes, relationships, spec.undirected());
                 snapshot(operator);
                 assertThat(context.errors).isEmpty();
                 assertThat(context.rows)
@@ -75,6 +66,48 @@ class PathSearchOperatorTest {
             edges.removeAll();
             snapshot(operator);
             assertThat(context.rows).isEmpty();
+        }
+    }
+
+    @Test
+    void isExactAgainAfterSomeStartsHaveFailed() {
+        PathSearchSpec spec =
+                new PathSearchSpec(Mode.TRAILS, 1, Length.UNBOUNDED, false, true, 2, true, null, null, null, null);
+        int recoveries = 0;
+        for (int seed = 0; seed < 2000; seed++) {
+            random.setSeed(seed);
+            RecordingContext context = new RecordingContext(true, true);
+            Operator operator = new PathSearchOperator(spec, context, new PathGraph(), 20);
+            Map<Long, List<List<Object>>> present = new HashMap<>();
+            for (int snapshot = 0; snapshot < 20; snapshot++) {
+                boolean wasFailing = !context.errors.isEmpty();
+                changeAtRandom(present, 9, 14, false);
+                snapshot(operator);
+                if (context.errors.isEmpty()) {
+                    assertThat(context.rows).as("seed %d", seed).isEqualTo(naive(spec));
+                    recoveries += wasFailing ? 1 : 0;
+                }
+            }
+            starts.removeAll();
+            edges.removeAll();
+            snapshot(operator);
+        }
+        assertThat(recoveries).isGreaterThan(100);
+    }
+
+    /** @param present the edges of each relationship, and empty for the first snapshot */
+    private void changeAtRandom(
+            Map<Long, List<List<Object>>> present, int nodes, int relationships, boolean undirected) {
+        boolean isFirst = present.isEmpty();
+        for (int i = isFirst ? relationships : random.nextInt(3); i > 0; i--) {
+            long id = random.nextLong(relationships);
+            present.getOrDefault(id, List.of()).forEach(edge -> edges.change(edge, -1));
+            present.put(id, random.nextInt(4) == 0 ? List.of() : randomEdges(id, nodes, undirected));
+            present.get(id).forEach(edge -> edges.change(edge, 1));
+        }
+        for (int i = isFirst ? 5 : random.nextInt(2); i > 0; i--) {
+            List<Object> start = row(randomId(nodes), randomId(nodes));
+            starts.change(start, starts.rows.containsKey(start) ? -1 : 1);
         }
     }
 
