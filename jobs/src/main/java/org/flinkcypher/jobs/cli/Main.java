@@ -70,7 +70,14 @@ public final class Main {
         // Standard output carries results only, whatever a library prints.
         PrintStream stdout = System.out;
         System.setOut(System.err);
-        int status = run(console, arguments);
+        int status;
+        try {
+            status = run(console, arguments);
+        } catch (OutOfMemoryError whileReporting) {
+            // Flink's threads would keep the process alive.
+            status = Failure.WHILE_RUNNING;
+        }
+
         System.setOut(stdout);
         if (status != Failure.NONE || !JobHost.isUnderFlinkClient()) {
             System.exit(status);

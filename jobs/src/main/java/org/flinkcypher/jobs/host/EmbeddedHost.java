@@ -19,6 +19,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.flinkcypher.cluster.Causes;
 import org.flinkcypher.graph.change.QueryStatus;
 import org.flinkcypher.jobs.host.embedded.EmbeddedCluster;
 import org.flinkcypher.jobs.output.Destination;
@@ -127,7 +128,8 @@ final class EmbeddedHost extends JobHost {
         } catch (InterruptedException e) {
             stop(job, end, e);
         } catch (ExecutionException | OutOfMemoryError e) {
-            outOfMemory = e instanceof OutOfMemoryError;
+            outOfMemory = e instanceof OutOfMemoryError
+                    || (console.isOfProcess() && Causes.of(e).stream().anyMatch(OutOfMemoryError.class::isInstance));
             noteLatestCheckpoint(job);
             throw e;
         }
@@ -141,6 +143,9 @@ final class EmbeddedHost extends JobHost {
                 return;
             } catch (TimeoutException e) {
                 heap.check();
+                if (console.isOfProcess() && isOneSnapshot() && heap.hasRunOut()) {
+                    throw new OutOfMemoryError("Java heap space");
+                }
                 notices.lateSoFar(intake.count(Notices.LATE_CHANGES), System.nanoTime());
                 notices.stalledFiles(intake.stalledFiles());
                 tellStatuses();
@@ -210,7 +215,8 @@ final class EmbeddedHost extends JobHost {
             console.tell(lastWords.strip());
         }
         try {
-            // With no heap left the cluster would take minutes to close.
+            // With no heap left the cluster would take minutes to close, and never would if the error has hit one of
+            // its threads.
             if (!outOfMemory) {
                 startedCluster().close();
             }

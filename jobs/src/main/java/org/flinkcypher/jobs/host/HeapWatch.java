@@ -2,6 +2,7 @@ package org.flinkcypher.jobs.host;
 
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.SoftReference;
 import java.time.Duration;
 
 /** Tells when the heap is as good as full: the JVM would go on collecting garbage for minutes before it said so. */
@@ -10,6 +11,9 @@ final class HeapWatch {
     private static final double MOST_TIME_COLLECTING = 0.9;
     private static final double FULL_HEAP = 0.7;
     private static final int LEAST_COLLECTIONS = 5;
+
+    /** The JVM clears this before it throws an {@link OutOfMemoryError}, in whichever thread. */
+    private final SoftReference<Object> canary = new SoftReference<>(new Object());
 
     private long windowStart = System.nanoTime();
     private Collecting before = Collecting.soFar();
@@ -24,6 +28,14 @@ final class HeapWatch {
             }
             return new Collecting(count, millis);
         }
+    }
+
+    /**
+     * Whether the heap has run out at some time. A thread of Flink's may have swallowed that error, and lost its work. Only for a
+     * job that keeps collecting garbage: after minutes without a collection this can be true in error.
+     */
+    boolean hasRunOut() {
+        return canary.get() == null;
     }
 
     void check() {
