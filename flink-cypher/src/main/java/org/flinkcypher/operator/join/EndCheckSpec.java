@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * When a node comes or goes, it replaces the rows of all its relationships.
  *
  * @param incidence names the state that it shares with the adjacency of this end. Null where nobody needs that, and it keeps the rows itself
+ * @param nodesChange whether this end's nodes can come and go, without which no rows need keeping
  */
 public record EndCheckSpec(@Nullable String incidence, int width, boolean implied, boolean nodesChange)
         implements OperatorSpec {

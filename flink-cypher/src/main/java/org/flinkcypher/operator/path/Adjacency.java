@@ -30,7 +30,7 @@ final class Adjacency {
     }
 
     int end(int node) {
-        return runs[node * FIELDS + START] + runs[node * FIELDS + DEGREE];
+        return start(node) + degree(node);
     }
 
     int degree(int node) {
@@ -67,17 +67,17 @@ final class Adjacency {
     }
 
     void add(int node, int neighbour, int edge) {
-        if (runs[node * FIELDS + DEGREE] == runs[node * FIELDS + CAPACITY]) {
-            relocate(node, Math.max(1, 2 * runs[node * FIELDS + DEGREE]));
+        if (degree(node) == runs[node * FIELDS + CAPACITY]) {
+            relocate(node, Math.max(1, 2 * degree(node)));
         }
         offsets[edge] = runs[node * FIELDS + DEGREE]++;
-        entries[runs[node * FIELDS + START] + offsets[edge]] = (long) neighbour << 32 | edge;
+        entries[start(node) + offsets[edge]] = (long) neighbour << 32 | edge;
         live++;
     }
 
     void remove(int node, int edge) {
-        long last = entries[runs[node * FIELDS + START] + --runs[node * FIELDS + DEGREE]];
-        entries[runs[node * FIELDS + START] + offsets[edge]] = last;
+        long last = entries[start(node) + --runs[node * FIELDS + DEGREE]];
+        entries[start(node) + offsets[edge]] = last;
         offsets[(int) last] = offsets[edge];
         live--;
     }
@@ -91,7 +91,7 @@ final class Adjacency {
 
     /** Names the memory that adding an edge to a node will change, or removing the given one. */
     void touchRun(int node, int edge, ReadAhead ahead) {
-        if (node != PathGraph.NONE && runs[node * FIELDS + DEGREE] > 0) {
+        if (node != PathGraph.NONE && degree(node) > 0) {
             ahead.add(entries, end(node) - 1);
         }
         if (edge != PathGraph.NONE) {
@@ -106,7 +106,7 @@ final class Adjacency {
         if (used + capacity > entries.length) {
             entries = Arrays.copyOf(entries, Math.addExact(used + capacity, used / 2));
         }
-        System.arraycopy(entries, runs[node * FIELDS + START], entries, used, runs[node * FIELDS + DEGREE]);
+        System.arraycopy(entries, start(node), entries, used, degree(node));
         runs[node * FIELDS + START] = used;
         runs[node * FIELDS + CAPACITY] = capacity;
         used += capacity;
@@ -116,16 +116,11 @@ final class Adjacency {
         long[] oldEntries = entries;
         int[] oldRuns = runs.clone();
         for (int node = 0; node < nodeBound(); node++) {
-            runs[node * FIELDS + CAPACITY] = runs[node * FIELDS + DEGREE];
+            runs[node * FIELDS + CAPACITY] = degree(node);
         }
         layOut(live);
         for (int node = 0; node < nodeBound(); node++) {
-            System.arraycopy(
-                    oldEntries,
-                    oldRuns[node * FIELDS + START],
-                    entries,
-                    runs[node * FIELDS + START],
-                    runs[node * FIELDS + DEGREE]);
+            System.arraycopy(oldEntries, oldRuns[node * FIELDS + START], entries, start(node), degree(node));
         }
     }
 

@@ -71,10 +71,9 @@ final class Searcher {
     void keepResults(SearchFootprint footprint, TrailChoice choice) {
         // Some of them can be withdrawn only if they name their edges.
         boolean canKeep = spec.mode() != PathSearchSpec.Mode.TRAILS || (spec.needsPath() && spec.automaton() == null);
-        HeldResults standing = choice.takesOne() ? footprint.start().results() : new HeldResults();
-        footprint
-                .start()
-                .setResults(canKeep && standing != null ? held.copyIfAtMost(footprint.size(), standing) : null);
+        Start start = footprint.start();
+        HeldResults standing = choice.takesOne() ? start.results() : new HeldResults();
+        start.setResults(canKeep && standing != null ? held.copyIfAtMost(footprint.size(), standing) : null);
     }
 
     /** The footprint of the last search, which was for this start. */

@@ -110,9 +110,9 @@ public final class InterleavedRows {
         setBits(width, row, weight);
     }
 
-    /** Sets the row that {@link #find} looks for. */
-    public void stage(Column[] source, int sourceRow, long weight) {
-        set(STAGED, source, sourceRow, weight);
+    /** Sets the row that {@link #find} looks for. Its weight is 1, since a retraction that finds its row needs no room for another. */
+    public void stage(Column[] source, int sourceRow) {
+        set(STAGED, source, sourceRow, 1);
     }
 
     /** The first of some sorted rows whose bits do not sort before those of the staged one. */

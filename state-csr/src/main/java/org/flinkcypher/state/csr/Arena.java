@@ -34,13 +34,12 @@ final class Arena {
         return used;
     }
 
-    void stage(Column[] source, int row, long weight) {
+    void stage(Column[] source, int row) {
         if (used == InterleavedRows.STAGED + 1) {
             // So that the columns are of this row's kinds, and not a mix of those with others.
-            rows = new InterleavedRows(
-                    new Batch(SortedRows.gather(source, new int[] {row}, 1), new long[] {weight}, 1));
+            rows = new InterleavedRows(new Batch(SortedRows.gather(source, new int[] {row}, 1), new long[] {1}, 1));
         }
-        rows.stage(source, row, weight);
+        rows.stage(source, row);
     }
 
     /** A run with room for one more row. Most keys that have a single row never get a second, so theirs has none. */
@@ -69,7 +68,7 @@ final class Arena {
      *
      * @param before how many of the run's rows stay before it
      */
-    long insert(long run, int before) {
+    long insert(long run, int before, long weight) {
         int length = Run.length(run);
         boolean moves = run == Run.NONE || length == ROOM[Run.sizeClass(run)];
         long longer = moves ? place(length + 1, run == Run.NONE ? 0 : Run.sizeClass(run) + 1) : Run.grown(run, 1);
@@ -80,6 +79,7 @@ final class Arena {
             vacate(run);
         }
         move(InterleavedRows.STAGED, target, 1);
+        rows.setWeight(target, weight);
         return longer;
     }
 

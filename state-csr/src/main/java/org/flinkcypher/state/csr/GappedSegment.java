@@ -136,10 +136,10 @@ final class GappedSegment {
         if (weight == 0) {
             return;
         }
-        arena.stage(source, row, weight);
+        arena.stage(source, row);
         int slot = directory.indexOf(position);
         if (!directory.indexExists(slot)) {
-            directory.indexInsert(slot, position, insert(Run.NONE, 0));
+            directory.indexInsert(slot, position, insert(Run.NONE, 0, weight));
             return;
         }
         long run = directory.indexGet(slot);
@@ -207,7 +207,7 @@ final class GappedSegment {
             place = RowOrder.firstNotBefore(columns(), place, Run.end(run), source, row);
             twin = RowOrder.twin(columns(), place, Run.end(run), source, row);
         }
-        return twin >= 0 ? reweigh(run, twin, weight) : insert(run, place - Run.start(run));
+        return twin >= 0 ? reweigh(run, twin, weight) : insert(run, place - Run.start(run), weight);
     }
 
     private long addToHub(long position, Column[] source, int row, long weight) {
@@ -261,9 +261,9 @@ final class GappedSegment {
         return RowOrder.twin(columns(), place, Run.end(run), source, row) >= 0;
     }
 
-    private long insert(long run, int before) {
+    private long insert(long run, int before, long weight) {
         count(InterleavedRows.STAGED, 1);
-        return arena.insert(run, before);
+        return arena.insert(run, before, weight);
     }
 
     private long reweigh(long run, int row, long weight) {

@@ -161,7 +161,7 @@ final class PageWriter {
         } else {
             list.replace(first, count, split(old, rows));
             if (log != null && !pages.cache.isBounded()) {
-                // A log lives long enough to be copied by the collector, which a used one has behind it.
+                // The collector would have to copy a new log to the old generation, where this one is already.
                 log.clear();
                 list.get(first).spareLog = log;
             }

@@ -25,7 +25,7 @@ class InterleavedRowsTest {
             for (int size = 0; size < 30; size++) {
                 Batch added = anyRow(random, width, size);
                 rows.resize(size + 2);
-                rows.stage(added.columns(), 0, added.weight(0));
+                rows.stage(added.columns(), 0);
                 int place = rows.find(1, size + 1);
                 assertThat(place - 1L)
                         .as("seed %d", seed)
@@ -34,6 +34,7 @@ class InterleavedRowsTest {
                                 .count());
                 rows.move(place, place + 1, size + 1 - place);
                 rows.move(InterleavedRows.STAGED, place, 1);
+                rows.setWeight(place, added.weight(0));
                 expected.add(place - 1, added);
             }
             InterleavedRows copy = rows.copy();
