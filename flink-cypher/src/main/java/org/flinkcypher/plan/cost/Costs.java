@@ -1,4 +1,5 @@
 package org.flinkcypher.plan.cost;
+import org.flinkcypher.operator.path.PathSearchSpec;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
@@ -41,7 +42,9 @@ public final class Costs {
 
     private static final double SHUFFLED_STEP = 3000;
     /** A search of a replica starts over whenever a relationship that it has read changes. */
-    private static final double SEARCHES_AGAIN = 100;
+    private static final double SEARCHES_AGAIN = 400;
+
+private static final double READ = 0.5;
 
     private final Estimator estimator;
     private final boolean resident;
@@ -164,11 +167,10 @@ public final class Costs {
     }
 
     private double search(Node.Search search, Estimate starts, Estimate edges, Estimate output) {
-        double read = search.hasTarget()
-                ? starts.traffic() * Math.sqrt(edges.rows())
-                : output.traffic() * edges.rowsForEach(search.edge().from());
-        return output.traffic()
-                + read * (edges.changes() > 0 ? SEARCHES_AGAIN : 0.5)
+        // Each relationship that is read makes a trail, from either end. Other searches read many to keep one.
+Estimate read = search.hasTarget() ? starts.times(Math.sqrt(edges.rows()))
+ : output.times(search.mode() == PathSearchSpec.Mode.TRAILS ? 1 : edges.rowsForEach(search.edge().from()));
+return output.traffic() + READ * read.traffic() + (edges.changes() > 0 ? SEARCHES_AGAIN * read.rows() : 0)
                 + (search.shared() ? STEP : 3 * (INDEX * edges.traffic() + KEEP * edges.rows()));
     }
 }
