@@ -48,7 +48,9 @@ final class JoinEstimates {
                             one.owner(),
                             one.source()));
         }
-        double most = join.leftKeys().size() > 1 ? 1 / Math.sqrt(Math.max(1, left.rows() * right.rows())) : 1;
+        // A term of a delta plan has no rows, only changes.
+double probes = left.rows() > 0 ? left.rows() : left.changes();
+double most = join.leftKeys().size() > 1 ? 1 / Math.sqrt(Math.max(1, probes * right.rows())) : 1;
         return new Estimate(
                 left.rows() * right.rows() * Math.min(most, ofRows),
                 left.changes() * right.rows() * Math.min(most, ofLeftChanges)

@@ -1,4 +1,5 @@
 package org.flinkcypher.plan.match;
+import org.flinkcypher.plan.logical.Node;
 
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -36,7 +37,9 @@ final class GenericJoins {
     /** A node's own conditions go into the indexes of its hops if at most this share of the nodes meets them. */
     private static final double SELECTIVE = 0.5;
 
-    private final Matching matching;
+    private static final double RISK_OF_OPEN_PATHS = 30;
+
+private final Matching matching;
     private final Joins joins;
     private final List<List<Hop>> cores;
 
@@ -77,7 +80,15 @@ final class GenericJoins {
         });
     }
 
-    /** For a single snapshot, the ways to go on from a small part around a cycle. */
+    /** By how much a plan's cost counts more since it keeps the open paths of a cycle, which one new hub would square. */
+double risk(Part part) {
+  boolean keepsOpenPaths = cores.stream().anyMatch(core -> core.stream().allMatch(hop -> part.covers(hop.variable())
+        && matching.edges(hop).rows().estimate().changes() > 0))
+     && part.rows().plan().inputsFirst(known -> false).stream().noneMatch(plan -> plan.node() instanceof Node.Join join && join.timing() != JoinSpec.Timing.STANDING);
+  return keepsOpenPaths ? RISK_OF_OPEN_PATHS : 1;
+}
+
+/** For a single snapshot, the ways to go on from a small part around a cycle. */
     Stream<Part> from(Part start) {
         if (matching.target().continuous()
                 || start.covered().stream()

@@ -175,8 +175,7 @@ final class PlanCompiler {
             return union(plan, union, placedBy);
         } else if (node instanceof Node.LaterChanges) {
             Flow input = steps.arrange(flow(plan.input(), placedBy), read.of(plan));
-            int step = steps.add(new LaterChangesSpec(), List.of(Inlet.local(input)), stateless("LaterChanges", ""));
-            return new Flow(step, input.columns(), input.partitionedBy(), input.traits());
+            return new Flow(steps.laterChanges(input.step()), input.columns(), input.partitionedBy(), input.traits());
         } else if (node instanceof Node.Clock clock) {
             return new ClockCompiler(this, plan).clock(clock);
         } else if (node instanceof Node.TimedValue timed) {

@@ -1,4 +1,5 @@
 package org.flinkcypher.jobs.host.embedded;
+import java.util.concurrent.TimeUnit;
 
 import java.net.InetAddress;
 import java.net.URI;
@@ -43,7 +44,9 @@ public final class EmbeddedCluster {
     /** Parts of one process cannot lose each other, but a long collection or a laptop's sleep would look so. */
     private static final Duration HEARTBEAT_TIMEOUT = Duration.ofDays(30);
 
-    private final Configuration settings;
+    private static final long SECONDS_TO_CLOSE = 15;
+
+private final Configuration settings;
     private final String listener;
     /** Loading it is most of a start, so a second start keeps it. */
     private final RpcSystem rpc;
@@ -131,9 +134,8 @@ public final class EmbeddedCluster {
         return new SavepointStop(cluster, job, end, finite, reading).into(folder);
     }
 
-    public void close() {
-        try (rpc) {
-            cluster.closeAsync().join();
+    /** The job has ended, so a task that Flink has failed to stop is left to the end of the process. */
+public void close() { try (rpc) { cluster.closeAsync().copy().completeOnTimeout(null, SECONDS_TO_CLOSE, TimeUnit.SECONDS).join();
         } finally {
             MetricListeners.remove(listener);
         }
