@@ -83,6 +83,7 @@ class ShapesTest {
                 "MATCH (a§)«~*~¦~*0..~¦~*2..~¦~*..2~»(b§) RETURN «DISTINCT a.id, b.id¦a.id, count(DISTINCT b)¦max(b.v)»",
                 "MATCH (a)~q~(b)«~l*~¦~l*0..2~¦~l*2..~»(c)«¦~(d)¦~*..2~(d)¦~*~(a)» «¦WHERE all(r IN l WHERE ?r)» RETURN «DISTINCT ¦»q.id, c.id",
                 "MATCH (a), (b) WHERE «¦NOT »(a)«~*~¦~*2..~¦~*0..2~»(b§) RETURN a.id, b.id",
+"MATCH (a§)-[l«:R¦:R|S¦»*«1..2¦1..3¦1..4¦0..3¦2..4»]-«¦¦>»(b§) WHERE «true¦?a¦a.id < 3¦all(r IN l WHERE ?r)» RETURN «DISTINCT b.id¦count(DISTINCT b)»",
                 "MATCH p = (a)«~l*~¦~l*2..4~¦~l*0..3~»(«a¦b») WHERE «all(i IN range(0, size(l) - 2) WHERE l[i].t < l[i + 1].t)"
                         + "¦all(i IN range(1, size(l) - 1) WHERE l[i - 1].t <= l[i].t)¦none(n IN nodes(p) WHERE n.v = 1)"
                         + "¦all(r IN l WHERE r.v >= a.v)¦length(p) < 3¦size(l) <= 2» RETURN «p¦l¦a.id, length(p)¦[n IN nodes(p) | n.v]»",
@@ -217,7 +218,10 @@ class ShapesTest {
                 "MATCH (a§)~q~(b) WITH a, b, «b.v¦q.v + 1» AS x «¦WHERE x > 1» MATCH (b)~r~(c) «¦WHERE c.v = x» WITH a, c, x WHERE «?a¦x < c.v» RETURN a.id, x, count(*)",
                 "MATCH (a)~(b) WITH a, «count(*) AS n¦b, count(*) AS n» WHERE a.v = 1 AND n > 0 OPTIONAL MATCH (a)~(c) WITH * WHERE ?a AND ?c RETURN a.id, n, c.id",
                 "MATCH (a§)~(b) WITH a, b ORDER BY b.id WITH a, collect(«b¦DISTINCT b») AS l RETURN a.id, «size(l)¦l[0].id¦head(l).id¦[x IN l[..2] | x.id]», [x IN l WHERE «?x¦x.v > a.v¦x.v * 2 > 1» | x.id]",
-                "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.v) AS l RETURN a.id, size(«l¦l[1..3]»), [x IN l WHERE x > 1]");
+                "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.v) AS l RETURN a.id, size(«l¦l[1..3]»), [x IN l WHERE x > 1]",
+"MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l RETURN a.id, size([x IN l WHERE x «> 1¦IS NULL»])",
+"MATCH (a§) OPTIONAL MATCH (a)~(b) WITH «a,¦» collect(«¦DISTINCT »b.v) AS l RETURN reduce(s = 1, x IN l | «s + x¦x + s¦s + s»)«¦, size(l)»",
+"MATCH (a§) OPTIONAL MATCH (a)~r~(b) WITH a, collect(«b¦r¦DISTINCT b») AS l RETURN a.id, reduce(s = 0, x IN l | s + x.v)«¦, size(l[1..])»");
     }
 
     @Test

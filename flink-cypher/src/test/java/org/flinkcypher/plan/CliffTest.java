@@ -46,7 +46,8 @@ class CliffTest {
                         List.of(
                                 "MATCH ({flagged: true})-[:T*]->(b) RETURN count(DISTINCT b)",
                                 "MATCH (a)-[:T*1..]->(b) WITH a, b WHERE a.flagged WITH DISTINCT b RETURN count(*)"),
-                        List.of(
+                        List.of("MATCH ({flagged: true})-[:T*1..2]-(b) RETURN count(DISTINCT b)", "MATCH (b)-[:T*..2]-(a) WHERE a.flagged WITH DISTINCT b RETURN count(*)"),
+List.of(
                                 "CALL algo.components(['T']) YIELD size RETURN size, count(*)",
                                 "MATCH (a)-[:T*0..]-(b) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
                         List.of(

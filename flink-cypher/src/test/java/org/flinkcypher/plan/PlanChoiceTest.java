@@ -19,7 +19,11 @@ import org.junit.jupiter.api.Test;
 /** Plans in {@code watch} that must hold up whatever the first rows suggest. */
 class PlanChoiceTest {
     private static final GraphSchema GRAPH = new GraphSchema(List.of(nodes("N", 60_000, false), edges("E", "N", "N", 75_000)));
-    private static final String CLIQUE =
+    private static final GraphSchema OWNERS = new GraphSchema(List.of(
+                nodes("Person", 69_000, false), nodes("Company", 10_000, false), nodes("Account", -1, true),
+                new TableSchema("PersonOwns", TableSchema.Kind.RELATIONSHIPS, List.of("OWNS"), false, Map.of(), false, "Person", "Company", true, 60_000),
+                edges("OWNS", "Company", "Company", 13_000), edges("HOLDS", "Company", "Account", 21_000)));
+private static final String CLIQUE =
             "MATCH (a)-[:E]->(b)-[:E]->(c)-[:E]->(d), (a)-[:E]->(c), (a)-[:E]->(d), (b)-[:E]->(d) RETURN count(*)";
 
     @Test
@@ -34,7 +38,8 @@ class PlanChoiceTest {
 
     @Test
     void theTermsOfADeltaPlanShareTheStepsWithWhichTheyBegin() {
-        List<Step> steps = plan(CLIQUE, GRAPH, Samples.NONE).steps();
+String query = "MATCH (a)-[:E]->(b), (a)-[:E]->(c), (a)-[:E]->(d), (b)-[:E]->(c), (b)-[:E]->(d), (c)-[:E]->(d) RETURN count(*)";
+List<Step> steps = plan(query, GRAPH, Samples.NONE).steps();
 
 assertThat(steps).filteredOn(step -> step.spec() instanceof LaterChangesSpec)
  .anyMatch(step -> steps.get(step.inputs().get(0).step()).spec() instanceof JoinSpec join && join.kind() == JoinSpec.Kind.INTERSECT);
@@ -42,16 +47,19 @@ assertThat(steps).filteredOn(step -> step.spec() instanceof LaterChangesSpec)
 
     @Test
     void trailsAreSearchedFromTheFewerStartsEvenIfThoseChange() {
-        GraphSchema owners = new GraphSchema(List.of(
-                nodes("Person", 69_000, false), nodes("Company", 10_000, false), nodes("Account", -1, true),
-                new TableSchema("PersonOwns", TableSchema.Kind.RELATIONSHIPS, List.of("OWNS"), false, Map.of(), false, "Person", "Company", true, 10_000),
-                edges("OWNS", "Company", "Company", 13_000), edges("HOLDS", "Company", "Account", 21_000)));
+        
         String query = "MATCH (p:Person)-[os:OWNS*]->(:Company)-[:HOLDS]->(a:Account {flagged: true}) RETURN p, a, count(*)";
 
-        assertThat(explain(query, owners, endsWithAHubInEvery(Samples.ROWS))).contains("PathSearch ()<-[os:OWNS*1..]-(p)");
+        assertThat(explain(query, OWNERS, endsWithAHubInEvery(Samples.ROWS))).contains("PathSearch ()<-[os:OWNS*1..]-(p)");
     }
 
-    private static Samples endsWithAHubInEvery(int rows) {
+    @Test void endsAreReachedFromTheFewerStartsEvenIfEachHasManyFirstSteps() {
+String query = "MATCH (p:Person)-[:OWNS*]->(:Company)-[:HOLDS]->(a:Account {flagged: true}) RETURN a, count(DISTINCT p)";
+
+assertThat(explain(query, OWNERS, endsWithAHubInEvery(Samples.ROWS))).contains("Reach ()<-[:OWNS*1..]-(p)");
+}
+
+private static Samples endsWithAHubInEvery(int rows) {
         return (table, field) -> field.kind() == Field.Kind.PROPERTY
                 ? List.of()
                 : IntStream.range(0, Samples.ROWS).<Object>mapToObj(row -> row % rows == 0 ? 0 : row).toList();

@@ -93,7 +93,7 @@ private static final double READ = 0.5;
         } else if (node instanceof Node.Reach reach) {
             Estimate edges = estimator.of(plan.inputs().get(1));
             return SHUFFLED_STEP
-                    + (INDEX + PROBE * edges.rowsForEach(reach.edge().get(0))) * output.traffic();
+                    + (INDEX + PROBE * Math.max(1, Estimator.branching(edges, reach.edge().get(0), reach.edge().get(1)))) * output.traffic();
         } else if (node instanceof Node.Search search) {
             return search(search, input, estimator.of(plan.inputs().get(1)), output);
         }

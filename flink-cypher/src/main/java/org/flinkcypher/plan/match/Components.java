@@ -69,6 +69,7 @@ public final class Components {
                                 "of " + ExpressionText.of(types),
                                 ReachSpec.Mode.COMPONENTS,
                                 false,
+                                true,
                                 Integer.MAX_VALUE,
                                 label,
                                 edge,

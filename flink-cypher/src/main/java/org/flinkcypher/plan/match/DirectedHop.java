@@ -1,4 +1,7 @@
 package org.flinkcypher.plan.match;
+import java.util.stream.Stream;
+import java.util.Collections;
+import java.util.HashSet;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -146,7 +149,18 @@ record DirectedHop(
                 .containsAll(Expressions.variables(test.predicate()));
     }
 
-    boolean readsOrigin(Test test) {
+    /** Whether nothing reads any variable of the starts. */
+boolean startsAreAlike() {
+  Part after = arriving(from.rows(), test -> true);
+  Set<Variable> read = new HashSet<>(matching.demand().read());
+  after.pending().forEach(condition -> read.addAll(condition.variables()));
+  matching.conditions().forEach(condition -> read.addAll(Stream.ofNullable(condition.failure()).toList()));
+  read.addAll(matching.input().nesting().keyRows().outputs());
+  read.addAll(matching.likelyRead(after));
+  return !hasTarget() && Collections.disjoint(read, from.rows().plan().outputs());
+}
+
+boolean readsOrigin(Test test) {
         return Expressions.variables(test.predicate())
                 .contains(trail().conditions().origin());
     }

@@ -102,7 +102,7 @@ final class Reaching {
 
     private Part plan(Node.Found found, boolean findsLengths) {
         Rows edges = edges();
-        boolean several = findsLengths || !startsAreAlike();
+        boolean several = findsLengths || !walk.startsAreAlike();
         Rows starts = walk.from().rows();
         // A closed path begins with a step. Elsewhere the start may stand for itself, and is then dropped by a
         // condition.
@@ -112,8 +112,7 @@ final class Reaching {
         Node.Reach reach = new Node.Reach(
                 walk.details() + (findsLengths ? " distances" : several ? "" : " from all starts at once"),
                 findsLengths ? ReachSpec.Mode.DISTANCES : ReachSpec.Mode.REACHABLE,
-                several,
-                walk.length().max(),
+                several, !takesFirstStep, walk.length().max(),
                 label,
                 List.copyOf(edge),
                 shared);
@@ -137,21 +136,6 @@ final class Reaching {
             rows = rows.keeping(Sets.difference(rows.outputs(), Set.of(found.end(), label.search())));
         }
         return walk.arriving(VariableLength.withoutTrails(starts.with(rows), found), test -> true);
-    }
-
-    /** Whether nothing reads any variable of the starts. */
-    private boolean startsAreAlike() {
-        Matching matching = walk.matching();
-        Part after = walk.arriving(walk.from().rows(), test -> true);
-        Set<Variable> read = new HashSet<>(matching.demand().read());
-        after.pending().forEach(condition -> read.addAll(condition.variables()));
-        matching.conditions()
-                .forEach(condition ->
-                        read.addAll(Stream.ofNullable(condition.failure()).toList()));
-        read.addAll(matching.input().nesting().keyRows().outputs());
-        read.addAll(matching.likelyRead(after));
-        return !walk.hasTarget()
-                && Collections.disjoint(read, walk.from().rows().plan().outputs());
     }
 
     private Rows edges() {

@@ -75,9 +75,7 @@ final class Unrolling {
             if (hops > 0) {
                 extend(walk.hasTarget() && hops == length.max());
             }
-            if (walk.endsOnly() && hops > Math.max(1, length.min()) && hops < length.max()) {
-                mergeWalks();
-            }
+            if (walk.endsOnly() && hops >= Math.max(1, length.min()) && hops < length.max()) { thinWalks(hops); }
             if (hops >= length.min()) {
                 prefixes.add(prefix());
             }
@@ -180,7 +178,20 @@ final class Unrolling {
         return relationships.subList(0, needsNone ? 0 : Math.min(min, relationships.size()));
     }
 
-    private void mergeWalks() {
+    /** From starts that nothing tells apart, a hub would otherwise be left once for each relationship that has led to it. */
+private void thinWalks(int hops) {
+  boolean startsAreAlike = walk.matching().target().fast() && walk.length().min() <= 1 && failures.isEmpty() && folds.isEmpty()
+     && walk.tests().stream().allMatch(walk::readsOnlyStep) && walk.startsAreAlike();
+  if (startsAreAlike || hops > Math.max(1, walk.length().min())) {
+    mergeWalks();
+  }
+  if (startsAreAlike && !keptApart().isEmpty()) {
+    int hopsLeft = walk.length().max() - hops;
+    rows = Witnesses.atMost(hopsLeft + 1, keptApart().get(0), List.of(current()), rows);
+  }
+}
+
+private void mergeWalks() {
         List<Variable> read = new ArrayList<>(
                 walk.matching().likelyRead(walk.from().covering(walk.hop().variable(), rows)));
         read.addAll(keptApart());

@@ -61,15 +61,13 @@ final class Witnesses {
                 || needed > WORTH_DROPPING * part.rows().estimate().rowsAtHubs(group.get(0))) {
             return part;
         }
-        // By id, they would be the first to expire or the latest to come, and each change of them replays a hub.
-        Rows.Named drawn = part.rows().name(new Operate(Operation.FINGERPRINT, new Read(id)), "draw");
-        Plan few = drawn.rows()
-                .plan()
-                .top(new Node.Top(
-                        group,
-                        List.of(new Node.SortKey(drawn.variable(), false), new Node.SortKey(id, false)),
-                        0,
-                        needed));
-        return new Part(part.covered(), part.rows().with(few), part.pending(), false);
-    }
+        return new Part(part.covered(), atMost(needed, id, group, part.rows()), part.pending(), false); }
+
+/** So many rows of each group, which must all differ in the relationship. */
+static Rows atMost(int needed, Variable relationship, List<Variable> group, Rows rows) {
+// By id, they would be the first to expire or the latest to come, and each change of them replays a hub.
+Rows.Named drawn = rows.name(new Operate(Operation.FINGERPRINT, new Read(relationship)), "draw");
+List<Node.SortKey> order = List.of(new Node.SortKey(drawn.variable(), false), new Node.SortKey(relationship, false));
+return rows.with(drawn.rows().plan().top(new Node.Top(group, order, 0, needed)));
+}
 }

@@ -1,4 +1,6 @@
 package org.flinkcypher.plan.rule;
+import org.flinkcypher.ir.Expression.Reduce;
+import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -27,9 +29,9 @@ import org.flinkcypher.plan.logical.Safety;
  * Aggregates just what is read of a collected list, since each new item would otherwise rebuild all of it.
  *
  * <pre>
- * Before: collect(x) AS l ... size(l) ... [y IN l WHERE p(y) | f(y)] ... l[..3]
- * After:  count(x) AS n, collect(CASE WHEN p(x) THEN x END) AS k, the first 3 of collect(x) AS m
- *         ... n ... [y IN k WHERE p(y) | f(y)] ... m[..3]
+ * Before: collect(x) AS l ... size(l) ... [y IN l WHERE p(y) | f(y)] ... l[..3] ... reduce(s = 0, y IN l | s + y)
+ * After:  count(x) AS n, collect(CASE WHEN p(x) THEN x END) AS k, the first 3 of collect(x) AS m, sum(x) AS t
+ *         ... n ... [y IN k WHERE p(y) | f(y)] ... m[..3] ... 0 + t
  * </pre>
  *
  * <p>An item on which the condition fails is kept, so its error comes where it did before.
@@ -50,9 +52,9 @@ final class ShrinkCollected implements Rule {
             Clause.Aggregate aggregate,
             Clause.Aggregation collect,
             Surroundings surroundings,
-            List<Clause.Aggregation> smaller) {
+            List<Clause.Aggregation> smaller, List<Expression> replaced) {
         Uses(Clause.Aggregate aggregate, Clause.Aggregation collect, Surroundings surroundings) {
-            this(aggregate, collect, surroundings, new ArrayList<>());
+            this(aggregate, collect, surroundings, new ArrayList<>(), new ArrayList<>());
         }
 
         /** Only if the list itself is then read nowhere, and no later aggregate or limit would lack the new variables. */
@@ -65,7 +67,7 @@ final class ShrinkCollected implements Rule {
                             .count();
             end = Math.min(end + 1, clauses.size());
             List<Clause> rest = new ArrayList<>(Clauses.mapExpressions(clauses.subList(index + 1, end), this::replace));
-            if (smaller.isEmpty() || smaller.size() < surroundings.reads(collect.result())) {
+            if (replaced.isEmpty() || replaced.size() < surroundings.reads(collect.result())) {
                 return Optional.empty();
             }
             rest.add(
@@ -80,6 +82,16 @@ final class ShrinkCollected implements Rule {
         }
 
         private Expression replace(Expression use) {
+  Expression shrunk = shrink(use);
+  if (shrunk == null) {
+    return use instanceof Subquery ? use : Expressions.mapChildren(use, this::replace);
+  }
+  replaced.add(use);
+  return shrunk;
+}
+
+/** Null unless it reads the list, and needs less than all of it. */
+private @Nullable Expression shrink(Expression use) {
             Expression item = collect.arguments().get(0);
             Expression list = new Read(collect.result());
             Expression first = Expressions.children(use).stream().findFirst().orElse(Expression.NULL);
@@ -91,10 +103,8 @@ final class ShrinkCollected implements Rule {
                         && kept.result().equals(new Read(kept.item()))
                         && Safety.isSafePredicate(kept.filter())
                         && canTest(kept.item(), kept.filter(), true)) {
-                    return add(
-                            AggregateFunction.COUNT,
-                            onlyIf(kept.item(), kept.filter(), new Expression.Call("id", item)),
-                            Long.MAX_VALUE);
+ Expression counted = isEntity(item) ? new Expression.Call("id", item) : item;
+ return add(AggregateFunction.COUNT, onlyIf(kept.item(), kept.filter(), counted), Long.MAX_VALUE);
                 }
             } else if (first.equals(list) && leadingItems(use) > 0) {
                 Expression few = add(AggregateFunction.COLLECT, item, leadingItems(use));
@@ -107,19 +117,30 @@ final class ShrinkCollected implements Rule {
                         AggregateFunction.COLLECT,
                         onlyIf(kept.item(), EarlyTests.mayHold(kept.filter()), item),
                         Limits.ITEMS + 1L);
-                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result());
-            }
-            return use instanceof Subquery ? use : Expressions.mapChildren(use, this::replace);
-        }
+                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result()); } else if (use instanceof Reduce fold && fold.list().equals(list)) { return sum(fold); } return null; }
+
+/** For a fold that adds up the items, or a property of each. Only with integers does the order of the list make no difference. */
+private @Nullable Expression sum(Reduce fold) {
+  Expression item = collect.arguments().get(0);
+  if (!(fold.initial() instanceof Literal initial && initial.value() instanceof Long && fold.step() instanceof Operate step && step.operation() == Operation.ADD)) { return null; }
+  int place = step.operands().indexOf(new Read(fold.accumulator()));
+  Expression term = step.operands().get(place == 0 ? 1 : 0);
+  boolean isItem = term.equals(new Read(fold.item()));
+  boolean isProperty = term instanceof Expression.Property property && property.target().equals(new Read(fold.item())) && isEntity(item) && !collect.distinct();
+  Expression added = Expressions.substitute(term, Map.of(fold.item(), item));
+  if (place < 0 || !(isItem || isProperty) || surroundings.typeOf(added).kind() != Type.Kind.INTEGER || Safety.isRandom(added)) { return null; }
+  Expression total = new Operate(Operation.ADD, initial, add(AggregateFunction.SUM, added, Long.MAX_VALUE));
+  if (isItem) { return total; }
+  Expression hasNoNull = new Operate(Operation.EQUAL, add(AggregateFunction.COUNT, item, Long.MAX_VALUE), add(AggregateFunction.COUNT, added, Long.MAX_VALUE));
+  return new Case(List.of(hasNoNull), List.of(total), Expression.NULL);
+}
+
+private static boolean isEntity(Expression value) { return value instanceof Read read && read.variable().type().isEntity(); }
 
         /** Equal entities are identical, so a test of each copy agrees with one of the list's own. */
         private boolean canTest(Variable item, Expression test, boolean counts) {
             Expression collected = collect.arguments().get(0);
-            boolean isEntity =
-                    collected instanceof Read read && read.variable().type().isEntity();
-            return (isEntity
-                            || (!counts
-                                    && !collect.distinct()
+            return (isEntity(collected) || (!collect.distinct()
                                     && Safety.isSafe(collected)
                                     && EarlyTests.isMovable(collected)))
                     && (counts ? !Safety.isRandom(test) : EarlyTests.isMovable(test))
@@ -157,15 +178,7 @@ final class ShrinkCollected implements Rule {
         }
 
         private Expression add(AggregateFunction function, Expression argument, long limit) {
-            Variable result = surroundings
-                    .variables()
-                    .fresh(
-                            function == AggregateFunction.COUNT
-                                    ? ""
-                                    : collect.result().name(),
-                            function == AggregateFunction.COUNT
-                                    ? Type.INTEGER
-                                    : collect.result().type());
+            Variable result = function == AggregateFunction.COLLECT ? surroundings.variables().fresh(collect.result().name(), collect.result().type()) : surroundings.fresh(Type.INTEGER);
             smaller.add(new Clause.Aggregation(result, function, collect.distinct(), List.of(argument), limit));
             return new Read(result);
         }

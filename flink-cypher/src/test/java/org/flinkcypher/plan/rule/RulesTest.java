@@ -58,7 +58,8 @@ class RulesTest {
                         new ShrinkCollected(),
                         CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[0]",
                         CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[-1]"),
-                rule(
+                rule(new ShrinkCollected(), CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s + x)", CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s * x)"),
+rule(
                         new AggregateByComponent(),
                         "MATCH (a)-[:R*0..]-(b) RETURN a.v, count(DISTINCT b)",
                         "MATCH (a)-[:R*0..]->(b) RETURN a.v, count(DISTINCT b)"),
