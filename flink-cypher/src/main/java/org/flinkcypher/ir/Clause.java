@@ -1,4 +1,5 @@
 package org.flinkcypher.ir;
+import java.util.stream.Stream;
 
 import java.io.Serializable;
 import java.util.List;
@@ -30,7 +31,23 @@ public sealed interface Clause extends Serializable {
             return new Match(optional, patterns, condition, position, hints);
         }
 
-        public Match withHints(List<Hint> others) {
+        /** One clause with the patterns of both, of which each keeps its own rule that no relationship is used twice. */
+public Match and(Match second) {
+  int scopes = 1 + patterns.stream().mapToInt(Pattern::scope).max().orElse(0);
+  return new Match(false, Stream.concat(patterns.stream(), second.patterns.stream().map(pattern -> pattern.inScope(scopes + pattern.scope()))).toList(),
+     Expressions.both(where, second.where), position, Stream.concat(hints.stream(), second.hints.stream()).toList());
+}
+
+/** Whether it is plain, and each of its hops is one relationship. */
+public boolean isOfSingleHops() {
+  return isPlain() && hops().stream().allMatch(hop -> hop.length() == null);
+}
+
+public List<Pattern.Hop> hops() {
+  return patterns.stream().flatMap(pattern -> pattern.hops().stream()).toList();
+}
+
+public Match withHints(List<Hint> others) {
             return new Match(optional, patterns, where, position, others);
         }
 

@@ -10,7 +10,20 @@ import org.junit.jupiter.api.Test;
 class ShapesTest {
     private static final long SEEDS = Long.getLong("shapeSeeds", 6);
 
-    @Test
+    @Test void predicatesThatCloseACycle() { check(
+"MATCH «¦p = »(a§)~q~(b)~r~(c§) WHERE (c)~(a) «¦AND ?q¦AND (a)~(c)¦AND NOT (b)~(a)¦AND 6 / r.v > 2» RETURN «count(*)¦a.id, q.v¦DISTINCT b.id¦sum(r.v)¦r»",
+"MATCH (a§)~q~(b§) WHERE EXISTS { (b)~r~(c§)~(a) «¦WHERE ?c¦WHERE r.t > q.t¦WHERE r.t - q.t < 2000» } RETURN «count(*)¦a.id, b.id¦count(DISTINCT a)¦q.id»",
+"MATCH p = (a)~(b)~(c) WITH * WHERE EXISTS { (c)~()~(a) } RETURN «p¦length(p), count(*)»");
+}
+
+@Test void listsThatAreOnlyTestedOrUnwound() { check(
+"MATCH (a§)~r~(b) «¦WHERE ?r» WITH «a,¦a, b,¦» «avg(r.v) AS usual,¦max(b.v) AS usual,» collect(«r¦b») AS l «¦WHERE usual > 1» UNWIND l AS x «¦WITH * WHERE x.v >= usual¦MATCH (y)~() WHERE y.v = x.v» RETURN «x.id, usual¦count(*)¦x»",
+"MATCH (a§)~r~(b)«¦~(c)» WITH «a,¦» «¦count(*) AS n,» collect(«r.v¦b.m¦DISTINCT b.v») AS l UNWIND l AS x RETURN count(x), count(*)",
+"MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, «any¦all¦none¦single»(x IN l WHERE «?x¦x.v > a.v¦x.v IS NULL»)«¦, size(l)»",
+"MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l WHERE «any¦all¦none»(x IN l WHERE x > 1) RETURN a.id");
+}
+
+@Test
     void countsFromDegrees() {
         check(
                 "MATCH (a§)~(b§)~(c§) «¦WHERE ?a¦WHERE ?b AND ?c» RETURN «¦¦a.v,¦b.v,¦c.id,» count(«*¦a¦c»)",

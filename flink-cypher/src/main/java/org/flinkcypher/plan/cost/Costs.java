@@ -124,7 +124,10 @@ private static final double READ = 0.5;
         if (join.shared() || readsKeptIndex(plan)) {
             return (join.shared() ? STEP : SHUFFLED_STEP) + cost;
         }
-        boolean isStanding = join.timing() == JoinSpec.Timing.STANDING;
+        // Each change of a node's neighbours makes its lists anew, for every row that has the node.
+boolean remakesLists = right.changes() > 0 && (join.kind() == JoinSpec.Kind.NEIGHBOURS || join.kind() == JoinSpec.Kind.MEETS);
+cost += remakesLists ? (2 * INDEX + PACKED * right.rowsAtHubs(join.rightKeys().get(0))) * estimator.pairs(plan, join).changes() : 0;
+boolean isStanding = join.timing() == JoinSpec.Timing.STANDING;
         boolean keepsLeft = isStanding && right.changes() > 0;
         // Terms of a delta plan share their indexes.
         double ofRight = indexing(rightPlan, keepsLeft || left.changes() > 0, join) * (isStanding ? 1 : PACKED);

@@ -33,25 +33,13 @@ final class MergeMatches implements Rule {
         if (!(Rule.at(clauses, end) instanceof Clause.Match second && canMerge(first, lets, second))) {
             return Optional.empty();
         }
-        int scopes =
-                1 + first.patterns().stream().mapToInt(Pattern::scope).max().orElse(0);
-        List<Pattern> patterns = Stream.concat(
-                        first.patterns().stream(),
-                        second.patterns().stream().map(pattern -> pattern.inScope(scopes + pattern.scope())))
-                .toList();
         return Projections.inlined(second.where(), lets)
                 .flatMap(where -> Rule.splice(
                         clauses,
                         index,
                         end + 1,
                         Stream.concat(
-                                        Stream.of(new Clause.Match(
-                                                false,
-                                                patterns,
-                                                Expressions.both(first.where(), where),
-                                                first.position(),
-                                                Stream.concat(first.hints().stream(), second.hints().stream())
-                                                        .toList())),
+                                        Stream.of(first.and(second.withWhere(where))),
                                         lets.stream())
                                 .toList()));
     }
@@ -63,8 +51,7 @@ final class MergeMatches implements Rule {
         boolean matchesValue = second.patterns().stream()
                 .flatMap(pattern -> pattern.nodes().stream())
                 .anyMatch(node -> !node.variable().type().equals(Type.NODE));
-        boolean matchesAgain = second.patterns().stream()
-                .flatMap(pattern -> pattern.hops().stream())
+        boolean matchesAgain = second.hops().stream()
                 .anyMatch(hop -> first.variables().contains(hop.variable())
                         || hop.variable().type().equals(Type.ANY));
         long elements = all.stream()

@@ -29,7 +29,7 @@ public final class Rules {
             new UnrollFixedLength(),
             new PruneByReduce(),
             new UnwindCollected(),
-            new ShrinkCollected(),
+            new MatchAgainForUnwind(), new ShrinkCollected(),
             new AggregateByComponent(),
             new SearchAllForShortest());
 

@@ -1,4 +1,6 @@
 package org.flinkcypher.plan.rule;
+import org.flinkcypher.ir.Expression.Quantifier;
+import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Reduce;
 import org.jspecify.annotations.Nullable;
 
@@ -117,7 +119,20 @@ private @Nullable Expression shrink(Expression use) {
                         AggregateFunction.COLLECT,
                         onlyIf(kept.item(), EarlyTests.mayHold(kept.filter()), item),
                         Limits.ITEMS + 1L);
-                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result()); } else if (use instanceof Reduce fold && fold.list().equals(list)) { return sum(fold); } return null; }
+                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result()); } else if (use instanceof Quantified test && test.list().equals(list) && test.quantifier() != Quantifier.SINGLE
+  && Safety.isSafePredicate(test.predicate()) && canTest(test.item(), test.predicate(), true)) { return onVerdicts(test);
+} else if (use instanceof Reduce fold && fold.list().equals(list)) { return sum(fold); } return null; }
+
+/** The items give at most three different verdicts. Each is collected in a list of its own, since it may be null. */
+private Expression onVerdicts(Quantified test) {
+  Expression item = collect.arguments().get(0);
+  Expression verdict = new Operate(Operation.LIST, Expressions.substitute(test.predicate(), Map.of(test.item(), item)));
+  Expression ofItem = new Case(List.of(new Operate(Operation.IS_NOT_NULL, item)), List.of(verdict), Expression.NULL);
+  Variable each = surroundings.fresh(Type.listOf(Type.BOOLEAN));
+  Variable verdicts = surroundings.fresh(Type.listOf(each.type()));
+  smaller.add(new Clause.Aggregation(verdicts, AggregateFunction.COLLECT, true, List.of(ofItem)));
+  return new Quantified(test.quantifier(), each, new Read(verdicts), new Operate(Operation.INDEX, new Read(each), new Literal(0L)));
+}
 
 /** For a fold that adds up the items, or a property of each. Only with integers does the order of the list make no difference. */
 private @Nullable Expression sum(Reduce fold) {

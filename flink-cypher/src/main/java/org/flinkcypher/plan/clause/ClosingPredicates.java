@@ -1,0 +1,62 @@
+package org.flinkcypher.plan.clause;
+import org.flinkcypher.plan.rows.Rows;
+import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Expression.SubqueryKind;
+import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Clause;
+import java.util.function.BiFunction;
+import java.util.Optional;
+import java.util.List;
+import java.util.ArrayList;
+
+/**
+ * Plans an {@code EXISTS} that closes a cycle as part of its clause's own pattern. A generic join then lists only the matches that
+ * have a witness, where a semi-join would first keep all those that have none.
+ */
+final class ClosingPredicates {
+    /** Beyond this the search has little room to try other orders. */
+    private static final int MOST_HOPS = 8;
+
+    private ClosingPredicates() {}
+
+    /** Only for a first clause, whose nodes and relationships tell its rows apart. */
+    static Optional<Rows> plan(Rows input, Clause.Match match, Demand demand, BiFunction<Clause.Match, Demand, Rows> planner) {
+        if (!(input.isUnit() && input.target().fast() && match.isOfSingleHops() && match.hints().isEmpty()) || input.catalog().usage().isRandom()) {
+            return Optional.empty();
+        }
+        List<Expression> others = new ArrayList<>();
+        List<Clause.Match> closing = new ArrayList<>();
+        for (Expression conjunct : Expressions.conjuncts(match.where())) {
+            closingPattern(conjunct, match).ifPresentOrElse(closing::add, () -> others.add(conjunct));
+        }
+        if (closing.isEmpty()) {
+            return Optional.empty();
+        }
+        Clause.Match whole = closing.stream().reduce(match.withWhere(Expressions.and(others)), Clause.Match::and);
+        if (demand.use() == Demand.Use.SET) {
+            return Optional.of(planner.apply(whole, demand));
+        }
+        List<Variable> elements = match.variables().stream().filter(input.catalog()::isId).toList();
+        Demand once = new Demand(Demand.Use.SET, demand.read(), demand.nearest()).and(elements.stream().<Expression>map(Read::new).toList());
+        Rows witnessed = planner.apply(whole, once);
+        return Optional.of(witnessed.with(witnessed.plan().distinct(new Node.Distinct(elements, elements))));
+    }
+
+    private static Optional<Clause.Match> closingPattern(Expression conjunct, Clause.Match outer) {
+        if (!(conjunct instanceof Subquery exists && exists.kind() == SubqueryKind.EXISTS && exists.clauses().size() == 1
+                && exists.clauses().get(0) instanceof Clause.Match inner && inner.isOfSingleHops() && inner.hints().isEmpty())) {
+            return Optional.empty();
+        }
+        List<Variable> shared = inner.variables().stream().filter(outer.variables()::contains).toList();
+        int hops = outer.hops().size() + inner.hops().size();
+        boolean closes = shared.size() >= 2 && shared.stream().allMatch(variable -> variable.type().equals(Type.NODE))
+                && !outer.hops().isEmpty() && hops >= 3 && hops <= MOST_HOPS;
+        return closes ? Optional.of(inner) : Optional.empty();
+    }
+}
