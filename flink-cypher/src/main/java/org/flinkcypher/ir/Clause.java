@@ -1,8 +1,8 @@
 package org.flinkcypher.ir;
-import java.util.stream.Stream;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.flinkcypher.error.Position;
 
 /**
@@ -32,22 +32,29 @@ public sealed interface Clause extends Serializable {
         }
 
         /** One clause with the patterns of both, of which each keeps its own rule that no relationship is used twice. */
-public Match and(Match second) {
-  int scopes = 1 + patterns.stream().mapToInt(Pattern::scope).max().orElse(0);
-  return new Match(false, Stream.concat(patterns.stream(), second.patterns.stream().map(pattern -> pattern.inScope(scopes + pattern.scope()))).toList(),
-     Expressions.both(where, second.where), position, Stream.concat(hints.stream(), second.hints.stream()).toList());
-}
+        public Match and(Match second) {
+            int scopes = 1 + patterns.stream().mapToInt(Pattern::scope).max().orElse(0);
+            return new Match(
+                    false,
+                    Stream.concat(
+                                    patterns.stream(),
+                                    second.patterns.stream().map(pattern -> pattern.inScope(scopes + pattern.scope())))
+                            .toList(),
+                    Expressions.both(where, second.where),
+                    position,
+                    Stream.concat(hints.stream(), second.hints.stream()).toList());
+        }
 
-/** Whether it is plain, and each of its hops is one relationship. */
-public boolean isOfSingleHops() {
-  return isPlain() && hops().stream().allMatch(hop -> hop.length() == null);
-}
+        /** Whether it is plain, and each of its hops is one relationship. */
+        public boolean isOfSingleHops() {
+            return isPlain() && hops().stream().allMatch(hop -> hop.length() == null);
+        }
 
-public List<Pattern.Hop> hops() {
-  return patterns.stream().flatMap(pattern -> pattern.hops().stream()).toList();
-}
+        public List<Pattern.Hop> hops() {
+            return patterns.stream().flatMap(pattern -> pattern.hops().stream()).toList();
+        }
 
-public Match withHints(List<Hint> others) {
+        public Match withHints(List<Hint> others) {
             return new Match(optional, patterns, where, position, others);
         }
 

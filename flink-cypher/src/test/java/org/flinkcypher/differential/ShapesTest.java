@@ -10,20 +10,37 @@ import org.junit.jupiter.api.Test;
 class ShapesTest {
     private static final long SEEDS = Long.getLong("shapeSeeds", 6);
 
-    @Test void predicatesThatCloseACycle() { check(
-"MATCH «¦p = »(a§)~q~(b)~r~(c§) WHERE (c)~(a) «¦AND ?q¦AND (a)~(c)¦AND NOT (b)~(a)¦AND 6 / r.v > 2» RETURN «count(*)¦a.id, q.v¦DISTINCT b.id¦sum(r.v)¦r»",
-"MATCH (a§)~q~(b§) WHERE EXISTS { (b)~r~(c§)~(a) «¦WHERE ?c¦WHERE r.t > q.t¦WHERE r.t - q.t < 2000» } RETURN «count(*)¦a.id, b.id¦count(DISTINCT a)¦q.id»",
-"MATCH p = (a)~(b)~(c) WITH * WHERE EXISTS { (c)~()~(a) } RETURN «p¦length(p), count(*)»");
-}
+    @Test
+    void predicatesThatCloseACycle() {
+        check(
+                "MATCH «¦p = »(a§)~q~(b)~r~(c§) WHERE (c)~(a) «¦AND ?q¦AND (a)~(c)¦AND NOT (b)~(a)¦AND 6 / r.v > 2» RETURN «count(*)¦a.id, q.v¦DISTINCT b.id¦sum(r.v)¦r»",
+                "MATCH (a§)~q~(b§) WHERE EXISTS { (b)~r~(c§)~(a) «¦WHERE ?c¦WHERE r.t > q.t¦WHERE r.t - q.t < 2000» } RETURN «count(*)¦a.id, b.id¦count(DISTINCT a)¦q.id»",
+                "MATCH (a§)~q~(b) WITH «DISTINCT a, b¦a, b, sum(q.v) AS s¦a, b, q SKIP 0» «¦OPTIONAL »MATCH (b)~r~(c§)«¦~()»~(a) «¦WHERE ?c¦WHERE r.v > a.v¦WHERE 6 / r.v > b.v» RETURN «count(*)¦a.id, c.id¦DISTINCT r.v»",
+                "MATCH (a:A)~q~(b) WITH a, b, sum(q.v) AS s MATCH (b)-[r]->(c)-->()--(a) WHERE r.v > a.v RETURN DISTINCT r.v",
+                "MATCH (a)-[q]->(b)-[r]->(c)-[s]->(d)-[u]->(a) WHERE «q¦r¦s».t - «r¦s¦u».t < 1000 RETURN count(*)",
+                "MATCH (a§)~q~(b§) WHERE «NOT EXISTS¦1 < COUNT» { (b)~r~(c)~(a) «¦WHERE r.t > q.t¦WHERE ?c» } RETURN q.id",
+                "MATCH «¦p = »(a§)«~(b)~(c)~¦~*2..3~¦~»(d§) WHERE «a = d¦d = a AND ?d» «¦MATCH (d)~()» RETURN «a.id, d.id¦count(*)¦d»",
+                "MATCH (a)~q~(b)~r~(c) WHERE q.t <= r.t AND «(r.t - q.t) / 1000 <= 1¦abs(r.t - q.t) / 500.0 < 2¦datetime({epochMillis: r.t}) < datetime({epochMillis: q.t}) + duration('PT2S')» RETURN q.id, r.id",
+                "MATCH p = (a)~(b)~(c) WITH * WHERE EXISTS { (c)~()~(a) } RETURN «p¦length(p), count(*)»");
+    }
 
-@Test void listsThatAreOnlyTestedOrUnwound() { check(
-"MATCH (a§)~r~(b) «¦WHERE ?r» WITH «a,¦a, b,¦» «avg(r.v) AS usual,¦max(b.v) AS usual,» collect(«r¦b») AS l «¦WHERE usual > 1» UNWIND l AS x «¦WITH * WHERE x.v >= usual¦MATCH (y)~() WHERE y.v = x.v» RETURN «x.id, usual¦count(*)¦x»",
-"MATCH (a§)~r~(b)«¦~(c)» WITH «a,¦» «¦count(*) AS n,» collect(«r.v¦b.m¦DISTINCT b.v») AS l UNWIND l AS x RETURN count(x), count(*)",
-"MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, «any¦all¦none¦single»(x IN l WHERE «?x¦x.v > a.v¦x.v IS NULL»)«¦, size(l)»",
-"MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l WHERE «any¦all¦none»(x IN l WHERE x > 1) RETURN a.id");
-}
+    @Test
+    void branchesThatAreAggregatedApart() {
+        check(
+                "MATCH (a§)~q~(m§)~r~(b) «¦WHERE ?a¦WHERE a <> b» RETURN «m.id,¦m,¦m.m,¦» «count(DISTINCT a)¦min(q.v)», «count(DISTINCT b.v)¦max(b.m)»«¦, max(m.v)»",
+                "MATCH (m§) OPTIONAL MATCH (m)~q~(a§) «¦WHERE ?a» OPTIONAL MATCH (m)~r~(b) «¦WHERE 6 / r.v > 2» WITH «m,¦m.v AS k,¦» collect(DISTINCT a) AS l, count(DISTINCT «b¦r») AS n RETURN «size(l)¦l», n");
+    }
 
-@Test
+    @Test
+    void listsThatAreOnlyTestedOrUnwound() {
+        check(
+                "MATCH (a§)~r~(b) «¦WHERE ?r» WITH «a,¦a, b,¦» «avg(r.v) AS usual,¦max(b.v) AS usual,» collect(«r¦b») AS l «¦WHERE usual > 1» UNWIND l AS x «¦WITH * WHERE x.v >= usual¦MATCH (y)~() WHERE y.v = x.v» RETURN «x.id, usual¦count(*)¦x»",
+                "MATCH (a§)~r~(b)«¦~(c)» WITH «a,¦» «¦count(*) AS n,» collect(«r.v¦b.m¦DISTINCT b.v») AS l UNWIND l AS x RETURN count(x), count(*)",
+                "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, «any¦all¦none¦single»(x IN l WHERE «?x¦x.v > a.v¦x.v IS NULL»)«¦, size(l)»",
+                "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l WHERE «any¦all¦none»(x IN l WHERE x > 1) RETURN a.id");
+    }
+
+    @Test
     void countsFromDegrees() {
         check(
                 "MATCH (a§)~(b§)~(c§) «¦WHERE ?a¦WHERE ?b AND ?c» RETURN «¦¦a.v,¦b.v,¦c.id,» count(«*¦a¦c»)",
@@ -96,7 +113,7 @@ class ShapesTest {
                 "MATCH (a§)«~*~¦~*0..~¦~*2..~¦~*..2~»(b§) RETURN «DISTINCT a.id, b.id¦a.id, count(DISTINCT b)¦max(b.v)»",
                 "MATCH (a)~q~(b)«~l*~¦~l*0..2~¦~l*2..~»(c)«¦~(d)¦~*..2~(d)¦~*~(a)» «¦WHERE all(r IN l WHERE ?r)» RETURN «DISTINCT ¦»q.id, c.id",
                 "MATCH (a), (b) WHERE «¦NOT »(a)«~*~¦~*2..~¦~*0..2~»(b§) RETURN a.id, b.id",
-"MATCH (a§)-[l«:R¦:R|S¦»*«1..2¦1..3¦1..4¦0..3¦2..4»]-«¦¦>»(b§) WHERE «true¦?a¦a.id < 3¦all(r IN l WHERE ?r)» RETURN «DISTINCT b.id¦count(DISTINCT b)»",
+                "MATCH (a§)-[l«:R¦:R|S¦»*«1..2¦1..3¦1..4¦0..3¦2..4»]-«¦¦>»(b§) WHERE «true¦?a¦a.id < 3¦all(r IN l WHERE ?r)» RETURN «DISTINCT b.id¦count(DISTINCT b)»",
                 "MATCH p = (a)«~l*~¦~l*2..4~¦~l*0..3~»(«a¦b») WHERE «all(i IN range(0, size(l) - 2) WHERE l[i].t < l[i + 1].t)"
                         + "¦all(i IN range(1, size(l) - 1) WHERE l[i - 1].t <= l[i].t)¦none(n IN nodes(p) WHERE n.v = 1)"
                         + "¦all(r IN l WHERE r.v >= a.v)¦length(p) < 3¦size(l) <= 2» RETURN «p¦l¦a.id, length(p)¦[n IN nodes(p) | n.v]»",
@@ -232,9 +249,9 @@ class ShapesTest {
                 "MATCH (a)~(b) WITH a, «count(*) AS n¦b, count(*) AS n» WHERE a.v = 1 AND n > 0 OPTIONAL MATCH (a)~(c) WITH * WHERE ?a AND ?c RETURN a.id, n, c.id",
                 "MATCH (a§)~(b) WITH a, b ORDER BY b.id WITH a, collect(«b¦DISTINCT b») AS l RETURN a.id, «size(l)¦l[0].id¦head(l).id¦[x IN l[..2] | x.id]», [x IN l WHERE «?x¦x.v > a.v¦x.v * 2 > 1» | x.id]",
                 "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.v) AS l RETURN a.id, size(«l¦l[1..3]»), [x IN l WHERE x > 1]",
-"MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l RETURN a.id, size([x IN l WHERE x «> 1¦IS NULL»])",
-"MATCH (a§) OPTIONAL MATCH (a)~(b) WITH «a,¦» collect(«¦DISTINCT »b.v) AS l RETURN reduce(s = 1, x IN l | «s + x¦x + s¦s + s»)«¦, size(l)»",
-"MATCH (a§) OPTIONAL MATCH (a)~r~(b) WITH a, collect(«b¦r¦DISTINCT b») AS l RETURN a.id, reduce(s = 0, x IN l | s + x.v)«¦, size(l[1..])»");
+                "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l RETURN a.id, size([x IN l WHERE x «> 1¦IS NULL»])",
+                "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH «a,¦» collect(«¦DISTINCT »b.v) AS l RETURN reduce(s = 1, x IN l | «s + x¦x + s¦s + s»)«¦, size(l)»",
+                "MATCH (a§) OPTIONAL MATCH (a)~r~(b) WITH a, collect(«b¦r¦DISTINCT b») AS l RETURN a.id, reduce(s = 0, x IN l | s + x.v)«¦, size(l[1..])»");
     }
 
     @Test

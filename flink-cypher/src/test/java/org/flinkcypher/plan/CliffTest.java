@@ -43,17 +43,32 @@ class CliffTest {
                                 "MATCH (a)-[t:T]->(b)-[u:T]->(c)-[v:T]->(a) WHERE t.at < u.at AND u.at < v.at RETURN count(*)",
                                 "MATCH (a)-[l:T*3]->(a) WHERE all(i IN range(0, 1) WHERE l[i].at < l[i + 1].at) RETURN count(*)",
                                 "MATCH p = (a)-[:T*3]->(a) WITH [t IN relationships(p) | t.at] AS times WHERE times[0] < times[1] < times[2] RETURN count(*)"),
-                        List.of("MATCH (a)-[:T]->(b)-[:T]->(c) MATCH (c)-[:T]->(a) RETURN count(DISTINCT a)", "MATCH (a)-[:T]->(b)-[:T]->(c) WHERE (c)-[:T]->(a) RETURN count(DISTINCT a)", "MATCH (a)-[:T]->(b) WHERE a <> b AND EXISTS { (b)-[:T]->()-[:T]->(a) } RETURN count(DISTINCT a)"),
-List.of(
+                        List.of(
+                                "MATCH (a)-[:T]->(b)-[:T]->(c) MATCH (c)-[:T]->(a) RETURN count(DISTINCT a)",
+                                "MATCH (a)-[:T]->(b)-[:T]->(c) WHERE (c)-[:T]->(a) RETURN count(DISTINCT a)",
+                                "MATCH (a)-[:T]->(b) WHERE a <> b WITH DISTINCT a, b MATCH (b)-[:T]->()-[:T]->(a) RETURN count(DISTINCT a)",
+                                "MATCH (a)-[:T]->(b)-[:T]->(c) MATCH (c)-[:T]->(d) WHERE a = d RETURN count(DISTINCT a)",
+                                "MATCH (a)-[:T]->(b) WHERE a <> b AND EXISTS { (b)-[:T]->()-[:T]->(a) } RETURN count(DISTINCT a)"),
+                        List.of(
                                 "MATCH ({flagged: true})-[:T*]->(b) RETURN count(DISTINCT b)",
                                 "MATCH (a)-[:T*1..]->(b) WITH a, b WHERE a.flagged WITH DISTINCT b RETURN count(*)"),
-                        List.of("MATCH ({flagged: true})-[:T*1..2]-(b) RETURN count(DISTINCT b)", "MATCH (b)-[:T*..2]-(a) WHERE a.flagged WITH DISTINCT b RETURN count(*)"),
-List.of(
+                        List.of(
+                                "MATCH ({flagged: true})-[:T*1..2]-(b) RETURN count(DISTINCT b)",
+                                "MATCH (b)-[:T*..2]-(a) WHERE a.flagged WITH DISTINCT b RETURN count(*)"),
+                        List.of(
+                                "MATCH (m {shop: true}) RETURN m.id, COUNT { MATCH (m)<-[:T]-(a {flagged: true}) RETURN DISTINCT a }, COUNT { MATCH (m)<-[:T]-(b) RETURN DISTINCT b }",
+                                "MATCH (m {shop: true}) OPTIONAL MATCH (m)<-[:T]-(a {flagged: true}) OPTIONAL MATCH (m)<-[:T]-(b) RETURN m.id, count(DISTINCT a), count(DISTINCT b)"),
+                        List.of(
+                                "MATCH ()-[t:T]->(m {kind: 'shop'})<-[u:T]-() WHERE t.at < u.at AND u.at - t.at < 20 RETURN count(*)",
+                                "MATCH ()-[t:T]->(m {kind: 'shop'})<-[u:T]-() WHERE t.at < u.at AND (u.at - t.at) / 10 < 2 RETURN count(*)",
+                                "MATCH ()-[t:T]->(m {kind: 'shop'})<-[u:T]-() WHERE t.at < u.at AND datetime({epochMillis: u.at}) < datetime({epochMillis: t.at}) + duration('PT0.02S') RETURN count(*)"),
+                        List.of(
                                 "CALL algo.components(['T']) YIELD size RETURN size, count(*)",
                                 "MATCH (a)-[:T*0..]-(b) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
                         List.of(
                                 "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual MATCH ()-[u:T]->(m) WHERE u.amount > 1.9 * usual RETURN m.id, count(*)",
-                                "MATCH (m) WHERE m.shop CALL (m) { MATCH (m)<-[t:T]-() RETURN avg(t.amount) AS usual } MATCH (m)<-[u:T]-() WHERE 1.9 * usual < u.amount RETURN m.id, count(*)", "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual, collect(t) AS l UNWIND l AS u WITH * WHERE u.amount > 1.9 * usual RETURN m.id, count(*)"),
+                                "MATCH (m) WHERE m.shop CALL (m) { MATCH (m)<-[t:T]-() RETURN avg(t.amount) AS usual } MATCH (m)<-[u:T]-() WHERE 1.9 * usual < u.amount RETURN m.id, count(*)",
+                                "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual, collect(t) AS l UNWIND l AS u WITH * WHERE u.amount > 1.9 * usual RETURN m.id, count(*)"),
                         List.of(
                                 "MATCH (a)-[:T]->(m {shop: true}) WITH m, collect(DISTINCT a) AS l RETURN m.id, size(l)",
                                 "MATCH (m {shop: true})<-[:T]-(a) RETURN m.id, count(DISTINCT a)")),

@@ -31,9 +31,9 @@ import org.flinkcypher.plan.rows.Rows;
 /** Plans clauses one after another, each from the rows of the one before. */
 final class ClausePlanner {
     /** A semi-join stops at the first witness, which its cost leaves out. So another plan may cost only this share of it. */
-private static final double WORTH_LISTING_WITNESSES = 0.5;
+    private static final double WORTH_LISTING_WITNESSES = 0.5;
 
-private final Catalog catalog;
+    private final Catalog catalog;
     private final CollectedLists collected = new CollectedLists();
 
     ClausePlanner(Catalog catalog) {
@@ -143,12 +143,13 @@ private final Catalog catalog;
     }
 
     private Rows match(Rows input, Clause.Match match, Demand demand) {
-Rows asWritten = matchAsWritten(input, match, demand);
-return ClosingPredicates.plan(input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
-   .filter(closed -> closed.costOver(input) < WORTH_LISTING_WITNESSES * asWritten.costOver(input)).orElse(asWritten);
-}
+        Rows asWritten = matchAsWritten(input, match, demand);
+        return ClosingPredicates.plan(input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
+                .filter(closed -> closed.costOver(input) < WORTH_LISTING_WITNESSES * asWritten.costOver(input))
+                .orElse(asWritten);
+    }
 
-private Rows matchAsWritten(Rows input, Clause.Match match, Demand demand) {
+    private Rows matchAsWritten(Rows input, Clause.Match match, Demand demand) {
         // What is read of the ends of a relationship that the rows have is a plain value, by which a node can be
         // sought.
         Map<Expression, Variable> ofEnds = new LinkedHashMap<>();

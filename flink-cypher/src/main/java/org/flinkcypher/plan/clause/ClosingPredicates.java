@@ -1,19 +1,20 @@
 package org.flinkcypher.plan.clause;
-import org.flinkcypher.plan.rows.Rows;
-import org.flinkcypher.plan.rows.Demand;
-import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.ir.Variable;
-import org.flinkcypher.ir.Type;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.ir.Expression.SubqueryKind;
-import org.flinkcypher.ir.Expression.Subquery;
-import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Clause;
-import java.util.function.BiFunction;
-import java.util.Optional;
-import java.util.List;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Subquery;
+import org.flinkcypher.ir.Expression.SubqueryKind;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.rows.Rows;
 
 /**
  * Plans an {@code EXISTS} that closes a cycle as part of its clause's own pattern. A generic join then lists only the matches that
@@ -26,8 +27,13 @@ final class ClosingPredicates {
     private ClosingPredicates() {}
 
     /** Only for a first clause, whose nodes and relationships tell its rows apart. */
-    static Optional<Rows> plan(Rows input, Clause.Match match, Demand demand, BiFunction<Clause.Match, Demand, Rows> planner) {
-        if (!(input.isUnit() && input.target().fast() && match.isOfSingleHops() && match.hints().isEmpty()) || input.catalog().usage().isRandom()) {
+    static Optional<Rows> plan(
+            Rows input, Clause.Match match, Demand demand, BiFunction<Clause.Match, Demand, Rows> planner) {
+        if (!(input.isUnit()
+                        && input.target().fast()
+                        && match.isOfSingleHops()
+                        && match.hints().isEmpty())
+                || input.catalog().usage().isRandom()) {
             return Optional.empty();
         }
         List<Expression> others = new ArrayList<>();
@@ -42,21 +48,31 @@ final class ClosingPredicates {
         if (demand.use() == Demand.Use.SET) {
             return Optional.of(planner.apply(whole, demand));
         }
-        List<Variable> elements = match.variables().stream().filter(input.catalog()::isId).toList();
-        Demand once = new Demand(Demand.Use.SET, demand.read(), demand.nearest()).and(elements.stream().<Expression>map(Read::new).toList());
+        List<Variable> elements =
+                match.variables().stream().filter(input.catalog()::isId).toList();
+        Demand once = new Demand(Demand.Use.SET, demand.read(), demand.nearest())
+                .and(elements.stream().<Expression>map(Read::new).toList());
         Rows witnessed = planner.apply(whole, once);
         return Optional.of(witnessed.with(witnessed.plan().distinct(new Node.Distinct(elements, elements))));
     }
 
     private static Optional<Clause.Match> closingPattern(Expression conjunct, Clause.Match outer) {
-        if (!(conjunct instanceof Subquery exists && exists.kind() == SubqueryKind.EXISTS && exists.clauses().size() == 1
-                && exists.clauses().get(0) instanceof Clause.Match inner && inner.isOfSingleHops() && inner.hints().isEmpty())) {
+        if (!(conjunct instanceof Subquery exists
+                && exists.kind() == SubqueryKind.EXISTS
+                && exists.clauses().size() == 1
+                && exists.clauses().get(0) instanceof Clause.Match inner
+                && inner.isOfSingleHops()
+                && inner.hints().isEmpty())) {
             return Optional.empty();
         }
-        List<Variable> shared = inner.variables().stream().filter(outer.variables()::contains).toList();
+        List<Variable> shared =
+                inner.variables().stream().filter(outer.variables()::contains).toList();
         int hops = outer.hops().size() + inner.hops().size();
-        boolean closes = shared.size() >= 2 && shared.stream().allMatch(variable -> variable.type().equals(Type.NODE))
-                && !outer.hops().isEmpty() && hops >= 3 && hops <= MOST_HOPS;
+        boolean closes = shared.size() >= 2
+                && shared.stream().allMatch(variable -> variable.type().equals(Type.NODE))
+                && !outer.hops().isEmpty()
+                && hops >= 3
+                && hops <= MOST_HOPS;
         return closes ? Optional.of(inner) : Optional.empty();
     }
 }

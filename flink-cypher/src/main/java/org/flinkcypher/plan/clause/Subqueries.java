@@ -34,8 +34,13 @@ final class Subqueries {
             return applied(planner, rows, subquery);
         }
         // Following the edges of a few rows may cost less than filtering all edges.
-        boolean filters = !((Clause.Match) subquery.clauses().get(0)).where().equals(Expression.TRUE);
-        return rows.target().hasIndexes() && filters
+        Clause.Match match = (Clause.Match) subquery.clauses().get(0);
+        boolean filters = rows.target().hasIndexes() && !match.where().equals(Expression.TRUE);
+        // Two hops between bound ends are walked as lists, which every change at a hub would make anew.
+        boolean listsChange = rows.target().continuous()
+                && match.hops().size() == 2
+                && match.variables().stream().filter(rows::has).count() == 2;
+        return filters || listsChange
                 ? Collections.min(
                         List.of(walked.get(), applied(planner, rows, subquery)),
                         Comparator.comparingDouble(way -> way.rows().costOver(rows)))

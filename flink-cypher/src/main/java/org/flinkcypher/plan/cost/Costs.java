@@ -1,5 +1,4 @@
 package org.flinkcypher.plan.cost;
-import org.flinkcypher.operator.path.PathSearchSpec;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayDeque;
@@ -14,6 +13,7 @@ import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.operator.join.KeyRange;
+import org.flinkcypher.operator.path.PathSearchSpec;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 
@@ -44,7 +44,7 @@ public final class Costs {
     /** A search of a replica starts over whenever a relationship that it has read changes. */
     private static final double SEARCHES_AGAIN = 400;
 
-private static final double READ = 0.5;
+    private static final double READ = 0.5;
 
     private final Estimator estimator;
     private final boolean resident;
@@ -92,8 +92,16 @@ private static final double READ = 0.5;
             return SHUFFLED_STEP + 2 * MERGE * input.traffic() + (input.changes() > 0 ? KEEP * output.rows() : 0);
         } else if (node instanceof Node.Reach reach) {
             Estimate edges = estimator.of(plan.inputs().get(1));
-            return SHUFFLED_STEP
-                    + (INDEX + PROBE * Math.max(1, Estimator.branching(edges, reach.edge().get(0), reach.edge().get(1)))) * output.traffic();
+            double offers = Math.max(
+                    1,
+                    Estimator.branching(edges, reach.edge().get(0), reach.edge().get(1)));
+            // Each change reads all the labels of its node, so of two ways to the same pairs the one with fewer
+            // searches is better.
+            double searches = reach.severalSearches()
+                    ? input.rows() / input.rowsForEach(reach.label().search())
+                    : 1;
+            double labelsRead = Math.min(searches * edges.traffic(), offers * output.traffic());
+            return SHUFFLED_STEP + (INDEX + PROBE * offers) * output.traffic() + PROBE * labelsRead;
         } else if (node instanceof Node.Search search) {
             return search(search, input, estimator.of(plan.inputs().get(1)), output);
         }
@@ -125,9 +133,13 @@ private static final double READ = 0.5;
             return (join.shared() ? STEP : SHUFFLED_STEP) + cost;
         }
         // Each change of a node's neighbours makes its lists anew, for every row that has the node.
-boolean remakesLists = right.changes() > 0 && (join.kind() == JoinSpec.Kind.NEIGHBOURS || join.kind() == JoinSpec.Kind.MEETS);
-cost += remakesLists ? (2 * INDEX + PACKED * right.rowsAtHubs(join.rightKeys().get(0))) * estimator.pairs(plan, join).changes() : 0;
-boolean isStanding = join.timing() == JoinSpec.Timing.STANDING;
+        boolean remakesLists =
+                right.changes() > 0 && (join.kind() == JoinSpec.Kind.NEIGHBOURS || join.kind() == JoinSpec.Kind.MEETS);
+        cost += remakesLists
+                ? (2 * INDEX + PACKED * right.rowsAtHubs(join.rightKeys().get(0)))
+                        * estimator.pairs(plan, join).changes()
+                : 0;
+        boolean isStanding = join.timing() == JoinSpec.Timing.STANDING;
         boolean keepsLeft = isStanding && right.changes() > 0;
         // Terms of a delta plan share their indexes.
         double ofRight = indexing(rightPlan, keepsLeft || left.changes() > 0, join) * (isStanding ? 1 : PACKED);
@@ -171,9 +183,15 @@ boolean isStanding = join.timing() == JoinSpec.Timing.STANDING;
 
     private double search(Node.Search search, Estimate starts, Estimate edges, Estimate output) {
         // Each relationship that is read makes a trail, from either end. Other searches read many to keep one.
-Estimate read = search.hasTarget() ? starts.times(Math.sqrt(edges.rows()))
- : output.times(search.mode() == PathSearchSpec.Mode.TRAILS ? 1 : edges.rowsForEach(search.edge().from()));
-return output.traffic() + READ * read.traffic() + (edges.changes() > 0 ? SEARCHES_AGAIN * read.rows() : 0)
+        Estimate read = search.hasTarget()
+                ? starts.times(Math.sqrt(edges.rows()))
+                : output.times(
+                        search.mode() == PathSearchSpec.Mode.TRAILS
+                                ? 1
+                                : edges.rowsForEach(search.edge().from()));
+        return output.traffic()
+                + READ * read.traffic()
+                + (edges.changes() > 0 ? SEARCHES_AGAIN * read.rows() : 0)
                 + (search.shared() ? STEP : 3 * (INDEX * edges.traffic() + KEEP * edges.rows()));
     }
 }

@@ -223,9 +223,11 @@ public final class Estimator {
     }
 
     private Estimate search(Node.Search search, Estimate starts, Estimate edges) {
-        Spread end = edges.spread(search.edge().to()); double share = (search.step() == null ? 1 : 0.5) * (search.pair() == null ? 1 : 0.25);
+        Spread end = edges.spread(search.edge().to());
+        double share = (search.step() == null ? 1 : 0.5) * (search.pair() == null ? 1 : 0.25);
         double origins = edges.spread(search.edge().from()).domain();
-        double branching = share * branching(edges, search.edge().from(), search.edge().to());
+        double branching =
+                share * branching(edges, search.edge().from(), search.edge().to());
         double paths = Math.max(
                 1,
                 edges.rows()
@@ -241,21 +243,25 @@ public final class Estimator {
     }
 
     /** The ways on from a node inside a path. There are as many paths from either end, so only the first step depends on the direction. */
-static double branching(Estimate edges, Variable from, Variable to) {
-  return edges.rows() / Math.max(edges.spread(from).domain(), edges.spread(to).domain());
-}
+    static double branching(Estimate edges, Variable from, Variable to) {
+        return edges.rows()
+                / Math.max(edges.spread(from).domain(), edges.spread(to).domain());
+    }
 
-private static Estimate reach(Node.Reach reach, Estimate seeds, Estimate edges) {
+    private static Estimate reach(Node.Reach reach, Estimate seeds, Estimate edges) {
         Spread end = edges.spread(reach.edge().get(1));
         if (reach.mode() == ReachSpec.Mode.COMPONENTS) {
             return followed(seeds, 1, edges, reach.label().rank(), end.skewed(end.domain() / 2, 1));
         }
-        double firstStep = reach.seedsAreStarts() ? Math.max(1, edges.rows() / edges.spread(reach.edge().get(0)).domain()) : 1;
-double branching = branching(edges, reach.edge().get(0), reach.edge().get(1));
+        double firstStep = reach.seedsAreStarts()
+                ? Math.max(1, edges.rows() / edges.spread(reach.edge().get(0)).domain())
+                : 1;
+        double branching = branching(edges, reach.edge().get(0), reach.edge().get(1));
         double searches = reach.severalSearches()
                 ? Math.min(seeds.rows(), seeds.spread(reach.label().search()).present())
                 : 1;
-        double reached = Math.min(searches * end.domain(), seeds.rows() * firstStep * (1 + Math.pow(branching, USUAL_DEPTH)));
+        double reached =
+                Math.min(searches * end.domain(), seeds.rows() * firstStep * (1 + Math.pow(branching, USUAL_DEPTH)));
         return followed(
                 seeds,
                 reached / Math.max(seeds.rows(), Double.MIN_NORMAL),

@@ -49,8 +49,8 @@ final class JoinEstimates {
                             one.source()));
         }
         // A term of a delta plan has no rows, only changes.
-double probes = left.rows() > 0 ? left.rows() : left.changes();
-double most = join.leftKeys().size() > 1 ? 1 / Math.sqrt(Math.max(1, probes * right.rows())) : 1;
+        double probes = left.rows() > 0 ? left.rows() : left.changes();
+        double most = join.leftKeys().size() > 1 ? 1 / Math.sqrt(Math.max(1, probes * right.rows())) : 1;
         return new Estimate(
                 left.rows() * right.rows() * Math.min(most, ofRows),
                 left.changes() * right.rows() * Math.min(most, ofLeftChanges)

@@ -143,12 +143,14 @@ public sealed interface Node {
      * Spreads the labels in the rows of the first input along the edges of the second, as {@link ReachSpec} describes.
      *
      * @param edge its near end, its far end and perhaps what it adds to a rank
- * @param seedsAreStarts false where they have taken a first step
+     * @param seedsAreStarts false where they have taken a first step
      */
     record Reach(
             String details,
             ReachSpec.Mode mode,
-            boolean severalSearches, boolean seedsAreStarts, int greatestDepth,
+            boolean severalSearches,
+            boolean seedsAreStarts,
+            int greatestDepth,
             Label label,
             List<Variable> edge,
             boolean shared)

@@ -98,6 +98,17 @@ final class Bounds {
             addAtMost(new Operate(Operation.SUBTRACT, Lists.reverse(difference.operands())), upper);
             return;
         }
+        if (lower instanceof Operate quotient
+                && quotient.operation() == Operation.DIVIDE
+                && numberIn(quotient.operands().get(1)) > 0
+                && numberIn(upper) >= 0) {
+            // A division of integers rounds down.
+            addAtMost(
+                    quotient.operands().get(0),
+                    new Literal(
+                            (numberIn(upper) + 1) * numberIn(quotient.operands().get(1))));
+            return;
+        }
         Sum sum = new Sum();
         if (sum.add(upper, 1)
                 && sum.add(lower, -1)
@@ -106,6 +117,13 @@ final class Bounds {
                 && above.size() < MOST_PROPERTIES) {
             tighten(sum.subtracted.get(0), sum.added.get(0), sum.constant);
         }
+    }
+
+    /** NaN for any other expression. */
+    private static double numberIn(Expression constant) {
+        return constant instanceof Literal literal && literal.value() instanceof Number number
+                ? number.doubleValue()
+                : Double.NaN;
     }
 
     /** Floyd and Warshall's closure. */
@@ -135,6 +153,14 @@ final class Bounds {
             if (term instanceof Operate e && (e.operation() == Operation.ADD || e.operation() == Operation.SUBTRACT)) {
                 return add(e.operands().get(0), sign)
                         && add(e.operands().get(1), e.operation() == Operation.ADD ? sign : -sign);
+            } else if (term instanceof Expression.Call call
+                    && call.function().equals("datetime")
+                    && call.arguments().size() == 1
+                    && call.arguments().get(0) instanceof Operate map
+                    && map.operation() == Operation.MAP
+                    && map.operands().size() == 2
+                    && map.operands().get(0).equals(new Literal("epochMillis"))) {
+                return add(map.operands().get(1), sign);
             } else if (term instanceof Property property
                     && property.target() instanceof Read read
                     && read.variable().type().isEntity()) {

@@ -1,17 +1,17 @@
 package org.flinkcypher.plan.match;
-import java.util.stream.Stream;
-import java.util.Collections;
-import java.util.HashSet;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Reduce;
@@ -150,17 +150,19 @@ record DirectedHop(
     }
 
     /** Whether nothing reads any variable of the starts. */
-boolean startsAreAlike() {
-  Part after = arriving(from.rows(), test -> true);
-  Set<Variable> read = new HashSet<>(matching.demand().read());
-  after.pending().forEach(condition -> read.addAll(condition.variables()));
-  matching.conditions().forEach(condition -> read.addAll(Stream.ofNullable(condition.failure()).toList()));
-  read.addAll(matching.input().nesting().keyRows().outputs());
-  read.addAll(matching.likelyRead(after));
-  return !hasTarget() && Collections.disjoint(read, from.rows().plan().outputs());
-}
+    boolean startsAreAlike() {
+        Part after = arriving(from.rows(), test -> true);
+        Set<Variable> read = new HashSet<>(matching.demand().read());
+        after.pending().forEach(condition -> read.addAll(condition.variables()));
+        matching.conditions()
+                .forEach(condition ->
+                        read.addAll(Stream.ofNullable(condition.failure()).toList()));
+        read.addAll(matching.input().nesting().keyRows().outputs());
+        read.addAll(matching.likelyRead(after));
+        return !hasTarget() && Collections.disjoint(read, from.rows().plan().outputs());
+    }
 
-boolean readsOrigin(Test test) {
+    boolean readsOrigin(Test test) {
         return Expressions.variables(test.predicate())
                 .contains(trail().conditions().origin());
     }

@@ -204,7 +204,9 @@ final class GenericJoin {
     }
 
     private double expectedList(Hop hop, Variable near) {
-        Estimate all = matching.edges(hop).rows().estimate();
+        Estimate all = (hop.variable().equals(Part.INPUT) ? edgesOf(hop) : matching.edges(hop))
+                .rows()
+                .estimate();
         return Math.sqrt(all.rowsAtHubs(near) * all.rowsForEach(near))
                 * edgesOf(hop).size()
                 / Math.max(1, all.rows());

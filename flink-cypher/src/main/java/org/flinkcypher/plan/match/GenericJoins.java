@@ -1,7 +1,7 @@
 package org.flinkcypher.plan.match;
-import org.flinkcypher.plan.logical.Node;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -14,8 +14,12 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Rows;
 
 /**
@@ -39,7 +43,7 @@ final class GenericJoins {
 
     private static final double RISK_OF_OPEN_PATHS = 30;
 
-private final Matching matching;
+    private final Matching matching;
     private final Joins joins;
     private final List<List<Hop>> cores;
 
@@ -66,29 +70,32 @@ private final Matching matching;
                         .filter(hops -> hops.size() >= 3
                                 && hops.size() <= MOST_HOPS_WITHOUT_CYCLE
                                 && cores.stream().noneMatch(core -> core.size() == hops.size()));
-        return Stream.concat(cores.stream(), trees).flatMap(hops -> {
+        return Streams.concat(cores.stream(), coresThroughInput(), trees).flatMap(hops -> {
             Part lean = deltaPlan(hops, lookedUp(hops, this::isSelective));
             // Changing nodes that are looked up afterwards may have to keep every match.
             Set<Variable> all = lookedUp(
                     hops,
                     node -> isSelective(node)
                             || matching.nodes(node).rows().estimate().changes() > 0);
-            return lean.size() <= matching.edges(hops.get(0)).size()
-                            || lean.covered().containsAll(all)
+            return lean.size() <= rowsOf(hops.get(0)).size() || lean.covered().containsAll(all)
                     ? Stream.of(lean)
                     : Stream.of(lean, deltaPlan(hops, all));
         });
     }
 
     /** By how much a plan's cost counts more since it keeps the open paths of a cycle, which one new hub would square. */
-double risk(Part part) {
-  boolean keepsOpenPaths = cores.stream().anyMatch(core -> core.stream().allMatch(hop -> part.covers(hop.variable())
-        && matching.edges(hop).rows().estimate().changes() > 0))
-     && part.rows().plan().inputsFirst(known -> false).stream().noneMatch(plan -> plan.node() instanceof Node.Join join && join.timing() != JoinSpec.Timing.STANDING);
-  return keepsOpenPaths ? RISK_OF_OPEN_PATHS : 1;
-}
+    double risk(Part part) {
+        boolean keepsOpenPaths = cores.stream()
+                        .anyMatch(core -> core.stream()
+                                .allMatch(hop -> part.covers(hop.variable())
+                                        && matching.edges(hop).rows().estimate().changes() > 0))
+                && part.rows().plan().inputsFirst(known -> false).stream()
+                        .noneMatch(plan ->
+                                plan.node() instanceof Node.Join join && join.timing() != JoinSpec.Timing.STANDING);
+        return keepsOpenPaths ? RISK_OF_OPEN_PATHS : 1;
+    }
 
-/** For a single snapshot, the ways to go on from a small part around a cycle. */
+    /** For a single snapshot, the ways to go on from a small part around a cycle. */
     Stream<Part> from(Part start) {
         if (matching.target().continuous()
                 || start.covered().stream()
@@ -118,11 +125,41 @@ double risk(Part part) {
                 });
     }
 
+    /** Earlier rows that have two of the pattern's nodes are like a hop between them, and may close a cycle. */
+    private Stream<List<Hop>> coresThroughInput() {
+        List<Variable> bound =
+                matching.graph().nodes().stream().filter(matching.input()::has).toList();
+        if (bound.size() != 2) {
+            return Stream.empty();
+        }
+        Hop input = Hop.single(Part.INPUT, bound.get(0), bound.get(1), LabelTest.NONE, Pattern.Direction.OUT);
+        return matching
+                .graph()
+                .cyclicCores(Stream.concat(Stream.of(input), matching.graph().hops().stream())
+                        .toList())
+                .stream()
+                .filter(core -> core.contains(input) && core.size() <= MOST_HOPS_WITHOUT_CYCLE);
+    }
+
+    /** Earlier rows bring all the fields that are tested, since a lookup inside a term would pass a node's change off as the term's own. */
+    private Part rowsOf(Hop hop) {
+        if (!hop.variable().equals(Part.INPUT)) {
+            return matching.edges(hop);
+        }
+        Rows rows = matching.input();
+        for (Condition condition : matching.conditions()) {
+            rows = condition.isMovable()
+                    ? Entities.lower(rows, condition.test()).rows()
+                    : rows;
+        }
+        return matching.earlierRows().with(rows);
+    }
+
     private Part deltaPlan(List<Hop> written, Set<Variable> nodes) {
         Map<Hop, Part> edges = new LinkedHashMap<>();
         Set<Variable> carried = new HashSet<>();
         for (Hop hop : written) {
-            Part rows = matching.filtered(matching.edges(hop));
+            Part rows = matching.filtered(rowsOf(hop));
             for (Variable node : hop.ends()) {
                 if (nodes.contains(node) && carried.add(node)) {
                     rows = joins.onNodes(rows, matching.filtered(matching.nodes(node)));
@@ -139,7 +176,7 @@ double risk(Part part) {
                 .sorted(Comparator.comparingDouble(
                         hop -> Objects.requireNonNull(edges.get(hop)).size()))
                 .toList();
-        boolean cyclic = cores.stream().anyMatch(written::containsAll);
+        boolean cyclic = !matching.graph().cyclicCores(written).isEmpty();
         List<Part> terms = new ArrayList<>();
         for (Hop changed : hops) {
             Part changes = Objects.requireNonNull(edges.get(changed));

@@ -224,7 +224,9 @@ final class JoinSearch {
         }
         Part part = matching.merged(made);
         // Its rows will at least be read, which counts against a part that is cheap only because it has put work off.
-        Costed offered = new Costed(part, matching.cost(part) * genericJoins.risk(part) + (part.covered().size() < size ? 2 * part.size() : 0));
+        Costed offered = new Costed(
+                part,
+                matching.cost(part) * genericJoins.risk(part) + (part.covered().size() < size ? 2 * part.size() : 0));
         best.get(part.covered().size())
                 .merge(part.covered(), offered, (one, other) -> other.cost() < one.cost() ? other : one);
     }

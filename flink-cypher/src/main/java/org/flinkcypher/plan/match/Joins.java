@@ -50,10 +50,16 @@ final class Joins {
             boolean isAllNodes = left.isBare()
                     && !matching.target().resident()
                     && graph.nodes().containsAll(left.covered());
-            if (!isAllNodes) {
+            Optional<Part> inWindow = ranges.inWindow(left, right, joining(left, right));
+            // Where both sides have several rows at a node, a hub that the sample has missed would square a running
+            // job's work.
+            boolean needsWindow = inWindow.isPresent()
+                    && left.rows().estimate().changes() > 0
+                    && left.rows().estimate().rowsForEach(keys(left, right).get(0)) > 2;
+            if (!isAllNodes && !needsWindow) {
                 ways.add(onNodes(left, right));
             }
-            ranges.inWindow(left, right, joining(left, right)).ifPresent(ways::add);
+            inWindow.ifPresent(ways::add);
             ranges.pastThreshold(left, right, joining(left, right)).ifPresent(ways::add);
             return ways;
         }
@@ -88,7 +94,7 @@ final class Joins {
 
     /** The conditions on some pairs that compare a right value with a left one or a constant, and cannot fail. */
     List<Condition> comparisons(Part pairs, Part left, Part right) {
-        return matching.ready(pairs).stream()
+        return matching.readyInJoin(pairs, left, right).stream()
                 .filter(condition -> condition.failure() == null
                         && condition.test() instanceof Operate e
                         && (e.operation().isInequality() || condition.isImplied())

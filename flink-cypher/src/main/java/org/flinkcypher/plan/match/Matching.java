@@ -167,6 +167,14 @@ final class Matching {
                 .toList();
     }
 
+    /** Those that the join which makes some pairs can test itself. It can look up a node's field for its left rows, but not for its right. */
+    List<Condition> readyInJoin(Part pairs, Part left, Part right) {
+        return ready(pairs).stream()
+                .filter(condition -> condition.columns().stream()
+                        .allMatch(column -> left.has(catalog().owner(column)) || right.has(column)))
+                .toList();
+    }
+
     boolean canTest(Part part, Condition condition) {
         return condition.isMovable()
                 && condition.variables().stream().allMatch(part::has)

@@ -60,7 +60,7 @@ record Part(Set<Variable> covered, Rows rows, Set<Condition> pending, boolean is
                 false);
     }
 
-    /** The rows of several ways to make one part, of which each row takes one. */
+    /** The rows of several ways to make one part, of which each row takes one. A condition that any of them has yet to apply stays pending. */
     static Part union(List<Part> ways) {
         Part first = ways.get(0);
         List<Variable> common = first.rows.plan().outputs().stream()
@@ -72,7 +72,7 @@ record Part(Set<Variable> covered, Rows rows, Set<Condition> pending, boolean is
                         first.covered,
                         first.rows.with(Plan.union(
                                 ways.stream().map(way -> way.rows.plan()).toList(), common)),
-                        first.pending,
+                        ways.stream().flatMap(way -> way.pending.stream()).collect(ImmutableSet.toImmutableSet()),
                         false);
     }
 }

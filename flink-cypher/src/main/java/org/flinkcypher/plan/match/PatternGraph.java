@@ -97,7 +97,12 @@ final class PatternGraph {
 
     /** The sets of single hops that hang together and lie on or between cycles of three or more nodes. */
     List<List<Hop>> cyclicCores() {
-        Set<Hop> core = hops.stream().filter(Hop::isSingle).collect(Collectors.toCollection(LinkedHashSet::new));
+        return cyclicCores(hops);
+    }
+
+    /** The same among other hops between its nodes. */
+    List<List<Hop>> cyclicCores(List<Hop> among) {
+        Set<Hop> core = among.stream().filter(Hop::isSingle).collect(Collectors.toCollection(LinkedHashSet::new));
         for (boolean shrank = true; shrank; ) {
             shrank = false;
             for (Variable node : nodes()) {

@@ -79,7 +79,8 @@ final class RangeJoins {
     }
 
     Part join(Window window, Joining joining) {
-        List<Condition> ready = matching.ready(Joins.join(window.left(), joining, window.right()));
+        List<Condition> ready =
+                matching.readyInJoin(Joins.join(window.left(), joining, window.right()), window.left(), window.right());
         List<Condition> tested = Stream.concat(ready.stream(), window.sides().stream())
                 .distinct()
                 .toList();

@@ -3,15 +3,12 @@ package org.flinkcypher.plan.match;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
@@ -112,7 +109,9 @@ final class Reaching {
         Node.Reach reach = new Node.Reach(
                 walk.details() + (findsLengths ? " distances" : several ? "" : " from all starts at once"),
                 findsLengths ? ReachSpec.Mode.DISTANCES : ReachSpec.Mode.REACHABLE,
-                several, !takesFirstStep, walk.length().max(),
+                several,
+                !takesFirstStep,
+                walk.length().max(),
                 label,
                 List.copyOf(edge),
                 shared);

@@ -75,7 +75,9 @@ final class Unrolling {
             if (hops > 0) {
                 extend(walk.hasTarget() && hops == length.max());
             }
-            if (walk.endsOnly() && hops >= Math.max(1, length.min()) && hops < length.max()) { thinWalks(hops); }
+            if (walk.endsOnly() && hops >= Math.max(1, length.min()) && hops < length.max()) {
+                thinWalks(hops);
+            }
             if (hops >= length.min()) {
                 prefixes.add(prefix());
             }
@@ -179,19 +181,23 @@ final class Unrolling {
     }
 
     /** From starts that nothing tells apart, a hub would otherwise be left once for each relationship that has led to it. */
-private void thinWalks(int hops) {
-  boolean startsAreAlike = walk.matching().target().fast() && walk.length().min() <= 1 && failures.isEmpty() && folds.isEmpty()
-     && walk.tests().stream().allMatch(walk::readsOnlyStep) && walk.startsAreAlike();
-  if (startsAreAlike || hops > Math.max(1, walk.length().min())) {
-    mergeWalks();
-  }
-  if (startsAreAlike && !keptApart().isEmpty()) {
-    int hopsLeft = walk.length().max() - hops;
-    rows = Witnesses.atMost(hopsLeft + 1, keptApart().get(0), List.of(current()), rows);
-  }
-}
+    private void thinWalks(int hops) {
+        boolean startsAreAlike = walk.matching().target().fast()
+                && walk.length().min() <= 1
+                && failures.isEmpty()
+                && folds.isEmpty()
+                && walk.tests().stream().allMatch(walk::readsOnlyStep)
+                && walk.startsAreAlike();
+        if (startsAreAlike || hops > Math.max(1, walk.length().min())) {
+            mergeWalks();
+        }
+        if (startsAreAlike && !keptApart().isEmpty()) {
+            int hopsLeft = walk.length().max() - hops;
+            rows = Witnesses.atMost(hopsLeft + 1, keptApart().get(0), List.of(current()), rows);
+        }
+    }
 
-private void mergeWalks() {
+    private void mergeWalks() {
         List<Variable> read = new ArrayList<>(
                 walk.matching().likelyRead(walk.from().covering(walk.hop().variable(), rows)));
         read.addAll(keptApart());

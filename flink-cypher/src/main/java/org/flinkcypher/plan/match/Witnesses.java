@@ -10,7 +10,6 @@ import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.rows.Demand;
 import org.flinkcypher.plan.rows.Rows;
 
@@ -61,13 +60,15 @@ final class Witnesses {
                 || needed > WORTH_DROPPING * part.rows().estimate().rowsAtHubs(group.get(0))) {
             return part;
         }
-        return new Part(part.covered(), atMost(needed, id, group, part.rows()), part.pending(), false); }
+        return new Part(part.covered(), atMost(needed, id, group, part.rows()), part.pending(), false);
+    }
 
-/** So many rows of each group, which must all differ in the relationship. */
-static Rows atMost(int needed, Variable relationship, List<Variable> group, Rows rows) {
-// By id, they would be the first to expire or the latest to come, and each change of them replays a hub.
-Rows.Named drawn = rows.name(new Operate(Operation.FINGERPRINT, new Read(relationship)), "draw");
-List<Node.SortKey> order = List.of(new Node.SortKey(drawn.variable(), false), new Node.SortKey(relationship, false));
-return rows.with(drawn.rows().plan().top(new Node.Top(group, order, 0, needed)));
-}
+    /** So many rows of each group, which must all differ in the relationship. */
+    static Rows atMost(int needed, Variable relationship, List<Variable> group, Rows rows) {
+        // By id, they would be the first to expire or the latest to come, and each change of them replays a hub.
+        Rows.Named drawn = rows.name(new Operate(Operation.FINGERPRINT, new Read(relationship)), "draw");
+        List<Node.SortKey> order =
+                List.of(new Node.SortKey(drawn.variable(), false), new Node.SortKey(relationship, false));
+        return rows.with(drawn.rows().plan().top(new Node.Top(group, order, 0, needed)));
+    }
 }

@@ -14,7 +14,6 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.operator.LaterChangesSpec;
 import org.flinkcypher.operator.MergeSpec;
 import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.UnionSpec;

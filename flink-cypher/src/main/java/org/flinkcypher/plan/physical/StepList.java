@@ -1,12 +1,10 @@
 package org.flinkcypher.plan.physical;
-import org.flinkcypher.operator.UnionSpec;
-import org.flinkcypher.operator.LaterChangesSpec;
-import java.util.Optional;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.Exchange;
@@ -19,9 +17,11 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.CalcSpec;
 import org.flinkcypher.operator.CombineSpec;
+import org.flinkcypher.operator.LaterChangesSpec;
 import org.flinkcypher.operator.Layout;
 import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.operator.ScanSpec;
+import org.flinkcypher.operator.UnionSpec;
 import org.flinkcypher.operator.join.IndexSpec;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
@@ -102,38 +102,57 @@ final class StepList {
         }
         Step step = new Step(spec, List.copyOf(inputs), stage, changing, mayRetract, shared);
         boolean random = spec instanceof CalcSpec calc && calc.perCopy();
-        Integer whole = random ? null : withInitialSnapshot(step).map(known::get).orElse(null);
-if (whole != null) {
-  return laterChanges(whole);
-}
-return random ? append(step, label) : unlessKnown(step, label);
-}
+        Integer whole =
+                random ? null : withInitialSnapshot(step).map(known::get).orElse(null);
+        if (whole != null) {
+            return laterChanges(whole);
+        }
+        return random ? append(step, label) : unlessKnown(step, label);
+    }
 
-/** Drops a step's initial snapshot. */
-int laterChanges(int of) {
-  Step whole = steps.get(of);
-  return unlessKnown(new Step(new LaterChangesSpec(), List.of(new Step.Input(of, Exchange.LOCAL)), whole.stage(), whole.changing(), whole.mayRetract(), null),
-     PlanCompiler.stateless("LaterChanges", ""));
-}
+    /** Drops a step's initial snapshot. */
+    int laterChanges(int of) {
+        Step whole = steps.get(of);
+        return unlessKnown(
+                new Step(
+                        new LaterChangesSpec(),
+                        List.of(new Step.Input(of, Exchange.LOCAL)),
+                        whole.stage(),
+                        whole.changing(),
+                        whole.mayRetract(),
+                        null),
+                PlanCompiler.stateless("LaterChanges", ""));
+    }
 
-/** For a step that takes later changes row by row, the same over all rows. The terms of a delta plan often begin alike. */
-private Optional<Step> withInitialSnapshot(Step step) {
-  int streamed = step.spec() instanceof JoinSpec join ? (join.timing() == JoinSpec.Timing.STANDING ? 0 : 1)
-     : step.spec() instanceof CalcSpec || step.spec() instanceof UnionSpec ? step.inputs().size() : 0;
-  List<Step.Input> inputs = new ArrayList<>(step.inputs());
-  for (int port = 0; port < streamed; port++) {
-    Step source = steps.get(inputs.get(port).step());
-    if (!(source.spec() instanceof LaterChangesSpec)) { return Optional.empty(); }
-    inputs.set(port, new Step.Input(source.inputs().get(0).step(), inputs.get(port).exchange()));
-  }
-  return streamed == 0 ? Optional.empty() : Optional.of(new Step(step.spec(), inputs, step.stage(), step.changing(), step.mayRetract(), step.shared()));
-}
+    /** For a step that takes later changes row by row, the same over all rows. The terms of a delta plan often begin alike. */
+    private Optional<Step> withInitialSnapshot(Step step) {
+        int streamed = step.spec() instanceof JoinSpec join
+                ? (join.timing() == JoinSpec.Timing.STANDING ? 0 : 1)
+                : step.spec() instanceof CalcSpec || step.spec() instanceof UnionSpec
+                        ? step.inputs().size()
+                        : 0;
+        List<Step.Input> inputs = new ArrayList<>(step.inputs());
+        for (int port = 0; port < streamed; port++) {
+            Step source = steps.get(inputs.get(port).step());
+            if (!(source.spec() instanceof LaterChangesSpec)) {
+                return Optional.empty();
+            }
+            inputs.set(
+                    port,
+                    new Step.Input(
+                            source.inputs().get(0).step(), inputs.get(port).exchange()));
+        }
+        return streamed == 0
+                ? Optional.empty()
+                : Optional.of(
+                        new Step(step.spec(), inputs, step.stage(), step.changing(), step.mayRetract(), step.shared()));
+    }
 
-private int unlessKnown(Step step, Dataflow.Label label) {
-  return known.computeIfAbsent(step, unknown -> append(unknown, label));
-}
+    private int unlessKnown(Step step, Dataflow.Label label) {
+        return known.computeIfAbsent(step, unknown -> append(unknown, label));
+    }
 
-private int append(Step step, Dataflow.Label label) { 
+    private int append(Step step, Dataflow.Label label) {
         steps.add(step);
         labels.add(label);
         return steps.size() - 1;

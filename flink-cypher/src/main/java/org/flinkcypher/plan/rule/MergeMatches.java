@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.logical.EarlyTests;
@@ -38,9 +37,7 @@ final class MergeMatches implements Rule {
                         clauses,
                         index,
                         end + 1,
-                        Stream.concat(
-                                        Stream.of(first.and(second.withWhere(where))),
-                                        lets.stream())
+                        Stream.concat(Stream.of(first.and(second.withWhere(where))), lets.stream())
                                 .toList()));
     }
 

@@ -24,12 +24,15 @@ public final class Rules {
             new FilterIntoMatch(),
             new DropUnreadValue(),
             new MergeMatches(),
+            new EquateNodes(),
             new NamePathParts(),
             new SplitCycleByLength(),
             new UnrollFixedLength(),
             new PruneByReduce(),
             new UnwindCollected(),
-            new MatchAgainForUnwind(), new ShrinkCollected(),
+            new MatchAgainForUnwind(),
+            new ShrinkCollected(),
+            new AggregateEachBranch(),
             new AggregateByComponent(),
             new SearchAllForShortest());
 

@@ -1,8 +1,4 @@
 package org.flinkcypher.plan.rule;
-import org.flinkcypher.ir.Expression.Quantifier;
-import org.flinkcypher.ir.Expression.Quantified;
-import org.flinkcypher.ir.Expression.Reduce;
-import org.jspecify.annotations.Nullable;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +14,10 @@ import org.flinkcypher.ir.Expression.Case;
 import org.flinkcypher.ir.Expression.Comprehension;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
@@ -26,6 +25,7 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates just what is read of a collected list, since each new item would otherwise rebuild all of it.
@@ -54,7 +54,8 @@ final class ShrinkCollected implements Rule {
             Clause.Aggregate aggregate,
             Clause.Aggregation collect,
             Surroundings surroundings,
-            List<Clause.Aggregation> smaller, List<Expression> replaced) {
+            List<Clause.Aggregation> smaller,
+            List<Expression> replaced) {
         Uses(Clause.Aggregate aggregate, Clause.Aggregation collect, Surroundings surroundings) {
             this(aggregate, collect, surroundings, new ArrayList<>(), new ArrayList<>());
         }
@@ -84,16 +85,16 @@ final class ShrinkCollected implements Rule {
         }
 
         private Expression replace(Expression use) {
-  Expression shrunk = shrink(use);
-  if (shrunk == null) {
-    return use instanceof Subquery ? use : Expressions.mapChildren(use, this::replace);
-  }
-  replaced.add(use);
-  return shrunk;
-}
+            Expression shrunk = shrink(use);
+            if (shrunk == null) {
+                return use instanceof Subquery ? use : Expressions.mapChildren(use, this::replace);
+            }
+            replaced.add(use);
+            return shrunk;
+        }
 
-/** Null unless it reads the list, and needs less than all of it. */
-private @Nullable Expression shrink(Expression use) {
+        /** Null unless it reads the list, and needs less than all of it. */
+        private @Nullable Expression shrink(Expression use) {
             Expression item = collect.arguments().get(0);
             Expression list = new Read(collect.result());
             Expression first = Expressions.children(use).stream().findFirst().orElse(Expression.NULL);
@@ -105,8 +106,8 @@ private @Nullable Expression shrink(Expression use) {
                         && kept.result().equals(new Read(kept.item()))
                         && Safety.isSafePredicate(kept.filter())
                         && canTest(kept.item(), kept.filter(), true)) {
- Expression counted = isEntity(item) ? new Expression.Call("id", item) : item;
- return add(AggregateFunction.COUNT, onlyIf(kept.item(), kept.filter(), counted), Long.MAX_VALUE);
+                    Expression counted = isEntity(item) ? new Expression.Call("id", item) : item;
+                    return add(AggregateFunction.COUNT, onlyIf(kept.item(), kept.filter(), counted), Long.MAX_VALUE);
                 }
             } else if (first.equals(list) && leadingItems(use) > 0) {
                 Expression few = add(AggregateFunction.COLLECT, item, leadingItems(use));
@@ -119,45 +120,79 @@ private @Nullable Expression shrink(Expression use) {
                         AggregateFunction.COLLECT,
                         onlyIf(kept.item(), EarlyTests.mayHold(kept.filter()), item),
                         Limits.ITEMS + 1L);
-                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result()); } else if (use instanceof Quantified test && test.list().equals(list) && test.quantifier() != Quantifier.SINGLE
-  && Safety.isSafePredicate(test.predicate()) && canTest(test.item(), test.predicate(), true)) { return onVerdicts(test);
-} else if (use instanceof Reduce fold && fold.list().equals(list)) { return sum(fold); } return null; }
+                return new Comprehension(kept.item(), fewer, kept.filter(), kept.result());
+            } else if (use instanceof Quantified test
+                    && test.list().equals(list)
+                    && test.quantifier() != Quantifier.SINGLE
+                    && Safety.isSafePredicate(test.predicate())
+                    && canTest(test.item(), test.predicate(), true)) {
+                return onVerdicts(test);
+            } else if (use instanceof Reduce fold && fold.list().equals(list)) {
+                return sum(fold);
+            }
+            return null;
+        }
 
-/** The items give at most three different verdicts. Each is collected in a list of its own, since it may be null. */
-private Expression onVerdicts(Quantified test) {
-  Expression item = collect.arguments().get(0);
-  Expression verdict = new Operate(Operation.LIST, Expressions.substitute(test.predicate(), Map.of(test.item(), item)));
-  Expression ofItem = new Case(List.of(new Operate(Operation.IS_NOT_NULL, item)), List.of(verdict), Expression.NULL);
-  Variable each = surroundings.fresh(Type.listOf(Type.BOOLEAN));
-  Variable verdicts = surroundings.fresh(Type.listOf(each.type()));
-  smaller.add(new Clause.Aggregation(verdicts, AggregateFunction.COLLECT, true, List.of(ofItem)));
-  return new Quantified(test.quantifier(), each, new Read(verdicts), new Operate(Operation.INDEX, new Read(each), new Literal(0L)));
-}
+        /** The items give at most three different verdicts. Each is collected in a list of its own, since it may be null. */
+        private Expression onVerdicts(Quantified test) {
+            Expression item = collect.arguments().get(0);
+            Expression verdict =
+                    new Operate(Operation.LIST, Expressions.substitute(test.predicate(), Map.of(test.item(), item)));
+            Expression ofItem =
+                    new Case(List.of(new Operate(Operation.IS_NOT_NULL, item)), List.of(verdict), Expression.NULL);
+            Variable each = surroundings.fresh(Type.listOf(Type.BOOLEAN));
+            Variable verdicts = surroundings.fresh(Type.listOf(each.type()));
+            smaller.add(new Clause.Aggregation(verdicts, AggregateFunction.COLLECT, true, List.of(ofItem)));
+            return new Quantified(
+                    test.quantifier(),
+                    each,
+                    new Read(verdicts),
+                    new Operate(Operation.INDEX, new Read(each), new Literal(0L)));
+        }
 
-/** For a fold that adds up the items, or a property of each. Only with integers does the order of the list make no difference. */
-private @Nullable Expression sum(Reduce fold) {
-  Expression item = collect.arguments().get(0);
-  if (!(fold.initial() instanceof Literal initial && initial.value() instanceof Long && fold.step() instanceof Operate step && step.operation() == Operation.ADD)) { return null; }
-  int place = step.operands().indexOf(new Read(fold.accumulator()));
-  Expression term = step.operands().get(place == 0 ? 1 : 0);
-  boolean isItem = term.equals(new Read(fold.item()));
-  boolean isProperty = term instanceof Expression.Property property && property.target().equals(new Read(fold.item())) && isEntity(item) && !collect.distinct();
-  Expression added = Expressions.substitute(term, Map.of(fold.item(), item));
-  if (place < 0 || !(isItem || isProperty) || surroundings.typeOf(added).kind() != Type.Kind.INTEGER || Safety.isRandom(added)) { return null; }
-  Expression total = new Operate(Operation.ADD, initial, add(AggregateFunction.SUM, added, Long.MAX_VALUE));
-  if (isItem) { return total; }
-  Expression hasNoNull = new Operate(Operation.EQUAL, add(AggregateFunction.COUNT, item, Long.MAX_VALUE), add(AggregateFunction.COUNT, added, Long.MAX_VALUE));
-  return new Case(List.of(hasNoNull), List.of(total), Expression.NULL);
-}
+        /** For a fold that adds up the items, or a property of each. Only with integers does the order of the list make no difference. */
+        private @Nullable Expression sum(Reduce fold) {
+            Expression item = collect.arguments().get(0);
+            if (!(fold.initial() instanceof Literal initial
+                    && initial.value() instanceof Long
+                    && fold.step() instanceof Operate step
+                    && step.operation() == Operation.ADD)) {
+                return null;
+            }
+            int place = step.operands().indexOf(new Read(fold.accumulator()));
+            Expression term = step.operands().get(place == 0 ? 1 : 0);
+            boolean isItem = term.equals(new Read(fold.item()));
+            boolean isProperty = term instanceof Expression.Property property
+                    && property.target().equals(new Read(fold.item()))
+                    && isEntity(item)
+                    && !collect.distinct();
+            Expression added = Expressions.substitute(term, Map.of(fold.item(), item));
+            if (place < 0
+                    || !(isItem || isProperty)
+                    || surroundings.typeOf(added).kind() != Type.Kind.INTEGER
+                    || Safety.isRandom(added)) {
+                return null;
+            }
+            Expression total = new Operate(Operation.ADD, initial, add(AggregateFunction.SUM, added, Long.MAX_VALUE));
+            if (isItem) {
+                return total;
+            }
+            Expression hasNoNull = new Operate(
+                    Operation.EQUAL,
+                    add(AggregateFunction.COUNT, item, Long.MAX_VALUE),
+                    add(AggregateFunction.COUNT, added, Long.MAX_VALUE));
+            return new Case(List.of(hasNoNull), List.of(total), Expression.NULL);
+        }
 
-private static boolean isEntity(Expression value) { return value instanceof Read read && read.variable().type().isEntity(); }
+        private static boolean isEntity(Expression value) {
+            return value instanceof Read read && read.variable().type().isEntity();
+        }
 
         /** Equal entities are identical, so a test of each copy agrees with one of the list's own. */
         private boolean canTest(Variable item, Expression test, boolean counts) {
             Expression collected = collect.arguments().get(0);
-            return (isEntity(collected) || (!collect.distinct()
-                                    && Safety.isSafe(collected)
-                                    && EarlyTests.isMovable(collected)))
+            return (isEntity(collected)
+                            || (!collect.distinct() && Safety.isSafe(collected) && EarlyTests.isMovable(collected)))
                     && (counts ? !Safety.isRandom(test) : EarlyTests.isMovable(test))
                     && Expressions.variables(test).stream()
                             .allMatch(read -> read.equals(item)
@@ -193,7 +228,11 @@ private static boolean isEntity(Expression value) { return value instanceof Read
         }
 
         private Expression add(AggregateFunction function, Expression argument, long limit) {
-            Variable result = function == AggregateFunction.COLLECT ? surroundings.variables().fresh(collect.result().name(), collect.result().type()) : surroundings.fresh(Type.INTEGER);
+            Variable result = function == AggregateFunction.COLLECT
+                    ? surroundings
+                            .variables()
+                            .fresh(collect.result().name(), collect.result().type())
+                    : surroundings.fresh(Type.INTEGER);
             smaller.add(new Clause.Aggregation(result, function, collect.distinct(), List.of(argument), limit));
             return new Read(result);
         }

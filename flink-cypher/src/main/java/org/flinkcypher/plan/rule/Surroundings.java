@@ -18,12 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** What a rule may know of the whole query. */
 final class Surroundings {
     private final Multiset<Variable> reads;
-    private final Variables variables; private final List<Clause> leading;
+    private final Variables variables;
+    private final List<Clause> leading;
     private final Function<Expression, @Nullable Type> propertyTypes;
     private final Multiset<Variable> bindings = HashMultiset.create();
 
     Surroundings(Query query, Variables variables, Function<Expression, @Nullable Type> propertyTypes) {
-        this.variables = variables; leading = query.clauses().stream().limit(1).toList();
+        this.variables = variables;
+        leading = query.clauses().stream().limit(1).toList();
         this.propertyTypes = propertyTypes;
         reads = Clauses.reads(query);
         Clauses.walkAll(query.clauses(), clause -> bindings.addAll(boundBy(clause)));
@@ -64,9 +66,11 @@ final class Surroundings {
     }
 
     /** Whether the whole query begins with this clause, which so has no earlier rows. */
-boolean isFirst(Clause clause) { return leading.contains(clause); }
+    boolean isFirst(Clause clause) {
+        return leading.contains(clause);
+    }
 
-/** What the query and the graph's schema together guarantee. */
+    /** What the query and the graph's schema together guarantee. */
     Type typeOf(Expression expression) {
         return Types.of(expression, propertyTypes);
     }

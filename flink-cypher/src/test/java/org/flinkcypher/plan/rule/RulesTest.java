@@ -58,10 +58,27 @@ class RulesTest {
                         new ShrinkCollected(),
                         CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[0]",
                         CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[-1]"),
-                rule(new ShrinkCollected(), CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s + x)", CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s * x)"),
-rule(new ShrinkCollected(), CHAIN + "WITH a, collect(b) AS l RETURN any(x IN l WHERE x.v > 1)", CHAIN + "WITH a, collect(b) AS l RETURN single(x IN l WHERE x.v > 1)"),
-rule(new MatchAgainForUnwind(), "MATCH (a)-[r]->() WITH a, avg(r.v) AS usual, collect(r) AS l UNWIND l AS x RETURN x.v > usual", "MATCH (a)-[r]->() WITH a.v AS k, avg(r.v) AS usual, collect(r) AS l UNWIND l AS x RETURN x.v > usual"),
-rule(
+                rule(
+                        new ShrinkCollected(),
+                        CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s + x)",
+                        CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s * x)"),
+                rule(
+                        new ShrinkCollected(),
+                        CHAIN + "WITH a, collect(b) AS l RETURN any(x IN l WHERE x.v > 1)",
+                        CHAIN + "WITH a, collect(b) AS l RETURN single(x IN l WHERE x.v > 1)"),
+                rule(
+                        new MatchAgainForUnwind(),
+                        "MATCH (a)-[r]->() WITH a, avg(r.v) AS usual, collect(r) AS l UNWIND l AS x RETURN x.v > usual",
+                        "MATCH (a)-[r]->() WITH a.v AS k, avg(r.v) AS usual, collect(r) AS l UNWIND l AS x RETURN x.v > usual"),
+                rule(
+                        new EquateNodes(),
+                        "MATCH (a)-->(b)-->(c) WHERE a = c RETURN b",
+                        "MATCH (a)-->(b) OPTIONAL MATCH (b)-->(c) WHERE a = c RETURN b"),
+                rule(
+                        new AggregateEachBranch(),
+                        "MATCH (a)-->(m)-->(b) RETURN m, count(DISTINCT a), count(DISTINCT b)",
+                        "MATCH (a)-->(m)-->(b) WHERE a.v < b.v RETURN m, count(DISTINCT a), count(DISTINCT b)"),
+                rule(
                         new AggregateByComponent(),
                         "MATCH (a)-[:R*0..]-(b) RETURN a.v, count(DISTINCT b)",
                         "MATCH (a)-[:R*0..]->(b) RETURN a.v, count(DISTINCT b)"),

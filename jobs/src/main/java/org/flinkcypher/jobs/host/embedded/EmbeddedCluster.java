@@ -1,5 +1,4 @@
 package org.flinkcypher.jobs.host.embedded;
-import java.util.concurrent.TimeUnit;
 
 import java.net.InetAddress;
 import java.net.URI;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import org.apache.flink.configuration.Configuration;
@@ -46,7 +46,7 @@ public final class EmbeddedCluster {
 
     private static final long SECONDS_TO_CLOSE = 15;
 
-private final Configuration settings;
+    private final Configuration settings;
     private final String listener;
     /** Loading it is most of a start, so a second start keeps it. */
     private final RpcSystem rpc;
@@ -135,7 +135,12 @@ private final Configuration settings;
     }
 
     /** The job has ended, so a task that Flink has failed to stop is left to the end of the process. */
-public void close() { try (rpc) { cluster.closeAsync().copy().completeOnTimeout(null, SECONDS_TO_CLOSE, TimeUnit.SECONDS).join();
+    public void close() {
+        try (rpc) {
+            cluster.closeAsync()
+                    .copy()
+                    .completeOnTimeout(null, SECONDS_TO_CLOSE, TimeUnit.SECONDS)
+                    .join();
         } finally {
             MetricListeners.remove(listener);
         }
