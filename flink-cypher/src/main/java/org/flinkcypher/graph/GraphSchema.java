@@ -34,9 +34,7 @@ public record GraphSchema(List<TableSchema> tables, List<TextHint> hints) implem
 
     public boolean endsCanGo(TableSchema table) {
         return table.kind() == TableSchema.Kind.RELATIONSHIPS
-                && Stream.of(table.from(), table.to())
-                        .map(this::table)
-                        .anyMatch(nodes -> nodes.kind() == TableSchema.Kind.NODES && nodes.changing());
+                && Stream.of(table.from(), table.to()).map(this::table).anyMatch(TableSchema::hasNodesThatCanGo);
     }
 
     /** The relationships that have an end among these nodes. */

@@ -41,6 +41,11 @@ public record TableSchema(
         BINDINGS
     }
 
+    /** Whether a node can go while its relationships stay. An implied one cannot. */
+    public boolean hasNodesThatCanGo() {
+        return kind == Kind.NODES && changing;
+    }
+
     /** All that a row holds besides its ids and its time, in the order of a snapshot's columns. */
     public List<Field> valueFields(GraphSchema graph) {
         List<Field> fields = new ArrayList<>();

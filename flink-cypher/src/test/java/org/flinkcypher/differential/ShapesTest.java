@@ -27,7 +27,7 @@ class ShapesTest {
     @Test
     void branchesThatAreAggregatedApart() {
         check(
-                "MATCH (a§)~q~(m§)~r~(b) «¦WHERE ?a¦WHERE a <> b» RETURN «m.id,¦m,¦m.m,¦» «count(DISTINCT a)¦min(q.v)», «count(DISTINCT b.v)¦max(b.m)»«¦, max(m.v)»",
+                "MATCH (a§)~q~(m§)~r~(b) «¦WHERE ?a¦WHERE a <> b» RETURN «m.id,¦m,¦m.m,¦» «count(DISTINCT a)¦min(q.v)», «count(DISTINCT b.v)¦max(b.m)¦collect(DISTINCT r)»«¦, max(m.v)»",
                 "MATCH (m§) OPTIONAL MATCH (m)~q~(a§) «¦WHERE ?a» OPTIONAL MATCH (m)~r~(b) «¦WHERE 6 / r.v > 2» WITH «m,¦m.v AS k,¦» collect(DISTINCT a) AS l, count(DISTINCT «b¦r») AS n RETURN «size(l)¦l», n");
     }
 

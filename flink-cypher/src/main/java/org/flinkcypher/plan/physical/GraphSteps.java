@@ -183,7 +183,7 @@ final class GraphSteps implements TableSteps {
                 incidence,
                 fields(edges, end).size(),
                 nodes.kind() == TableSchema.Kind.IMPLIED_NODES,
-                nodes.kind() == TableSchema.Kind.NODES && nodes.changing());
+                nodes.hasNodesThatCanGo());
     }
 
     private Flow check(TableSchema edges, Field end) {
