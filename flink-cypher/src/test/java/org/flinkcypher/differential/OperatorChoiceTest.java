@@ -40,7 +40,6 @@ class OperatorChoiceTest {
             Expand.*outer => MATCH (a:A) OPTIONAL MATCH (a)-[r:R]-(b) WHERE r.v > a.v RETURN a.id, b.id
             Expand.*outer => MATCH (a:A) OPTIONAL MATCH (a)-[:S]->(b) WITH * WHERE b.v IS NULL RETURN a.id, b.id
             PathExists => MATCH (a)-[:R]->(b) WHERE NOT (b)-[:R]->(a) RETURN count(*)
-            PathExists => MATCH (a)-[:R]->(b) WHERE (a)-[:S]->()<-[:S]-(b) RETURN count(*)
             PathExists => MATCH (a:A) WHERE (a)-[:R]->()-[:S]->(:B) RETURN a.id
             PathExists => MATCH (a:A) RETURN a.id, CASE WHEN a.v = 1 OR (a)-[:R]-() THEN 1 END
             PathExists => MATCH (a:A)-[:R]->(b) WITH a, collect(b) AS l RETURN a.id, [x IN l WHERE (x)-[:S]->() | x.id]
@@ -73,6 +72,23 @@ class OperatorChoiceTest {
             })
     void otherCorrelatedPartsUseApply(String query) {
         assertThat(explain(query, TYPED, Mode.CONTINUOUS, true)).contains("Apply");
+        Faults.requireNone(Templates.scenarios(query, 8));
+    }
+
+    @Test
+    void twoHopsBetweenBoundEndsAreWalkedAsListsUnlessTheyChange() {
+        String query = "MATCH (a)-[:R]->(b) WHERE (a)-[:S]->()<-[:S]-(b) RETURN count(*)";
+        GraphSchema fixed = new GraphSchema(List.of(
+                new TableSchema("a", Kind.NODES, List.of("A"), false, Map.of(), false, "", "", false, -1),
+                new TableSchema("s", Kind.RELATIONSHIPS, List.of("S"), false, Map.of(), false, "a", "a", false, -1),
+                table("r", Kind.RELATIONSHIPS, "R", "a", "a")));
+
+        assertThat(explain(query, fixed, Mode.CONTINUOUS, true)).contains("PathExists");
+        for (Mode mode : Mode.values()) {
+            assertThat(explain(query, TYPED, mode, true))
+                    .contains(mode == Mode.CONTINUOUS ? "by intersection" : "PathExists");
+            assertThat(explain(query, TYPED, mode, false)).doesNotMatch(FAST_OPERATORS);
+        }
         Faults.requireNone(Templates.scenarios(query, 8));
     }
 
