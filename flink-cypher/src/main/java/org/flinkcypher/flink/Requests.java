@@ -1,6 +1,7 @@
 package org.flinkcypher.flink;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -63,13 +64,18 @@ final class Requests {
         standing.values()
                 .removeIf(request -> request.query().kind() == QueryRequest.Kind.HOLD
                         || request.query().terms().snapshot() != OneOff.NEWEST);
+        standing.keySet().removeIf(worker::hasAnswered);
         return MetadataCodec.encode(standing.values(), (all, out) -> MetadataCodec.writeList(all, Request::write, out));
     }
 
-    /** Every worker must take the same one's metadata. */
-    void restore(byte[] metadata) {
-        MetadataCodec.decode(metadata, in -> MetadataCodec.readList(Request::read, in))
-                .forEach(this::accept);
+    /** Takes the metadata of all workers. A one-off query stands if any of them has yet to send its share of the answer. */
+    void restore(List<byte[]> allMetadata) {
+        NavigableMap<Integer, Request> standing = new TreeMap<>();
+        for (byte[] metadata : allMetadata) {
+            MetadataCodec.decode(metadata, in -> MetadataCodec.readList(Request::read, in))
+                    .forEach(request -> standing.put(request.number(), request));
+        }
+        standing.values().forEach(this::accept);
     }
 
     private void obey(Request request, long present) {

@@ -104,7 +104,7 @@ final class WorkerOperator extends StoreHost<ResultPacket> implements GraphStore
         if (planner != null) {
             requests = new Requests(planner, worker, host);
             requestMetadata = new MetadataState(context, "requests");
-            requestMetadata.restored().stream().findFirst().ifPresent(requests::restore);
+            requests.restore(requestMetadata.restored());
         }
     }
 

@@ -200,6 +200,15 @@ final class LaterPlans {
         return plans.containsKey(number) || holds.containsKey(number) || endedEarly.contains(number);
     }
 
+    /** Whether a plan that runs once has sent its whole share of the answer. It stays installed until it hears the same of its peers. */
+    boolean hasAnswered(int number) {
+        LaterPlan plan = plans.get(number);
+        return plan != null
+                && !plan.follows()
+                && !plan.runner().isDropped()
+                && plan.runner().results().hasSentFirstSnapshot();
+    }
+
     void close() {
         plans.values().forEach(LaterPlan::close);
         plans.clear();

@@ -74,6 +74,11 @@ final class ResultChannels {
         closedThrough = Math.max(time, firstSnapshot);
     }
 
+    /** Whether all rows of the first snapshot have gone out, with the word that they are all. */
+    boolean hasSentFirstSnapshot() {
+        return channels.stream().allMatch(channel -> channel.announced != null);
+    }
+
     void flush() {
         for (int subtask = 0; subtask < channels.size(); subtask++) {
             flush(subtask);

@@ -117,6 +117,11 @@ public final class Worker {
         return later.isInstalled(plan);
     }
 
+    /** Whether a plan that runs once has sent this worker's whole share of its answer. */
+    public boolean hasAnswered(int plan) {
+        return later.hasAnswered(plan);
+    }
+
     /** Does some of the work that can be done now, and tells whether there was any. */
     public boolean work() {
         takeMessages();

@@ -184,6 +184,12 @@ class SoakTest {
         if (last.kind() != QueryRequest.Kind.DROP) {
             assertThat(messages).as("%s", requests).isNotEmpty();
         }
+        if (last.kind() == QueryRequest.Kind.ONCE) {
+            assertThat(messages)
+                    .as("%s", requests)
+                    .filteredOn(ResultMessage.Complete.class::isInstance)
+                    .hasSizeLessThan(2);
+        }
         if (last.kind() == QueryRequest.Kind.FOLLOW) {
             answer(last.text(), Snapshots.NEVER)
                     .ifPresent(rows -> assertThat(sum(messages, Snapshots.NEVER))
