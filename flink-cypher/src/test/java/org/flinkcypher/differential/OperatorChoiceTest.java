@@ -84,10 +84,16 @@ class OperatorChoiceTest {
                 table("r", Kind.RELATIONSHIPS, "R", "a", "a")));
 
         assertThat(explain(query, fixed, Mode.CONTINUOUS, true)).contains("PathExists");
-        for (Mode mode : Mode.values()) {
-            assertThat(explain(query, TYPED, mode, true))
-                    .contains(mode == Mode.CONTINUOUS ? "by intersection" : "PathExists");
-            assertThat(explain(query, TYPED, mode, false)).doesNotMatch(FAST_OPERATORS);
+        assertThat(explain(query, TYPED, Mode.CONTINUOUS, true)).contains("by intersection");
+        for (GraphSchema schema : List.of(TYPED, TestGraph.OPEN)) {
+            for (Mode mode : List.of(Mode.BATCH, Mode.RESIDENT)) {
+                assertThat(explain(query, schema, mode, true))
+                        .contains("PathExists")
+                        .doesNotContain("Apply");
+            }
+            for (Mode mode : Mode.values()) {
+                assertThat(explain(query, schema, mode, false)).doesNotMatch(FAST_OPERATORS);
+            }
         }
         Faults.requireNone(Templates.scenarios(query, 8));
     }
