@@ -36,7 +36,7 @@ public record Dataflow(
         implements Serializable {
 
     /** Raise this when an operator lays out its state anew: savepoints then rebuild that state from the store. */
-    private static final int STATE_LAYOUT = 7;
+    private static final int STATE_LAYOUT = 8;
 
     /** An operator's name, its details, the state that it keeps, and about how many rows it has, or -1. */
     public record Label(String name, String details, String state, double rows) implements Serializable {

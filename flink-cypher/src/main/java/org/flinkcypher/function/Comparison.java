@@ -1,5 +1,6 @@
 package org.flinkcypher.function;
 
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Map;
 import org.flinkcypher.ir.Operation;
@@ -41,6 +42,16 @@ public final class Comparison {
             case GREATER_OR_EQUAL -> order >= 0;
             default -> throw new IllegalArgumentException("Not a comparison: " + operation);
         };
+    }
+
+    /** As {@link Operation#COMPARABLE_KIND}. */
+    static Object kindOf(Object value) {
+        if (value instanceof Number number && !Equality.isNaN(number)) {
+            return 0L;
+        }
+        return value instanceof String || value instanceof Boolean || value instanceof Temporal
+                ? ValueKind.of(value).name()
+                : value;
     }
 
     private static boolean hasNoOrder(@Nullable Object value) {

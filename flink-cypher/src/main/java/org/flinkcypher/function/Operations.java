@@ -78,6 +78,7 @@ public final class Operations {
                 a -> {
                     throw DeferredFailure.toException((List<?>) Objects.requireNonNull(a[0]));
                 };
+            case COMPARABLE_KIND -> unary(Comparison::kindOf);
             case SORT_KEY -> a -> Magnitudes.sortKey(Magnitudes.of(a[0]));
             case AT_MOST_ABOVE -> a -> Magnitudes.of(a[0]) <= Magnitudes.plus(Magnitudes.of(a[1]), Magnitudes.of(a[2]));
             case AND, OR, NOW, TRY, FAILURE ->

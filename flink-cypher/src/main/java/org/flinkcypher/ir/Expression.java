@@ -66,9 +66,13 @@ public sealed interface Expression extends Serializable {
      * of one match, and a pattern comprehension a {@code COLLECT}. The planner replaces it, so it is never evaluated.
      *
      * @param result what {@code COLLECT} gathers from each row, nulls included; {@link #TRUE} for the other kinds
+     * @param position null where a rule has made it
      */
-    record Subquery(SubqueryKind kind, List<Clause> clauses, Expression result, Position position)
-            implements Expression {}
+    record Subquery(
+            SubqueryKind kind,
+            List<Clause> clauses,
+            Expression result,
+            @Nullable Position position) implements Expression {}
 
     enum Quantifier {
         ALL,

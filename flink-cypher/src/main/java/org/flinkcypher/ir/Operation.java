@@ -85,6 +85,8 @@ public enum Operation {
     RAISE("raise"),
     /** An integer that never falls as a number or a point in time rises. All other values have that of zero. */
     SORT_KEY("sortKey"),
+    /** A value that two different operands share only if one of them is less than the other, or they are equal. */
+    COMPARABLE_KIND("comparableKind"),
     /** False only where the first operand lies above the second by more than the third, a number or so many milliseconds. */
     AT_MOST_ABOVE("atMostAbove");
 
@@ -101,6 +103,15 @@ public enum Operation {
     /** Whether it is one of {@code = <> < <= > >=}. */
     public boolean isComparison() {
         return this == EQUAL || this == NOT_EQUAL || isInequality();
+    }
+
+    /** Whether it is {@code >} or {@code >=}. */
+    public boolean isGreater() {
+        return this == GREATER || this == GREATER_OR_EQUAL;
+    }
+
+    public boolean isNullTest() {
+        return this == IS_NULL || this == IS_NOT_NULL;
     }
 
     /** Whether it is one of {@code < <= > >=}. */

@@ -119,7 +119,7 @@ public final class Types {
             case NODE -> Type.NODE;
             case RELATIONSHIP -> Type.RELATIONSHIP;
             case PATH -> Type.PATH;
-            case JOIN_KEY, CANONICAL, READING_KEY -> Type.ANY;
+            case JOIN_KEY, COMPARABLE_KIND, CANONICAL, READING_KEY -> Type.ANY;
             case FINGERPRINT -> Type.STRING;
         };
     }

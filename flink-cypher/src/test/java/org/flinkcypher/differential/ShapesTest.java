@@ -25,6 +25,40 @@ class ShapesTest {
     }
 
     @Test
+    void valuesThatCloseACycle() {
+        check(
+                "MATCH «¦p = »(a§)~q~(b)~(«c)~(¦»d§) WHERE a.«id = d.id¦v = d.v¦m = d.v» «¦AND ?d¦AND a <> d¦AND 6 / q.v > 2» RETURN «count(*)¦a.id, d.id¦DISTINCT b.id¦sum(q.v)»");
+    }
+
+    @Test
+    void sumsAndExtremesBetweenHops() {
+        check(
+                "MATCH (a§)~q~(b)~r~(c§)«¦¦~(d)¦ MATCH (b)~(d)» «¦¦WHERE ?a¦WHERE ?r¦WHERE 6 / b.v > 2¦WHERE (b)~(:A)» RETURN «¦a.id,¦b.v,» «sum¦avg»(«r.v¦r.m¦c.v¦c.t»)«¦, count(*)¦, sum(q.v)¦, sum(r.t)¦, max(r.v)¦, count(r.v)¦, count(DISTINCT a)»",
+                "MATCH (a§) «¦OPTIONAL »MATCH (a)~q~(b)~r~(c§) «¦¦WHERE ?c¦WHERE ?r¦WHERE q.v < r.v» RETURN «¦a.id,¦b.v,» «min¦max»(«r.v¦r.m¦c.v¦c.m¦c.s»)«¦¦, max(q.m)¦, min(r.v) AS n¦, count(DISTINCT b)»",
+                "MATCH (a§)~q~(b)~r~(c) WHERE «q.v¦q.m¦a.m¦a.v» «<¦<=¦>¦>=» «r.v¦r.m¦c.m¦6 / r.v» «¦AND q.t < r.t» RETURN DISTINCT «b.id¦c.id¦r.id¦a.id»",
+                "MATCH ()~q~(b§) WHERE «¦NOT »EXISTS { (b)~r~(§) WHERE r.«t¦v¦m» «>¦<=» q.«t¦m» } RETURN q.id",
+                "MATCH ()~q~(m§) WITH «m,¦m,¦m.v AS k, m,¦» «sum¦count»(q.v) AS total «¦WHERE total > 1» «¦OPTIONAL »MATCH (m)~r~(a) «¦WHERE ?a» RETURN «m,¦m, a.v,¦m.id,¦» total, «sum(r.v)¦count(DISTINCT a)¦collect(r.t)»");
+    }
+
+    @Test
+    void matchesThatAreOnlyCountedOrMissed() {
+        check(
+                "MATCH (a§) OPTIONAL MATCH (a)~q~(b)~(c§) «¦WHERE ?c» «WITH a, c WHERE c IS NULL RETURN a.id¦RETURN a.id, count(c), count(q)¦WITH a, b, q WHERE q IS NOT NULL RETURN DISTINCT a.id, b.v¦RETURN c IS NULL, count(*)»");
+    }
+
+    @Test
+    void pathsOfWhichLittleIsRead() {
+        check(
+                "MATCH p = (a§)«~l*~¦~l*0..~¦~l*1..3~¦~l*2..4~»(b§) «¦WHERE a <> b¦WHERE a = b¦WHERE all(r IN l WHERE ?r)¦WHERE all(n IN nodes(p) WHERE ?n)» RETURN «¦a.id,¦b.id,¦a.id, b.id,» min(«length(p)¦size(l)»)«¦, count(DISTINCT b)»",
+                "«¦MATCH (a:A), (b) »MATCH p = «shortestPath¦allShortestPaths»((a§)«~*~¦~*0..~¦~*..3~»(b§)) WHERE a <> b RETURN «¦a.id,¦b.v,» min(length(p))",
+                "MATCH p = (a§)«~*~¦~*0..~¦~*1..3~¦~*2..~»(b«§¦ {id: 1}») WHERE «all¦none»(n IN nodes(p)[1..«-1¦length(p)¦size(nodes(p)) - 1»] WHERE «?n¦n.v > 0¦n:A») «¦AND a <> b» RETURN «DISTINCT b.id¦DISTINCT a.id, b.id¦a.id, count(*)¦b.id, min(length(p))»",
+                "MATCH p = «shortestPath¦allShortestPaths»((a§)«~*~¦~*..3~»(b§)) WHERE a <> b AND «all¦none»(n IN nodes(p)[1..-1] WHERE «n.v > 0¦n:A») RETURN a.id, b.id, length(p)",
+                "MATCH p = (a§)-[l*]->(b) WHERE all(r IN l WHERE true) RETURN DISTINCT a.id, b.id",
+                "MATCH (a§)«~*~¦~*0..~¦~*1..3~¦~*1..4~»(b§) WHERE a <> b «¦AND ?a» RETURN «DISTINCT b.id¦count(DISTINCT b)¦DISTINCT a.id»",
+                "MATCH p = shortestPath((a§)~*~(b§)) WHERE a <> b RETURN «a.id, b.id, ¦»COUNT { MATCH (c) WHERE c.v < length(p) } AS n«¦, count(*)»");
+    }
+
+    @Test
     void branchesThatAreAggregatedApart() {
         check(
                 "MATCH (a§)~q~(m§)~r~(b) «¦WHERE ?a¦WHERE a <> b» RETURN «m.id,¦m,¦m.m,¦» «count(DISTINCT a)¦min(q.v)», «count(DISTINCT b.v)¦max(b.m)¦collect(DISTINCT r)»«¦, max(m.v)»",
@@ -35,6 +69,7 @@ class ShapesTest {
     void listsThatAreOnlyTestedOrUnwound() {
         check(
                 "MATCH (a§)~r~(b) «¦WHERE ?r» WITH «a,¦a, b,¦» «avg(r.v) AS usual,¦max(b.v) AS usual,» collect(«r¦b») AS l «¦WHERE usual > 1» UNWIND l AS x «¦WITH * WHERE x.v >= usual¦MATCH (y)~() WHERE y.v = x.v» RETURN «x.id, usual¦count(*)¦x»",
+                "MATCH (a§) «¦OPTIONAL »MATCH (a)~r~(b) «¦WITH * ORDER BY r.id» WITH «a,¦b,¦» «avg¦max»(r.v) AS usual, collect(«r¦b¦{v: r.v, id: r.id}») AS l «RETURN size([x IN l WHERE x.v > usual])¦RETURN [x IN l WHERE x.v = usual | x.id]¦UNWIND l AS x WITH * WHERE x.v «< 6 / usual¦= usual¦>= usual AND ?x» RETURN x.id¦UNWIND l AS x UNWIND l AS y RETURN x.id, y.id»",
                 "MATCH (a§)~r~(b)«¦~(c)» WITH «a,¦» «¦count(*) AS n,» collect(«r.v¦b.m¦DISTINCT b.v») AS l UNWIND l AS x RETURN count(x), count(*)",
                 "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, «any¦all¦none¦single»(x IN l WHERE «?x¦x.v > a.v¦x.v IS NULL»)«¦, size(l)»",
                 "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l WHERE «any¦all¦none»(x IN l WHERE x > 1) RETURN a.id");

@@ -41,13 +41,14 @@ class CliffTest {
                 Stream.of(
                         List.of(
                                 "MATCH (a)-[t:T]->(b)-[u:T]->(c)-[v:T]->(a) WHERE t.at < u.at AND u.at < v.at RETURN count(*)",
-                                "MATCH (a)-[l:T*3]->(a) WHERE all(i IN range(0, 1) WHERE l[i].at < l[i + 1].at) RETURN count(*)",
+                                "MATCH (a)-[l:T*3]->(a) WHERE all(i IN range(0, size(l) - 2) WHERE l[i].at < l[i + 1].at) RETURN count(*)",
                                 "MATCH p = (a)-[:T*3]->(a) WITH [t IN relationships(p) | t.at] AS times WHERE times[0] < times[1] < times[2] RETURN count(*)"),
                         List.of(
                                 "MATCH (a)-[:T]->(b)-[:T]->(c) MATCH (c)-[:T]->(a) RETURN count(DISTINCT a)",
                                 "MATCH (a)-[:T]->(b)-[:T]->(c) WHERE (c)-[:T]->(a) RETURN count(DISTINCT a)",
                                 "MATCH (a)-[:T]->(b) WHERE a <> b WITH DISTINCT a, b MATCH (b)-[:T]->()-[:T]->(a) RETURN count(DISTINCT a)",
                                 "MATCH (a)-[:T]->(b)-[:T]->(c) MATCH (c)-[:T]->(d) WHERE a = d RETURN count(DISTINCT a)",
+                                "MATCH (a)-[:T]->(b)-[:T]->(c) MATCH (c)-[:T]->(d) WHERE a.id = d.id RETURN count(DISTINCT a)",
                                 "MATCH (a)-[:T]->(b) WHERE a <> b AND EXISTS { (b)-[:T]->()-[:T]->(a) } RETURN count(DISTINCT a)"),
                         List.of(
                                 "MATCH ({flagged: true})-[:T*]->(b) RETURN count(DISTINCT b)",
@@ -69,6 +70,24 @@ class CliffTest {
                                 "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual MATCH ()-[u:T]->(m) WHERE u.amount > 1.9 * usual RETURN m.id, count(*)",
                                 "MATCH (m) WHERE m.shop CALL (m) { MATCH (m)<-[t:T]-() RETURN avg(t.amount) AS usual } MATCH (m)<-[u:T]-() WHERE 1.9 * usual < u.amount RETURN m.id, count(*)",
                                 "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual, collect(t) AS l UNWIND l AS u WITH * WHERE u.amount > 1.9 * usual RETURN m.id, count(*)"),
+                        List.of(
+                                "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual MATCH ()-[u:T]->(m) WHERE u.amount > 1.95 * usual RETURN sum(u.amount)",
+                                "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual, collect({paid: t.amount}) AS l UNWIND l AS x WITH * WHERE x.paid > 1.95 * usual RETURN sum(x.paid)"),
+                        List.of(
+                                "MATCH ({flagged: true})-[:T]->(m {kind: 'shop'})<-[t:T]-() RETURN m.id, sum(t.amount), avg(t.amount)"),
+                        List.of(
+                                "MATCH ({flagged: true})-[:T]->(m {kind: 'shop'})<-[t:T]-() RETURN m.id, max(t.amount)"),
+                        List.of(
+                                "MATCH ()-[t:T]->(m {kind: 'shop'}) WITH m, max(t.at) AS latest RETURN m.id, latest",
+                                "MATCH ()-[t:T]->(m {kind: 'shop'}) WHERE NOT EXISTS { (m)<-[u:T]-() WHERE u.at > t.at } RETURN m.id, t.at"),
+                        List.of(
+                                "MATCH (a {flagged: true}) WHERE NOT (a)-[:T]->()<-[:T]-() RETURN count(*)",
+                                "MATCH (a {flagged: true}) OPTIONAL MATCH (a)-[:T]->()<-[:T]-(b) WITH a, b WHERE b IS NULL RETURN count(*)"),
+                        List.of(
+                                "MATCH p = ({flagged: true})-[:T*]->(b) WITH b, min(length(p)) AS hops RETURN hops, count(*)"),
+                        List.of("MATCH (a {flagged: true})-[:T*]->(b) WHERE a <> b RETURN count(DISTINCT b)"),
+                        List.of(
+                                "MATCH p = ({flagged: true})-[:T*]->(b) WHERE none(n IN nodes(p)[1..-1] WHERE n.risk > 90) RETURN count(DISTINCT b)"),
                         List.of(
                                 "MATCH (a)-[:T]->(m {shop: true}) WITH m, collect(DISTINCT a) AS l RETURN m.id, size(l)",
                                 "MATCH (m {shop: true})<-[:T]-(a) RETURN m.id, count(DISTINCT a)")),

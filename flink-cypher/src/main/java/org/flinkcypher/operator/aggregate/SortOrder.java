@@ -1,5 +1,7 @@
 package org.flinkcypher.operator.aggregate;
 
+import com.google.common.collect.Lists;
+import java.util.Arrays;
 import java.util.List;
 import org.flinkcypher.operator.SortColumn;
 import org.flinkcypher.state.column.Column;
@@ -12,7 +14,8 @@ final class SortOrder {
     private final int width;
     private final int[] columns;
     private final int[] signs;
-    private final int tieSign;
+    /** For each column, which way values go that only the strict order tells apart, such as 1 and 1.0. */
+    private final int[] tieSigns;
 
     SortOrder(int width, List<SortColumn> order) {
         this(width, order, 1);
@@ -20,7 +23,9 @@ final class SortOrder {
 
     private SortOrder(int width, List<SortColumn> order, int tieSign) {
         this.width = width;
-        this.tieSign = tieSign;
+        tieSigns = new int[width];
+        Arrays.fill(tieSigns, tieSign);
+        Lists.reverse(order).forEach(key -> tieSigns[key.column()] = key.descending() ? -1 : 1);
         columns = order.stream().mapToInt(SortColumn::column).toArray();
         signs = order.stream().mapToInt(key -> key.descending() ? -1 : 1).toArray();
     }
@@ -48,7 +53,7 @@ final class SortOrder {
         for (int c = 0; c < width; c++) {
             int order = compare(source[c], row, page, entry * width + c, true);
             if (order != 0) {
-                return order < 0 ? -tieSign : tieSign;
+                return order < 0 ? -tieSigns[c] : tieSigns[c];
             }
         }
         return 0;
@@ -64,7 +69,7 @@ final class SortOrder {
         for (int c = 0; c < width; c++) {
             int order = compare(left[c], i, right[c], j, true);
             if (order != 0) {
-                return order < 0 ? -tieSign : tieSign;
+                return order < 0 ? -tieSigns[c] : tieSigns[c];
             }
         }
         return 0;

@@ -3,9 +3,11 @@ package org.flinkcypher.operator.reach;
 import static org.flinkcypher.operator.reach.ReachSpec.DEPTH;
 import static org.flinkcypher.operator.reach.ReachSpec.NODE;
 import static org.flinkcypher.operator.reach.ReachSpec.RANK;
+import static org.flinkcypher.operator.reach.ReachSpec.SEARCH;
 import static org.flinkcypher.operator.reach.ReachSpec.WIDTH;
 
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongUnaryOperator;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.operator.Operator;
@@ -76,7 +78,11 @@ final class ReachOperator implements Operator {
     @Override
     public void accept(int port, Batch rows) {
         if (port == 0) {
-            seeds.add(spec.mode() == ReachSpec.Mode.COMPONENTS ? with(rows, RANK, Hashes::mix) : rows);
+            Batch ranked = ranksAreIds() ? with(rows, RANK, Hashes::mix) : rows;
+            seeds.add(ranked);
+            if (spec.mode() == ReachSpec.Mode.ORIGINS) {
+                seeds.add(reversedInSecondSearch(with(ranked, SEARCH, first -> 1)));
+            }
         } else if (port == FED_BACK) {
             receive(rows);
         }
@@ -90,7 +96,7 @@ final class ReachOperator implements Operator {
     @Override
     public void endSnapshot() {
         if (isLoading()) {
-            phase = spec.mode() == ReachSpec.Mode.COMPONENTS ? 0 : LOAD_PHASES - 1;
+            phase = ranksAreIds() ? 0 : LOAD_PHASES - 1;
             seeds.drain(rows -> initialSeeds.add(rows.column(NODE).bits(), rows));
         } else {
             phase = RETRACT;
@@ -202,7 +208,19 @@ final class ReachOperator implements Operator {
 
     private Batch shown(Batch changes) {
         Batch rows = spec.mode() == ReachSpec.Mode.DISTANCES ? changes : with(changes, DEPTH, depth -> 0);
-        return spec.mode() == ReachSpec.Mode.COMPONENTS ? with(rows, RANK, Hashes::unmix) : rows;
+        return ranksAreIds() ? with(reversedInSecondSearch(rows), RANK, Hashes::unmix) : rows;
+    }
+
+    private boolean ranksAreIds() {
+        return spec.mode() == ReachSpec.Mode.COMPONENTS || spec.mode() == ReachSpec.Mode.ORIGINS;
+    }
+
+    /** Complements the ranks of search 1. */
+    private static Batch reversedInSecondSearch(Batch rows) {
+        return withEach(
+                rows,
+                RANK,
+                row -> rows.column(RANK).bits(row) ^ -rows.column(SEARCH).bits(row));
     }
 
     private boolean isLoading() {
@@ -214,10 +232,13 @@ final class ReachOperator implements Operator {
     }
 
     private static Batch with(Batch rows, int column, LongUnaryOperator change) {
+        return withEach(
+                rows, column, row -> change.applyAsLong(rows.column(column).bits(row)));
+    }
+
+    private static Batch withEach(Batch rows, int column, IntToLongFunction ofRow) {
         long[] values = new long[rows.size()];
-        for (int row = 0; row < values.length; row++) {
-            values[row] = change.applyAsLong(rows.column(column).bits(row));
-        }
+        Arrays.setAll(values, ofRow);
         Column[] columns = rows.columns().clone();
         columns[column] = Column.ofLongs(values, values.length);
         return new Batch(columns, rows.weights(), rows.size());

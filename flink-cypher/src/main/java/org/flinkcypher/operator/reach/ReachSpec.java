@@ -32,7 +32,12 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
          * Each node is a seed with its id as its rank, and edges go both ways. Ranks compare by their hashes, so whatever
          * the ids, a node expects to change its label only a logarithmic number of times while components merge.
          */
-        COMPONENTS
+        COMPONENTS,
+        /**
+         * A seed's rank is the id of its start. Two searches rank these in opposite orders, so a node that several starts reach is
+         * shown with two of them.
+         */
+        ORIGINS
     }
 
     @Override
@@ -43,6 +48,11 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
     @Override
     public Operator create(OperatorContext context) {
         return new ReachOperator(this, context);
+    }
+
+    /** Whether labels must be told apart by their search. */
+    boolean keepsSearches() {
+        return severalSearches || mode == Mode.ORIGINS;
     }
 
     /** Otherwise a depth only orders the nodes so that none supports itself, and a shorter way in changes nothing. */

@@ -88,9 +88,9 @@ final class Aggregates {
         }
         if (counts && !call.distinct() && !arguments.isEmpty()) {
             Variable counted = arguments.remove(0);
-            Variable presence = rows.facts().presence().get(counted);
+
             if (!rows.facts().isNonNull(counted)) {
-                arguments.add(presence != null && rows.has(presence) ? presence : counted);
+                arguments.add(rows.presenceOf(counted));
             }
         }
         if (perOuterRow) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.clause;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
@@ -30,8 +32,8 @@ import org.flinkcypher.plan.rows.Rows;
 
 /** Plans clauses one after another, each from the rows of the one before. */
 final class ClausePlanner {
-    /** A semi-join stops at the first witness, which its cost leaves out. So another plan may cost only this share of it. */
-    private static final double WORTH_LISTING_WITNESSES = 0.5;
+    /** A semi-join stops at the first witness, which its cost leaves out. So a plan that closes a cycle may cost only this share of it. */
+    private static final double WORTH_CLOSING = 0.5;
 
     private final Catalog catalog;
     private final CollectedLists collected = new CollectedLists();
@@ -50,19 +52,37 @@ final class ClausePlanner {
 
     Rows plan(Rows input, List<Clause> clauses, Demand last) {
         Rows rows = input;
-        for (int i = 0; i < clauses.size(); i++) {
-            Clause clause = clauses.get(i);
-            boolean startsProjection =
-                    clause instanceof Clause.Let && (i == 0 || !(clauses.get(i - 1) instanceof Clause.Let));
-            Optional<LateProjection> late =
-                    startsProjection ? LateProjection.of(rows, clauses.subList(i, clauses.size())) : Optional.empty();
-            List<Clause> rest = clauses.subList(i + 1, clauses.size());
-            rows = late.isPresent()
-                    ? late.get().plan(expressions(), rows)
-                    : plan(rows, clause, () -> last.before(rest));
-            i += late.map(projection -> projection.clauseCount() - 1).orElse(0);
+        for (int i = 0; i < clauses.size(); ) {
+            Planned next = planFirst(
+                    rows, clauses.subList(i, clauses.size()), i > 0 && clauses.get(i - 1) instanceof Clause.Let, last);
+            rows = next.rows();
+            i += next.clauses();
         }
         return rows;
+    }
+
+    /** The rows after so many clauses. */
+    private record Planned(Rows rows, int clauses) {}
+
+    /** Plans the first clause, and any after it that are best planned together with it. */
+    private Planned planFirst(Rows rows, List<Clause> clauses, boolean followsProjection, Demand last) {
+        Clause first = clauses.get(0);
+        List<Clause> rest = clauses.subList(1, clauses.size());
+        Optional<Planned> together = Optional.empty();
+        if (first instanceof Clause.Let && !followsProjection) {
+            together = LateProjection.of(rows, clauses)
+                    .map(late -> new Planned(late.plan(expressions(), rows), late.clauseCount()));
+        } else if (first instanceof Clause.Unwind unwind) {
+            Clause.Filter filter = Iterables.getFirst(rest, null) instanceof Clause.Filter next ? next : null;
+            together = CollectedRows.plan(
+                            collected,
+                            rows,
+                            unwind,
+                            filter == null ? List.of() : Expressions.conjuncts(filter.predicate()))
+                    .map(items -> new Planned(
+                            expressions().filter(items.rows(), items.conditions()), filter == null ? 1 : 2));
+        }
+        return together.orElseGet(() -> new Planned(plan(rows, first, () -> last.before(rest)), 1));
     }
 
     private Rows plan(Rows rows, Clause clause, Supplier<Demand> demand) {
@@ -144,8 +164,18 @@ final class ClausePlanner {
 
     private Rows match(Rows input, Clause.Match match, Demand demand) {
         Rows asWritten = matchAsWritten(input, match, demand);
-        return ClosingPredicates.plan(input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
-                .filter(closed -> closed.costOver(input) < WORTH_LISTING_WITNESSES * asWritten.costOver(input))
+        Stream<Rows> onEqualValues = ClosingEqualities.splits(input, match)
+                .map(split -> matchAsWritten(
+                        matchAsWritten(input, split.pairs(), demand.before(List.of(split.rest()))),
+                        split.rest(),
+                        demand));
+        return Stream.concat(
+                        ClosingPredicates.plan(
+                                input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
+                                .stream(),
+                        onEqualValues)
+                .filter(closed -> closed.costOver(input) < WORTH_CLOSING * asWritten.costOver(input))
+                .min(Comparator.comparingDouble(closed -> closed.costOver(input)))
                 .orElse(asWritten);
     }
 
@@ -181,10 +211,24 @@ final class ClausePlanner {
     }
 
     private Rows optionalMatch(Rows rows, Clause.Match match, Demand demand) {
-        return (rows.target().fast() ? OptionalHops.plan(rows, match) : Optional.<Rows>empty()).orElseGet(() -> {
-            Correlation correlation = new Correlation(collected, rows, Clauses.expressions(List.of(match)));
-            return correlation.joinRows(match(correlation.inner(), match, demand), "optional", true, match.variables());
-        });
+        return (rows.target().fast() ? OptionalHops.plan(rows, match) : Optional.<Rows>empty())
+                .orElseGet(() -> applyOptional(rows, match, demand));
+    }
+
+    /** Whether there was a match is told by a constant, so that matches which are only counted or missed can merge. */
+    private Rows applyOptional(Rows rows, Clause.Match match, Demand demand) {
+        Correlation correlation = new Correlation(collected, rows, Clauses.expressions(List.of(match)));
+        List<Variable> added = match.variables().stream()
+                .filter(variable -> !rows.has(variable))
+                .toList();
+        Variable matched = catalog.fresh("matched", Type.BOOLEAN);
+        Demand wanted = (demand.use() == Demand.Use.SET ? demand : demand.indirectly()).besideNullTestsOf(added);
+        Rows joined = correlation.joinRows(
+                match(correlation.inner(), match, wanted).let(matched, Expression.TRUE),
+                "optional",
+                true,
+                Stream.concat(added.stream(), Stream.of(matched)).toList());
+        return joined.with(joined.facts().withPresence(added, matched));
     }
 
     private Rows call(Rows rows, Clause.Call call, Demand demand) {

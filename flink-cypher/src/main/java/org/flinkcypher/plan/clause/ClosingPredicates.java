@@ -50,7 +50,8 @@ final class ClosingPredicates {
         }
         List<Variable> elements =
                 match.variables().stream().filter(input.catalog()::isId).toList();
-        Demand once = new Demand(Demand.Use.SET, demand.read(), demand.nearest())
+        Demand once = demand.as(Demand.Use.SET)
+                .indirectly()
                 .and(elements.stream().<Expression>map(Read::new).toList());
         Rows witnessed = planner.apply(whole, once);
         return Optional.of(witnessed.with(witnessed.plan().distinct(new Node.Distinct(elements, elements))));

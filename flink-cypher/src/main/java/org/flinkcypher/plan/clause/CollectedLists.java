@@ -18,7 +18,6 @@ import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Facts;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where the lists that {@code collect} has made came from. One new item replays every row that carries a list, so such rows
- * are told apart by the list's group, and {@code IN} becomes a semi-join with the rows that were collected.
+ * are told apart by the list's group, and {@code IN} and {@code UNWIND} become joins with the rows that were collected.
  */
 final class CollectedLists {
     private final Map<Variable, Source> sources = new HashMap<>();
@@ -37,7 +36,7 @@ final class CollectedLists {
      * @param keys the group, all of them ids
      * @param item in {@code rows}, the id of a node or else the value that was collected
      */
-    private record Source(Plan rows, List<Variable> keys, Variable item, boolean ofNodes) {}
+    record Source(Rows rows, List<Variable> keys, Variable item, boolean ofNodes, boolean distinct) {}
 
     /** Records the lists that an aggregate is about to make of the rows, and gives their variables. */
     List<Variable> note(Rows rows, Clause.Aggregate clause, List<Node.Aggregation> lowered, List<Variable> keys) {
@@ -49,10 +48,11 @@ final class CollectedLists {
                 sources.put(
                         call.result(),
                         new Source(
-                                rows.plan(),
+                                rows,
                                 keys,
                                 node != null ? node : lowered.get(i).arguments().get(0),
-                                node != null));
+                                node != null,
+                                call.distinct()));
                 lists.add(call.result());
             }
         }
@@ -101,7 +101,8 @@ final class CollectedLists {
                         : contains);
     }
 
-    private Optional<Source> of(Rows rows, Variable list) {
+    /** Where a list came from, if the rows still have its group. */
+    Optional<Source> of(Rows rows, Variable list) {
         return Optional.ofNullable(sources.get(list))
                 .filter(found ->
                         rows.facts().isNonNull(list) && found.keys().stream().allMatch(rows::has));
@@ -109,7 +110,7 @@ final class CollectedLists {
 
     private static Lowered contains(Rows rows, Source source, Expression value, Variable list) {
         Expression item = new Read(source.item());
-        Rows.Named held = Rows.of(rows.catalog(), source.rows(), Facts.NONE)
+        Rows.Named held = Rows.of(rows.catalog(), source.rows().plan(), Facts.NONE)
                 .name(source.ofNodes() ? item : new Operate(Operation.JOIN_KEY, item), "");
         Rows.Named sought = source.ofNodes()
                 ? rows.name(value, "")

@@ -1,11 +1,13 @@
 package org.flinkcypher.plan.clause;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
@@ -49,6 +51,9 @@ final class Correlation {
                 ids.add(variable);
             } else if (rows.nesting().keyRows().outputs().contains(variable)) {
                 ids.addAll(rows.nesting().keys());
+            } else if (catalog.usage().isOnlyMeasured(variable) && rows.has(catalog.length(variable))) {
+                // Such a path may never have been built.
+                values.add(new Read(catalog.length(variable)));
             } else {
                 collected.groupOf(rows, variable).ifPresentOrElse(ids::addAll, () -> values.add(new Read(variable)));
             }
@@ -87,17 +92,16 @@ final class Correlation {
                 ? outer.order()
                 : outer.order()
                         .then(Stream.concat(together, inside.keys().stream()).toList());
-        return outer.join(
-                        joining(details)
-                                .outerIf(optional)
-                                .adding(variable ->
-                                        brought.contains(outer.catalog().owner(variable))
-                                                || ordering.contains(variable)),
-                        found)
-                .with(new Rows.Order(
-                        order.keys(),
-                        order.loose() || (inside.loose() && outer.order().keys().isEmpty()),
-                        order.singleRow() && inside.singleRow()));
+        Predicate<Variable> isBrought =
+                variable -> brought.contains(outer.catalog().owner(variable)) || ordering.contains(variable);
+        Rows joined = outer.isUnit() && !optional
+                ? outer.with(found.plan().keeping(Sets.filter(found.plan().outputs(), isBrought::test)))
+                        .with(found.facts().of(isBrought))
+                : outer.join(joining(details).outerIf(optional).adding(isBrought), found);
+        return joined.with(new Rows.Order(
+                order.keys(),
+                order.loose() || (inside.loose() && outer.order().keys().isEmpty()),
+                order.singleRow() && inside.singleRow()));
     }
 
     /** Aggregates each outer row's inner rows. The results are null where it has none. */

@@ -105,7 +105,7 @@ public final class Costs {
         } else if (node instanceof Node.Search search) {
             return search(search, input, estimator.of(plan.inputs().get(1)), output);
         }
-        return node instanceof Node.Unwind ? STEP + output.traffic() : 0;
+        return node instanceof Node.Unwind || node instanceof Node.Digits ? STEP + output.traffic() : 0;
     }
 
     private double join(Plan plan, Node.Join join) {

@@ -27,7 +27,12 @@ public final class Estimator {
     private static final double NODE_CHANGE_SKEW = 4;
     private static final double HUB_CHANGE_SKEW = 64;
     private static final double RARE_KIND = 0.05;
+    /** A property with so many values for each node is taken to be a key or a name. */
+    private static final double IDENTIFYING = 0.5;
+
     private static final double USUAL_LIST = 10;
+    /** The rows that a number becomes as weights. */
+    private static final double USUAL_DIGITS = 3;
     /** Where its length has no bound, a path is taken to branch for so many hops. */
     private static final int USUAL_DEPTH = 8;
 
@@ -83,6 +88,14 @@ public final class Estimator {
                     join, input, of(plan.inputs().get(1)), pairs.times(selectivity.of(join.condition(), pairs)));
         } else if (node instanceof Node.Unwind unwind) {
             return input.times(items(plan.input(), unwind.list()));
+        } else if (node instanceof Node.Digits digits) {
+            Map<Variable, Spread> spreads = new HashMap<>(input.spreads());
+            digits.summed()
+                    .forEach(summed -> spreads.put(
+                            summed,
+                            Spread.even(
+                                    Math.pow(USUAL_DIGITS, 1.0 / digits.summed().size()))));
+            return new Estimate(input.rows(), input.changes(), spreads).times(USUAL_DIGITS);
         } else if (node instanceof Node.LaterChanges) {
             return new Estimate(0, input.changes(), input.spreads());
         } else if (node instanceof Node.Search search) {
@@ -94,8 +107,8 @@ public final class Estimator {
     }
 
     /**
-     * Hubs are mostly a kind of their own, such as merchants or celebrities. A node's kind hardly ever changes, but a further
-     * condition on the nodes of a rare kind may well come and go at the hubs.
+     * Hubs are mostly a kind of their own, such as merchants or celebrities. A node's kind hardly ever changes, and neither does what names it. Any
+     * other property that is read of the nodes of a rare kind may well change often at the hubs.
      */
     private Estimate filtered(Expression predicate, Estimate input) {
         Map<Variable, Spread> spreads = new HashMap<>(input.spreads());
@@ -103,10 +116,13 @@ public final class Estimator {
         for (Expression test : tests) {
             for (Variable property : isRareKind(test, input) ? Expressions.variables(test) : Set.<Variable>of()) {
                 Variable node = input.spread(property).owner();
-                boolean hasFurtherTest = Expressions.variables(predicate).stream()
-                        .anyMatch(other -> !other.equals(property)
-                                && Objects.equals(node, input.spread(other).owner()));
-                if (node != null && hasFurtherTest) {
+                if (node != null
+                        && input.spreads().entrySet().stream()
+                                .anyMatch(other -> !other.getKey().equals(property)
+                                        && node.equals(other.getValue().owner())
+                                        && other.getValue().domain()
+                                                < IDENTIFYING
+                                                        * input.spread(node).domain())) {
                     spreads.put(
                             node, input.spread(node).skewed(input.spread(node).skew(), HUB_CHANGE_SKEW));
                 }
@@ -202,6 +218,8 @@ public final class Estimator {
                     : value;
             if (source instanceof Read read && input.spreads().containsKey(read.variable())) {
                 added.put(variable, input.spread(read.variable()));
+            } else if (value instanceof Operate e && e.operation() == Operation.COMPARABLE_KIND) {
+                added.put(variable, Spread.even(1));
             }
         });
         if (added.isEmpty()) {

@@ -139,6 +139,9 @@ public sealed interface Node {
     /** The same rows, of which those that differ in nothing that is read become one with their weight. */
     record Merge(Variable key, List<Variable> likelyRead) implements Node {}
 
+    /** Rows with the same count and the same sums of these variables, which have few values, as {@link DigitsSpec} describes. */
+    record Digits(List<Variable> summed) implements Node {}
+
     /**
      * Spreads the labels in the rows of the first input along the edges of the second, as {@link ReachSpec} describes.
      *

@@ -122,6 +122,34 @@ public final class PathConditions {
                 .map(test -> new Step(test, false, true));
     }
 
+    /** Recognises {@code all} and {@code none} over the nodes between the ends, as a test of {@link #origin()} that cannot fail. */
+    public Optional<Expression> forEachInnerNode(Expression condition) {
+        if (!(condition instanceof Quantified each
+                && pattern.hops().size() == 1
+                && each.list() instanceof Operate slice
+                && slice.operation() == Operation.SLICE
+                && isOfPath(slice.operands().get(0), "nodes")
+                && slice.operands().get(1).equals(new Literal(1L)))) {
+            return Optional.empty();
+        }
+        Expression end = slice.operands().get(2);
+        boolean stopsBeforeLast = end.equals(new Literal(-1L))
+                || isLength(end)
+                || Objects.equals(
+                        shift(end, new Expression.Call("size", slice.operands().get(0))::equals), -1L);
+        return required(each)
+                .map(test -> Expressions.substitute(test, Map.of(each.item(), new Read(origin))))
+                .filter(test -> stopsBeforeLast && Safety.isSafePredicate(test) && isTestable(test, origin::equals));
+    }
+
+    /** Whether a condition cannot fail, and only tests each step by itself. */
+    public boolean holdsStepByStep(Expression condition) {
+        return forEachInnerNode(condition).isPresent()
+                || forEachStep(condition, unknown -> false)
+                        .filter(step -> step.suffices() && Safety.isSafePredicate(step.predicate()))
+                        .isPresent();
+    }
+
     /** Recognises {@code all(i IN range(0, size(r) - 2) WHERE p(r[i], r[i + 1]))}, however its indexes are shifted. */
     public Optional<Expression> forEachPair(Expression condition, Predicate<Variable> known) {
         if (!(condition instanceof Quantified each

@@ -152,6 +152,10 @@ public final class Plan {
         return extend(merge, List.of());
     }
 
+    public Plan digits(List<Variable> summed) {
+        return extend(new Node.Digits(summed), List.of());
+    }
+
     public Plan reach(Node.Reach reach, Plan edges) {
         return new Plan(reach, List.of(this, edges), reach.label().all(), List.of());
     }

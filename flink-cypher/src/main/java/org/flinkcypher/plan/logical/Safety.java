@@ -21,7 +21,7 @@ public final class Safety {
 
     public static boolean isSafe(Expression expression) {
         if (expression instanceof Expression.Property e) {
-            return isEntity(e.target());
+            return isEntity(e.target()) || hasKind(e.target(), Type.Kind.MAP);
         } else if (expression instanceof Expression.HasLabels e) {
             return isEntity(e.target());
         } else if (expression instanceof Expression.Operate e) {
@@ -71,7 +71,8 @@ public final class Safety {
             case IN -> isSafe(operands.get(0)) && isList(operands.get(1));
             case TRY -> isSafe(operands.get(1));
             case FAILURE -> true;
-            case LIST, SORT_KEY, READING, READING_KEY -> operands.stream().allMatch(Safety::isSafe);
+            case LIST, SORT_KEY, COMPARABLE_KIND, READING, READING_KEY ->
+                operands.stream().allMatch(Safety::isSafe);
             default -> isTest(e.operation()) && operands.stream().allMatch(Safety::isSafe);
         };
     }

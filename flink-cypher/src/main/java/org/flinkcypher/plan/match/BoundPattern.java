@@ -1,12 +1,10 @@
 package org.flinkcypher.plan.match;
 
-import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
@@ -73,12 +71,32 @@ final class BoundPattern {
 
     /** A path that is read needs all its elements. */
     Demand withPaths(Demand demand) {
-        Set<Variable> read = Sets.union(demand.read(), Expressions.variables(match.where()));
         return demand.and(match.patterns().stream()
-                .filter(pattern -> pattern.path() != null && read.contains(pattern.path()))
+                .filter(pattern -> isBuilt(pattern, demand))
                 .flatMap(pattern -> pattern.variables().stream().filter(variable -> !variable.equals(pattern.path())))
                 .<Expression>map(Read::new)
                 .toList());
+    }
+
+    private boolean isBuilt(Pattern pattern, Demand demand) {
+        Variable path = pattern.path();
+        if (path == null || (demand.use() != Demand.Use.ROWS && catalog.usage().isOnlyMeasured(path))) {
+            return false;
+        }
+        Hop.Trail trail = pattern.hops().size() == 1
+                ? hops.get(match.patterns().indexOf(pattern)).get(0).trail()
+                : null;
+        boolean isTested = Expressions.conjuncts(match.where()).stream()
+                .anyMatch(test -> Expressions.variables(test).contains(path)
+                        && (trail == null || !trail.conditions().holdsStepByStep(test)));
+        return isTested
+                || demand.nearest().stream().anyMatch(later -> readsElements(later, path))
+                || (demand.aggregations().isEmpty() && demand.read().contains(path));
+    }
+
+    private static boolean readsElements(Expression expression, Variable path) {
+        return Expressions.variables(expression).contains(path)
+                && !expression.equals(new Expression.Call("length", new Read(path)));
     }
 
     Rows buildPaths(Rows matches) {

@@ -104,11 +104,12 @@ public final class Components {
         Matching matching = walk.matching();
         Variable step = walk.trail().conditions().relationship();
         boolean applies = matching.target().fast()
-                && walk.endsOnly()
+                && walk.use() == PathUse.EXISTENCE
+                && !walk.hasTests(DirectedHop.Place.INNER_NODES)
                 && !walk.hop().isShortest()
                 && walk.direction() == Pattern.Direction.BOTH
                 && walk.length().max() == Pattern.Length.UNBOUNDED
-                && (walk.length().min() == 0 || (walk.length().min() == 1 && Reaching.endsDiffer(walk)))
+                && (walk.length().min() == 0 || (walk.length().min() == 1 && walk.endsDiffer()))
                 && walk.tests().stream()
                         .allMatch(test -> Safety.isSafePredicate(test.predicate())
                                 && Set.of(step).containsAll(Expressions.variables(test.predicate())));

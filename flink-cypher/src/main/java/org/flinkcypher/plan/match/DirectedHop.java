@@ -1,7 +1,5 @@
 package org.flinkcypher.plan.match;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -13,45 +11,50 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Folds;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Safety;
-import org.flinkcypher.plan.rows.Demand;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.plan.rows.Scans;
-import org.flinkcypher.plan.rows.Usage;
 
 /**
  * A variable-length hop as it is followed from one end, with the conditions that can prune it.
  *
  * @param from the rows at the near end, which have met what the conditions ask of that node
  * @param whole for a shortest path from the left end, conditions that read the path or its relationships
- * @param readsTrails whether anything needs the relationships or the nodes in between
- * @param endsOnly whether nothing needs the trails themselves, nor how many there are
+ *
+ *
  */
 record DirectedHop(
-        Matching matching,
-        Part from,
-        Hop hop,
-        Variable near,
-        List<Test> tests,
-        List<Expression> whole,
-        boolean readsTrails,
-        boolean endsOnly) {
+        Matching matching, Part from, Hop hop, Variable near, List<Test> tests, List<Expression> whole, PathUse use) {
+
+    private static final double FEW_STARTS = 4;
+
+    /** Where a test is made. */
+    enum Place {
+        EACH_STEP,
+        /** At each step but the first, which it compares with {@code previous}, the one just before. */
+        PAIRS,
+        /** Of the node that each step but the first leaves. */
+        INNER_NODES
+    }
+
     /**
      * What a condition asks of each step, in the variables of the trail's {@link PathConditions}.
      *
-     * @param ofPairs whether it reads {@code previous}, the step that is taken just before
+     *
      * @param suffices whether the condition holds once this does at every step
      */
-    record Test(Condition condition, Expression predicate, boolean ofPairs, boolean suffices) {}
+    record Test(Condition condition, Expression predicate, Place place, boolean suffices) {}
 
     static DirectedHop of(Matching matching, Part part, Hop hop, Variable near) {
         Hop.Trail trail = Objects.requireNonNull(hop.trail());
@@ -65,6 +68,7 @@ record DirectedHop(
                 .toList()) {
             Optional<PathConditions.Step> step = path.forEachStep(condition.test(), part::has);
             Optional<Expression> pair = path.forEachPair(condition.test(), part::has);
+            Optional<Expression> inner = path.forEachInnerNode(condition.test());
             if (step.isPresent()) {
                 Expression predicate = step.get().predicate();
                 boolean ofNodes = step.get().ofNodes();
@@ -73,7 +77,7 @@ record DirectedHop(
                 tests.add(new Test(
                         condition,
                         ofNodes || near.equals(hop.left()) ? predicate : Expressions.substitute(predicate, turned),
-                        false,
+                        Place.EACH_STEP,
                         step.get().suffices() && !(ofNodes && !Safety.isSafePredicate(predicate))));
                 if (ofNodes) {
                     rows = Entities.lower(
@@ -88,32 +92,28 @@ record DirectedHop(
                 tests.add(new Test(
                         condition,
                         near.equals(hop.left()) ? pair.get() : Expressions.substitute(pair.get(), swap),
-                        true,
+                        Place.PAIRS,
+                        true));
+            } else if (inner.isPresent() && !hop.isShortest()) {
+                tests.add(new Test(condition, inner.get(), Place.INNER_NODES, true));
+            } else if (inner.isPresent() && part.has(hop.far(near))) {
+                // A shortest path meets its target only at its end.
+                Expression arrives = new Operate(Operation.EQUAL, new Read(path.node()), new Read(hop.far(near)));
+                tests.add(new Test(
+                        condition,
+                        new Operate(
+                                Operation.OR,
+                                arrives,
+                                Expressions.substitute(inner.get(), Map.of(path.origin(), new Read(path.node())))),
+                        Place.EACH_STEP,
                         true));
             } else if (hop.isShortest() && path.needsWholePath(condition.test(), part::has)) {
                 settled.add(condition);
                 whole.add(condition.test());
             }
         }
-        Multiset<Variable> settledReads = HashMultiset.create();
-        tests.stream()
-                .filter(Test::suffices)
-                .forEach(test -> Expressions.addReads(test.condition().test(), settledReads));
-        Usage usage = matching.catalog().usage();
-        Variable named = trail.path();
-        boolean readsTrails = usage.reads(hop.variable()) != settledReads.count(hop.variable()) + 1
-                || (named != null && usage.reads(named) != settledReads.count(named) + usage.lengthReads(named))
-                || part.pending().stream()
-                        .anyMatch(condition -> condition.variables().contains(trail.ids()));
-        boolean endsOnly = !readsTrails
-                && matching.demand().use() == Demand.Use.SET
-                && !usage.isRandom()
-                && tests.stream().noneMatch(Test::ofPairs)
-                && tests.stream()
-                        .allMatch(test -> Safety.isSafePredicate(test.predicate())
-                                || !Expressions.variables(test.predicate()).contains(path.origin()))
-                && (named == null || usage.reads(named) == settledReads.count(named));
-        return new DirectedHop(matching, part.having(settled, rows), hop, near, tests, whole, readsTrails, endsOnly);
+        return new DirectedHop(
+                matching, part.having(settled, rows), hop, near, tests, whole, PathUse.of(matching, part, hop, tests));
     }
 
     Hop.Trail trail() {
@@ -149,9 +149,38 @@ record DirectedHop(
                 .containsAll(Expressions.variables(test.predicate()));
     }
 
+    boolean hasTests(Place place) {
+        return tests.stream().anyMatch(test -> test.place() == place);
+    }
+
+    /** Whether a condition rules out the paths that return to their start. */
+    boolean endsDiffer() {
+        return from.pending().stream().anyMatch(this::keepsEndsApart);
+    }
+
+    private boolean keepsEndsApart(Condition condition) {
+        return condition.test() instanceof Operate e
+                && e.operation() == Operation.NOT_EQUAL
+                && !near.equals(far())
+                && Set.copyOf(e.operands()).equals(Set.of(new Read(near), new Read(far())));
+    }
+
     /** Whether nothing reads any variable of the starts. */
     boolean startsAreAlike() {
-        Part after = arriving(from.rows(), test -> true);
+        return startsAreAlike(List.of());
+    }
+
+    /** Whether all that is asked of a start is that it differs from the end. Two starts for each end then do for all. */
+    boolean needsAnyOtherStart() {
+        return endsDiffer()
+                && from.rows().estimate().rows() > FEW_STARTS
+                && startsAreAlike(
+                        from.pending().stream().filter(this::keepsEndsApart).toList());
+    }
+
+    private boolean startsAreAlike(List<Condition> ignored) {
+        Part arrived = arriving(from.rows(), test -> true);
+        Part after = arrived.having(ignored, arrived.rows());
         Set<Variable> read = new HashSet<>(matching.demand().read());
         after.pending().forEach(condition -> read.addAll(condition.variables()));
         matching.conditions()

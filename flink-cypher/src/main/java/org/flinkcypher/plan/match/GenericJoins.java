@@ -104,7 +104,9 @@ final class GenericJoins {
                         > 3) {
             return Stream.empty();
         }
-        return cores.stream()
+        return Stream.concat(
+                        cores.stream(),
+                        start.covers(Part.INPUT) && matching.target().fast() ? coresThroughInput() : Stream.empty())
                 .filter(core ->
                         core.stream().anyMatch(hop -> hop.ends().stream().anyMatch(start::has))
                                 && core.stream()

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Hint;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
@@ -43,6 +45,8 @@ final class JoinSearch {
 
     private final List<List<Part>> kept = new ArrayList<>();
     private final List<Part> singles = new ArrayList<>();
+
+    private final IdentityHashMap<Part, List<Part>> forms = new IdentityHashMap<>();
 
     private record Costed(Part part, double cost) {}
 
@@ -212,10 +216,27 @@ final class JoinSearch {
 
     private boolean join(Part left, Part right) {
         List<Part> ways = Collections.disjoint(left.covered(), right.covered()) ? joins.all(left, right) : List.of();
-        if (order.allows(left, right)) {
+        if (order.allows(left, right) && !ways.isEmpty()) {
             ways.forEach(this::offer);
+            for (Part one : forms(left, right)) {
+                for (Part other : forms(right, left)) {
+                    if (!one.equals(left) || !other.equals(right)) {
+                        joins.all(one, other).forEach(this::offer);
+                    }
+                }
+            }
         }
         return !ways.isEmpty();
+    }
+
+    /** A part, and the same with its aggregates taken early where that leaves fewer rows to meet those of another. */
+    private List<Part> forms(Part part, Part other) {
+        return matching.graph().nodes().containsAll(other.covered())
+                ? List.of(part)
+                : forms.computeIfAbsent(
+                        part,
+                        unused -> Stream.concat(Stream.of(part), matching.aggregatedEarly(part).stream())
+                                .toList());
     }
 
     private void offer(Part made) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -241,6 +242,14 @@ final class Matching {
                                 ? plan.distinct(new Node.Distinct(boundary.subList(0, 1), read))
                                 : plan.merge(new Node.Merge(boundary.get(0), read))));
         return merged.size() <= WORTH_MERGING * part.size() || (changes && read.size() == 1) ? merged : part;
+    }
+
+    /** The part with only the sums or the extremes of its values, if nothing else of them matters. */
+    Optional<Part> aggregatedEarly(Part part) {
+        if (!target().fast() || catalog().usage().isRandom()) {
+            return Optional.empty();
+        }
+        return demand.use() == Demand.Use.SET ? Witnesses.extremes(this, part) : EarlySums.of(this, part);
     }
 
     /** The part's variables that the rest of the pattern, or of the query, is expected to read. */

@@ -15,7 +15,6 @@ import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Entities;
-import org.flinkcypher.plan.rows.Facts;
 import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
 
@@ -74,8 +73,7 @@ public final class OptionalHops {
                                 .where(condition.value())
                                 .sharedIf(HopSide.isShared(side)),
                         edges);
-        Facts facts = joined.facts().withPresence(hop.variable(), matched);
-        return joined.with(path.endIsBound() ? facts : facts.withPresence(path.end(), matched))
+        return joined.with(joined.facts().withPresence(own, matched))
                 .with(rows.order().ofSingleRow(false));
     }
 

@@ -20,7 +20,6 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
@@ -256,12 +255,7 @@ final class OverlapTerms {
                 .map(hop -> Hop.single(
                         hop.variable(), term.root(hop.left()), term.root(hop.right()), hop.types(), hop.direction()))
                 .toList();
-        Demand ofTerm = new Demand(
-                Demand.Use.COUNT,
-                demand.read(),
-                demand.nearest().stream()
-                        .map(expression -> Expressions.substitute(expression, roots))
-                        .toList());
+        Demand ofTerm = demand.as(Demand.Use.COUNT).substituting(roots);
         Rows rows = JoinSearch.cheapest(
                         new Matching(input, new PatternGraph(input, labels, hops), conditions, ofTerm, false))
                 .rows();

@@ -5,8 +5,10 @@ import com.google.common.collect.Sets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.rows.Rows;
 
@@ -35,6 +37,19 @@ record Part(Set<Variable> covered, Rows rows, Set<Condition> pending, boolean is
 
     Part with(Rows others) {
         return new Part(covered, others, pending, isBare);
+    }
+
+    /** The part with another operator over its rows. */
+    Part map(UnaryOperator<Plan> operator) {
+        return new Part(covered, rows.with(operator.apply(rows.plan())), pending, false);
+    }
+
+    /** The part as it was before {@link Matching#merged}. */
+    Part unmerged() {
+        Node last = rows.plan().node();
+        return last instanceof Node.Merge || (last instanceof Node.Distinct && !covers(INPUT))
+                ? with(rows.with(rows.plan().input()))
+                : this;
     }
 
     /** The part once its rows meet these conditions. */

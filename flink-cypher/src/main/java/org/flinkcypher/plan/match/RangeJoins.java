@@ -2,7 +2,6 @@ package org.flinkcypher.plan.match;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,15 +12,12 @@ import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
-import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.KeyRange;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
-import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
@@ -102,50 +98,17 @@ final class RangeJoins {
                                 .anyMatch(node -> left.rows().estimate().rowsForEach(node) > 2))) {
             return Optional.empty();
         }
-        for (Condition condition : Sets.intersection(left.pending(), right.pending())) {
-            if (condition.isMovable()
-                    && condition.test() instanceof Operate e
-                    && e.operation().isInequality()) {
-                for (int side = 0; side < 2; side++) {
-                    Expression property = e.operands().get(side);
-                    if (Safety.isSafe(property)
-                            && isOf(right, property)
-                            && isOf(left, e.operands().get(1 - side))) {
-                        return Optional.of(pastThreshold(left, right, joining, condition, e, side));
-                    }
-                }
+        for (Condition condition :
+                Sets.filter(Sets.intersection(left.pending(), right.pending()), Condition::isMovable)) {
+            Optional<Threshold> found =
+                    Threshold.of(condition.test(), limit -> isOf(left, limit), value -> isOf(right, value));
+            if (found.isPresent()) {
+                Rows pairs = found.get()
+                        .join(left.rows(), sortedBy(right, found.get().value()), joining, condition.failure());
+                return Optional.of(matching.filtered(left.and(right, pairs).having(List.of(condition), pairs)));
             }
         }
         return Optional.empty();
-    }
-
-    /** @param side the place of the right operand in the comparison */
-    private Part pastThreshold(
-            Part left, Part right, Joining joining, Condition condition, Operate comparison, int side) {
-        Expression written = comparison.operands().get(1 - side);
-        Variable failure = condition.failure();
-        Variable threshold = matching.catalog().fresh("threshold", Type.ANY);
-        Rows thresholds = Entities.let(
-                left.rows(),
-                threshold,
-                failure == null ? written : new Operate(Operation.TRY, written, Expression.NULL));
-        List<Expression> operands = new ArrayList<>(comparison.operands());
-        operands.set(1 - side, new Read(threshold));
-        Expression test = new Operate(comparison.operation(), operands);
-        if (failure != null) {
-            thresholds = Matching.withFailure(thresholds, failure, written);
-            test = new Operate(Operation.OR, test, new Operate(Operation.IS_NOT_NULL, new Read(failure)));
-        }
-        Rows.Named values = sortedBy(right, comparison.operands().get(side));
-        boolean isLowerBound = (side == 0)
-                == (comparison.operation() == Operation.GREATER
-                        || comparison.operation() == Operation.GREATER_OR_EQUAL);
-        Lowered lowered = Entities.lowerForPairs(thresholds, values.rows(), test);
-        joining.within(new Node.Range(new KeyRange.Threshold(isLowerBound), threshold, values.variable()))
-                .where(lowered.value())
-                .removableIf(false);
-        return matching.filtered(
-                Joins.join(left.having(List.of(condition), lowered.rows()), joining, right.with(values.rows())));
     }
 
     private boolean meetAtOneNode(Part left, Part right) {

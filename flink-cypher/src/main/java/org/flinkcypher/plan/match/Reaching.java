@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.match;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -67,57 +68,58 @@ final class Reaching {
     }
 
     static Optional<Part> plan(DirectedHop walk, Node.Found found) {
-        boolean findsLengths = walk.trail().selector() == Pattern.Selector.SHORTEST
-                && !walk.readsTrails()
-                && walk.whole().isEmpty();
-        boolean findsEnds = walk.trail().selector() == Pattern.Selector.ALL
-                && walk.endsOnly()
-                && (walk.length().min() == 0
-                        || (walk.length().min() == 1
-                                && (walk.direction() != Pattern.Direction.BOTH || endsDiffer(walk))));
-        boolean canTest = walk.tests().stream()
-                .allMatch(test -> walk.readsOnlyStep(test)
-                        && !test.ofPairs()
-                        && (Safety.isSafePredicate(test.predicate())
-                                || (findsEnds && walk.length().max() == Pattern.Length.UNBOUNDED)));
-        return walk.matching().target().fast()
-                        && (findsLengths || findsEnds)
-                        && canTest
-                        && walk.length().min() <= walk.length().max()
-                ? Optional.of(new Reaching(walk).plan(found, findsLengths))
+        Pattern.Length length = walk.length();
+        boolean isUnbounded = length.max() == Pattern.Length.UNBOUNDED;
+        boolean fits = walk.hop().isShortest()
+                ? walk.trail().selector() == Pattern.Selector.SHORTEST
+                        && walk.use() != PathUse.TRAILS
+                        && walk.whole().isEmpty()
+                : walk.use().acceptsWalks()
+                        && (length.min() == 0
+                                || (length.min() == 1
+                                        && (walk.direction() != Pattern.Direction.BOTH || walk.endsDiffer())));
+        boolean mayFail = !walk.hop().isShortest()
+                && walk.use() == PathUse.EXISTENCE
+                && isUnbounded
+                && !walk.hasTests(DirectedHop.Place.INNER_NODES);
+        boolean canTest = !walk.hasTests(DirectedHop.Place.PAIRS)
+                && walk.tests().stream()
+                        .allMatch(test ->
+                                walk.readsOnlyStep(test) && (mayFail || Safety.isSafePredicate(test.predicate())));
+        return walk.matching().target().fast() && fits && canTest && length.min() <= length.max()
+                ? Optional.of(new Reaching(walk).plan(found))
                 : Optional.empty();
     }
 
-    /** Whether a condition rules out the paths that return to their start. */
-    static boolean endsDiffer(DirectedHop walk) {
-        return walk.from().pending().stream()
-                .anyMatch(condition -> condition.test() instanceof Operate e
-                        && e.operation() == Operation.NOT_EQUAL
-                        && !walk.near().equals(walk.far())
-                        && Set.copyOf(e.operands()).equals(Set.of(new Read(walk.near()), new Read(walk.far()))));
+    private ReachSpec.Mode mode() {
+        if (walk.hop().isShortest() || walk.use() == PathUse.LEAST_LENGTH) {
+            return ReachSpec.Mode.DISTANCES;
+        }
+        return walk.needsAnyOtherStart() && failing.isEmpty() && walk.length().max() == Pattern.Length.UNBOUNDED
+                ? ReachSpec.Mode.ORIGINS
+                : ReachSpec.Mode.REACHABLE;
     }
 
-    private Part plan(Node.Found found, boolean findsLengths) {
-        Rows edges = edges();
-        boolean several = findsLengths || !walk.startsAreAlike();
+    private Part plan(Node.Found found) {
+        Rows edges = edges(walk.tests());
+        ReachSpec.Mode mode = mode();
+        boolean findsLengths = mode == ReachSpec.Mode.DISTANCES;
+        boolean several = walk.hop().isShortest() || (mode != ReachSpec.Mode.ORIGINS && !walk.startsAreAlike());
         Rows starts = walk.from().rows();
         // A closed path begins with a step. Elsewhere the start may stand for itself, and is then dropped by a
         // condition.
-        boolean takesFirstStep =
-                !findsLengths && walk.length().min() == 1 && walk.direction() != Pattern.Direction.BOTH;
+        boolean takesFirstStep = !walk.hop().isShortest() && walk.length().min() == 1 && !walk.endsDiffer();
         boolean shared = starts.target().resident() && walk.tests().isEmpty();
         Node.Reach reach = new Node.Reach(
-                walk.details() + (findsLengths ? " distances" : several ? "" : " from all starts at once"),
-                findsLengths ? ReachSpec.Mode.DISTANCES : ReachSpec.Mode.REACHABLE,
+                walk.details() + (findsLengths ? " distances" : "") + (several ? "" : " from all starts at once"),
+                mode,
                 several,
                 !takesFirstStep,
                 walk.length().max(),
                 label,
                 List.copyOf(edge),
                 shared);
-        Plan labels = seeds(edges, several, takesFirstStep, shared)
-                .reach(reach, edges.plan())
-                .let(found.end(), new Read(label.node()));
+        Plan labels = seeds(reach, edges).reach(reach, edges.plan()).let(found.end(), new Read(label.node()));
         labels = findsLengths ? labels.let(found.length(), new Read(label.depth())) : labels;
         labels = findsLengths && walk.length().min() > 0
                 ? labels.filter(new Operate(Operation.GREATER, new Read(label.depth()), new Literal(0L)), 1)
@@ -130,16 +132,20 @@ final class Reaching {
                                 walk.hasTarget() ? List.of(label.search(), found.end()) : List.of(label.search()),
                                 true)
                         .of(starts.plan(), ends)
-                : ends.project(Maps.toMap(starts.plan().outputs(), unused -> Expression.NULL));
+                : ends.project(Maps.toMap(
+                        starts.plan().outputs(),
+                        variable -> mode == ReachSpec.Mode.ORIGINS && variable.equals(walk.near())
+                                ? new Read(label.rank())
+                                : Expression.NULL));
         if (several && walk.hasTarget()) {
             rows = rows.keeping(Sets.difference(rows.outputs(), Set.of(found.end(), label.search())));
         }
         return walk.arriving(VariableLength.withoutTrails(starts.with(rows), found), test -> true);
     }
 
-    private Rows edges() {
+    private Rows edges(List<DirectedHop.Test> tests) {
         Rows edges = walk.edges(relationship, edge.get(0), edge.get(1), false);
-        for (DirectedHop.Test test : walk.tests()) {
+        for (DirectedHop.Test test : tests) {
             edges = Entities.lower(
                             edges,
                             EarlyTests.mayHold(walk.at(test, relationship, edge.get(0), relationship, edge.get(1))))
@@ -158,20 +164,40 @@ final class Reaching {
         return edges.let(edge.get(2), new Case(List.of(sound), List.of(new Literal(0L)), new Literal(1L)));
     }
 
-    private Plan seeds(Rows edges, boolean several, boolean takesFirstStep, boolean shared) {
+    /** No test of inner nodes applies to the first step, so it is then taken here too. */
+    private Plan seeds(Node.Reach reach, Rows edges) {
         Plan starts = walk.from().rows().plan().distinct(List.of(walk.near()), List.of());
-        Plan seeds = takesFirstStep
-                ? new Joining(Node.Role.EXPAND, walk.details() + " first step")
-                        .on(List.of(walk.near()), edge.subList(0, 1), true)
-                        .sharedIf(shared)
-                        .of(starts, edges.plan())
-                : starts;
-        Map<Variable, Expression> values = new LinkedHashMap<>();
-        values.put(label.node(), new Read(takesFirstStep ? edge.get(1) : walk.near()));
-        values.put(label.search(), several ? new Read(walk.near()) : new Literal(0L));
-        values.put(label.rank(), takesFirstStep && !failing.isEmpty() ? new Read(edge.get(2)) : new Literal(0L));
-        values.put(label.depth(), new Literal(takesFirstStep ? 1L : 0L));
-        return seeds.project(values);
+        boolean testsInnerNodes = walk.hasTests(DirectedHop.Place.INNER_NODES);
+        List<Plan> seeds = new ArrayList<>();
+        if (reach.seedsAreStarts()) {
+            seeds.add(starts.project(labelOf(reach, walk.near(), new Literal(0L), 0)));
+        }
+        if (!reach.seedsAreStarts() || testsInnerNodes) {
+            Rows first = testsInnerNodes
+                    ? edges(walk.tests().stream()
+                            .filter(test -> test.place() == DirectedHop.Place.EACH_STEP)
+                            .toList())
+                    : edges;
+            seeds.add(new Joining(Node.Role.EXPAND, walk.details() + " first step")
+                    .on(List.of(walk.near()), edge.subList(0, 1), true)
+                    .sharedIf(reach.shared())
+                    .of(starts, first.plan())
+                    .project(labelOf(
+                            reach, edge.get(1), failing.isEmpty() ? new Literal(0L) : new Read(edge.get(2)), 1)));
+        }
+        return seeds.size() == 1 ? seeds.get(0) : Plan.union(seeds, label.all());
+    }
+
+    private Map<Variable, Expression> labelOf(Node.Reach reach, Variable node, Expression rank, long depth) {
+        return ImmutableMap.of(
+                label.node(),
+                new Read(node),
+                label.search(),
+                reach.severalSearches() ? new Read(walk.near()) : new Literal(0L),
+                label.rank(),
+                reach.mode() == ReachSpec.Mode.ORIGINS ? new Read(walk.near()) : rank,
+                label.depth(),
+                new Literal(depth));
     }
 
     /** An end with a rank above 0 gets the failure of some step. */

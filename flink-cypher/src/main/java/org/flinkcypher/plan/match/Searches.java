@@ -71,11 +71,15 @@ public final class Searches {
             rows = rows.let(start.get(1), new Read(walk.far()));
         }
         Variable previous = catalog.fresh("previous", Type.ANY);
-        Predicate<DirectedHop.Test> settles = test -> walk.endsOnly() || Safety.isSafePredicate(test.predicate());
+        Predicate<DirectedHop.Test> settles = test -> test.place() != DirectedHop.Place.INNER_NODES
+                && (mode() == PathSearchSpec.Mode.REACHABLE || Safety.isSafePredicate(test.predicate()));
         Rows edges = walk.edges(edge.id(), edge.from(), edge.to(), true);
         List<Expression> eachStep = new ArrayList<>();
         List<Expression> eachPair = new ArrayList<>();
         for (DirectedHop.Test test : walk.tests()) {
+            if (test.place() == DirectedHop.Place.INNER_NODES) {
+                continue;
+            }
             // A search knows the node that a step reaches, but not the one that it leaves.
             if ((!rows.target().resident() || walk.readsOrigin(test))
                     && walk.readsOnlyStep(test)
@@ -85,7 +89,7 @@ public final class Searches {
                         .asFilter();
             } else {
                 Expression predicate = walk.at(test, previous, edge.from(), edge.relationship(), edge.node());
-                (test.ofPairs() ? eachPair : eachStep)
+                (test.place() == DirectedHop.Place.PAIRS ? eachPair : eachStep)
                         .add(settles.test(test) ? predicate : EarlyTests.mayHold(predicate));
             }
         }
@@ -119,8 +123,22 @@ public final class Searches {
         return switch (walk.trail().selector()) {
             case SHORTEST -> PathSearchSpec.Mode.SHORTEST;
             case ALL_SHORTEST -> PathSearchSpec.Mode.ALL_SHORTEST;
-            case ALL -> walk.endsOnly() ? PathSearchSpec.Mode.REACHABLE : PathSearchSpec.Mode.TRAILS;
+            case ALL ->
+                findsLeastLength(walk)
+                        ? PathSearchSpec.Mode.SHORTEST
+                        : walk.use() == PathUse.EXISTENCE && !walk.hasTests(DirectedHop.Place.INNER_NODES)
+                                ? PathSearchSpec.Mode.REACHABLE
+                                : PathSearchSpec.Mode.TRAILS;
         };
+    }
+
+    /** Whether a shortest path, which never returns to its start, does for all. */
+    static boolean findsLeastLength(DirectedHop walk) {
+        return walk.matching().target().fast()
+                && walk.use() == PathUse.LEAST_LENGTH
+                && !walk.hasTests(DirectedHop.Place.INNER_NODES)
+                && walk.length().min() <= (walk.endsDiffer() ? 1 : 0)
+                && walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()));
     }
 
     /** What the conditions that no step settles ask of the relationships alone. A trail that fails it never becomes a row. */

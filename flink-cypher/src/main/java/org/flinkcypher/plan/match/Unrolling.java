@@ -75,7 +75,7 @@ final class Unrolling {
             if (hops > 0) {
                 extend(walk.hasTarget() && hops == length.max());
             }
-            if (walk.endsOnly() && hops >= Math.max(1, length.min()) && hops < length.max()) {
+            if (walk.use().acceptsWalks() && hops >= Math.max(1, length.min()) && hops < length.max()) {
                 thinWalks(hops);
             }
             if (hops >= length.min()) {
@@ -86,7 +86,7 @@ final class Unrolling {
                 prefixes,
                 ImmutableList.copyOf(Iterables.concat(
                         start.plan().outputs(),
-                        walk.endsOnly() ? List.of(found.end()) : found.all(),
+                        walk.use().acceptsWalks() ? List.of(found.end(), found.length()) : found.all(),
                         failures.keySet())));
         Rows paths = VariableLength.withoutTrails(start.with(all), found);
         return walk.arriving(
@@ -106,7 +106,7 @@ final class Unrolling {
 
         Map<Variable, Expression> newFailures = new LinkedHashMap<>();
         for (DirectedHop.Test test : walk.tests()) {
-            if (!(test.ofPairs() && relationships.isEmpty())) {
+            if (test.place() == DirectedHop.Place.EACH_STEP || !relationships.isEmpty()) {
                 Expression predicate = walk.at(
                         test,
                         relationships.isEmpty() ? relationship : relationships.get(relationships.size() - 1),
@@ -172,23 +172,27 @@ final class Unrolling {
 
     private List<Variable> keptApart() {
         int min = walk.length().min();
-        if (!walk.endsOnly()) {
+        if (!walk.use().acceptsWalks()) {
             return relationships;
         }
         // A directed walk that returns to its start holds a cycle through it; an undirected one may just turn back.
-        boolean needsNone = min == 1 && walk.direction() != Pattern.Direction.BOTH;
+        boolean needsNone = min == 1 && (walk.direction() != Pattern.Direction.BOTH || walk.endsDiffer());
         return relationships.subList(0, needsNone ? 0 : Math.min(min, relationships.size()));
     }
 
     /** From starts that nothing tells apart, a hub would otherwise be left once for each relationship that has led to it. */
     private void thinWalks(int hops) {
-        boolean startsAreAlike = walk.matching().target().fast()
+        boolean forgetsStarts = walk.matching().target().fast()
                 && walk.length().min() <= 1
                 && failures.isEmpty()
                 && folds.isEmpty()
-                && walk.tests().stream().allMatch(walk::readsOnlyStep)
-                && walk.startsAreAlike();
-        if (startsAreAlike || hops > Math.max(1, walk.length().min())) {
+                && walk.tests().stream().allMatch(walk::readsOnlyStep);
+        boolean startsAreAlike = forgetsStarts && walk.startsAreAlike();
+        if (forgetsStarts && walk.needsAnyOtherStart()) {
+            Plan starts = rows.plan().distinct(new Node.Distinct(List.of(current()), List.of(current(), walk.near())));
+            rows = rows.with(
+                    starts.top(new Node.Top(List.of(current()), List.of(new Node.SortKey(walk.near(), false)), 0, 2)));
+        } else if (startsAreAlike || hops > Math.max(1, walk.length().min())) {
             mergeWalks();
         }
         if (startsAreAlike && !keptApart().isEmpty()) {
@@ -208,12 +212,12 @@ final class Unrolling {
     private Plan prefix() {
         Map<Variable, Expression> values = new LinkedHashMap<>(failures);
         values.put(found.end(), new Read(current()));
-        if (walk.endsOnly()) {
+        values.put(found.length(), new Literal((long) nodes.size()));
+        if (walk.use().acceptsWalks()) {
             return rows.plan().project(values);
         }
         Lowered steps = Entities.lower(rows, listOf(relationships));
         Lowered visited = Entities.lower(steps.rows(), listOf(nodes));
-        values.put(found.length(), new Literal((long) nodes.size()));
         values.put(found.ids(), listOf(relationships));
         values.put(found.relationships(), steps.value());
         values.put(found.nodes(), visited.value());

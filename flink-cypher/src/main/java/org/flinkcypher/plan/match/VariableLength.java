@@ -46,6 +46,9 @@ final class VariableLength {
         List<Part> ways = new ArrayList<>();
         if (!walk.hop().isShortest() && walk.length().max() <= Pattern.Length.MOST_UNROLLED) {
             ways.add(Unrolling.plan(walk, found));
+            if (walk.hasTarget() && Searches.findsLeastLength(walk)) {
+                ways.add(Searches.plan(walk, found));
+            }
         } else {
             Components.plan(walk, found).ifPresent(ways::add);
             Reaching.plan(walk, found).ifPresent(ways::add);

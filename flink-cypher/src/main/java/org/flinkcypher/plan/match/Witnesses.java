@@ -1,10 +1,11 @@
 package org.flinkcypher.plan.match;
 
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Operation;
@@ -25,42 +26,69 @@ final class Witnesses {
 
     /** The part with only as many rows as can be needed, if it is one hop whose relationship is only compared. */
     static Part few(Matching matching, Part part) {
-        if (matching.demand().use() != Demand.Use.SET
-                || !matching.target().fast()
-                || matching.catalog().usage().isRandom()
-                || part.covers(Part.INPUT)
-                || matching.conditions().stream()
-                        .anyMatch(condition ->
-                                condition.failure() != null && !part.pending().contains(condition))) {
-            return part;
-        }
+        Set<Variable> read = new HashSet<>(matching.demand().read());
+        part.pending().stream()
+                .filter(condition -> !condition.keepsApart())
+                .forEach(condition -> read.addAll(condition.variables()));
+        List<Variable> group = nodes(matching, part, node -> read.contains(node) || matching.isOnBoundary(part, node));
+        return onlyRelationship(matching, part, group)
+                .filter(id -> !read.contains(id) && needed(part, id) > 1)
+                .map(id -> new Part(
+                        part.covered(), atMost(needed(part, id), id, group, part.rows()), part.pending(), false))
+                .orElse(part);
+    }
+
+    /** The same for a hop of which an {@link Extreme} is read. */
+    static Optional<Part> extremes(Matching matching, Part merged) {
+        Part part = merged.unmerged();
+        List<Variable> group = nodes(matching, part, node -> matching.isOnBoundary(part, node));
+        return onlyRelationship(matching, part, group).flatMap(id -> {
+            Set<Variable> own =
+                    Sets.union(Set.of(id), Set.copyOf(nodes(matching, part, node -> !group.contains(node))));
+            return Extreme.of(matching, part, own)
+                    .map(extreme -> new Part(
+                            part.covered(),
+                            extreme.leading(needed(part, id), group, part.rows()),
+                            part.pending(),
+                            false));
+        });
+    }
+
+    private static List<Variable> nodes(Matching matching, Part part, Predicate<Variable> test) {
+        return matching.graph().nodes().stream().filter(part::has).filter(test).toList();
+    }
+
+    /** The relationship of a part that is one hop, where it is worth dropping some of the rows at one of its nodes. */
+    private static Optional<Variable> onlyRelationship(Matching matching, Part part, List<Variable> group) {
         List<Hop> hops = matching.graph().hops().stream()
                 .filter(hop -> part.covers(hop.variable()))
                 .toList();
-        Set<Variable> read = new HashSet<>(matching.demand().read());
-        Multiset<Variable> compared = LinkedHashMultiset.create();
-        for (Condition condition : part.pending()) {
-            (condition.keepsApart() ? compared : read).addAll(condition.variables());
-        }
-
-        List<Variable> nodes =
-                matching.graph().nodes().stream().filter(part::has).toList();
-        List<Variable> group = nodes.stream()
-                .filter(node -> read.contains(node) || matching.isOnBoundary(part, node))
-                .toList();
         // With a further hop, one relationship could fill all the places.
-        if (hops.size() != 1 || !hops.get(0).isSingle() || group.size() != 1) {
-            return part;
-        }
-        Variable id = hops.get(0).variable();
-        // An undirected hop can bring one relationship to a node only once, so the rows of a group all differ in it.
-        int needed = compared.count(id) + 1;
-        if (needed == 1
-                || read.contains(id)
-                || needed > WORTH_DROPPING * part.rows().estimate().rowsAtHubs(group.get(0))) {
-            return part;
-        }
-        return new Part(part.covered(), atMost(needed, id, group, part.rows()), part.pending(), false);
+        boolean applies = matching.demand().use() == Demand.Use.SET
+                && matching.target().fast()
+                && !matching.catalog().usage().isRandom()
+                && !part.covers(Part.INPUT)
+                && matching.conditions().stream()
+                        .allMatch(condition ->
+                                condition.failure() == null || part.pending().contains(condition))
+                && hops.size() == 1
+                && hops.get(0).isSingle()
+                && group.size() == 1
+                && nodes(matching, part, node -> !hops.get(0).touches(node)).isEmpty();
+        return applies
+                ? Optional.of(hops.get(0).variable())
+                        .filter(id -> needed(part, id)
+                                <= WORTH_DROPPING * part.rows().estimate().rowsAtHubs(group.get(0)))
+                : Optional.empty();
+    }
+
+    /** An undirected hop can bring one relationship to a node only once, so the rows of a group all differ in it. */
+    private static int needed(Part part, Variable id) {
+        return 1
+                + (int) part.pending().stream()
+                        .filter(condition ->
+                                condition.keepsApart() && condition.variables().contains(id))
+                        .count();
     }
 
     /** So many rows of each group, which must all differ in the relationship. */

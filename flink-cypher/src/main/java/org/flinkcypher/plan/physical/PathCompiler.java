@@ -79,10 +79,14 @@ final class PathCompiler {
         List<Flow> ways = compiler.terms(rows).stream()
                 .map(term -> compiler.flow(term, edge.get(0)))
                 .toList();
-        if (ways.isEmpty()
-                || ways.size() > JoinCompiler.MOST_INDEXES_IN_A_HOP
-                || !ways.stream()
-                        .allMatch(way -> compiler.tables().hasReading(way, edge, JoinSpec.Keys.ONE_ID, false))) {
+        boolean fit = ways.size() <= JoinCompiler.MOST_INDEXES_IN_A_HOP
+                && ways.stream().allMatch(way -> compiler.tables().hasReading(way, edge, JoinSpec.Keys.ONE_ID, false));
+        // The tables of a resident graph have no index to read.
+        List<TableFlows.Reading> readings = ways.stream()
+                .filter(way -> fit)
+                .flatMap(way -> compiler.tables().reading(way, edge, JoinSpec.Keys.ONE_ID, false, false).stream())
+                .toList();
+        if (readings.isEmpty() || readings.size() < ways.size()) {
             Flow all = compiler.flow(rows, edge.get(0));
             inlets.add(Inlet.local(steps.index(
                     all,
@@ -93,10 +97,7 @@ final class PathCompiler {
             return new Edges(inlets, inOrder, null);
         }
         List<List<Integer>> columns = new ArrayList<>();
-        for (Flow way : ways) {
-            TableFlows.Reading reading = compiler.tables()
-                    .reading(way, edge, JoinSpec.Keys.ONE_ID, false, false)
-                    .orElseThrow();
+        for (TableFlows.Reading reading : readings) {
             inlets.add(Inlet.local(reading.index()));
             columns.add(reading.access().columns());
         }

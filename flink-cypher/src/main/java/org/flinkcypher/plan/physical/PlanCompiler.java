@@ -14,6 +14,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.operator.DigitsSpec;
 import org.flinkcypher.operator.MergeSpec;
 import org.flinkcypher.operator.SharedIndex;
 import org.flinkcypher.operator.UnionSpec;
@@ -170,6 +171,8 @@ final class PlanCompiler {
             return filter(plan, filter.predicate(), placedBy);
         } else if (node instanceof Node.Unwind unwind) {
             return unwind(plan, unwind);
+        } else if (node instanceof Node.Digits digits) {
+            return digits(plan, digits);
         } else if (node instanceof Node.Union union) {
             return union(plan, union, placedBy);
         } else if (node instanceof Node.LaterChanges) {
@@ -226,6 +229,22 @@ final class PlanCompiler {
                 columns,
                 Set.of(merge.key()),
                 new Flow.Traits(input.traits().changing(), input.traits().mayRetract(), true, true));
+    }
+
+    private Flow digits(Plan plan, Node.Digits digits) {
+        Flow input = arranged(plan.input(), read.of(plan));
+        List<Variable> summed =
+                digits.summed().stream().filter(input.columns()::contains).toList();
+        int step = steps.add(
+                new DigitsSpec(StepList.positions(summed, input.columns())),
+                List.of(Inlet.local(input)),
+                stateless("Digits", ExpressionText.names(summed) + " as weights"));
+        return new Flow(
+                step,
+                input.columns(),
+                input.partitionedBy(),
+                new Flow.Traits(
+                        input.traits().changing(), true, false, input.traits().spread()));
     }
 
     private Flow unwind(Plan plan, Node.Unwind unwind) {

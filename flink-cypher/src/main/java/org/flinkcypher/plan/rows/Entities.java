@@ -97,7 +97,7 @@ public final class Entities {
             return call.function().equals("id") ? new Read(entity) : null;
         } else if (expression instanceof Operate e) {
             return switch (e.operation()) {
-                case IS_NULL, IS_NOT_NULL -> e;
+                case IS_NULL, IS_NOT_NULL -> new Operate(e.operation(), new Read(rows.presenceOf(entity)));
                 case EQUAL, NOT_EQUAL -> isIdLike(e.operands().get(1), entity) ? e : null;
                 case NODE_ID -> isNode ? new Read(entity) : null;
                 case RELATIONSHIP_ID -> isNode ? null : new Read(entity);

@@ -36,8 +36,8 @@ public record Facts(Map<Variable, Set<String>> tables, Set<Variable> nonNull, Ma
         return new Facts(plus(tables, Map.of(node, names)), nonNull, presence);
     }
 
-    public Facts withPresence(Variable optional, Variable marker) {
-        return new Facts(tables, nonNull, plus(presence, Map.of(optional, marker)));
+    public Facts withPresence(Collection<Variable> optional, Variable marker) {
+        return new Facts(tables, nonNull, plus(presence, Maps.toMap(optional, unused -> marker)));
     }
 
     /** The facts about just these variables. */

@@ -136,6 +136,12 @@ public record Rows(Catalog catalog, Plan plan, Nesting nesting, Order order, Fac
         return with(called).with(new Nesting(nesting.keys(), nesting.keyRows(), nesting.callers(), true));
     }
 
+    /** A variable that is null exactly where the given one is, and that differs between fewer rows if there is such a one. */
+    public Variable presenceOf(Variable variable) {
+        Variable marker = facts.presence().get(variable);
+        return marker != null && has(marker) ? marker : variable;
+    }
+
     public Rows withoutNull(Variable variable) {
         return facts.isNonNull(variable)
                 ? this

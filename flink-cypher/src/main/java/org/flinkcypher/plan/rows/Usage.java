@@ -83,6 +83,11 @@ public final class Usage {
         return lengthReads.count(path);
     }
 
+    /** Whether nothing is read of a path but its length. */
+    public boolean isOnlyMeasured(Variable path) {
+        return lengthReads(path) > 0 && lengthReads(path) == reads(path);
+    }
+
     /** The properties that an id variable may be asked for. */
     public Set<String> keys(Variable entity) {
         Set<String> all = new TreeSet<>(carriedKeys);

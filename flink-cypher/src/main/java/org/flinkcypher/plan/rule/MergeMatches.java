@@ -42,8 +42,7 @@ final class MergeMatches implements Rule {
     }
 
     private static boolean canMerge(Clause.Match first, List<Clause.Let> lets, Clause.Match second) {
-        List<Pattern> all = Stream.concat(first.patterns().stream(), second.patterns().stream())
-                .toList();
+        Clause.Match both = first.and(second);
         // A value that is matched as a node may be none, which is an error only for the rows of the first clause.
         boolean matchesValue = second.patterns().stream()
                 .flatMap(pattern -> pattern.nodes().stream())
@@ -51,13 +50,12 @@ final class MergeMatches implements Rule {
         boolean matchesAgain = second.hops().stream()
                 .anyMatch(hop -> first.variables().contains(hop.variable())
                         || hop.variable().type().equals(Type.ANY));
-        long elements = all.stream()
-                        .flatMap(pattern -> pattern.hops().stream())
+        long elements = both.hops().stream()
                         .mapToLong(hop -> hop.length() == null || hop.length().max() == Pattern.Length.UNBOUNDED
                                 ? 2
                                 : 2L * hop.length().max())
                         .sum()
-                + all.size();
+                + both.patterns().size();
         return first.isPlain()
                 && second.isPlain()
                 && !matchesValue

@@ -26,14 +26,16 @@ public final class Rules {
             new MergeMatches(),
             new EquateNodes(),
             new NamePathParts(),
-            new SplitCycleByLength(),
+            new SplitByLength(),
             new UnrollFixedLength(),
             new PruneByReduce(),
             new UnwindCollected(),
-            new MatchAgainForUnwind(),
             new ShrinkCollected(),
+            new FilterCollectedRows(),
+            new AggregateBeforeCarrying(),
             new AggregateEachBranch(),
             new AggregateByComponent(),
+            new ShortestAmongAll(),
             new SearchAllForShortest());
 
     private final List<Rule> rules;
@@ -76,11 +78,12 @@ public final class Rules {
         }
     }
 
-    private static Expression simplified(Expression expression, List<ExpressionRule> rules, Surroundings surroundings) {
+    private static Expression simplified(Expression written, List<ExpressionRule> rules, Surroundings surroundings) {
+        Expression expression = Constants.folded(written);
         for (ExpressionRule rule : rules) {
             Expression simpler = rule.apply(expression, surroundings);
             if (simpler != expression) {
-                return Expressions.rewrite(simpler, part -> simplified(Constants.folded(part), rules, surroundings));
+                return Expressions.rewrite(simpler, part -> simplified(part, rules, surroundings));
             }
         }
         return expression;

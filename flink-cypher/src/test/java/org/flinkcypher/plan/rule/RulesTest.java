@@ -44,7 +44,7 @@ class RulesTest {
                         new NamePathParts(),
                         "MATCH p = (a)-[*]->(b) RETURN relationships(p)",
                         "MATCH p = (a)-[*]->(b)-->(c) RETURN relationships(p)"),
-                rule(new SplitCycleByLength(), "MATCH (a)-[*2..3]->(a) RETURN a", "MATCH (a)-[*2..3]->(b) RETURN a"),
+                rule(new SplitByLength(), "MATCH (a)-[*2..3]->(a) RETURN a", "MATCH (a)-[*2..3]->(b) RETURN a"),
                 rule(new UnrollFixedLength(), "MATCH (a)-[*3]->(b) RETURN b", "MATCH (a)-[*2..3]->(b) RETURN b"),
                 rule(
                         new PruneByReduce(),
@@ -67,9 +67,21 @@ class RulesTest {
                         CHAIN + "WITH a, collect(b) AS l RETURN any(x IN l WHERE x.v > 1)",
                         CHAIN + "WITH a, collect(b) AS l RETURN single(x IN l WHERE x.v > 1)"),
                 rule(
-                        new MatchAgainForUnwind(),
-                        "MATCH (a)-[r]->() WITH a, avg(r.v) AS usual, collect(r) AS l UNWIND l AS x RETURN x.v > usual",
-                        "MATCH (a)-[r]->() WITH a.v AS k, avg(r.v) AS usual, collect(r) AS l UNWIND l AS x RETURN x.v > usual"),
+                        new FilterCollectedRows(),
+                        "MATCH (a)-[r]->() WITH a, avg(r.v) AS usual, collect(r) AS l RETURN [x IN l WHERE x.v > usual | x.t]",
+                        "MATCH (a)-[r]->() WITH a, avg(r.v) AS usual, collect(r) AS l RETURN [x IN l WHERE x.v > 1 | x.t + usual]"),
+                rule(
+                        new AggregateBeforeCarrying(),
+                        "MATCH ()-[r]->() WITH sum(r.v) AS total MATCH (a)-[s]->() RETURN a, total, sum(s.v)",
+                        "MATCH ()-[r]->() WITH sum(r.v) AS total MATCH (a)-[s]->() RETURN a, total, sum(s.v / total)"),
+                rule(
+                        new ShortestAmongAll(),
+                        "MATCH p = shortestPath((a)-[*]->(b)) RETURN a, min(length(p))",
+                        "MATCH p = shortestPath((a)-[*]->(b)) RETURN a, max(length(p))"),
+                rule(
+                        new SplitByLength(),
+                        "MATCH (a)-[l*2..3]->(b) WHERE l[0].v > 1 RETURN b",
+                        "MATCH (a)-[l*2..3]->(b) WHERE size(l) > 2 RETURN b"),
                 rule(
                         new EquateNodes(),
                         "MATCH (a)-->(b)-->(c) WHERE a = c RETURN b",

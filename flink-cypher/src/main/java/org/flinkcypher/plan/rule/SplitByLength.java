@@ -8,24 +8,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 
 /**
- * Plans a closed path of a few possible lengths as one cycle of each, since following it from one end would list every
- * open path on the way.
+ * Plans a path of a few possible lengths once for each, if it is closed or a condition names one of its relationships. Following it
+ * from one end would list every open path on the way, and test such a condition only on whole paths.
  *
  * <pre>
  * Before: MATCH (a)-[ts*2..3]-&gt;(a)
  * After:  CALL { MATCH (a)-[ts*2]-&gt;(a) RETURN * UNION ALL MATCH (a)-[ts*3]-&gt;(a) RETURN * }
  * </pre>
  */
-final class SplitCycleByLength implements Rule {
+final class SplitByLength implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
         if (!(clauses.get(index) instanceof Clause.Match match
@@ -34,8 +38,7 @@ final class SplitCycleByLength implements Rule {
                 && match.variables().stream().allMatch(surroundings::isBoundOnce))) {
             return Optional.empty();
         }
-        List<Pattern.Hop> ranges = match.patterns().stream()
-                .flatMap(pattern -> pattern.hops().stream())
+        List<Pattern.Hop> ranges = match.hops().stream()
                 .filter(hop -> hop.length() != null
                         && hop.length().min() != hop.length().max())
                 .toList();
@@ -44,7 +47,8 @@ final class SplitCycleByLength implements Rule {
                 || length.min() == 0
                 || length.min() > length.max()
                 || length.max() > UnrollFixedLength.MOST_HOPS
-                || !liesOnCycle(ranges.get(0), match)) {
+                || !(liesOnCycle(ranges.get(0), match)
+                        || namesAnItem(match.where(), ranges.get(0).variable()))) {
             return Optional.empty();
         }
         List<Variable> results = match.variables().stream()
@@ -85,6 +89,18 @@ final class SplitCycleByLength implements Rule {
                         List.of(new Clause.Match(false, patterns, match.where(), match.position())),
                         Maps.transformValues(own, Read::new)),
                 results.stream().map(own::get).toList());
+    }
+
+    private static boolean namesAnItem(Expression condition, Variable list) {
+        return Expressions.contains(condition, part -> {
+            List<Expression> operands = Expressions.children(part);
+            boolean picksOne = (part instanceof Expression.Call call
+                            && Set.of("head", "last").contains(call.function()))
+                    || (part instanceof Expression.Operate e
+                            && e.operation() == Operation.INDEX
+                            && operands.get(1) instanceof Expression.Literal);
+            return picksOne && operands.get(0).equals(new Read(list));
+        });
     }
 
     /** Whether the other hops lead from one of its ends to the other. */

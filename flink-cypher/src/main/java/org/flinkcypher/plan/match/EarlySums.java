@@ -1,0 +1,49 @@
+package org.flinkcypher.plan.match;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.flinkcypher.ir.AggregateFunction;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.rows.Catalog;
+
+/** Adds up numbers between the hops, so that a hub's rows merge although the amounts that the query will sum differ. */
+final class EarlySums {
+    private static final Set<AggregateFunction> LINEAR =
+            Set.of(AggregateFunction.SUM, AggregateFunction.AVG, AggregateFunction.COUNT);
+
+    private EarlySums() {}
+
+    /** The part with those properties as weights that only sums read, if it has any. */
+    static Optional<Part> of(Matching matching, Part part) {
+        if (!matching.graph().isFixedLength()) {
+            return Optional.empty();
+        }
+        List<Variable> read = matching.likelyRead(part);
+        List<Variable> summed = matching.demand().aggregations().stream()
+                .flatMap(call -> call.arguments().stream())
+                .filter(Expression.Property.class::isInstance)
+                .flatMap(argument -> matching.catalog().columnsRead(argument).stream()
+                        .filter(column -> isOnlySummed(matching, part, argument, column)))
+                .filter(column -> read.contains(column)
+                        && !read.contains(matching.catalog().owner(column)))
+                .distinct()
+                .toList();
+        return summed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(matching.merged(part.unmerged().map(plan -> plan.digits(summed))));
+    }
+
+    private static boolean isOnlySummed(Matching matching, Part part, Expression argument, Variable column) {
+        Catalog catalog = matching.catalog();
+        return !matching.input().has(catalog.owner(column))
+                && part.pending().stream()
+                        .noneMatch(condition -> condition.columns().contains(column))
+                && matching.demand()
+                        .onlyAggregates(
+                                argument,
+                                call -> !call.distinct() && LINEAR.contains(call.function()),
+                                other -> catalog.columnsRead(other).contains(column));
+    }
+}
