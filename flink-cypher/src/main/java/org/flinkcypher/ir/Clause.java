@@ -54,6 +54,25 @@ public sealed interface Clause extends Serializable {
             return patterns.stream().flatMap(pattern -> pattern.hops().stream()).toList();
         }
 
+        public Match withLength(Pattern.Hop hop, Pattern.Length length) {
+            Pattern.Hop bounded = new Pattern.Hop(hop.variable(), hop.types(), hop.direction(), length);
+            return new Match(
+                    optional,
+                    patterns.stream()
+                            .map(pattern -> new Pattern(
+                                    pattern.path(),
+                                    pattern.selector(),
+                                    pattern.nodes(),
+                                    pattern.hops().stream()
+                                            .map(each -> each.equals(hop) ? bounded : each)
+                                            .toList(),
+                                    pattern.scope()))
+                            .toList(),
+                    where,
+                    position,
+                    hints);
+        }
+
         public Match withHints(List<Hint> others) {
             return new Match(optional, patterns, where, position, others);
         }
@@ -149,7 +168,7 @@ public sealed interface Clause extends Serializable {
 
     record Branch(List<Clause> clauses, List<Variable> results) implements Serializable {}
 
-    /** @param limit how many of its first items a {@code collect} keeps */
+    /** @param limit how many of its first items a {@code collect} keeps or, if negative, of its last */
     record Aggregation(
             Variable result, AggregateFunction function, boolean distinct, List<Expression> arguments, long limit)
             implements Serializable {

@@ -53,6 +53,7 @@ class ShapesTest {
                 "«¦MATCH (a:A), (b) »MATCH p = «shortestPath¦allShortestPaths»((a§)«~*~¦~*0..~¦~*..3~»(b§)) WHERE a <> b RETURN «¦a.id,¦b.v,» min(length(p))",
                 "MATCH p = (a§)«~*~¦~*0..~¦~*1..3~¦~*2..~»(b«§¦ {id: 1}») WHERE «all¦none»(n IN nodes(p)[1..«-1¦length(p)¦size(nodes(p)) - 1»] WHERE «?n¦n.v > 0¦n:A») «¦AND a <> b» RETURN «DISTINCT b.id¦DISTINCT a.id, b.id¦a.id, count(*)¦b.id, min(length(p))»",
                 "MATCH p = «shortestPath¦allShortestPaths»((a§)«~*~¦~*..3~»(b§)) WHERE a <> b AND «all¦none»(n IN nodes(p)[1..-1] WHERE «n.v > 0¦n:A») RETURN a.id, b.id, length(p)",
+                "«¦MATCH (a:A) OPTIONAL »MATCH p = (a§)«~l*~¦~l*0..~¦~l*1..4~»(b) WHERE «length(p) <= 2¦size(l) < 3 AND size(l) > 0¦length(p) = 2¦size(l) >= 2¦NOT any(r IN l WHERE r.v = 1)¦size([r IN l WHERE r.m > 1]) = «0¦size(l)»¦size([n IN nodes(p) WHERE n.v = 1]) = 0¦reduce(ok = true, r IN l | ok AND r.v > 0)¦all(r IN l WHERE r.v >= 0) AND reduce(s = 0, r IN l | s + r.v) < 4¦l[0].v > 0¦last(l).t - head(l).t < 2000» RETURN «a.id, b.id¦DISTINCT b.id¦length(p), count(*)»",
                 "MATCH p = (a§)-[l*]->(b) WHERE all(r IN l WHERE true) RETURN DISTINCT a.id, b.id",
                 "MATCH (a§)«~*~¦~*0..~¦~*1..3~¦~*1..4~»(b§) WHERE a <> b «¦AND ?a» RETURN «DISTINCT b.id¦count(DISTINCT b)¦DISTINCT a.id»",
                 "MATCH p = shortestPath((a§)~*~(b§)) WHERE a <> b RETURN «a.id, b.id, ¦»COUNT { MATCH (c) WHERE c.v < length(p) } AS n«¦, count(*)»");
@@ -70,6 +71,7 @@ class ShapesTest {
         check(
                 "MATCH (a§)~r~(b) «¦WHERE ?r» WITH «a,¦a, b,¦» «avg(r.v) AS usual,¦max(b.v) AS usual,» collect(«r¦b») AS l «¦WHERE usual > 1» UNWIND l AS x «¦WITH * WHERE x.v >= usual¦MATCH (y)~() WHERE y.v = x.v» RETURN «x.id, usual¦count(*)¦x»",
                 "MATCH (a§) «¦OPTIONAL »MATCH (a)~r~(b) «¦WITH * ORDER BY r.id» WITH «a,¦b,¦» «avg¦max»(r.v) AS usual, collect(«r¦b¦{v: r.v, id: r.id}») AS l «RETURN size([x IN l WHERE x.v > usual])¦RETURN [x IN l WHERE x.v = usual | x.id]¦UNWIND l AS x WITH * WHERE x.v «< 6 / usual¦= usual¦>= usual AND ?x» RETURN x.id¦UNWIND l AS x UNWIND l AS y RETURN x.id, y.id»",
+                "MATCH (a§)~r~(b) WITH * ORDER BY r.id WITH a, collect(«b.v¦r.id¦DISTINCT b.id») AS l RETURN a.id, «last(l)¦l[-2]¦l[-2..]¦l[-3..-1]¦l[-2..1]¦l[1..-1]»«¦, l[0]¦, size(l)»",
                 "MATCH (a§)~r~(b)«¦~(c)» WITH «a,¦» «¦count(*) AS n,» collect(«r.v¦b.m¦DISTINCT b.v») AS l UNWIND l AS x RETURN count(x), count(*)",
                 "MATCH (a§) OPTIONAL MATCH (a)~(b) WITH a, collect(«¦DISTINCT »b) AS l RETURN a.id, «any¦all¦none¦single»(x IN l WHERE «?x¦x.v > a.v¦x.v IS NULL»)«¦, size(l)»",
                 "MATCH (a§)~(b) WITH a, collect(«¦DISTINCT »b.«v¦m») AS l WHERE «any¦all¦none»(x IN l WHERE x > 1) RETURN a.id");

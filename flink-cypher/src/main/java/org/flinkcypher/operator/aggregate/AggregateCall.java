@@ -10,7 +10,7 @@ import org.flinkcypher.operator.SortColumn;
  *
  * @param arguments none for {@code count(*)}; the value and then the fraction for a percentile
  * @param order the order of {@code collect} and {@code FIRST}, whose ties go by value
- * @param limit how many items {@code collect} gives at most
+ * @param limit how many items {@code collect} gives at most: its first or, if negative, its last
  */
 public record AggregateCall(
         AggregateFunction function, boolean distinct, List<Integer> arguments, List<SortColumn> order, long limit)

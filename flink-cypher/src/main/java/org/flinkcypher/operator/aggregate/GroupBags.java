@@ -62,8 +62,8 @@ final class GroupBags {
         return bags.valueAt(key, root(group), position, column);
     }
 
-    void visit(int group, long key, long count, SortedBags.Visitor visitor) {
-        bags.visit(key, root(group), 0, count, visitor);
+    void visit(int group, long key, long from, long to, SortedBags.Visitor visitor) {
+        bags.visit(key, root(group), from, to, visitor);
     }
 
     /** Takes the root out of its cell, so that the table charges the budget for its new size when it comes back. */

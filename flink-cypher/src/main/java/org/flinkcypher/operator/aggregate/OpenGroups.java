@@ -337,7 +337,7 @@ final class OpenGroups {
                 columns[c].addFrom(keys[c], group);
             }
         } else {
-            otherKeys.visit(group, key, 1, (leaf, entry, weight) -> {
+            otherKeys.visit(group, key, 0, 1, (leaf, entry, weight) -> {
                 for (int c = 0; c < keyCount; c++) {
                     leaf.appendTo(entry, c, columns[c]);
                 }

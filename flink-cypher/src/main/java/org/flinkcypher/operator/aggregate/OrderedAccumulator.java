@@ -76,7 +76,8 @@ final class OrderedAccumulator implements Accumulator {
             target.add(bags.valueAt(group, key, 0, 0));
             return;
         }
-        long total = Math.min(limit, bags.total(group));
+        long total = Math.min(Math.abs(limit), bags.total(group));
+        long first = limit < 0 ? bags.total(group) - total : 0;
         if (total > Limits.ITEMS) {
             throw new EvaluationException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -84,7 +85,7 @@ final class OrderedAccumulator implements Accumulator {
                             + ". Filter the rows, or use DISTINCT or count()");
         }
         List<@Nullable Object> values = new ArrayList<>((int) total);
-        bags.visit(group, key, total, (leaf, entry, weight) -> {
+        bags.visit(group, key, first, first + total, (leaf, entry, weight) -> {
             Object value = leaf.value(entry, 0);
             for (long copy = 0; copy < weight; copy++) {
                 values.add(value);

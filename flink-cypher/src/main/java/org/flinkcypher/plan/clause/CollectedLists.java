@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.flinkcypher.function.ValueTypes;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
@@ -18,6 +19,7 @@ import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Facts;
@@ -79,7 +81,7 @@ final class CollectedLists {
                 : conjunct;
     }
 
-    /** Plans a conjunct {@code x IN list}, or its negation where that cannot be null. */
+    /** Plans a conjunct {@code x IN list}, or its negation. */
     Optional<Lowered> asSemiJoin(Rows rows, Expression conjunct) {
         Expression test = withoutNot(conjunct);
         boolean negated = test != conjunct;
@@ -94,8 +96,11 @@ final class CollectedLists {
         Expression value = in.operands().get(0);
         Variable node = nodeId(rows, value);
         return of(rows, list.variable())
-                .filter(found -> found.ofNodes() ? node != null && rows.facts().isNonNull(node) : !negated)
-                .map(found -> contains(rows, found, value, list.variable()))
+                .filter(found ->
+                        !found.ofNodes() || (node != null && rows.facts().isNonNull(node)))
+                .map(found -> negated && !found.ofNodes()
+                        ? mayContain(rows, found, value, list.variable())
+                        : contains(rows, found, value, list.variable()))
                 .map(contains -> negated
                         ? new Lowered(contains.rows(), new Operate(Operation.NOT, contains.value()))
                         : contains);
@@ -120,6 +125,35 @@ final class CollectedLists {
                 .on(withKeys(sought, source), withKeys(held, source), source.ofNodes())
                 .exists(found);
         return new Lowered(sought.rows().join(joining, held.rows().withoutNull(held.variable())), new Read(found));
+    }
+
+    /** Whether {@code IN} is true or null. Only null, lists and maps can make it null, so those meet every item. A row may then repeat. */
+    private static Lowered mayContain(Rows input, Source source, Expression value, Variable list) {
+        Rows.Named sought = Entities.lower(input, value).named("");
+        Expression read = new Read(sought.variable());
+        Expression isOpen =
+                new Operate(Operation.HAS_TYPE, read, new Expression.Literal(List.of(ValueTypes.NULL, "LIST", "MAP")));
+        Rows rows = sought.rows();
+        Lowered certain =
+                contains(rows.with(rows.plan().filter(new Operate(Operation.NOT, isOpen), 1)), source, read, list);
+        Variable item = rows.catalog().fresh("", Type.ANY);
+        Plan items = source.rows().withoutNull(source.item()).plan().let(item, new Read(source.item()));
+        Plan open = new Joining(Node.Role.JOIN, "unknown in " + ExpressionText.of(list))
+                .on(source.keys(), source.keys(), false)
+                .outerIf(true)
+                .adding(item::equals)
+                .where(new Expression.Call(
+                        "coalesce", new Operate(Operation.EQUAL, read, new Read(item)), Expression.TRUE))
+                .of(rows.plan().filter(isOpen, 0), items);
+        Variable found = rows.catalog().fresh("found", Type.BOOLEAN);
+        return new Lowered(
+                rows.with(Plan.union(
+                        List.of(
+                                certain.as(found).plan(),
+                                open.let(found, new Operate(Operation.IS_NOT_NULL, new Read(item)))),
+                        Stream.concat(rows.plan().outputs().stream(), Stream.of(found))
+                                .toList())),
+                new Read(found));
     }
 
     private static List<Variable> withKeys(Rows.Named first, Source source) {

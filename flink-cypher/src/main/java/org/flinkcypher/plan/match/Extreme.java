@@ -1,13 +1,11 @@
 package org.flinkcypher.plan.match;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableSet;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
@@ -24,24 +22,41 @@ import org.flinkcypher.plan.rows.Rows;
  * {@code max}, or is only asked to lie above something, or the opposite.
  */
 record Extreme(Expression property, boolean isGreatest) {
-    /** The one that is all that the pending conditions and the rest of the query read of some elements. */
-    static Optional<Extreme> of(Matching matching, Part part, Set<Variable> elements) {
+    /** The one that is all that the pending conditions and the rest of the query read of some elements, or several that are aggregated. */
+    static Set<Extreme> of(Matching matching, Part part, Set<Variable> elements) {
         Predicate<Expression> readsThem =
                 expression -> !Collections.disjoint(Expressions.variables(expression), elements);
-        Set<Optional<Extreme>> uses = part.pending().stream()
+        Demand demand = matching.demand();
+        List<Optional<Extreme>> compared = part.pending().stream()
                 .filter(condition -> !condition.keepsApart() && readsThem.test(condition.test()))
                 .map(condition ->
                         condition.isMovable() ? compared(condition.test(), readsThem) : Optional.<Extreme>empty())
-                .collect(Collectors.toCollection(HashSet::new));
-        if (!Collections.disjoint(matching.demand().read(), elements)) {
-            uses.add(aggregated(matching.demand(), readsThem));
-        }
-        return uses.size() != 1
-                ? Optional.empty()
-                : Iterables.getOnlyElement(uses)
-                        .filter(extreme -> extreme.property instanceof Expression.Property read
-                                && read.target() instanceof Expression.Read
-                                && matching.catalog().columnsRead(read).stream().allMatch(part::has));
+                .toList();
+        List<Extreme> aggregated = demand.aggregations().stream()
+                .filter(call -> (call.function() == AggregateFunction.MAX || call.function() == AggregateFunction.MIN)
+                        && readsThem.test(call.arguments().get(0)))
+                .map(call -> new Extreme(call.arguments().get(0), call.function() == AggregateFunction.MAX))
+                .toList();
+        Set<Extreme> all = Stream.concat(compared.stream().flatMap(Optional::stream), aggregated.stream())
+                .collect(ImmutableSet.toImmutableSet());
+        boolean isAllThatIsRead = compared.stream().allMatch(Optional::isPresent)
+                && (Collections.disjoint(demand.read(), elements)
+                        || (!aggregated.isEmpty()
+                                && aggregated.size()
+                                        == demand.nearest().stream()
+                                                .filter(readsThem)
+                                                .count()));
+        return isAllThatIsRead
+                        && (compared.isEmpty() || all.size() == 1)
+                        && all.stream().allMatch(extreme -> extreme.isFieldOf(matching, part))
+                ? all
+                : Set.of();
+    }
+
+    private boolean isFieldOf(Matching matching, Part part) {
+        return property instanceof Expression.Property read
+                && read.target() instanceof Expression.Read
+                && matching.catalog().columnsRead(read).stream().allMatch(part::has);
     }
 
     private static Optional<Extreme> compared(Expression test, Predicate<Expression> readsThem) {
@@ -52,16 +67,6 @@ record Extreme(Expression property, boolean isGreatest) {
         boolean isFirst = readsThem.test(e.operands().get(0));
         return Optional.of(new Extreme(
                 e.operands().get(isFirst ? 0 : 1), isFirst == e.operation().isGreater()));
-    }
-
-    private static Optional<Extreme> aggregated(Demand demand, Predicate<Expression> readsThem) {
-        return demand.aggregations().stream()
-                .filter(call -> (call.function() == AggregateFunction.MAX || call.function() == AggregateFunction.MIN)
-                        && readsThem.test(call.arguments().get(0)))
-                .findFirst()
-                .filter(call -> demand.onlyAggregates(
-                        call.arguments().get(0), other -> other.function() == call.function(), readsThem))
-                .map(call -> new Extreme(call.arguments().get(0), call.function() == AggregateFunction.MAX));
     }
 
     /** So many of the leading rows of each group. Values that cannot be compared with each other, such as null, are ranked apart. */

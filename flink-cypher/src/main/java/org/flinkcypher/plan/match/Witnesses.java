@@ -45,12 +45,14 @@ final class Witnesses {
         return onlyRelationship(matching, part, group).flatMap(id -> {
             Set<Variable> own =
                     Sets.union(Set.of(id), Set.copyOf(nodes(matching, part, node -> !group.contains(node))));
-            return Extreme.of(matching, part, own)
+            List<Part> ends = Extreme.of(matching, part, own).stream()
                     .map(extreme -> new Part(
                             part.covered(),
                             extreme.leading(needed(part, id), group, part.rows()),
                             part.pending(),
-                            false));
+                            false))
+                    .toList();
+            return ends.isEmpty() ? Optional.empty() : Optional.of(Part.union(ends));
         });
     }
 

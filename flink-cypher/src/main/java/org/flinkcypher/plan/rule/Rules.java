@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies rules to a query, and to the queries nested in it, until none is left that applies. */
 public final class Rules {
     private static final List<ExpressionRule> EXPRESSION_RULES =
-            List.of(new CompareFlag(), new ReadThroughComprehension(), new UnrollListLiteral());
+            List.of(new CompareFlag(), new ReadThroughComprehension(), new QuantifyOverPath(), new UnrollListLiteral());
     private static final List<Rule> RULES = List.of(
             new FilterBeforeUnrelatedClause(),
             new FilterIntoMatch(),
@@ -26,9 +26,11 @@ public final class Rules {
             new MergeMatches(),
             new EquateNodes(),
             new NamePathParts(),
+            new BoundLength(),
             new SplitByLength(),
             new UnrollFixedLength(),
             new PruneByReduce(),
+            new PruneBySum(),
             new UnwindCollected(),
             new ShrinkCollected(),
             new FilterCollectedRows(),

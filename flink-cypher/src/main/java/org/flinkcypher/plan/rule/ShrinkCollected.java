@@ -109,8 +109,8 @@ final class ShrinkCollected implements Rule {
                     Expression counted = isEntity(item) ? new Expression.Call("id", item) : item;
                     return add(AggregateFunction.COUNT, onlyIf(kept.item(), kept.filter(), counted), Long.MAX_VALUE);
                 }
-            } else if (first.equals(list) && leadingItems(use) > 0) {
-                Expression few = add(AggregateFunction.COLLECT, item, leadingItems(use));
+            } else if (first.equals(list) && itemsAtOneEnd(use) != 0) {
+                Expression few = add(AggregateFunction.COLLECT, item, itemsAtOneEnd(use));
                 return Expressions.mapChildren(use, operand -> operand.equals(list) ? few : operand);
             } else if (use instanceof Comprehension kept
                     && first.equals(list)
@@ -209,22 +209,27 @@ final class ShrinkCollected implements Rule {
                     List.of(Expressions.substitute(test, Map.of(item, collected))), List.of(value), Expression.NULL);
         }
 
-        /** How many of a list's first items an expression on it reads, or 0. */
-        private static long leadingItems(Expression use) {
+        /** How many of a list's first items an expression on it reads, or the negated number of its last, or 0. */
+        private static long itemsAtOneEnd(Expression use) {
+            if (use instanceof Expression.Call call) {
+                return call.function().equals("head") ? 1 : call.function().equals("last") ? -1 : 0;
+            }
             List<Long> bounds = Expressions.children(use).stream()
                     .skip(1)
-                    .map(bound -> bound instanceof Literal literal
-                                    && literal.value() instanceof Long at
-                                    && at < Integer.MAX_VALUE
-                            ? at
-                            : -1L)
+                    .flatMap(bound -> bound instanceof Literal literal && literal.value() instanceof Long at
+                            ? Stream.of(at)
+                            : Stream.empty())
                     .toList();
-            if (use instanceof Operate e
-                    && (e.operation() == Operation.INDEX || e.operation() == Operation.SLICE)
-                    && bounds.stream().allMatch(bound -> bound >= 0)) {
-                return bounds.get(bounds.size() - 1) + 1;
+            if (!(use instanceof Operate e && (e.operation() == Operation.INDEX || e.operation() == Operation.SLICE))
+                    || bounds.size() < e.operands().size() - 1) {
+                return 0;
             }
-            return use instanceof Expression.Call call && call.function().equals("head") ? 1 : 0;
+            long first = bounds.get(0);
+            long last = bounds.get(bounds.size() - 1);
+            if (first < 0) {
+                return first > Integer.MIN_VALUE && (last < 0 || last == Long.MAX_VALUE) ? first : 0;
+            }
+            return last >= 0 && last < Integer.MAX_VALUE ? last + 1 : 0;
         }
 
         private Expression add(AggregateFunction function, Expression argument, long limit) {

@@ -68,21 +68,9 @@ final class SplitByLength implements Rule {
             Clause.Match match, Pattern.Hop range, int length, List<Variable> results, Surroundings surroundings) {
         Map<Variable, Variable> own = Maps.toMap(
                 match.variables(), variable -> surroundings.variables().fresh(variable.name(), variable.type()));
-        List<Pattern> patterns = match.patterns().stream()
+        List<Pattern> patterns = match.withLength(range, new Pattern.Length(length, length)).patterns().stream()
                 .map(pattern -> new Pattern(
-                        own.get(pattern.path()),
-                        pattern.selector(),
-                        pattern.nodes(),
-                        pattern.hops().stream()
-                                .map(hop -> hop.equals(range)
-                                        ? new Pattern.Hop(
-                                                hop.variable(),
-                                                hop.types(),
-                                                hop.direction(),
-                                                new Pattern.Length(length, length))
-                                        : hop)
-                                .toList(),
-                        pattern.scope()))
+                        own.get(pattern.path()), pattern.selector(), pattern.nodes(), pattern.hops(), pattern.scope()))
                 .toList();
         return new Clause.Branch(
                 Clauses.substitute(

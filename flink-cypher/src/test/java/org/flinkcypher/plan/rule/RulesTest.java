@@ -57,7 +57,7 @@ class RulesTest {
                 rule(
                         new ShrinkCollected(),
                         CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[0]",
-                        CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[-1]"),
+                        CHAIN + "WITH a, collect(b) AS l RETURN size(l), l[size(l) / 2]"),
                 rule(
                         new ShrinkCollected(),
                         CHAIN + "WITH a, collect(size(b.name)) AS l RETURN reduce(s = 0, x IN l | s + x)",
@@ -83,6 +83,14 @@ class RulesTest {
                         "MATCH (a)-[l*2..3]->(b) WHERE l[0].v > 1 RETURN b",
                         "MATCH (a)-[l*2..3]->(b) WHERE size(l) > 2 RETURN b"),
                 rule(
+                        new BoundLength(),
+                        "MATCH p = (a)-[*]->(b) WHERE length(p) < 4 RETURN b",
+                        "MATCH p = (a)-[*]->(b)-->() WHERE length(p) < 4 RETURN b"),
+                rule(
+                        new PruneBySum(),
+                        "MATCH (a)-[l*]->(b) WHERE all(t IN l WHERE t.v > 0) AND reduce(s = 0, t IN l | s + t.v) < 9 RETURN b",
+                        "MATCH (a)-[l*]->(b) WHERE all(t IN l WHERE t.v > -1) AND reduce(s = 0, t IN l | s + t.v) < 9 RETURN b"),
+                rule(
                         new EquateNodes(),
                         "MATCH (a)-->(b)-->(c) WHERE a = c RETURN b",
                         "MATCH (a)-->(b) OPTIONAL MATCH (b)-->(c) WHERE a = c RETURN b"),
@@ -107,6 +115,14 @@ class RulesTest {
                         new ReadThroughComprehension(),
                         "MATCH ()-[l*]->() RETURN [t IN l | t.at][0]",
                         "MATCH ()-[l*]->() RETURN [t IN l WHERE t.v > 0 | t.at][0]"),
+                rule(
+                        new QuantifyOverPath(),
+                        "MATCH ()-[l*]->() RETURN size([t IN l WHERE t.v > 0]) = 0",
+                        "MATCH ()-[l*]->() RETURN size([t IN l WHERE t.v > 0]) = 1"),
+                rule(
+                        new QuantifyOverPath(),
+                        "MATCH ()-[l*]->() RETURN reduce(ok = true, t IN l | ok AND t.v > 0)",
+                        "MATCH ()-[l*]->() RETURN reduce(ok = true, t IN l | ok XOR t.v > 0)"),
                 rule(
                         new UnrollListLiteral(),
                         "MATCH ()-[r]->()-[s]->() RETURN [r, s][1]",
