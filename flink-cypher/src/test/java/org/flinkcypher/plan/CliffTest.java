@@ -87,6 +87,10 @@ class CliffTest {
                                 "MATCH p = ({flagged: true})-[:T*]->(b) WITH b, min(length(p)) AS hops RETURN hops, count(*)"),
                         List.of("MATCH (a {flagged: true})-[:T*]->(b) WHERE a <> b RETURN count(DISTINCT b)"),
                         List.of(
+                                "MATCH ({flagged: true})-[:T*2..]->(b) RETURN count(DISTINCT b)",
+                                "MATCH ({flagged: true})-[:T*]->()-[:T]->(b) RETURN count(DISTINCT b)",
+                                "MATCH ({flagged: true})-[:T]->()-[:T*]->(b) RETURN count(DISTINCT b)"),
+                        List.of(
                                 "MATCH p = ({flagged: true})-[:T*]->(b) WHERE none(n IN nodes(p)[1..-1] WHERE n.risk > 90) RETURN count(DISTINCT b)"),
                         List.of(
                                 "MATCH (a)-[:T]->(m {shop: true}) WITH m, collect(DISTINCT a) AS l RETURN m.id, size(l)",

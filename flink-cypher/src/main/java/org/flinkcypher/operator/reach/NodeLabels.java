@@ -33,7 +33,7 @@ final class NodeLabels {
     NodeLabels(ReachSpec spec, OperatorContext context) {
         this.spec = spec;
         exact = spec.needsExactDepths();
-        labels = context.state().table(context.stateName("labels"), spec.keepsSearches() ? 1 : 0, 2);
+        labels = context.state().table(context.stateName("labels"), spec.severalSearches() ? 1 : 0, 2);
         offers = context.state().csr(context.stateName("offers"), WIDTH - 1);
     }
 
@@ -121,7 +121,7 @@ final class NodeLabels {
 
     /** Hands over pairs of a label and an edge that leaves its node, as {@link EdgeIndexes#follow} makes them. */
     void pairWith(Batch edges, Consumer<Batch> pairs) {
-        if (!spec.keepsSearches()) {
+        if (!spec.severalSearches()) {
             pairs.accept(withLabels(edges, Column.constant(0L, edges.size())));
             return;
         }
@@ -169,7 +169,7 @@ final class NodeLabels {
         BatchBuilder rows = new BatchBuilder(WIDTH);
         labels.scan(label -> {
             rows.column(NODE).addLong(label.key());
-            if (spec.keepsSearches()) {
+            if (spec.severalSearches()) {
                 label.appendKeyTo(0, rows.column(SEARCH));
             } else {
                 rows.column(SEARCH).addLong(0);

@@ -3,11 +3,9 @@ package org.flinkcypher.operator.reach;
 import static org.flinkcypher.operator.reach.ReachSpec.DEPTH;
 import static org.flinkcypher.operator.reach.ReachSpec.NODE;
 import static org.flinkcypher.operator.reach.ReachSpec.RANK;
-import static org.flinkcypher.operator.reach.ReachSpec.SEARCH;
 import static org.flinkcypher.operator.reach.ReachSpec.WIDTH;
 
 import java.util.Arrays;
-import java.util.function.IntToLongFunction;
 import java.util.function.LongUnaryOperator;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.operator.Operator;
@@ -78,11 +76,7 @@ final class ReachOperator implements Operator {
     @Override
     public void accept(int port, Batch rows) {
         if (port == 0) {
-            Batch ranked = ranksAreIds() ? with(rows, RANK, Hashes::mix) : rows;
-            seeds.add(ranked);
-            if (spec.mode() == ReachSpec.Mode.ORIGINS) {
-                seeds.add(reversedInSecondSearch(with(ranked, SEARCH, first -> 1)));
-            }
+            seeds.add(ranksAreIds() ? with(rows, RANK, id -> Hashes.mix(id) ^ reversal()) : rows);
         } else if (port == FED_BACK) {
             receive(rows);
         }
@@ -208,19 +202,16 @@ final class ReachOperator implements Operator {
 
     private Batch shown(Batch changes) {
         Batch rows = spec.mode() == ReachSpec.Mode.DISTANCES ? changes : with(changes, DEPTH, depth -> 0);
-        return ranksAreIds() ? with(reversedInSecondSearch(rows), RANK, Hashes::unmix) : rows;
+        return ranksAreIds() ? with(rows, RANK, rank -> Hashes.unmix(rank ^ reversal())) : rows;
     }
 
     private boolean ranksAreIds() {
-        return spec.mode() == ReachSpec.Mode.COMPONENTS || spec.mode() == ReachSpec.Mode.ORIGINS;
+        return spec.mode() != ReachSpec.Mode.REACHABLE && spec.mode() != ReachSpec.Mode.DISTANCES;
     }
 
-    /** Complements the ranks of search 1. */
-    private static Batch reversedInSecondSearch(Batch rows) {
-        return withEach(
-                rows,
-                RANK,
-                row -> rows.column(RANK).bits(row) ^ -rows.column(SEARCH).bits(row));
+    /** The bits to flip in a rank, so that the greatest comes first. */
+    private long reversal() {
+        return spec.mode() == ReachSpec.Mode.LAST_ORIGIN ? -1 : 0;
     }
 
     private boolean isLoading() {
@@ -232,13 +223,8 @@ final class ReachOperator implements Operator {
     }
 
     private static Batch with(Batch rows, int column, LongUnaryOperator change) {
-        return withEach(
-                rows, column, row -> change.applyAsLong(rows.column(column).bits(row)));
-    }
-
-    private static Batch withEach(Batch rows, int column, IntToLongFunction ofRow) {
         long[] values = new long[rows.size()];
-        Arrays.setAll(values, ofRow);
+        Arrays.setAll(values, row -> change.applyAsLong(rows.column(column).bits(row)));
         Column[] columns = rows.columns().clone();
         columns[column] = Column.ofLongs(values, values.length);
         return new Batch(columns, rows.weights(), rows.size());

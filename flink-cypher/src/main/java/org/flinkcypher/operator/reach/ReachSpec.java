@@ -33,11 +33,10 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
          * the ids, a node expects to change its label only a logarithmic number of times while components merge.
          */
         COMPONENTS,
-        /**
-         * A seed's rank is the id of its start. Two searches rank these in opposite orders, so a node that several starts reach is
-         * shown with two of them.
-         */
-        ORIGINS
+        /** A seed's rank is an id that tells its origin. Ranks compare by their hashes. */
+        FIRST_ORIGIN,
+        /** The same in the opposite order. A node that several origins reach so shows two of them, one in each mode. */
+        LAST_ORIGIN
     }
 
     @Override
@@ -48,11 +47,6 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
     @Override
     public Operator create(OperatorContext context) {
         return new ReachOperator(this, context);
-    }
-
-    /** Whether labels must be told apart by their search. */
-    boolean keepsSearches() {
-        return severalSearches || mode == Mode.ORIGINS;
     }
 
     /** Otherwise a depth only orders the nodes so that none supports itself, and a shorter way in changes nothing. */

@@ -85,11 +85,16 @@ final class Condition {
 
     /** Whether all that it asks is that two relationships differ. */
     boolean keepsApart() {
+        return tellsTwoApart() && variables.stream().allMatch(id -> id.type().kind() == Type.Kind.RELATIONSHIP);
+    }
+
+    /** The same of two nodes or two relationships. */
+    boolean tellsTwoApart() {
         return variables.size() == 2
                 && test instanceof Operate e
                 && e.operation() == Operation.NOT_EQUAL
                 && e.operands().stream()
                         .allMatch(side ->
-                                side instanceof Read id && id.variable().type().kind() == Type.Kind.RELATIONSHIP);
+                                side instanceof Read id && id.variable().type().isEntity());
     }
 }

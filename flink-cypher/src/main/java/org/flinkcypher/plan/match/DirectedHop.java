@@ -159,10 +159,9 @@ record DirectedHop(
     }
 
     private boolean keepsEndsApart(Condition condition) {
-        return condition.test() instanceof Operate e
-                && e.operation() == Operation.NOT_EQUAL
-                && !near.equals(far())
-                && Set.copyOf(e.operands()).equals(Set.of(new Read(near), new Read(far())));
+        return condition.tellsTwoApart()
+                && condition.variables().containsAll(List.of(near, far()))
+                && !near.equals(far());
     }
 
     /** Whether nothing reads any variable of the starts. */
@@ -170,12 +169,23 @@ record DirectedHop(
         return startsAreAlike(List.of());
     }
 
-    /** Whether all that is asked of a start is that it differs from the end. Two starts for each end then do for all. */
-    boolean needsAnyOtherStart() {
-        return endsDiffer()
-                && from.rows().estimate().rows() > FEW_STARTS
-                && startsAreAlike(
-                        from.pending().stream().filter(this::keepsEndsApart).toList());
+    /**
+     * A node or relationship of the starts, if all that is asked of them is that it differs from a later one. Two such origins for
+     * each end then do for all.
+     */
+    Optional<Variable> comparedOrigin() {
+        if (from.rows().estimate().rows() <= FEW_STARTS) {
+            return Optional.empty();
+        }
+        return from.pending().stream()
+                .filter(condition -> condition.tellsTwoApart()
+                        && condition.variables().stream().filter(from::has).count() == 1)
+                .findFirst()
+                .filter(condition -> startsAreAlike(List.of(condition)))
+                .flatMap(condition ->
+                        condition.variables().stream().filter(from::has).findAny())
+                .filter(origin ->
+                        matching.catalog().isId(origin) && from.rows().facts().isNonNull(origin));
     }
 
     private boolean startsAreAlike(List<Condition> ignored) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
@@ -30,6 +31,7 @@ import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Rows;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans the ends of paths, or the lengths of the shortest, as labels that spread from the starts. Starts that nothing tells
@@ -45,6 +47,11 @@ final class Reaching {
     private final Variable relationship;
     private final List<Variable> edge;
     private final Map<Variable, Expression> failing = new LinkedHashMap<>();
+    private final boolean findsLengths;
+    /** As {@link DirectedHop#comparedOrigin}, where it is the labels' rank. */
+    private final @Nullable Variable origin;
+
+    private final boolean several;
 
     private Reaching(DirectedHop walk) {
         this.walk = walk;
@@ -57,6 +64,11 @@ final class Reaching {
                 .forEach(test -> failing.put(
                         Objects.requireNonNull(test.condition().failure()),
                         EarlyTests.asBoolean(walk.at(test, relationship, edge.get(0), relationship, edge.get(1)))));
+        findsLengths = walk.hop().isShortest() || walk.use() == PathUse.LEAST_LENGTH;
+        origin = findsLengths || !failing.isEmpty() || walk.length().max() != Pattern.Length.UNBOUNDED
+                ? null
+                : walk.comparedOrigin().orElse(null);
+        several = walk.hop().isShortest() || (origin == null && !walk.startsAreAlike());
     }
 
     static Node.Label newLabel(Catalog catalog) {
@@ -91,25 +103,32 @@ final class Reaching {
                 : Optional.empty();
     }
 
-    private ReachSpec.Mode mode() {
-        if (walk.hop().isShortest() || walk.use() == PathUse.LEAST_LENGTH) {
-            return ReachSpec.Mode.DISTANCES;
-        }
-        return walk.needsAnyOtherStart() && failing.isEmpty() && walk.length().max() == Pattern.Length.UNBOUNDED
-                ? ReachSpec.Mode.ORIGINS
-                : ReachSpec.Mode.REACHABLE;
-    }
-
     private Part plan(Node.Found found) {
         Rows edges = edges(walk.tests());
-        ReachSpec.Mode mode = mode();
-        boolean findsLengths = mode == ReachSpec.Mode.DISTANCES;
-        boolean several = walk.hop().isShortest() || (mode != ReachSpec.Mode.ORIGINS && !walk.startsAreAlike());
         Rows starts = walk.from().rows();
+        Plan labels = origin != null
+                ? Plan.union(
+                        List.of(labels(ReachSpec.Mode.FIRST_ORIGIN, edges), labels(ReachSpec.Mode.LAST_ORIGIN, edges)),
+                        label.all())
+                : labels(findsLengths ? ReachSpec.Mode.DISTANCES : ReachSpec.Mode.REACHABLE, edges);
+        labels = labels.let(found.end(), new Read(label.node()));
+        labels = findsLengths ? labels.let(found.length(), new Read(label.depth())) : labels;
+        labels = findsLengths && walk.length().min() > 0
+                ? labels.filter(new Operate(Operation.GREATER, new Read(label.depth()), new Literal(0L)), 1)
+                : labels;
+        Plan ends = withFailures(labels, edges);
+        Plan rows = several
+                ? joinedBack(ends, found)
+                : ends.project(Maps.toMap(
+                        starts.plan().outputs(),
+                        variable -> variable.equals(origin) ? new Read(label.rank()) : Expression.NULL));
+        return walk.arriving(VariableLength.withoutTrails(starts.with(rows), found), test -> true);
+    }
+
+    private Plan labels(ReachSpec.Mode mode, Rows edges) {
         // A closed path begins with a step. Elsewhere the start may stand for itself, and is then dropped by a
         // condition.
         boolean takesFirstStep = !walk.hop().isShortest() && walk.length().min() == 1 && !walk.endsDiffer();
-        boolean shared = starts.target().resident() && walk.tests().isEmpty();
         Node.Reach reach = new Node.Reach(
                 walk.details() + (findsLengths ? " distances" : "") + (several ? "" : " from all starts at once"),
                 mode,
@@ -118,29 +137,20 @@ final class Reaching {
                 walk.length().max(),
                 label,
                 List.copyOf(edge),
-                shared);
-        Plan labels = seeds(reach, edges).reach(reach, edges.plan()).let(found.end(), new Read(label.node()));
-        labels = findsLengths ? labels.let(found.length(), new Read(label.depth())) : labels;
-        labels = findsLengths && walk.length().min() > 0
-                ? labels.filter(new Operate(Operation.GREATER, new Read(label.depth()), new Literal(0L)), 1)
-                : labels;
-        Plan ends = withFailures(labels, edges);
-        Plan rows = several
-                ? new Joining(Node.Role.PATHS, "")
-                        .on(
-                                walk.hasTarget() ? List.of(walk.near(), walk.far()) : List.of(walk.near()),
-                                walk.hasTarget() ? List.of(label.search(), found.end()) : List.of(label.search()),
-                                true)
-                        .of(starts.plan(), ends)
-                : ends.project(Maps.toMap(
-                        starts.plan().outputs(),
-                        variable -> mode == ReachSpec.Mode.ORIGINS && variable.equals(walk.near())
-                                ? new Read(label.rank())
-                                : Expression.NULL));
-        if (several && walk.hasTarget()) {
-            rows = rows.keeping(Sets.difference(rows.outputs(), Set.of(found.end(), label.search())));
-        }
-        return walk.arriving(VariableLength.withoutTrails(starts.with(rows), found), test -> true);
+                catalog.target().resident() && walk.tests().isEmpty());
+        return seeds(reach, edges).reach(reach, edges.plan());
+    }
+
+    private Plan joinedBack(Plan ends, Node.Found found) {
+        Plan rows = new Joining(Node.Role.PATHS, "")
+                .on(
+                        walk.hasTarget() ? List.of(walk.near(), walk.far()) : List.of(walk.near()),
+                        walk.hasTarget() ? List.of(label.search(), found.end()) : List.of(label.search()),
+                        true)
+                .of(walk.from().rows().plan(), ends);
+        return walk.hasTarget()
+                ? rows.keeping(Sets.difference(rows.outputs(), Set.of(found.end(), label.search())))
+                : rows;
     }
 
     private Rows edges(List<DirectedHop.Test> tests) {
@@ -166,11 +176,19 @@ final class Reaching {
 
     /** No test of inner nodes applies to the first step, so it is then taken here too. */
     private Plan seeds(Node.Reach reach, Rows edges) {
-        Plan starts = walk.from().rows().plan().distinct(List.of(walk.near()), List.of());
+        Plan starts = walk.from()
+                .rows()
+                .plan()
+                .distinct(
+                        Stream.of(walk.near(), origin)
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .toList(),
+                        List.of());
         boolean testsInnerNodes = walk.hasTests(DirectedHop.Place.INNER_NODES);
         List<Plan> seeds = new ArrayList<>();
         if (reach.seedsAreStarts()) {
-            seeds.add(starts.project(labelOf(reach, walk.near(), new Literal(0L), 0)));
+            seeds.add(starts.project(labelOf(walk.near(), new Literal(0L), 0)));
         }
         if (!reach.seedsAreStarts() || testsInnerNodes) {
             Rows first = testsInnerNodes
@@ -182,20 +200,19 @@ final class Reaching {
                     .on(List.of(walk.near()), edge.subList(0, 1), true)
                     .sharedIf(reach.shared())
                     .of(starts, first.plan())
-                    .project(labelOf(
-                            reach, edge.get(1), failing.isEmpty() ? new Literal(0L) : new Read(edge.get(2)), 1)));
+                    .project(labelOf(edge.get(1), failing.isEmpty() ? new Literal(0L) : new Read(edge.get(2)), 1)));
         }
         return seeds.size() == 1 ? seeds.get(0) : Plan.union(seeds, label.all());
     }
 
-    private Map<Variable, Expression> labelOf(Node.Reach reach, Variable node, Expression rank, long depth) {
+    private Map<Variable, Expression> labelOf(Variable node, Expression rank, long depth) {
         return ImmutableMap.of(
                 label.node(),
                 new Read(node),
                 label.search(),
-                reach.severalSearches() ? new Read(walk.near()) : new Literal(0L),
+                several ? new Read(walk.near()) : new Literal(0L),
                 label.rank(),
-                reach.mode() == ReachSpec.Mode.ORIGINS ? new Read(walk.near()) : rank,
+                origin != null ? new Read(origin) : rank,
                 label.depth(),
                 new Literal(depth));
     }

@@ -188,10 +188,12 @@ final class Unrolling {
                 && folds.isEmpty()
                 && walk.tests().stream().allMatch(walk::readsOnlyStep);
         boolean startsAreAlike = forgetsStarts && walk.startsAreAlike();
-        if (forgetsStarts && walk.needsAnyOtherStart()) {
-            Plan starts = rows.plan().distinct(new Node.Distinct(List.of(current()), List.of(current(), walk.near())));
+        Variable origin =
+                forgetsStarts && keptApart().isEmpty() ? walk.comparedOrigin().orElse(null) : null;
+        if (origin != null) {
+            Plan origins = rows.plan().distinct(new Node.Distinct(List.of(current()), List.of(current(), origin)));
             rows = rows.with(
-                    starts.top(new Node.Top(List.of(current()), List.of(new Node.SortKey(walk.near(), false)), 0, 2)));
+                    origins.top(new Node.Top(List.of(current()), List.of(new Node.SortKey(origin, false)), 0, 2)));
         } else if (startsAreAlike || hops > Math.max(1, walk.length().min())) {
             mergeWalks();
         }

@@ -48,9 +48,7 @@ final class AggregateByComponent implements Rule {
                 && Rule.at(clauses, end) instanceof Clause.Aggregate aggregate
                 && !aggregate.keys().isEmpty()
                 && !aggregate.aggregations().isEmpty()
-                && aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
-                && lets.stream().allMatch(let -> EarlyTests.isMovable(let.value()))
-                && EarlyTests.isMovable(match.where())
+                && Rule.ignoresCopiesAfter(match, lets, aggregate)
                 && clauses.subList(0, index).stream().noneMatch(UnwindCollected::mayGiveOrder))) {
             return Optional.empty();
         }

@@ -25,7 +25,6 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
 
 /**
@@ -54,10 +53,9 @@ final class AggregateEachBranch implements Rule {
         List<Clause.Let> lets = Rule.letsFrom(clauses, matches.size());
         int end = matches.size() + lets.size();
         if (!(Rule.at(clauses, end) instanceof Clause.Aggregate aggregate
-                && aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
+                && matches.stream().allMatch(match -> Rule.ignoresCopiesAfter(match, lets, aggregate))
                 && aggregate.keys().stream().noneMatch(key -> key.type().kind() == Type.Kind.RELATIONSHIP)
-                && matches.stream().allMatch(AggregateEachBranch::canCopy)
-                && lets.stream().allMatch(let -> EarlyTests.isMovable(let.value())))) {
+                && matches.stream().allMatch(AggregateEachBranch::canCopy))) {
             return Optional.empty();
         }
         return new Split(matches, lets, aggregate, surroundings)
@@ -66,8 +64,7 @@ final class AggregateEachBranch implements Rule {
     }
 
     private static boolean canCopy(Clause.Match match) {
-        return EarlyTests.isMovable(match.where())
-                && match.hints().isEmpty()
+        return match.hints().isEmpty()
                 && match.hops().stream().allMatch(hop -> hop.length() == null)
                 && match.patterns().stream()
                         .allMatch(pattern -> pattern.path() == null && pattern.selector() == Pattern.Selector.ALL);

@@ -112,7 +112,7 @@ public final class Constants {
     }
 
     private static boolean isFoldable(Expression expression) {
-        boolean computes = expression instanceof Operate
+        boolean computes = (expression instanceof Operate && !GraphAccess.isClock(expression))
                 || expression instanceof Property
                 || (expression instanceof Expression.Call call
                         && !GENERATORS.contains(call.function())

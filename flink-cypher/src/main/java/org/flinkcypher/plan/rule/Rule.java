@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.Optional;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.plan.logical.EarlyTests;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites clauses around one of them into others that give the same rows. */
@@ -27,6 +28,14 @@ interface Rule {
                 .takeWhile(Clause.Let.class::isInstance)
                 .map(Clause.Let.class::cast)
                 .toList();
+    }
+
+    /** Whether a pattern's rows go, through plain projections, to an aggregate to which only their existence matters. */
+    static boolean ignoresCopiesAfter(Clause.Match match, List<Clause.Let> lets, @Nullable Clause next) {
+        return next instanceof Clause.Aggregate aggregate
+                && aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
+                && EarlyTests.isMovable(match.where())
+                && lets.stream().allMatch(let -> EarlyTests.isMovable(let.value()));
     }
 
     /** The clause at an index, or null past the end. */

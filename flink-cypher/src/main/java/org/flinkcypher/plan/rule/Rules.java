@@ -37,6 +37,7 @@ public final class Rules {
             new AggregateBeforeCarrying(),
             new AggregateEachBranch(),
             new AggregateByComponent(),
+            new WalkBesideHop(),
             new ShortestAmongAll(),
             new SearchAllForShortest());
 

@@ -11,7 +11,6 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
-import org.flinkcypher.plan.logical.EarlyTests;
 
 /**
  * Drops the choice of a shortest path where only the least of their lengths is wanted, so that all starts can be one search.
@@ -28,10 +27,8 @@ final class ShortestAmongAll implements Rule {
         if (!(clauses.get(index) instanceof Clause.Match match
                 && !match.optional()
                 && match.hops().size() == 1
-                && EarlyTests.isMovable(match.where())
-                && lets.stream().allMatch(let -> EarlyTests.isMovable(let.value()))
                 && Rule.at(clauses, index + 1 + lets.size()) instanceof Clause.Aggregate aggregate
-                && aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies))) {
+                && Rule.ignoresCopiesAfter(match, lets, aggregate))) {
             return Optional.empty();
         }
         Pattern shortest = match.patterns().stream()

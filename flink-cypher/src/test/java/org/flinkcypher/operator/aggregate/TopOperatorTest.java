@@ -194,7 +194,13 @@ class TopOperatorTest {
         Comparator<List<Object>> order = NaiveAggregate.comparator(spec.order());
         for (int c = 0; c < spec.width(); c++) {
             int column = c;
-            order = order.thenComparing(row -> row.get(column), Ordering.STRICT);
+            boolean descending = spec.order().stream()
+                    .filter(key -> key.column() == column)
+                    .findFirst()
+                    .map(SortColumn::descending)
+                    .orElse(false);
+            order = order.thenComparing(
+                    row -> row.get(column), descending ? Ordering.STRICT.reversed() : Ordering.STRICT);
         }
         Map<Object, Long> passed = new TreeMap<>(Ordering.ORDER);
         Map<List<Object>, Long> output = new HashMap<>();

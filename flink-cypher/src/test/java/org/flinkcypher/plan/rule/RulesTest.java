@@ -91,6 +91,10 @@ class RulesTest {
                         "MATCH (a)-[l*]->(b) WHERE all(t IN l WHERE t.v > 0) AND reduce(s = 0, t IN l | s + t.v) < 9 RETURN b",
                         "MATCH (a)-[l*]->(b) WHERE all(t IN l WHERE t.v > -1) AND reduce(s = 0, t IN l | s + t.v) < 9 RETURN b"),
                 rule(
+                        new WalkBesideHop(),
+                        "MATCH (a)-[:R*]->(b)-[:R]->(c) RETURN DISTINCT c",
+                        "MATCH (a)-[:R*]->(b)<-[:R]-(c) RETURN DISTINCT c"),
+                rule(
                         new EquateNodes(),
                         "MATCH (a)-->(b)-->(c) WHERE a = c RETURN b",
                         "MATCH (a)-->(b) OPTIONAL MATCH (b)-->(c) WHERE a = c RETURN b"),
