@@ -20,7 +20,7 @@ class ShapesTest {
                 "MATCH (a)-[q]->(b)-[r]->(c)-[s]->(d)-[u]->(a) WHERE «q¦r¦s».t - «r¦s¦u».t < 1000 RETURN count(*)",
                 "MATCH (a§)~q~(b§) WHERE «NOT EXISTS¦1 < COUNT» { (b)~r~(c)~(a) «¦WHERE r.t > q.t¦WHERE ?c» } RETURN q.id",
                 "MATCH «¦p = »(a§)«~(b)~(c)~¦~*2..3~¦~»(d§) WHERE «a = d¦d = a AND ?d» «¦MATCH (d)~()» RETURN «a.id, d.id¦count(*)¦d»",
-                "MATCH (a)~q~(b)~r~(c) WHERE q.t <= r.t AND «(r.t - q.t) / 1000 <= 1¦abs(r.t - q.t) / 500.0 < 2¦datetime({epochMillis: r.t}) < datetime({epochMillis: q.t}) + duration('PT2S')» RETURN q.id, r.id",
+                "MATCH (a)~q~(b)~r~(c) WHERE q.t <= r.t AND «(r.t - q.t) / 1000 <= 1¦q.t / 1500 = r.t / 1500¦abs(r.t - q.t) / 500.0 < 2¦datetime({epochMillis: r.t}) < datetime({epochMillis: q.t}) + duration('PT2S')» RETURN q.id, r.id",
                 "MATCH p = (a)~(b)~(c) WITH * WHERE EXISTS { (c)~()~(a) } RETURN «p¦length(p), count(*)»");
     }
 

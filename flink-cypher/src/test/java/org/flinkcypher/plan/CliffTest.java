@@ -64,6 +64,8 @@ class CliffTest {
                                 "MATCH ()-[t:T]->(m {kind: 'shop'})<-[u:T]-() WHERE t.at < u.at AND (u.at - t.at) / 10 < 2 RETURN count(*)",
                                 "MATCH ()-[t:T]->(m {kind: 'shop'})<-[u:T]-() WHERE t.at < u.at AND datetime({epochMillis: u.at}) < datetime({epochMillis: t.at}) + duration('PT0.02S') RETURN count(*)"),
                         List.of(
+                                "MATCH ()-[t:T]->(m {kind: 'shop'})<-[u:T]-() WHERE t.at / 10 = u.at / 10 RETURN count(*)"),
+                        List.of(
                                 "CALL algo.components(['T']) YIELD size RETURN size, count(*)",
                                 "MATCH (a)-[:T*0..]-(b) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
                         List.of(

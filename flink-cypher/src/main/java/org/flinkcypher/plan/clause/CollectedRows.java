@@ -100,9 +100,15 @@ final class CollectedRows {
                         order.stream())
                 .toList();
         return new MatchPlanner.Matched(
-                (pairs == null ? groups.join(joining, items) : pairs)
+                (pairs == null ? all() : pairs)
                         .with(groups.order().then(together).ofSingleRow(false)),
                 left);
+    }
+
+    /** The items stream past their groups, which are far fewer. */
+    private Rows all() {
+        return groups.with(joining.of(items.plan(), groups.plan()))
+                .with(groups.facts().withNonNull(List.of(item)));
     }
 
     private Optional<Rows> onEquality(Expression test) {

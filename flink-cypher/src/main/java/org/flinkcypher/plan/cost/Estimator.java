@@ -116,19 +116,23 @@ public final class Estimator {
         for (Expression test : tests) {
             for (Variable property : isRareKind(test, input) ? Expressions.variables(test) : Set.<Variable>of()) {
                 Variable node = input.spread(property).owner();
-                if (node != null
-                        && input.spreads().entrySet().stream()
-                                .anyMatch(other -> !other.getKey().equals(property)
-                                        && node.equals(other.getValue().owner())
-                                        && other.getValue().domain()
-                                                < IDENTIFYING
-                                                        * input.spread(node).domain())) {
+                if (node != null) {
                     spreads.put(
-                            node, input.spread(node).skewed(input.spread(node).skew(), HUB_CHANGE_SKEW));
+                            node,
+                            input.spread(node)
+                                    .ofRareKind(hasChangingProperty(node, property, input) ? HUB_CHANGE_SKEW : 1));
                 }
             }
         }
         return new Estimate(input.rows(), input.changes(), spreads).times(selectivity.of(predicate, input));
+    }
+
+    private static boolean hasChangingProperty(Variable node, Variable kind, Estimate rows) {
+        return rows.spreads().entrySet().stream()
+                .anyMatch(other -> !other.getKey().equals(kind)
+                        && node.equals(other.getValue().owner())
+                        && other.getValue().domain()
+                                < IDENTIFYING * rows.spread(node).domain());
     }
 
     private boolean isRareKind(Expression test, Estimate input) {

@@ -27,8 +27,9 @@ final class JoinEstimates {
             Spread one = left.spread(join.leftKeys().get(key));
             Spread other = right.spread(join.rightKeys().get(key));
             double domain = Math.max(one.domain(), other.domain());
-            // A job that runs for long must hold up if the few nodes that one side picks are the other's hubs.
-            double hedge = left.changes() + right.changes() > 0
+            // The few nodes that one side picks may be the other's hubs. That is likely of a rare kind, and a long job
+            // must hold up anyway.
+            double hedge = left.changes() + right.changes() > 0 || one.isOfRareKind() || other.isOfRareKind()
                     ? Math.max(Spread.picking(left.traffic(), one, other), Spread.picking(right.traffic(), other, one))
                     : 1;
             double meeting = Spread.meeting(one.skew(), other.skew());

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param skew how many more rows than the mean share the value of a row taken at random
  * @param changeSkew the same for the rows that change
  * @param owner the id on which it depends, if it is a property
+ * @param isOfRareKind whether its values are the nodes of a rare kind, which may well be hubs
  */
 record Spread(
         double domain,
@@ -18,17 +19,32 @@ record Spread(
         double skew,
         double changeSkew,
         @Nullable Variable owner,
-        Statistics.@Nullable Source source) {
+        Statistics.@Nullable Source source,
+        boolean isOfRareKind) {
+    Spread(
+            double domain,
+            double present,
+            double skew,
+            double changeSkew,
+            @Nullable Variable owner,
+            Statistics.@Nullable Source source) {
+        this(domain, present, skew, changeSkew, owner, source, false);
+    }
+
     static Spread even(double values) {
         return new Spread(values, values, 1, 1, null, null);
     }
 
     Spread atMost(double values) {
-        return values >= present ? this : new Spread(domain, values, skew, changeSkew, owner, source);
+        return values >= present ? this : new Spread(domain, values, skew, changeSkew, owner, source, isOfRareKind);
     }
 
     Spread skewed(double ofRows, double ofChanges) {
-        return new Spread(domain, present, ofRows, ofChanges, owner, source);
+        return new Spread(domain, present, ofRows, ofChanges, owner, source, isOfRareKind);
+    }
+
+    Spread ofRareKind(double ofChanges) {
+        return new Spread(domain, present, skew, Math.max(changeSkew, ofChanges), owner, source, true);
     }
 
     /**

@@ -85,7 +85,24 @@ final class Bounds {
             case TRY -> Expressions.conjuncts(sides.get(0)).forEach(this::add);
             case LESS, LESS_OR_EQUAL -> addAtMost(sides.get(0), sides.get(1));
             case GREATER, GREATER_OR_EQUAL -> addAtMost(sides.get(1), sides.get(0));
+            case EQUAL -> addSameQuotient(sides.get(0), sides.get(1));
             default -> {}
+        }
+    }
+
+    /** As in {@code a.at / 3600000 = b.at / 3600000}. Integers are rounded towards 0, so those of the quotient 0 lie furthest apart. */
+    private void addSameQuotient(Expression one, Expression other) {
+        if (one instanceof Operate a
+                && other instanceof Operate b
+                && a.operation() == Operation.DIVIDE
+                && b.operation() == Operation.DIVIDE
+                && a.operands().get(1).equals(b.operands().get(1))
+                && numberIn(a.operands().get(1)) > 0) {
+            Expression difference = new Operate(
+                    Operation.SUBTRACT, a.operands().get(0), b.operands().get(0));
+            addAtMost(
+                    new Expression.Call("abs", difference),
+                    new Literal(2 * numberIn(a.operands().get(1))));
         }
     }
 

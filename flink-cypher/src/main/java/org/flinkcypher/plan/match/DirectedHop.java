@@ -181,7 +181,9 @@ record DirectedHop(
                 .filter(condition -> condition.tellsTwoApart()
                         && condition.variables().stream().filter(from::has).count() == 1)
                 .findFirst()
-                .filter(condition -> startsAreAlike(List.of(condition)))
+                .filter(condition -> startsAreAlike(from.pending().stream()
+                        .filter(same -> same.tellsTwoApart() && same.variables().equals(condition.variables()))
+                        .toList()))
                 .flatMap(condition ->
                         condition.variables().stream().filter(from::has).findAny())
                 .filter(origin ->
