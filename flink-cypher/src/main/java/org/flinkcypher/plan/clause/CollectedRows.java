@@ -1,6 +1,5 @@
 package org.flinkcypher.plan.clause;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
@@ -49,8 +48,9 @@ final class CollectedRows {
         Rows collected = Entities.let(source.rows().withoutNull(source.item()), item, new Read(source.item()));
         // The same list may be unwound twice, so each time has sort keys of its own.
         for (Node.SortKey key : source.rows().order().keys()) {
-            order.add(new Node.SortKey(catalog.fresh("", Type.ANY), key.descending()));
-            collected = collected.let(Iterables.getLast(order).variable(), new Read(key.variable()));
+            Variable copy = catalog.fresh("", Type.ANY);
+            order.add(new Node.SortKey(copy, key.descending()));
+            collected = collected.let(copy, new Read(key.variable()));
         }
         List<Variable> kept = Streams.concat(
                         keys.stream(), Stream.of(item), order.stream().map(Node.SortKey::variable))
