@@ -30,6 +30,8 @@ public final class Estimator {
     /** A property with so many values for each node is taken to be a key or a name. */
     private static final double IDENTIFYING = 0.5;
 
+    private static final double VALUES_OF_A_FLAG = 2;
+
     private static final double USUAL_LIST = 10;
     /** The rows that a number becomes as weights. */
     private static final double USUAL_DIGITS = 3;
@@ -107,7 +109,7 @@ public final class Estimator {
     }
 
     /**
-     * Hubs are mostly a kind of their own, such as merchants or celebrities. A node's kind hardly ever changes, and neither does what names it. Any
+     * Hubs are mostly a kind of their own, such as merchants or celebrities. A node's kind hardly ever changes, and neither do its flags or what names it. Any
      * other property that is read of the nodes of a rare kind may well change often at the hubs.
      */
     private Estimate filtered(Expression predicate, Estimate input) {
@@ -131,6 +133,7 @@ public final class Estimator {
         return rows.spreads().entrySet().stream()
                 .anyMatch(other -> !other.getKey().equals(kind)
                         && node.equals(other.getValue().owner())
+                        && other.getValue().domain() > VALUES_OF_A_FLAG
                         && other.getValue().domain()
                                 < IDENTIFYING * rows.spread(node).domain());
     }
@@ -279,9 +282,7 @@ public final class Estimator {
                 ? Math.max(1, edges.rows() / edges.spread(reach.edge().get(0)).domain())
                 : 1;
         double branching = branching(edges, reach.edge().get(0), reach.edge().get(1));
-        double searches = reach.severalSearches()
-                ? Math.min(seeds.rows(), seeds.spread(reach.label().search()).present())
-                : 1;
+        double searches = searches(reach, seeds);
         double reached =
                 Math.min(searches * end.domain(), seeds.rows() * firstStep * (1 + Math.pow(branching, USUAL_DEPTH)));
         return followed(
@@ -290,6 +291,12 @@ public final class Estimator {
                 edges,
                 reach.label().node(),
                 end.skewed(1, 1));
+    }
+
+    static double searches(Node.Reach reach, Estimate seeds) {
+        return reach.severalSearches()
+                ? seeds.rows() / seeds.rowsForEach(reach.label().search())
+                : 1;
     }
 
     private static Estimate followed(Estimate starts, double perStart, Estimate edges, Variable end, Spread ends) {

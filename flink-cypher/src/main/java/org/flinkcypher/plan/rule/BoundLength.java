@@ -74,7 +74,8 @@ final class BoundLength implements Rule {
         int max = e.operation() == Operation.LESS
                 ? bound.intValue() - 1
                 : e.operation().isGreater() ? length.max() : bound.intValue();
-        Pattern.Length narrowed = new Pattern.Length(Math.max(min, length.min()), Math.min(max, length.max()));
+        Pattern.Length narrowed =
+                new Pattern.Length(/* min= */ Math.max(min, length.min()), /* max= */ Math.min(max, length.max()));
         return isLength && narrowed.min() <= narrowed.max() ? narrowed : null;
     }
 }
