@@ -43,7 +43,8 @@ class ShapesTest {
     @Test
     void matchesThatAreOnlyCountedOrMissed() {
         check(
-                "MATCH (a§) OPTIONAL MATCH (a)~q~(b)~(c§) «¦WHERE ?c» «WITH a, c WHERE c IS NULL RETURN a.id¦RETURN a.id, count(c), count(q)¦WITH a, b, q WHERE q IS NOT NULL RETURN DISTINCT a.id, b.v¦RETURN c IS NULL, count(*)»");
+                "MATCH (a§) OPTIONAL MATCH (a)~q~(b)~(c§) «¦WHERE ?c» «WITH a, c WHERE c IS NULL RETURN a.id¦RETURN a.id, count(c), count(q)¦WITH a, b, q WHERE q IS NOT NULL RETURN DISTINCT a.id, b.v¦RETURN c IS NULL, count(*)»",
+                "MATCH (a§) OPTIONAL MATCH p = (a)«~l*~¦~l*1..2~»(c) «RETURN p IS NULL,¦WITH * WHERE l IS NULL RETURN» min(«length(p)¦size(l)»)");
     }
 
     @Test

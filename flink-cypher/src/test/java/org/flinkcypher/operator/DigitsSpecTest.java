@@ -34,7 +34,7 @@ class DigitsSpecTest {
         SplittableRandom random = new SplittableRandom(1);
         for (int round = 0; round < 2000; round++) {
             List<Object> row = Arrays.asList("key", number(random), number(random));
-            long weight = random.nextInt(1, 5) * (random.nextBoolean() ? 1 : -1);
+            long weight = random.nextLong(1, 5) * (random.nextBoolean() ? 1 : -1);
             Map<List<Object>, Long> parts = split(List.of(row), weight);
             assertThat(parts.values().stream().mapToLong(Long::longValue).sum()).isEqualTo(weight);
             for (int column = 1; column <= 2; column++) {

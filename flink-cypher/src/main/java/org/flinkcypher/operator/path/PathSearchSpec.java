@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param undirected whether each relationship but a loop comes in both orientations
  * @param step reads the start row, a relationship and the node that it leads to
- * @param pair reads the start row, the previous relationship and this one
+ * @param pair reads the start row, the previous relationship, this one, and the node between them
  * @param whole for a trail or a shortest path of at least one relationship, reads the start row and the two lists of values
  * @param automaton if given, says which paths are wanted. The first two lists of a row are then the counts of its legs, and the path
  */

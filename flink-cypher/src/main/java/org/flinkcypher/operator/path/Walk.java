@@ -21,6 +21,7 @@ final class Walk {
     private final OperatorContext context;
     private final long stepLimit;
     private final boolean hasTarget;
+    private final int startWidth;
     private final @Nullable RowExpression step;
     private final @Nullable RowExpression pair;
     private final @Nullable RowExpression whole;
@@ -41,7 +42,8 @@ final class Walk {
         step = compile(spec.step());
         pair = compile(spec.pair());
         whole = compile(spec.whole());
-        row = new Object[spec.startWidth() + 2];
+        startWidth = spec.startWidth();
+        row = new Object[startWidth + 3];
         reads = new Reads(graph, context.hasLaterChanges());
     }
 
@@ -101,12 +103,16 @@ final class Walk {
 
     /** For a cheapest path. */
     double weight(int edge) {
-        row[row.length - 2] = graph.relationship(edge);
+        row[startWidth] = graph.relationship(edge);
         return (Double) Objects.requireNonNull(Objects.requireNonNull(step).evaluate(row));
     }
 
     boolean allowsAfter(int previous, int edge) {
-        return pair == null || holds(pair, graph.relationship(previous), graph.relationship(edge));
+        if (pair == null) {
+            return true;
+        }
+        row[startWidth + 2] = graph.targetValue(previous);
+        return holds(pair, graph.relationship(previous), graph.relationship(edge));
     }
 
     boolean accepts(IntArrayList path) {
@@ -148,8 +154,8 @@ final class Walk {
     }
 
     private boolean holds(RowExpression filter, @Nullable Object first, @Nullable Object second) {
-        row[row.length - 2] = first;
-        row[row.length - 1] = second;
+        row[startWidth] = first;
+        row[startWidth + 1] = second;
         try {
             return Boolean.TRUE.equals(Operations.truth(filter.evaluate(row)));
         } catch (EvaluationException error) {

@@ -222,7 +222,10 @@ final class ClausePlanner {
                 .filter(variable -> !rows.has(variable))
                 .toList();
         Variable matched = catalog.fresh("matched", Type.BOOLEAN);
-        Demand wanted = (demand.use() == Demand.Use.SET ? demand : demand.indirectly()).besideNullTestsOf(added);
+        Demand wanted = (demand.use() == Demand.Use.SET ? demand : demand.indirectly())
+                .besideNullTestsOf(added.stream()
+                        .filter(variable -> variable.type().isEntity())
+                        .toList());
         Rows joined = correlation.joinRows(
                 match(correlation.inner(), match, wanted).let(matched, Expression.TRUE),
                 "optional",

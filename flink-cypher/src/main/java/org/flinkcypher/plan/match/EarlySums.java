@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.rows.Catalog;
 
@@ -15,15 +16,22 @@ final class EarlySums {
 
     private EarlySums() {}
 
-    /** The part with those properties as weights that only sums read, if it has any. */
+    /**
+     * The part with those properties as weights that only sums read, if it has any. They are all of the first element that is summed,
+     * since the weights of two would multiply, and soon overflow.
+     */
     static Optional<Part> of(Matching matching, Part part) {
         if (!matching.graph().isFixedLength()) {
             return Optional.empty();
         }
         List<Variable> read = matching.likelyRead(part);
-        List<Variable> summed = matching.demand().aggregations().stream()
+        List<Expression> properties = matching.demand().aggregations().stream()
+                .filter(call -> call.function() == AggregateFunction.SUM || call.function() == AggregateFunction.AVG)
                 .flatMap(call -> call.arguments().stream())
                 .filter(Expression.Property.class::isInstance)
+                .toList();
+        List<Variable> summed = properties.stream()
+                .filter(argument -> Expressions.children(argument).equals(Expressions.children(properties.get(0))))
                 .flatMap(argument -> matching.catalog().columnsRead(argument).stream()
                         .filter(column -> isOnlySummed(matching, part, argument, column)))
                 .filter(column -> read.contains(column)

@@ -71,19 +71,18 @@ public final class Searches {
             rows = rows.let(start.get(1), new Read(walk.far()));
         }
         Variable previous = catalog.fresh("previous", Type.ANY);
-        Predicate<DirectedHop.Test> settles = test -> test.place() != DirectedHop.Place.INNER_NODES
-                && (mode() == PathSearchSpec.Mode.REACHABLE || Safety.isSafePredicate(test.predicate()));
+        Predicate<DirectedHop.Test> settles =
+                test -> mode() == PathSearchSpec.Mode.REACHABLE || Safety.isSafePredicate(test.predicate());
         Rows edges = walk.edges(edge.id(), edge.from(), edge.to(), true);
         List<Expression> eachStep = new ArrayList<>();
         List<Expression> eachPair = new ArrayList<>();
         for (DirectedHop.Test test : walk.tests()) {
             if (test.place() == DirectedHop.Place.INNER_NODES) {
-                continue;
-            }
-            // A search knows the node that a step reaches, but not the one that it leaves.
-            if ((!rows.target().resident() || walk.readsOrigin(test))
+                eachPair.add(walk.at(test, previous, edge.node(), edge.relationship(), edge.node()));
+            } else if ((!rows.target().resident() || walk.readsOrigin(test))
                     && walk.readsOnlyStep(test)
                     && (Safety.isSafePredicate(test.predicate()) || !settles.test(test))) {
+                // A search knows the node that a step reaches, but not the one that it leaves.
                 edges = Entities.lower(
                                 edges, EarlyTests.mayHold(walk.at(test, previous, edge.from(), edge.id(), edge.to())))
                         .asFilter();
@@ -108,7 +107,7 @@ public final class Searches {
                 edge,
                 found,
                 filter(step, edge.relationship(), edge.node()),
-                filter(pair, previous, edge.relationship()),
+                filter(pair, previous, edge.relationship(), edge.node()),
                 filter(whole, found.relationships(), found.nodes()),
                 null,
                 rows.target().resident() && walk.tests().stream().noneMatch(walk::readsOrigin));
@@ -182,9 +181,9 @@ public final class Searches {
         return lowered.value();
     }
 
-    private @Nullable StepFilter filter(Expression predicate, Variable first, Variable second) {
+    private @Nullable StepFilter filter(Expression predicate, Variable... values) {
         List<Variable> layout = new ArrayList<>(start);
-        layout.addAll(List.of(first, second));
+        layout.addAll(List.of(values));
         return predicate.equals(Expression.TRUE) ? null : new StepFilter(predicate, layout);
     }
 }

@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.ir.Expression;
@@ -108,8 +110,10 @@ final class ReadVariables {
         StepFilter whole = search.whole();
         List<Variable> wanted = concat(of(plan), whole == null ? Set.of() : Expressions.variables(whole.predicate()));
         List<Variable> values = new ArrayList<>();
-        StepFilter step = search.step();
-        Set<Variable> filtered = step == null ? Set.of() : Expressions.variables(step.predicate());
+        Set<Variable> filtered = Stream.of(search.step(), search.pair())
+                .filter(Objects::nonNull)
+                .flatMap(filter -> Expressions.variables(filter.predicate()).stream())
+                .collect(Collectors.toSet());
         if (wanted.contains(search.found().relationships())
                 || search.pair() != null
                 || filtered.contains(search.edge().relationship())) {
