@@ -174,8 +174,11 @@ final class NaiveMatcher {
             Pattern.Hop hop = pattern.hops().get(index);
             Pattern.Length nextLength = index + 1 < pattern.hops().size() ? lengthOf(pattern, index + 1) : null;
             int usedBefore = used.size();
+            // As in Neo4j, a shortest path may take a relationship that another pattern took.
+            int distinctFrom = pattern.selector() == Pattern.Selector.ALL ? 0 : usedBefore;
             walk(
                     hop,
+                    distinctFrom,
                     length.min(),
                     length.max(),
                     at,
@@ -191,17 +194,18 @@ final class NaiveMatcher {
                     }));
         }
 
-        private void walk(Pattern.Hop hop, int min, int max, NodeValue at, Consumer<NodeValue> arrive) {
+        private void walk(
+                Pattern.Hop hop, int distinctFrom, int min, int max, NodeValue at, Consumer<NodeValue> arrive) {
             effort.spend(1);
             if (min <= 0) {
                 arrive.accept(at);
             }
             for (RelationshipValue relationship : max > 0 ? touching.get(at.id()) : List.<RelationshipValue>of()) {
                 NodeValue next = across(hop, at, relationship);
-                if (next != null && !used.contains(relationship)) {
+                if (next != null && used.lastIndexOf(relationship) < distinctFrom) {
                     used.add(relationship);
                     reached.add(next);
-                    walk(hop, min - 1, max - 1, next, arrive);
+                    walk(hop, distinctFrom, min - 1, max - 1, next, arrive);
                     used.remove(used.size() - 1);
                     reached.remove(reached.size() - 1);
                 }
