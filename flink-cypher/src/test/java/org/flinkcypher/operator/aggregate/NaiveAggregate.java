@@ -49,6 +49,16 @@ final class NaiveAggregate {
         return comparator;
     }
 
+    /** Values that only the strict order tells apart, such as 1 and 1.0, go the way their column is sorted. */
+    static Comparator<List<Object>> ties(List<SortColumn> order, int column) {
+        boolean descending = order.stream()
+                .filter(key -> key.column() == column)
+                .findFirst()
+                .map(SortColumn::descending)
+                .orElse(false);
+        return Comparator.comparing(row -> row.get(column), descending ? Ordering.STRICT.reversed() : Ordering.STRICT);
+    }
+
     private static Object evaluate(AggregateCall call, List<List<Object>> rows) {
         if (call.arguments().isEmpty()) {
             return (long) rows.size();
@@ -81,7 +91,7 @@ final class NaiveAggregate {
         int argument = call.arguments().get(0);
         List<Object> values = new ArrayList<>();
         rows.stream()
-                .sorted(comparator(call.order()).thenComparing(row -> row.get(argument), Ordering.STRICT))
+                .sorted(comparator(call.order()).thenComparing(ties(call.order(), argument)))
                 .forEach(row -> values.add(row.get(argument)));
         if (call.function() != AggregateFunction.FIRST && call.function() != AggregateFunction.COLLECT_ALL) {
             values.removeIf(value -> value == null);

@@ -193,14 +193,7 @@ class TopOperatorTest {
     private static Map<List<Object>, Long> naive(TopSpec spec, Map<List<Object>, Long> input) {
         Comparator<List<Object>> order = NaiveAggregate.comparator(spec.order());
         for (int c = 0; c < spec.width(); c++) {
-            int column = c;
-            boolean descending = spec.order().stream()
-                    .filter(key -> key.column() == column)
-                    .findFirst()
-                    .map(SortColumn::descending)
-                    .orElse(false);
-            order = order.thenComparing(
-                    row -> row.get(column), descending ? Ordering.STRICT.reversed() : Ordering.STRICT);
+            order = order.thenComparing(NaiveAggregate.ties(spec.order(), c));
         }
         Map<Object, Long> passed = new TreeMap<>(Ordering.ORDER);
         Map<List<Object>, Long> output = new HashMap<>();
