@@ -88,7 +88,6 @@ final class Aggregates {
         }
         if (counts && !call.distinct() && !arguments.isEmpty()) {
             Variable counted = arguments.remove(0);
-
             if (!rows.facts().isNonNull(counted)) {
                 arguments.add(rows.presenceOf(counted));
             }

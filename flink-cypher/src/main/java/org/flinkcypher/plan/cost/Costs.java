@@ -97,7 +97,6 @@ public final class Costs {
                     Estimator.branching(edges, reach.edge().get(0), reach.edge().get(1)));
             // Each change reads all the labels of its node, so of two ways to the same pairs the one with fewer
             // searches is better.
-
             double labelsRead = Math.min(Estimator.searches(reach, input) * edges.traffic(), offers * output.traffic());
             return SHUFFLED_STEP + (INDEX + PROBE * offers) * output.traffic() + PROBE * labelsRead;
         } else if (node instanceof Node.Search search) {

@@ -31,8 +31,6 @@ import org.flinkcypher.plan.rows.Scans;
  *
  * @param from the rows at the near end, which have met what the conditions ask of that node
  * @param whole for a shortest path from the left end, conditions that read the path or its relationships
- *
- *
  */
 record DirectedHop(
         Matching matching, Part from, Hop hop, Variable near, List<Test> tests, List<Expression> whole, PathUse use) {
@@ -50,7 +48,6 @@ record DirectedHop(
 
     /**
      * What a condition asks of each step, in the variables of the trail's {@link PathConditions}.
-     *
      *
      * @param suffices whether the condition holds once this does at every step
      */
