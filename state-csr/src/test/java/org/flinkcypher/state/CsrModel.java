@@ -73,6 +73,9 @@ public final class CsrModel {
             }
         }
         byCsr.forEach(this::add);
+        if (random.nextInt(8) == 0) {
+            byCsr.keySet().forEach(Csr::compact);
+        }
     }
 
     public void checkSeeks(LongFunction<Csr> csrOfKey) {

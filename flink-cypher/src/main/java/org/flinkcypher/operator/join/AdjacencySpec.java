@@ -49,7 +49,7 @@ public record AdjacencySpec(String incidence, int width, boolean implied) implem
         @Override
         public void endSnapshot() {
             if (context.time() == Snapshots.INITIAL) {
-                incidence.visible.settle();
+                incidence.visible.endLoad();
                 return;
             }
             nodes.comingAndGoing(this::findMoving);

@@ -107,7 +107,7 @@ public record EndCheckSpec(@Nullable String incidence, int width, boolean implie
         void checkHeld() {
             changes.drain((ends, rows) -> load(rows));
             if (context.time() == Snapshots.INITIAL) {
-                stored.settle();
+                stored.endLoad();
             }
         }
     }

@@ -48,7 +48,7 @@ public record IndexSpec(JoinSpec.Keys keys, int width, boolean nets, boolean las
             public void endSnapshot() {
                 changes.drain(this::add);
                 if (context.time() == Snapshots.INITIAL) {
-                    index.settle();
+                    index.endLoad();
                 }
             }
 

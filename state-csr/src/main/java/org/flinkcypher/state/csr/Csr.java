@@ -93,6 +93,13 @@ public final class Csr {
         }
     }
 
+    /** Gives the rows their smallest form, at the cost of copying them. It is for the end of a load. */
+    public void compact() {
+        settle();
+        pages.writes++;
+        writer.mergeLogs();
+    }
+
     /** The sum of all weights. */
     public long totalWeight() {
         return totalWeight;

@@ -105,6 +105,21 @@ final class PageWriter {
         }
     }
 
+    /** Merges every log into its page. Where pages may be evicted the budget bounds the logs, and a merge would cost a write. */
+    void mergeLogs() {
+        for (int shard = 0; !pages.cache.isBounded() && shard < pages.shards.count(); shard++) {
+            PageList list = pages.list(shard);
+            // A rewrite may split a page, join it with a neighbour, or drop the list.
+            for (int number = 0; list != null && number < list.size(); number++, list = pages.list(shard)) {
+                Page page = list.get(number);
+                if (page.segment != null && page.log != null) {
+                    rewrite(list, number, page.contents());
+                }
+            }
+        }
+        pages.forEach(page -> page.spareLog = null);
+    }
+
     static boolean isWorthMerging(int changes, long rows) {
         return changes > FEW_ROWS + rows / ROWS_PER_MERGED_CHANGE;
     }

@@ -79,9 +79,9 @@ public final class VersionedCsr {
         base.add(keys, rows);
     }
 
-    /** Sorts a load in now, so that the first change after it does not have to. */
-    public void settle() {
-        base.settle();
+    /** Sorts a load in now, so that the first change after it does not have to. No cursor may be open. */
+    public void endLoad() {
+        base.compact();
     }
 
     /** Adds to the changes of a time that nobody has read yet. */

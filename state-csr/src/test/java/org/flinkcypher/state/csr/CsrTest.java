@@ -122,6 +122,21 @@ class CsrTest {
     }
 
     @Test
+    void compactingLeavesNoLogToCheckpoint() {
+        MapPageStore store = new MapPageStore(4, true);
+        StateSpace space = store.open(new CacheBudget(1L << 30));
+        Csr csr = space.csr("edges", 2);
+        addEdges(csr, 5000, 0, 50_000, 1);
+        csr.settle();
+        addEdges(csr, 5000, 50_000, 5000, 1);
+        csr.compact();
+        space.flush();
+
+        assertThat(store.pages.values()).allSatisfy(parts -> assertThat(parts).hasSize(1));
+        assertThat(store.open(new CacheBudget(1L << 30)).csr("edges", 2).totalWeight()).isEqualTo(55_000);
+    }
+
+    @Test
     void aCheckpointWritesInProportionToTheChange() {
         for (int vertices : new int[] {1, 10_000}) {
             MapPageStore store = new MapPageStore(4);
