@@ -1,4 +1,5 @@
 package org.flinkcypher.ir;
+import org.flinkcypher.ir.Pattern.Length;
 
 import java.io.Serializable;
 import java.util.LinkedHashSet;
@@ -49,6 +50,12 @@ public record GeneralPath(List<Variable> stops, List<Leg> legs, Expression where
 
         public int max() {
             return times == null ? 1 : times.max();
+        }
+
+        /** For a leg of one hop, which becomes a variable length if it repeats. */
+        public Pattern.Hop asHop() {
+            Pattern.Hop hop = hops.get(0);
+            return times == null ? hop : new Pattern.Hop(lists.get(2), hop.types(), hop.direction(), times);
         }
 
         public Leg withWhere(Expression condition) {

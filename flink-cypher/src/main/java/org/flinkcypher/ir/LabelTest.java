@@ -1,4 +1,5 @@
 package org.flinkcypher.ir;
+import java.util.stream.Stream;
 
 import java.io.Serializable;
 import java.util.Collection;
@@ -10,6 +11,21 @@ public sealed interface LabelTest extends Serializable {
     LabelTest NONE = new All(List.of());
 
     boolean holdsFor(Collection<?> labels);
+
+    default LabelTest and(LabelTest other) { return allOf(List.of(this, other)); }
+
+ static LabelTest allOf(List<LabelTest> tests) {
+        List<LabelTest> different = tests.stream().filter(test -> !test.equals(NONE)).distinct().toList();
+        return different.size() == 1 ? different.get(0) : new All(different);
+    }
+
+    static LabelTest anyOf(List<LabelTest> tests) {
+        List<LabelTest> different = tests.stream()
+                .flatMap(test -> test instanceof Any any ? any.operands().stream() : Stream.of(test))
+                .distinct()
+                .toList();
+        return different.size() == 1 ? different.get(0) : new Any(different);
+    }
 
     record Name(String name) implements LabelTest {
         @Override

@@ -122,7 +122,7 @@ public final class Planner {
             Query whole = query.withClauses(clauses);
             return QueryPlanner.plan(
                     Rules.apply(
-                            whole, target.continuous(), variables, new SchemaUse(whole, target.schema())::propertyType),
+                            whole, target, variables, new SchemaUse(whole, target.schema())::propertyType),
                     ResultTypes.of(whole, target.schema()),
                     bindings,
                     target,

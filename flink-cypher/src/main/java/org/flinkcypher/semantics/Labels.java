@@ -33,18 +33,18 @@ final class Labels {
                     labels,
                     "Labels joined by : cannot be mixed with |, &, ! or %. Join them with &");
         }
-        return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
+        return LabelTest.allOf(all);
     }
 
     static LabelTest of(LabelUnionContext union) {
         List<LabelTest> any = union.labelIntersection().stream().map(Labels::of).toList();
-        return any.size() == 1 ? any.get(0) : new LabelTest.Any(any);
+        return LabelTest.anyOf(any);
     }
 
     private static LabelTest of(LabelIntersectionContext intersection) {
         List<LabelTest> all =
                 intersection.labelFactor().stream().map(Labels::of).toList();
-        return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
+        return LabelTest.allOf(all);
     }
 
     /** Whether a label expression has a part such as {@code $(name)}. */
@@ -63,9 +63,9 @@ final class Labels {
                 ? List.of()
                 : labels.getRuleContexts(ParserRuleContext.class).stream()
                         .map(Labels::certain)
-                        .filter(test -> !test.equals(LabelTest.NONE))
+                        
                         .toList();
-        return all.size() == 1 ? all.get(0) : new LabelTest.All(all);
+        return LabelTest.allOf(all);
     }
 
     static LabelTest of(LabelFactorContext factor) {

@@ -1,4 +1,5 @@
 package org.flinkcypher.semantics;
+import org.flinkcypher.ir.StepTests;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,22 +39,11 @@ record PlainChain(Chain chain, MatchSteps steps) {
                 && !chain.acyclic()
                 && chain.legs().stream()
                         .allMatch(leg -> leg.times() == null
-                                || (leg.hops().size() == 1
-                                        && Expressions.conjuncts(leg.where()).stream()
-                                                .allMatch(test -> fits(test, leg))
+                                || (StepTests.fit(leg)
                                         && steps.pending().stream().noneMatch(test -> needsTraversal(test, leg))));
     }
 
-    private static boolean fits(Expression test, GeneralPath.Leg leg) {
-        Set<Variable> read = Expressions.variables(test);
-        return !Expressions.contains(
-                        test,
-                        part -> part instanceof Subquery
-                                || (part instanceof Operate e && e.operation() == Operation.NOW)
-                                || (part instanceof Expression.Call call
-                                        && call.function().matches("(start|end)node")))
-                && (Collections.disjoint(read, leg.nodes()) || leg.elements().containsAll(read));
-    }
+    
 
     private static boolean needsTraversal(Expression test, GeneralPath.Leg leg) {
         Variable list = Folds.listOf(test).orElse(null);
@@ -118,12 +108,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
                 Pattern.Selector.ALL,
                 List.copyOf(chain.stops().subList(from, to + 1)),
                 chain.legs().subList(from, to).stream()
-                        .map(leg -> {
-                            Pattern.Hop hop = leg.hops().get(0);
-                            return leg.times() == null
-                                    ? hop
-                                    : new Pattern.Hop(leg.lists().get(2), hop.types(), hop.direction(), leg.times());
-                        })
+                        .map(GeneralPath.Leg::asHop)
                         .toList());
     }
 
@@ -131,44 +116,11 @@ record PlainChain(Chain chain, MatchSteps steps) {
         if (leg.times() == null) {
             return;
         }
-        steps.require(Expressions.conjuncts(leg.where()).stream()
-                .map(test -> atEachStep(test, leg, nodes))
-                .toList());
+        steps.require(StepTests.of(leg, nodes, steps::fresh));
         if (readsNodes(leg)) {
             steps.define(leg.lists().get(0), new Operate(Operation.SLICE, nodes, new Literal(0L), new Literal(-1L)));
             steps.define(leg.lists().get(1), new Expression.Call("tail", nodes));
         }
-    }
-
-    private Expression atEachStep(Expression test, GeneralPath.Leg leg, Expression nodes) {
-        Expression relationships = new Read(leg.lists().get(2));
-        Variable relationship = leg.hops().get(0).variable();
-        if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
-            Variable item = steps.fresh(Type.RELATIONSHIP);
-            return new Quantified(
-                    Quantifier.ALL,
-                    item,
-                    relationships,
-                    Expressions.substitute(test, Map.of(relationship, new Read(item))));
-        }
-        Variable index = steps.fresh(Type.INTEGER);
-        Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", relationships), new Literal(1L));
-        return new Quantified(
-                Quantifier.ALL,
-                index,
-                new Expression.Call("range", new Literal(0L), last),
-                Expressions.substitute(
-                        test,
-                        Map.of(
-                                leg.nodes().get(0),
-                                new Operate(Operation.INDEX, nodes, new Read(index)),
-                                relationship,
-                                new Operate(Operation.INDEX, relationships, new Read(index)),
-                                leg.nodes().get(1),
-                                new Operate(
-                                        Operation.INDEX,
-                                        nodes,
-                                        new Operate(Operation.ADD, new Read(index), new Literal(1L))))));
     }
 
     private static boolean readsNodes(GeneralPath.Leg leg) {

@@ -1,4 +1,5 @@
 package org.flinkcypher.differential;
+import org.flinkcypher.testing.TypedGraphs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,15 +20,9 @@ import org.flinkcypher.testing.TestGraph;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Walks whose plans need the tables' types or sizes: many people in a few nested groups. */
+/** Walks whose plans need the tables' types or sizes. */
 class TypedWalksTest {
-    private static final int PEOPLE = 12;
-    private static final int GROUPS = 5;
-    private static final GraphSchema SCHEMA = new GraphSchema(List.of(
-            table("p", Kind.NODES, "P", "", "", 100_000),
-            table("g", Kind.NODES, "G", "", "", 100),
-            table("pg", Kind.RELATIONSHIPS, "R", "p", "g", 100_000),
-            table("gg", Kind.RELATIONSHIPS, "R", "g", "g", 150)));
+    
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", textBlock = """
@@ -36,50 +31,29 @@ class TypedWalksTest {
             -[:R*0..]-> => MATCH (a:P)-[:R*]->(b) RETURN DISTINCT a.id, b.id
             -[l:R*0..]-> => MATCH (a:P)-[l:R*]->(b) WHERE all(r IN l WHERE r.v > 0) RETURN a.v, count(DISTINCT b)
             -[:R*0..]-> => MATCH (a:P), (b:G) WHERE a.v = b.v AND NOT EXISTS { (a)-[:R*]->(b) } RETURN a.id, b.id
+            Reach => MATCH (a:P {v: 1}) (()-[:U]->()<-[:U]-())+ (b) RETURN count(DISTINCT b)
+            Components => MATCH (a:P) (()-[:U]->(:D)<-[:U]-())* (b) RETURN a.id, min(b.id)
+            PathSearch => MATCH (a) (()-[:U]->()<-[:U]-())* (b) RETURN DISTINCT a.id, b.id
+            Expand => MATCH (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN a.id, b.id, count(*)
+            Expand => MATCH p = (a) (()<-[:U]-()-[:U]->()){2} (b {id: 20}) RETURN p
+            Reach => MATCH (a) ((x)-[r:U]->(d WHERE d.v > 0)<-[s:U WHERE s.v <> 2]-(y) WHERE x.v > 0)+ (b) WHERE a <> b RETURN DISTINCT a.id, b.id
+            Reach => MATCH (a) (()-[:U]->()-[:O]->())+ (b) RETURN DISTINCT a.id, b.id
+            PathSearch => MATCH (a) (()-[:U]->()-[r:O WHERE r.v > 0]->()){2,} (a) RETURN a.id, count(*)
+            Expand => MATCH (g)<-[m:R]-(a) (()-[:U]->()-[:O]->()){1,2} (b)-[n:R]->(h) RETURN g.id, m.v, a.id, b.id, n.v, h.id
+            Expand => MATCH (a)-[t:U]->(d) (()-[:O]->()-[:U]->()){1,2} (e)<-[:U]-(a) WHERE d.v <= e.v RETURN t.v, d.id, e.id
+            Expand => MATCH (a:P) OPTIONAL MATCH (a) (()-[:U]->()-[:O]->()){0,2} (b:P) RETURN a.id, b.id
+            Union => MATCH (a)-[t:U]->(d), (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN d.id, b.id
+            PathSearch => MATCH (a) (()-[:U]->()<-[:U]-(y)){1,2} (b) RETURN a.id, [n IN y | n.id]
+            PathSearch => MATCH (a) ((x)-[:U]->()<-[:U]-(y) WHERE x.v = y.v){1,2} (b) RETURN a.id, b.id
+            PathSearch => MATCH (a) (()-[:U]->()-[:O|U]-()){1,2} (b) WHERE any(x IN [1] WHERE a.v = x) RETURN a.id, b.id
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);
-        assertThat(Planner.plan(List.of(new NamedQuery("query", query)), SCHEMA, options)
+        assertThat(Planner.plan(List.of(new NamedQuery("query", query)), TypedGraphs.SCHEMA, options)
                         .explain())
                 .contains(technique);
-        Faults.requireNone(LongStream.range(0, 10).mapToObj(seed -> Scenario.of(query, history(new Dice(seed)))));
+        Faults.requireNone(LongStream.range(0, 10).mapToObj(seed -> Scenario.of(query, TypedGraphs.history(new Dice(seed)))));
     }
 
-    private static List<TestGraph> history(Dice dice) {
-        TestGraph graph = new TestGraph(SCHEMA);
-        List<TestGraph> history = new ArrayList<>();
-        for (int round = 0; round < 6; round++) {
-            for (int i = 0; i < 6; i++) {
-                long person = dice.below(PEOPLE);
-                long group = (long) PEOPLE + dice.below(GROUPS);
-                graph.putNode("p", person, List.of("P"), properties(person, dice));
-                graph.putNode("g", group, List.of("G"), properties(group, dice));
-                graph.putRelationship("pg", 100 + dice.below(PEOPLE), "R", person, group, properties(0, dice));
-                graph.putRelationship(
-                        "gg", 200 + dice.below(GROUPS), "R", group, PEOPLE + dice.below(GROUPS), properties(0, dice));
-            }
-            history.add(graph.copy());
-        }
-        return history;
-    }
-
-    private static Map<String, Long> properties(long id, Dice dice) {
-        return dice.percent(25)
-                ? Map.of("id", id)
-                : Map.of("id", id, "v", dice.pick(1L, 1L, 2L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
-    }
-
-    private static TableSchema table(String name, Kind kind, String label, String from, String to, long rows) {
-        return new TableSchema(
-                name,
-                kind,
-                List.of(label),
-                false,
-                Map.of("id", Type.INTEGER, "v", Type.INTEGER),
-                false,
-                from,
-                to,
-                true,
-                rows);
-    }
+    
 }

@@ -53,12 +53,7 @@ final class PatternGraph {
         }
     }
 
-    static LabelTest both(LabelTest first, LabelTest second) {
-        if (first.equals(LabelTest.NONE) || first.equals(second)) {
-            return second;
-        }
-        return second.equals(LabelTest.NONE) ? first : new LabelTest.All(List.of(first, second));
-    }
+    
 
     Set<Variable> nodes() {
         return labels.keySet();
@@ -99,7 +94,7 @@ final class PatternGraph {
     boolean mayOverlap(Hop first, Hop second) {
         return !first.isShortest()
                 && !second.isShortest()
-                && Tables.isSatisfiable(both(first.types(), second.types()))
+                && Tables.isSatisfiable(first.types().and(second.types()))
                 && !Collections.disjoint(relationshipTables(first), relationshipTables(second));
     }
 

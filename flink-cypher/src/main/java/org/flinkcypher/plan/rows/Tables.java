@@ -1,4 +1,6 @@
 package org.flinkcypher.plan.rows;
+import java.util.Collection;
+import java.util.Optional;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -39,6 +41,19 @@ public final class Tables {
                 .filter(table -> !Boolean.FALSE.equals(verdict(labels, table)))
                 .map(TableSchema::name)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** A test that all nodes of these tables pass and no other does, if there is one. */
+    public Optional<LabelTest> labelsOf(Set<String> nodeTables) {
+        List<LabelTest> each = nodeTables.stream()
+                .map(name -> LabelTest.allOf(schema.table(name).labels().stream().<LabelTest>map(LabelTest.Name::new).toList()))
+                .toList();
+        return Optional.of(LabelTest.anyOf(each)).filter(test -> nodes(test).equals(nodeTables));
+    }
+
+    /** Whether every row of these tables passes the test. */
+    public boolean allPass(LabelTest test, Collection<String> tables) {
+        return tables.stream().allMatch(name -> Boolean.TRUE.equals(verdict(test, schema.table(name))));
     }
 
     public List<Way> ways(LabelTest types, Pattern.Direction direction) {

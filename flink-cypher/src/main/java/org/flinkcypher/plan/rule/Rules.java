@@ -1,4 +1,5 @@
 package org.flinkcypher.plan.rule;
+import org.flinkcypher.plan.rows.Target;
 
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +25,7 @@ public final class Rules {
             new FilterBeforeUnrelatedClause(),
             new FilterIntoMatch(),
             new FilterIntoCall(),
-            new DropUnreadValue(),
+            new DropUnreadValue(), new MergeRepeatedHops(),
             new MergeMatches(),
             new EquateNodes(),
             new BindYieldedNode(),
@@ -65,32 +66,27 @@ public final class Rules {
 
     /** @param propertyTypes gives the type that the schema guarantees for a property, or null for any other expression */
     public static Query apply(
-            Query query, boolean continuous, Variables variables, Function<Expression, @Nullable Type> propertyTypes) {
+            Query query, Target target, Variables variables, Function<Expression, @Nullable Type> propertyTypes) {
         ReduceOverGraph reductions = new ReduceOverGraph(query, variables);
         Query plain =
                 rewriteExpressions(query, part -> part instanceof Reduce reduce ? reductions.apply(reduce) : part);
         return apply(
                 plain,
                 EXPRESSION_RULES,
-                continuous
-                        ? Stream.concat(RULES.stream(), CONTINUOUS_RULES.stream())
+                target.continuous() ? Stream.concat(RULES.stream(), CONTINUOUS_RULES.stream())
                                 .toList()
-                        : RULES,
-                variables,
-                propertyTypes);
+                        : RULES, each -> new Surroundings(each, variables, target.tables(), propertyTypes));
     }
 
     static Query apply(
             Query query,
             List<ExpressionRule> expressionRules,
-            List<Rule> rules,
-            Variables variables,
-            Function<Expression, @Nullable Type> propertyTypes) {
+            List<Rule> rules, Function<Query, Surroundings> surroundings) {
         Query current = query;
         while (true) {
-            Surroundings before = new Surroundings(current, variables, propertyTypes);
+            Surroundings before = surroundings.apply(current);
             Query simple = rewriteExpressions(current, part -> simplified(part, expressionRules, before));
-            Rules pass = new Rules(rules, new Surroundings(simple, variables, propertyTypes));
+            Rules pass = new Rules(rules, surroundings.apply(simple));
             current = rewriteExpressions(
                     simple.withClauses(pass.rewrite(simple.clauses())),
                     part -> part instanceof Subquery e

@@ -1,4 +1,5 @@
 package org.flinkcypher.plan.rule;
+import org.flinkcypher.plan.rows.Tables;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -23,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 /** What a rule may know of the whole query. */
 final class Surroundings {
     private final Multiset<Variable> reads;
-    private final Variables variables;
+    private final Variables variables; private final Tables tables;
     private final List<Clause> leading;
     private final Function<Expression, @Nullable Type> propertyTypes;
     private final Multiset<Variable> bindings = HashMultiset.create();
     private final Map<Variable, Clause> firstBinders = new HashMap<>();
     private final Set<Variable> aggregated = new HashSet<>();
 
-    Surroundings(Query query, Variables variables, Function<Expression, @Nullable Type> propertyTypes) {
+    Surroundings(Query query, Variables variables, Tables tables, Function<Expression, @Nullable Type> propertyTypes) { this.tables = tables;
         this.variables = variables;
         leading = query.clauses().stream().limit(1).toList();
         this.propertyTypes = propertyTypes;
@@ -102,7 +103,9 @@ final class Surroundings {
         return Types.of(expression, propertyTypes);
     }
 
-    Variables variables() {
+    Tables tables() { return tables; }
+
+ Variables variables() {
         return variables;
     }
 

@@ -78,7 +78,7 @@ final class WalkBesideHop implements Rule {
                     .filter(other -> other.scope() == pattern.scope())
                     .flatMap(other -> other.hops().stream())
                     .filter(other -> !other.equals(hop())
-                            && Tables.isSatisfiable(new LabelTest.All(List.of(other.types(), hop().types()))))
+                            && Tables.isSatisfiable(other.types().and(hop().types())))
                     .toList();
         }
 

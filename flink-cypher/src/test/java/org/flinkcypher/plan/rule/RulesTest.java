@@ -1,4 +1,8 @@
 package org.flinkcypher.plan.rule;
+import org.flinkcypher.ir.Clause;
+import org.junit.jupiter.api.Test;
+import org.flinkcypher.plan.rows.Tables;
+import org.flinkcypher.testing.TypedGraphs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,8 +28,10 @@ class RulesTest {
     private static final String USUAL = "MATCH ()-[r]->() WITH avg(r.v) AS usual MATCH (a)-[s]->() ";
     private static final String SIZES = "MATCH (a) CALL (a) { MATCH (a)-->() RETURN count(*) AS n } ";
 
-    static Stream<Arguments> clauseRules() {
-        return Stream.of(
+    private static final Tables TABLES = new Tables(TypedGraphs.SCHEMA);
+
+static Stream<Arguments> clauseRules() {
+        return Stream.of( 
                 rule(
                         new FilterBeforeUnrelatedClause(),
                         CHAIN + "WITH b, count(*) AS n WHERE b.v = 1 RETURN n",
@@ -196,16 +202,27 @@ class RulesTest {
         assertThat(rewrites(List.of(rule), List.of(), declines)).isFalse();
     }
 
+    @Test
+    void repeatedHopsMergeOnlyWhereTheTablesFixTheirOrder() {
+        assertThat(rewritten("MATCH (a) (()-[:U]->()<-[:U]-())+ (b) RETURN b")).noneMatch(Clause.Traversal.class::isInstance);
+        assertThat(rewritten("MATCH (a) (()-[:R]->()<-[:R]-())+ (b) RETURN b")).anyMatch(Clause.Traversal.class::isInstance);
+    }
+
+    private static List<Clause> rewritten(String text) {
+        return rewritten(List.of(), List.of(new DropUnreadValue(), new MergeRepeatedHops()), text);
+    }
+
     private static boolean rewrites(List<ExpressionRule> expressionRules, List<Rule> rules, String text) {
+        return !rewritten(expressionRules, rules, text).equals(rewritten(List.of(), List.of(), text));
+    }
+
+    private static List<Clause> rewritten(List<ExpressionRule> expressionRules, List<Rule> rules, String text) {
         Query bound = Binder.bind(text);
         Variables variables = new Variables(bound.variableCount());
         Query query = new Constants(Map.of(), null, 0L, variables, unused -> null).fill(bound);
         Function<Expression, Type> types = part ->
                 part instanceof Expression.Property property && property.key().equals("flagged") ? Type.BOOLEAN : null;
-        return !Rules.apply(query, expressionRules, rules, variables, types)
-                .clauses()
-                .equals(Rules.apply(query, List.of(), List.of(), variables, types)
-                        .clauses());
+        return Rules.apply(query, expressionRules, rules, each -> new Surroundings(each, variables, TABLES, types)).clauses();
     }
 
     private static Arguments rule(Object rule, String fires, String declines) {

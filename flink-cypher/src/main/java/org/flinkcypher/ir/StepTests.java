@@ -1,0 +1,63 @@
+package org.flinkcypher.ir;
+import java.util.Map;
+import org.flinkcypher.ir.Expression.Subquery;
+import java.util.List;
+import java.util.Set;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Quantifier;
+import org.flinkcypher.ir.Expression.Literal;
+import java.util.Collections;
+
+import java.util.function.Function;
+/** Says what must hold of each repetition of a leg with one hop as conditions on a variable length. */
+public final class StepTests {
+    private StepTests() {}
+
+    /** Whether the leg has one hop, and a variable length can prune by all its conditions. */
+    public static boolean fit(GeneralPath.Leg leg) {
+        return leg.hops().size() == 1 && Expressions.conjuncts(leg.where()).stream().allMatch(test -> fits(test, leg));
+    }
+
+    private static boolean fits(Expression test, GeneralPath.Leg leg) {
+        Set<Variable> read = Expressions.variables(test);
+        return !Expressions.contains(
+                        test,
+                        part -> part instanceof Subquery
+                                || (part instanceof Operate e && e.operation() == Operation.NOW)
+                                || (part instanceof Expression.Call call && call.function().matches("(start|end)node")))
+                && (Collections.disjoint(read, leg.nodes()) || leg.elements().containsAll(read));
+    }
+
+    /**
+     * The conditions on the leg's list of relationships.
+     *
+     * @param nodes the list of all the nodes that it passes
+     * @param fresh makes the variables of loops
+     */
+    public static List<Expression> of(GeneralPath.Leg leg, Expression nodes, Function<Type, Variable> fresh) {
+        return Expressions.conjuncts(leg.where()).stream().map(test -> atEachStep(test, leg, nodes, fresh)).toList();
+    }
+
+    private static Expression atEachStep(Expression test, GeneralPath.Leg leg, Expression nodes, Function<Type, Variable> fresh) {
+        Expression relationships = new Read(leg.lists().get(2));
+        Variable relationship = leg.hops().get(0).variable();
+        if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
+            Variable item = fresh.apply(Type.RELATIONSHIP);
+            return new Quantified(Quantifier.ALL, item, relationships, Expressions.substitute(test, Map.of(relationship, new Read(item))));
+        }
+        Variable index = fresh.apply(Type.INTEGER);
+        Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", relationships), new Literal(1L));
+        return new Quantified(
+                Quantifier.ALL,
+                index,
+                new Expression.Call("range", new Literal(0L), last),
+                Expressions.substitute(
+                        test,
+                        Map.of(
+                                leg.nodes().get(0), new Operate(Operation.INDEX, nodes, new Read(index)),
+                                relationship, new Operate(Operation.INDEX, relationships, new Read(index)),
+                                leg.nodes().get(1), new Operate(Operation.INDEX, nodes, new Operate(Operation.ADD, new Read(index), new Literal(1L))))));
+    }
+}

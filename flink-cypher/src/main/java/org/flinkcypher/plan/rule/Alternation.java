@@ -1,0 +1,146 @@
+package org.flinkcypher.plan.rule;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Operation;
+import java.util.stream.Stream;
+import org.flinkcypher.plan.rows.Tables;
+import org.flinkcypher.ir.LabelTest;
+import com.google.common.collect.Iterables;
+import java.util.stream.Collectors;
+import com.google.common.collect.Sets;
+import java.util.List;
+import java.util.Set;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Expression.HasLabels;
+import org.flinkcypher.ir.Expression.Read;
+import java.util.LinkedHashSet;
+import org.flinkcypher.ir.Expression;
+import java.util.Collections;
+import java.util.Map;
+import org.flinkcypher.ir.Expression.Case;
+import org.flinkcypher.ir.GeneralPath;
+import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.ArrayList;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.ir.Type;
+
+import com.google.common.math.IntMath;
+import org.flinkcypher.ir.Pattern;
+/**
+ * The kinds of node that some repeating hops pass in turn. Where no table holds nodes of two turns, a node tells which hop comes
+ * next, so one hop of all their types follows the same paths.
+ */
+final class Alternation {
+    private final GeneralPath.Leg leg;
+    private final Tables tables;
+    private final Pattern.Hop merged;
+
+    /** For each hop, the tables of the nodes that it leaves. */
+    private final List<Set<String>> turns = new ArrayList<>();
+
+    private Alternation(GeneralPath.Leg leg, Tables tables, Variable relationship) {
+        this.leg = leg;
+        this.tables = tables;
+        Set<Pattern.Direction> directions = leg.hops().stream().map(Pattern.Hop::direction).collect(Collectors.toSet());
+        merged = new Pattern.Hop(
+                relationship,
+                LabelTest.anyOf(leg.hops().stream().map(Pattern.Hop::types).toList()),
+                directions.size() == 1 ? Iterables.getOnlyElement(directions) : Pattern.Direction.BOTH,
+                null);
+        leg.hops().forEach(hop -> turns.add(new LinkedHashSet<>()));
+        for (int hop = 0; hop < turns.size(); hop++) {
+            for (Tables.Way way : waysOf(leg.hops().get(hop))) {
+                if (tables.nodes(labelsAt(hop)).contains(way.near()) && tables.nodes(labelsAt(hop + 1)).contains(way.far())) {
+                    turns.get(hop).add(way.near());
+                    turns.get((hop + 1) % turns.size()).add(way.far());
+                }
+            }
+        }
+    }
+
+    /** A leg of one hop, which has the same paths as the other between nodes that pass {@code ends}. */
+    record Merged(GeneralPath.Leg leg, LabelTest ends) {}
+
+    static Optional<Merged> merge(GeneralPath.Leg leg, Surroundings surroundings) {
+        Alternation alternation = new Alternation(leg, surroundings.tables(), surroundings.fresh(Type.RELATIONSHIP));
+        return (long) leg.min() * leg.hops().size() < Pattern.Length.UNBOUNDED
+                        && IntStream.range(0, leg.hops().size()).allMatch(alternation::isForced)
+                ? alternation.merged(surroundings)
+                : Optional.empty();
+    }
+
+    /** Whether a hop's nodes can be told by their labels, and the merged hop has no other way on from them. */
+    private boolean isForced(int hop) {
+        Set<String> turn = turns.get(hop);
+        Pattern.Hop own = leg.hops().get(hop);
+        return !turn.isEmpty()
+                && turns.subList(0, hop).stream().allMatch(earlier -> Collections.disjoint(earlier, turn))
+                && tables.labelsOf(turn).isPresent()
+                && waysFrom(hop).stream()
+                        .allMatch(way -> waysOf(own).contains(way)
+                                && (own.types().equals(merged.types())
+                                        || tables.allPass(own.types(), List.of(way.table().name()))));
+    }
+
+    private Optional<Merged> merged(Surroundings surroundings) {
+        List<Variable> nodes = List.of(surroundings.fresh(Type.NODE), surroundings.fresh(Type.NODE));
+        List<Expression> tests = new ArrayList<>();
+        for (Expression test : Expressions.conjuncts(leg.where())) {
+            Set<Variable> read = Sets.intersection(Expressions.variables(test), Set.copyOf(leg.elements()));
+            int hop = Iterables.indexOf(leg.hops(), each -> elementsOf(leg.hops().indexOf(each)).containsAll(read));
+            if (hop < 0 || !Safety.isSafePredicate(test)) {
+                return Optional.empty();
+            } else if (!isImplied(test, hop)) {
+                List<Variable> own = elementsOf(hop);
+                Expression renamed = Expressions.substitute(
+                        test,
+                        Map.of(own.get(0), new Read(nodes.get(0)), own.get(1), new Read(merged.variable()), own.get(2), new Read(nodes.get(1))));
+                Expression isOtherTurn = new Operate(Operation.NOT, new HasLabels(new Read(nodes.get(0)), labelsOfTurn(hop))); tests.add(new Operate(Operation.OR, isOtherTurn, renamed));
+            }
+        }
+        // Both ends are of the first turn, so only whole repetitions match, and the least length may be rounded down.
+        Pattern.Length length = new Pattern.Length(
+                Math.max(0, (leg.min() - 1) * turns.size() + 1), IntMath.saturatedMultiply(leg.max(), turns.size()));
+        List<Variable> lists = Stream.of(Type.NODE, Type.NODE, Type.RELATIONSHIP).map(type -> surroundings.fresh(Type.listOf(type))).toList();
+        return Optional.of(new Merged(new GeneralPath.Leg(nodes, List.of(merged), length, lists, Expressions.and(tests)), labelsOfTurn(0)));
+    }
+
+    private boolean isImplied(Expression test, int hop) {
+        return test instanceof HasLabels has
+                && has.target() instanceof Read node
+                && leg.nodes().contains(node.variable())
+                && tables.allPass(
+                        has.test(),
+                        node.variable().equals(leg.nodes().get(hop))
+                                ? turns.get(hop)
+                                : waysFrom(hop).stream().map(Tables.Way::far).toList());
+    }
+
+    private List<Variable> elementsOf(int hop) {
+        return List.of(leg.nodes().get(hop), leg.hops().get(hop).variable(), leg.nodes().get(hop + 1));
+    }
+
+    private LabelTest labelsAt(int node) {
+        return labelsOf(leg.nodes().get(node), leg.where());
+    }
+
+    /** What the parts of a condition ask of a node's labels. */
+    static LabelTest labelsOf(Variable node, Expression condition) {
+        return LabelTest.allOf(Expressions.conjuncts(condition).stream()
+                .flatMap(test -> test instanceof HasLabels has && has.target().equals(new Read(node)) ? Stream.of(has.test()) : Stream.empty())
+                .toList());
+    }
+
+    private LabelTest labelsOfTurn(int hop) {
+        return tables.labelsOf(turns.get(hop)).orElseThrow();
+    }
+
+    private List<Tables.Way> waysOf(Pattern.Hop hop) {
+        return tables.ways(hop.types(), hop.direction());
+    }
+
+    private List<Tables.Way> waysFrom(int hop) {
+        return waysOf(merged).stream().filter(way -> turns.get(hop).contains(way.near())).toList();
+    }
+}
