@@ -58,6 +58,15 @@ public final class Clauses {
         }
     }
 
+    /** The projections from an index on, up to the first other clause. */
+    public static List<Clause.Let> letsFrom(List<Clause> clauses, int index) {
+        return clauses.stream()
+                .skip(index)
+                .takeWhile(Clause.Let.class::isInstance)
+                .map(Clause.Let.class::cast)
+                .toList();
+    }
+
     /** Every variable that the clauses read, match or pass on. */
     public static Set<Variable> variables(List<Clause> clauses) {
         Set<Variable> variables = new LinkedHashSet<>();

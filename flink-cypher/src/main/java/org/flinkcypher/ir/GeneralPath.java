@@ -1,5 +1,4 @@
 package org.flinkcypher.ir;
-import org.flinkcypher.ir.Pattern.Length;
 
 import java.io.Serializable;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package org.flinkcypher.ir;
-import java.util.stream.Stream;
 
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A label expression. On a relationship it tests the type. */
 public sealed interface LabelTest extends Serializable {
@@ -12,10 +12,13 @@ public sealed interface LabelTest extends Serializable {
 
     boolean holdsFor(Collection<?> labels);
 
-    default LabelTest and(LabelTest other) { return allOf(List.of(this, other)); }
+    default LabelTest and(LabelTest other) {
+        return allOf(List.of(this, other));
+    }
 
- static LabelTest allOf(List<LabelTest> tests) {
-        List<LabelTest> different = tests.stream().filter(test -> !test.equals(NONE)).distinct().toList();
+    static LabelTest allOf(List<LabelTest> tests) {
+        List<LabelTest> different =
+                tests.stream().filter(test -> !test.equals(NONE)).distinct().toList();
         return different.size() == 1 ? different.get(0) : new All(different);
     }
 

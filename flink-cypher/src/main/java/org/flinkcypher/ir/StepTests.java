@@ -1,23 +1,25 @@
 package org.flinkcypher.ir;
-import java.util.Map;
-import org.flinkcypher.ir.Expression.Subquery;
-import java.util.List;
-import java.util.Set;
-import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.ir.Expression.Quantified;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Expression.Quantifier;
-import org.flinkcypher.ir.Expression.Literal;
-import java.util.Collections;
 
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Quantifier;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expression.Subquery;
+
 /** Says what must hold of each repetition of a leg with one hop as conditions on a variable length. */
 public final class StepTests {
     private StepTests() {}
 
     /** Whether the leg has one hop, and a variable length can prune by all its conditions. */
     public static boolean fit(GeneralPath.Leg leg) {
-        return leg.hops().size() == 1 && Expressions.conjuncts(leg.where()).stream().allMatch(test -> fits(test, leg));
+        return leg.hops().size() == 1
+                && Expressions.conjuncts(leg.where()).stream().allMatch(test -> fits(test, leg));
     }
 
     private static boolean fits(Expression test, GeneralPath.Leg leg) {
@@ -26,7 +28,8 @@ public final class StepTests {
                         test,
                         part -> part instanceof Subquery
                                 || (part instanceof Operate e && e.operation() == Operation.NOW)
-                                || (part instanceof Expression.Call call && call.function().matches("(start|end)node")))
+                                || (part instanceof Expression.Call call
+                                        && call.function().matches("(start|end)node")))
                 && (Collections.disjoint(read, leg.nodes()) || leg.elements().containsAll(read));
     }
 
@@ -37,15 +40,22 @@ public final class StepTests {
      * @param fresh makes the variables of loops
      */
     public static List<Expression> of(GeneralPath.Leg leg, Expression nodes, Function<Type, Variable> fresh) {
-        return Expressions.conjuncts(leg.where()).stream().map(test -> atEachStep(test, leg, nodes, fresh)).toList();
+        return Expressions.conjuncts(leg.where()).stream()
+                .map(test -> atEachStep(test, leg, nodes, fresh))
+                .toList();
     }
 
-    private static Expression atEachStep(Expression test, GeneralPath.Leg leg, Expression nodes, Function<Type, Variable> fresh) {
+    private static Expression atEachStep(
+            Expression test, GeneralPath.Leg leg, Expression nodes, Function<Type, Variable> fresh) {
         Expression relationships = new Read(leg.lists().get(2));
         Variable relationship = leg.hops().get(0).variable();
         if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
             Variable item = fresh.apply(Type.RELATIONSHIP);
-            return new Quantified(Quantifier.ALL, item, relationships, Expressions.substitute(test, Map.of(relationship, new Read(item))));
+            return new Quantified(
+                    Quantifier.ALL,
+                    item,
+                    relationships,
+                    Expressions.substitute(test, Map.of(relationship, new Read(item))));
         }
         Variable index = fresh.apply(Type.INTEGER);
         Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", relationships), new Literal(1L));
@@ -56,8 +66,14 @@ public final class StepTests {
                 Expressions.substitute(
                         test,
                         Map.of(
-                                leg.nodes().get(0), new Operate(Operation.INDEX, nodes, new Read(index)),
-                                relationship, new Operate(Operation.INDEX, relationships, new Read(index)),
-                                leg.nodes().get(1), new Operate(Operation.INDEX, nodes, new Operate(Operation.ADD, new Read(index), new Literal(1L))))));
+                                leg.nodes().get(0),
+                                new Operate(Operation.INDEX, nodes, new Read(index)),
+                                relationship,
+                                new Operate(Operation.INDEX, relationships, new Read(index)),
+                                leg.nodes().get(1),
+                                new Operate(
+                                        Operation.INDEX,
+                                        nodes,
+                                        new Operate(Operation.ADD, new Read(index), new Literal(1L))))));
     }
 }

@@ -121,8 +121,7 @@ public final class Planner {
         QueryPlan plan(List<Clause> clauses) {
             Query whole = query.withClauses(clauses);
             return QueryPlanner.plan(
-                    Rules.apply(
-                            whole, target, variables, new SchemaUse(whole, target.schema())::propertyType),
+                    Rules.apply(whole, target, variables, new SchemaUse(whole, target.schema())::propertyType),
                     ResultTypes.of(whole, target.schema()),
                     bindings,
                     target,

@@ -63,7 +63,6 @@ final class Labels {
                 ? List.of()
                 : labels.getRuleContexts(ParserRuleContext.class).stream()
                         .map(Labels::certain)
-                        
                         .toList();
         return LabelTest.allOf(all);
     }

@@ -1,23 +1,17 @@
 package org.flinkcypher.semantics;
-import org.flinkcypher.ir.StepTests;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Expression.Quantified;
-import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Folds;
 import org.flinkcypher.ir.GeneralPath;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.StepTests;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +36,6 @@ record PlainChain(Chain chain, MatchSteps steps) {
                                 || (StepTests.fit(leg)
                                         && steps.pending().stream().noneMatch(test -> needsTraversal(test, leg))));
     }
-
-    
 
     private static boolean needsTraversal(Expression test, GeneralPath.Leg leg) {
         Variable list = Folds.listOf(test).orElse(null);

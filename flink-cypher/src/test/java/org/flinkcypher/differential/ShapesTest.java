@@ -187,6 +187,14 @@ class ShapesTest {
     }
 
     @Test
+    void limitsBeforeAHub() {
+        check(
+                "MATCH (a§)~q~(m)~r~(b§) «¦WHERE ?m¦WHERE ?r¦WHERE a <> b¦WHERE 6 / m.v > 1¦WHERE (b)~()» WITH «r.v¦b.v¦r.v + q.v¦6 / r.v» AS x, q, r, «m.s¦a.v» AS y"
+                        + " ORDER BY «x¦y¦q.t»«¦ DESC», «r.id, q.id¦q.id DESC, r.id», x, y «¦SKIP 1» LIMIT «1¦2» RETURN q.id, r.id, x, y",
+                "MATCH (a§) CALL (a) { MATCH (a)~(m)~r~(b) RETURN «r.v¦b.v» AS x ORDER BY x«¦ DESC», r.id LIMIT 2 } RETURN a.id, x");
+    }
+
+    @Test
     void projectionsAfterACutoff() {
         check(
                 "MATCH (a«§¦ {id: 1}»)~r~(b§) «¦WHERE ?b» RETURN a.v AS x, b.s, r.id, coalesce(b.v, a.v), b.id"

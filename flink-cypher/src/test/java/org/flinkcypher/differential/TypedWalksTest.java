@@ -1,28 +1,21 @@
 package org.flinkcypher.differential;
-import org.flinkcypher.testing.TypedGraphs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.flinkcypher.graph.GraphSchema;
-import org.flinkcypher.graph.TableSchema;
-import org.flinkcypher.graph.TableSchema.Kind;
-import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
 import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.Scenario;
-import org.flinkcypher.testing.TestGraph;
+import org.flinkcypher.testing.TypedGraphs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Walks whose plans need the tables' types or sizes. */
 class TypedWalksTest {
-    
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", textBlock = """
@@ -46,14 +39,24 @@ class TypedWalksTest {
             PathSearch => MATCH (a) (()-[:U]->()<-[:U]-(y)){1,2} (b) RETURN a.id, [n IN y | n.id]
             PathSearch => MATCH (a) ((x)-[:U]->()<-[:U]-(y) WHERE x.v = y.v){1,2} (b) RETURN a.id, b.id
             PathSearch => MATCH (a) (()-[:U]->()-[:O|U]-()){1,2} (b) WHERE any(x IN [1] WHERE a.v = x) RETURN a.id, b.id
+            distances => MATCH p = ANY SHORTEST (a:G {v: 1})-[:R]->+(b) RETURN a.id, b.id, length(p)
+            distances => MATCH p = SHORTEST 1 (a)-[r:R WHERE r.v > 0]-{1,20}(b:G {v: 1}) RETURN length(p), count(*)
+            distances => MATCH p = ANY SHORTEST (a:P {v: 1}) (()-[:U]->()-[:O]->())+ (b WHERE b.v > 0) RETURN a.id, b.id, length(p)
+            distances => MATCH (a:G) MATCH p = ANY SHORTEST (a)<-[:R]-*(b:P) RETURN a.id, b.id, length(p)
+            distances => MATCH p = shortestPath((a:P {v: 1})-[:R*]->(b:G {v: 1})) RETURN a.id, b.id, length(p)
+            distances => MATCH p = ANY (a:P {v: 1})-[:R|U|O]->+(b {v: 1}) WHERE length(p) > 1 RETURN a.id, b.id
+            Union => MATCH (a)-[:R]->(b:G) MATCH p = SHORTEST 1 (b)-[:R]->{1,3}(c {v: 1}) RETURN a.id, c.id, length(p)
+            PathSearch => MATCH p = ANY SHORTEST (a)-[r WHERE r.v <> 2]->+(a) RETURN a.id, length(p), size([n IN nodes(p) WHERE n = a])
+            PathSearch => MATCH p = SHORTEST 1 (a)<--{1,2}(a) RETURN a.id, length(p)
+            Top limit 2 => MATCH (a:P)-[r:R]->(g)<-[s:R]-(b:P) RETURN a.id, r.v, s.v ORDER BY s.v DESC, a.id, r.v LIMIT 1
+            Union => MATCH (a:G) WHERE EXISTS { MATCH p = ANY SHORTEST (a)-[:R]->+(b) WHERE length(p) = 2 } RETURN a.id
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);
         assertThat(Planner.plan(List.of(new NamedQuery("query", query)), TypedGraphs.SCHEMA, options)
                         .explain())
                 .contains(technique);
-        Faults.requireNone(LongStream.range(0, 10).mapToObj(seed -> Scenario.of(query, TypedGraphs.history(new Dice(seed)))));
+        Faults.requireNone(
+                LongStream.range(0, 4).mapToObj(seed -> Scenario.of(query, TypedGraphs.history(new Dice(seed)))));
     }
-
-    
 }

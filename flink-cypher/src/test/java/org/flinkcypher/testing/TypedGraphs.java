@@ -1,12 +1,13 @@
 package org.flinkcypher.testing;
-import java.util.Map;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.TableSchema;
-import java.util.ArrayList;
+import org.flinkcypher.graph.TableSchema.Kind;
 import org.flinkcypher.ir.Type;
 
-import org.flinkcypher.graph.TableSchema.Kind;
 /** Graphs whose tables have types and sizes: many people (P) in a few nested groups (G), who use and own devices (D). */
 public final class TypedGraphs {
     public static final GraphSchema SCHEMA = new GraphSchema(List.of(
@@ -37,9 +38,11 @@ public final class TypedGraphs {
                 graph.putNode("g", group, List.of("G"), properties(group, dice));
                 graph.putNode("d", device, List.of("D"), properties(device, dice));
                 graph.putRelationship("pg", 100 + dice.below(PEOPLE), "R", person, group, properties(0, dice));
-                graph.putRelationship("gg", 200 + dice.below(GROUPS), "R", group, PEOPLE + dice.below(GROUPS), properties(0, dice));
+                graph.putRelationship(
+                        "gg", 200 + dice.below(GROUPS), "R", group, PEOPLE + dice.below(GROUPS), properties(0, dice));
                 graph.putRelationship("uses", 300 + dice.below(9), "U", dice.below(5), device, properties(0, dice));
-                graph.putRelationship("owner", 400 + dice.below(DEVICES), "O", device, dice.below(5), properties(0, dice));
+                graph.putRelationship(
+                        "owner", 400 + dice.below(DEVICES), "O", device, dice.below(5), properties(0, dice));
             }
             history.add(graph.copy());
         }
@@ -47,10 +50,22 @@ public final class TypedGraphs {
     }
 
     private static Map<String, Long> properties(long id, Dice dice) {
-        return dice.percent(25) ? Map.of("id", id) : Map.of("id", id, "v", dice.pick(1L, 1L, 2L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
+        return dice.percent(25)
+                ? Map.of("id", id)
+                : Map.of("id", id, "v", dice.pick(1L, 1L, 2L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
     }
 
     private static TableSchema table(String name, Kind kind, String label, String from, String to, long rows) {
-        return new TableSchema(name, kind, List.of(label), false, Map.of("id", Type.INTEGER, "v", Type.INTEGER), false, from, to, true, rows);
+        return new TableSchema(
+                name,
+                kind,
+                List.of(label),
+                false,
+                Map.of("id", Type.INTEGER, "v", Type.INTEGER),
+                false,
+                from,
+                to,
+                true,
+                rows);
     }
 }

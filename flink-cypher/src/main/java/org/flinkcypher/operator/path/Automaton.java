@@ -27,6 +27,7 @@ import org.flinkcypher.value.RelationshipValue;
  * @param whole reads the path and how often it repeats each leg, both in the pattern's order
  * @param count how many paths, or groups of them, are selected for each end
  * @param isOneStep whether the search's own step filter says all, so that a plain search for shortest paths will do
+ * @param isDirected whether no step may go either way
  */
 public record Automaton(
         List<Variable> layout,
@@ -37,7 +38,8 @@ public record Automaton(
         GeneralPath.Repeats repeats,
         Clause.Selection.Kind selection,
         long count,
-        boolean isOneStep)
+        boolean isOneStep,
+        boolean isDirected)
         implements Serializable {
     /**
      * @param local reads only the start row and the elements at this place
@@ -64,6 +66,14 @@ public record Automaton(
 
     boolean selects() {
         return selection != Clause.Selection.Kind.ALL;
+    }
+
+    /** For one of a single step: whether a shortest cycle is its answer between a node and itself. */
+    boolean wantsOneCycle() {
+        return isDirected
+                && selection == Clause.Selection.Kind.PATHS
+                && repeats != GeneralPath.Repeats.NOTHING
+                && legs.get(0).min() == 1;
     }
 
     /** Whether its legs stand in the pattern's order. */
@@ -127,6 +137,7 @@ public record Automaton(
                 repeats,
                 selection,
                 count,
-                isOneStep);
+                isOneStep,
+                isDirected);
     }
 }

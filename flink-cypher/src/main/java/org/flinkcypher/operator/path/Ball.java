@@ -137,9 +137,18 @@ final class Ball {
      * @return the distance from one centre to the other, or {@link #UNREACHED} if it is above the limit
      */
     static int connect(Ball from, Ball to, int limit, boolean finishLevel) {
-        if (to.distance(from.node(0)) == 0) {
-            return 0;
+        return to.distance(from.node(0)) == 0 ? 0 : growUntilMet(from, to, limit, finishLevel);
+    }
+
+    /** The same for two balls around one centre, which has no loop: the length of a shortest cycle. The first has one level. */
+    static int close(Ball from, Ball to, int limit) {
+        if (limit < 2) {
+            return UNREACHED;
         }
+        return to.grow(from, false) ? 2 : growUntilMet(from, to, limit, true);
+    }
+
+    private static int growUntilMet(Ball from, Ball to, int limit, boolean finishLevel) {
         while (from.radius + to.radius < limit && !from.isComplete() && !to.isComplete()) {
             boolean met = from.frontierEdges() <= to.frontierEdges()
                     ? from.grow(to, !finishLevel)

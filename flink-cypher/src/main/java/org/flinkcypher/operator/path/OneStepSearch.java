@@ -2,15 +2,15 @@ package org.flinkcypher.operator.path;
 
 import com.carrotsearch.hppc.IntArrayList;
 
-/** For an automaton that repeats one step: a search from both sides where two different nodes are given. */
-record OneStepSearch(Search betweenTwo, Search general) implements Search {
+/** For an automaton that repeats one step: a search from both sides where both ends are given. */
+record OneStepSearch(Automaton automaton, ShortestSearch betweenTwo, Search general) implements Search {
     @Override
     public void run(int start, int target, Found found) {
-        if (start == target || start == PathGraph.NONE || target == PathGraph.NONE) {
+        if ((start == target && !automaton.wantsOneCycle()) || start == PathGraph.NONE || target == PathGraph.NONE) {
             general.run(start, target, found);
             return;
         }
-        betweenTwo.run(start, target, new Found() {
+        Found withCount = new Found() {
             @Override
             public void path(IntArrayList edges) {
                 IntArrayList match = new IntArrayList(edges);
@@ -22,6 +22,11 @@ record OneStepSearch(Search betweenTwo, Search general) implements Search {
             public void end(int node, int length, long paths) {
                 found.end(node, length, paths);
             }
-        });
+        };
+        if (start == target) {
+            betweenTwo.around(start, withCount);
+        } else {
+            betweenTwo.run(start, target, withCount);
+        }
     }
 }

@@ -35,7 +35,7 @@ final class Searcher {
             return new PatternSearch(moves, walk);
         }
         Search general = new SelectiveSearch(automaton, moves, walk);
-        return automaton.isOneStep() ? new OneStepSearch(new ShortestSearch(spec, walk), general) : general;
+        return automaton.isOneStep() ? new OneStepSearch(automaton, new ShortestSearch(spec, walk), general) : general;
     }
 
     /** Gives all rows of a start, or else throws an {@link org.flinkcypher.error.EvaluationException} and gives none. */

@@ -4,6 +4,7 @@ import com.carrotsearch.hppc.IntArrayList;
 import com.carrotsearch.hppc.IntIntHashMap;
 import com.carrotsearch.hppc.IntLongHashMap;
 import com.carrotsearch.hppc.sorting.IndirectSort;
+import java.util.stream.IntStream;
 import org.flinkcypher.error.ErrorCode;
 import org.flinkcypher.error.EvaluationException;
 
@@ -36,6 +37,20 @@ final class ShortestSearch implements Search {
             toEveryEnd(start, found);
         } else if (target != start) {
             toTarget(start, target, found);
+        }
+    }
+
+    /** One shortest cycle. The edges must be directed, or it would go back along the one that it took. */
+    void around(int start, Found found) {
+        forward.reset(start);
+        backward.reset(start);
+        forward.grow(null, false);
+        boolean hasLoop = IntStream.range(out.start(start), out.end(start)).anyMatch(at -> leadsToTarget(at, 0));
+        int length = hasLoop ? 1 : Ball.close(forward, backward, spec.max());
+        walk.reads().distancesDecide(forward, backward);
+        if (length != Ball.UNREACHED) {
+            extendBackward(length);
+            found.path(leastPathToTarget(start, length));
         }
     }
 
@@ -156,8 +171,8 @@ final class ShortestSearch implements Search {
         }
     }
 
-    private boolean leadsToTarget(int node, int at) {
-        return backward.distance(out.neighbour(at)) == backward.distance(node) - 1 && walk.allows(out.edge(at));
+    private boolean leadsToTarget(int at, int stepsLeft) {
+        return backward.distance(out.neighbour(at)) == stepsLeft && walk.allows(out.edge(at));
     }
 
     private long countPathsToTarget(int start, int target) {
@@ -167,7 +182,7 @@ final class ShortestSearch implements Search {
         for (int i = 0; queue.get(i) != target; i++) {
             int node = queue.get(i);
             for (int at = out.start(node); at < out.end(node); at++) {
-                if (leadsToTarget(node, at)) {
+                if (leadsToTarget(at, backward.distance(node) - 1)) {
                     if (!paths.containsKey(out.neighbour(at))) {
                         queue.add(out.neighbour(at));
                     }
@@ -183,7 +198,8 @@ final class ShortestSearch implements Search {
         for (int node = start; path.size() < length; ) {
             int least = PathGraph.NONE;
             for (int at = out.start(node); at < out.end(node); at++) {
-                if (leadsToTarget(node, at) && (least == PathGraph.NONE || compareIds(out.edge(at), least) < 0)) {
+                if (leadsToTarget(at, length - path.size() - 1)
+                        && (least == PathGraph.NONE || compareIds(out.edge(at), least) < 0)) {
                     least = out.edge(at);
                 }
             }

@@ -167,14 +167,12 @@ final class ClausePlanner {
         return rows.with(new Rows.Order(order, false, rows.order().singleRow()));
     }
 
-    /** Ties go by the variables that are read later, which are the same in every plan of the query. */
     private static Rows slice(Rows rows, Clause.Slice slice, Demand demand) {
         long skip = Constant.count("SKIP", slice.skip(), slice.position());
         long limit = Constant.count("LIMIT", slice.limit(), slice.position());
         Set<Node.SortKey> order = new LinkedHashSet<>(rows.order().keys());
-        demand.read().stream()
+        demand.tieBreakers().stream()
                 .filter(rows::has)
-                .sorted(Comparator.comparingInt(Variable::id))
                 .forEach(variable -> order.add(new Node.SortKey(variable, false)));
         return rows.with(rows.plan().top(new Node.Top(rows.nesting().keys(), List.copyOf(order), skip, limit)))
                 .with(rows.order().ofSingleRow(rows.order().singleRow() || limit <= 1));

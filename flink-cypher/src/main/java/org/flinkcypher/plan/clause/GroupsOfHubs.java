@@ -34,10 +34,7 @@ record GroupsOfHubs(Variable hub, List<Clause.Let> ofHub, List<Clause.Let> lets,
 
     /** Applies if the clauses begin with the projections of such an aggregate. */
     static Optional<GroupsOfHubs> of(Rows rows, List<Clause> clauses) {
-        List<Clause.Let> lets = clauses.stream()
-                .takeWhile(Clause.Let.class::isInstance)
-                .map(Clause.Let.class::cast)
-                .toList();
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, 0);
         if (!(Iterables.get(clauses, lets.size(), null) instanceof Clause.Aggregate aggregate
                 && rows.target().continuous()
                 && rows.target().fast()

@@ -7,13 +7,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.ir.Clause;
-import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Ranking;
 import org.flinkcypher.plan.rows.Rows;
 
 /**
@@ -24,7 +23,6 @@ import org.flinkcypher.plan.rows.Rows;
  * @param count how many rows reach to the end of the limit
  */
 record LateProjection(List<Clause.Let> early, List<Clause.Let> late, Clause.SortItem key, long count) {
-    private static final long MOST_ROWS = 10_000;
 
     /** Applies if the clauses begin with such projections. */
     static Optional<LateProjection> of(Rows rows, List<Clause> clauses) {
@@ -33,20 +31,9 @@ record LateProjection(List<Clause.Let> early, List<Clause.Let> late, Clause.Sort
                 || !rows.nesting().keys().isEmpty()) {
             return Optional.empty();
         }
-        List<Clause.Let> lets = clauses.stream()
-                .takeWhile(Clause.Let.class::isInstance)
-                .map(Clause.Let.class::cast)
-                .toList();
-        if (lets.size() + 1 < clauses.size()
-                && clauses.get(lets.size()) instanceof Clause.OrderBy order
-                && order.items().stream().allMatch(item -> Safety.isSafe(item.key()))
-                && clauses.get(lets.size() + 1) instanceof Clause.Slice slice
-                && isSmall(slice.skip())
-                && isSmall(slice.limit())
-                && valueOf(slice.limit()) > 0) {
-            return Optional.of(split(lets, order.items().get(0), valueOf(slice.skip()) + valueOf(slice.limit())));
-        }
-        return Optional.empty();
+        return Ranking.of(clauses)
+                .filter(ranking -> ranking.items().stream().allMatch(item -> Safety.isSafe(item.key())))
+                .map(ranking -> split(ranking.lets(), ranking.items().get(0), ranking.count()));
     }
 
     /** How many clauses {@link #plan} stands for. */
@@ -97,13 +84,5 @@ record LateProjection(List<Clause.Let> early, List<Clause.Let> late, Clause.Sort
             }
         }
         return new LateProjection(Lists.reverse(early), Lists.reverse(late), key, count);
-    }
-
-    private static boolean isSmall(Expression count) {
-        return valueOf(count) >= 0 && valueOf(count) <= MOST_ROWS;
-    }
-
-    private static long valueOf(Expression count) {
-        return count instanceof Literal literal && literal.value() instanceof Long value ? value : -1;
     }
 }

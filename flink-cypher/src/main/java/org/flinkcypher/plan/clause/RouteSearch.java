@@ -108,7 +108,10 @@ final class RouteSearch {
                 traversal.route().repeats(),
                 kind,
                 count,
-                kind != Clause.Selection.Kind.ALL && count == 1 && isOneStep()));
+                kind != Clause.Selection.Kind.ALL && count == 1 && isOneStep(),
+                traversal.route().legs().stream()
+                        .flatMap(one -> one.hops().stream())
+                        .noneMatch(hop -> hop.direction() == Pattern.Direction.BOTH)));
     }
 
     private Rows search(Automaton automaton) {

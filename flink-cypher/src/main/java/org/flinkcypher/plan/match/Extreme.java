@@ -70,7 +70,7 @@ record Extreme(Expression property, boolean isGreatest) {
     }
 
     /** So many of the leading rows of each group. Values that cannot be compared with each other, such as null, are ranked apart. */
-    Rows leading(int count, List<Variable> group, Rows rows) {
+    Rows leading(long count, List<Variable> group, Rows rows) {
         Rows.Named value = Entities.lower(rows, property).named("");
         Rows.Named kind = value.rows()
                 .name(new Expression.Operate(Operation.COMPARABLE_KIND, new Expression.Read(value.variable())), "kind");

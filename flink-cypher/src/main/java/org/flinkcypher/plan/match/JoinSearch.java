@@ -229,9 +229,14 @@ final class JoinSearch {
         return !ways.isEmpty();
     }
 
-    /** A part, and the same with its aggregates taken early where that leaves fewer rows to meet those of another. */
+    /** A part, and the same with its limit or its aggregates taken early where that leaves fewer rows to meet those of another. */
     private List<Part> forms(Part part, Part other) {
-        if (matching.graph().nodes().containsAll(other.covered())) {
+        if (matching.demand().ranking() != null) {
+            return forms.computeIfAbsent(
+                    part,
+                    unused -> Stream.concat(Stream.of(part), LeadingRows.of(matching, part).stream())
+                            .toList());
+        } else if (matching.graph().nodes().containsAll(other.covered())) {
             return List.of(part);
         }
         List<Part> whole = forms.computeIfAbsent(
@@ -257,7 +262,8 @@ final class JoinSearch {
         // Its rows will at least be read, which counts against a part that is cheap only because it has put work off.
         Costed offered = new Costed(
                 part,
-                matching.cost(part) * genericJoins.risk(part) + (part.covered().size() < size ? 2 * part.size() : 0));
+                matching.cost(part) * genericJoins.risk(part) * LeadingRows.risk(matching, part)
+                        + (part.covered().size() < size ? 2 * part.size() : 0));
         best.get(part.covered().size())
                 .merge(part.covered(), offered, (one, other) -> other.cost() < one.cost() ? other : one);
     }

@@ -53,8 +53,6 @@ final class PatternGraph {
         }
     }
 
-    
-
     Set<Variable> nodes() {
         return labels.keySet();
     }

@@ -27,7 +27,7 @@ final class VariableLength {
         this(DirectedHop.of(matching, part, hop, near));
     }
 
-    private VariableLength(DirectedHop walk) {
+    VariableLength(DirectedHop walk) {
         this.walk = walk;
         matching = walk.matching();
     }

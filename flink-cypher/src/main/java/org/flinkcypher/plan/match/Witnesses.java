@@ -31,26 +31,34 @@ final class Witnesses {
                 .filter(condition -> !condition.keepsApart())
                 .forEach(condition -> read.addAll(condition.variables()));
         List<Variable> group = nodes(matching, part, node -> read.contains(node) || matching.isOnBoundary(part, node));
-        return onlyRelationship(matching, part, group)
-                .filter(id -> !read.contains(id) && needed(part, id) > 1)
+        return onlyRelationship(matching, part, group, 1)
+                .filter(id ->
+                        matching.demand().use() == Demand.Use.SET && !read.contains(id) && needed(part, id, 1) > 1)
                 .map(id -> part.map(unused ->
-                        atMost(needed(part, id), id, group, part.rows()).plan()))
+                        atMost(needed(part, id, 1), id, group, part.rows()).plan()))
                 .orElse(part);
     }
 
     /** The same for a hop of which an {@link Extreme} is read. */
     static Optional<Part> extremes(Matching matching, Part merged) {
         Part part = merged.unmerged();
-        List<Variable> group = nodes(matching, part, node -> matching.isOnBoundary(part, node));
-        return onlyRelationship(matching, part, group).flatMap(id -> {
-            Set<Variable> own =
-                    Sets.union(Set.of(id), Set.copyOf(nodes(matching, part, node -> !group.contains(node))));
-            List<Part> ends = Extreme.of(matching, part, own).stream()
-                    .map(extreme -> part.map(unused -> extreme.leading(needed(part, id), group, part.rows())
+        List<Variable> group = boundary(matching, part);
+        return onlyRelationship(matching, part, group, 1).flatMap(id -> {
+            List<Part> ends = Extreme.of(matching, part, ownElements(matching, part, id)).stream()
+                    .map(extreme -> part.map(unused -> extreme.leading(needed(part, id, 1), group, part.rows())
                             .plan()))
                     .toList();
             return ends.isEmpty() ? Optional.empty() : Optional.of(Part.union(ends));
         });
+    }
+
+    static List<Variable> boundary(Matching matching, Part part) {
+        return nodes(matching, part, node -> matching.isOnBoundary(part, node));
+    }
+
+    /** The relationship of a part that is one hop, and those of its ends that the rest of the pattern lacks. */
+    static Set<Variable> ownElements(Matching matching, Part part, Variable id) {
+        return Sets.union(Set.of(id), Set.copyOf(nodes(matching, part, node -> !matching.isOnBoundary(part, node))));
     }
 
     private static List<Variable> nodes(Matching matching, Part part, Predicate<Variable> test) {
@@ -58,13 +66,12 @@ final class Witnesses {
     }
 
     /** The relationship of a part that is one hop, where it is worth dropping some of the rows at one of its nodes. */
-    private static Optional<Variable> onlyRelationship(Matching matching, Part part, List<Variable> group) {
+    static Optional<Variable> onlyRelationship(Matching matching, Part part, List<Variable> group, long wanted) {
         List<Hop> hops = matching.graph().hops().stream()
                 .filter(hop -> part.covers(hop.variable()))
                 .toList();
         // With a further hop, one relationship could fill all the places.
-        boolean applies = matching.demand().use() == Demand.Use.SET
-                && matching.target().fast()
+        boolean applies = matching.target().fast()
                 && !matching.catalog().usage().isRandom()
                 && !part.covers(Part.INPUT)
                 && matching.conditions().stream()
@@ -76,22 +83,22 @@ final class Witnesses {
                 && nodes(matching, part, node -> !hops.get(0).touches(node)).isEmpty();
         return applies
                 ? Optional.of(hops.get(0).variable())
-                        .filter(id -> needed(part, id)
+                        .filter(id -> needed(part, id, wanted)
                                 <= WORTH_DROPPING * part.rows().estimate().rowsAtHubs(group.get(0)))
                 : Optional.empty();
     }
 
     /** An undirected hop can bring one relationship to a node only once, so the rows of a group all differ in it. */
-    private static int needed(Part part, Variable id) {
-        return 1
-                + (int) part.pending().stream()
+    static long needed(Part part, Variable id, long wanted) {
+        return wanted
+                + part.pending().stream()
                         .filter(condition ->
                                 condition.keepsApart() && condition.variables().contains(id))
                         .count();
     }
 
     /** So many rows of each group, which must all differ in the relationship. */
-    static Rows atMost(int needed, Variable relationship, List<Variable> group, Rows rows) {
+    static Rows atMost(long needed, Variable relationship, List<Variable> group, Rows rows) {
         // By id, they would be the first to expire or the latest to come, and each change of them replays a hub.
         Rows.Named drawn = rows.name(new Operate(Operation.FINGERPRINT, new Read(relationship)), "draw");
         List<Node.SortKey> order =

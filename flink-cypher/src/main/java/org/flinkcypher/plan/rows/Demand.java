@@ -1,6 +1,7 @@
 package org.flinkcypher.plan.rows;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rest of the query wants of some rows.
@@ -24,8 +26,18 @@ import org.flinkcypher.plan.logical.EarlyTests;
  * @param read every variable that it reads
  * @param nearest its expressions up to the first aggregate, by which the planner judges which rows can merge
  * @param aggregations those of that aggregate, if the rows go straight to it. Nothing but {@code nearest} then reads their fields
+ * @param ranking the one that the rows go straight to, if any
  */
-public record Demand(Use use, Set<Variable> read, List<Expression> nearest, List<Clause.Aggregation> aggregations) {
+public record Demand(
+        Use use,
+        Set<Variable> read,
+        List<Expression> nearest,
+        List<Clause.Aggregation> aggregations,
+        @Nullable Ranking ranking) {
+    private Demand(Use use, Set<Variable> read, List<Expression> nearest, List<Clause.Aggregation> aggregations) {
+        this(use, read, nearest, aggregations, null);
+    }
+
     public enum Use {
         ROWS,
         /** The rows are only aggregated, so those that differ in nothing that is read can merge early. */
@@ -41,10 +53,18 @@ public record Demand(Use use, Set<Variable> read, List<Expression> nearest, List
 
     /** The same, and these expressions. */
     public Demand and(List<Expression> expressions) {
+        if (expressions.isEmpty()) {
+            return this;
+        }
         Set<Variable> all = new HashSet<>(read);
         expressions.forEach(expression -> all.addAll(Expressions.variables(expression)));
         return new Demand(
                 use, all, Stream.concat(nearest.stream(), expressions.stream()).toList(), aggregations);
+    }
+
+    /** Ties under a limit go by the variables that are read later, which are the same in every plan of the query. */
+    public List<Variable> tieBreakers() {
+        return read.stream().sorted(Comparator.comparingInt(Variable::id)).toList();
     }
 
     public Demand as(Use other) {
@@ -97,6 +117,15 @@ public record Demand(Use use, Set<Variable> read, List<Expression> nearest, List
 
     /** What these clauses, followed by this demand, want of their input. */
     public Demand before(List<Clause> clauses) {
+        Demand wanted = unrankedBefore(clauses);
+        Ranking first = Ranking.of(clauses)
+                .map(found ->
+                        found.inFull(and(Clauses.expressions(clauses.subList(found.clauseCount(), clauses.size())))))
+                .orElse(null);
+        return new Demand(wanted.use, wanted.read, wanted.nearest, wanted.aggregations, first);
+    }
+
+    private Demand unrankedBefore(List<Clause> clauses) {
         Demand all = and(Clauses.expressions(clauses));
         boolean sliced = false;
         for (int i = 0; i < clauses.size(); i++) {

@@ -1,10 +1,10 @@
 package org.flinkcypher.plan.rows;
-import java.util.Collection;
-import java.util.Optional;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,7 +46,9 @@ public final class Tables {
     /** A test that all nodes of these tables pass and no other does, if there is one. */
     public Optional<LabelTest> labelsOf(Set<String> nodeTables) {
         List<LabelTest> each = nodeTables.stream()
-                .map(name -> LabelTest.allOf(schema.table(name).labels().stream().<LabelTest>map(LabelTest.Name::new).toList()))
+                .map(name -> LabelTest.allOf(schema.table(name).labels().stream()
+                        .<LabelTest>map(LabelTest.Name::new)
+                        .toList()))
                 .toList();
         return Optional.of(LabelTest.anyOf(each)).filter(test -> nodes(test).equals(nodeTables));
     }

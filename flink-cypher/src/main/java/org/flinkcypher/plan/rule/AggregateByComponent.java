@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 final class AggregateByComponent implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         int end = index + 1 + lets.size();
         if (!(clauses.get(index) instanceof Clause.Match match
                 && match.isPlain()

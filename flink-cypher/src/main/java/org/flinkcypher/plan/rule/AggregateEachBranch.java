@@ -50,7 +50,7 @@ final class AggregateEachBranch implements Rule {
                 .takeWhile(Clause.Match.class::isInstance)
                 .map(Clause.Match.class::cast)
                 .toList();
-        List<Clause.Let> lets = Rule.letsFrom(clauses, matches.size());
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, matches.size());
         int end = matches.size() + lets.size();
         if (!(Rule.at(clauses, end) instanceof Clause.Aggregate aggregate
                 && matches.stream().allMatch(match -> Rule.ignoresCopiesAfter(match, lets, aggregate))

@@ -38,7 +38,7 @@ final class AggregateInTwoSteps implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
         int start = Rule.endOfRowWise(clauses, index + 1);
-        List<Clause.Let> lets = Rule.letsFrom(clauses, start + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, start + 1);
         int end = start + 1 + lets.size();
         if (!(clauses.get(index) instanceof Clause.Aggregate earlier
                 && Rule.at(clauses, start) instanceof Clause.Match match

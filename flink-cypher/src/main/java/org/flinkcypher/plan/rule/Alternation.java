@@ -1,32 +1,32 @@
 package org.flinkcypher.plan.rule;
-import org.flinkcypher.plan.logical.Safety;
-import org.flinkcypher.ir.Expression.Operate;
-import org.flinkcypher.ir.Operation;
-import java.util.stream.Stream;
-import org.flinkcypher.plan.rows.Tables;
-import org.flinkcypher.ir.LabelTest;
-import com.google.common.collect.Iterables;
-import java.util.stream.Collectors;
-import com.google.common.collect.Sets;
-import java.util.List;
-import java.util.Set;
-import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.ir.Expression.HasLabels;
-import org.flinkcypher.ir.Expression.Read;
-import java.util.LinkedHashSet;
-import org.flinkcypher.ir.Expression;
-import java.util.Collections;
-import java.util.Map;
-import org.flinkcypher.ir.Expression.Case;
-import org.flinkcypher.ir.GeneralPath;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import java.util.ArrayList;
-import org.flinkcypher.ir.Variable;
-import org.flinkcypher.ir.Type;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.HasLabels;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.GeneralPath;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Tables;
+
 /**
  * The kinds of node that some repeating hops pass in turn. Where no table holds nodes of two turns, a node tells which hop comes
  * next, so one hop of all their types follows the same paths.
@@ -42,7 +42,8 @@ final class Alternation {
     private Alternation(GeneralPath.Leg leg, Tables tables, Variable relationship) {
         this.leg = leg;
         this.tables = tables;
-        Set<Pattern.Direction> directions = leg.hops().stream().map(Pattern.Hop::direction).collect(Collectors.toSet());
+        Set<Pattern.Direction> directions =
+                leg.hops().stream().map(Pattern.Hop::direction).collect(Collectors.toSet());
         merged = new Pattern.Hop(
                 relationship,
                 LabelTest.anyOf(leg.hops().stream().map(Pattern.Hop::types).toList()),
@@ -51,7 +52,8 @@ final class Alternation {
         leg.hops().forEach(hop -> turns.add(new LinkedHashSet<>()));
         for (int hop = 0; hop < turns.size(); hop++) {
             for (Tables.Way way : waysOf(leg.hops().get(hop))) {
-                if (tables.nodes(labelsAt(hop)).contains(way.near()) && tables.nodes(labelsAt(hop + 1)).contains(way.far())) {
+                if (tables.nodes(labelsAt(hop)).contains(way.near())
+                        && tables.nodes(labelsAt(hop + 1)).contains(way.far())) {
                     turns.get(hop).add(way.near());
                     turns.get((hop + 1) % turns.size()).add(way.far());
                 }
@@ -80,7 +82,8 @@ final class Alternation {
                 && waysFrom(hop).stream()
                         .allMatch(way -> waysOf(own).contains(way)
                                 && (own.types().equals(merged.types())
-                                        || tables.allPass(own.types(), List.of(way.table().name()))));
+                                        || tables.allPass(
+                                                own.types(), List.of(way.table().name()))));
     }
 
     private Optional<Merged> merged(Surroundings surroundings) {
@@ -88,22 +91,34 @@ final class Alternation {
         List<Expression> tests = new ArrayList<>();
         for (Expression test : Expressions.conjuncts(leg.where())) {
             Set<Variable> read = Sets.intersection(Expressions.variables(test), Set.copyOf(leg.elements()));
-            int hop = Iterables.indexOf(leg.hops(), each -> elementsOf(leg.hops().indexOf(each)).containsAll(read));
+            int hop = Iterables.indexOf(
+                    leg.hops(), each -> elementsOf(leg.hops().indexOf(each)).containsAll(read));
             if (hop < 0 || !Safety.isSafePredicate(test)) {
                 return Optional.empty();
             } else if (!isImplied(test, hop)) {
                 List<Variable> own = elementsOf(hop);
                 Expression renamed = Expressions.substitute(
                         test,
-                        Map.of(own.get(0), new Read(nodes.get(0)), own.get(1), new Read(merged.variable()), own.get(2), new Read(nodes.get(1))));
-                Expression isOtherTurn = new Operate(Operation.NOT, new HasLabels(new Read(nodes.get(0)), labelsOfTurn(hop))); tests.add(new Operate(Operation.OR, isOtherTurn, renamed));
+                        Map.of(
+                                own.get(0),
+                                new Read(nodes.get(0)),
+                                own.get(1),
+                                new Read(merged.variable()),
+                                own.get(2),
+                                new Read(nodes.get(1))));
+                Expression isOtherTurn =
+                        new Operate(Operation.NOT, new HasLabels(new Read(nodes.get(0)), labelsOfTurn(hop)));
+                tests.add(new Operate(Operation.OR, isOtherTurn, renamed));
             }
         }
         // Both ends are of the first turn, so only whole repetitions match, and the least length may be rounded down.
         Pattern.Length length = new Pattern.Length(
                 Math.max(0, (leg.min() - 1) * turns.size() + 1), IntMath.saturatedMultiply(leg.max(), turns.size()));
-        List<Variable> lists = Stream.of(Type.NODE, Type.NODE, Type.RELATIONSHIP).map(type -> surroundings.fresh(Type.listOf(type))).toList();
-        return Optional.of(new Merged(new GeneralPath.Leg(nodes, List.of(merged), length, lists, Expressions.and(tests)), labelsOfTurn(0)));
+        List<Variable> lists = Stream.of(Type.NODE, Type.NODE, Type.RELATIONSHIP)
+                .map(type -> surroundings.fresh(Type.listOf(type)))
+                .toList();
+        return Optional.of(new Merged(
+                new GeneralPath.Leg(nodes, List.of(merged), length, lists, Expressions.and(tests)), labelsOfTurn(0)));
     }
 
     private boolean isImplied(Expression test, int hop) {
@@ -118,7 +133,10 @@ final class Alternation {
     }
 
     private List<Variable> elementsOf(int hop) {
-        return List.of(leg.nodes().get(hop), leg.hops().get(hop).variable(), leg.nodes().get(hop + 1));
+        return List.of(
+                leg.nodes().get(hop),
+                leg.hops().get(hop).variable(),
+                leg.nodes().get(hop + 1));
     }
 
     private LabelTest labelsAt(int node) {
@@ -128,7 +146,9 @@ final class Alternation {
     /** What the parts of a condition ask of a node's labels. */
     static LabelTest labelsOf(Variable node, Expression condition) {
         return LabelTest.allOf(Expressions.conjuncts(condition).stream()
-                .flatMap(test -> test instanceof HasLabels has && has.target().equals(new Read(node)) ? Stream.of(has.test()) : Stream.empty())
+                .flatMap(test -> test instanceof HasLabels has && has.target().equals(new Read(node))
+                        ? Stream.of(has.test())
+                        : Stream.empty())
                 .toList());
     }
 
@@ -141,6 +161,8 @@ final class Alternation {
     }
 
     private List<Tables.Way> waysFrom(int hop) {
-        return waysOf(merged).stream().filter(way -> turns.get(hop).contains(way.near())).toList();
+        return waysOf(merged).stream()
+                .filter(way -> turns.get(hop).contains(way.near()))
+                .toList();
     }
 }

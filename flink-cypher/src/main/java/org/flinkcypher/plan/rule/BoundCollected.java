@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.flinkcypher.function.Limits;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
@@ -24,7 +25,7 @@ import org.flinkcypher.plan.logical.Safety;
 final class BoundCollected implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         if (!(clauses.get(index) instanceof Clause.Aggregate aggregate
                 && Rule.at(clauses, index + 1 + lets.size()) instanceof Clause.Filter filter)) {
             return Optional.empty();

@@ -37,7 +37,7 @@ final class CountBeforeComparing implements Rule {
         }
         Set<Variable> values = Rule.boundBy(clauses.subList(index, start));
         Predicate<Expression> readsValues = part -> !Collections.disjoint(Expressions.variables(part), values);
-        List<Clause.Let> lets = new ArrayList<>(Rule.letsFrom(clauses, start + 1));
+        List<Clause.Let> lets = new ArrayList<>(Clauses.letsFrom(clauses, start + 1));
         int end = start + 1 + lets.size();
         List<Expression> conjuncts = new ArrayList<>(Expressions.conjuncts(match.where()));
         if (Rule.at(clauses, end) instanceof Clause.Filter filter

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.plan.logical.Safety;
@@ -29,7 +30,7 @@ final class FilterIntoMatch implements Rule {
         if (own != match.where()) {
             return Rule.splice(clauses, index, index + 1, List.of(match.withWhere(own)));
         }
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         int end = index + 1 + lets.size();
         if (!match.isPlain()
                 || !(Rule.at(clauses, end) instanceof Clause.Filter filter)

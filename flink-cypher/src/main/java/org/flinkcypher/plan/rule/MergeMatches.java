@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.logical.EarlyTests;
@@ -27,7 +28,7 @@ final class MergeMatches implements Rule {
         if (!(clauses.get(index) instanceof Clause.Match first)) {
             return Optional.empty();
         }
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         int end = index + 1 + lets.size();
         if (!(Rule.at(clauses, end) instanceof Clause.Match second && canMerge(first, lets, second))) {
             return Optional.empty();

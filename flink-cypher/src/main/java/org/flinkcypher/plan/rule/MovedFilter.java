@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.plan.logical.EarlyTests;
@@ -19,7 +20,7 @@ import org.flinkcypher.plan.logical.Safety;
 record MovedFilter(List<Clause> clauses, int index, int end, Clause.Filter moved, List<Clause> left) {
     /** @param moves chooses among those that cannot fail, as they read without the projections */
     static Optional<MovedFilter> after(List<Clause> clauses, int index, Predicate<Expression> moves) {
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         int place = index + 1 + lets.size();
         if (!(Rule.at(clauses, place) instanceof Clause.Filter filter)) {
             return Optional.empty();

@@ -24,15 +24,6 @@ interface Rule {
                 .build());
     }
 
-    /** The projections from an index on, up to the first other clause. */
-    static List<Clause.Let> letsFrom(List<Clause> clauses, int index) {
-        return clauses.stream()
-                .skip(index)
-                .takeWhile(Clause.Let.class::isInstance)
-                .map(Clause.Let.class::cast)
-                .toList();
-    }
-
     /** The index of the first clause from one on that is neither a projection nor a filter. */
     static int endOfRowWise(List<Clause> clauses, int from) {
         return from

@@ -1,5 +1,4 @@
 package org.flinkcypher.plan.rule;
-import org.flinkcypher.plan.rows.Target;
 
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +14,7 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.logical.Variables;
+import org.flinkcypher.plan.rows.Target;
 import org.jspecify.annotations.Nullable;
 
 /** Applies rules to a query, and to the queries nested in it, until none is left that applies. */
@@ -25,7 +25,9 @@ public final class Rules {
             new FilterBeforeUnrelatedClause(),
             new FilterIntoMatch(),
             new FilterIntoCall(),
-            new DropUnreadValue(), new MergeRepeatedHops(),
+            new DropUnreadValue(),
+            new MergeRepeatedHops(),
+            new SelectByLength(),
             new MergeMatches(),
             new EquateNodes(),
             new BindYieldedNode(),
@@ -73,15 +75,18 @@ public final class Rules {
         return apply(
                 plain,
                 EXPRESSION_RULES,
-                target.continuous() ? Stream.concat(RULES.stream(), CONTINUOUS_RULES.stream())
+                target.continuous()
+                        ? Stream.concat(RULES.stream(), CONTINUOUS_RULES.stream())
                                 .toList()
-                        : RULES, each -> new Surroundings(each, variables, target.tables(), propertyTypes));
+                        : RULES,
+                each -> new Surroundings(each, variables, target.tables(), propertyTypes));
     }
 
     static Query apply(
             Query query,
             List<ExpressionRule> expressionRules,
-            List<Rule> rules, Function<Query, Surroundings> surroundings) {
+            List<Rule> rules,
+            Function<Query, Surroundings> surroundings) {
         Query current = query;
         while (true) {
             Surroundings before = surroundings.apply(current);

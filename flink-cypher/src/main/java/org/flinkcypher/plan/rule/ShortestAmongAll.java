@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
@@ -23,7 +24,7 @@ import org.flinkcypher.ir.Variable;
 final class ShortestAmongAll implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         if (!(clauses.get(index) instanceof Clause.Match match
                 && !match.optional()
                 && match.hops().size() == 1

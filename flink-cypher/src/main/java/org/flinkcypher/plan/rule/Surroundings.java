@@ -1,5 +1,4 @@
 package org.flinkcypher.plan.rule;
-import org.flinkcypher.plan.rows.Tables;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -18,20 +17,23 @@ import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Variables;
+import org.flinkcypher.plan.rows.Tables;
 import org.flinkcypher.semantics.Types;
 import org.jspecify.annotations.Nullable;
 
 /** What a rule may know of the whole query. */
 final class Surroundings {
     private final Multiset<Variable> reads;
-    private final Variables variables; private final Tables tables;
+    private final Variables variables;
+    private final Tables tables;
     private final List<Clause> leading;
     private final Function<Expression, @Nullable Type> propertyTypes;
     private final Multiset<Variable> bindings = HashMultiset.create();
     private final Map<Variable, Clause> firstBinders = new HashMap<>();
     private final Set<Variable> aggregated = new HashSet<>();
 
-    Surroundings(Query query, Variables variables, Tables tables, Function<Expression, @Nullable Type> propertyTypes) { this.tables = tables;
+    Surroundings(Query query, Variables variables, Tables tables, Function<Expression, @Nullable Type> propertyTypes) {
+        this.tables = tables;
         this.variables = variables;
         leading = query.clauses().stream().limit(1).toList();
         this.propertyTypes = propertyTypes;
@@ -103,9 +105,11 @@ final class Surroundings {
         return Types.of(expression, propertyTypes);
     }
 
-    Tables tables() { return tables; }
+    Tables tables() {
+        return tables;
+    }
 
- Variables variables() {
+    Variables variables() {
         return variables;
     }
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
@@ -36,7 +37,7 @@ import org.flinkcypher.plan.rows.Tables;
 final class WalkBesideHop implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
-        List<Clause.Let> lets = Rule.letsFrom(clauses, index + 1);
+        List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         if (!(clauses.get(index) instanceof Clause.Match match
                 && match.isPlain()
                 && match.hints().isEmpty()

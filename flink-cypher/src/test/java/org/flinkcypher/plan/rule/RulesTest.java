@@ -1,8 +1,4 @@
 package org.flinkcypher.plan.rule;
-import org.flinkcypher.ir.Clause;
-import org.junit.jupiter.api.Test;
-import org.flinkcypher.plan.rows.Tables;
-import org.flinkcypher.testing.TypedGraphs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,12 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Query;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.logical.Variables;
+import org.flinkcypher.plan.rows.Tables;
 import org.flinkcypher.semantics.Binder;
+import org.flinkcypher.testing.TypedGraphs;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -30,8 +30,8 @@ class RulesTest {
 
     private static final Tables TABLES = new Tables(TypedGraphs.SCHEMA);
 
-static Stream<Arguments> clauseRules() {
-        return Stream.of( 
+    static Stream<Arguments> clauseRules() {
+        return Stream.of(
                 rule(
                         new FilterBeforeUnrelatedClause(),
                         CHAIN + "WITH b, count(*) AS n WHERE b.v = 1 RETURN n",
@@ -204,12 +204,23 @@ static Stream<Arguments> clauseRules() {
 
     @Test
     void repeatedHopsMergeOnlyWhereTheTablesFixTheirOrder() {
-        assertThat(rewritten("MATCH (a) (()-[:U]->()<-[:U]-())+ (b) RETURN b")).noneMatch(Clause.Traversal.class::isInstance);
-        assertThat(rewritten("MATCH (a) (()-[:R]->()<-[:R]-())+ (b) RETURN b")).anyMatch(Clause.Traversal.class::isInstance);
+        assertThat(rewritten("MATCH (a) (()-[:U]->()<-[:U]-())+ (b) RETURN b"))
+                .noneMatch(Clause.Traversal.class::isInstance);
+        assertThat(rewritten("MATCH (a) (()-[:R]->()<-[:R]-())+ (b) RETURN b"))
+                .anyMatch(Clause.Traversal.class::isInstance);
+    }
+
+    @Test
+    void aSelectorBecomesShortestPathOnlyWhereItsLengthAloneIsRead() {
+        assertThat(rewritten("MATCH p = ANY SHORTEST (a)-->*(b) RETURN length(p)"))
+                .noneMatch(Clause.Traversal.class::isInstance);
+        assertThat(rewritten("MATCH p = ANY SHORTEST (a)-->*(b) RETURN p"))
+                .anyMatch(Clause.Traversal.class::isInstance);
     }
 
     private static List<Clause> rewritten(String text) {
-        return rewritten(List.of(), List.of(new DropUnreadValue(), new MergeRepeatedHops()), text);
+        return rewritten(
+                List.of(), List.of(new DropUnreadValue(), new MergeRepeatedHops(), new SelectByLength()), text);
     }
 
     private static boolean rewrites(List<ExpressionRule> expressionRules, List<Rule> rules, String text) {
@@ -222,7 +233,8 @@ static Stream<Arguments> clauseRules() {
         Query query = new Constants(Map.of(), null, 0L, variables, unused -> null).fill(bound);
         Function<Expression, Type> types = part ->
                 part instanceof Expression.Property property && property.key().equals("flagged") ? Type.BOOLEAN : null;
-        return Rules.apply(query, expressionRules, rules, each -> new Surroundings(each, variables, TABLES, types)).clauses();
+        return Rules.apply(query, expressionRules, rules, each -> new Surroundings(each, variables, TABLES, types))
+                .clauses();
     }
 
     private static Arguments rule(Object rule, String fires, String declines) {

@@ -133,7 +133,8 @@ class CsrTest {
         space.flush();
 
         assertThat(store.pages.values()).allSatisfy(parts -> assertThat(parts).hasSize(1));
-        assertThat(store.open(new CacheBudget(1L << 30)).csr("edges", 2).totalWeight()).isEqualTo(55_000);
+        assertThat(store.open(new CacheBudget(1L << 30)).csr("edges", 2).totalWeight())
+                .isEqualTo(55_000);
     }
 
     @Test

@@ -1,0 +1,98 @@
+package org.flinkcypher.plan.rule;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.HasLabels;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.GeneralPath;
+import org.flinkcypher.ir.LabelTest;
+import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.StepTests;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says a traversal's route as patterns, one for each leg.
+ *
+ * @param earlier the clauses before it
+ */
+record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundings surroundings) {
+    /** The query's variables for the first and the last stop. */
+    Map<Variable, Read> ends() {
+        List<Variable> stops = traversal.fromLeft()
+                ? traversal.route().stops()
+                : Lists.reverse(traversal.route().stops());
+        return Map.of(stops.get(0), new Read(traversal.start()), Iterables.getLast(stops), new Read(traversal.end()));
+    }
+
+    /**
+     * Empty unless each leg can be one hop. The route's condition must not read its legs' lists.
+     *
+     * @param names for those of the route's variables that the query reads
+     * @param whole names the path of a route with one leg
+     */
+    Optional<Clause.Match> match(Map<Variable, Read> names, @Nullable Variable whole, Pattern.Selector selector) {
+        GeneralPath route = traversal.route();
+        List<Pattern> patterns = new ArrayList<>();
+        List<Expression> conditions = new ArrayList<>(Expressions.conjuncts(route.where()));
+        conditions.removeIf(test -> test instanceof HasLabels has
+                && has.target() instanceof Read node
+                && route.stops().contains(node.variable()));
+        for (int number = 0; number < route.legs().size(); number++) {
+            List<Variable> stops = route.stops().subList(number, number + 2);
+            Alternation.Merged merged = merged(route.legs().get(number), stops).orElse(null);
+            if (merged == null) {
+                return Optional.empty();
+            }
+            GeneralPath.Leg leg = merged.leg();
+            Variable path =
+                    whole != null || leg.where().equals(Expression.TRUE) ? whole : surroundings.fresh(Type.PATH);
+            patterns.add(new Pattern(
+                    path,
+                    selector,
+                    stops.stream()
+                            .map(stop -> new Pattern.Node(
+                                    stop,
+                                    Alternation.labelsOf(stop, route.where()).and(merged.ends())))
+                            .toList(),
+                    List.of(leg.asHop())));
+            if (path != null) {
+                conditions.addAll(StepTests.of(leg, new Expression.Call("nodes", new Read(path)), surroundings::fresh));
+            }
+        }
+        Clause match = new Clause.Match(false, patterns, Expressions.and(conditions), traversal.position());
+        return Optional.of(
+                (Clause.Match) Clauses.substitute(List.of(match), names).get(0));
+    }
+
+    private Optional<Alternation.Merged> merged(GeneralPath.Leg leg, List<Variable> stops) {
+        Optional<Alternation.Merged> merged = leg.hops().size() == 1
+                ? Optional.of(new Alternation.Merged(leg, LabelTest.NONE))
+                : Alternation.merge(leg, surroundings);
+        // With no repetition any node is its own end, so the ends' test must hold of one stop anyway.
+        return merged.filter(one -> StepTests.fit(one.leg())
+                && (leg.min() > 0 || stops.stream().anyMatch(stop -> passes(stop, one.ends()))));
+    }
+
+    private boolean passes(Variable stop, LabelTest test) {
+        LabelTest known = earlier.stream()
+                .flatMap(clause -> clause instanceof Clause.Match match && !match.optional()
+                        ? match.patterns().stream()
+                        : Stream.empty())
+                .flatMap(pattern -> pattern.nodes().stream())
+                .filter(node -> new Read(node.variable()).equals(ends().get(stop)))
+                .map(Pattern.Node::labels)
+                .reduce(Alternation.labelsOf(stop, traversal.route().where()), LabelTest::and);
+        return surroundings.tables().allPass(test, surroundings.tables().nodes(known));
+    }
+}
