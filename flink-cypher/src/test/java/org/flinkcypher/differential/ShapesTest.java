@@ -249,6 +249,15 @@ class ShapesTest {
     }
 
     @Test
+    void shortRepetitionsAsPatterns() {
+        check(
+                "MATCH «¦ACYCLIC ¦REPEATABLE ELEMENTS »(a§)«¦~q~(m§)» ((x«¦:A»)~r~(y§)«¦~(z)» «¦WHERE ?r¦WHERE y.v >= a.v¦WHERE x <> y¦WHERE 6 / r.v > 1»)«{0,2}¦{1,2}¦{2}» «(b§)¦(a)»«¦~{0,1}()» RETURN «a.id, count(*)¦DISTINCT a.v¦count(*)»",
+                "MATCH (b§) «¦OPTIONAL »MATCH «¦ACYCLIC »(a§)~q~(m) (()~()~()){0,2} (b) «¦WHERE m.v < a.v» RETURN b.id, «m.id, q.v¦count(DISTINCT a)»",
+                "MATCH ACYCLIC (a§)~r~«+¦*¦{1,3}¦{2,}»(«b§¦a») RETURN «DISTINCT a.id¦count(*)¦a.id, max(size(r))»",
+                "MATCH ACYCLIC (a§) (()~r~() WHERE ?r)«+¦*» (b§) RETURN a.id, count(DISTINCT b)");
+    }
+
+    @Test
     void selectors() {
         checkFewer(
                 "MATCH p = «ALL SHORTEST¦SHORTEST 2 GROUPS» (a«§¦ {id: 1}»)«~+¦~*¦~{2,}¦~{1,3}¦~*~»«¦(m§)~*¦(m)~»(«b§¦a¦b {id: 2}») RETURN «p¦a.id, count(*)»",

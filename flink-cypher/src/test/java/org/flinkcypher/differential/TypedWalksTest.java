@@ -37,8 +37,8 @@ class TypedWalksTest {
             Expand => MATCH (a:P) OPTIONAL MATCH (a) (()-[:U]->()-[:O]->()){0,2} (b:P) RETURN a.id, b.id
             Union => MATCH (a)-[t:U]->(d), (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN d.id, b.id
             PathSearch => MATCH (a) (()-[:U]->()<-[:U]-(y)){1,2} (b) RETURN a.id, [n IN y | n.id]
-            PathSearch => MATCH (a) ((x)-[:U]->()<-[:U]-(y) WHERE x.v = y.v){1,2} (b) RETURN a.id, b.id
-            PathSearch => MATCH (a) (()-[:U]->()-[:O|U]-()){1,2} (b) WHERE any(x IN [1] WHERE a.v = x) RETURN a.id, b.id
+            Union => MATCH (a) ((x)-[:U]->()<-[:U]-(y) WHERE x.v = y.v){1,2} (b) RETURN a.id, b.id
+            Union => MATCH (a) (()-[:U]->()-[:O|U]-()){1,2} (b) WHERE any(x IN [1] WHERE a.v = x) RETURN a.id, b.id
             distances => MATCH p = ANY SHORTEST (a:G {v: 1})-[:R]->+(b) RETURN a.id, b.id, length(p)
             distances => MATCH p = SHORTEST 1 (a)-[r:R WHERE r.v > 0]-{1,20}(b:G {v: 1}) RETURN length(p), count(*)
             distances => MATCH p = ANY SHORTEST (a:P {v: 1}) (()-[:U]->()-[:O]->())+ (b WHERE b.v > 0) RETURN a.id, b.id, length(p)
@@ -48,6 +48,8 @@ class TypedWalksTest {
             Union => MATCH (a)-[:R]->(b:G) MATCH p = SHORTEST 1 (b)-[:R]->{1,3}(c {v: 1}) RETURN a.id, c.id, length(p)
             PathSearch => MATCH p = ANY SHORTEST (a)-[r WHERE r.v <> 2]->+(a) RETURN a.id, length(p), size([n IN nodes(p) WHERE n = a])
             PathSearch => MATCH p = SHORTEST 1 (a)<--{1,2}(a) RETURN a.id, length(p)
+            Reach => MATCH ACYCLIC (a:P {v: 1}) (()-[:U]->()-[:O]->())+ (b) RETURN count(DISTINCT b)
+            distances => MATCH ANY (a:G {v: 1})-[l:R]->+(b) RETURN b.id, size(l)
             Top limit 2 => MATCH (a:P)-[r:R]->(g)<-[s:R]-(b:P) RETURN a.id, r.v, s.v ORDER BY s.v DESC, a.id, r.v LIMIT 1
             Union => MATCH (a:G) WHERE EXISTS { MATCH p = ANY SHORTEST (a)-[:R]->+(b) WHERE length(p) = 2 } RETURN a.id
             """)

@@ -123,11 +123,10 @@ final class Alternation {
 
     private boolean isImplied(Expression test, int hop) {
         return test instanceof HasLabels has
-                && has.target() instanceof Read node
-                && leg.nodes().contains(node.variable())
+                && LabelConditions.testsOneOf(leg.nodes(), test)
                 && tables.allPass(
                         has.test(),
-                        node.variable().equals(leg.nodes().get(hop))
+                        has.target().equals(new Read(leg.nodes().get(hop)))
                                 ? turns.get(hop)
                                 : waysFrom(hop).stream().map(Tables.Way::far).toList());
     }
@@ -140,16 +139,7 @@ final class Alternation {
     }
 
     private LabelTest labelsAt(int node) {
-        return labelsOf(leg.nodes().get(node), leg.where());
-    }
-
-    /** What the parts of a condition ask of a node's labels. */
-    static LabelTest labelsOf(Variable node, Expression condition) {
-        return LabelTest.allOf(Expressions.conjuncts(condition).stream()
-                .flatMap(test -> test instanceof HasLabels has && has.target().equals(new Read(node))
-                        ? Stream.of(has.test())
-                        : Stream.empty())
-                .toList());
+        return LabelConditions.of(leg.nodes().get(node), leg.where());
     }
 
     private LabelTest labelsOfTurn(int hop) {

@@ -23,12 +23,25 @@ final class Alternatives {
     /** @param number if not null, gets the place of each row's variant */
     static Clause.Call of(
             Clause.Match match, List<Clause.Match> variants, @Nullable Variable number, Surroundings surroundings) {
-        List<Variable> own =
-                match.variables().stream().filter(surroundings::isBoundOnce).toList();
+        return of(
+                match.variables().stream().filter(surroundings::isBoundOnce).toList(),
+                List.of(match),
+                variants,
+                number,
+                surroundings);
+    }
+
+    /** @param own the variables that the replaced clauses bind */
+    static Clause.Call of(
+            List<Variable> own,
+            List<Clause> replaced,
+            List<Clause.Match> variants,
+            @Nullable Variable number,
+            Surroundings surroundings) {
         List<Variable> results = Stream.concat(
                         own.stream()
-                                .filter(variable -> surroundings.reads(variable)
-                                        > UnrollFixedLength.reads(variable, List.of(match))),
+                                .filter(variable ->
+                                        surroundings.reads(variable) > UnrollFixedLength.reads(variable, replaced)),
                         Stream.ofNullable(number))
                 .toList();
         List<Clause.Branch> branches = new ArrayList<>();

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.rule;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.GeneralPath;
@@ -19,6 +19,7 @@ import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.StepTests;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,33 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
         List<Variable> stops = traversal.fromLeft()
                 ? traversal.route().stops()
                 : Lists.reverse(traversal.route().stops());
-        return Map.of(stops.get(0), new Read(traversal.start()), Iterables.getLast(stops), new Read(traversal.end()));
+        return ImmutableMap.<Variable, Read>builder()
+                .put(stops.get(0), new Read(traversal.start()))
+                .put(Iterables.getLast(stops), new Read(traversal.end()))
+                .buildKeepingLast();
+    }
+
+    /** The clause before the traversal, if it matches nothing but its ends. A pattern can take those in, and so need not begin with them. */
+    List<Clause.Match> endsClause() {
+        return Iterables.getLast(earlier, null) instanceof Clause.Match match
+                        && match.isPlain()
+                        && EarlyTests.isMovable(match.where())
+                        && List.of(traversal.start(), traversal.end()).containsAll(match.variables())
+                ? List.of(match)
+                : List.of();
+    }
+
+    Clause.Match withEnds(Clause.Match match) {
+        return endsClause().stream().findAny().map(ends -> ends.and(match)).orElse(match);
+    }
+
+    /** Those of the ends that nothing binds before that clause. */
+    List<Variable> ownEnds() {
+        return Stream.of(traversal.start(), traversal.end())
+                .distinct()
+                .filter(end -> Stream.concat(endsClause().stream(), Stream.of(traversal))
+                        .anyMatch(clause -> !surroundings.isBoundBefore(end, clause)))
+                .toList();
     }
 
     /**
@@ -44,10 +71,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
     Optional<Clause.Match> match(Map<Variable, Read> names, @Nullable Variable whole, Pattern.Selector selector) {
         GeneralPath route = traversal.route();
         List<Pattern> patterns = new ArrayList<>();
-        List<Expression> conditions = new ArrayList<>(Expressions.conjuncts(route.where()));
-        conditions.removeIf(test -> test instanceof HasLabels has
-                && has.target() instanceof Read node
-                && route.stops().contains(node.variable()));
+        List<Expression> conditions = new ArrayList<>(LabelConditions.besides(route.where(), route.stops()));
         for (int number = 0; number < route.legs().size(); number++) {
             List<Variable> stops = route.stops().subList(number, number + 2);
             Alternation.Merged merged = merged(route.legs().get(number), stops).orElse(null);
@@ -63,7 +87,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                     stops.stream()
                             .map(stop -> new Pattern.Node(
                                     stop,
-                                    Alternation.labelsOf(stop, route.where()).and(merged.ends())))
+                                    LabelConditions.of(stop, route.where()).and(merged.ends())))
                             .toList(),
                     List.of(leg.asHop())));
             if (path != null) {
@@ -92,7 +116,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                 .flatMap(pattern -> pattern.nodes().stream())
                 .filter(node -> new Read(node.variable()).equals(ends().get(stop)))
                 .map(Pattern.Node::labels)
-                .reduce(Alternation.labelsOf(stop, traversal.route().where()), LabelTest::and);
+                .reduce(LabelConditions.of(stop, traversal.route().where()), LabelTest::and);
         return surroundings.tables().allPass(test, surroundings.tables().nodes(known));
     }
 }

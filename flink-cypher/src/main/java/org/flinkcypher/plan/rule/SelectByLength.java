@@ -22,6 +22,7 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.logical.Variables;
 
 /**
  * Finds a selector's one path as {@code shortestPath} does, where only its length is read, since distances can follow a change.
@@ -51,20 +52,14 @@ final class SelectByLength implements Rule {
                 || UnrollFixedLength.reads(traversal.path(), later) < surroundings.reads(traversal.path())) {
             return Optional.empty();
         }
-        // The ends are matched with the path, so that the planner need not pair them first.
-        int first = index > 0 && matchesOnlyEnds(clauses.get(index - 1), traversal) ? index - 1 : index;
-        List<Variable> own = Stream.of(traversal.start(), traversal.end())
-                .filter(end -> clauses.subList(first, index + 1).stream()
-                        .anyMatch(clause -> !surroundings.isBoundBefore(end, clause)))
-                .toList();
+        RoutePatterns patterns = new RoutePatterns(traversal, clauses.subList(0, index), surroundings);
         // Between two ends that the rows bring, the selector's own search is as good.
-        return own.isEmpty()
+        return patterns.ownEnds().isEmpty()
                 ? Optional.empty()
-                : new Lengths(traversal, clauses.subList(first, index), own, surroundings)
-                        .clauses(new RoutePatterns(traversal, clauses.subList(0, index), surroundings), length)
+                : lengths(patterns, length)
                         .flatMap(lengths -> Rule.splice(
                                 clauses,
-                                first,
+                                index - patterns.endsClause().size(),
                                 clauses.size(),
                                 Stream.concat(lengths.stream(), measured.stream())
                                         .toList()));
@@ -87,69 +82,57 @@ final class SelectByLength implements Rule {
                         .allMatch(list -> surroundings.reads(list) == 0);
     }
 
-    private static boolean matchesOnlyEnds(Clause clause, Clause.Traversal traversal) {
-        return clause instanceof Clause.Match match
-                && match.isPlain()
-                && EarlyTests.isMovable(match.where())
-                && List.of(traversal.start(), traversal.end()).containsAll(match.variables());
+    private static Optional<List<Clause>> lengths(RoutePatterns patterns, Variable length) {
+        Variable path = patterns.surroundings().fresh(Type.PATH);
+        return patterns.match(patterns.ends(), path, Pattern.Selector.SHORTEST)
+                .map(patterns::withEnds)
+                .map(open -> {
+                    if (patterns.traversal().route().legs().get(0).min() == 0) {
+                        return List.of(open, new Clause.Let(length, lengthOf(path)));
+                    }
+                    List<Variable> results = Stream.concat(patterns.ownEnds().stream(), Stream.of(length))
+                            .toList();
+                    Clause union = new Clause.Union(
+                            List.of(branch(patterns, List.of(open), patterns.ownEnds(), path), cycles(patterns)),
+                            results);
+                    return List.of(new Clause.Call(false, List.of(union), results));
+                });
     }
 
-    /**
-     * @param ends the clause that matches them, if any
-     * @param own those of the ends that no earlier clause binds
-     */
-    private record Lengths(
-            Clause.Traversal traversal, List<Clause> ends, List<Variable> own, Surroundings surroundings) {
-        Optional<List<Clause>> clauses(RoutePatterns patterns, Variable length) {
-            Variable path = surroundings.fresh(Type.PATH);
-            return patterns.match(patterns.ends(), path, Pattern.Selector.SHORTEST)
-                    .map(shortest -> {
-                        Clause open = ends.isEmpty() ? shortest : ((Clause.Match) ends.get(0)).and(shortest);
-                        if (traversal.route().legs().get(0).min() == 0) {
-                            return List.of(open, new Clause.Let(length, lengthOf(path)));
-                        }
-                        List<Variable> results =
-                                Stream.concat(own.stream(), Stream.of(length)).toList();
-                        Clause union = new Clause.Union(List.of(branch(List.of(open), own, path), cycles()), results);
-                        return List.of(new Clause.Call(false, List.of(union), results));
-                    });
+    private static Clause.Branch cycles(RoutePatterns patterns) {
+        Clause.Traversal open = patterns.traversal();
+        GeneralPath route = open.route();
+        Variable start = open.start();
+        List<Clause> clauses = new ArrayList<>(patterns.endsClause());
+        if (patterns.surroundings().isBoundBefore(open.end(), open)) {
+            clauses.add(new Clause.Filter(new Operate(Operation.EQUAL, new Read(start), new Read(open.end()))));
         }
+        clauses.add(new Clause.Filter(
+                Expressions.substitute(route.where(), Maps.toMap(route.stops(), unused -> new Read(start)))));
+        clauses.add(new Clause.Traversal(
+                new GeneralPath(route.stops(), route.legs(), Expression.TRUE, route.repeats()),
+                open.fromLeft(),
+                start,
+                start,
+                ONE,
+                open.path(),
+                open.counts(),
+                open.position()));
+        return branch(patterns, clauses, Collections.nCopies(patterns.ownEnds().size(), start), open.path());
+    }
 
-        private Clause.Branch cycles() {
-            Variable start = traversal.start();
-            List<Clause> clauses = new ArrayList<>(ends);
-            if (surroundings.isBoundBefore(traversal.end(), traversal)) {
-                clauses.add(
-                        new Clause.Filter(new Operate(Operation.EQUAL, new Read(start), new Read(traversal.end()))));
-            }
-            GeneralPath route = traversal.route();
-            clauses.add(new Clause.Filter(
-                    Expressions.substitute(route.where(), Maps.toMap(route.stops(), unused -> new Read(start)))));
-            clauses.add(new Clause.Traversal(
-                    new GeneralPath(route.stops(), route.legs(), Expression.TRUE, route.repeats()),
-                    traversal.fromLeft(),
-                    start,
-                    start,
-                    ONE,
-                    traversal.path(),
-                    traversal.counts(),
-                    traversal.position()));
-            return branch(clauses, Collections.nCopies(own.size(), start), traversal.path());
-        }
-
-        /** Each branch has variables of its own for the ends. */
-        private Clause.Branch branch(List<Clause> clauses, List<Variable> results, Variable path) {
-            Map<Variable, Variable> copies =
-                    Maps.toMap(own, end -> surroundings.variables().fresh(end.name(), end.type()));
-            Variable length = surroundings.fresh(Type.INTEGER);
-            return new Clause.Branch(
-                    Stream.concat(
-                                    Clauses.substitute(clauses, Maps.transformValues(copies, Read::new)).stream(),
-                                    Stream.of(new Clause.Let(length, lengthOf(path))))
-                            .toList(),
-                    Stream.concat(results.stream().map(end -> copies.getOrDefault(end, end)), Stream.of(length))
-                            .toList());
-        }
+    /** Each branch has variables of its own for the ends. */
+    private static Clause.Branch branch(
+            RoutePatterns patterns, List<Clause> clauses, List<Variable> ends, Variable path) {
+        Variables variables = patterns.surroundings().variables();
+        Map<Variable, Variable> copies = Maps.toMap(patterns.ownEnds(), end -> variables.fresh(end.name(), end.type()));
+        Variable length = variables.fresh("length", Type.INTEGER);
+        List<Clause> own = new ArrayList<>(Clauses.substitute(clauses, Maps.transformValues(copies, Read::new)));
+        own.add(new Clause.Let(length, lengthOf(path)));
+        return new Clause.Branch(
+                List.copyOf(own),
+                Stream.concat(ends.stream().map(end -> copies.getOrDefault(end, end)), Stream.of(length))
+                        .toList());
     }
 
     private static Expression lengthOf(Variable path) {

@@ -44,6 +44,10 @@ class RulesTest {
                         new FilterIntoMatch(),
                         CHAIN + "WITH b.v AS v WHERE v > 1 RETURN v",
                         "OPTIONAL " + CHAIN + "WITH b.v AS v WHERE v > 1 RETURN v"),
+                rule(
+                        new CountRepetitionsByLength(),
+                        "MATCH ANY (a)-[l]->+(b) RETURN size(l)",
+                        "MATCH ANY (a)-[l]->+()-->(b) RETURN size(l)"),
                 rule(new DropUnreadValue(), CHAIN + "WITH b, a.v AS v RETURN b", CHAIN + "WITH b, a.v AS v RETURN v"),
                 rule(
                         new MergeMatches(),
@@ -203,7 +207,9 @@ class RulesTest {
     }
 
     @Test
-    void repeatedHopsMergeOnlyWhereTheTablesFixTheirOrder() {
+    void repeatedHopsBecomePatternsWhereTheyAreFewOrTheTablesFixTheirOrder() {
+        assertThat(rewritten("MATCH (a) (()-[:R]->()<-[:R]-()){1,2} (b) RETURN b"))
+                .noneMatch(Clause.Traversal.class::isInstance);
         assertThat(rewritten("MATCH (a) (()-[:U]->()<-[:U]-())+ (b) RETURN b"))
                 .noneMatch(Clause.Traversal.class::isInstance);
         assertThat(rewritten("MATCH (a) (()-[:R]->()<-[:R]-())+ (b) RETURN b"))
@@ -220,7 +226,7 @@ class RulesTest {
 
     private static List<Clause> rewritten(String text) {
         return rewritten(
-                List.of(), List.of(new DropUnreadValue(), new MergeRepeatedHops(), new SelectByLength()), text);
+                List.of(), List.of(new DropUnreadValue(), new MatchRepeatedHops(), new SelectByLength()), text);
     }
 
     private static boolean rewrites(List<ExpressionRule> expressionRules, List<Rule> rules, String text) {
