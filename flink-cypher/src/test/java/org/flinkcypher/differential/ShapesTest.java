@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.flinkcypher.testing.Scenario;
 import org.junit.jupiter.api.Test;
 
 /** The shapes that have operators or rewrites of their own. {@code -DshapeSeeds=N} tries more of each. */
@@ -22,6 +23,32 @@ class ShapesTest {
                 "MATCH «¦p = »(a§)«~(b)~(c)~¦~*2..3~¦~»(d§) WHERE «a = d¦d = a AND ?d» «¦MATCH (d)~()» RETURN «a.id, d.id¦count(*)¦d»",
                 "MATCH (a)~q~(b)~r~(c) WHERE q.t <= r.t AND «(r.t - q.t) / 1000 <= 1¦q.t / 1500 = r.t / 1500¦abs(r.t - q.t) / 500.0 < 2¦datetime({epochMillis: r.t}) < datetime({epochMillis: q.t}) + duration('PT2S')» RETURN q.id, r.id",
                 "MATCH p = (a)~(b)~(c) WITH * WHERE EXISTS { (c)~()~(a) } RETURN «p¦length(p), count(*)»");
+    }
+
+    @Test
+    void openCyclesThatAreCounted() {
+        check(
+                "MATCH (a§)~q~(b)~r~(c§) WHERE NOT «(a)~(c)¦(c)~(a)¦(a)~()~(c)¦EXISTS { (a)~s~(c) WHERE s.t > q.t }» «¦¦AND a <> c¦AND ?b¦AND NOT (b)~(a)¦AND (c)~(b)» RETURN «count(*)¦b.id, count(*)¦sum(r.v), count(q)¦sum(6 / b.v)¦max(r.v), count(*)¦a.id, collect(c.id)¦count(*), count(DISTINCT c)»");
+    }
+
+    @Test
+    void hubsThatAreReadAfterTheirMatches() {
+        check(
+                "MATCH «¦p = »(m {s: 'a'})~q~(a§)«~¦~*1..2~¦~()~»(n «{s: 'b'}¦{s: 'a'}¦»)«¦¦~(m)» «¦WHERE m.v > 0¦WHERE m.v <= n.v¦WHERE m.m > 0 AND ?a¦WHERE m.v > 0 OR ?q» RETURN «m.v, n.v, count(*)¦m.id, count(q)¦DISTINCT m.m¦max(m.v), sum(n.v)¦m, avg(m.v)¦sum(6 / m.v)»");
+    }
+
+    @Test
+    void aComparisonWithAFieldThatAWideHopLeavesOut() {
+        Faults.requireNone(Scenario.random(
+                275_589, "MATCH (m {s: 'a'})-[q:R]-(a)-[:R|S]-()<-[]-(n {s: 'b'}) WHERE m.v <= n.v RETURN sum(6 / m.v)")
+                .stream());
+    }
+
+    @Test
+    void nearestOtherStarts() {
+        check(
+                "MATCH p = (a§)«~l*~¦~l*0..~¦~l*..17~¦~l*..3~»(b§) WHERE «a <> b¦a.id <> b.id¦a.v <> b.v¦a.m <> b.m AND a <> b¦a.v <> b.m AND a <> b» «¦¦AND all(r IN l WHERE ?r)¦AND all(n IN nodes(p)[1..-1] WHERE n.v > 0)» RETURN «b.id¦b.v», min(length(p))",
+                "MATCH p = shortestPath((a§)«~*~¦~*..3~»(b§)) WHERE a <> b AND «a.id <> b.id¦a.v <> b.v¦a.m <> b.m» RETURN b.id, min(length(p))");
     }
 
     @Test

@@ -49,10 +49,12 @@ public final class TypedGraphs {
         return history;
     }
 
-    private static Map<String, Long> properties(long id, Dice dice) {
-        return dice.percent(25)
-                ? Map.of("id", id)
-                : Map.of("id", id, "v", dice.pick(1L, 1L, 2L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
+    private static Map<String, Object> properties(long id, Dice dice) {
+        if (dice.percent(25)) {
+            return Map.of("id", id);
+        }
+        long v = dice.pick(1L, 1L, 2L, -1L, Long.MAX_VALUE, Long.MIN_VALUE);
+        return Map.of("id", id, "v", v, "kind", v == -1 ? "plain" : "hub");
     }
 
     private static TableSchema table(String name, Kind kind, String label, String from, String to, long rows) {
@@ -61,7 +63,7 @@ public final class TypedGraphs {
                 kind,
                 List.of(label),
                 false,
-                Map.of("id", Type.INTEGER, "v", Type.INTEGER),
+                Map.of("id", Type.INTEGER, "v", Type.INTEGER, "kind", Type.STRING),
                 false,
                 from,
                 to,

@@ -6,6 +6,7 @@ import static org.flinkcypher.operator.reach.ReachSpec.RANK;
 import static org.flinkcypher.operator.reach.ReachSpec.WIDTH;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.function.LongUnaryOperator;
 import org.flinkcypher.graph.Snapshots;
 import org.flinkcypher.operator.Operator;
@@ -76,7 +77,7 @@ final class ReachOperator implements Operator {
     @Override
     public void accept(int port, Batch rows) {
         if (port == 0) {
-            seeds.add(ranksAreIds() ? with(rows, RANK, id -> Hashes.mix(id) ^ reversal()) : rows);
+            seeds.add(inOwnOrder(ranksAreHashed() ? with(rows, RANK, id -> Hashes.mix(id) ^ reversal()) : rows));
         } else if (port == FED_BACK) {
             receive(rows);
         }
@@ -90,7 +91,7 @@ final class ReachOperator implements Operator {
     @Override
     public void endSnapshot() {
         if (isLoading()) {
-            phase = ranksAreIds() ? 0 : LOAD_PHASES - 1;
+            phase = ranksAreHashed() ? 0 : LOAD_PHASES - 1;
             seeds.drain(rows -> initialSeeds.add(rows.column(NODE).bits(), rows));
         } else {
             phase = RETRACT;
@@ -184,10 +185,11 @@ final class ReachOperator implements Operator {
 
     /** Sends what each pair of a label and an edge offers to the edge's far end. */
     private void offer(Batch all) {
+        int hops = comparesDepthsFirst() ? RANK : DEPTH;
         Batch pairs =
-                spec.needsExactDepths() ? all.where(row -> all.column(DEPTH).bits(row) < spec.greatestDepth()) : all;
+                spec.needsExactDepths() ? all.where(row -> all.column(hops).bits(row) < spec.greatestDepth()) : all;
         Column[] columns =
-                with(pairs.firstColumns(WIDTH), DEPTH, depth -> depth + 1).columns();
+                with(pairs.firstColumns(WIDTH), hops, depth -> depth + 1).columns();
         columns[NODE] = pairs.column(edges.farEnd());
         if (pairs.width() > edges.farEnd() + 1) {
             long[] ranks = new long[pairs.size()];
@@ -201,12 +203,31 @@ final class ReachOperator implements Operator {
     }
 
     private Batch shown(Batch changes) {
-        Batch rows = spec.mode() == ReachSpec.Mode.DISTANCES ? changes : with(changes, DEPTH, depth -> 0);
-        return ranksAreIds() ? with(rows, RANK, rank -> Hashes.unmix(rank ^ reversal())) : rows;
+        Batch rows = spec.mode() == ReachSpec.Mode.DISTANCES || comparesDepthsFirst()
+                ? inOwnOrder(changes)
+                : with(changes, DEPTH, depth -> 0);
+        return ranksAreHashed() ? with(rows, RANK, rank -> Hashes.unmix(rank ^ reversal())) : rows;
     }
 
-    private boolean ranksAreIds() {
-        return spec.mode() != ReachSpec.Mode.REACHABLE && spec.mode() != ReachSpec.Mode.DISTANCES;
+    private boolean comparesDepthsFirst() {
+        return spec.mode() == ReachSpec.Mode.NEAREST_ORIGIN;
+    }
+
+    /** Swaps rank and depth, or swaps them back, where the depth comes first. */
+    private Batch inOwnOrder(Batch rows) {
+        if (!comparesDepthsFirst()) {
+            return rows;
+        }
+        Column[] columns = rows.columns().clone();
+        Collections.swap(Arrays.asList(columns), RANK, DEPTH);
+        return new Batch(columns, rows.weights(), rows.size());
+    }
+
+    private boolean ranksAreHashed() {
+        return switch (spec.mode()) {
+            case COMPONENTS, FIRST_ORIGIN, LAST_ORIGIN -> true;
+            case REACHABLE, DISTANCES, NEAREST_ORIGIN -> false;
+        };
     }
 
     /** The bits to flip in a rank, so that the greatest comes first. */

@@ -36,7 +36,9 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
         /** A seed's rank is an id that tells its origin. Ranks compare by their hashes. */
         FIRST_ORIGIN,
         /** The same in the opposite order. A node that several origins reach so shows two of them, one in each mode. */
-        LAST_ORIGIN
+        LAST_ORIGIN,
+        /** As {@link #DISTANCES}, but labels compare by depth first. The rank tells the nearest origin. */
+        NEAREST_ORIGIN
     }
 
     @Override
@@ -51,6 +53,6 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
 
     /** Otherwise a depth only orders the nodes so that none supports itself, and a shorter way in changes nothing. */
     boolean needsExactDepths() {
-        return mode == Mode.DISTANCES || greatestDepth < Integer.MAX_VALUE;
+        return mode == Mode.DISTANCES || mode == Mode.NEAREST_ORIGIN || greatestDepth < Integer.MAX_VALUE;
     }
 }

@@ -1,6 +1,7 @@
 package org.flinkcypher.plan.clause;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,6 +30,7 @@ import org.flinkcypher.plan.match.MatchPlanner;
 import org.flinkcypher.plan.match.OptionalHops;
 import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.rows.Ranking;
 import org.flinkcypher.plan.rows.Rows;
 
 /** Plans clauses one after another, each from the rows of the one before. */
@@ -167,9 +169,12 @@ final class ClausePlanner {
         return rows.with(new Rows.Order(order, false, rows.order().singleRow()));
     }
 
-    private static Rows slice(Rows rows, Clause.Slice slice, Demand demand) {
+    private static Rows slice(Rows input, Clause.Slice slice, Demand demand) {
         long skip = Constant.count("SKIP", slice.skip(), slice.position());
         long limit = Constant.count("LIMIT", slice.limit(), slice.position());
+        Rows rows = limit <= Ranking.MOST_ROWS && input.nesting().keys().isEmpty()
+                ? input.withoutNodeFields(field -> true)
+                : input;
         Set<Node.SortKey> order = new LinkedHashSet<>(rows.order().keys());
         demand.tieBreakers().stream()
                 .filter(rows::has)
@@ -179,15 +184,23 @@ final class ClausePlanner {
     }
 
     private Rows match(Rows input, Clause.Match match, Demand demand) {
+        Rows early = matchEarly(input, match, demand);
+        return LateHubFields.plan(this, input, match, demand, early).orElse(early);
+    }
+
+    /** With each condition tested as soon as it can be. */
+    Rows matchEarly(Rows input, Clause.Match match, Demand demand) {
         Rows asWritten = matchAsWritten(input, match, demand);
         Stream<Rows> onEqualValues = ClosingEqualities.splits(input, match)
                 .map(split -> matchAsWritten(
                         matchAsWritten(input, split.pairs(), demand.before(List.of(split.rest()))),
                         split.rest(),
                         demand));
-        return Stream.concat(
+        return Streams.concat(
                         ClosingPredicates.plan(
                                 input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
+                                .stream(),
+                        ClosingPredicates.planNegated(input, match, demand, part -> matchEarly(input, part, demand))
                                 .stream(),
                         onEqualValues)
                 .filter(closed -> closed.costOver(input) < WORTH_CLOSING * asWritten.costOver(input))

@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expressions;
-import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Safety;
@@ -44,9 +43,7 @@ record LateProjection(List<Clause.Let> early, List<Clause.Let> late, Clause.Sort
     Rows plan(Lowering expressions, Rows input) {
         Rows.Named first = expressions.identity(project(expressions, input, early), key.key());
         Rows rows = first.rows();
-        List<Variable> kept = rows.plan().outputs().stream()
-                .filter(variable -> !canBeFetchedAgain(rows, variable))
-                .toList();
+        Set<Variable> kept = rows.withoutNodeFields(field -> true).plan().outputs();
         return project(
                 expressions,
                 rows.with(rows.plan()
@@ -60,15 +57,6 @@ record LateProjection(List<Clause.Let> early, List<Clause.Let> late, Clause.Sort
             rows = expressions.let(rows, let.variable(), let.value());
         }
         return rows;
-    }
-
-    private static boolean canBeFetchedAgain(Rows rows, Variable variable) {
-        Variable owner = rows.catalog().owner(variable);
-        return !owner.equals(variable)
-                && owner.type().kind() == Type.Kind.NODE
-                && rows.has(owner)
-                && rows.order().keys().stream()
-                        .noneMatch(earlier -> earlier.variable().equals(variable));
     }
 
     private static LateProjection split(List<Clause.Let> lets, Clause.SortItem key, long count) {

@@ -1,8 +1,10 @@
 package org.flinkcypher.plan.cost;
 
+import com.google.common.collect.Maps;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.flinkcypher.ir.Variable;
 
 /** About how many rows a plan has, and how many of them come or go while all the graph's relationships are replaced once. */
@@ -60,6 +62,12 @@ public final class Estimate {
         return spread(property).owner() != null
                 && spread(property).domain() > VALUES_OF_A_FLAG
                 && !identifies(property);
+    }
+
+    /** The properties that were tested for a rare kind, such as merchants, whose nodes may well be hubs. */
+    public Set<Variable> rareKinds() {
+        return Maps.filterValues(spreads, spread -> spread.isOfRareKind() && spread.owner() != null)
+                .keySet();
     }
 
     /** All the rows that ever pass. */

@@ -120,6 +120,7 @@ public final class Estimator {
                             node,
                             input.spread(node)
                                     .ofRareKind(hasChangingProperty(node, property, input) ? HUB_CHANGE_SKEW : 1));
+                    spreads.put(property, input.spread(property).ofRareKind(1));
                 }
             }
         }
@@ -208,7 +209,8 @@ public final class Estimator {
                                 Math.max(one.skew(), other.skew()),
                                 Math.max(one.changeSkew(), other.changeSkew()),
                                 one.owner(),
-                                (one.domain() >= other.domain() ? one : other).source()))));
+                                (one.domain() >= other.domain() ? one : other).source(),
+                                one.isOfRareKind() && other.isOfRareKind()))));
         return new Estimate(
                 inputs.stream().mapToDouble(Estimate::rows).sum(),
                 inputs.stream().mapToDouble(Estimate::changes).sum(),

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param skew how many more rows than the mean share the value of a row taken at random
  * @param changeSkew the same for the rows that change
  * @param owner the id on which it depends, if it is a property
- * @param isOfRareKind whether its values are the nodes of a rare kind, which may well be hubs
+ * @param isOfRareKind whether its values are the nodes of a rare kind, which may well be hubs, or that kind
  */
 record Spread(
         double domain,

@@ -164,11 +164,13 @@ final class Matching {
                 .toList();
     }
 
-    /** Those that the join which makes some pairs can test itself. It can look up a node's field for its left rows, but not for its right. */
+    /** Those that the join which makes some pairs can test itself. It can look up a node's field for its left rows, but not for its right,
+     * and it may leave some of theirs out. */
     List<Condition> readyInJoin(Part pairs, Part left, Part right) {
         return ready(pairs).stream()
                 .filter(condition -> condition.columns().stream()
-                        .allMatch(column -> left.has(catalog().owner(column)) || right.has(column)))
+                        .allMatch(column ->
+                                left.has(catalog().owner(column)) || (right.has(column) && pairs.has(column))))
                 .toList();
     }
 

@@ -72,7 +72,9 @@ final class Reaching {
         findsLengths = walk.hop().isShortest() || walk.use() == PathUse.LEAST_LENGTH;
         boolean hasFreeRank =
                 !findsLengths && failing.isEmpty() && walk.length().max() == Pattern.Length.UNBOUNDED;
-        origin = hasFreeRank ? walk.comparedOrigin().orElse(null) : null;
+        origin = hasFreeRank || (findsLengths && !walk.hop().isShortest())
+                ? walk.comparedOrigin().orElse(null)
+                : null;
         extreme = hasFreeRank && origin == null
                 ? walk.aggregatedOrigin().filter(this::isInteger).orElse(null)
                 : null;
@@ -153,11 +155,7 @@ final class Reaching {
         Plan labels = extreme != null
                 ? leadingLabels(extreme, edges)
                 : origin != null
-                        ? Plan.union(
-                                List.of(
-                                        labels(ReachSpec.Mode.FIRST_ORIGIN, ranked(new Read(origin)), edges),
-                                        labels(ReachSpec.Mode.LAST_ORIGIN, ranked(new Read(origin)), edges)),
-                                label.all())
+                        ? twoOrigins(ranked(new Read(origin)), edges)
                         : labels(
                                 findsLengths ? ReachSpec.Mode.DISTANCES : ReachSpec.Mode.REACHABLE,
                                 ranked(new Literal(0L)),
@@ -193,6 +191,18 @@ final class Reaching {
         return new Lowered(starts.with(starts.plan().distinct(keys, List.of())), rank);
     }
 
+    private Plan twoOrigins(Lowered starts, Rows edges) {
+        if (!findsLengths) {
+            return Plan.union(
+                    List.of(
+                            labels(ReachSpec.Mode.FIRST_ORIGIN, starts, edges),
+                            labels(ReachSpec.Mode.LAST_ORIGIN, starts, edges)),
+                    label.all());
+        }
+        Node.Reach reach = reach(ReachSpec.Mode.NEAREST_ORIGIN);
+        return new NearestOrigins(catalog, reach).two(seeds(reach, starts, edges), edges.plan());
+    }
+
     /** The least rank wins, so the greatest value goes by its complement. Starts that lack the value are a search of their own. */
     private Plan leadingLabels(Extreme wanted, Rows edges) {
         Lowered value = Entities.lower(walk.from().rows(), wanted.property());
@@ -210,10 +220,15 @@ final class Reaching {
     }
 
     private Plan labels(ReachSpec.Mode mode, Lowered starts, Rows edges) {
+        Node.Reach reach = reach(mode);
+        return seeds(reach, starts, edges).reach(reach, edges.plan());
+    }
+
+    private Node.Reach reach(ReachSpec.Mode mode) {
         // A closed path begins with a step. Elsewhere the start may stand for itself, and is then dropped by a
         // condition.
         boolean takesFirstStep = !walk.hop().isShortest() && walk.length().min() == 1 && !walk.endsDiffer();
-        Node.Reach reach = new Node.Reach(
+        return new Node.Reach(
                 walk.details() + (findsLengths ? " distances" : "") + (several ? "" : " from all starts at once"),
                 mode,
                 several,
@@ -222,7 +237,6 @@ final class Reaching {
                 label,
                 List.copyOf(edge),
                 isShared());
-        return seeds(reach, starts, edges).reach(reach, edges.plan());
     }
 
     private Plan joinedBack(Plan ends, Node.Found found) {

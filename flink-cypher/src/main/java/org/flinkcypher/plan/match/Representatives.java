@@ -48,9 +48,20 @@ final class Representatives {
                         .flatMap(test -> Stream.of(test, test.turned()))
                         .filter(test -> !walk.from().has(UnequalValues.owner(test.other()))
                                 && walk.matching().offers(walk.from(), columnOf(walk, test.one()))
-                                && walk.readsOnlyOrigin(UnequalValues.owner(test.one()), List.of(condition))))
+                                && walk.readsOnlyOrigin(
+                                        UnequalValues.owner(test.one()), withImplied(walk, condition, test))))
                 .findFirst()
                 .map(test -> new Representatives(walk, test).plan(planner));
+    }
+
+    /** The condition, and any {@code a <> b} that follows from it. */
+    private static List<Condition> withImplied(DirectedHop walk, Condition condition, UnequalValues test) {
+        return walk.from().pending().stream()
+                .filter(other -> other.equals(condition)
+                        || (test.partsNodes()
+                                && other.tellsTwoApart()
+                                && other.variables().equals(condition.variables())))
+                .toList();
     }
 
     private static Variable columnOf(DirectedHop walk, Expression.Property value) {

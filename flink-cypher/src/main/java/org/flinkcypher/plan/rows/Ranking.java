@@ -20,7 +20,7 @@ import org.flinkcypher.ir.Variable;
  * @param count how many rows reach to the end of the limit
  */
 public record Ranking(List<Clause.Let> lets, List<Clause.SortItem> items, long count) {
-    private static final long MOST_ROWS = 10_000;
+    public static final long MOST_ROWS = 10_000;
 
     /** The one with which some clauses begin. */
     public static Optional<Ranking> of(List<Clause> clauses) {
@@ -35,7 +35,7 @@ public record Ranking(List<Clause.Let> lets, List<Clause.SortItem> items, long c
                 : Optional.empty();
     }
 
-    int clauseCount() {
+    public int clauseCount() {
         return lets.size() + 2;
     }
 

@@ -128,6 +128,22 @@ public record Rows(Catalog catalog, Plan plan, Nesting nesting, Order order, Fac
         return new Named(let(column, lowered), column);
     }
 
+    /** The rows without these fields of their nodes, which are then looked up again where they are read. Sort keys stay. */
+    public Rows withoutNodeFields(Predicate<Variable> dropped) {
+        List<Variable> kept = plan.outputs().stream()
+                .filter(variable -> !(canBeFetchedAgain(variable) && dropped.test(variable)))
+                .toList();
+        return kept.size() == plan.outputs().size() ? this : with(plan.keeping(kept));
+    }
+
+    private boolean canBeFetchedAgain(Variable variable) {
+        Variable owner = catalog.owner(variable);
+        return !owner.equals(variable)
+                && owner.type().kind() == Type.Kind.NODE
+                && has(owner)
+                && order.keys().stream().noneMatch(key -> key.variable().equals(variable));
+    }
+
     /** The rows, ready for an expression that might fail. */
     public Rows awaitingCallers() {
         Plan called = plan;

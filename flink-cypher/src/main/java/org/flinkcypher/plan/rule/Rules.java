@@ -47,7 +47,8 @@ public final class Rules {
             new AggregateByComponent(),
             new WalkBesideHop(),
             new ShortestAmongAll(),
-            new SearchAllForShortest());
+            new SearchAllForShortest(),
+            new ProjectAfterLimit());
 
     /** These cost a single answer more than they save it. */
     private static final List<Rule> CONTINUOUS_RULES = List.of(

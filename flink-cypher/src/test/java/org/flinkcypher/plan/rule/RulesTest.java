@@ -48,6 +48,10 @@ class RulesTest {
                         new CountRepetitionsByLength(),
                         "MATCH ANY (a)-[l]->+(b) RETURN size(l)",
                         "MATCH ANY (a)-[l]->+()-->(b) RETURN size(l)"),
+                rule(
+                        new ProjectAfterLimit(),
+                        CHAIN + "RETURN b.v ORDER BY a.t LIMIT 3",
+                        CHAIN + "RETURN b.v AS v ORDER BY v LIMIT 3"),
                 rule(new DropUnreadValue(), CHAIN + "WITH b, a.v AS v RETURN b", CHAIN + "WITH b, a.v AS v RETURN v"),
                 rule(
                         new MergeMatches(),

@@ -14,8 +14,8 @@ import org.flinkcypher.testing.TypedGraphs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Walks whose plans need the tables' types or sizes. */
-class TypedWalksTest {
+/** Shapes whose plans need the tables' types or sizes. */
+class TypedShapesTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", textBlock = """
@@ -52,6 +52,14 @@ class TypedWalksTest {
             distances => MATCH ANY (a:G {v: 1})-[l:R]->+(b) RETURN b.id, size(l)
             Top limit 2 => MATCH (a:P)-[r:R]->(g)<-[s:R]-(b:P) RETURN a.id, r.v, s.v ORDER BY s.v DESC, a.id, r.v LIMIT 1
             Union => MATCH (a:G) WHERE EXISTS { MATCH p = ANY SHORTEST (a)-[:R]->+(b) WHERE length(p) = 2 } RETURN a.id
+            but the nearest => MATCH p = (a)-[:R|U|O*]->(b) WHERE a <> b RETURN b.id, min(length(p))
+            but the nearest => MATCH p = (a:P)-[:U*..20]-(b) WHERE a.v <> b.v RETURN b.id, min(length(p))
+            the first with its id => MATCH p = shortestPath((a:P)-[:U|O*..4]->(b)) WHERE a.id <> b.id RETURN b.id, min(length(p))
+            factors [1, -1] => MATCH (a:P)-[:R]->(g:G)<-[:R]-(b:P) WHERE NOT (a)-[:U]->()-[:O]->(b) RETURN g.id, count(*)
+            NodeLookup (n): n.v => MATCH (m:D {kind: 'hub'})<-[:U]-()-[:U]->(n:D {kind: 'hub'}) RETURN m.v, n.v, count(*)
+            NodeLookup (n): n.v => MATCH (m:D {kind: 'hub'})<-[:U]-(a)-[:U]->(n:D {kind: 'hub'}) WHERE m.v >= n.v RETURN m.id, count(a)
+            NodeLookup (m): m.v => MATCH (m:D {kind: 'hub'})<-[:U]-()-[:R]->() WHERE m.v > 0 RETURN count(DISTINCT m), max(m.v)
+            NodeLookup (m): m.v => MATCH (a:P)-[t:U]->(m:D) RETURN t.v AS v, a.id AS a, m.id AS d, m.v ORDER BY v, a, d LIMIT 2
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);
