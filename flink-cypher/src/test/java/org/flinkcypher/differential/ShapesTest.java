@@ -45,6 +45,20 @@ class ShapesTest {
     }
 
     @Test
+    void nodesOfWhichAFewDoForAll() {
+        check(
+                "MATCH «¦p = »(a§)«~¦~¦~()~¦~*1..2~»(m§)~r~(b§)«¦¦~(c)¦~(c)~(b)» WHERE «a <> b¦a.id <> b.id¦a.v <> b.v¦a.s <> b.s¦a.v <> b.id¦a <> b AND a <> m¦a.id <> b.id AND a.id <> m.v» «¦¦AND ?a¦AND ?m¦AND 6 / b.v > 2» RETURN «DISTINCT b.id¦b.id, count(DISTINCT m)¦max(r.v), min(m.v)¦DISTINCT m»",
+                "MATCH (b§) «WHERE EXISTS {¦WHERE NOT EXISTS {» (b)~(m)«~¦~()~»(a§) WHERE «a <> b¦a.id <> b.id¦a.v <> b.v» } RETURN b.id",
+                "MATCH (b§) OPTIONAL MATCH (b)~(m)~(a§) WHERE «a <> b¦a.s <> b.s» RETURN «DISTINCT b.id, m.id¦b.id, count(DISTINCT m)¦DISTINCT b.id, a IS NULL¦b.id, count(DISTINCT a)»");
+    }
+
+    @Test
+    void lengthsThatAreReadAfterALaterHop() {
+        check(
+                "MATCH p = (a§)-[l:R«*¦*1..2¦*0..2»]->(b)« MATCH (b)¦, (b)¦»«-[:S*]->¦<-[:S*0..]-¦-[:S*1..3]->¦-[:S]->»(c) «¦WHERE a <> c¦WHERE a.id <> c.id¦WHERE c.v < length(p)¦WHERE c.v < size(l)» RETURN «c.id, min(length(p))¦max(length(p))¦DISTINCT c.id, length(p)¦DISTINCT c.id¦c.id, max(a.v), min(size(l))»");
+    }
+
+    @Test
     void nearestOtherStarts() {
         check(
                 "MATCH p = (a§)«~l*~¦~l*0..~¦~l*..17~¦~l*..3~»(b§) WHERE «a <> b¦a.id <> b.id¦a.v <> b.v¦a.m <> b.m AND a <> b¦a.v <> b.m AND a <> b» «¦¦AND all(r IN l WHERE ?r)¦AND all(n IN nodes(p)[1..-1] WHERE n.v > 0)» RETURN «b.id¦b.v», min(length(p))",

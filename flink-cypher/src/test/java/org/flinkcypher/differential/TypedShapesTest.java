@@ -60,6 +60,13 @@ class TypedShapesTest {
             NodeLookup (n): n.v => MATCH (m:D {kind: 'hub'})<-[:U]-(a)-[:U]->(n:D {kind: 'hub'}) WHERE m.v >= n.v RETURN m.id, count(a)
             NodeLookup (m): m.v => MATCH (m:D {kind: 'hub'})<-[:U]-()-[:R]->() WHERE m.v > 0 RETURN count(DISTINCT m), max(m.v)
             NodeLookup (m): m.v => MATCH (a:P)-[t:U]->(m:D) RETURN t.v AS v, a.id AS a, m.id AS d, m.v ORDER BY v, a, d LIMIT 2
+            by draw, a for each g => MATCH (a:P)-[:R]->(g:G)<-[:R]-(b:P) WHERE a <> b RETURN b.id, count(DISTINCT g)
+            by draw, a.v for each g => MATCH (a:P)-[:R]->(g:G)<-[:R]-(b:P) WHERE a.v <> b.v RETURN DISTINCT b.id, g.v
+            limit 3 by draw => MATCH (d)<-[:U]-(a:P)-[:R]->(g:G)<-[:R]-(b:P)-[:U]->()-[:O]->(c) WHERE a.v <> b.v AND c.id <> a.v RETURN DISTINCT b.id, c.id
+            Reach => MATCH p = (a:P)-[:U*]->(b) MATCH (b)-[:O*]->(c) RETURN c.id, min(length(p))
+            Reach => MATCH p = (a)-[:U*]->(b)-[:O*]->(c) RETURN min(length(p))
+            Top => MATCH (a:P)-[:U]->(c) WITH a, collect(c) AS l UNWIND l AS b RETURN a.id, b.v ORDER BY a.id, b.v LIMIT 2
+            Top => MATCH (a:P)-[r:R]->(g)<-[s:R]-(c:P) WITH r, s, head([c]) AS b RETURN b.v, r, s ORDER BY b.v, r, s LIMIT 1
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);

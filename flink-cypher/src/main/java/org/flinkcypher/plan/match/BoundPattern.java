@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Case;
@@ -69,13 +70,17 @@ final class BoundPattern {
         return conditions;
     }
 
-    /** A path that is read needs all its elements. */
+    /** A path that is read needs all its elements, and one that is measured needs its hops' lengths. */
     Demand withPaths(Demand demand) {
-        return demand.and(match.patterns().stream()
+        Stream<Variable> elements = match.patterns().stream()
                 .filter(pattern -> isBuilt(pattern, demand))
-                .flatMap(pattern -> pattern.variables().stream().filter(variable -> !variable.equals(pattern.path())))
-                .<Expression>map(Read::new)
-                .toList());
+                .flatMap(pattern -> pattern.variables().stream().filter(variable -> !variable.equals(pattern.path())));
+        Stream<Variable> lengths = graph.hops().stream()
+                .flatMap(hop -> Stream.ofNullable(hop.trail()))
+                .filter(trail -> trail.path() != null && catalog.usage().lengthReads(trail.path()) > 0)
+                .map(Hop.Trail::hops);
+        return demand.and(
+                Stream.concat(elements, lengths).<Expression>map(Read::new).toList());
     }
 
     private boolean isBuilt(Pattern pattern, Demand demand) {

@@ -18,6 +18,7 @@ import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.UnequalValues;
 
 /**
  * Which elements the conditions already keep apart, so that relationships' ids need not be carried along and compared. From
@@ -48,6 +49,17 @@ final class Differences {
                 }
             }
         }
+    }
+
+    /** No node's property differs from itself, if it is simple. */
+    void addUnequalValues(List<Condition> conditions, PatternGraph graph) {
+        conditions.stream()
+                .filter(condition -> condition.isMovable()
+                        && condition.failure() == null
+                        && UnequalValues.of(condition.test())
+                                .filter(test -> test.partsNodes() && UnequalValues.isSimple(graph.typeOf(test.one())))
+                                .isPresent())
+                .forEach(condition -> unequalNodes.add(condition.variables()));
     }
 
     /** That some nodes differ, where only their properties say so. Ids tell it before a property is fetched or a hub meets itself. */

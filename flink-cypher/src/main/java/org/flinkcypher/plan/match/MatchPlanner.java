@@ -49,7 +49,10 @@ public final class MatchPlanner {
 
         List<Condition> conditions = new ArrayList<>(written);
         Differences known = new Differences();
-        known.addAll(catalog.target().fast() ? written : List.of());
+        if (catalog.target().fast()) {
+            known.addAll(written);
+            known.addUnequalValues(written, graph);
+        }
         conditions.addAll(differentRelationships(catalog, graph, known));
         known.impliedAmong(List.copyOf(graph.nodes()))
                 .forEach(test -> conditions.add(Condition.implied(catalog, test)));

@@ -119,6 +119,7 @@ public record Demand(
     public Demand before(List<Clause> clauses) {
         Demand wanted = unrankedBefore(clauses);
         Ranking first = Ranking.of(clauses)
+                .filter(Ranking::canBeInlined)
                 .map(found ->
                         found.inFull(and(Clauses.expressions(clauses.subList(found.clauseCount(), clauses.size())))))
                 .orElse(null);

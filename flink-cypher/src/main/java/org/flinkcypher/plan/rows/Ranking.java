@@ -2,9 +2,11 @@ package org.flinkcypher.plan.rows;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
@@ -37,6 +39,16 @@ public record Ranking(List<Clause.Let> lets, List<Clause.SortItem> items, long c
 
     public int clauseCount() {
         return lets.size() + 2;
+    }
+
+    /** Whether its keys can be written out. A node has only the fields that are read under its own name, so no other name may be read. */
+    boolean canBeInlined() {
+        Set<Variable> read = new HashSet<>();
+        items.forEach(item -> read.addAll(Expressions.variables(item.key())));
+        lets.forEach(let -> read.addAll(Expressions.variables(let.value())));
+        return lets.stream()
+                .map(Clause.Let::variable)
+                .noneMatch(name -> name.type().isEntity() && read.contains(name));
     }
 
     /** The same with the ties broken, and with keys that read none of the projections' variables. */
