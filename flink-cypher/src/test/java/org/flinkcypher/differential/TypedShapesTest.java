@@ -67,6 +67,7 @@ class TypedShapesTest {
             Reach => MATCH p = (a)-[:U*]->(b)-[:O*]->(c) RETURN min(length(p))
             Top => MATCH (a:P)-[:U]->(c) WITH a, collect(c) AS l UNWIND l AS b RETURN a.id, b.v ORDER BY a.id, b.v LIMIT 2
             Top => MATCH (a:P)-[r:R]->(g)<-[s:R]-(c:P) WITH r, s, head([c]) AS b RETURN b.v, r, s ORDER BY b.v, r, s LIMIT 1
+            Top limit 1 by a.v for each g => MATCH (a:P)-[:R]->(g:G)<-[:R]-(b:P) WHERE a.v < b.v RETURN count(DISTINCT b)
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);

@@ -148,6 +148,12 @@ public final class Estimator {
         if (node instanceof Node.Merge merge) {
             return input.merged(merge.likelyRead());
         } else if (node instanceof Node.Distinct distinct) {
+            if (distinct.likelyRead().stream()
+                    .anyMatch(key ->
+                            input.spreads().containsKey(key) && key.type().isEntity() && !input.mayRepeat(key))) {
+                // Nothing merges, so hubs change as often as they did.
+                return input;
+            }
             Estimate rows = input.merged(distinct.likelyRead());
             // A computed value, such as a hub's average, is new at each change.
             return input.spreads().keySet().containsAll(distinct.likelyRead())

@@ -28,7 +28,8 @@ record Extreme(Expression property, boolean isGreatest) {
                 expression -> !Collections.disjoint(Expressions.variables(expression), elements);
         Demand demand = matching.demand();
         List<Optional<Extreme>> compared = part.pending().stream()
-                .filter(condition -> !condition.keepsApart() && readsThem.test(condition.test()))
+                .filter(condition ->
+                        !condition.keepsApart() && !condition.isImplied() && readsThem.test(condition.test()))
                 .map(condition ->
                         condition.isMovable() ? compared(condition.test(), readsThem) : Optional.<Extreme>empty())
                 .toList();
