@@ -165,6 +165,9 @@ public final class Clauses {
     }
 
     private static Variable rename(Variable variable, UnaryOperator<Expression> change) {
-        return change.apply(new Read(variable)) instanceof Read read ? read.variable() : variable;
+        if (change.apply(new Read(variable)) instanceof Read read) {
+            return read.variable();
+        }
+        throw new IllegalStateException("Only a variable can take the place of " + variable);
     }
 }

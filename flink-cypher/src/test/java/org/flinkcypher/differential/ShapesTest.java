@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.flinkcypher.testing.Scenario;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shapes that have operators or rewrites of their own. {@code -DshapeSeeds=N} tries more of each. */
 class ShapesTest {
@@ -37,11 +39,21 @@ class ShapesTest {
                 "MATCH «¦p = »(m {s: 'a'})~q~(a§)«~¦~*1..2~¦~()~»(n «{s: 'b'}¦{s: 'a'}¦»)«¦¦~(m)» «¦WHERE m.v > 0¦WHERE m.v <= n.v¦WHERE m.m > 0 AND ?a¦WHERE m.v > 0 OR ?q» RETURN «m.v, n.v, count(*)¦m.id, count(q)¦DISTINCT m.m¦max(m.v), sum(n.v)¦m, avg(m.v)¦sum(6 / m.v)»");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", textBlock = """
+            275589 => MATCH (m {s: 'a'})-[q:R]-(a)-[:R|S]-()<-[]-(n {s: 'b'}) WHERE m.v <= n.v RETURN sum(6 / m.v)
+            2601005 => MATCH (a)--(b)<--(c)--(d) WHERE a.t > c.t RETURN a.id, b.id, c.id
+            3102005 => MATCH (a)-[:R|S]->(b)-[:S]->(c)-[:S]->(d)-[:R|S]-(a) WHERE a.t < c.t RETURN a.id, b.id, c.id
+            """)
+    void distantNodesThatAreCompared(long seed, String query) {
+        Faults.requireNone(Stream.of(Scenario.random(seed, query).orElseThrow()));
+    }
+
     @Test
-    void aComparisonWithAFieldThatAWideHopLeavesOut() {
-        Faults.requireNone(Scenario.random(
-                275_589, "MATCH (m {s: 'a'})-[q:R]-(a)-[:R|S]-()<-[]-(n {s: 'b'}) WHERE m.v <= n.v RETURN sum(6 / m.v)")
-                .stream());
+    void cyclesAtEarlierNodes() {
+        checkFewer(
+                "MATCH (a§) «WITH a ORDER BY a.id LIMIT 2 MATCH¦WITH a, count(*) AS n WHERE a.v = 1 OPTIONAL MATCH» (a)«~(b)~(c)~¦~(b)~(c)~()~¦~*2..3~»(«a¦a¦d») «¦WHERE ?a» RETURN a.id, count(*)",
+                "MATCH (a {s: 'a'}) RETURN a.id, «COUNT¦EXISTS» { (a)~(b)~(c)«¦~()»~(a) «¦WHERE a.t < c.t¦WHERE b.v < a.v» }");
     }
 
     @Test
@@ -56,6 +68,14 @@ class ShapesTest {
     void lengthsThatAreReadAfterALaterHop() {
         check(
                 "MATCH p = (a§)-[l:R«*¦*1..2¦*0..2»]->(b)« MATCH (b)¦, (b)¦»«-[:S*]->¦<-[:S*0..]-¦-[:S*1..3]->¦-[:S]->»(c) «¦WHERE a <> c¦WHERE a.id <> c.id¦WHERE c.v < length(p)¦WHERE c.v < size(l)» RETURN «c.id, min(length(p))¦max(length(p))¦DISTINCT c.id, length(p)¦DISTINCT c.id¦c.id, max(a.v), min(size(l))»");
+    }
+
+    @Test
+    void shortPathsThatAreCounted() {
+        checkFewer(
+                "«¦MATCH (a:A) WITH a »MATCH «¦p = »(a§)«~l*1..2~¦~l*1..3~¦~l*2..3~»(b§)«¦¦~(c)» «¦WHERE ?b¦WHERE a <> b¦WHERE 6 / b.v > 2» RETURN «¦a.id,¦b.s,¦size(l),¦l[0].v,¦b,» «count(*)¦sum(b.v)¦count(l), max(a.v)»",
+                "MATCH p = (a§)~*1..3~(b§) RETURN «length(p), count(*)¦avg(length(p))¦p, count(*)»",
+                "MATCH (a§) «¦OPTIONAL MATCH (a)~(b)» RETURN a.id, COUNT { (a)«~*1..2~¦~*2..3~»(«§¦b») }");
     }
 
     @Test

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
 import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.Scenario;
 import org.flinkcypher.testing.TypedGraphs;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -68,6 +70,10 @@ class TypedShapesTest {
             Top => MATCH (a:P)-[:U]->(c) WITH a, collect(c) AS l UNWIND l AS b RETURN a.id, b.v ORDER BY a.id, b.v LIMIT 2
             Top => MATCH (a:P)-[r:R]->(g)<-[s:R]-(c:P) WITH r, s, head([c]) AS b RETURN b.v, r, s ORDER BY b.v, r, s LIMIT 1
             Top limit 1 by a.v for each g => MATCH (a:P)-[:R]->(g:G)<-[:R]-(b:P) WHERE a.v < b.v RETURN count(DISTINCT b)
+            the first with its v => MATCH (a:P)-[:U]->(d)-[:O|R*1..2]->(f) WHERE a.v <> f.v RETURN DISTINCT f.id
+            Components => MATCH (h:G) WITH max(h) AS a CALL algo.components(['R']) YIELD node WHERE node = a RETURN node.id
+            Components => MATCH (g:G)<-[:R]-(h) WITH g, max(h) AS a MATCH (a)-[:R*0..]-(b) RETURN a, count(DISTINCT b)
+            collect => MATCH (a:P) WITH collect(CASE WHEN a.v = 1 THEN a END) AS l RETURN size([y IN l WHERE (y)-[:U]->()])
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);
@@ -76,5 +82,13 @@ class TypedShapesTest {
                 .contains(technique);
         Faults.requireNone(
                 LongStream.range(0, 4).mapToObj(seed -> Scenario.of(query, TypedGraphs.history(new Dice(seed)))));
+    }
+
+    /** Other seeds have ties. */
+    @Test
+    void theStartsOfAWalkKeepTheirOrder() {
+        Faults.requireNone(Stream.of(Scenario.of(
+                "MATCH (a:P) WITH a ORDER BY a.id MATCH (a)-[:R*]->(f) RETURN f.id, max(a.v) LIMIT 1",
+                TypedGraphs.history(new Dice(0)))));
     }
 }

@@ -89,6 +89,10 @@ public final class Components {
 
     /** Joins rows with the pairs of a node and its component, by whichever of the two they have. */
     public static Rows join(Rows rows, LabelTest types, Variable node, Variable component) {
+        if (rows.has(node) && !rows.catalog().isId(node)) {
+            Variable id = rows.catalog().fresh(node.name(), Type.NODE);
+            return join(Entities.let(rows, id, new Read(node)), types, id, component);
+        }
         Set<String> tables =
                 rows.facts().tables().getOrDefault(node, rows.target().tables().nodes(LabelTest.NONE));
         Rows pairs = of(rows.catalog(), types, (edges, relationship) -> edges, tables, node, component);

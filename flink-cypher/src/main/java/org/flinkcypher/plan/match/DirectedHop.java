@@ -254,6 +254,7 @@ record DirectedHop(
                         && arrived.pending().stream()
                                 .noneMatch(condition -> condition.variables().contains(near))
                         && !matching.isOnBoundary(arrived, near)
+                        && matching.input().order().keys().stream().noneMatch(key -> from.has(key.variable()))
                         && !matching.input().nesting().keyRows().outputs().contains(near)
                         && readOfStarts(List.of()).stream()
                                 .allMatch(read -> matching.catalog().owner(read).equals(near))

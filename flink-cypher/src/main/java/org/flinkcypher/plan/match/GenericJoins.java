@@ -157,11 +157,24 @@ final class GenericJoins {
         return matching.earlierRows().with(rows);
     }
 
+    /** Leaves a hop only its relationships at the nodes that earlier clauses have bound, if those are few. */
+    private Part atFewEarlierNodes(Part edges, List<Hop> hops) {
+        Part earlier = matching.earlierRows();
+        List<Variable> bound = joins.keys(earlier, edges);
+        if (bound.size() != 1
+                || hops.stream().anyMatch(hop -> hop.variable().equals(Part.INPUT))
+                || earlier.size() / earlier.rows().estimate().rowsForEach(bound.get(0))
+                        > SELECTIVE * matching.nodes(bound.get(0)).size()) {
+            return edges;
+        }
+        return edges.map(plan -> joins.atNodesOf(earlier, edges).rows().plan().keeping(plan.outputs()));
+    }
+
     private Part deltaPlan(List<Hop> written, Set<Variable> nodes) {
         Map<Hop, Part> edges = new LinkedHashMap<>();
         Set<Variable> carried = new HashSet<>();
         for (Hop hop : written) {
-            Part rows = matching.filtered(rowsOf(hop));
+            Part rows = atFewEarlierNodes(matching.filtered(rowsOf(hop)), written);
             for (Variable node : hop.ends()) {
                 if (nodes.contains(node) && carried.add(node)) {
                     rows = joins.onNodes(rows, matching.filtered(matching.nodes(node)));
@@ -194,7 +207,23 @@ final class GenericJoins {
                                                 .with(changes.rows().plan().laterChanges()))));
             }
         }
-        return Part.union(terms);
+        return withImpliedDifferences(Part.union(terms));
+    }
+
+    /**
+     * A term can pair a node's old fields with its new ones, so there {@code a.at < b.at} does not imply {@code a <> b}. Such rows cancel
+     * only if all terms drop them, or none.
+     */
+    private Part withImpliedDifferences(Part sum) {
+        List<Condition> tests = sum.pending().stream()
+                .filter(condition ->
+                        condition.isImplied() && condition.tellsTwoApart() && matching.canTest(sum, condition))
+                .toList();
+        return tests.isEmpty()
+                ? sum
+                : sum.having(
+                        tests,
+                        Entities.lower(sum.rows(), Matching.mayHold(tests)).asFilter());
     }
 
     private Set<Variable> lookedUp(List<Hop> hops, Predicate<Variable> test) {

@@ -38,6 +38,8 @@ final class Matching {
     /** Rows that are not kept are worth merging if that leaves at most this share of them. */
     private static final double WORTH_MERGING = 0.5;
 
+    private static final double MANY_AT_A_HUB = 100;
+
     private final Rows input;
     private final PatternGraph graph;
     private final Set<Condition> conditions;
@@ -243,7 +245,14 @@ final class Matching {
                         demand.use() == Demand.Use.SET && !(part.isBare() && !changes)
                                 ? plan.distinct(new Node.Distinct(boundary.subList(0, 1), read))
                                 : plan.merge(new Node.Merge(boundary.get(0), read))));
-        return merged.size() <= WORTH_MERGING * part.size() || (changes && read.size() == 1) ? merged : part;
+        // However few rows merge, those at a hub would each go on along all its relationships.
+        boolean sparesHubs = read.size() == 1 && (changes || leavesHubs(part, boundary.get(0)));
+        return merged.size() <= WORTH_MERGING * part.size() || sparesHubs ? merged : part;
+    }
+
+    private boolean leavesHubs(Part part, Variable node) {
+        return part.rows().estimate().rowsAtHubs(node) > MANY_AT_A_HUB
+                && graph.hopsAt(node).anyMatch(hop -> !part.covers(hop.variable()));
     }
 
     /** The part with only the sums or the extremes of its values, if nothing else of them matters. */

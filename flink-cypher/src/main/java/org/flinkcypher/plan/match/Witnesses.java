@@ -66,6 +66,7 @@ final class Witnesses {
         if (column == null
                 || compared.elementSet().size() > 1
                 || !part.has(column)
+                || (!catalog.owner(column).equals(column) && awaitsWalk(matching, part))
                 || !matching.graph().nodes().contains(catalog.owner(column))
                 || read.stream().anyMatch(isOwn)
                 || !isWorthDropping(needed, part, group)) {
@@ -74,6 +75,11 @@ final class Witnesses {
         Rows present = part.rows().withoutNull(column);
         Rows values = present.with(present.plan().distinct(new Node.Distinct(group, List.of(group.get(0), column))));
         return part.map(unused -> atMost(needed, column, group, values).plan());
+    }
+
+    /** A later walk may read a value's node too. The rows would then be distinct although their values are equal. */
+    private static boolean awaitsWalk(Matching matching, Part part) {
+        return matching.graph().hops().stream().anyMatch(hop -> !hop.isSingle() && !part.covers(hop.variable()));
     }
 
     private static boolean rulesOutOneValue(Matching matching, Condition condition) {

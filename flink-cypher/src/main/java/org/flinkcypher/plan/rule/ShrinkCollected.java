@@ -193,6 +193,8 @@ final class ShrinkCollected implements Rule {
             Expression collected = collect.arguments().get(0);
             return (isEntity(collected)
                             || (!collect.distinct() && Safety.isSafe(collected) && EarlyTests.isMovable(collected)))
+                    // A pattern can match only a variable.
+                    && (collected instanceof Read || !Expressions.contains(test, Subquery.class::isInstance))
                     && (counts ? !Safety.isRandom(test) : EarlyTests.isMovable(test))
                     && Expressions.variables(test).stream()
                             .allMatch(read -> read.equals(item)

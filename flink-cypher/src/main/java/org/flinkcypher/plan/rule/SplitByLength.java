@@ -16,10 +16,10 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.rows.Tables;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a path of a few possible lengths once for each, if it is closed or a condition names one of its relationships. Following it
@@ -30,28 +30,37 @@ import org.jspecify.annotations.Nullable;
  * After:  CALL { MATCH (a)-[ts*2]-&gt;(a) RETURN * UNION ALL MATCH (a)-[ts*3]-&gt;(a) RETURN * }
  * </pre>
  *
- * <p>So too two short ranges that must share no relationship, where their rows are only aggregated.
+ * <p>So too a short range whose paths are only counted, or two that must share no relationship and are only aggregated. Single hops
+ * can keep relationships apart without listing the paths.
  */
 final class SplitByLength implements Rule {
-    private static final int MOST_RIVAL_HOPS = 5;
+    private static final int MOST_COUNTED_HOPS = 5;
 
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
         if (!(clauses.get(index) instanceof Clause.Match match
                 && match.isPlain()
                 && EarlyTests.isMovable(match.where())
-                && match.variables().stream().allMatch(surroundings::isBoundOnce))) {
+                && match.variables().stream()
+                        .allMatch(variable -> surroundings.isBoundOnce(variable)
+                                || (variable.type().equals(Type.NODE)
+                                        && surroundings.isBoundBefore(variable, match))))) {
             return Optional.empty();
         }
         List<Pattern.Hop> ranges = match.hops().stream()
                 .filter(hop -> hop.length() != null
                         && hop.length().min() != hop.length().max())
                 .toList();
+        Clause next = Rule.at(clauses, Rule.endOfRowWise(clauses, index + 1));
+        boolean isCounted =
+                surroundings.isOnlyCounted(match) || (next instanceof Clause.Aggregate aggregate && addsUp(aggregate));
         boolean helps = ranges.size() == 1
-                ? lengthOf(ranges.get(0)).max() <= UnrollFixedLength.MOST_HOPS
-                        && (liesOnCycle(ranges.get(0), match)
-                                || namesAnItem(match.where(), ranges.get(0).variable()))
-                : areCountedRivals(ranges, match, Rule.at(clauses, Rule.endOfRowWise(clauses, index + 1)));
+                ? (lengthOf(ranges.get(0)).max() <= UnrollFixedLength.MOST_HOPS
+                                && (liesOnCycle(ranges.get(0), match)
+                                        || namesAnItem(
+                                                match.where(), ranges.get(0).variable())))
+                        || (isCounted && isShort(match) && !hasConditions(ranges.get(0), match))
+                : (isCounted || next instanceof Clause.Aggregate) && isShort(match) && areRivals(ranges, match);
         if (!helps
                 || ranges.stream()
                         .map(SplitByLength::lengthOf)
@@ -73,12 +82,28 @@ final class SplitByLength implements Rule {
         return Objects.requireNonNullElse(hop.length(), new Pattern.Length(1, 1));
     }
 
-    /** Whether the ranges could share a relationship, which single hops under an aggregate can rule out without listing paths. */
-    private static boolean areCountedRivals(List<Pattern.Hop> ranges, Clause.Match match, @Nullable Clause next) {
-        return next instanceof Clause.Aggregate
-                && ranges.size() == 2
-                && match.hints().isEmpty()
-                && match.hops().stream().mapToLong(hop -> lengthOf(hop).max()).sum() <= MOST_RIVAL_HOPS
+    private static boolean isShort(Clause.Match match) {
+        return match.hints().isEmpty()
+                && match.hops().stream().mapToLong(hop -> lengthOf(hop).max()).sum() <= MOST_COUNTED_HOPS;
+    }
+
+    private static boolean addsUp(Clause.Aggregate aggregate) {
+        return !aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
+                && aggregate.aggregations().stream()
+                        .allMatch(
+                                call -> call.ignoresCopies() || call.function().isLinear());
+    }
+
+    /** Conditions on a range's steps mostly leave so few paths that listing them is quicker. */
+    private static boolean hasConditions(Pattern.Hop range, Clause.Match match) {
+        Set<Variable> tested = Expressions.variables(match.where());
+        return tested.contains(range.variable())
+                || tested.stream().anyMatch(variable -> variable.type().equals(Type.PATH));
+    }
+
+    /** Whether two ranges could share a relationship. */
+    private static boolean areRivals(List<Pattern.Hop> ranges, Clause.Match match) {
+        return ranges.size() == 2
                 && match.patterns().stream().map(Pattern::scope).distinct().count() == 1
                 && Tables.isSatisfiable(new LabelTest.All(
                         ranges.stream().map(Pattern.Hop::types).toList()));

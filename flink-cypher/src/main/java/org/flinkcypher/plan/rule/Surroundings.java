@@ -31,6 +31,7 @@ final class Surroundings {
     private final Multiset<Variable> bindings = HashMultiset.create();
     private final Map<Variable, Clause> firstBinders = new HashMap<>();
     private final Set<Variable> aggregated = new HashSet<>();
+    private final Set<Clause> counted = new HashSet<>();
 
     Surroundings(Query query, Variables variables, Tables tables, Function<Expression, @Nullable Type> propertyTypes) {
         this.tables = tables;
@@ -39,8 +40,16 @@ final class Surroundings {
         this.propertyTypes = propertyTypes;
         reads = Clauses.reads(query);
         Clauses.walkAll(query.clauses(), this::add);
-        Clauses.expressions(query.clauses())
-                .forEach(root -> Expressions.walk(root, part -> bindings.addAll(Expressions.locals(part))));
+        Clauses.expressions(query.clauses()).forEach(root -> Expressions.walk(root, this::add));
+    }
+
+    private void add(Expression part) {
+        bindings.addAll(Expressions.locals(part));
+        if (part instanceof Expression.Subquery subquery
+                && subquery.kind() == Expression.SubqueryKind.COUNT
+                && subquery.clauses().size() == 1) {
+            counted.addAll(subquery.clauses());
+        }
     }
 
     private void add(Clause clause) {
@@ -103,6 +112,11 @@ final class Surroundings {
     /** What the query and the graph's schema together guarantee. */
     Type typeOf(Expression expression) {
         return Types.of(expression, propertyTypes);
+    }
+
+    /** Whether a clause is all of a {@code COUNT { }}. */
+    boolean isOnlyCounted(Clause clause) {
+        return counted.contains(clause);
     }
 
     Tables tables() {

@@ -62,6 +62,14 @@ class RulesTest {
                         "MATCH p = (a)-[*]->(b) RETURN relationships(p)",
                         "MATCH p = (a)-[*]->(b)-->(c) RETURN relationships(p)"),
                 rule(new SplitByLength(), "MATCH (a)-[*2..3]->(a) RETURN a", "MATCH (a)-[*2..3]->(b) RETURN a"),
+                rule(
+                        new SplitByLength(),
+                        "MATCH (a)-[*1..3]->(b) RETURN count(*)",
+                        "MATCH (a)-[*1..3]->(b) RETURN count(DISTINCT b)"),
+                rule(
+                        new SplitByLength(),
+                        "MATCH (a)-[l*1..3]->(b) WHERE a.v > 0 RETURN sum(b.v)",
+                        "MATCH (a)-[l*1..3]->(b) WHERE all(r IN l WHERE r.v > 0) RETURN sum(b.v)"),
                 rule(new UnrollFixedLength(), "MATCH (a)-[*3]->(b) RETURN b", "MATCH (a)-[*2..3]->(b) RETURN b"),
                 rule(
                         new PruneByReduce(),
