@@ -165,9 +165,6 @@ public final class Clauses {
     }
 
     private static Variable rename(Variable variable, UnaryOperator<Expression> change) {
-        if (change.apply(new Read(variable)) instanceof Read read) {
-            return read.variable();
-        }
-        throw new IllegalStateException("Only a variable can take the place of " + variable);
+        return change.apply(new Read(variable)) instanceof Read read ? read.variable() : variable;
     }
 }
