@@ -12,8 +12,8 @@ public sealed interface LabelTest extends Serializable {
 
     boolean holdsFor(Collection<?> labels);
 
-    default LabelTest and(LabelTest other) {
-        return allOf(List.of(this, other));
+    static LabelTest both(LabelTest one, LabelTest other) {
+        return allOf(List.of(one, other));
     }
 
     static LabelTest allOf(List<LabelTest> tests) {

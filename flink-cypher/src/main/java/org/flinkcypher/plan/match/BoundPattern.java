@@ -117,7 +117,7 @@ final class BoundPattern {
     }
 
     private void add(Pattern pattern) {
-        pattern.nodes().forEach(node -> labels.merge(id(node.variable()), node.labels(), LabelTest::and));
+        pattern.nodes().forEach(node -> labels.merge(id(node.variable()), node.labels(), LabelTest::both));
         List<Hop> own = new ArrayList<>();
         hops.add(own);
         for (int i = 0; i < pattern.hops().size(); i++) {

@@ -205,7 +205,7 @@ final class OverlapTerms {
                         first.variable(),
                         first.left(),
                         first.right(),
-                        first.types().and(hop.types()),
+                        LabelTest.both(first.types(), hop.types()),
                         first.direction(),
                         null,
                         first.scope()));
@@ -287,7 +287,7 @@ final class OverlapTerms {
                 .flatMap(summand -> summand.tests().stream())
                 .forEach(test -> conditions.add(Condition.of(catalog, Expressions.substitute(test, roots))));
         Map<Variable, LabelTest> labels = new LinkedHashMap<>();
-        graph.nodes().forEach(node -> labels.merge(term.root(node), graph.labels(node), LabelTest::and));
+        graph.nodes().forEach(node -> labels.merge(term.root(node), graph.labels(node), LabelTest::both));
         roots.forEach((variable, root) -> {
             if (input.has(variable)) {
                 conditions.add(Condition.of(catalog, new Operate(Operation.EQUAL, new Read(variable), root)));

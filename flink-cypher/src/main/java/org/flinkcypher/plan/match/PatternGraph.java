@@ -92,7 +92,7 @@ final class PatternGraph {
     boolean mayOverlap(Hop first, Hop second) {
         return !first.isShortest()
                 && !second.isShortest()
-                && Tables.isSatisfiable(first.types().and(second.types()))
+                && Tables.isSatisfiable(LabelTest.both(first.types(), second.types()))
                 && !Collections.disjoint(relationshipTables(first), relationshipTables(second));
     }
 

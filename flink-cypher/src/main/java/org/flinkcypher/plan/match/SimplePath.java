@@ -47,7 +47,7 @@ record SimplePath(PatternGraph graph, List<Variable> nodes, List<Hop> hops, bool
             return Optional.empty();
         }
         Map<Variable, LabelTest> labels = new LinkedHashMap<>();
-        pattern.nodes().forEach(node -> labels.merge(node.variable(), node.labels(), LabelTest::and));
+        pattern.nodes().forEach(node -> labels.merge(node.variable(), node.labels(), LabelTest::both));
         List<Hop> hops = new ArrayList<>();
         for (int i = 0; i < pattern.hops().size(); i++) {
             Pattern.Hop hop = pattern.hops().get(i);

@@ -118,7 +118,7 @@ final class Unrolling {
                     if (conjunct instanceof HasLabels label
                             && label.target().equals(new Read(next))
                             && !rows.has(next)) {
-                        labels.merge(next, label.test(), LabelTest::and);
+                        labels.merge(next, label.test(), LabelTest::both);
                     } else {
                         conditions.add(Condition.of(catalog, EarlyTests.mayHold(conjunct)));
                     }

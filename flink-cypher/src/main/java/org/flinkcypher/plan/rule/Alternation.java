@@ -47,7 +47,7 @@ final class Alternation {
         merged = new Pattern.Hop(
                 relationship,
                 LabelTest.anyOf(leg.hops().stream().map(Pattern.Hop::types).toList()),
-                directions.size() == 1 ? Iterables.getOnlyElement(directions) : Pattern.Direction.BOTH,
+                directions.size() == 1 ? directions.iterator().next() : Pattern.Direction.BOTH,
                 null);
         leg.hops().forEach(hop -> turns.add(new LinkedHashSet<>()));
         for (int hop = 0; hop < turns.size(); hop++) {

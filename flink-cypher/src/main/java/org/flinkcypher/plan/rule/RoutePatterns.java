@@ -35,7 +35,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                 : Lists.reverse(traversal.route().stops());
         return ImmutableMap.<Variable, Read>builder()
                 .put(stops.get(0), new Read(traversal.start()))
-                .put(Iterables.getLast(stops), new Read(traversal.end()))
+                .put(stops.get(stops.size() - 1), new Read(traversal.end()))
                 .buildKeepingLast();
     }
 
@@ -86,8 +86,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                     selector,
                     stops.stream()
                             .map(stop -> new Pattern.Node(
-                                    stop,
-                                    LabelConditions.of(stop, route.where()).and(merged.ends())))
+                                    stop, LabelTest.both(LabelConditions.of(stop, route.where()), merged.ends())))
                             .toList(),
                     List.of(leg.asHop())));
             if (path != null) {
@@ -116,7 +115,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                 .flatMap(pattern -> pattern.nodes().stream())
                 .filter(node -> new Read(node.variable()).equals(ends().get(stop)))
                 .map(Pattern.Node::labels)
-                .reduce(LabelConditions.of(stop, traversal.route().where()), LabelTest::and);
+                .reduce(LabelConditions.of(stop, traversal.route().where()), LabelTest::both);
         return surroundings.tables().allPass(test, surroundings.tables().nodes(known));
     }
 }

@@ -105,8 +105,8 @@ final class SplitByLength implements Rule {
     private static boolean areRivals(List<Pattern.Hop> ranges, Clause.Match match) {
         return ranges.size() == 2
                 && match.patterns().stream().map(Pattern::scope).distinct().count() == 1
-                && Tables.isSatisfiable(new LabelTest.All(
-                        ranges.stream().map(Pattern.Hop::types).toList()));
+                && Tables.isSatisfiable(
+                        LabelTest.both(ranges.get(0).types(), ranges.get(1).types()));
     }
 
     private static boolean namesAnItem(Expression condition, Variable list) {

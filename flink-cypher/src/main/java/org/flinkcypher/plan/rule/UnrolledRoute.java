@@ -94,7 +94,7 @@ final class UnrolledRoute {
         Map<Variable, Read> own = new HashMap<>(names);
         if (leg.times() != null) {
             leg.elements().forEach(element -> own.put(element, fresh(element)));
-            own.put(leg.nodes().get(0), new Read(Iterables.getLast(nodes)));
+            own.put(leg.nodes().get(0), new Read(nodes.get(nodes.size() - 1)));
             own.put(Iterables.getLast(leg.nodes()), new Read(last));
         }
         for (int i = 0; i < leg.hops().size(); i++) {

@@ -78,8 +78,8 @@ final class WalkBesideHop implements Rule {
             return match.patterns().stream()
                     .filter(other -> other.scope() == pattern.scope())
                     .flatMap(other -> other.hops().stream())
-                    .filter(other -> !other.equals(hop())
-                            && Tables.isSatisfiable(other.types().and(hop().types())))
+                    .filter(other ->
+                            !other.equals(hop()) && Tables.isSatisfiable(LabelTest.both(other.types(), hop().types())))
                     .toList();
         }
 
