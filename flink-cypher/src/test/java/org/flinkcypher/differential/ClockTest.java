@@ -10,16 +10,21 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.flinkcypher.dataflow.Dataflow;
 import org.flinkcypher.dataflow.ResultCollector;
+import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.graph.Snapshots;
+import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Query;
+import org.flinkcypher.ir.Type;
 import org.flinkcypher.plan.NamedQuery;
 import org.flinkcypher.plan.PlanOptions;
 import org.flinkcypher.plan.Planner;
@@ -28,8 +33,10 @@ import org.flinkcypher.state.column.Batch;
 import org.flinkcypher.testing.Dice;
 import org.flinkcypher.testing.Effort;
 import org.flinkcypher.testing.NaiveEvaluator;
+import org.flinkcypher.testing.Scenario;
 import org.flinkcypher.testing.SimulatedJob;
 import org.flinkcypher.testing.TestGraph;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -82,6 +89,25 @@ class ClockTest {
                 .as("at %s", Instant.ofEpochMilli(time))
                 .isEqualTo(HashMultiset.create(
                         NaiveEvaluator.answer(Binder.bind(text), then, Map.of(), time, Effort.unlimited()))));
+    }
+
+    @Test
+    void rowsThatOnlyTheClockChangesCloseCycles() {
+        TestGraph graph = new TestGraph(new GraphSchema(List.of(
+                fixedTable("N", TableSchema.Kind.NODES, "", 100_000),
+                fixedTable("R", TableSchema.Kind.RELATIONSHIPS, "N", 1_000_000))));
+        for (long i = 0; i < 3; i++) {
+            graph.putNode("N", i, List.of("N"), Map.of("t", i));
+            graph.putRelationship("R", i, "R", i, (i + 1) % 3, Map.of("t", 1500 + 1000 * i));
+        }
+        String query =
+                "MATCH (a)-->()-[r]->(b) WHERE r.t < timestamp() WITH DISTINCT a, b MATCH (a)-->(c)-->(b) RETURN a.t";
+        Faults.requireNone(Stream.of(Scenario.of(query, Collections.nCopies(5, graph))));
+    }
+
+    private static TableSchema fixedTable(String name, TableSchema.Kind kind, String ends, long rows) {
+        return new TableSchema(
+                name, kind, List.of(name), false, Map.of("t", Type.INTEGER), false, ends, ends, false, rows);
     }
 
     @ParameterizedTest

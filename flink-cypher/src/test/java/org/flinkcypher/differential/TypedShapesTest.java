@@ -74,6 +74,9 @@ class TypedShapesTest {
             Components => MATCH (h:G) WITH max(h) AS a CALL algo.components(['R']) YIELD node WHERE node = a RETURN node.id
             Components => MATCH (g:G)<-[:R]-(h) WITH g, max(h) AS a MATCH (a)-[:R*0..]-(b) RETURN a, count(DISTINCT b)
             collect => MATCH (a:P) WITH collect(CASE WHEN a.v = 1 THEN a END) AS l RETURN size([y IN l WHERE (y)-[:U]->()])
+            Aggregate => MATCH (a:P)-[l:R*2]->(b) WHERE EXISTS { MATCH (b)<-[:R]-(c) WITH l, count(*) AS n WHERE n > size(l) } RETURN a.id
+            Unwind => MATCH (a:P) RETURN reduce(s = 0, x IN [null] | COUNT { MATCH (x)-[:U]->(d) WHERE d.id > s })
+            Unwind => MATCH (a:P) RETURN reduce(s = 0, x IN [1, 2] | s + COUNT { MATCH (a)-[:U]->(d) WITH x, s, count(*) AS n WHERE n > x + s })
             """)
     void agreesWithTheNaiveEvaluator(String technique, String query) {
         PlanOptions options = new PlanOptions(PlanOptions.Mode.CONTINUOUS, Map.of(), 0, 1000, true);

@@ -14,11 +14,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.flinkcypher.graph.GraphSchema;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.operator.join.JoinSpec;
 import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Rows;
 
@@ -195,7 +197,7 @@ final class GenericJoins {
         List<Part> terms = new ArrayList<>();
         for (Hop changed : hops) {
             Part changes = Objects.requireNonNull(edges.get(changed));
-            if (terms.isEmpty() || changes.rows().estimate().changes() > 0) {
+            if (terms.isEmpty() || canChange(changes)) {
                 Function<Hop, JoinSpec.Timing> timing = hop ->
                         hops.indexOf(hop) < hops.indexOf(changed) ? JoinSpec.Timing.BEFORE : JoinSpec.Timing.AFTER;
                 terms.add(new GenericJoin(
@@ -208,6 +210,17 @@ final class GenericJoins {
             }
         }
         return withImpliedDifferences(Part.union(terms));
+    }
+
+    /** An estimate would not do: it counts none of the clock's changes, nor those of rows that are thought rare. */
+    private boolean canChange(Part part) {
+        GraphSchema schema = matching.target().schema();
+        return part.rows().plan().inputsFirst(known -> false).stream()
+                .map(Plan::node)
+                .anyMatch(node -> node instanceof Node.Clock
+                        || node instanceof Node.TimedValue
+                        || node instanceof Node.HeldFor
+                        || (node instanceof Node.Scan scan && schema.canChange(schema.table(scan.table()))));
     }
 
     /**

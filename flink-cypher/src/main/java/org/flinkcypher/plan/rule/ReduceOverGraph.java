@@ -69,14 +69,20 @@ final class ReduceOverGraph {
         Expression value = reduce.initial();
         for (Object item : items) {
             Variable before = variables.fresh(reduce.accumulator().name(), Type.ANY);
+            // A subquery may match the item or group by it, which takes a variable.
+            Variable name = variables.fresh(reduce.item().name(), reduce.item().type());
             Expression step = Expressions.substitute(
-                    reduce.step(), Map.of(reduce.accumulator(), new Read(before), reduce.item(), new Literal(item)));
-            value = new Operate(
-                    Operation.INDEX,
-                    new Comprehension(before, new Operate(Operation.LIST, value), Expression.TRUE, step),
-                    new Literal(0L));
+                    reduce.step(), Map.of(reduce.accumulator(), new Read(before), reduce.item(), new Read(name)));
+            value = naming(before, value, naming(name, new Literal(item), step));
         }
         return value;
+    }
+
+    private static Expression naming(Variable name, Expression value, Expression body) {
+        return new Operate(
+                Operation.INDEX,
+                new Comprehension(name, new Operate(Operation.LIST, value), Expression.TRUE, body),
+                new Literal(0L));
     }
 
     /** Moves the largest parts that do not read the accumulator into the tuple. */

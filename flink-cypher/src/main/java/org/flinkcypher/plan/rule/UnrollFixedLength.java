@@ -77,6 +77,10 @@ final class UnrollFixedLength implements Rule {
         Expression list = new Operate(Operation.LIST, steps);
         List<Clause> rest =
                 Scopes.rewriteFrom(clauses, index, part -> part.equals(new Read(hop.variable())) ? list : part);
+        if (reads(hop.variable(), rest.subList(0, 1)) > 1) {
+            // A subquery in the condition groups by the list or returns it, which only a variable can do.
+            return Optional.empty();
+        }
         List<Pattern> patterns = new ArrayList<>(match.patterns());
         patterns.set(patternIndex, new Pattern(pattern.path(), pattern.selector(), nodes, hops, pattern.scope()));
         rest.set(
