@@ -166,8 +166,10 @@ final class Matching {
                 .toList();
     }
 
-    /** Those that the join which makes some pairs can test itself. It can look up a node's field for its left rows, but not for its right,
-     * and it may leave some of theirs out. */
+    /**
+     * Those that the join which makes some pairs can test itself. It can look up a node's field for its left rows. Of its right rows
+     * it has only the columns that it adds.
+     */
     List<Condition> readyInJoin(Part pairs, Part left, Part right) {
         return ready(pairs).stream()
                 .filter(condition -> condition.columns().stream()
