@@ -16,6 +16,10 @@ class RegressionTest {
             933 => MATCH (a) RETURN a.id, coalesce(a.id, COUNT { (a)<-[]-(b) WHERE 1 / b.v > 0 })
             1618 => MATCH (a)-[:R|S]-(b) WHERE b.v + 0 = 1 WITH * WHERE 6 / coalesce(b.v, 0) > 2 RETURN a.id
             420 => MATCH (a)-[:S]->(b) WHERE EXISTS { (b)-[:R]->(c) WHERE b.v + 0 <> 0 } AND 6 / b.v > 2 RETURN a.id
+            275589 => MATCH (m {s: 'a'})-[q:R]-(a)-[:R|S]-()<-[]-(n {s: 'b'}) WHERE m.v <= n.v RETURN sum(6 / m.v)
+            2601005 => MATCH (a)--(b)<--(c)--(d) WHERE a.t > c.t RETURN a.id, b.id, c.id
+            3102005 => MATCH (a)-[:R|S]->(b)-[:S]->(c)-[:S]->(d)-[:R|S]-(a) WHERE a.t < c.t RETURN a.id, b.id, c.id
+            100667 => MATCH (a), (b) MATCH p = allShortestPaths((a)-[l:R*0..]-(b)) WHERE size(l) > 1 RETURN a.id, b.id, length(p)
             3934 => MATCH (a) CALL (a) { MATCH (a)-[:S]->(x) RETURN x UNION RETURN a AS x } RETURN a.id, x
             """)
     void agreesWithTheNaiveEvaluator(long seed, String query) {

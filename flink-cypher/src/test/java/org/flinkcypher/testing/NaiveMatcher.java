@@ -149,7 +149,9 @@ final class NaiveMatcher {
             for (NodeValue end : reachable(pattern.hops().get(0), start)) {
                 bind(pattern.nodes().get(1), end, row, ended -> {
                     int before = found.size();
-                    int longest = end.id() == start.id() ? 0 : Math.min(length.max(), relationships.size());
+                    int longest = end.id() == start.id() && length.min() > 0
+                            ? 0
+                            : Math.min(length.max(), relationships.size());
                     for (int hops = length.min(); hops <= longest && found.size() == before; hops++) {
                         hop(pattern, 0, new Pattern.Length(hops, hops), start, ended, then);
                     }
