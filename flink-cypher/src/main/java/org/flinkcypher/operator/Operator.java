@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A snapshot is any number of {@link #accept} calls and then {@link #endSnapshot}. The initial snapshot always takes
  * place; a later one is skipped if it brings nothing. Batches are not netted, and a retraction may come before the row that
- * it cancels: only the sum at the snapshot's end is a valid bag. Checkpoints fall between snapshots, when all that lasts
- * must be in state, or inside the initial one, after {@link #suspend}.
+ * it cancels: only the sum at the snapshot's end is a valid bag. Checkpoints fall between snapshots, or inside the initial one, after {@link #suspend}.
  */
 public interface Operator {
     /** The port of the rows that a step has {@linkplain OperatorContext#feedBack fed back}. */
@@ -61,6 +60,9 @@ public interface Operator {
      * be emitted. Then either it goes on, or a new operator does from that state, at any parallelism.
      */
     default void suspend() {}
+
+    /** Before every checkpoint, and after any {@link #suspend}: what earlier snapshots have left on the heap must go into state. */
+    default void save() {}
 
     /** The next snapshot in which the output changes even if no input does. */
     default long nextWakeUp() {

@@ -44,11 +44,11 @@ final class TimeQueue implements Spillable {
     private long bytesOnHeap;
 
     private final class Run {
-        /** While the run is packed, only its first row. */
-        Batch rows;
+        /** If the run is packed, only its first row. */
+        final Batch rows;
 
-        long[] times;
-        byte @Nullable [] packed;
+        final long[] times;
+        final byte @Nullable [] packed;
 
         /** What it takes unpacked, since a merge may unpack all runs at once. */
         final long bytes;
@@ -59,26 +59,23 @@ final class TimeQueue implements Spillable {
         int shift;
 
         Run(Batch rows) {
+            this(rows, null, Batches.footprint(rows));
+        }
+
+        private Run(Batch rows, byte @Nullable [] packed, long bytes) {
             this.rows = rows;
+            this.packed = packed;
+            this.bytes = bytes;
             times = rows.column(0).bits();
-            bytes = Batches.footprint(rows);
         }
 
-        void pack() {
-            packed = PACKING.encode(rows);
-            show(rows.slice(0, 1));
+        Run packed() {
+            return new Run(rows.slice(0, 1), PACKING.encode(rows), bytes);
         }
 
-        void unpack() {
-            if (packed != null) {
-                show(PACKING.decode(packed));
-                packed = null;
-            }
-        }
-
-        private void show(Batch shown) {
-            rows = shown;
-            times = shown.column(0).bits();
+        /** A new object: one that has waited is in the old generation, and would draw its rows there even after its end. */
+        Run unpacked() {
+            return packed == null ? this : new Run(PACKING.decode(packed), null, bytes);
         }
 
         long head() {
@@ -133,10 +130,7 @@ final class TimeQueue implements Spillable {
     private void addRun(Batch rows, boolean packs) {
         if (!rows.isEmpty()) {
             Run run = new Run(sorted(rows));
-            if (packs) {
-                run.pack();
-            }
-            runs.add(run);
+            runs.add(packs ? run.packed() : run);
             charge(run.bytes);
         }
     }
@@ -245,7 +239,7 @@ final class TimeQueue implements Spillable {
             if (run == null || run.head() > through) {
                 break;
             }
-            runs.remove().unpack();
+            run = runs.remove().unpacked();
 
             Run second = runs.peek();
             long certain = Math.min(through, withSpilled ? first() : firstOnHeap());

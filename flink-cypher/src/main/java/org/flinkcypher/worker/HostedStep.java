@@ -136,6 +136,12 @@ final class HostedStep implements OperatorContext {
         }
     }
 
+    void save() {
+        if (operator != null) {
+            operator.save();
+        }
+    }
+
     void finishInitialSnapshot() {
         if (!progress.isFinished(id)) {
             progress.finish(id);

@@ -255,6 +255,11 @@ final class PlanRunner {
         stages.forEach(Stage::suspend);
     }
 
+    void save() {
+        stages.forEach(Stage::save);
+        indexes.forEach(VersionedCsr::save);
+    }
+
     void closed(int stage, long snapshot) {
         channels.close(stage, snapshot);
         if (stage == stages.size() - 1) {

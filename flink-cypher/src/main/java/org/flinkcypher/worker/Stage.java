@@ -143,6 +143,10 @@ final class Stage {
         }
     }
 
+    void save() {
+        steps.forEach(HostedStep::save);
+    }
+
     private boolean load(boolean startsMore) {
         boolean worked = false;
         while (pending.containsKey(Snapshots.INITIAL)) {

@@ -183,7 +183,7 @@ public final class Worker {
             }
             if (barrier.allAreAtRest(checkpoint)) {
                 barrier.pass(checkpoint);
-                main.indexes().forEach(VersionedCsr::save);
+                main.save();
                 return Rest.REACHED;
             } else if (!barrier.mustVote()) {
                 return Rest.NOT_YET;

@@ -75,6 +75,7 @@ public final class ShardedOperator {
     /** Ends the snapshot, and may go on as new operators. */
     public void endSnapshot() {
         subtasks.forEach(Operator::endSnapshot);
+        subtasks.forEach(Operator::save);
         spaces.forEach(StateSpace::flush);
         if (random.nextBoolean()) {
             start();

@@ -62,10 +62,10 @@ final class AggregateOperator implements Operator {
         this.name = name;
         keyColumns = IntStream.range(0, spec.keyCount()).boxed().toList();
         Accumulators accumulators = new Accumulators(spec, context, name);
-        groups = new OpenGroups(spec, accumulators, context, name, out);
+        claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
+        groups = new OpenGroups(spec, accumulators, context, name, !claim.isBounded(), out);
         inputColumns = IntStream.range(0, merges ? spec.keyCount() + accumulators.cellCount() : spec.inputWidth())
                 .toArray();
-        claim = new HeapClaim(context.state(), () -> context.stateName("heap"));
         input = new Input("-deferred", inputColumns.length, this::add);
         for (int i = 0; i < spec.calls().size(); i++) {
             AggregateCall call = spec.calls().get(i);
@@ -100,6 +100,12 @@ final class AggregateOperator implements Operator {
         claim.release();
         input.deferred.spill();
         distinctInputs.forEach(values -> values.deferred.spill());
+    }
+
+    @Override
+    public void save() {
+        distinctCalls.forEach(DistinctValues::save);
+        groups.save();
     }
 
     @Override

@@ -55,6 +55,10 @@ final class DistinctValues {
         values.accept(0, new Batch(columns, input.weights(), input.size()));
     }
 
+    void save() {
+        values.save();
+    }
+
     void suspend() {
         values.suspend();
     }

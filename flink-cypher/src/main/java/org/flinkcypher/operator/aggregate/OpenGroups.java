@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * primitive arrays, and is settled at the end, when it stands for a valid bag again: its new row goes out, and it is stored.
  * An error in place of a row is retracted in the same way.
  *
- * <p>Before that a group can be <em>parked</em>, to free the heap or for a checkpoint. Its old row is then retracted, and its
+ * <p>Where state is on the heap, settled groups are <em>kept</em> in those arrays while that pays, and are stored only for a checkpoint.
+ *
+ * <p>Before it is settled a group can be <em>parked</em>, to free the heap or for a checkpoint. Its old row is then retracted, and its
  * state, which may stand for no valid bag, waits in a table of its own.
  *
  * <p>State: one table row a group, under its canonical key, gone with the group's last input row. A group shows that
@@ -30,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenGroups {
     private static final int NO_ROW = -1;
+    private static final int UNTOUCHED = -2;
+    private static final int MOST_KEPT = 1 << 17;
+
+    /** If so many groups were hardly touched again, this many times as many are not kept. */
+    private static final int SKIPPED_TABLES = 16;
 
     /** A group's place in the lists here. */
     private static final int GROUP_BYTES = 16;
@@ -55,8 +62,22 @@ final class OpenGroups {
 
     private GroupRows before;
 
+    /** The first so many groups are from earlier snapshots. */
+    private int kept;
+
+    /** Those of them that this snapshot has touched. */
+    private final IntArrayList reopened = new IntArrayList();
+
+    private long timesReopened;
+    private long groupsToSkip;
+
     OpenGroups(
-            AggregateSpec spec, Accumulators accumulators, OperatorContext context, String name, Consumer<Batch> out) {
+            AggregateSpec spec,
+            Accumulators accumulators,
+            OperatorContext context,
+            String name,
+            boolean mayKeep,
+            Consumer<Batch> out) {
         this.spec = spec;
         this.accumulators = accumulators;
         this.context = context;
@@ -64,6 +85,7 @@ final class OpenGroups {
         route = Routing.indexes(spec.route());
         otherKeys = new GroupBags(SortOrder.ascending(spec.keyCount()), false, context, name + "-keys");
         settled = context.hasLaterChanges() ? table(name) : null;
+        groupsToSkip = mayKeep && settled != null ? 0 : Long.MAX_VALUE;
         parked = table(name + "-parked");
         parkedKeys = new RowBuffer(context.state(), context.stateName(name + "-parked-keys"), spec.keyCount());
         groups = new GroupIndex(spec.keyCount());
@@ -142,6 +164,13 @@ final class OpenGroups {
     private int[] open(Column[] keys, Batch rows) {
         int known = groups.size();
         int[] numbers = groups.add(keys, rows.size());
+        for (int row = 0; kept > 0 && row < numbers.length; row++) {
+            int group = numbers[row];
+            if (group < kept && shownRows.buffer[group] == UNTOUCHED) {
+                reopened.add(group);
+                shownRows.buffer[group] = exists(group) ? retract(group) : NO_ROW;
+            }
+        }
         if (groups.size() == known) {
             return numbers;
         }
@@ -177,7 +206,15 @@ final class OpenGroups {
         if (shown != null) {
             load(group, shown);
         }
-        shownRows.add(shown != null && append(group, before, -1) ? before.size() - 1 : NO_ROW);
+        shownRows.add(shown != null ? retract(group) : NO_ROW);
+    }
+
+    private int retract(int group) {
+        return append(group, before, -1) ? before.size() - 1 : NO_ROW;
+    }
+
+    private boolean exists(int group) {
+        return accumulators.rows(group) != 0 || spec.keyCount() == 0;
     }
 
     private RowTable.@Nullable Row find(RowTable table, int group) {
@@ -228,6 +265,10 @@ final class OpenGroups {
         IntArrayList newcomers = new IntArrayList();
         LongArrayList newKeys = new LongArrayList();
         for (int group = from; group < to; group++) {
+            if (group < kept && shownRows.get(group) == UNTOUCHED) {
+                storeOrRemove(group);
+                continue;
+            }
             RowTable.Row stored = parked.findOrInsert(stateKeys.get(group), groups.keys(), group);
             if (stored.isNew()) {
                 newcomers.add(group);
@@ -256,23 +297,48 @@ final class OpenGroups {
     /** Passes on what has changed in all open and parked groups, and stores them. */
     void settle() {
         if (parked.isEmpty()) {
+            boolean hadKept = kept > 0;
             settleOpen();
+            keepOrSave(hadKept);
             return;
         }
         park();
         parkedKeys.drain((unused, keys) -> {
             open(keys.columns(), keys);
             settleOpen();
+            save();
         });
         parked.clear();
     }
 
-    private void settleOpen() {
-        for (int from = 0; from < groups.size(); from += Batch.MAX_ROWS) {
-            context.checkCancelled();
-            settle(from, Math.min(groups.size(), from + Batch.MAX_ROWS));
+    /** Stores the groups, which must all be settled. */
+    void save() {
+        for (int group = 0; settled != null && group < groups.size(); group++) {
+            storeOrRemove(group);
         }
         close();
+    }
+
+    private void keepOrSave(boolean hadKept) {
+        if (groupsToSkip > 0) {
+            groupsToSkip -= groups.size();
+            save();
+        } else if (groups.size() > MOST_KEPT) {
+            groupsToSkip = hadKept && timesReopened < groups.size() ? (long) SKIPPED_TABLES * groups.size() : 0;
+            save();
+        }
+    }
+
+    private void settleOpen() {
+        int touched = reopened.size() + groups.size() - kept;
+        for (int from = 0; from < touched; from += Batch.MAX_ROWS) {
+            context.checkCancelled();
+            settle(from, Math.min(touched, from + Batch.MAX_ROWS));
+        }
+        kept = groups.size();
+        timesReopened += reopened.size();
+        reopened.elementsCount = 0;
+        before = new GroupRows(spec);
     }
 
     private void close() {
@@ -282,21 +348,25 @@ final class OpenGroups {
             otherKeys.clear();
             stateKeys.release();
             shownRows.release();
+            reopened.release();
+            kept = 0;
+            timesReopened = 0;
             storedKeys = GroupIndex.newColumns(spec.keyCount());
             before = new GroupRows(spec);
         }
     }
 
+    /** Takes a range of the touched groups, of which the reopened ones come first. */
     private void settle(int from, int to) {
         GroupRows after = new GroupRows(spec);
         int[] leaving = new int[to - from];
         int[] arriving = new int[to - from];
         int left = 0;
         int arrived = 0;
-        for (int group = from; group < to; group++) {
-            boolean exists = accumulators.rows(group) != 0 || spec.keyCount() == 0;
-            int shown = settled == null ? NO_ROW : shownRows.get(group);
-            int next = exists && append(group, after, 1) ? after.size() - 1 : NO_ROW;
+        for (int i = from; i < to; i++) {
+            int group = i < reopened.size() ? reopened.get(i) : kept + i - reopened.size();
+            int shown = settled == null ? NO_ROW : shownRows.set(group, UNTOUCHED);
+            int next = exists(group) && append(group, after, 1) ? after.size() - 1 : NO_ROW;
             if (shown == NO_ROW || next == NO_ROW || !before.same(shown, after, next)) {
                 if (shown != NO_ROW) {
                     leaving[left++] = shown;
@@ -305,7 +375,6 @@ final class OpenGroups {
                     arriving[arrived++] = next;
                 }
             }
-            storeOrRemove(group, exists);
         }
         if (left > 0) {
             out.accept(before.gather(leaving, left, -1));
@@ -315,10 +384,11 @@ final class OpenGroups {
         }
     }
 
-    private void storeOrRemove(int group, boolean exists) {
+    private void storeOrRemove(int group) {
         if (settled != null) {
+            settled.lookAhead(stateKeys.buffer, storedKeys, group, groups.size());
             RowTable.Row stored = settled.findOrInsert(stateKeys.get(group), storedKeys, group);
-            if (exists) {
+            if (exists(group)) {
                 store(group, stored);
             } else {
                 stored.remove();

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.operator.ChangingBag;
 import org.flinkcypher.operator.Operator;
+import org.flinkcypher.operator.OperatorSpec;
 import org.flinkcypher.operator.RecordingContext;
 import org.flinkcypher.operator.Routing;
 import org.flinkcypher.operator.ShardedOperator;
@@ -164,16 +165,18 @@ class AggregateOperatorTest {
         percentDecimals = pick(List.of(0, 0, 40, 100));
         RecordingContext context = new RecordingContext(laterChanges, retracts);
         ChangingBag input = new ChangingBag(spec.keyCount() + 4, random);
+        OperatorSpec last = split == null ? spec : split.merge();
+        Operator operator = last.create(context);
         for (int snapshot = 0; snapshot < snapshots; snapshot++) {
             int additions = random.nextInt(range == 4 ? 25 : 300);
             input.churn(additions, () -> randomRow(spec.keyCount(), range, fraction), 3, retracts ? 0.3 : 0);
             if (snapshot == 7) {
                 input.removeAll();
             }
-            // A new operator each time, as after a restore.
-            Operator operator = (split == null ? spec : split.merge()).create(context);
+
             if (split == null) {
-                input.deliver(batch -> operator.accept(0, batch));
+                Operator whole = operator;
+                input.deliver(batch -> whole.accept(0, batch));
             } else {
                 deliverPartially(split, input, operator);
             }
@@ -182,6 +185,10 @@ class AggregateOperatorTest {
             assertThat(context.rows)
                     .as("seed %d, snapshot %d, %s", seed, snapshot, spec)
                     .isEqualTo(NaiveAggregate.of(spec, input.rows));
+            if (snapshot == snapshots - 1 || random.nextInt(3) == 0) {
+                operator.save();
+                operator = last.create(context);
+            }
         }
         if (laterChanges) {
             assertThat(context.storedRows()).isEqualTo(spec.keyCount() == 0 ? 1 : 0);
