@@ -1,4 +1,5 @@
 package org.flinkcypher.dataflow;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -240,7 +241,10 @@ public final class ResultCollector {
     private static final class Raising implements Listener, ErrorListener {
         private final Dataflow dataflow;
         private final Listener listener;
-        private final TreeMap<Integer, Fault> leastByQuery = new TreeMap<>();
+        private final Map<Integer, Fault> leastByQuery = new HashMap<>();
+
+/** The sums that are not 0. Where a row's number has become weights, its faults cancel only as a whole. */
+private final TreeMap<Integer, Long> countByQuery = new TreeMap<>();
 
         Raising(Dataflow dataflow, Listener listener) {
             this.dataflow = dataflow;
@@ -253,6 +257,8 @@ public final class ResultCollector {
         @Override
         public void faults(int query, long time, Batch changes) {
             leastByQuery.compute(query, (unused, least) -> Fault.leastAmong(least, changes));
+countByQuery.merge(query, Arrays.stream(changes.weights(), 0, changes.size()).sum(), Long::sum);
+countByQuery.remove(query, 0L);
         }
 
         @Override
@@ -268,10 +274,10 @@ public final class ResultCollector {
         }
 
         private void raise() {
-            Map.Entry<Integer, Fault> first = leastByQuery.firstEntry();
-            if (first != null) {
-                throw new EvaluationException(dataflow.describe(first.getKey(), first.getValue()));
-            }
+            if (!countByQuery.isEmpty()) {
+ int query = countByQuery.firstKey();
+ throw new EvaluationException(dataflow.describe(query, Objects.requireNonNull(leastByQuery.get(query)))); }
+ leastByQuery.clear();
         }
     }
 }
