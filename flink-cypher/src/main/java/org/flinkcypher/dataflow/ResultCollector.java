@@ -1,5 +1,4 @@
 package org.flinkcypher.dataflow;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +6,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -243,8 +243,8 @@ public final class ResultCollector {
         private final Listener listener;
         private final Map<Integer, Fault> leastByQuery = new HashMap<>();
 
-/** The sums that are not 0. Where a row's number has become weights, its faults cancel only as a whole. */
-private final TreeMap<Integer, Long> countByQuery = new TreeMap<>();
+        /** The sums that are not 0. Where a row's number has become weights, its faults cancel only as a whole. */
+        private final TreeMap<Integer, Long> countByQuery = new TreeMap<>();
 
         Raising(Dataflow dataflow, Listener listener) {
             this.dataflow = dataflow;
@@ -257,8 +257,9 @@ private final TreeMap<Integer, Long> countByQuery = new TreeMap<>();
         @Override
         public void faults(int query, long time, Batch changes) {
             leastByQuery.compute(query, (unused, least) -> Fault.leastAmong(least, changes));
-countByQuery.merge(query, Arrays.stream(changes.weights(), 0, changes.size()).sum(), Long::sum);
-countByQuery.remove(query, 0L);
+            countByQuery.merge(
+                    query, Arrays.stream(changes.weights(), 0, changes.size()).sum(), Long::sum);
+            countByQuery.remove(query, 0L);
         }
 
         @Override
@@ -275,9 +276,11 @@ countByQuery.remove(query, 0L);
 
         private void raise() {
             if (!countByQuery.isEmpty()) {
- int query = countByQuery.firstKey();
- throw new EvaluationException(dataflow.describe(query, Objects.requireNonNull(leastByQuery.get(query)))); }
- leastByQuery.clear();
+                int query = countByQuery.firstKey();
+                throw new EvaluationException(
+                        dataflow.describe(query, Objects.requireNonNull(leastByQuery.get(query))));
+            }
+            leastByQuery.clear();
         }
     }
 }

@@ -1,6 +1,7 @@
 package org.flinkcypher.ir;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -65,6 +66,16 @@ public final class Clauses {
                 .takeWhile(Clause.Let.class::isInstance)
                 .map(Clause.Let.class::cast)
                 .toList();
+    }
+
+    /** Whether a subquery ends with an aggregate by nothing but these outer variables. */
+    public static boolean givesOneRow(List<Clause> body, List<Variable> given) {
+        return Lists.reverse(body).stream()
+                                .dropWhile(clause -> clause instanceof Clause.Let || clause instanceof Clause.Filter)
+                                .findFirst()
+                                .orElse(null)
+                        instanceof Clause.Aggregate last
+                && given.containsAll(last.keys());
     }
 
     /** Every variable that the clauses read, match or pass on. */

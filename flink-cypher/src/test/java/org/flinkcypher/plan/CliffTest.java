@@ -70,6 +70,7 @@ class CliffTest {
                                 "MATCH (a)-[:T*0..]-(b) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
                         List.of(
                                 "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual MATCH ()-[u:T]->(m) WHERE u.amount > 1.9 * usual RETURN m.id, count(*)",
+                                "MATCH ()-[u:T]->(m {shop: true}) MATCH ()-[t:T]->(m) WITH u, m, avg(t.amount) AS usual WHERE u.amount > 1.9 * usual RETURN m.id, count(*)",
                                 "MATCH (m) WHERE m.shop CALL (m) { MATCH (m)<-[t:T]-() RETURN avg(t.amount) AS usual } MATCH (m)<-[u:T]-() WHERE 1.9 * usual < u.amount RETURN m.id, count(*)",
                                 "MATCH ()-[t:T]->(m {shop: true}) WITH m, avg(t.amount) AS usual, collect(t) AS l UNWIND l AS u WITH * WHERE u.amount > 1.9 * usual RETURN m.id, count(*)"),
                         List.of(
@@ -102,6 +103,16 @@ class CliffTest {
                         List.of(
                                 "CALL algo.components(['T']) YIELD node, size WHERE size > 2 RETURN node.flagged, count(*)"),
                         List.of("MATCH (a {flagged: true})-[:T*]->(b) RETURN b.flagged, max(a.risk)"),
+                        List.of(
+                                "MATCH (a)-[:T]->(m) WHERE COUNT { (m)<-[:T]-() } > 50 RETURN count(DISTINCT a)",
+                                "MATCH (a)-[:T]->(m) WITH a, COUNT { (m)<-[:T]-() } AS n WITH a, n > 50 AS busy WHERE busy RETURN count(DISTINCT a)"),
+                        List.of(
+                                "MATCH (a)-[:T]->(m {kind: 'shop'}) RETURN m.id, COUNT { (m)<-[:T]-() }, count(DISTINCT a)"),
+                        List.of(
+                                "MATCH ()-[t:T]->(m {shop: true}) WITH m, sum(t.amount) AS total MATCH (a)-[:T]->(m) RETURN m.id, total, count(DISTINCT a)",
+                                "MATCH ()-[t:T]->(m {shop: true}) WITH m, m.id AS name, sum(t.amount) AS total ORDER BY total LIMIT 1000 MATCH (a)-[:T]->(m) WHERE total > 0 RETURN name, total, count(DISTINCT a)",
+                                "MATCH (a)-[t:T]->(m {shop: true}) WITH m, sum(t.amount) AS total, collect(a) AS l UNWIND l AS b RETURN m.id, total, count(DISTINCT b)"),
+                        List.of("MATCH (a)-[t:T]->(b) WHERE t.amount > 900 AND (a)-[:T*]-(b) RETURN count(*)"),
                         List.of(
                                 "MATCH ({flagged: true})-[:T*2..]->(b) RETURN count(DISTINCT b)",
                                 "MATCH ({flagged: true})-[:T*]->()-[:T]->(b) RETURN count(DISTINCT b)",

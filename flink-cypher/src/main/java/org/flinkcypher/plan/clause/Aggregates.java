@@ -45,7 +45,7 @@ final class Aggregates {
         Set<Variable> keys = new LinkedHashSet<>(rows.nesting().keys());
         keys.addAll(clause.keys());
         clause.aggregations().forEach(this::add);
-        clause.aggregations().forEach(call -> planner.dependencies().note(call.result(), List.copyOf(keys)));
+        clause.aggregations().forEach(call -> planner.dependencies().note(call, List.copyOf(keys)));
         List<Variable> lists = planner.collected().note(rows, clause, aggregations, List.copyOf(keys));
         List<Variable> outer = rows.outerVariables();
         if (perOuterRow) {

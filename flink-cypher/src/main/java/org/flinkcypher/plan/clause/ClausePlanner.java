@@ -70,14 +70,17 @@ final class ClausePlanner {
     }
 
     /** The rows after so many clauses. */
-    private record Planned(Rows rows, int clauses) {}
+    record Planned(Rows rows, int clauses) {}
 
     /** Plans the first clause, and any after it that are best planned together with it. */
     private Planned planFirst(Rows rows, List<Clause> clauses, boolean followsProjection, Demand last) {
         Clause first = clauses.get(0);
         List<Clause> rest = clauses.subList(1, clauses.size());
-        Optional<Planned> together = Optional.empty();
-        if (first instanceof Clause.Let && !followsProjection) {
+        Optional<Planned> together = CarriedValues.plan(this, rows, clauses, last)
+                .or(() -> followsProjection ? Optional.empty() : HubSubqueries.plan(this, rows, clauses, last));
+        if (together.isPresent()) {
+            return together.get();
+        } else if (first instanceof Clause.Let && !followsProjection) {
             together = LateProjection.of(rows, clauses)
                     .map(late -> new Planned(late.plan(expressions(), rows), late.clauseCount()))
                     .or(() -> GroupsOfHubs.of(rows, clauses)
@@ -87,6 +90,7 @@ final class ClausePlanner {
                                             rows,
                                             last.before(clauses.subList(groups.clauseCount(), clauses.size()))),
                                     groups.clauseCount())));
+
         } else if (first instanceof Clause.Unwind unwind) {
             Clause.Filter filter = Iterables.getFirst(rest, null) instanceof Clause.Filter next ? next : null;
             together = CollectedRows.plan(

@@ -4,9 +4,12 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.GraphAccess;
@@ -17,24 +20,43 @@ import org.flinkcypher.plan.rows.Rows;
 final class Dependencies {
     private final Map<Variable, Collection<Variable>> sources = new HashMap<>();
 
-    void note(Variable variable, Collection<Variable> from) {
-        sources.put(variable, from);
+    private final Set<Variable> aggregated = new HashSet<>();
+
+    void note(Clause.Aggregation call, Collection<Variable> keys) {
+        sources.put(call.result(), keys);
+        aggregated.add(call.result());
     }
 
     void note(Clause.Let let, Rows rows) {
         // A row's reading of the clock is exact only where it matters to that row.
         if (!Safety.isRandom(let.value()) && !Expressions.contains(let.value(), GraphAccess::isClock)) {
-            note(
+            sources.put(
                     let.variable(),
                     Expressions.variables(let.value()).stream()
                             .filter(rows::has)
                             .toList());
+            if (Expressions.contains(
+                    let.value(),
+                    part -> part instanceof Expression.Subquery
+                            || (part instanceof Expression.Read read && aggregated.contains(read.variable())))) {
+                aggregated.add(let.variable());
+            }
         }
     }
 
-    /** For those that an outer join may set to null. */
+    /** For those that an outer join may set to null, or that each branch of a union computes in its own way. */
     void forget(Collection<Variable> variables) {
         variables.forEach(sources::remove);
+    }
+
+    /** Whether it is an aggregate or a subquery, or is computed from one. */
+    boolean isAggregated(Variable variable) {
+        return aggregated.contains(variable);
+    }
+
+    /** Whether it follows from this node, and is not the same in all rows. */
+    boolean isValueOf(Variable variable, Variable node) {
+        return follows(variable, List.of(node)) && !follows(variable, List.of());
     }
 
     /** Whether rows that agree in these keys agree in the variable too. */

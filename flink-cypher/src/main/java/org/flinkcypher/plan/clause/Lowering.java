@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
@@ -12,6 +13,7 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Demand;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
@@ -58,7 +60,14 @@ record Lowering(ClausePlanner planner) {
         List<Expression> plain = new ArrayList<>();
         for (Expression conjunct : ordered) {
             if (GraphAccess.occursIn(conjunct)) {
-                rows = filter(filterAll(rows, plain), conjunct);
+                Rows passed = filterAll(rows, plain);
+                rows = HubSubqueries.plan(
+                                planner,
+                                passed,
+                                List.of(new Clause.Filter(conjunct)),
+                                Demand.of(Demand.Use.ROWS, List.of()))
+                        .map(ClausePlanner.Planned::rows)
+                        .orElseGet(() -> filter(passed, conjunct));
                 plain.clear();
             } else {
                 plain.add(conjunct);

@@ -34,6 +34,11 @@ final class Unions {
             }
             branches.add(rows);
         }
+        // A rule may have given the branches the same variables.
+        planner.dependencies()
+                .forget(union.results().stream()
+                        .filter(result -> !input.has(result))
+                        .toList());
         boolean ordered = branches.stream().allMatch(rows -> rows.order().singleRow())
                 || branches.stream()
                         .anyMatch(rows ->

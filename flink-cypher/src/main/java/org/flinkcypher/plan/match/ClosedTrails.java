@@ -16,14 +16,14 @@ import org.flinkcypher.plan.logical.Safety;
 final class ClosedTrails {
     private ClosedTrails() {}
 
-    /** @param planner gives the cheapest way to follow a walk */
+    /** @param planner gives the cheapest way to follow a walk in one part */
     static Optional<Part> apart(DirectedHop walk, Function<DirectedHop, Part> planner) {
         boolean applies = walk.matching().target().fast()
                 && walk.use() == PathUse.EXISTENCE
                 && !walk.hop().isShortest()
                 && walk.direction() == Pattern.Direction.BOTH
                 && walk.length().equals(new Pattern.Length(1, Pattern.Length.UNBOUNDED))
-                && !walk.hasTarget()
+                && !walk.near().equals(walk.far())
                 && walk.representative() == null
                 && !walk.endsDiffer()
                 && walk.tests().stream()
@@ -37,7 +37,9 @@ final class ClosedTrails {
         Condition differ = Condition.of(
                 starts.rows().catalog(), new Operate(Operation.NOT_EQUAL, new Read(walk.near()), new Read(walk.far())));
         Part open = planner.apply(walk.startingAt(starts.awaiting(differ)));
-        Part closed = planner.apply(walk.startingAt(starts.map(rows -> rows.let(walk.far(), new Read(walk.near())))));
+        Part closed = planner.apply(walk.startingAt(starts.map(rows -> walk.hasTarget()
+                ? rows.filter(new Operate(Operation.EQUAL, new Read(walk.near()), new Read(walk.far())))
+                : rows.let(walk.far(), new Read(walk.near())))));
         return Optional.of(Part.union(
                 List.of(open.having(List.of(differ), open.rows().filter(differ.test())), closed)));
     }

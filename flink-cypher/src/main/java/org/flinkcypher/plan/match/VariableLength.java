@@ -49,6 +49,12 @@ final class VariableLength {
     }
 
     private Stream<Part> asItIs() {
+        return Stream.concat(
+                inOnePart(),
+                ClosedTrails.apart(walk, part -> matching.cheapest(new VariableLength(part).inOnePart())).stream());
+    }
+
+    private Stream<Part> inOnePart() {
         Catalog catalog = matching.catalog();
         Node.Found found = new Node.Found(
                 walk.hasTarget() ? catalog.fresh("", Type.NODE) : walk.far(),
@@ -73,9 +79,7 @@ final class VariableLength {
                 ways.add(Searches.plan(walk, found));
             }
         }
-        return Stream.concat(
-                ways.stream().map(part -> part.with(inPatternOrder(part.rows(), found))),
-                ClosedTrails.apart(walk, VariableLength::cheapest).stream());
+        return ways.stream().map(part -> part.with(inPatternOrder(part.rows(), found)));
     }
 
     /** Rows that have no more than the ends of their paths, with null for the rest. */

@@ -1,6 +1,5 @@
 package org.flinkcypher.plan.rule;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.Collections;
 import java.util.Comparator;
@@ -51,7 +50,7 @@ final class CallAfterAggregate implements Rule {
                 && given.stream()
                         .allMatch(variable ->
                                 variable.type().isEntity() && isKey(variable, later, clauses.subList(0, end)))
-                && givesOneRow(call.body(), given)
+                && Clauses.givesOneRow(call.body(), given)
                 && Collections.disjoint(Clauses.variables(between), call.results())
                 && Collections.disjoint(Clauses.variables(List.of(early)), call.results());
         // The rows that it drops may be too many to aggregate, or fail there.
@@ -75,15 +74,5 @@ final class CallAfterAggregate implements Rule {
         Expression id = new Expression.Call("id", new Read(variable));
         return aggregate.keys().stream()
                 .anyMatch(key -> key.equals(variable) || before.contains(new Clause.Let(key, id)));
-    }
-
-    /** Whether it ends with an aggregate by nothing but outer variables. */
-    private static boolean givesOneRow(List<Clause> body, List<Variable> given) {
-        return Lists.reverse(body).stream()
-                                .dropWhile(Rule::isRowWise)
-                                .findFirst()
-                                .orElse(null)
-                        instanceof Clause.Aggregate last
-                && given.containsAll(last.keys());
     }
 }

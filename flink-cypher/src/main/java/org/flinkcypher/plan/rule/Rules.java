@@ -29,6 +29,7 @@ public final class Rules {
             new MatchRepeatedHops(),
             new CountRepetitionsByLength(),
             new SelectByLength(),
+            new AggregateOncePerNode(),
             new MergeMatches(),
             new EquateNodes(),
             new BindYieldedNode(),

@@ -58,6 +58,10 @@ class RulesTest {
                         CHAIN + "MATCH (b)-[:R]->(c) RETURN c",
                         CHAIN + "OPTIONAL MATCH (b)-[:R]->(c) RETURN c"),
                 rule(
+                        new AggregateOncePerNode(),
+                        CHAIN + "MATCH (b)<-[r]-() RETURN a, b, avg(r.v)",
+                        CHAIN + "MATCH (b)<-[r]-() RETURN a, b, sum(r.v)"),
+                rule(
                         new NamePathParts(),
                         "MATCH p = (a)-[*]->(b) RETURN relationships(p)",
                         "MATCH p = (a)-[*]->(b)-->(c) RETURN relationships(p)"),
