@@ -104,6 +104,10 @@ class CliffTest {
                                 "CALL algo.components(['T']) YIELD node, size WHERE size > 2 RETURN node.flagged, count(*)"),
                         List.of("MATCH (a {flagged: true})-[:T*]->(b) RETURN b.flagged, max(a.risk)"),
                         List.of(
+                                "MATCH (a)-[:T]->(b) WHERE a.risk > 50 OR b.risk > 50 RETURN count(*)",
+                                "MATCH (f) WHERE f.risk > 50 WITH collect(f.id) AS l MATCH (a)-[:T]->(b) WHERE a.id IN l OR b.id IN l RETURN count(*)",
+                                "MATCH (f) WHERE f.risk > 50 WITH collect(f) AS l MATCH (a)-[:T]->(b) RETURN count(CASE WHEN a IN l OR b IN l THEN 1 END)"),
+                        List.of(
                                 "MATCH (a)-[:T]->(m) WHERE COUNT { (m)<-[:T]-() } > 50 RETURN count(DISTINCT a)",
                                 "MATCH (a)-[:T]->(m) WITH a, COUNT { (m)<-[:T]-() } AS n WITH a, n > 50 AS busy WHERE busy RETURN count(DISTINCT a)"),
                         List.of(

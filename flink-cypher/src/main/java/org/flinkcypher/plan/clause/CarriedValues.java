@@ -33,7 +33,7 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
     static Optional<ClausePlanner.Planned> plan(ClausePlanner planner, Rows rows, List<Clause> clauses, Demand last) {
         return GroupsOfHubs.candidates(rows)
                 .filter(unused -> addsRows(clauses.get(0)))
-                .flatMap(node -> of(planner.dependencies(), rows, node, last.before(clauses)).stream())
+                .flatMap(node -> of(planner.dependencies(), rows, node).stream())
                 .flatMap(carried -> carried.plan(planner, clauses, last).stream())
                 .findFirst();
     }
@@ -42,7 +42,7 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
         return clause instanceof Clause.Match || clause instanceof Clause.Call || clause instanceof Clause.Unwind;
     }
 
-    private static Optional<CarriedValues> of(Dependencies dependencies, Rows rows, Variable node, Demand demand) {
+    private static Optional<CarriedValues> of(Dependencies dependencies, Rows rows, Variable node) {
         List<Variable> order =
                 rows.order().keys().stream().map(Node.SortKey::variable).toList();
         Set<Variable> values = rows.plan().outputs().stream()
@@ -51,9 +51,7 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
                                 || (order.contains(variable)
                                         && rows.catalog().owner(variable).equals(node))))
                 .collect(ImmutableSet.toImmutableSet());
-        return values.stream()
-                                .anyMatch(value -> dependencies.isAggregated(value)
-                                        && demand.read().contains(value))
+        return values.stream().anyMatch(dependencies::isAggregated)
                         && Sets.union(values, Set.of(node)).containsAll(order)
                 ? Optional.of(new CarriedValues(node, values, rows))
                 : Optional.empty();
@@ -69,12 +67,16 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
         while (groups.isEmpty() && end > 0 && !(clauses.get(end - 1) instanceof Clause.Aggregate)) {
             end--;
         }
-        if (end == 0) {
+        int count = end + groups.map(GroupsOfHubs::clauseCount).orElse(0);
+        Set<Variable> keys = Clauses.variables(clauses.stream()
+                .limit(count)
+                .filter(clause -> !isSelection(clause))
+                .toList());
+        if (end == 0 || Sets.intersection(values, keys).stream().noneMatch(planner.dependencies()::isAggregated)) {
             return Optional.empty();
         }
         List<Clause> passage =
                 clauses.subList(0, end).stream().map(this::without).toList();
-        int count = end + groups.map(GroupsOfHubs::clauseCount).orElse(0);
         Demand later = last.before(clauses.subList(count, clauses.size()));
         Demand wanted = groups.map(found -> later.before(found.withoutHubValues(node)))
                 .orElseGet(() -> later.and(List.of(new Read(node))));

@@ -12,6 +12,7 @@ import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -21,6 +22,7 @@ import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.logical.UnequalValues;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Facts;
 import org.flinkcypher.plan.rows.Lowered;
@@ -68,42 +70,65 @@ final class CollectedLists {
 
     /** Whether a conjunct looks for something in a collected list. */
     boolean isSearchedBy(Rows rows, Expression conjunct) {
+        return searched(rows, conjunct).isPresent()
+                || operands(conjunct).stream().anyMatch(operand -> isSearchedBy(rows, operand));
+    }
+
+    private Optional<Source> searched(Rows rows, Expression expression) {
         return rows.target().fast()
-                && withoutNot(conjunct) instanceof Operate in
-                && in.operation() == Operation.IN
-                && in.operands().get(1) instanceof Read list
-                && of(rows, list.variable()).isPresent();
+                        && expression instanceof Operate in
+                        && in.operation() == Operation.IN
+                        && in.operands().get(1) instanceof Read list
+                ? of(rows, list.variable())
+                : Optional.empty();
     }
 
-    private static Expression withoutNot(Expression conjunct) {
-        return conjunct instanceof Operate not && not.operation() == Operation.NOT
-                ? not.operands().get(0)
-                : conjunct;
+    /** Only these are evaluated once for each row. */
+    private static List<Expression> operands(Expression expression) {
+        return expression instanceof Operate || expression instanceof Expression.Case
+                ? Expressions.children(expression)
+                : List.of();
     }
 
-    /** Plans a conjunct {@code x IN list}, or its negation. */
-    Optional<Lowered> asSemiJoin(Rows rows, Expression conjunct) {
-        Expression test = withoutNot(conjunct);
-        boolean negated = test != conjunct;
-        if (!(isSearchedBy(rows, conjunct)
-                && test instanceof Operate in
-                && in.operation() == Operation.IN
-                && in.operands().get(1) instanceof Read list
-                && Safety.isSafePredicate(in)
-                && EarlyTests.isMovable(in))) {
-            return Optional.empty();
+    /**
+     * Plans each {@code x IN list} in an expression.
+     *
+     * @param isFilter whether null does as well as false
+     */
+    Lowered withSemiJoins(Rows input, Expression expression, boolean isFilter) {
+        if (!isSearchedBy(input, expression)) {
+            return new Lowered(input, expression);
         }
+        Source source = searched(input, expression).orElse(null);
+        if (source != null) {
+            return semiJoin(input, source, (Operate) expression, isFilter);
+        }
+        boolean isLogic =
+                expression instanceof Operate e && (e.operation() == Operation.AND || e.operation() == Operation.OR);
+        Rows rows = input;
+        Map<Expression, Expression> planned = new HashMap<>();
+        for (Expression operand : operands(expression)) {
+            // A false operand could hide the error of another, or cause one to be evaluated.
+            Lowered lowered = withSemiJoins(rows, operand, isFilter && isLogic && Safety.isSafe(expression));
+            rows = lowered.rows();
+            planned.put(operand, lowered.value());
+        }
+        return new Lowered(
+                rows, Expressions.mapChildren(expression, operand -> planned.getOrDefault(operand, operand)));
+    }
+
+    private static Lowered semiJoin(Rows rows, Source source, Operate in, boolean isFilter) {
         Expression value = in.operands().get(0);
+        Expression list = in.operands().get(1);
         Variable node = nodeId(rows, value);
-        return of(rows, list.variable())
-                .filter(found ->
-                        !found.ofNodes() || (node != null && rows.facts().isNonNull(node)))
-                .map(found -> negated && !found.ofNodes()
-                        ? mayContain(rows, found, value, list.variable())
-                        : contains(rows, found, value, list.variable()))
-                .map(contains -> negated
-                        ? new Lowered(contains.rows(), new Operate(Operation.NOT, contains.value()))
-                        : contains);
+        if (!Safety.isSafePredicate(in)
+                || !EarlyTests.isMovable(in)
+                || (source.ofNodes() && (node == null || !rows.facts().isNonNull(node)))) {
+            return new Lowered(rows, in);
+        }
+        return isFilter || source.ofNodes()
+                ? contains(rows, source, value, list)
+                : containsOrUnknown(rows, source, value, list);
     }
 
     /** Where a list came from, if the rows still have its group. */
@@ -113,7 +138,7 @@ final class CollectedLists {
                         rows.facts().isNonNull(list) && found.keys().stream().allMatch(rows::has));
     }
 
-    private static Lowered contains(Rows rows, Source source, Expression value, Variable list) {
+    private static Lowered contains(Rows rows, Source source, Expression value, Expression list) {
         Expression item = new Read(source.item());
         Rows.Named held = Rows.of(rows.catalog(), source.rows().plan(), Facts.NONE)
                 .name(source.ofNodes() ? item : new Operate(Operation.JOIN_KEY, item), "");
@@ -127,8 +152,8 @@ final class CollectedLists {
         return new Lowered(sought.rows().join(joining, held.rows().withoutNull(held.variable())), new Read(found));
     }
 
-    /** Whether {@code IN} is true or null. Only null, lists and maps can make it null, so those meet every item. A row may then repeat. */
-    private static Lowered mayContain(Rows input, Source source, Expression value, Variable list) {
+    /** Only null, lists and maps can make {@code IN} null. Those meet the items that are lists or maps, and one number for all others. */
+    private static Lowered containsOrUnknown(Rows input, Source source, Expression value, Expression list) {
         Rows.Named sought = Entities.lower(input, value).named("");
         Expression read = new Read(sought.variable());
         Expression isOpen =
@@ -136,21 +161,34 @@ final class CollectedLists {
         Rows rows = sought.rows();
         Lowered certain =
                 contains(rows.with(rows.plan().filter(new Operate(Operation.NOT, isOpen), 1)), source, read, list);
+        Expression each = new Read(source.item());
         Variable item = rows.catalog().fresh("", Type.ANY);
-        Plan items = source.rows().withoutNull(source.item()).plan().let(item, new Read(source.item()));
+        Variable items = rows.catalog().fresh("items", Type.listOf(Type.ANY));
+        Plan few = source.rows()
+                .withoutNull(source.item())
+                .plan()
+                .let(
+                        item,
+                        new Expression.Case(
+                                List.of(UnequalValues.isNested(each)), List.of(each), new Expression.Literal(0L)))
+                .aggregate(new Node.Aggregate(
+                        source.keys(),
+                        List.of(),
+                        List.of(new Node.Aggregation(
+                                items, AggregateFunction.COLLECT, true, List.of(item), List.of()))));
         Plan open = new Joining(Node.Role.JOIN, "unknown in " + ExpressionText.of(list))
                 .on(source.keys(), source.keys(), false)
                 .outerIf(true)
-                .adding(item::equals)
-                .where(new Expression.Call(
-                        "coalesce", new Operate(Operation.EQUAL, read, new Read(item)), Expression.TRUE))
-                .of(rows.plan().filter(isOpen, 0), items);
+                .adding(items::equals)
+                .of(rows.plan().filter(isOpen, 0), few);
+        Expression amongFew = new Operate(
+                Operation.IN,
+                read,
+                new Expression.Call("coalesce", new Read(items), new Expression.Literal(List.of())));
         Variable found = rows.catalog().fresh("found", Type.BOOLEAN);
         return new Lowered(
                 rows.with(Plan.union(
-                        List.of(
-                                certain.as(found).plan(),
-                                open.let(found, new Operate(Operation.IS_NOT_NULL, new Read(item)))),
+                        List.of(certain.as(found).plan(), open.let(found, amongFew)),
                         Stream.concat(rows.plan().outputs().stream(), Stream.of(found))
                                 .toList())),
                 new Read(found));

@@ -3,7 +3,6 @@ package org.flinkcypher.plan.clause;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
@@ -22,8 +21,13 @@ import org.flinkcypher.semantics.Types;
 /** Turns a query's expressions into ones over the columns of some rows, first adding the operators that their parts need. */
 record Lowering(ClausePlanner planner) {
     Lowered lower(Rows rows, Expression expression) {
-        Lowered hoisted = Hoisting.of(planner, Safety.isSafe(expression) ? rows : rows.awaitingCallers(), expression);
+        Lowered hoisted = hoist(Safety.isSafe(expression) ? rows : rows.awaitingCallers(), expression);
         return Entities.lower(hoisted.rows(), hoisted.value());
+    }
+
+    private Lowered hoist(Rows rows, Expression expression) {
+        Lowered joined = planner.collected().withSemiJoins(rows, expression, false);
+        return Hoisting.of(planner, joined.rows(), joined.value());
     }
 
     /** A variable for an expression, in which an entity stays an id: enough to sort by, count or tell apart. */
@@ -37,7 +41,7 @@ record Lowering(ClausePlanner planner) {
     Rows let(Rows rows, Variable variable, Expression value) {
         boolean canFail = !Safety.isSafe(value)
                 || (rows.catalog().isId(variable) && !Types.of(value).equals(Type.NODE));
-        Lowered hoisted = Hoisting.of(planner, canFail ? rows.awaitingCallers() : rows, value);
+        Lowered hoisted = hoist(canFail ? rows.awaitingCallers() : rows, value);
         return Entities.let(hoisted.rows(), variable, hoisted.value());
     }
 
@@ -50,10 +54,9 @@ record Lowering(ClausePlanner planner) {
         List<Expression> first = new ArrayList<>();
         List<Expression> ordered = new ArrayList<>();
         for (Expression conjunct : conjuncts) {
-            Optional<Lowered> semiJoin = planner.collected().asSemiJoin(rows, conjunct);
-            rows = semiJoin.map(Lowered::rows).orElse(rows);
-            (Safety.isSafePredicate(conjunct) && !GraphAccess.occursIn(conjunct) ? first : ordered)
-                    .add(semiJoin.map(Lowered::value).orElse(conjunct));
+            Lowered joined = planner.collected().withSemiJoins(rows, conjunct, true);
+            rows = joined.rows();
+            (Safety.isSafePredicate(conjunct) && !GraphAccess.occursIn(conjunct) ? first : ordered).add(joined.value());
         }
         ordered.sort(Comparator.comparing(conjunct -> !Safety.isSafePredicate(conjunct)));
         rows = filter(rows, Expressions.and(first));

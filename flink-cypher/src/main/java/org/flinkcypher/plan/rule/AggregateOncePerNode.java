@@ -1,7 +1,6 @@
 package org.flinkcypher.plan.rule;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,22 +31,19 @@ final class AggregateOncePerNode implements Rule {
                 && aggregate.aggregations().stream().allMatch(AggregateOncePerNode::ignoresRepetition))) {
             return Optional.empty();
         }
-        List<Variable> own = match.variables().stream()
-                .filter(variable -> !surroundings.isBoundBefore(variable, match))
-                .toList();
-        List<Variable> shared = match.variables().stream()
-                .filter(variable -> !own.contains(variable))
-                .toList();
+        Set<Variable> earlier = Rule.boundBy(clauses.subList(0, index));
+        List<Variable> shared =
+                match.variables().stream().filter(earlier::contains).toList();
         List<Clause> body = List.of(match, new Clause.Aggregate(shared, aggregate.aggregations()));
         List<Clause> groups = new ArrayList<>(lets);
         groups.add(new Clause.Aggregate(aggregate.keys(), List.of()));
-        Set<Variable> earlier = Rule.boundBy(clauses.subList(0, index));
         boolean applies = !shared.isEmpty()
                 && aggregate.keys().containsAll(shared)
                 && aggregate.keys().stream().anyMatch(key -> key.type().isEntity() && !shared.contains(key))
                 && match.variables().containsAll(Clauses.variables(body))
-                && Collections.disjoint(own, earlier)
-                && Collections.disjoint(own, Clauses.variables(groups))
+                && match.variables().stream()
+                        .filter(Clauses.variables(groups)::contains)
+                        .allMatch(shared::contains)
                 // Rows without a match now meet the projections too.
                 && lets.stream().allMatch(let -> Safety.isSafe(let.value()))
                 && Clauses.expressions(body).stream().noneMatch(Safety::isRandom);

@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies rules to a query, and to the queries nested in it, until none is left that applies. */
 public final class Rules {
-    private static final List<ExpressionRule> EXPRESSION_RULES =
-            List.of(new CompareFlag(), new ReadThroughComprehension(), new QuantifyOverPath(), new UnrollListLiteral());
+    private static final List<ExpressionRule> EXPRESSION_RULES = List.of(
+            new CompareFlag(),
+            new ReadThroughComprehension(),
+            new QuantifyOverPath(),
+            new UnrollListLiteral(),
+            new ShrinkSubqueryList());
     private static final List<Rule> RULES = List.of(
             new FilterBeforeUnrelatedClause(),
             new FilterIntoMatch(),

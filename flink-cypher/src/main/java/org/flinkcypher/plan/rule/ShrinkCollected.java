@@ -50,6 +50,29 @@ final class ShrinkCollected implements Rule {
                 .findFirst();
     }
 
+    /** How many of a list's first items an expression on it reads, or the negated number of its last, or 0. */
+    static long itemsAtOneEnd(Expression use) {
+        if (use instanceof Expression.Call call) {
+            return call.function().equals("head") ? 1 : call.function().equals("last") ? -1 : 0;
+        }
+        List<Long> bounds = Expressions.children(use).stream()
+                .skip(1)
+                .flatMap(bound -> bound instanceof Literal literal && literal.value() instanceof Long at
+                        ? Stream.of(at)
+                        : Stream.empty())
+                .toList();
+        if (!(use instanceof Operate e && (e.operation() == Operation.INDEX || e.operation() == Operation.SLICE))
+                || bounds.size() < e.operands().size() - 1) {
+            return 0;
+        }
+        long first = bounds.get(0);
+        long last = bounds.get(bounds.size() - 1);
+        if (first < 0) {
+            return first > Integer.MIN_VALUE && (last < 0 || last == Long.MAX_VALUE) ? first : 0;
+        }
+        return last >= 0 && last < Integer.MAX_VALUE ? last + 1 : 0;
+    }
+
     private record Uses(
             Clause.Aggregate aggregate,
             Clause.Aggregation collect,
@@ -209,29 +232,6 @@ final class ShrinkCollected implements Rule {
             Expression collected = collect.arguments().get(0);
             return new Case(
                     List.of(Expressions.substitute(test, Map.of(item, collected))), List.of(value), Expression.NULL);
-        }
-
-        /** How many of a list's first items an expression on it reads, or the negated number of its last, or 0. */
-        private static long itemsAtOneEnd(Expression use) {
-            if (use instanceof Expression.Call call) {
-                return call.function().equals("head") ? 1 : call.function().equals("last") ? -1 : 0;
-            }
-            List<Long> bounds = Expressions.children(use).stream()
-                    .skip(1)
-                    .flatMap(bound -> bound instanceof Literal literal && literal.value() instanceof Long at
-                            ? Stream.of(at)
-                            : Stream.empty())
-                    .toList();
-            if (!(use instanceof Operate e && (e.operation() == Operation.INDEX || e.operation() == Operation.SLICE))
-                    || bounds.size() < e.operands().size() - 1) {
-                return 0;
-            }
-            long first = bounds.get(0);
-            long last = bounds.get(bounds.size() - 1);
-            if (first < 0) {
-                return first > Integer.MIN_VALUE && (last < 0 || last == Long.MAX_VALUE) ? first : 0;
-            }
-            return last >= 0 && last < Integer.MAX_VALUE ? last + 1 : 0;
         }
 
         private Expression add(AggregateFunction function, Expression argument, long limit) {

@@ -189,6 +189,10 @@ class RulesTest {
 
     static Stream<Arguments> expressionRules() {
         return Stream.of(
+                rule(
+                        new ShrinkSubqueryList(),
+                        "RETURN COLLECT { MATCH (a) RETURN a.v ORDER BY a.t }[0]",
+                        "RETURN COLLECT { MATCH (a) RETURN a.v ORDER BY a.t }[-1]"),
                 rule(new CompareFlag(), "MATCH (a) WHERE NOT a.flagged RETURN a", "MATCH (a) WHERE NOT a.v RETURN a"),
                 rule(
                         new ReadThroughComprehension(),
