@@ -21,6 +21,7 @@ class RegressionTest {
             3102005 => MATCH (a)-[:R|S]->(b)-[:S]->(c)-[:S]->(d)-[:R|S]-(a) WHERE a.t < c.t RETURN a.id, b.id, c.id
             100667 => MATCH (a), (b) MATCH p = allShortestPaths((a)-[l:R*0..]-(b)) WHERE size(l) > 1 RETURN a.id, b.id, length(p)
             1411 => MATCH (a)-[:R]->(b)-[:R]-(c) WHERE a <> c AND 6 / b.v > 2 RETURN avg(a.t)
+            21208 => MATCH REPEATABLE ELEMENTS (a:B)-[r:R|S]-{1,2}(b)<-[]-(c) WHERE b.t IS NOT NULL AND datetime({epochMillis: b.t}) < datetime() - duration('PT1.5S') RETURN a.id, count(*)
             3934 => MATCH (a) CALL (a) { MATCH (a)-[:S]->(x) RETURN x UNION RETURN a AS x } RETURN a.id, x
             """)
     void agreesWithTheNaiveEvaluator(long seed, String query) {

@@ -28,6 +28,9 @@ final class Hoisting {
     /** Grows by those operators. */
     private Rows rows;
 
+/** Whether errors are caught, and so must come in the expression itself and not in an operator before it. */
+private boolean isTried;
+
     private Hoisting(ClausePlanner planner, Rows rows) {
         this.planner = planner;
         this.rows = rows;
@@ -55,8 +58,14 @@ final class Hoisting {
         Optional<ClockComparison> timed = ClockComparison.of(expression);
         if (timed.isPresent()) {
             Expression operand = hoist(timed.get().operand(), guard);
-            return take(timed.get().plan(rows, Safety.isSafe(operand) ? operand : onlyIf(guard, operand)));
-        } else if (expression instanceof Case choice) {
+            if (isTried) { return take(timed.get().planFailingInPlace(rows, operand)); }
+return take(timed.get().plan(rows, Safety.isSafe(operand) ? operand : onlyIf(guard, operand)));
+        } else if (expression instanceof Operate e && e.operation() == Operation.TRY && !isTried) {
+ isTried = true;
+ Expression hoisted = hoistOperands(e, guard);
+ isTried = false;
+ return hoisted;
+} else if (expression instanceof Case choice) {
             return hoistCase(choice, guard);
         } else if (expression instanceof Operate e
                 && (e.operation() == Operation.AND || e.operation() == Operation.OR)) {
