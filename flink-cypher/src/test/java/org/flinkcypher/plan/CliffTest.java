@@ -104,6 +104,9 @@ class CliffTest {
                                 "CALL algo.components(['T']) YIELD node, size WHERE size > 2 RETURN node.flagged, count(*)"),
                         List.of("MATCH (a {flagged: true})-[:T*]->(b) RETURN b.flagged, max(a.risk)"),
                         List.of(
+                                "MATCH (m) WITH m, COUNT { (m)<-[:T]-() } AS n WHERE n < 20 MATCH (a {flagged: true})-[:T]->(m)<-[:T]-(b) RETURN a.id, count(DISTINCT b)",
+                                "MATCH (a {flagged: true})-[:T]->(m)<-[:T]-(b) WHERE size([(m)<-[:T]-() | 1]) < 20 RETURN a.id, count(DISTINCT b)"),
+                        List.of(
                                 "MATCH (a)-[:T]->(b) WHERE a.risk > 50 OR b.risk > 50 RETURN count(*)",
                                 "MATCH (f) WHERE f.risk > 50 WITH collect(f.id) AS l MATCH (a)-[:T]->(b) WHERE a.id IN l OR b.id IN l RETURN count(*)",
                                 "MATCH (f) WHERE f.risk > 50 WITH collect(f) AS l MATCH (a)-[:T]->(b) RETURN count(CASE WHEN a IN l OR b IN l THEN 1 END)"),

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
@@ -194,19 +195,20 @@ final class ClausePlanner {
 
     /** With each condition tested as soon as it can be. */
     Rows matchEarly(Rows input, Clause.Match match, Demand demand) {
-        Rows asWritten = matchAsWritten(input, match, demand);
-        Stream<Rows> onEqualValues = ClosingEqualities.splits(input, match)
-                .map(split -> matchAsWritten(
-                        matchAsWritten(input, split.pairs(), demand.before(List.of(split.rest()))),
-                        split.rest(),
-                        demand));
+        Function<NodesFirst.Split, Rows> inTwoParts = split -> matchAsWritten(
+                matchAsWritten(input, split.nodes(), demand.before(List.of(split.rest()))), split.rest(), demand);
+        Rows asWritten = Stream.concat(
+                        Stream.of(matchAsWritten(input, match, demand)),
+                        NodesFirst.countedNodes(input, match).map(inTwoParts))
+                .min(Comparator.comparingDouble(way -> way.costOver(input)))
+                .orElseThrow();
         return Streams.concat(
                         ClosingPredicates.plan(
                                 input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
                                 .stream(),
                         ClosingPredicates.planNegated(input, match, demand, part -> matchEarly(input, part, demand))
                                 .stream(),
-                        onEqualValues)
+                        NodesFirst.equalPairs(input, match).map(inTwoParts))
                 .filter(closed -> closed.costOver(input) < WORTH_CLOSING * asWritten.costOver(input))
                 .min(Comparator.comparingDouble(closed -> closed.costOver(input)))
                 .orElse(asWritten);

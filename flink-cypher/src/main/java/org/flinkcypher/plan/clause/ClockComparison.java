@@ -76,23 +76,24 @@ record ClockComparison(Operate comparison, Expression operand, long offset) {
     Lowered plan(Rows rows, Expression hoistedOperand) {
         Rows.Named value = Entities.lower(rows, hoistedOperand).named("");
         Expression read = new Read(value.variable());
-return watching(value.rows(), new Operate(Operation.CEILING_MILLIS, read), read);
-}
+        return watching(value.rows(), new Operate(Operation.CEILING_MILLIS, read), read);
+    }
 
-/** The same, where only the comparison raises the operand's errors. */
-Lowered planFailingInPlace(Rows rows, Expression hoistedOperand) {
- Lowered due = Entities.lower(rows, new Operate(Operation.TRY, new Operate(Operation.CEILING_MILLIS, hoistedOperand), Expression.NULL));
- return watching(due.rows(), due.value(), hoistedOperand);
-}
+    /** The same, where only the comparison raises the operand's errors. */
+    Lowered planFailingInPlace(Rows rows, Expression hoistedOperand) {
+        Lowered due = Entities.lower(
+                rows,
+                new Operate(Operation.TRY, new Operate(Operation.CEILING_MILLIS, hoistedOperand), Expression.NULL));
+        return watching(due.rows(), due.value(), hoistedOperand);
+    }
 
-private Lowered watching(Rows rows, Expression due, Expression value) {
-Rows.Named deadline = rows.name(due, "deadline");
+    private Lowered watching(Rows rows, Expression due, Expression value) {
+        Rows.Named deadline = rows.name(due, "deadline");
         Variable reading = rows.catalog().fresh("now", Type.INTEGER);
         Plan watched = deadline.rows()
                 .plan()
                 .clock(new Node.Clock(deadline.variable(), offset, rows.target().every(), reading));
-        return new Lowered(
-                deadline.rows().with(watched), withReading(comparison, value, new Read(reading)));
+        return new Lowered(deadline.rows().with(watched), withReading(comparison, value, new Read(reading)));
     }
 
     private Expression withReading(Expression expression, Expression value, Expression reading) {

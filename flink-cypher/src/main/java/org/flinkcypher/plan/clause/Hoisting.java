@@ -11,7 +11,6 @@ import org.flinkcypher.ir.Expression.Comprehension;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Subquery;
-import org.flinkcypher.ir.Expression.SubqueryKind;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
@@ -28,8 +27,8 @@ final class Hoisting {
     /** Grows by those operators. */
     private Rows rows;
 
-/** Whether errors are caught, and so must come in the expression itself and not in an operator before it. */
-private boolean isTried;
+    /** Whether errors are caught, and so must come in the expression itself and not in an operator before it. */
+    private boolean isTried;
 
     private Hoisting(ClausePlanner planner, Rows rows) {
         this.planner = planner;
@@ -58,14 +57,16 @@ private boolean isTried;
         Optional<ClockComparison> timed = ClockComparison.of(expression);
         if (timed.isPresent()) {
             Expression operand = hoist(timed.get().operand(), guard);
-            if (isTried) { return take(timed.get().planFailingInPlace(rows, operand)); }
-return take(timed.get().plan(rows, Safety.isSafe(operand) ? operand : onlyIf(guard, operand)));
+            if (isTried) {
+                return take(timed.get().planFailingInPlace(rows, operand));
+            }
+            return take(timed.get().plan(rows, Safety.isSafe(operand) ? operand : onlyIf(guard, operand)));
         } else if (expression instanceof Operate e && e.operation() == Operation.TRY && !isTried) {
- isTried = true;
- Expression hoisted = hoistOperands(e, guard);
- isTried = false;
- return hoisted;
-} else if (expression instanceof Case choice) {
+            isTried = true;
+            Expression hoisted = hoistOperands(e, guard);
+            isTried = false;
+            return hoisted;
+        } else if (expression instanceof Case choice) {
             return hoistCase(choice, guard);
         } else if (expression instanceof Operate e
                 && (e.operation() == Operation.AND || e.operation() == Operation.OR)) {
@@ -108,9 +109,7 @@ return take(timed.get().plan(rows, Safety.isSafe(operand) ? operand : onlyIf(gua
             Expression items = listOf(e, guard);
             return take(ListItems.size(planner, rows, e, items));
         }
-        return list instanceof Subquery e && e.kind() == SubqueryKind.COLLECT && Safety.isSafe(e.result())
-                ? hoist(new Subquery(SubqueryKind.COUNT, e.clauses(), Expression.TRUE, e.position()), guard)
-                : hoistOperands(size, guard);
+        return hoistOperands(size, guard);
     }
 
     private Expression hoistOperands(Expression expression, Expression guard) {

@@ -193,6 +193,10 @@ class RulesTest {
                         new ShrinkSubqueryList(),
                         "RETURN COLLECT { MATCH (a) RETURN a.v ORDER BY a.t }[0]",
                         "RETURN COLLECT { MATCH (a) RETURN a.v ORDER BY a.t }[-1]"),
+                rule(
+                        new ShrinkSubqueryList(),
+                        "MATCH (a) RETURN size([(a)-->(b) | b.v])",
+                        "MATCH (a) RETURN size([(a)-->(b) | 1 / b.v])"),
                 rule(new CompareFlag(), "MATCH (a) WHERE NOT a.flagged RETURN a", "MATCH (a) WHERE NOT a.v RETURN a"),
                 rule(
                         new ReadThroughComprehension(),
