@@ -85,7 +85,9 @@ final class CollectedLists {
 
     /** Only these are evaluated once for each row. */
     private static List<Expression> operands(Expression expression) {
-        return expression instanceof Operate || expression instanceof Expression.Case
+        return expression instanceof Operate
+                        || expression instanceof Expression.Case
+                        || expression instanceof Expression.Call
                 ? Expressions.children(expression)
                 : List.of();
     }

@@ -1,6 +1,5 @@
 package org.flinkcypher.plan.clause;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +42,8 @@ final class NodesFirst {
         return conjuncts(input, match)
                 .filter(test -> Safety.isSafePredicate(test) && Expressions.contains(test, NodesFirst::isCount))
                 .<Set<Variable>>map(test -> readOf(match, test))
-                .filter(read -> read.size() == 1 && isBetweenHops(match, Iterables.getOnlyElement(read)))
+                .filter(read ->
+                        read.size() == 1 && isBetweenHops(match, read.iterator().next()))
                 .distinct()
                 .limit(MOST_SPLITS)
                 .map(node -> split(match, node, test -> !Safety.isRandom(test)));

@@ -34,6 +34,7 @@ final class ShrinkSubqueryList implements ExpressionRule {
         if (!(count > 0
                 && operands.get(0) instanceof Subquery list
                 && list.kind() == SubqueryKind.COLLECT
+                && list.position() != null
                 && Iterables.getLast(list.clauses(), null) instanceof Clause.OrderBy)) {
             return expression;
         }

@@ -100,7 +100,10 @@ final class SplitByCase implements Rule {
         Set<Variable> read = Expressions.variables(Expressions.and(conditions));
         return conditions.size() <= MOST_CONDITIONS
                 && conditions.stream().allMatch(test -> EarlyTests.isMovable(test) && Safety.isBoolean(test))
-                && read.stream().anyMatch(surroundings::isAggregated)
+                // A collected list is searched by a join.
+                && read.stream()
+                        .anyMatch(value ->
+                                surroundings.isAggregated(value) && value.type().kind() != Type.Kind.LIST)
                 && !Collections.disjoint(read, match.variables())
                 && Collections.disjoint(read, Rule.boundBy(lets));
     }
