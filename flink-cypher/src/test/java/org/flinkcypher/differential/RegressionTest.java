@@ -22,6 +22,9 @@ class RegressionTest {
             100667 => MATCH (a), (b) MATCH p = allShortestPaths((a)-[l:R*0..]-(b)) WHERE size(l) > 1 RETURN a.id, b.id, length(p)
             1411 => MATCH (a)-[:R]->(b)-[:R]-(c) WHERE a <> c AND 6 / b.v > 2 RETURN avg(a.t)
             21208 => MATCH REPEATABLE ELEMENTS (a:B)-[r:R|S]-{1,2}(b)<-[]-(c) WHERE b.t IS NOT NULL AND datetime({epochMillis: b.t}) < datetime() - duration('PT1.5S') RETURN a.id, count(*)
+            6 => MATCH (m)-[q]->(x) WITH m, x, collect(q.id) AS l WITH m.id % 2 AS k, m.v AS w, l, x, count(DISTINCT x) AS c UNWIND l AS z RETURN z
+            1 => MATCH (m)-[q]->() WITH m, count(q) AS n MATCH (m)-[r]-(x) WITH m, n, x, r ORDER BY r.id WITH m, n, x, collect(r.id) AS l WITH m.id % 2 AS k, n, x, l, count(*) AS c UNWIND l AS z RETURN z
+            1 => MATCH (m)-[q]->() WITH m, m.id AS i, count(q) AS n MATCH (m)--(a) WITH m.id % 2 AS k, m.v AS w, i, n, sum(n) AS s, count(DISTINCT a) AS c MATCH (b) RETURN i, n, count(*)
             3934 => MATCH (a) CALL (a) { MATCH (a)-[:S]->(x) RETURN x UNION RETURN a AS x } RETURN a.id, x
             """)
     void agreesWithTheNaiveEvaluator(long seed, String query) {

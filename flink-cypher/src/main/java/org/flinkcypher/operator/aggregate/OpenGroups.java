@@ -35,7 +35,7 @@ final class OpenGroups {
     private static final int UNTOUCHED = -2;
     private static final int MOST_KEPT = 1 << 17;
 
-    /** If so many groups were hardly touched again, this many times as many are not kept. */
+    /** When a full table of kept groups was hardly reused, none is kept until this many times its size have passed. */
     private static final int SKIPPED_TABLES = 16;
 
     /** A group's place in the lists here. */
@@ -294,7 +294,7 @@ final class OpenGroups {
         }
     }
 
-    /** Passes on what has changed in all open and parked groups, and stores them. */
+    /** Passes on what has changed in all open and parked groups, and keeps or stores them. */
     void settle() {
         if (parked.isEmpty()) {
             boolean hadKept = kept > 0;

@@ -1,11 +1,13 @@
 package org.flinkcypher.plan.clause;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
@@ -31,8 +33,10 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
 
     /** Plans the clauses up to the last aggregate that can do without some node's values. */
     static Optional<ClausePlanner.Planned> plan(ClausePlanner planner, Rows rows, List<Clause> clauses, Demand last) {
+        if (!addsRows(clauses.get(0))) {
+            return Optional.empty();
+        }
         return GroupsOfHubs.candidates(rows)
-                .filter(unused -> addsRows(clauses.get(0)))
                 .flatMap(node -> of(planner.dependencies(), rows, node).stream())
                 .flatMap(carried -> carried.plan(planner, clauses, last).stream())
                 .findFirst();
@@ -58,15 +62,10 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
     }
 
     private Optional<ClausePlanner.Planned> plan(ClausePlanner planner, List<Clause> clauses, Demand last) {
-        int end = endOfPassage(clauses);
-        while (end > 0 && clauses.get(end - 1) instanceof Clause.Let) {
-            end--;
-        }
+        int lets = endOfLast(clauses.subList(0, endOfPassage(clauses)), clause -> !(clause instanceof Clause.Let));
         Optional<GroupsOfHubs> groups =
-                GroupsOfHubs.of(this, clauses.subList(end, clauses.size())).filter(GroupsOfHubs::suitsCarriedValues);
-        while (groups.isEmpty() && end > 0 && !(clauses.get(end - 1) instanceof Clause.Aggregate)) {
-            end--;
-        }
+                GroupsOfHubs.of(this, clauses.subList(lets, clauses.size())).filter(GroupsOfHubs::suitsCarriedValues);
+        int end = groups.isPresent() ? lets : endOfLast(clauses.subList(0, lets), Clause.Aggregate.class::isInstance);
         int count = end + groups.map(GroupsOfHubs::clauseCount).orElse(0);
         Set<Variable> keys = Clauses.variables(clauses.stream()
                 .limit(count)
@@ -98,7 +97,7 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
                     return i + 1;
                 }
                 hasValues = false;
-            } else if (!(readsValues ? hasValues && isSelection(clause) : isSelection(clause) || keepsRows(clause))) {
+            } else if (readsValues ? !(hasValues && isSelection(clause)) : !canPass(clause)) {
                 return i;
             }
         }
@@ -109,8 +108,13 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
         return clause instanceof Clause.Match || clause instanceof Clause.Filter || clause instanceof Clause.Unwind;
     }
 
-    private boolean keepsRows(Clause clause) {
-        return clause instanceof Clause.Let
+    private static int endOfLast(List<Clause> clauses, Predicate<Clause> test) {
+        return (int) Lists.reverse(clauses).stream().dropWhile(test.negate()).count();
+    }
+
+    private boolean canPass(Clause clause) {
+        return isSelection(clause)
+                || clause instanceof Clause.Let
                 || clause instanceof Clause.OrderBy
                 || (clause instanceof Clause.Call call && !Clauses.givesOneRow(call.body(), List.of(node)));
     }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
@@ -151,17 +153,27 @@ record GroupsOfHubs(CarriedValues carried, List<Clause.Let> ofHub, List<Clause.L
     Rows plan(ClausePlanner planner, Rows rows, Demand demand) {
         Variable hub = hub();
         Demand ofGroups = demand.before(List.copyOf(ofHub)).and(List.of(new Read(hub)));
-        Rows groups;
+        UnaryOperator<Rows> withKeys = groups -> planner.plan(carried.joinTo(groups), List.copyOf(ofHub), demand);
         if (aggregate.keys().contains(hub)) {
-            groups = planner.plan(rows, withoutHubValues(), ofGroups);
-        } else {
-            Variable first = rows.catalog().fresh(hub.name(), Type.NODE);
-            Rows named = rows.join(
-                    new Joining(Node.Role.APPLY, "the first with its values").onIds(List.of(hub)),
-                    firsts(planner, rows, first));
-            groups = planner.plan(named, withoutHubValues(first), ofGroups).let(hub, new Read(first));
+            return withKeys.apply(planner.plan(rows, withoutHubValues(), ofGroups));
         }
-        return planner.plan(carried.joinTo(groups), List.copyOf(ofHub), demand);
+        Variable first = rows.catalog().fresh(hub.name(), Type.NODE);
+        Rows named = rows.join(
+                new Joining(Node.Role.APPLY, "the first with its values").onIds(List.of(hub)),
+                firsts(planner, rows, first));
+        Rows groups = withKeys.apply(
+                planner.plan(named, withoutHubValues(first), ofGroups).let(hub, new Read(first)));
+        // The hub's variable now holds another node than it did, so nothing may be looked up by it any more.
+        Set<Variable> sortKeys = Stream.of(carried.source(), groups)
+                .flatMap(sorted -> sorted.order().keys().stream())
+                .map(Node.SortKey::variable)
+                .collect(Collectors.toSet());
+        return groups.with(groups.plan()
+                .keeping(Sets.filter(
+                        groups.plan().outputs(),
+                        variable -> !variable.equals(hub)
+                                && (sortKeys.contains(variable)
+                                        || !rows.catalog().owner(variable).equals(hub)))));
     }
 
     /** Pairs each of the rows' hubs with the first. */

@@ -328,6 +328,25 @@ class AggregateOperatorTest {
     }
 
     @Test
+    void losesNoGroupWhenTooManyAreKept() {
+        RecordingContext context = new RecordingContext(true, true);
+        Operator operator = new AggregateSpec(1, List.of(0), List.of(call(COUNT))).create(context);
+        for (long snapshot = 0; snapshot < 12; snapshot++) {
+            BatchBuilder rows = new BatchBuilder(1);
+            for (long key = 0; key < 30_000; key++) {
+                rows.addValues(List.of(snapshot % 6 * 30_000 + key), 1);
+            }
+            operator.accept(0, rows.build());
+            operator.endSnapshot();
+        }
+        operator.save();
+        assertThat(context.storedRows()).isEqualTo(180_000);
+        assertThat(context.rows)
+                .hasSize(180_000)
+                .allSatisfy((row, weight) -> assertThat(row.get(1)).isEqualTo(2 * weight));
+    }
+
+    @Test
     void partialStepStaysRightWhenItDoesNotReduce() {
         AggregateSpec.Split split =
                 new AggregateSpec(1, List.of(0), List.of(call(SUM, 0))).split().orElseThrow();

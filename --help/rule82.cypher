@@ -1,0 +1,1 @@
+MATCH (p:Person)-[:HOLDS]->(:Account)-[t:TRANSFER]->(:Account)<-[:HOLDS]-(q:Person) WHERE t.amount > 2600 RETURN p.country AS payer, q.country AS payee, count(*) AS n
