@@ -19,6 +19,9 @@ import org.flinkcypher.value.ValueCodec;
 public final class PagedState {
     public static final Shards SHARDS = new Shards(6);
 
+    /** The budget with which it acts as the heap backend does. */
+    public static final long ON_HEAP = 1L << 40;
+
     private final long budgetBytes;
     private final Map<String, List<StoredPage>> pages = new HashMap<>();
     private final List<Map<String, long[]>> headers = Stream.<Map<String, long[]>>generate(HashMap::new)
@@ -65,7 +68,7 @@ public final class PagedState {
 
         @Override
         public boolean keepsObjects() {
-            return false;
+            return budgetBytes == ON_HEAP;
         }
 
         @Override

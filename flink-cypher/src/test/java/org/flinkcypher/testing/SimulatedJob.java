@@ -57,7 +57,7 @@ public final class SimulatedJob {
         this.dataflow = dataflow;
         this.dice = dice;
         results = new SimulatedResults(parallelism, dice, stage);
-        paged = dice.percent(pagedPercent) ? new PagedState(dice.pick(4 << 10, 1 << 20)) : null;
+        paged = dice.percent(pagedPercent) ? new PagedState(dice.pick(4L << 10, 1L << 20, PagedState.ON_HEAP)) : null;
         rowsInFlight = dice.percent(tightPercent) ? 1 : Integer.MAX_VALUE;
         letWaitForRounds(dataflow);
         start(parallelism, Snapshots.INITIAL, List.of());
