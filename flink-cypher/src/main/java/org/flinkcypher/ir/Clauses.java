@@ -68,10 +68,14 @@ public final class Clauses {
                 .toList();
     }
 
+    public static boolean isRowWise(Clause clause) {
+        return clause instanceof Clause.Let || clause instanceof Clause.Filter;
+    }
+
     /** Whether a subquery ends with an aggregate by nothing but these outer variables. */
     public static boolean givesOneRow(List<Clause> body, List<Variable> given) {
         return Lists.reverse(body).stream()
-                                .dropWhile(clause -> clause instanceof Clause.Let || clause instanceof Clause.Filter)
+                                .dropWhile(Clauses::isRowWise)
                                 .findFirst()
                                 .orElse(null)
                         instanceof Clause.Aggregate last

@@ -163,4 +163,8 @@ public final class Expressions {
         }
         return List.copyOf(changed);
     }
+
+    public static boolean isCount(Expression expression) {
+        return expression instanceof Expression.Subquery subquery && subquery.kind() == Expression.SubqueryKind.COUNT;
+    }
 }

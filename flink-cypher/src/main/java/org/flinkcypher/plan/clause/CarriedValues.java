@@ -47,8 +47,7 @@ record CarriedValues(Variable node, Set<Variable> values, Rows source) {
     }
 
     private static Optional<CarriedValues> of(Dependencies dependencies, Rows rows, Variable node) {
-        List<Variable> order =
-                rows.order().keys().stream().map(Node.SortKey::variable).toList();
+        List<Variable> order = rows.order().variables();
         Set<Variable> values = rows.plan().outputs().stream()
                 .filter(variable -> !variable.type().isEntity()
                         && (dependencies.isValueOf(variable, node)

@@ -91,7 +91,6 @@ final class ClausePlanner {
                                             rows,
                                             last.before(clauses.subList(groups.clauseCount(), clauses.size()))),
                                     groups.clauseCount())));
-
         } else if (first instanceof Clause.Unwind unwind) {
             Clause.Filter filter = Iterables.getFirst(rest, null) instanceof Clause.Filter next ? next : null;
             together = CollectedRows.plan(

@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
@@ -89,8 +88,7 @@ final class Correlation {
         List<Variable> brought =
                 results.stream().filter(result -> !outer.has(result)).toList();
         Rows.Order inside = found.order();
-        Set<Variable> ordering =
-                inside.keys().stream().map(Node.SortKey::variable).collect(Collectors.toSet());
+        Set<Variable> ordering = Set.copyOf(inside.variables());
         // The keys keep each outer row's inner rows together.
         Stream<Node.SortKey> together =
                 keys.stream().filter(key -> !outer.order().singleRow()).map(key -> new Node.SortKey(key, false));

@@ -119,8 +119,7 @@ record GroupsOfHubs(CarriedValues carried, List<Clause.Let> ofHub, List<Clause.L
     /** Whether the hubs of one group agree in the sort keys that came with the carried values. */
     private boolean keepsOrder() {
         Catalog catalog = carried.source().catalog();
-        return carried.source().order().keys().stream()
-                .map(Node.SortKey::variable)
+        return carried.source().order().variables().stream()
                 .allMatch(key -> aggregate.keys().contains(key)
                         || ofHub.stream()
                                 .anyMatch(let -> let.value() instanceof Expression.Property property
@@ -165,8 +164,7 @@ record GroupsOfHubs(CarriedValues carried, List<Clause.Let> ofHub, List<Clause.L
                 planner.plan(named, withoutHubValues(first), ofGroups).let(hub, new Read(first)));
         // The hub's variable now holds another node than it did, so nothing may be looked up by it any more.
         Set<Variable> sortKeys = Stream.of(carried.source(), groups)
-                .flatMap(sorted -> sorted.order().keys().stream())
-                .map(Node.SortKey::variable)
+                .flatMap(sorted -> sorted.order().variables().stream())
                 .collect(Collectors.toSet());
         return groups.with(groups.plan()
                 .keeping(Sets.filter(

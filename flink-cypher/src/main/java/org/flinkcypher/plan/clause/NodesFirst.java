@@ -40,7 +40,7 @@ final class NodesFirst {
     /** A node between two hops whose relationships are counted, as in {@code COUNT { (m)<--() } < 100}, so that no hub's rows are paired in vain. */
     static Stream<Split> countedNodes(Rows input, Clause.Match match) {
         return conjuncts(input, match)
-                .filter(test -> Safety.isSafePredicate(test) && Expressions.contains(test, NodesFirst::isCount))
+                .filter(test -> Safety.isSafePredicate(test) && Expressions.contains(test, Expressions::isCount))
                 .<Set<Variable>>map(test -> readOf(match, test))
                 .filter(read ->
                         read.size() == 1 && isBetweenHops(match, read.iterator().next()))
@@ -58,10 +58,6 @@ final class NodesFirst {
                         && match.hints().isEmpty()
                 ? Expressions.conjuncts(match.where()).stream()
                 : Stream.empty();
-    }
-
-    private static boolean isCount(Expression part) {
-        return part instanceof Expression.Subquery subquery && subquery.kind() == Expression.SubqueryKind.COUNT;
     }
 
     private static boolean isBetweenHops(Clause.Match match, Variable node) {

@@ -46,6 +46,10 @@ public record Rows(Catalog catalog, Plan plan, Nesting nesting, Order order, Fac
                     singleRow);
         }
 
+        public List<Variable> variables() {
+            return keys.stream().map(Node.SortKey::variable).toList();
+        }
+
         public Order ofSingleRow(boolean single) {
             return new Order(keys, loose, single);
         }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
@@ -31,7 +32,7 @@ final class BindYieldedNode implements Rule {
         Set<Variable> earlier = Rule.boundBy(clauses.subList(0, index));
         return clauses.stream()
                 .skip(index + 1L)
-                .takeWhile(clause -> Rule.isRowWise(clause) || clause instanceof Clause.Call)
+                .takeWhile(clause -> Clauses.isRowWise(clause) || clause instanceof Clause.Call)
                 .flatMap(clause -> clause instanceof Clause.Filter filter
                         ? Expressions.conjuncts(filter.predicate()).stream()
                         : Stream.empty())

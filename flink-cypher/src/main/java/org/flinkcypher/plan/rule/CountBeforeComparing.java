@@ -57,7 +57,7 @@ final class CountBeforeComparing implements Rule {
         List<Clause> body = Stream.<Clause>concat(Stream.of(match.withWhere(Expressions.and(own))), lets.stream())
                 .toList();
         boolean applies = lets.stream()
-                        .anyMatch(let -> isCount(let.value())
+                        .anyMatch(let -> Expressions.isCount(let.value())
                                 && Expressions.variables(compared).contains(let.variable()))
                 && Collections.disjoint(Clauses.variables(body), values)
                 // The comparison would have hidden their errors.
@@ -84,7 +84,7 @@ final class CountBeforeComparing implements Rule {
             Clause.Match match,
             List<Clause.Let> lets,
             Surroundings surroundings) {
-        if (isCount(part)
+        if (Expressions.isCount(part)
                 && !readsValues.test(part)
                 && !Collections.disjoint(Expressions.variables(part), match.variables())) {
             Variable count = surroundings.fresh(Type.INTEGER);
@@ -94,9 +94,5 @@ final class CountBeforeComparing implements Rule {
         return part instanceof Operate
                 ? Expressions.mapChildren(part, operand -> named(operand, readsValues, match, lets, surroundings))
                 : part;
-    }
-
-    private static boolean isCount(Expression value) {
-        return value instanceof Expression.Subquery subquery && subquery.kind() == Expression.SubqueryKind.COUNT;
     }
 }

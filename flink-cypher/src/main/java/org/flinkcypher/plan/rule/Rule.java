@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,10 @@ interface Rule {
     /** The index of the first clause from one on that is neither a projection nor a filter. */
     static int endOfRowWise(List<Clause> clauses, int from) {
         return from
-                + (int) clauses.stream().skip(from).takeWhile(Rule::isRowWise).count();
+                + (int) clauses.stream()
+                        .skip(from)
+                        .takeWhile(Clauses::isRowWise)
+                        .count();
     }
 
     /** The variables that some clauses give a value. */
@@ -43,12 +47,8 @@ interface Rule {
         return from
                 + (int) clauses.stream()
                         .skip(from)
-                        .takeWhile(clause -> isRowWise(clause) || clause instanceof Clause.Match)
+                        .takeWhile(clause -> Clauses.isRowWise(clause) || clause instanceof Clause.Match)
                         .count();
-    }
-
-    static boolean isRowWise(Clause clause) {
-        return clause instanceof Clause.Let || clause instanceof Clause.Filter;
     }
 
     /** Whether a pattern's rows go, through plain projections, to an aggregate to which only their existence matters. */
