@@ -33,20 +33,33 @@ class StopTest {
                         "nodes: [{label: A, source: [first.csv, {path: in, follow: true}], key: id, time: t}]");
     }
 
-    /** The finite source closes as the first checkpoint completes, so the signal is sent just then. */
     @Test
     void aStopGivesASavepointWhileAFiniteSourceCloses() throws Exception {
         for (int attempt = 0; attempt < 4; attempt++) {
-            Path state = path.resolve("state" + attempt);
-            try (Watch watch = watch("--checkpoints=" + state, "--checkpoint-every=200ms", "-p2")) {
-                while (!hasCheckpoint(state)) {
-                    assertThat(watch.errors()).doesNotContain("error");
-                    Thread.sleep(1);
-                }
-                Thread.sleep(2L * attempt);
-                watch.stop();
-                assertThat(watch.errors()).contains("Stopped with a savepoint");
+            stopAfterTheFirstCheckpoint(path.resolve("state" + attempt), 2L * attempt, "-Dnothing=");
+        }
+    }
+
+    /** A source that had finished is deployed again, reads nothing, and closes once more. */
+    @Test
+    void soDoesAStopAfterAResume() throws Exception {
+        Path first = path.resolve("first");
+        stopAfterTheFirstCheckpoint(first, 0, "-Dnothing=");
+        for (int attempt = 0; attempt < 4; attempt++) {
+            stopAfterTheFirstCheckpoint(path.resolve("state" + attempt), 2L * attempt, "--resume=" + first);
+        }
+    }
+
+    /** The finite source closes as that checkpoint completes, so the signal is sent just then. */
+    private void stopAfterTheFirstCheckpoint(Path state, long millis, String option) throws Exception {
+        try (Watch watch = watch("--checkpoints=" + state, "--checkpoint-every=200ms", "-p2", option)) {
+            while (!hasCheckpoint(state)) {
+                assertThat(watch.errors()).doesNotContain("error");
+                Thread.sleep(1);
             }
+            Thread.sleep(millis);
+            watch.stop();
+            assertThat(watch.errors()).contains("Stopped with a savepoint");
         }
     }
 

@@ -39,7 +39,7 @@ record ChunkSource(Parts plan) implements Source<SourceMessage, ChunkSplit, List
     @Override
     public SourceReader<SourceMessage, ChunkSplit> createReader(SourceReaderContext context) {
         ChunkSourceReader reader = new ChunkSourceReader(plan, context::sendSplitRequest);
-        context.metricGroup().gauge(Parts.READING_METRIC, () -> reader.hasEnded() ? 0 : 1);
+        context.metricGroup().gauge(Parts.READING_METRIC, () -> reader.isReading() ? 1 : 0);
         return reader;
     }
 

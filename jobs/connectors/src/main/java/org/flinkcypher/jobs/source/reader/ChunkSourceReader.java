@@ -27,7 +27,7 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
     private boolean hasAsked;
     private boolean waits;
     private boolean noMoreSplits;
-    private volatile boolean ended;
+    private volatile boolean reading;
 
     ChunkSourceReader(Parts plan, Runnable askForSplit) {
         this.plan = plan;
@@ -38,7 +38,7 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
     @Override
     public InputStatus pollNext(ReaderOutput<SourceMessage> output) {
         if (splits.isEmpty()) {
-            ended = noMoreSplits;
+            reading = !noMoreSplits;
             return noMoreSplits ? InputStatus.END_OF_INPUT : ask();
         }
         if (cursor == null) {
@@ -51,8 +51,9 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
         return InputStatus.MORE_AVAILABLE;
     }
 
-    boolean hasEnded() {
-        return ended;
+    /** Flink also makes the reader of a source that had finished before a restore, but never starts it. */
+    boolean isReading() {
+        return reading;
     }
 
     private InputStatus ask() {
@@ -108,7 +109,9 @@ final class ChunkSourceReader implements SourceReader<SourceMessage, ChunkSplit>
     }
 
     @Override
-    public void start() {}
+    public void start() {
+        reading = true;
+    }
 
     @Override
     public void close() {

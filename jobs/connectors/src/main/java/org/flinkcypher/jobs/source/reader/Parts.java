@@ -13,7 +13,7 @@ import org.flinkcypher.graph.change.SourceMessage;
 
 /** What a job reads of a source that ends, cut into numbered parts that are handed out in order. */
 public interface Parts extends Serializable {
-    /** A gauge of each reader: 1 until it has reached its end, and then 0. */
+    /** A gauge of each reader: 1 from its start until it has reached its end, and otherwise 0. */
     String READING_METRIC = "reading";
 
     /** Reads one part. Between calls nothing is held back, so its position can be saved. */

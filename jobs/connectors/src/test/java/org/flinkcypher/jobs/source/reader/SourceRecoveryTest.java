@@ -68,6 +68,18 @@ class SourceRecoveryTest {
     }
 
     @Test
+    void readsOnlyBetweenItsStartAndItsEnd() {
+        ChunkSourceReader reader = new ChunkSourceReader(
+                plan(new Folder(path).with("p.csv", rows(0, 3)).define("nodes: [{label: P, source: p.csv, key: id}]")),
+                () -> {});
+        assertThat(reader.isReading()).isFalse();
+        reader.start();
+        assertThat(reader.isReading()).isTrue();
+        drain(reader);
+        assertThat(reader.isReading()).isFalse();
+    }
+
+    @Test
     void refusesToGoOnInOtherFiles() {
         Folder folder = new Folder(path).with("in/2.csv", rows(0, 5));
         long before =
