@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.flinkcypher.error.Position;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step from rows to rows. Scoping is already done: a variable that {@code WITH} passes on or renames stays the same
@@ -89,7 +90,12 @@ public sealed interface Clause extends Serializable {
      *
      * @param types a constant list of the relationships' types, or null for all
      */
-    record Components(Expression types, Variable node, Variable component, Position position) implements Clause {}
+    record Components(Expression types, @Nullable Links links, Variable node, Variable component, Position position)
+            implements Clause {}
+
+    /** Which relationships link a component: those that pass one test, between nodes that pass another. Neither can fail, or reads a row. */
+    record Links(Variable relationship, Expression ofRelationship, Variable node, Expression ofNode)
+            implements Serializable {}
 
     /**
      * Gives each row the path between two of its nodes whose relationships weigh least, if there is one.

@@ -104,8 +104,19 @@ public final class Clauses {
                     .toList();
             return new Clause.Match(c.optional(), patterns, change.apply(c.where()), c.position(), c.hints());
         } else if (clause instanceof Clause.Components c) {
+            Clause.Links links = c.links();
             return new Clause.Components(
-                    change.apply(c.types()), rename(c.node(), change), rename(c.component(), change), c.position());
+                    change.apply(c.types()),
+                    links == null
+                            ? null
+                            : new Clause.Links(
+                                    links.relationship(),
+                                    change.apply(links.ofRelationship()),
+                                    links.node(),
+                                    change.apply(links.ofNode())),
+                    rename(c.node(), change),
+                    rename(c.component(), change),
+                    c.position());
         } else if (clause instanceof Clause.CheapestPath c) {
             return new Clause.CheapestPath(
                     rename(c.start(), change),

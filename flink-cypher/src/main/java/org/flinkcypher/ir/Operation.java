@@ -49,6 +49,8 @@ public enum Operation {
     ALL_REDUCE("allReduce"),
     /** The time of the snapshot in epoch milliseconds. The planner replaces it, so it is never evaluated. */
     NOW("now"),
+    /** Whether a node is in one of the planner's sets, by its number. The planner replaces it with a lookup. */
+    IN_NODE_SET("inNodeSet"),
     /** A node from its id, its list of labels and a map of properties, less the null ones; null for a null id. */
     NODE("node"),
     /** A relationship from its id, type, start id, end id and a map of properties, likewise. */

@@ -23,6 +23,10 @@ public record Pattern(@Nullable Variable path, Selector selector, List<Node> nod
         return new Pattern(null, Selector.ALL, List.of(node), List.of());
     }
 
+    public boolean isOneVariableLength() {
+        return hops.size() == 1 && hops.get(0).length() != null;
+    }
+
     public Pattern inScope(int other) {
         return new Pattern(path, selector, nodes, hops, other);
     }

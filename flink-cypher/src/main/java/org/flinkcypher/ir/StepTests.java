@@ -3,6 +3,7 @@ package org.flinkcypher.ir;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.flinkcypher.ir.Expression.Literal;
@@ -24,13 +25,26 @@ public final class StepTests {
 
     private static boolean fits(Expression test, GeneralPath.Leg leg) {
         Set<Variable> read = Expressions.variables(test);
+        boolean hasSubquery = Expressions.contains(test, Subquery.class::isInstance);
         return !Expressions.contains(
                         test,
-                        part -> part instanceof Subquery
-                                || (part instanceof Operate e && e.operation() == Operation.NOW)
+                        part -> (part instanceof Operate e && e.operation() == Operation.NOW)
                                 || (part instanceof Expression.Call call
                                         && call.function().matches("(start|end)node")))
-                && (Collections.disjoint(read, leg.nodes()) || leg.elements().containsAll(read));
+                && (hasSubquery
+                        ? onlyNode(test, leg).isPresent()
+                        : Collections.disjoint(read, leg.nodes())
+                                || leg.elements().containsAll(read));
+    }
+
+    /** The one element of the leg that a test reads, if that is a node. */
+    private static Optional<Variable> onlyNode(Expression test, GeneralPath.Leg leg) {
+        List<Variable> read = leg.elements().stream()
+                .filter(Expressions.variables(test)::contains)
+                .toList();
+        return read.stream()
+                .filter(node -> read.size() == 1 && leg.nodes().contains(node))
+                .findAny();
     }
 
     /**
@@ -45,17 +59,33 @@ public final class StepTests {
                 .toList();
     }
 
+    /** A test of one element, made of all in a list. */
+    public static Expression forAll(
+            Expression list, Variable element, Expression test, Function<Type, Variable> fresh) {
+        Variable item = fresh.apply(element.type());
+        return new Quantified(
+                Quantifier.ALL, item, list, Expressions.substitute(test, Map.of(element, new Read(item))));
+    }
+
+    public static Expression allButLast(Expression nodes) {
+        return new Operate(Operation.SLICE, nodes, new Literal(0L), new Literal(-1L));
+    }
+
     private static Expression atEachStep(
             Expression test, GeneralPath.Leg leg, Expression nodes, Function<Type, Variable> fresh) {
         Expression relationships = new Read(leg.lists().get(2));
         Variable relationship = leg.hops().get(0).variable();
         if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
-            Variable item = fresh.apply(Type.RELATIONSHIP);
-            return new Quantified(
-                    Quantifier.ALL,
-                    item,
-                    relationships,
-                    Expressions.substitute(test, Map.of(relationship, new Read(item))));
+            return forAll(relationships, relationship, test, fresh);
+        }
+        if (Expressions.contains(test, Subquery.class::isInstance)) {
+            // A pattern can match only a variable.
+            Variable node = onlyNode(test, leg).orElseThrow();
+            return forAll(
+                    node.equals(leg.nodes().get(0)) ? allButLast(nodes) : new Expression.Call("tail", nodes),
+                    node,
+                    test,
+                    fresh);
         }
         Variable index = fresh.apply(Type.INTEGER);
         Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", relationships), new Literal(1L));

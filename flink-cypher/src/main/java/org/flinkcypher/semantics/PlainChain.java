@@ -3,7 +3,6 @@ package org.flinkcypher.semantics;
 import java.util.ArrayList;
 import java.util.List;
 import org.flinkcypher.ir.Expression;
-import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
@@ -110,7 +109,7 @@ record PlainChain(Chain chain, MatchSteps steps) {
         }
         steps.require(StepTests.of(leg, nodes, steps::fresh));
         if (readsNodes(leg)) {
-            steps.define(leg.lists().get(0), new Operate(Operation.SLICE, nodes, new Literal(0L), new Literal(-1L)));
+            steps.define(leg.lists().get(0), StepTests.allButLast(nodes));
             steps.define(leg.lists().get(1), new Expression.Call("tail", nodes));
         }
     }

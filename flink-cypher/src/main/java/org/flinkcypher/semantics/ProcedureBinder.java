@@ -84,12 +84,12 @@ final class ProcedureBinder {
         declare(ImmutableMap.of("node", Type.NODE, "component", Type.INTEGER, "size", Type.INTEGER));
         Expression types = arguments.isEmpty() ? Expression.NULL : arguments.get(0);
         Variable root = symbols.variable("", Type.NODE, call);
-        body.add(new Clause.Components(types, output("node", Type.NODE), root, Tokens.position(call)));
+        body.add(new Clause.Components(types, null, output("node", Type.NODE), root, Tokens.position(call)));
         body.add(new Clause.Let(output("component", Type.INTEGER), new Expression.Call("id", new Read(root))));
         Variable size = yielded.get("size");
         if (size != null) {
-            Clause members =
-                    new Clause.Components(types, symbols.variable("", Type.NODE, call), root, Tokens.position(call));
+            Clause members = new Clause.Components(
+                    types, null, symbols.variable("", Type.NODE, call), root, Tokens.position(call));
             Clause count = new Clause.Aggregate(
                     List.of(root), List.of(new Clause.Aggregation(size, AggregateFunction.COUNT, false, List.of())));
             body.add(new Clause.Call(false, List.of(members, count), List.of(size)));

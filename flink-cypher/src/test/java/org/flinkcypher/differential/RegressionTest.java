@@ -25,6 +25,8 @@ class RegressionTest {
             6 => MATCH (m)-[q]->(x) WITH m, x, collect(q.id) AS l WITH m.id % 2 AS k, m.v AS w, l, x, count(DISTINCT x) AS c UNWIND l AS z RETURN z
             1 => MATCH (m)-[q]->() WITH m, count(q) AS n MATCH (m)-[r]-(x) WITH m, n, x, r ORDER BY r.id WITH m, n, x, collect(r.id) AS l WITH m.id % 2 AS k, n, x, l, count(*) AS c UNWIND l AS z RETURN z
             1 => MATCH (m)-[q]->() WITH m, m.id AS i, count(q) AS n MATCH (m)--(a) WITH m.id % 2 AS k, m.v AS w, i, n, sum(n) AS s, count(DISTINCT a) AS c MATCH (b) RETURN i, n, count(*)
+            16617 => MATCH p = allShortestPaths((a)-[*]->(b)) WHERE a <> b AND none(n IN nodes(p)[1..-1] WHERE n.id >= 0) AND length(p) > 1 RETURN length(p)
+            1 => MATCH (a:Z) (()-[:R]->()-->(y) WHERE COUNT { (y)-[s]-() WHERE 1 / (s.id - s.id) > 0 } < 2)+ (b) RETURN b.id
             3934 => MATCH (a) CALL (a) { MATCH (a)-[:S]->(x) RETURN x UNION RETURN a AS x } RETURN a.id, x
             """)
     void agreesWithTheNaiveEvaluator(long seed, String query) {

@@ -28,6 +28,9 @@ class TypedShapesTest {
             -[:R*0..]-> => MATCH (a:P), (b:G) WHERE a.v = b.v AND NOT EXISTS { (a)-[:R*]->(b) } RETURN a.id, b.id
             Reach => MATCH (a:P {v: 1}) (()-[:U]->()<-[:U]-())+ (b) RETURN count(DISTINCT b)
             Components => MATCH (a:P) (()-[:U]->(:D)<-[:U]-())* (b) RETURN a.id, min(b.id)
+            Components => MATCH (a:P) (()-[:U]->(d)<-[:U]-() WHERE COUNT { (d)<--() } < 3)* (b) RETURN a.id, min(b.id)
+            Components => MATCH (a:P) (()-[:U]->(d WHERE d.v > 0)<-[:U]-())* (b) WHERE a <> b RETURN a.id, count(DISTINCT b)
+            among the nodes that pass => MATCH (a:P) ((x)-[:U]->()-[:O]->(y) WHERE (x)-[:R]->() AND COUNT { (y)--() } < 5)+ (b) RETURN DISTINCT a.id, b.id
             PathSearch => MATCH (a) (()-[:U]->()<-[:U]-())* (b) RETURN DISTINCT a.id, b.id
             Expand => MATCH (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN a.id, b.id, count(*)
             Expand => MATCH p = (a) (()<-[:U]-()-[:U]->()){2} (b {id: 20}) RETURN p

@@ -107,6 +107,15 @@ class CliffTest {
                                 "MATCH (m) WITH m, COUNT { (m)<-[:T]-() } AS n WHERE n < 20 MATCH (a {flagged: true})-[:T]->(m)<-[:T]-(b) RETURN a.id, count(DISTINCT b)",
                                 "MATCH (a {flagged: true})-[:T]->(m)<-[:T]-(b) WHERE size([(m)<-[:T]-() | 1]) < 20 RETURN a.id, count(DISTINCT b)"),
                         List.of(
+                                "MATCH p = ({flagged: true})-[:T*1..2]-(b) WHERE all(n IN nodes(p)[..-1] WHERE COUNT { (n)--() } < 20) RETURN count(DISTINCT b)",
+                                "MATCH ({flagged: true}) ((n)-[:T]-() WHERE COUNT { (n)--() } < 20){1,2} (b) RETURN count(DISTINCT b)",
+                                "MATCH (h) WHERE COUNT { (h)--() } >= 20 WITH collect(h) AS hubs MATCH p = ({flagged: true})-[:T*1..2]-(b) WHERE none(n IN nodes(p)[..-1] WHERE n IN hubs) RETURN count(DISTINCT b)"),
+                        List.of(
+                                "MATCH (a {flagged: true})-[:T]-(m)-[:T]-(n)-[:T]-(b) WHERE COUNT { (m)--() } < 20 AND COUNT { (n)--() } < 20 RETURN count(*)",
+                                "MATCH p = (a {flagged: true})-[:T]-()-[:T]-()-[:T]-(b) WHERE none(n IN nodes(p)[1..-1] WHERE COUNT { (n)--() } >= 20) RETURN count(*)"),
+                        List.of(
+                                "MATCH p = (a)-[l:T*0..]-(b) WHERE all(t IN l WHERE t.amount > 300) AND all(n IN nodes(p) WHERE n.risk < 95) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
+                        List.of(
                                 "MATCH (a)-[:T]->(b) WHERE a.risk > 50 OR b.risk > 50 RETURN count(*)",
                                 "MATCH (f) WHERE f.risk > 50 WITH collect(f.id) AS l MATCH (a)-[:T]->(b) WHERE a.id IN l OR b.id IN l RETURN count(*)",
                                 "MATCH (f) WHERE f.risk > 50 WITH collect(f) AS l MATCH (a)-[:T]->(b) RETURN count(CASE WHEN a IN l OR b IN l THEN 1 END)"),

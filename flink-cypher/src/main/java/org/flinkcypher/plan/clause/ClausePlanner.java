@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
@@ -19,6 +18,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -131,7 +131,13 @@ final class ClausePlanner {
                     Constant.text("weight property", cheapest.key(), cheapest.position()),
                     Constant.valueOf("The default weight", cheapest.missing(), cheapest.position()));
         } else if (clause instanceof Clause.Components components) {
-            return Components.join(rows, Constant.types(components), components.node(), components.component());
+            LabelTest types = Constant.types(components);
+            return Components.join(
+                    rows,
+                    types,
+                    NodeTests.inLinks(this, rows, components.links(), types),
+                    components.node(),
+                    components.component());
         }
         return clause instanceof Clause.Call call
                 ? call(rows, call, demand.get())
@@ -187,27 +193,33 @@ final class ClausePlanner {
                 .with(rows.order().ofSingleRow(rows.order().singleRow() || limit <= 1));
     }
 
-    private Rows match(Rows input, Clause.Match match, Demand demand) {
+    private Rows match(Rows input, Clause.Match written, Demand demand) {
+        Clause.Match match = new NodeTests(this, input, written).whereNeeded();
+        return Stream.concat(Stream.of(match), new NodeTests(this, input, match).whereAllowed().stream())
+                .map(way -> matchWithLateHubs(input, way, demand))
+                .min(Comparator.comparingDouble(way -> way.costOver(input)))
+                .orElseThrow();
+    }
+
+    private Rows matchWithLateHubs(Rows input, Clause.Match match, Demand demand) {
         Rows early = matchEarly(input, match, demand);
         return LateHubFields.plan(this, input, match, demand, early).orElse(early);
     }
 
     /** With each condition tested as soon as it can be. */
     Rows matchEarly(Rows input, Clause.Match match, Demand demand) {
-        Function<NodesFirst.Split, Rows> inTwoParts = split -> matchAsWritten(
-                matchAsWritten(input, split.nodes(), demand.before(List.of(split.rest()))), split.rest(), demand);
-        Rows asWritten = Stream.concat(
-                        Stream.of(matchAsWritten(input, match, demand)),
-                        NodesFirst.countedNodes(input, match).map(inTwoParts))
-                .min(Comparator.comparingDouble(way -> way.costOver(input)))
-                .orElseThrow();
+        Rows asWritten = matchAsWritten(input, match, demand);
         return Streams.concat(
                         ClosingPredicates.plan(
                                 input, match, demand, (whole, wanted) -> matchAsWritten(input, whole, wanted))
                                 .stream(),
                         ClosingPredicates.planNegated(input, match, demand, part -> matchEarly(input, part, demand))
                                 .stream(),
-                        NodesFirst.equalPairs(input, match).map(inTwoParts))
+                        EqualPairs.of(input, match)
+                                .map(split -> matchAsWritten(
+                                        matchAsWritten(input, split.nodes(), demand.before(List.of(split.rest()))),
+                                        split.rest(),
+                                        demand)))
                 .filter(closed -> closed.costOver(input) < WORTH_CLOSING * asWritten.costOver(input))
                 .min(Comparator.comparingDouble(closed -> closed.costOver(input)))
                 .orElse(asWritten);

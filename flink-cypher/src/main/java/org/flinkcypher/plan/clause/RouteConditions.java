@@ -173,7 +173,7 @@ final class RouteConditions {
             }
             passed.addAll(place.elements());
             boolean isInside = leg < 0 || place.leg() == leg;
-            boolean isOfEdge = place.hop() != null && !Safety.isRandom(test) && readsOnlyEdge(test, place);
+            boolean isOfEdge = place.hop() != null && canRunOnAllEdges(test) && readsOnlyEdge(test, place);
             if (isInside && place.elements().containsAll(read) && (movable || isOfEdge)) {
                 place.local().add(test);
                 raiseLater(test, onPath);
@@ -190,6 +190,12 @@ final class RouteConditions {
         } else {
             filters.add(onPath);
         }
+    }
+
+    /** The error of a subquery could not wait until its relationship is on a path. */
+    private static boolean canRunOnAllEdges(Expression test) {
+        return !Safety.isRandom(test)
+                && !Expressions.contains(test, part -> part instanceof Expression.Subquery && !Safety.isSafe(part));
     }
 
     /** Whether a condition reads nothing of the rows, so that it can filter the relationships once for all searches. */

@@ -11,10 +11,12 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
+import org.flinkcypher.ir.StepTests;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.jspecify.annotations.Nullable;
@@ -107,14 +109,16 @@ public final class PathConditions {
         Expression item = new Read(each.item());
         Expression last = new Operate(Operation.SUBTRACT, new Expression.Call("size", new Read(list)), new Literal(1L));
         Map<Expression, Map<Expression, Expression>> forms = Map.of(
-                new Expression.Call("tail", nodes), Map.of(item, new Read(node)),
-                new Operate(Operation.SLICE, nodes, new Literal(0L), new Literal(-1L)), Map.of(item, new Read(origin)),
+                new Expression.Call("tail", nodes),
+                Map.of(item, new Read(node)),
+                StepTests.allButLast(nodes),
+                Map.of(item, new Read(origin)),
                 new Expression.Call("range", new Literal(0L), last),
-                        Map.of(
-                                new Operate(Operation.INDEX, nodes, item), new Read(origin),
-                                new Operate(Operation.INDEX, new Read(list), item), new Read(relationship),
-                                new Operate(Operation.INDEX, nodes, new Operate(Operation.ADD, item, new Literal(1L))),
-                                        new Read(node)));
+                Map.of(
+                        new Operate(Operation.INDEX, nodes, item), new Read(origin),
+                        new Operate(Operation.INDEX, new Read(list), item), new Read(relationship),
+                        new Operate(Operation.INDEX, nodes, new Operate(Operation.ADD, item, new Literal(1L))),
+                                new Read(node)));
         return Optional.ofNullable(forms.get(each.list()))
                 .flatMap(parts ->
                         required(each).map(test -> Expressions.rewrite(test, part -> parts.getOrDefault(part, part))))
@@ -148,6 +152,20 @@ public final class PathConditions {
                 || forEachStep(condition, unknown -> false)
                         .filter(step -> step.suffices() && Safety.isSafePredicate(step.predicate()))
                         .isPresent();
+    }
+
+    /** Recognises {@code all} and {@code none} over the nodes that steps can test, and gives what each must meet, if that cannot fail. */
+    public Optional<Expression> ofEachNode(Expression condition) {
+        return condition instanceof Quantified each
+                        && each.item().type().equals(Type.NODE)
+                        && holdsStepByStep(withoutPredicate(each))
+                ? required(each).filter(Safety::isSafePredicate)
+                : Optional.empty();
+    }
+
+    /** The same loop, which asks nothing of its items. */
+    public static Expression withoutPredicate(Quantified each) {
+        return new Quantified(Quantifier.ALL, each.item(), each.list(), Expression.TRUE);
     }
 
     /** Recognises {@code all(i IN range(0, size(r) - 2) WHERE p(r[i], r[i + 1]))}, however its indexes are shifted. */
@@ -192,7 +210,8 @@ public final class PathConditions {
                         .allMatch(read -> read.equals(list) || read.equals(pattern.path()) || known.test(read));
     }
 
-    private static Optional<Expression> required(Quantified each) {
+    /** What each item must meet, where there is such a thing. */
+    public static Optional<Expression> required(Quantified each) {
         return switch (each.quantifier()) {
             case ALL -> Optional.of(each.predicate());
             case NONE -> Optional.of(new Operate(Operation.NOT, each.predicate()));

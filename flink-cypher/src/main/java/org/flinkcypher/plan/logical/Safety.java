@@ -91,6 +91,7 @@ public final class Safety {
                     NOT,
                     IN,
                     AT_MOST_ABOVE,
+                    IN_NODE_SET,
                     HAS_TYPE -> true;
             default -> false;
         };

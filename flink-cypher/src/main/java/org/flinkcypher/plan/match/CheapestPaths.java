@@ -70,7 +70,8 @@ public final class CheapestPaths {
                 .distinct(start, List.of())
                 .search(
                         search,
-                        Searches.withValues(edges(catalog, types, edge), edge).plan());
+                        Searches.withValues(edges(catalog, types, edge), edge, new Read(edge.to()))
+                                .plan());
         rows = rows.with(new Joining(Node.Role.PATHS, "").onIds(start).of(rows.plan(), paths));
         Expression nodes = new Operate(
                 Operation.ADD, new Operate(Operation.LIST, new Read(clause.start())), new Read(found.nodes()));

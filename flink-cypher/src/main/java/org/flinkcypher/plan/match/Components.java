@@ -3,13 +3,15 @@ package org.flinkcypher.plan.match;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.flinkcypher.ir.Clause;
+import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
@@ -21,6 +23,7 @@ import org.flinkcypher.operator.reach.ReachSpec;
 import org.flinkcypher.plan.logical.ExpressionText;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Catalog;
@@ -30,6 +33,7 @@ import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.plan.rows.Scans;
 import org.flinkcypher.plan.rows.Tables;
 import org.flinkcypher.plan.rows.Target;
+import org.jspecify.annotations.Nullable;
 
 /** Plans connected components, and with them undirected reachability, which is then no list of pairs. */
 public final class Components {
@@ -37,24 +41,22 @@ public final class Components {
 
     /**
      * Pairs each node of some tables with the node that names its component.
-     *
-     * @param filter takes the relationships, and the variable that each has there
      */
     private static Rows of(
             Catalog catalog,
             LabelTest types,
-            BiFunction<Rows, Variable, Rows> filter,
+            Clause.@Nullable Links links,
             Set<String> tables,
             Variable node,
             Variable component) {
         Target target = catalog.target();
         List<Tables.Way> ways = target.tables().ways(types, Pattern.Direction.BOTH);
-        Set<String> linked = ways.stream().map(Tables.Way::near).collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> linked = target.tables().ends(types);
         Node.Label label = Reaching.newLabel(catalog);
         List<Variable> edge = List.of(catalog.fresh("from", Type.NODE), catalog.fresh("to", Type.NODE));
-        Variable relationship = catalog.fresh("", Type.RELATIONSHIP);
+        Variable relationship = links == null ? catalog.fresh("", Type.RELATIONSHIP) : links.relationship();
         Rows all = Scans.edges(catalog, relationship, types, ways, edge.get(0), edge.get(1), false);
-        Rows edges = filter.apply(all, relationship);
+        Rows edges = links == null ? all : linking(all, links, edge);
         Plan seeds = Scans.nodes(catalog, label.node(), linked, LabelTest.NONE)
                 .plan()
                 .project(ImmutableMap.of(
@@ -87,15 +89,25 @@ public final class Components {
                 Facts.NONE.withNonNull(List.of(node, component)));
     }
 
+    private static Rows linking(Rows all, Clause.Links links, List<Variable> ends) {
+        Rows edges = Entities.lower(all, links.ofRelationship()).asFilter();
+        for (Variable end : ends) {
+            edges = Entities.lower(edges, Expressions.substitute(links.ofNode(), Map.of(links.node(), new Read(end))))
+                    .asFilter();
+        }
+        return edges;
+    }
+
     /** Joins rows with the pairs of a node and its component, by whichever of the two they have. */
-    public static Rows join(Rows rows, LabelTest types, Variable node, Variable component) {
+    public static Rows join(
+            Rows rows, LabelTest types, Clause.@Nullable Links links, Variable node, Variable component) {
         if (rows.has(node) && !rows.catalog().isId(node)) {
             Variable id = rows.catalog().fresh(node.name(), Type.NODE);
-            return join(Entities.let(rows, id, new Read(node)), types, id, component);
+            return join(Entities.let(rows, id, new Read(node)), types, links, id, component);
         }
         Set<String> tables =
                 rows.facts().tables().getOrDefault(node, rows.target().tables().nodes(LabelTest.NONE));
-        Rows pairs = of(rows.catalog(), types, (edges, relationship) -> edges, tables, node, component);
+        Rows pairs = of(rows.catalog(), types, links, tables, node, component);
         List<Variable> keys = Stream.of(node, component).filter(rows::has).toList();
         Rows joined = rows.isUnit()
                 ? rows.with(pairs.plan()).with(pairs.facts())
@@ -106,7 +118,18 @@ public final class Components {
     /** The ends of an undirected walk of any length are the other nodes of its start's component. */
     static Optional<Part> plan(DirectedHop walk, Node.Found found) {
         Matching matching = walk.matching();
-        Variable step = walk.trail().conditions().relationship();
+        PathConditions path = walk.trail().conditions();
+        Map<Boolean, List<Expression>> isOfNodes = walk.tests().stream()
+                .collect(Collectors.partitioningBy(
+                        test -> path.forEachStep(test.condition().test(), unknown -> false)
+                                .filter(PathConditions.Step::ofNodes)
+                                .isPresent(),
+                        Collectors.mapping(DirectedHop.Test::predicate, Collectors.toList())));
+        Clause.Links links = new Clause.Links(
+                path.relationship(),
+                Expressions.and(Objects.requireNonNull(isOfNodes.get(false))),
+                path.node(),
+                Expressions.and(Objects.requireNonNull(isOfNodes.get(true))));
         boolean applies = matching.target().fast()
                 && walk.use() == PathUse.EXISTENCE
                 && !walk.hasTests(DirectedHop.Place.INNER_NODES)
@@ -114,22 +137,22 @@ public final class Components {
                 && walk.direction() == Pattern.Direction.BOTH
                 && walk.length().max() == Pattern.Length.UNBOUNDED
                 && (walk.length().min() == 0 || (walk.length().min() == 1 && walk.endsDiffer()))
-                && walk.tests().stream()
-                        .allMatch(test -> Safety.isSafePredicate(test.predicate())
-                                && Set.of(step).containsAll(Expressions.variables(test.predicate())));
+                && walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()))
+                && Set.of(path.relationship()).containsAll(Expressions.variables(links.ofRelationship()));
         if (!applies) {
             return Optional.empty();
         }
         Catalog catalog = matching.catalog();
-        BiFunction<Rows, Variable, Rows> filter = (edges, relationship) -> Entities.lower(
-                        edges,
-                        Expressions.and(walk.tests().stream()
-                                .map(test -> walk.at(test, relationship, relationship, relationship, relationship))
-                                .toList()))
-                .asFilter();
+
         Variable component = catalog.fresh("component", Type.NODE);
         Variable member = catalog.fresh("member", Type.NODE);
-        Plan members = of(catalog, walk.hop().types(), filter, matching.graph().tables(walk.near()), member, component)
+        Plan members = of(
+                        catalog,
+                        walk.hop().types(),
+                        walk.tests().isEmpty() ? null : links,
+                        matching.graph().tables(walk.near()),
+                        member,
+                        component)
                 .plan();
         Plan located = new Joining(Node.Role.JOIN, "components")
                 .on(List.of(walk.near()), List.of(member), true)

@@ -106,10 +106,10 @@ record DirectedHop(
                         near.equals(hop.left()) ? pair.get() : Expressions.substitute(pair.get(), swap),
                         Place.PAIRS,
                         true));
-            } else if (inner.isPresent() && !hop.isShortest()) {
+            } else if (inner.isPresent() && (!hop.isShortest() || mayPassTarget(part, path))) {
                 tests.add(new Test(condition, inner.get(), Place.INNER_NODES, true));
             } else if (inner.isPresent() && part.has(hop.far(near))) {
-                // A shortest path meets its target only at its end.
+                // Otherwise a shortest path meets its target only at its end.
                 Expression arrives = new Operate(Operation.EQUAL, new Read(path.node()), new Read(hop.far(near)));
                 tests.add(new Test(
                         condition,
@@ -133,6 +133,14 @@ record DirectedHop(
                 whole,
                 PathUse.of(matching, part, hop, tests),
                 null);
+    }
+
+    /** Whether a condition on a whole shortest path can send it through its target, and round again. */
+    private static boolean mayPassTarget(Part part, PathConditions path) {
+        return part.pending().stream()
+                .map(Condition::test)
+                .anyMatch(test -> path.needsWholePath(test, part::has)
+                        && path.forEachInnerNode(test).isEmpty());
     }
 
     DirectedHop startingAt(Part starts) {
@@ -214,6 +222,10 @@ record DirectedHop(
                 && !near.equals(far());
     }
 
+    boolean hasManyStarts() {
+        return from.rows().estimate().rows() > FEW_STARTS;
+    }
+
     /** Whether nothing reads any variable of the starts. */
     boolean startsAreAlike() {
         return startsAreAlike(List.of());
@@ -245,10 +257,9 @@ record DirectedHop(
     /** A property of the near node, if all that is read of many starts is its greatest or its least value. */
     Optional<Extreme> aggregatedOrigin() {
         Part arrived = arriving(from.rows(), test -> true);
-        Set<Extreme> extremes =
-                from.rows().estimate().rows() > FEW_STARTS && matching.catalog().isId(near)
-                        ? Extreme.of(matching, arrived, Set.of(near))
-                        : Set.of();
+        Set<Extreme> extremes = hasManyStarts() && matching.catalog().isId(near)
+                ? Extreme.of(matching, arrived, Set.of(near))
+                : Set.of();
         return extremes.stream()
                 .filter(extreme -> extremes.size() == 1
                         && arrived.pending().stream()
@@ -264,7 +275,7 @@ record DirectedHop(
 
     /** Whether there are many starts, of which nothing is read but what some conditions ask of one node or relationship. */
     boolean readsOnlyOrigin(Variable origin, List<Condition> asking) {
-        return from.rows().estimate().rows() > FEW_STARTS
+        return hasManyStarts()
                 && matching.catalog().isId(origin)
                 && from.rows().facts().isNonNull(origin)
                 && startsAreAlike(asking);

@@ -179,7 +179,10 @@ final class Joins {
         Part edges = matching.edges(hop);
         List<Variable> keys = keys(left, edges);
         Variable far = keys.size() == 1 ? hop.far(keys.get(0)) : null;
-        if (far == null || left.has(far) || !matching.relations().contains(far)) {
+        if (far == null
+                || left.has(far)
+                || !matching.relations().contains(far)
+                || !matching.nodes(far).isBare()) {
             return Optional.empty();
         }
         Part resolved = join(edges, joining(edges, matching.nodes(far)), matching.nodes(far));

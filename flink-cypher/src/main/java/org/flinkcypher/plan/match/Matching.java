@@ -25,6 +25,7 @@ import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Demand;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
+import org.flinkcypher.plan.rows.NodeSets;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.plan.rows.Scans;
 import org.flinkcypher.plan.rows.Target;
@@ -119,13 +120,17 @@ final class Matching {
     }
 
     Part nodes(Variable node) {
-        return scans.computeIfAbsent(
-                node,
-                unused -> new Part(
-                        relations.contains(node) ? Set.of(node) : Set.of(),
-                        Scans.nodes(catalog(), node, graph.tables(node), graph.labels(node)),
-                        conditions,
-                        true));
+        return scans.computeIfAbsent(node, unused -> {
+            Rows scan = Scans.nodes(catalog(), node, graph.tables(node), graph.labels(node));
+            List<Operate> sets = conditions.stream()
+                    .flatMap(condition -> NodeSets.testsIn(condition.test()).stream())
+                    .filter(test -> NodeSets.nodeOf(test).equals(node))
+                    .toList();
+            for (Operate test : sets) {
+                scan = Entities.lower(scan, test).rows();
+            }
+            return new Part(relations.contains(node) ? Set.of(node) : Set.of(), scan, conditions, sets.isEmpty());
+        });
     }
 
     /** A single hop's relationships. */

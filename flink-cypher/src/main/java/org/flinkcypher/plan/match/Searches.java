@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.match;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
+import org.flinkcypher.plan.rows.NodeSets;
 import org.flinkcypher.plan.rows.Rows;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +56,8 @@ public final class Searches {
     }
 
     /** The edges with each relationship, and the node that it leads to, as values. */
-    static Rows withValues(Rows edges, Node.SearchEdge edge) {
-        return Entities.let(
-                Entities.let(edges, edge.relationship(), new Read(edge.id())), edge.node(), new Read(edge.to()));
+    static Rows withValues(Rows edges, Node.SearchEdge edge, Expression node) {
+        return Entities.let(Entities.let(edges, edge.relationship(), new Read(edge.id())), edge.node(), node);
     }
 
     static Part plan(DirectedHop walk, Node.Found found) {
@@ -79,10 +80,10 @@ public final class Searches {
         for (DirectedHop.Test test : walk.tests()) {
             if (test.place() == DirectedHop.Place.INNER_NODES) {
                 eachPair.add(walk.at(test, previous, edge.node(), edge.relationship(), edge.node()));
-            } else if ((!rows.target().resident() || walk.readsOrigin(test))
+            } else if ((!rows.target().resident() || mustFilterEdges(test))
                     && walk.readsOnlyStep(test)
                     && (Safety.isSafePredicate(test.predicate()) || !settles.test(test))) {
-                // A search knows the node that a step reaches, but not the one that it leaves.
+
                 edges = Entities.lower(
                                 edges, EarlyTests.mayHold(walk.at(test, previous, edge.from(), edge.id(), edge.to())))
                         .asFilter();
@@ -93,10 +94,14 @@ public final class Searches {
             }
         }
 
-        Expression step = overStartRow(Expressions.and(eachStep));
-        Expression pair = overStartRow(Expressions.and(eachPair));
-        Expression whole =
-                overStartRow(mode() == PathSearchSpec.Mode.TRAILS ? ofRelationships(found) : overLists(found));
+        NodeVerdicts verdicts = new NodeVerdicts(edge, Iterables.concat(eachStep, eachPair));
+        Expression step = overStartRow(verdicts.readIn(Expressions.and(eachStep)));
+        Expression pair = overStartRow(verdicts.readIn(Expressions.and(eachPair)));
+        Node.Found listed = verdicts.listing(found, catalog);
+        Expression whole = overStartRow(
+                mode() == PathSearchSpec.Mode.TRAILS
+                        ? ofRelationships(found)
+                        : overLists(found, verdicts.nodesOf(listed, catalog)));
         Node.Search search = new Node.Search(
                 walk.details(),
                 mode(),
@@ -105,17 +110,23 @@ public final class Searches {
                 walk.hasTarget(),
                 List.copyOf(start),
                 edge,
-                found,
+                listed,
                 filter(step, edge.relationship(), edge.node()),
                 filter(pair, previous, edge.relationship(), edge.node()),
-                filter(whole, found.relationships(), found.nodes()),
+                filter(whole, found.relationships(), listed.nodes()),
                 null,
-                rows.target().resident() && walk.tests().stream().noneMatch(walk::readsOrigin));
+                rows.target().resident() && walk.tests().stream().noneMatch(this::mustFilterEdges));
         Plan paths = rows.plan()
                 .distinct(search.start(), List.of())
-                .search(search, withValues(edges, edge).plan());
+                .search(search, verdicts.withValues(edges).plan());
+        paths = listed.equals(found) ? paths : paths.let(found.nodes(), verdicts.nodesOf(listed, catalog));
         return walk.arriving(
                 rows.with(new Joining(Node.Role.PATHS, "").onIds(search.start()).of(rows.plan(), paths)), settles);
+    }
+
+    /** A search knows the node that a step reaches, but not the one that it leaves, nor the sets that they are in. */
+    private boolean mustFilterEdges(DirectedHop.Test test) {
+        return walk.readsOrigin(test) || !NodeSets.testsIn(test.predicate()).isEmpty();
     }
 
     private PathSearchSpec.Mode mode() {
@@ -159,13 +170,12 @@ public final class Searches {
                         walk.near().equals(walk.hop().left()) ? followed : new Expression.Call("reverse", followed)));
     }
 
-    private Expression overLists(Node.Found found) {
+    private Expression overLists(Node.Found found, Expression reached) {
         Expression relationships = new Read(found.relationships());
         Map<Variable, Expression> lists = new HashMap<>(Map.of(walk.hop().variable(), relationships));
         Variable path = walk.trail().path();
         if (path != null) {
-            Expression nodes = new Operate(
-                    Operation.ADD, new Operate(Operation.LIST, new Read(walk.near())), new Read(found.nodes()));
+            Expression nodes = new Operate(Operation.ADD, new Operate(Operation.LIST, new Read(walk.near())), reached);
             lists.put(path, new Operate(Operation.PATH, nodes, relationships));
         }
         return Expressions.substitute(Expressions.and(walk.whole()), lists);

@@ -3,6 +3,7 @@ package org.flinkcypher.plan.match;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
@@ -49,9 +50,12 @@ final class VariableLength {
     }
 
     private Stream<Part> asItIs() {
-        return Stream.concat(
-                inOnePart(),
-                ClosedTrails.apart(walk, part -> matching.cheapest(new VariableLength(part).inOnePart())).stream());
+        Optional<Part> apart =
+                ClosedTrails.apart(walk, part -> matching.cheapest(new VariableLength(part).inOnePart()));
+        // However small the estimate of a search, each change near any of its nodes would repeat it.
+        return apart.isPresent() && matching.target().continuous()
+                ? apart.stream()
+                : Stream.concat(inOnePart(), apart.stream());
     }
 
     private Stream<Part> inOnePart() {
@@ -62,24 +66,32 @@ final class VariableLength {
                 walk.trail().ids(),
                 catalog.fresh("relationships", Type.ANY),
                 catalog.fresh("nodes", Type.ANY));
+        return ways(found).stream().map(part -> part.with(inPatternOrder(part.rows(), found)));
+    }
+
+    private List<Part> ways(Node.Found found) {
         List<Part> ways = new ArrayList<>();
         if (!walk.hop().isShortest() && walk.length().max() <= Pattern.Length.MOST_UNROLLED) {
             ways.add(Unrolling.plan(walk, found));
             if (walk.hasTarget() && Searches.findsLeastLength(walk)) {
                 ways.add(Searches.plan(walk, found));
             }
-        } else {
-            Components.plan(walk, found).ifPresent(ways::add);
-            Reaching.plan(walk, found).ifPresent(ways::add);
-            Reaching.planAfterFirstStep(walk, found).ifPresent(ways::add);
-            // A replica must fit in each subtask's memory, so it is for what nothing else can do, or do as cheaply.
-            if (ways.isEmpty()
-                    || (walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()))
-                            && (matching.target().resident() || walk.hasTarget()))) {
-                ways.add(Searches.plan(walk, found));
-            }
+            return ways;
         }
-        return ways.stream().map(part -> part.with(inPatternOrder(part.rows(), found)));
+        Components.plan(walk, found).ifPresent(ways::add);
+        if (!ways.isEmpty() && matching.target().continuous() && walk.hasTarget() && walk.hasManyStarts()) {
+            // No estimate tells whether a giant component will form, which each start would search by itself.
+            return ways;
+        }
+        Reaching.plan(walk, found).ifPresent(ways::add);
+        Reaching.planAfterFirstStep(walk, found).ifPresent(ways::add);
+        // A replica must fit in each subtask's memory, so it is for what nothing else can do, or do as cheaply.
+        if (ways.isEmpty()
+                || (walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()))
+                        && (matching.target().resident() || walk.hasTarget()))) {
+            ways.add(Searches.plan(walk, found));
+        }
+        return ways;
     }
 
     /** Rows that have no more than the ends of their paths, with null for the rest. */

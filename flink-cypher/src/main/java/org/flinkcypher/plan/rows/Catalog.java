@@ -31,6 +31,7 @@ public final class Catalog {
     private final Estimator estimator;
     private final Costs costs;
     private final FieldVariables fields;
+    private final NodeSets nodeSets;
 
     public Catalog(Query query, Target target, Variables variables) {
 
@@ -40,6 +41,7 @@ public final class Catalog {
         estimator = new Estimator(target.statistics(), target.continuous());
         costs = new Costs(estimator, target.resident(), target.probesKeptGraph());
         fields = new FieldVariables(variables);
+        nodeSets = new NodeSets(fields);
     }
 
     private Catalog(Catalog other, Usage usage) {
@@ -50,6 +52,7 @@ public final class Catalog {
         estimator = other.estimator;
         costs = other.costs;
         fields = other.fields;
+        nodeSets = other.nodeSets;
     }
 
     /** The same, in which each of the entities offers the fields of all, and so can stand in for the others. */
@@ -71,6 +74,10 @@ public final class Catalog {
 
     public Usage usage() {
         return usage;
+    }
+
+    public NodeSets nodeSets() {
+        return nodeSets;
     }
 
     public Variables variables() {
@@ -155,6 +162,9 @@ public final class Catalog {
                 bare.remove(entity.variable());
             }
         });
+        for (Expression.Operate test : NodeSets.testsIn(expression)) {
+            columns.add(nodeSets.fieldOf(test));
+        }
         columns.addAll(bare);
         return columns;
     }

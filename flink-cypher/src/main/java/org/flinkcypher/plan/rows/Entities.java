@@ -99,6 +99,7 @@ public final class Entities {
             return switch (e.operation()) {
                 case IS_NULL, IS_NOT_NULL -> new Operate(e.operation(), new Read(rows.presenceOf(entity)));
                 case EQUAL, NOT_EQUAL -> isIdLike(e.operands().get(1), entity) ? e : null;
+                case IN_NODE_SET -> membership(e);
                 case NODE_ID -> isNode ? new Read(entity) : null;
                 case RELATIONSHIP_ID -> isNode ? null : new Read(entity);
                 case START_ID -> isNode ? null : field(entity, Field.START);
@@ -107,6 +108,12 @@ public final class Entities {
             };
         }
         return null;
+    }
+
+    private Expression membership(Operate test) {
+        Variable field = catalog.nodeSets().fieldOf(test);
+        rows = has(field) ? rows : catalog.nodeSets().lookUp(rows, test);
+        return new Read(field);
     }
 
     private @Nullable Expression onPath(Expression expression) {

@@ -13,6 +13,7 @@ import org.flinkcypher.plan.logical.Variables;
 final class FieldVariables {
     private final Variables variables;
     private final Map<Variable, Map<Field, Variable>> fields = new HashMap<>();
+    private final Map<Map.Entry<Variable, Integer>, Variable> memberships = new HashMap<>();
     private final Map<Variable, Variable> lengths = new HashMap<>();
     private final Map<Variable, Variable> owners = new HashMap<>();
 
@@ -29,6 +30,11 @@ final class FieldVariables {
                             ? name + "." + field.property()
                             : field.kind().name().toLowerCase(Locale.ROOT) + "(" + name + ")");
         });
+    }
+
+    Variable membership(Variable node, int set) {
+        return memberships.computeIfAbsent(
+                Map.entry(node, set), unused -> owned(node, "passes(" + ExpressionText.of(node) + ")"));
     }
 
     Variable length(Variable path) {

@@ -1,5 +1,6 @@
 package org.flinkcypher.plan.rows;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,7 +65,15 @@ public final class Scans {
                     loopsAreRead ? scan.filter(new Operate(Operation.NOT_EQUAL, new Read(near), new Read(far))) : scan);
         }
         return Rows.of(
-                catalog, union(scans, fields.keySet()), Facts.NONE.withNonNull(List.of(relationship, near, far)));
+                catalog,
+                union(scans, fields.keySet()),
+                Facts.NONE
+                        .withNonNull(List.of(relationship, near, far))
+                        .withTables(near, Tables.nearEnds(ways))
+                        .withTables(
+                                far,
+                                Tables.nearEnds(
+                                        Lists.transform(ways, way -> new Tables.Way(way.table(), !way.reversed())))));
     }
 
     private static Plan union(List<Plan> scans, Set<Variable> outputs) {

@@ -58,6 +58,15 @@ public final class Tables {
         return tables.stream().allMatch(name -> Boolean.TRUE.equals(verdict(test, schema.table(name))));
     }
 
+    /** The node tables at either end of such relationships. */
+    public Set<String> ends(LabelTest types) {
+        return nearEnds(ways(types, Pattern.Direction.BOTH));
+    }
+
+    static Set<String> nearEnds(List<Way> ways) {
+        return ways.stream().map(Way::near).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
     public List<Way> ways(LabelTest types, Pattern.Direction direction) {
         List<Way> ways = new ArrayList<>();
         for (TableSchema table : schema.tables(TableSchema.Kind.RELATIONSHIPS)) {

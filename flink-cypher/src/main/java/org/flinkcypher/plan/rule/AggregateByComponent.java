@@ -58,11 +58,16 @@ final class AggregateByComponent implements Rule {
             return Optional.empty();
         }
         for (Pattern pattern : match.patterns()) {
-            for (int far = 0; far < 2 && isWalk(pattern, match, surroundings); far++) {
+            StepConditions steps =
+                    isWalk(pattern, match, surroundings) ? StepConditions.of(match, pattern, surroundings) : null;
+            for (int far = 0; far < 2 && steps != null && steps.areOnlyReaders(0, surroundings); far++) {
+                Pattern.Node near = pattern.nodes().get(1 - far);
                 Optional<List<Clause>> grouped = new Walk(
-                                match,
+                                match.withWhere(Expressions.both(
+                                        Expressions.and(steps.others()), steps.atNode(near.variable()))),
                                 pattern,
-                                pattern.nodes().get(1 - far),
+                                steps.asLinks(surroundings),
+                                near,
                                 pattern.nodes().get(far),
                                 surroundings)
                         .aggregated(lets, aggregate);
@@ -75,16 +80,13 @@ final class AggregateByComponent implements Rule {
     }
 
     private static boolean isWalk(Pattern pattern, Clause.Match match, Surroundings surroundings) {
-        Pattern.Hop hop = pattern.hops().size() == 1 && pattern.path() == null
-                ? pattern.hops().get(0)
-                : null;
+        Pattern.Hop hop = pattern.hops().size() == 1 ? pattern.hops().get(0) : null;
         return hop != null
                 && hop.direction() == Pattern.Direction.BOTH
                 && hop.length() != null
                 && hop.length().min() <= 1
                 && hop.length().max() == Pattern.Length.UNBOUNDED
                 && typesOf(hop.types()) != null
-                && surroundings.reads(hop.variable()) == 1
                 && surroundings.isBoundOnce(hop.variable())
                 && match.patterns().stream()
                         .noneMatch(other -> other != pattern
@@ -105,7 +107,12 @@ final class AggregateByComponent implements Rule {
     }
 
     private record Walk(
-            Clause.Match match, Pattern pattern, Pattern.Node near, Pattern.Node far, Surroundings surroundings) {
+            Clause.Match match,
+            Pattern pattern,
+            Clause.@Nullable Links links,
+            Pattern.Node near,
+            Pattern.Node far,
+            Surroundings surroundings) {
         Optional<List<Clause>> aggregated(List<Clause.Let> lets, Clause.Aggregate aggregate) {
             Variable member = far.variable();
             Expression apart = Expressions.conjuncts(match.where()).stream()
@@ -252,7 +259,11 @@ final class AggregateByComponent implements Rule {
 
         private Clause components(Variable node, Variable component) {
             return new Clause.Components(
-                    Objects.requireNonNull(typesOf(pattern.hops().get(0).types())), node, component, match.position());
+                    Objects.requireNonNull(typesOf(pattern.hops().get(0).types())),
+                    links,
+                    node,
+                    component,
+                    match.position());
         }
 
         private static boolean addsUp(Clause.Aggregation call, Variable member) {

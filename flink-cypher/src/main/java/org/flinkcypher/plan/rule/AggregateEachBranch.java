@@ -25,6 +25,7 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
 
 /**
@@ -53,7 +54,9 @@ final class AggregateEachBranch implements Rule {
         List<Clause.Let> lets = Clauses.letsFrom(clauses, matches.size());
         int end = matches.size() + lets.size();
         if (!(Rule.at(clauses, end) instanceof Clause.Aggregate aggregate
-                && matches.stream().allMatch(match -> Rule.ignoresCopiesAfter(match, lets, aggregate))
+                && matches.stream()
+                        .allMatch(match ->
+                                EarlyTests.isMovable(match.where()) && Rule.ignoresCopiesAfter(match, lets, aggregate))
                 && aggregate.keys().stream().noneMatch(key -> key.type().kind() == Type.Kind.RELATIONSHIP)
                 && matches.stream().allMatch(AggregateEachBranch::canCopy))) {
             return Optional.empty();

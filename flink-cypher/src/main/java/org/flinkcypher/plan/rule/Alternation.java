@@ -61,8 +61,8 @@ final class Alternation {
         }
     }
 
-    /** A leg of one hop, which has the same paths as the other between nodes that pass {@code ends}. */
-    record Merged(GeneralPath.Leg leg, LabelTest ends) {}
+    /** A leg of one hop, which has the same paths as the other between nodes that pass {@code ends}, if all their nodes pass a test of its first. */
+    record Merged(GeneralPath.Leg leg, LabelTest ends, Expression ofEachNode) {}
 
     static Optional<Merged> merge(GeneralPath.Leg leg, Surroundings surroundings) {
         Alternation alternation = new Alternation(leg, surroundings.tables(), surroundings.fresh(Type.RELATIONSHIP));
@@ -89,26 +89,35 @@ final class Alternation {
     private Optional<Merged> merged(Surroundings surroundings) {
         List<Variable> nodes = List.of(surroundings.fresh(Type.NODE), surroundings.fresh(Type.NODE));
         List<Expression> tests = new ArrayList<>();
+        List<Expression> ofEachNode = new ArrayList<>();
         for (Expression test : Expressions.conjuncts(leg.where())) {
             Set<Variable> read = Sets.intersection(Expressions.variables(test), Set.copyOf(leg.elements()));
             int hop = Iterables.indexOf(
                     leg.hops(), each -> elementsOf(leg.hops().indexOf(each)).containsAll(read));
             if (hop < 0 || !Safety.isSafePredicate(test)) {
                 return Optional.empty();
-            } else if (!isImplied(test, hop)) {
+            } else if (isImplied(test, hop)) {
+                continue;
+            }
+            int stop = read.size() == 1 ? leg.nodes().indexOf(Iterables.getOnlyElement(read)) : -1;
+            if (stop < 0) {
                 List<Variable> own = elementsOf(hop);
-                Expression renamed = Expressions.substitute(
-                        test,
-                        Map.of(
-                                own.get(0),
-                                new Read(nodes.get(0)),
-                                own.get(1),
-                                new Read(merged.variable()),
-                                own.get(2),
-                                new Read(nodes.get(1))));
-                Expression isOtherTurn =
-                        new Operate(Operation.NOT, new HasLabels(new Read(nodes.get(0)), labelsOfTurn(hop)));
-                tests.add(new Operate(Operation.OR, isOtherTurn, renamed));
+                Map<Variable, Read> names = Map.of(
+                        own.get(0),
+                        new Read(nodes.get(0)),
+                        own.get(1),
+                        new Read(merged.variable()),
+                        own.get(2),
+                        new Read(nodes.get(1)));
+                tests.add(inTurn(hop, nodes.get(0), Expressions.substitute(test, names)));
+            } else {
+                // No end is of an inner turn, so a test of one may as well be made of all the nodes.
+                Variable node = nodes.get(stop == turns.size() ? 1 : 0);
+                (stop % turns.size() == 0 ? tests : ofEachNode)
+                        .add(inTurn(
+                                stop % turns.size(),
+                                node,
+                                Expressions.substitute(test, Map.of(leg.nodes().get(stop), new Read(node)))));
             }
         }
         // Both ends are of the first turn, so only whole repetitions match, and the least length may be rounded down.
@@ -118,7 +127,14 @@ final class Alternation {
                 .map(type -> surroundings.fresh(Type.listOf(type)))
                 .toList();
         return Optional.of(new Merged(
-                new GeneralPath.Leg(nodes, List.of(merged), length, lists, Expressions.and(tests)), labelsOfTurn(0)));
+                new GeneralPath.Leg(nodes, List.of(merged), length, lists, Expressions.and(tests)),
+                labelsOfTurn(0),
+                Expressions.and(ofEachNode)));
+    }
+
+    private Expression inTurn(int turn, Variable node, Expression test) {
+        return new Operate(
+                Operation.OR, new Operate(Operation.NOT, new HasLabels(new Read(node), labelsOfTurn(turn))), test);
     }
 
     private boolean isImplied(Expression test, int hop) {

@@ -49,7 +49,11 @@ final class BindYieldedNode implements Rule {
                         index + 1,
                         List.of(
                                 new Clause.Components(
-                                        components.types(), node, components.component(), components.position()),
+                                        components.types(),
+                                        components.links(),
+                                        node,
+                                        components.component(),
+                                        components.position()),
                                 new Clause.Let(components.node(), new Read(node)))));
     }
 }

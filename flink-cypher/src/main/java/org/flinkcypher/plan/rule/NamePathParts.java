@@ -29,8 +29,7 @@ final class NamePathParts implements Rule {
         }
         for (Pattern pattern : match.patterns()) {
             Variable path = pattern.path();
-            boolean isOneList =
-                    pattern.hops().size() == 1 && pattern.hops().get(0).length() != null;
+            boolean isOneList = pattern.isOneVariableLength();
             if (path != null
                     && pattern.hops().stream()
                             .allMatch(hop ->

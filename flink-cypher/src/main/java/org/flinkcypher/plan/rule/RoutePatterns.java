@@ -79,8 +79,11 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                 return Optional.empty();
             }
             GeneralPath.Leg leg = merged.leg();
-            Variable path =
-                    whole != null || leg.where().equals(Expression.TRUE) ? whole : surroundings.fresh(Type.PATH);
+            Variable path = whole != null
+                            || Expressions.both(leg.where(), merged.ofEachNode())
+                                    .equals(Expression.TRUE)
+                    ? whole
+                    : surroundings.fresh(Type.PATH);
             patterns.add(new Pattern(
                     path,
                     selector,
@@ -90,7 +93,11 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
                             .toList(),
                     List.of(leg.asHop())));
             if (path != null) {
-                conditions.addAll(StepTests.of(leg, new Expression.Call("nodes", new Read(path)), surroundings::fresh));
+                Expression nodes = new Expression.Call("nodes", new Read(path));
+                conditions.addAll(StepTests.of(leg, nodes, surroundings::fresh));
+                for (Expression test : Expressions.conjuncts(merged.ofEachNode())) {
+                    conditions.add(StepTests.forAll(nodes, leg.nodes().get(0), test, surroundings::fresh));
+                }
             }
         }
         Clause match = new Clause.Match(false, patterns, Expressions.and(conditions), traversal.position());
@@ -100,7 +107,7 @@ record RoutePatterns(Clause.Traversal traversal, List<Clause> earlier, Surroundi
 
     private Optional<Alternation.Merged> merged(GeneralPath.Leg leg, List<Variable> stops) {
         Optional<Alternation.Merged> merged = leg.hops().size() == 1
-                ? Optional.of(new Alternation.Merged(leg, LabelTest.NONE))
+                ? Optional.of(new Alternation.Merged(leg, LabelTest.NONE, Expression.TRUE))
                 : Alternation.merge(leg, surroundings);
         // With no repetition any node is its own end, so the ends' test must hold of one stop anyway.
         return merged.filter(one -> StepTests.fit(one.leg())

@@ -9,6 +9,7 @@ import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
+import org.flinkcypher.plan.logical.Safety;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites clauses around one of them into others that give the same rows. */
@@ -55,7 +56,7 @@ interface Rule {
     static boolean ignoresCopiesAfter(Clause.Match match, List<Clause.Let> lets, @Nullable Clause next) {
         return next instanceof Clause.Aggregate aggregate
                 && aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
-                && EarlyTests.isMovable(match.where())
+                && !Safety.isRandom(match.where())
                 && lets.stream().allMatch(let -> EarlyTests.isMovable(let.value()));
     }
 

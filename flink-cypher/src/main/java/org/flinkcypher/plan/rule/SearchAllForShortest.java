@@ -12,6 +12,7 @@ import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
@@ -22,7 +23,7 @@ import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Variables;
 
 /**
- * Finds the shortest path that meets a condition which the search itself cannot test, such as one with a subquery.
+ * Finds the shortest path that meets a condition which the search itself cannot test, such as one with a subquery on two nodes.
  *
  * <pre>
  * Before: MATCH p = shortestPath((a)-[*]-(b)) WHERE c(p)
@@ -33,7 +34,7 @@ final class SearchAllForShortest implements Rule {
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
         if (clauses.get(index) instanceof Clause.Match match) {
-            List<Clause> searches = split(match, surroundings.variables());
+            List<Clause> searches = split(match, surroundings);
             if (searches.size() > 1) {
                 return Rule.splice(
                         clauses,
@@ -45,7 +46,8 @@ final class SearchAllForShortest implements Rule {
         return Optional.empty();
     }
 
-    private static List<Clause> split(Clause.Match match, Variables variables) {
+    private static List<Clause> split(Clause.Match match, Surroundings surroundings) {
+        Variables variables = surroundings.variables();
         List<Expression> conditions = Expressions.conjuncts(match.where());
         Set<Variable> elements = Set.copyOf(match.variables());
         for (Pattern pattern : match.patterns()) {
@@ -58,7 +60,15 @@ final class SearchAllForShortest implements Rule {
                     || pattern.nodes().stream().anyMatch(node -> node.variable().equals(variable));
             Pattern.Length length = pattern.hops().get(0).length();
             boolean mayBeEmpty = length != null && length.min() == 0;
+            // The planner makes a set of the nodes that pass a test of their own, which a search can then take.
             if (onPath.stream()
+                    .map(condition -> pattern.isOneVariableLength()
+                                    && condition instanceof Quantified each
+                                    && path.ofEachNode(each)
+                                            .filter(test -> surroundings.readsOnly(test, each.item()))
+                                            .isPresent()
+                            ? PathConditions.withoutPredicate(each)
+                            : condition)
                     .filter(condition -> path.needsWholePath(condition, known))
                     .allMatch(condition -> !mayBeEmpty && path.isTestableOnPath(condition, known))) {
                 continue;
@@ -69,7 +79,7 @@ final class SearchAllForShortest implements Rule {
             List<Expression> rest =
                     conditions.stream().filter(c -> !onPath.contains(c)).toList();
             List<Clause> clauses = new ArrayList<>(
-                    split(new Clause.Match(false, others, Expressions.and(rest), match.position()), variables));
+                    split(new Clause.Match(false, others, Expressions.and(rest), match.position()), surroundings));
             clauses.add(search(pattern, onPath, match.position(), variables));
             return clauses;
         }

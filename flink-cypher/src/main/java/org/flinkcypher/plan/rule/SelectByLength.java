@@ -75,8 +75,8 @@ final class SelectByLength implements Rule {
                 && route.legs().size() == 1
                 && leg.times() != null
                 && leg.min() <= 1
-                && Stream.of(leg.where(), route.where())
-                        .allMatch(test -> Safety.isSafePredicate(test) && EarlyTests.isMovable(test))
+                && Stream.of(leg.where(), route.where()).allMatch(Safety::isSafePredicate)
+                && EarlyTests.isMovable(route.where())
                 && Collections.disjoint(Expressions.variables(leg.where()), route.stops())
                 && Stream.concat(leg.lists().stream(), Stream.of(traversal.counts()))
                         .allMatch(list -> surroundings.reads(list) == 0);

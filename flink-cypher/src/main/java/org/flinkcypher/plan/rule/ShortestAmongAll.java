@@ -39,18 +39,16 @@ final class ShortestAmongAll implements Rule {
         Pattern.Hop hop = shortest.hops().get(0);
         Variable path = shortest.path();
         Pattern.Length length = hop.length();
-        if (shortest.selector() == Pattern.Selector.ALL
-                || path == null
-                || length == null
-                || length.min() > 1
-                || surroundings.reads(hop.variable()) > 1) {
+        if (shortest.selector() == Pattern.Selector.ALL || path == null || length == null || length.min() > 1) {
             return Optional.empty();
         }
         long minimised = aggregate.aggregations().stream()
                 .filter(call -> call.function() == AggregateFunction.MIN
                         && call.arguments().equals(List.of(new Expression.Call("length", new Read(path)))))
                 .count();
-        if (minimised == 0 || minimised < surroundings.reads(path)) {
+        if (minimised == 0
+                || !StepConditions.of(match, shortest, surroundings)
+                        .areOnlyReaders(Math.toIntExact(minimised), surroundings)) {
             return Optional.empty();
         }
         Expression endsDiffer = length.min() == 0

@@ -2,6 +2,7 @@ package org.flinkcypher.plan.rule;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -97,6 +98,15 @@ final class Surroundings {
     /** Whether a clause that matches a variable finds it bound already. */
     boolean isBoundBefore(Variable variable, Clause clause) {
         return !clause.equals(firstBinders.get(variable));
+    }
+
+    /** Whether an expression reads no other variable, but for those that its subqueries bind. */
+    boolean readsOnly(Expression expression, Variable variable) {
+        List<Clause> inner = new ArrayList<>();
+        Clauses.walkAll(List.of(new Clause.Filter(expression)), inner::add);
+        return Expressions.variables(expression).stream()
+                .allMatch(read ->
+                        read.equals(variable) || inner.stream().anyMatch(clause -> !isBoundBefore(read, clause)));
     }
 
     /** Whether it is the result of an aggregate, or is computed from one. */

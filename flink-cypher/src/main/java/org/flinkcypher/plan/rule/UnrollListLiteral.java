@@ -1,8 +1,10 @@
 package org.flinkcypher.plan.rule;
 
+import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongToIntFunction;
 import java.util.stream.LongStream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
@@ -48,12 +50,28 @@ final class UnrollListLiteral implements ExpressionRule {
                 && index < items.size()) {
             return items.get(Math.floorMod(index, items.size()));
         }
+        if (expression instanceof Operate e
+                && e.operation() == Operation.SLICE
+                && operands.get(1) instanceof Literal from
+                && from.value() instanceof Long first
+                && operands.get(2) instanceof Literal to
+                && to.value() instanceof Long end) {
+            return slice(items, first, end);
+        }
         return switch (expression instanceof Expression.Call call ? call.function() : "") {
             case "size" -> new Literal((long) items.size());
+            case "tail" -> slice(items, 1, items.size());
             case "head" -> items.get(0);
             case "last" -> items.get(items.size() - 1);
             default -> expression;
         };
+    }
+
+    private static Expression slice(List<Expression> items, long first, long end) {
+        LongToIntFunction place =
+                index -> (int) Longs.constrainToRange(index < 0 ? index + items.size() : index, 0, items.size());
+        int from = place.applyAsInt(first);
+        return new Operate(Operation.LIST, items.subList(from, Math.max(from, place.applyAsInt(end))));
     }
 
     private static Expression unrolled(Quantified each) {

@@ -1,0 +1,82 @@
+package org.flinkcypher.plan.match;
+
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.flinkcypher.ir.Expression;
+import org.flinkcypher.ir.Expression.Comprehension;
+import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Operate;
+import org.flinkcypher.ir.Expression.Read;
+import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.Node;
+import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.NodeSets;
+import org.flinkcypher.plan.rows.Rows;
+
+/** A search can look nothing up. Where its filters ask for {@link NodeSets}, it takes each node as a list of its value and the verdicts. */
+final class NodeVerdicts {
+    private final Node.SearchEdge edge;
+    private final List<Operate> tests;
+
+    NodeVerdicts(Node.SearchEdge edge, Iterable<Expression> filters) {
+        this.edge = edge;
+        tests = Streams.stream(filters)
+                .flatMap(filter -> NodeSets.testsIn(filter).stream())
+                .distinct()
+                .toList();
+    }
+
+    Rows withValues(Rows edges) {
+        Expression node = new Read(edge.to());
+        Stream<Expression> verdicts =
+                tests.stream().map(test -> Expressions.substitute(test, Map.of(edge.node(), node)));
+        return Searches.withValues(
+                edges,
+                edge,
+                tests.isEmpty()
+                        ? node
+                        : new Operate(
+                                Operation.LIST,
+                                Stream.concat(Stream.of(node), verdicts).toList()));
+    }
+
+    /** A filter over such lists. */
+    Expression readIn(Expression filter) {
+        if (tests.contains(filter)) {
+            return item(edge.node(), 1 + tests.indexOf(filter));
+        }
+        return !tests.isEmpty() && filter.equals(new Read(edge.node()))
+                ? item(edge.node(), 0)
+                : Expressions.mapChildren(filter, this::readIn);
+    }
+
+    /** What the search itself finds. */
+    Node.Found listing(Node.Found found, Catalog catalog) {
+        return tests.isEmpty()
+                ? found
+                : new Node.Found(
+                        found.end(),
+                        found.length(),
+                        found.ids(),
+                        found.relationships(),
+                        catalog.fresh("nodes", Type.ANY));
+    }
+
+    /** The plain nodes of that. */
+    Expression nodesOf(Node.Found listed, Catalog catalog) {
+        if (tests.isEmpty()) {
+            return new Read(listed.nodes());
+        }
+        Variable each = catalog.fresh("node", Type.ANY);
+        return new Comprehension(each, new Read(listed.nodes()), Expression.TRUE, item(each, 0));
+    }
+
+    private static Expression item(Variable list, long index) {
+        return new Operate(Operation.INDEX, new Read(list), new Literal(index));
+    }
+}
