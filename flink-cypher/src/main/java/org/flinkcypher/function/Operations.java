@@ -84,7 +84,7 @@ public final class Operations {
             case KIND_KEY -> a -> KindKeys.of(a[0]);
             case STAYS_IN_ORDER -> a -> KindKeys.staysInOrder(a[0], a[1]);
             case AT_MOST_ABOVE -> a -> Magnitudes.of(a[0]) <= Magnitudes.plus(Magnitudes.of(a[1]), Magnitudes.of(a[2]));
-            case AND, OR, NOW, IN_NODE_SET, TRY, FAILURE ->
+            case AND, OR, NOW, IN_NODE_SET, CLOCK_READING, TRY, FAILURE ->
                 throw new IllegalArgumentException(operation + " is not a function of values");
         };
     }

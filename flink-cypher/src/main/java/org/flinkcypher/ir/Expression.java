@@ -56,7 +56,11 @@ public sealed interface Expression extends Serializable {
     record Comprehension(Variable item, Expression list, Expression filter, Expression result) implements Expression {}
 
     record Quantified(Quantifier quantifier, Variable item, Expression list, Expression predicate)
-            implements Expression {}
+            implements Expression {
+        public Quantified withPredicate(Expression other) {
+            return new Quantified(quantifier, item, list, other);
+        }
+    }
 
     record Reduce(Variable accumulator, Expression initial, Variable item, Expression list, Expression step)
             implements Expression {}

@@ -49,8 +49,10 @@ public enum Operation {
     ALL_REDUCE("allReduce"),
     /** The time of the snapshot in epoch milliseconds. The planner replaces it, so it is never evaluated. */
     NOW("now"),
-    /** Whether a node is in one of the planner's sets, by its number. The planner replaces it with a lookup. */
+    /** Whether a node is in one of the planner's sets, by its number. The planner replaces it with a derived field. */
     IN_NODE_SET("inNodeSet"),
+    /** Likewise, the clock as one numbered comparison with a node or relationship sees it: it moves only when that flips. */
+    CLOCK_READING("clockReading"),
     /** A node from its id, its list of labels and a map of properties, less the null ones; null for a null id. */
     NODE("node"),
     /** A relationship from its id, type, start id, end id and a map of properties, likewise. */

@@ -25,16 +25,23 @@ public final class StepTests {
 
     private static boolean fits(Expression test, GeneralPath.Leg leg) {
         Set<Variable> read = Expressions.variables(test);
-        boolean hasSubquery = Expressions.contains(test, Subquery.class::isInstance);
-        return !Expressions.contains(
-                        test,
-                        part -> (part instanceof Operate e && e.operation() == Operation.NOW)
-                                || (part instanceof Expression.Call call
-                                        && call.function().matches("(start|end)node")))
-                && (hasSubquery
-                        ? onlyNode(test, leg).isPresent()
-                        : Collections.disjoint(read, leg.nodes())
-                                || leg.elements().containsAll(read));
+
+        if (Expressions.contains(
+                test,
+                part -> part instanceof Expression.Call call && call.function().matches("(start|end)node"))) {
+            return false;
+        } else if (Collections.disjoint(read, leg.nodes())) {
+            return !Expressions.contains(test, Subquery.class::isInstance);
+        }
+        return takesOperators(test)
+                ? onlyNode(test, leg).isPresent()
+                : leg.elements().containsAll(read);
+    }
+
+    private static boolean takesOperators(Expression test) {
+        return Expressions.contains(
+                test,
+                part -> part instanceof Subquery || (part instanceof Operate e && e.operation() == Operation.NOW));
     }
 
     /** The one element of the leg that a test reads, if that is a node. */
@@ -78,8 +85,8 @@ public final class StepTests {
         if (Collections.disjoint(Expressions.variables(test), leg.nodes())) {
             return forAll(relationships, relationship, test, fresh);
         }
-        if (Expressions.contains(test, Subquery.class::isInstance)) {
-            // A pattern can match only a variable.
+        if (takesOperators(test)) {
+            // These can only be planned for a variable.
             Variable node = onlyNode(test, leg).orElseThrow();
             return forAll(
                     node.equals(leg.nodes().get(0)) ? allButLast(nodes) : new Expression.Call("tail", nodes),

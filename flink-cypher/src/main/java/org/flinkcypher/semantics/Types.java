@@ -115,7 +115,8 @@ public final class Types {
             case FAILURE, READING -> Type.STORED;
             case LABEL_NAMES -> Type.listOf(Type.STRING);
             case RAISE, AT_MOST_ABOVE, STAYS_IN_ORDER, HAS_TYPE, ALL_REDUCE, IN_NODE_SET -> Type.BOOLEAN;
-            case SORT_KEY, KIND_KEY, NOW, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS -> Type.INTEGER;
+            case SORT_KEY, KIND_KEY, NOW, CLOCK_READING, NODE_ID, RELATIONSHIP_ID, START_ID, END_ID, CEILING_MILLIS ->
+                Type.INTEGER;
             case NODE -> Type.NODE;
             case RELATIONSHIP -> Type.RELATIONSHIP;
             case PATH -> Type.PATH;

@@ -31,6 +31,10 @@ class TypedShapesTest {
             Components => MATCH (a:P) (()-[:U]->(d)<-[:U]-() WHERE COUNT { (d)<--() } < 3)* (b) RETURN a.id, min(b.id)
             Components => MATCH (a:P) (()-[:U]->(d WHERE d.v > 0)<-[:U]-())* (b) WHERE a <> b RETURN a.id, count(DISTINCT b)
             among the nodes that pass => MATCH (a:P) ((x)-[:U]->()-[:O]->(y) WHERE (x)-[:R]->() AND COUNT { (y)--() } < 5)+ (b) RETURN DISTINCT a.id, b.id
+            Reach => MATCH (a:P {v: 1})-[l:U|O*]->(b) WHERE all(t IN l WHERE t.v > timestamp() - 2500) RETURN count(DISTINCT b)
+            Reach => MATCH (a:P {v: 1}) (()-[t:U|O]->() WHERE timestamp() - t.v < 2500)+ (b) RETURN count(DISTINCT b)
+            Reach => MATCH (a:P {v: 1})-[l:U|O*]->(b) WHERE all(t IN l WHERE startNode(t).v <= endNode(t).v) RETURN count(DISTINCT b)
+            Components => MATCH (a:P)-[l:U*0..]-(b) WHERE all(t IN l WHERE t.v > timestamp() - 2500) RETURN a.id, count(DISTINCT b)
             PathSearch => MATCH (a) (()-[:U]->()<-[:U]-())* (b) RETURN DISTINCT a.id, b.id
             Expand => MATCH (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN a.id, b.id, count(*)
             Expand => MATCH p = (a) (()<-[:U]-()-[:U]->()){2} (b {id: 20}) RETURN p

@@ -132,10 +132,11 @@ final class ClausePlanner {
                     Constant.valueOf("The default weight", cheapest.missing(), cheapest.position()));
         } else if (clause instanceof Clause.Components components) {
             LabelTest types = Constant.types(components);
+            Clause.Links links = components.links();
             return Components.join(
                     rows,
                     types,
-                    NodeTests.inLinks(this, rows, components.links(), types),
+                    links == null ? null : ElementTests.inLinks(this, rows, links, types),
                     components.node(),
                     components.component());
         }
@@ -194,8 +195,8 @@ final class ClausePlanner {
     }
 
     private Rows match(Rows input, Clause.Match written, Demand demand) {
-        Clause.Match match = new NodeTests(this, input, written).whereNeeded();
-        return Stream.concat(Stream.of(match), new NodeTests(this, input, match).whereAllowed().stream())
+        Clause.Match match = new ElementTests(this, input, written).whereNeeded();
+        return Stream.concat(Stream.of(match), new ElementTests(this, input, match).whereAllowed().stream())
                 .map(way -> matchWithLateHubs(input, way, demand))
                 .min(Comparator.comparingDouble(way -> way.costOver(input)))
                 .orElseThrow();

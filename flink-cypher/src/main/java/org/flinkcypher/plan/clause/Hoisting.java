@@ -17,6 +17,7 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.ClockComparison;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;

@@ -24,7 +24,7 @@ import org.flinkcypher.plan.rows.Lowered;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.semantics.Types;
 
-/** Plans any use of the running clock that is no {@link ClockComparison}. */
+/** Plans any use of the running clock that is no {@link org.flinkcypher.plan.rows.ClockComparison}. */
 final class TimedValues {
     private TimedValues() {}
 
@@ -92,8 +92,7 @@ final class TimedValues {
 
     /** A probe is evaluated many times for each row, and a map of fields is slow to read. */
     private static Expression withoutMap(Expression part, Variable now) {
-        return part.equals(new Expression.Call(
-                        "datetime", new Operate(Operation.MAP, new Literal("epochMillis"), new Read(now))))
+        return part.equals(GraphAccess.datetimeAt(new Read(now)))
                 ? new Expression.Call("datetime.fromepochmillis", new Read(now))
                 : part;
     }

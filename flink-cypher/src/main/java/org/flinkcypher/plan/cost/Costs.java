@@ -90,6 +90,8 @@ public final class Costs {
             return input.changes() > 0 ? MERGE / 3 * input.traffic() : SHUFFLED_STEP + MERGE * input.traffic();
         } else if (node instanceof Node.Distinct || node instanceof Node.Aggregate || node instanceof Node.Top) {
             return SHUFFLED_STEP + 2 * MERGE * input.traffic() + (input.changes() > 0 ? KEEP * output.rows() : 0);
+        } else if (node instanceof Node.Clock) {
+            return SHUFFLED_STEP + (SHUFFLE + INDEX) * input.traffic() + KEEP * input.rows();
         } else if (node instanceof Node.Reach reach) {
             Estimate edges = estimator.of(plan.inputs().get(1));
             double offers = Math.max(

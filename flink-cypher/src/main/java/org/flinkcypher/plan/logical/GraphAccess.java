@@ -14,7 +14,11 @@ public final class GraphAccess {
 
     public static boolean occursIn(Expression expression) {
         return Expressions.contains(
-                expression, part -> part instanceof Expression.Subquery || isEndpoint(part) || isClock(part));
+                expression,
+                part -> part instanceof Expression.Subquery
+                        || isEndpoint(part)
+                        || isClock(part)
+                        || derivesForEachItem(part));
     }
 
     public static boolean isEndpoint(Expression expression) {
@@ -25,9 +29,25 @@ public final class GraphAccess {
         return expression instanceof Expression.Operate e && e.operation() == Operation.NOW;
     }
 
+    /** What {@code datetime()} is in a plan, for some milliseconds. */
+    public static Expression datetimeAt(Expression millis) {
+        return new Expression.Call(
+                "datetime", new Expression.Operate(Operation.MAP, new Expression.Literal("epochMillis"), millis));
+    }
+
     /** Whether this is a list expression whose items must become rows. */
     public static boolean occursForEachItem(Expression expression) {
-        return perItem(expression).stream().anyMatch(GraphAccess::occursIn);
+        return perItem(expression).stream().anyMatch(GraphAccess::occursIn) || derivesForEachItem(expression);
+    }
+
+    /** Whether this reads a field that operators add to an element's rows. A list's items lack those. */
+    public static boolean isDerivedField(Expression expression) {
+        return expression instanceof Expression.Operate e
+                && (e.operation() == Operation.IN_NODE_SET || e.operation() == Operation.CLOCK_READING);
+    }
+
+    private static boolean derivesForEachItem(Expression loop) {
+        return perItem(loop).stream().anyMatch(part -> Expressions.contains(part, GraphAccess::isDerivedField));
     }
 
     /** The parts of a list expression that are evaluated for each item; none for other expressions. */

@@ -11,7 +11,6 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
-import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class PathConditions {
     private final Pattern pattern;
     private final Variable list;
+    private final Pattern.Direction direction;
     private final Variable previous;
     private final Variable relationship;
     private final Variable node;
@@ -41,6 +41,7 @@ public final class PathConditions {
     public PathConditions(Pattern pattern, Pattern.Hop hop, Variables variables) {
         this.pattern = pattern;
         list = hop.variable();
+        direction = hop.direction();
         previous = variables.fresh("previous", Type.RELATIONSHIP);
         relationship = variables.fresh("step", Type.RELATIONSHIP);
         node = variables.fresh("next", Type.NODE);
@@ -88,12 +89,27 @@ public final class PathConditions {
         if (!overNodes && !isOfPath(each.list(), "relationships") && !isList(each.list())) {
             return overEndsOfSteps(each);
         }
-        return required(each)
+        Optional<Expression> tested = required(each)
                 .map(test ->
-                        Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))))
-                .filter(test -> isTestable(test, known))
+                        Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))));
+        return tested.filter(test -> isTestable(test, known))
+                .or(() -> tested.map(test -> Expressions.rewrite(test, this::asEndOfStep))
+                        .filter(test -> isTestable(test, origin::equals)))
                 .map(test -> new Step(
                         test, overNodes, isList(each.list()) || pattern.hops().size() == 1));
+    }
+
+    /** In one direction, {@code startNode} and {@code endNode} of a step's relationship are its two nodes. */
+    private Expression asEndOfStep(Expression part) {
+        boolean isEnd = direction != Pattern.Direction.BOTH
+                && GraphAccess.isEndpoint(part)
+                && Expressions.children(part).equals(List.of(new Read(relationship)));
+        return isEnd
+                ? new Read(
+                        ((Expression.Call) part).function().equals("startnode") == (direction == Pattern.Direction.OUT)
+                                ? origin
+                                : node)
+                : part;
     }
 
     /**
@@ -158,14 +174,9 @@ public final class PathConditions {
     public Optional<Expression> ofEachNode(Expression condition) {
         return condition instanceof Quantified each
                         && each.item().type().equals(Type.NODE)
-                        && holdsStepByStep(withoutPredicate(each))
+                        && holdsStepByStep(each.withPredicate(Expression.TRUE))
                 ? required(each).filter(Safety::isSafePredicate)
                 : Optional.empty();
-    }
-
-    /** The same loop, which asks nothing of its items. */
-    public static Expression withoutPredicate(Quantified each) {
-        return new Quantified(Quantifier.ALL, each.item(), each.list(), Expression.TRUE);
     }
 
     /** Recognises {@code all(i IN range(0, size(r) - 2) WHERE p(r[i], r[i + 1]))}, however its indexes are shifted. */

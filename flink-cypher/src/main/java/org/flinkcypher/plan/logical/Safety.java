@@ -1,7 +1,9 @@
 package org.flinkcypher.plan.logical;
 
 import java.util.List;
+import java.util.Set;
 import org.flinkcypher.function.Functions;
+import org.flinkcypher.ir.AggregateFunction;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
@@ -13,6 +15,9 @@ import org.flinkcypher.ir.Type;
  * would not have evaluated them for.
  */
 public final class Safety {
+    private static final Set<AggregateFunction> NEVER_FAIL =
+            Set.of(AggregateFunction.COUNT, AggregateFunction.MIN, AggregateFunction.MAX);
+
     private Safety() {}
 
     public static boolean isSafePredicate(Expression predicate) {
@@ -30,7 +35,7 @@ public final class Safety {
             return switch (e.function()) {
                 case "coalesce" -> e.arguments().stream().allMatch(Safety::isSafe);
                 case "id", "type", "labels" -> isEntity(e.arguments().get(0));
-                default -> false;
+                default -> SmallNumbers.cannotFail(e);
             };
         } else if (expression instanceof Expression.Case e) {
             return e.conditions().stream().allMatch(Safety::isSafePredicate)
@@ -57,6 +62,15 @@ public final class Safety {
     }
 
     private static boolean isSafe(Clause clause) {
+        if (clause instanceof Clause.Let let) {
+            return isSafe(let.value());
+        } else if (clause instanceof Clause.Filter filter) {
+            return isSafePredicate(filter.predicate());
+        } else if (clause instanceof Clause.Aggregate aggregate) {
+            return aggregate.aggregations().stream()
+                    .allMatch(call -> NEVER_FAIL.contains(call.function())
+                            && call.arguments().stream().allMatch(Safety::isSafe));
+        }
         return clause instanceof Clause.Match match
                 && isSafePredicate(match.where())
                 && match.patterns().stream()
@@ -70,7 +84,9 @@ public final class Safety {
             case AND, OR, XOR, NOT -> operands.stream().allMatch(Safety::isSafePredicate);
             case IN -> isSafe(operands.get(0)) && isList(operands.get(1));
             case TRY -> isSafe(operands.get(1));
-            case FAILURE -> true;
+            case FAILURE, NOW, CLOCK_READING -> true;
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE ->
+                SmallNumbers.cannotFail(e) && operands.stream().allMatch(Safety::isSafe);
             case LIST, SORT_KEY, KIND_KEY, COMPARABLE_KIND, READING, READING_KEY ->
                 operands.stream().allMatch(Safety::isSafe);
             default -> isTest(e.operation()) && operands.stream().allMatch(Safety::isSafe);

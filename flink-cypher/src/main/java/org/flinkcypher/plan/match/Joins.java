@@ -182,6 +182,7 @@ final class Joins {
         if (far == null
                 || left.has(far)
                 || !matching.relations().contains(far)
+                || !edges.isBare()
                 || !matching.nodes(far).isBare()) {
             return Optional.empty();
         }

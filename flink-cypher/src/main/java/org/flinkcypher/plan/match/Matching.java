@@ -23,9 +23,9 @@ import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.rows.DerivedFields;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
-import org.flinkcypher.plan.rows.NodeSets;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.plan.rows.Scans;
 import org.flinkcypher.plan.rows.Target;
@@ -120,17 +120,8 @@ final class Matching {
     }
 
     Part nodes(Variable node) {
-        return scans.computeIfAbsent(node, unused -> {
-            Rows scan = Scans.nodes(catalog(), node, graph.tables(node), graph.labels(node));
-            List<Operate> sets = conditions.stream()
-                    .flatMap(condition -> NodeSets.testsIn(condition.test()).stream())
-                    .filter(test -> NodeSets.nodeOf(test).equals(node))
-                    .toList();
-            for (Operate test : sets) {
-                scan = Entities.lower(scan, test).rows();
-            }
-            return new Part(relations.contains(node) ? Set.of(node) : Set.of(), scan, conditions, sets.isEmpty());
-        });
+        return scans.computeIfAbsent(
+                node, unused -> scan(node, Scans.nodes(catalog(), node, graph.tables(node), graph.labels(node))));
     }
 
     /** A single hop's relationships. */
@@ -142,14 +133,25 @@ final class Matching {
             edges = end.equals(hop.right())
                     ? edges
                     : edges.filter(new Operate(Operation.EQUAL, new Read(hop.left()), new Read(end)));
-            return new Part(
-                    Set.of(hop.variable()),
+            return scan(
+                    hop.variable(),
                     edges.with(edges.facts()
                             .withTables(hop.left(), graph.tables(hop.left()))
-                            .withTables(hop.right(), graph.tables(hop.right()))),
-                    conditions,
-                    true);
+                            .withTables(hop.right(), graph.tables(hop.right()))));
         });
+    }
+
+    /** An element's rows bring its derived fields along, as they do the stored ones. */
+    private Part scan(Variable element, Rows stored) {
+        List<Operate> derived = conditions.stream()
+                .flatMap(condition -> DerivedFields.readsIn(condition.test()).stream())
+                .filter(read -> DerivedFields.elementOf(read).equals(element))
+                .toList();
+        Rows rows = stored;
+        for (Operate read : derived) {
+            rows = Entities.lower(rows, read).rows();
+        }
+        return new Part(relations.contains(element) ? Set.of(element) : Set.of(), rows, conditions, derived.isEmpty());
     }
 
     /** The part with every condition applied that it can test. */

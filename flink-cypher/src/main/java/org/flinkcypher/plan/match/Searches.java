@@ -23,9 +23,9 @@ import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.DerivedFields;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Lowered;
-import org.flinkcypher.plan.rows.NodeSets;
 import org.flinkcypher.plan.rows.Rows;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +94,7 @@ public final class Searches {
             }
         }
 
-        NodeVerdicts verdicts = new NodeVerdicts(edge, Iterables.concat(eachStep, eachPair));
+        CarriedFields verdicts = new CarriedFields(edge, Iterables.concat(eachStep, eachPair));
         Expression step = overStartRow(verdicts.readIn(Expressions.and(eachStep)));
         Expression pair = overStartRow(verdicts.readIn(Expressions.and(eachPair)));
         Node.Found listed = verdicts.listing(found, catalog);
@@ -124,9 +124,10 @@ public final class Searches {
                 rows.with(new Joining(Node.Role.PATHS, "").onIds(search.start()).of(rows.plan(), paths)), settles);
     }
 
-    /** A search knows the node that a step reaches, but not the one that it leaves, nor the sets that they are in. */
+    /** A search knows the node that a step reaches, but not the one that it leaves, and all queries can share only what is stored. */
     private boolean mustFilterEdges(DirectedHop.Test test) {
-        return walk.readsOrigin(test) || !NodeSets.testsIn(test.predicate()).isEmpty();
+        return walk.readsOrigin(test)
+                || !DerivedFields.readsIn(test.predicate()).isEmpty();
     }
 
     private PathSearchSpec.Mode mode() {

@@ -194,8 +194,7 @@ final class Unrolling {
                 forgetsStarts && keptApart().isEmpty() ? walk.aggregatedOrigin().orElse(null) : null;
         if (origin != null) {
             Plan origins = rows.plan().distinct(new Node.Distinct(List.of(current()), List.of(current(), origin)));
-            rows = rows.with(
-                    origins.top(new Node.Top(List.of(current()), List.of(new Node.SortKey(origin, false)), 0, 2)));
+            rows = Witnesses.atMost(2, origin, List.of(current()), rows.with(origins));
         } else if (extreme != null) {
             rows = extreme.leading(1, List.of(current()), rows);
         } else if (startsAreAlike || hops > Math.max(1, walk.length().min())) {

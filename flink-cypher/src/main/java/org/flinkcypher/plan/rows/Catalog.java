@@ -31,7 +31,7 @@ public final class Catalog {
     private final Estimator estimator;
     private final Costs costs;
     private final FieldVariables fields;
-    private final NodeSets nodeSets;
+    private final DerivedFields derived;
 
     public Catalog(Query query, Target target, Variables variables) {
 
@@ -41,7 +41,7 @@ public final class Catalog {
         estimator = new Estimator(target.statistics(), target.continuous());
         costs = new Costs(estimator, target.resident(), target.probesKeptGraph());
         fields = new FieldVariables(variables);
-        nodeSets = new NodeSets(fields);
+        derived = new DerivedFields(fields);
     }
 
     private Catalog(Catalog other, Usage usage) {
@@ -52,7 +52,7 @@ public final class Catalog {
         estimator = other.estimator;
         costs = other.costs;
         fields = other.fields;
-        nodeSets = other.nodeSets;
+        derived = other.derived;
     }
 
     /** The same, in which each of the entities offers the fields of all, and so can stand in for the others. */
@@ -76,8 +76,8 @@ public final class Catalog {
         return usage;
     }
 
-    public NodeSets nodeSets() {
-        return nodeSets;
+    public DerivedFields derived() {
+        return derived;
     }
 
     public Variables variables() {
@@ -162,8 +162,10 @@ public final class Catalog {
                 bare.remove(entity.variable());
             }
         });
-        for (Expression.Operate test : NodeSets.testsIn(expression)) {
-            columns.add(nodeSets.fieldOf(test));
+        for (Expression.Operate read : DerivedFields.readsIn(expression)) {
+            if (bare.remove(DerivedFields.elementOf(read))) {
+                columns.add(derived.fieldOf(read));
+            }
         }
         columns.addAll(bare);
         return columns;

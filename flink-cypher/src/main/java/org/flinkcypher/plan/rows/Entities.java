@@ -17,6 +17,7 @@ import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.ExpressionText;
+import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,10 @@ public final class Entities {
         Variable entity = idVariable(expression);
         if (entity != null) {
             return value(entity, catalog.usage().carriesAll());
+        } else if (expression instanceof Operate e
+                && GraphAccess.isDerivedField(e)
+                && has(DerivedFields.elementOf(e))) {
+            return derived(e);
         }
         List<Expression> operands = Expressions.children(expression);
         Variable first = operands.isEmpty() ? null : idVariable(operands.get(0));
@@ -99,7 +104,7 @@ public final class Entities {
             return switch (e.operation()) {
                 case IS_NULL, IS_NOT_NULL -> new Operate(e.operation(), new Read(rows.presenceOf(entity)));
                 case EQUAL, NOT_EQUAL -> isIdLike(e.operands().get(1), entity) ? e : null;
-                case IN_NODE_SET -> membership(e);
+
                 case NODE_ID -> isNode ? new Read(entity) : null;
                 case RELATIONSHIP_ID -> isNode ? null : new Read(entity);
                 case START_ID -> isNode ? null : field(entity, Field.START);
@@ -110,9 +115,9 @@ public final class Entities {
         return null;
     }
 
-    private Expression membership(Operate test) {
-        Variable field = catalog.nodeSets().fieldOf(test);
-        rows = has(field) ? rows : catalog.nodeSets().lookUp(rows, test);
+    private Expression derived(Operate read) {
+        Variable field = catalog.derived().fieldOf(read);
+        rows = has(field) ? rows : catalog.derived().addTo(rows, read);
         return new Read(field);
     }
 

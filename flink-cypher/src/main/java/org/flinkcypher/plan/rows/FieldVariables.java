@@ -13,7 +13,7 @@ import org.flinkcypher.plan.logical.Variables;
 final class FieldVariables {
     private final Variables variables;
     private final Map<Variable, Map<Field, Variable>> fields = new HashMap<>();
-    private final Map<Map.Entry<Variable, Integer>, Variable> memberships = new HashMap<>();
+    private final Map<Map.Entry<Variable, Integer>, Variable> derived = new HashMap<>();
     private final Map<Variable, Variable> lengths = new HashMap<>();
     private final Map<Variable, Variable> owners = new HashMap<>();
 
@@ -32,9 +32,9 @@ final class FieldVariables {
         });
     }
 
-    Variable membership(Variable node, int set) {
-        return memberships.computeIfAbsent(
-                Map.entry(node, set), unused -> owned(node, "passes(" + ExpressionText.of(node) + ")"));
+    Variable derived(Variable element, int number, String name) {
+        return derived.computeIfAbsent(
+                Map.entry(element, number), unused -> owned(element, name + "(" + ExpressionText.of(element) + ")"));
     }
 
     Variable length(Variable path) {

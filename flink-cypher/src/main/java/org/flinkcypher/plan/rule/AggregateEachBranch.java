@@ -29,7 +29,7 @@ import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
 
 /**
- * Aggregates the branches of a pattern apart where copies are ignored, since at a hub their product is far larger than their sum.
+ * Aggregates the branches of a pattern apart, since at a hub their product is far larger than their sum.
  *
  * <pre>
  * Before: MATCH (a)--&gt;(m)--&gt;(b) WITH m, count(DISTINCT a) AS payers, count(DISTINCT b) AS payees
@@ -38,7 +38,7 @@ import org.flinkcypher.plan.logical.Safety;
  *         WITH m, max(x) AS payers, max(y) AS payees
  * </pre>
  *
- * <p>A branch is a last hop with its free end. In each copy the others then only have to exist, and optional ones go. Only for the
+ * <p>A branch is a last hop with its free end. In each copy the others are then only degrees or, where copies are ignored, only have to exist, and optional ones go. Only for the
  * clauses with which a query begins.
  */
 final class AggregateEachBranch implements Rule {
@@ -54,9 +54,10 @@ final class AggregateEachBranch implements Rule {
         List<Clause.Let> lets = Clauses.letsFrom(clauses, matches.size());
         int end = matches.size() + lets.size();
         if (!(Rule.at(clauses, end) instanceof Clause.Aggregate aggregate
-                && matches.stream()
-                        .allMatch(match ->
-                                EarlyTests.isMovable(match.where()) && Rule.ignoresCopiesAfter(match, lets, aggregate))
+                && Clauses.expressions(clauses.subList(0, end)).stream().allMatch(EarlyTests::isMovable)
+                && aggregate.aggregations().stream()
+                        .allMatch(
+                                call -> call.ignoresCopies() || call.function().isLinear())
                 && aggregate.keys().stream().noneMatch(key -> key.type().kind() == Type.Kind.RELATIONSHIP)
                 && matches.stream().allMatch(AggregateEachBranch::canCopy))) {
             return Optional.empty();
@@ -73,17 +74,21 @@ final class AggregateEachBranch implements Rule {
                         .allMatch(pattern -> pattern.path() == null && pattern.selector() == Pattern.Selector.ALL);
     }
 
+    /** @param branch the one whose values some aggregates read, or -1 */
+    private record Share(int branch, boolean ignoresCopies) {}
+
     private record Split(
             List<Clause.Match> matches, List<Clause.Let> lets, Clause.Aggregate aggregate, Surroundings surroundings) {
         Optional<List<Clause>> clauses() {
             List<Set<Variable>> branches = branches();
-            Map<Integer, List<Clause.Aggregation>> byBranch = new LinkedHashMap<>();
+            Map<Share, List<Clause.Aggregation>> byBranch = new LinkedHashMap<>();
             for (Clause.Aggregation call : aggregate.aggregations()) {
-                Set<Variable> read = inputsOf(call.arguments());
+                Set<Variable> read = countsRows(call) ? Set.of() : inputsOf(call.arguments());
                 int branch = Iterables.indexOf(branches, own -> !Collections.disjoint(own, read));
-                byBranch.computeIfAbsent(branch, unused -> new ArrayList<>()).add(call);
+                byBranch.computeIfAbsent(new Share(branch, call.ignoresCopies()), unused -> new ArrayList<>())
+                        .add(call);
             }
-            if (byBranch.keySet().stream().filter(branch -> branch >= 0).count() < 2) {
+            if (!multiply(byBranch.keySet(), branches)) {
                 return Optional.empty();
             }
             List<Clause.Aggregation> merged = aggregate.aggregations().stream()
@@ -98,6 +103,28 @@ final class AggregateEachBranch implements Rule {
                     new Clause.Union(
                             byBranch.values().stream().map(this::branch).toList(), results),
                     new Clause.Aggregate(aggregate.keys(), merged)));
+        }
+
+        /** Without optional hops, the search for a pattern's plan sums each branch early by itself. */
+        private boolean multiply(Set<Share> shares, List<Set<Variable>> branches) {
+            boolean hasOptional = matches.stream().anyMatch(Clause.Match::optional);
+            return hasOptional && !aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
+                    ? branches.size() > 1 && shares.size() > 1
+                    : shares.stream()
+                                            .filter(share -> share.branch >= 0)
+                                            .map(Share::branch)
+                                            .distinct()
+                                            .count()
+                                    > 1
+                            && shares.stream().anyMatch(Share::ignoresCopies);
+        }
+
+        private static boolean countsRows(Clause.Aggregation call) {
+            return call.function() == AggregateFunction.COUNT
+                    && !call.distinct()
+                    && call.arguments().stream()
+                            .allMatch(argument -> argument instanceof Read read
+                                    && read.variable().type().isEntity());
         }
 
         /** Each last hop and its free end, unless a key reads them, or a condition or argument links them to another. */
@@ -146,7 +173,10 @@ final class AggregateEachBranch implements Rule {
                 Clause.Match match = matches.get(i);
                 Set<Variable> added =
                         Sets.difference(Set.copyOf(match.variables()), Clauses.variables(clauses.subList(0, i)));
-                if (match.optional() && Safety.isSafePredicate(match.where()) && Collections.disjoint(added, needed)) {
+                if (match.optional()
+                        && calls.stream().allMatch(Clause.Aggregation::ignoresCopies)
+                        && Safety.isSafePredicate(match.where())
+                        && Collections.disjoint(added, needed)) {
                     clauses.remove(i);
                 } else {
                     needed.addAll(Clauses.variables(List.of(match)));

@@ -2,11 +2,14 @@ package org.flinkcypher.plan.rule;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Clauses;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
 
 /**
@@ -45,6 +48,7 @@ final class FilterIntoMatch implements Rule {
         for (Expression conjunct : conjuncts) {
             Projections.inlined(conjunct, lets)
                     .filter(test -> allMove || Safety.isSafePredicate(test))
+                    .or(() -> ofInnerNode(conjunct, match, lets, surroundings))
                     .ifPresentOrElse(moved::add, () -> left.add(conjunct));
         }
         List<Clause> replacement =
@@ -56,5 +60,22 @@ final class FilterIntoMatch implements Rule {
         return moved.isEmpty() && !left.isEmpty()
                 ? Optional.empty()
                 : Rule.splice(clauses, index, end + 1, replacement);
+    }
+
+    /** A test of a count for a node between two hops is worth counting twice, since it can keep a hub's rows from being paired. */
+    private static Optional<Expression> ofInnerNode(
+            Expression test, Clause.Match match, List<Clause.Let> lets, Surroundings surroundings) {
+        return lets.stream()
+                .filter(let -> Expressions.isCount(let.value())
+                        && Expressions.variables(test).equals(Set.of(let.variable()))
+                        && EarlyTests.isMovable(test))
+                .map(let -> Expressions.substitute(test, Map.of(let.variable(), let.value())))
+                .filter(inlined -> Safety.isSafePredicate(inlined)
+                        && match.patterns().stream()
+                                .flatMap(pattern -> pattern.nodes().stream()
+                                        .limit(pattern.hops().size())
+                                        .skip(1))
+                                .anyMatch(node -> surroundings.readsOnly(inlined, node.variable())))
+                .findAny();
     }
 }

@@ -60,14 +60,9 @@ final class SearchAllForShortest implements Rule {
                     || pattern.nodes().stream().anyMatch(node -> node.variable().equals(variable));
             Pattern.Length length = pattern.hops().get(0).length();
             boolean mayBeEmpty = length != null && length.min() == 0;
-            // The planner makes a set of the nodes that pass a test of their own, which a search can then take.
             if (onPath.stream()
-                    .map(condition -> pattern.isOneVariableLength()
-                                    && condition instanceof Quantified each
-                                    && path.ofEachNode(each)
-                                            .filter(test -> surroundings.readsOnly(test, each.item()))
-                                            .isPresent()
-                            ? PathConditions.withoutPredicate(each)
+                    .map(condition -> pattern.isOneVariableLength() && condition instanceof Quantified each
+                            ? asSearched(each, path, surroundings)
                             : condition)
                     .filter(condition -> path.needsWholePath(condition, known))
                     .allMatch(condition -> !mayBeEmpty && path.isTestableOnPath(condition, known))) {
@@ -84,6 +79,18 @@ final class SearchAllForShortest implements Rule {
             return clauses;
         }
         return List.of(new Clause.Match(false, match.patterns(), match.where(), match.position()));
+    }
+
+    /** Leaves out what a search reads from the derived fields of its steps. */
+    private static Expression asSearched(Quantified each, PathConditions path, Surroundings surroundings) {
+        return path.ofEachNode(each)
+                .filter(test -> surroundings.readsOnly(test, each.item()))
+                .map(test -> Expression.TRUE)
+                .or(() -> StepConditions.lessClock(each))
+                .<Expression>map(each::withPredicate)
+                .filter(plain -> path.holdsStepByStep(plain)
+                        || path.forEachStep(plain, read -> false).isPresent())
+                .orElse(each);
     }
 
     private static Clause search(Pattern pattern, List<Expression> onPath, Position position, Variables variables) {

@@ -3,6 +3,7 @@ package org.flinkcypher.plan.rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Quantified;
@@ -11,8 +12,10 @@ import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.ClockComparison;
 import org.jspecify.annotations.Nullable;
 
 /** The conditions that every relationship, or every node, of one variable length must meet by itself, and that cannot fail. */
@@ -29,7 +32,9 @@ record StepConditions(
                             && surroundings.readsOnly(loop.predicate(), loop.item())
                     ? loop
                     : null;
-            if (each != null && each.list().equals(new Read(found.relationships()))) {
+            if (each != null
+                    && each.list().equals(new Read(found.relationships()))
+                    && EarlyTests.isMovable(lessClock(each).orElse(each.predicate()))) {
                 found.ofRelationships.add(each);
             } else if (each != null
                     && path != null
@@ -40,6 +45,14 @@ record StepConditions(
             }
         }
         return found;
+    }
+
+    /** A test of each relationship with a constant for the clock, if derived fields can stand for that. */
+    static Optional<Expression> lessClock(Quantified each) {
+        return ClockComparison.overReadings(
+                each.predicate(),
+                read -> read.equals(each.item()) && read.type().equals(Type.RELATIONSHIP),
+                (comparison, item) -> Expression.NULL);
     }
 
     /** Whether nothing else reads the relationships, and the path just so many times. */

@@ -24,7 +24,7 @@ import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Tables;
 
 /**
- * Frees an unbounded hop from sharing no relationship with the hop next to it, where only its ends matter. Any walk can be cut down to
+ * Frees a variable length from sharing no relationship with the hop next to it, where only its ends matter. Any walk can be cut down to
  * one that leaves its last node and enters its first by no step, so only the step at its other end could be that relationship.
  *
  * <pre>
@@ -61,7 +61,7 @@ final class WalkBesideHop implements Rule {
         boolean canBeFreed() {
             Pattern.Length length = hop().length();
             if (length == null
-                    || length.max() != Pattern.Length.UNBOUNDED
+                    || length.max() <= Math.max(length.min(), 2)
                     || hop().direction() == Pattern.Direction.BOTH
                     || !surroundings.isBoundOnce(hop().variable())
                     || surroundings.reads(hop().variable()) != 1 + stepTests().size()) {
@@ -104,7 +104,8 @@ final class WalkBesideHop implements Rule {
         }
 
         Clause.Match freed() {
-            int min = Objects.requireNonNull(hop().length()).min();
+            Pattern.Length length = Objects.requireNonNull(hop().length());
+            int min = length.min();
             List<Pattern> patterns = new ArrayList<>(match.patterns());
             patterns.remove(pattern);
             patterns.add(part(0, place));
@@ -136,7 +137,8 @@ final class WalkBesideHop implements Rule {
                             hop().variable(),
                             hop().types(),
                             hop().direction(),
-                            new Pattern.Length(0, Pattern.Length.UNBOUNDED))));
+                            new Pattern.Length(
+                                    0, length.max() == Pattern.Length.UNBOUNDED ? length.max() : length.max() - min))));
             return new Clause.Match(false, patterns, Expressions.and(conditions), match.position())
                     .and(new Clause.Match(false, List.of(walk), Expression.TRUE, match.position()));
         }

@@ -8,47 +8,49 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Quantifier;
 import org.flinkcypher.ir.Expression.Read;
-import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.LabelTest;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.GraphAccess;
 import org.flinkcypher.plan.logical.Joining;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Catalog;
+import org.flinkcypher.plan.rows.ClockComparison;
 import org.flinkcypher.plan.rows.Demand;
-import org.flinkcypher.plan.rows.NodeSets;
+import org.flinkcypher.plan.rows.DerivedFields;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.plan.rows.Scans;
 import org.flinkcypher.plan.rows.Tables;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a test of one node that takes operators, such as {@code COUNT { (m)--() } < 50} or {@code NOT m IN hubs}, apart from its pattern,
- * as one of the {@link NodeSets}. It then prunes as a label does, also at each step of a path, and no hub's rows are paired in vain.
+ * Says the tests that take operators, but concern one element, with {@link DerivedFields}: {@code COUNT { (m)--() } < 50}, {@code NOT m IN hubs},
+ * {@code t.at > timestamp() - 1000}. They then prune as a property does, also at each step of a path, and no rows are paired in vain.
  */
-record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
+record ElementTests(ClausePlanner planner, Rows input, Clause.Match match) {
     /** The clause with those tests replaced that a path needs at its steps. */
     Clause.Match whereNeeded() {
-        return replacing(test -> onPaths(test, this::needsSets));
+        return replacing(test -> onPaths(test, this::needsFields));
     }
 
     /** A shortest path has no other way. Of the others no estimate tells how many lead through hubs, so only a short one over indexes has a choice. */
-    private boolean needsSets(Pattern path) {
-        boolean isShort = Objects.requireNonNull(path.hops().get(0).length()).max() <= Pattern.Length.MOST_UNROLLED;
+    private boolean needsFields(Pattern path, Pattern.Hop hop) {
+        boolean isShort = Objects.requireNonNull(hop.length()).max() <= Pattern.Length.MOST_UNROLLED;
         return path.selector() != Pattern.Selector.ALL
                 || (input.target().fast() && !(isShort && input.target().hasIndexes()));
     }
@@ -58,25 +60,29 @@ record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
         boolean multiplies = match.hops().size() > 1 || match.hops().stream().anyMatch(hop -> hop.length() != null);
         return Optional.of(match)
                 .filter(unused -> multiplies && input.target().fast())
-                .map(unused -> replacing(test -> onPaths(test, pattern -> true)
+                .map(unused -> replacing(test -> onPaths(test, (pattern, hop) -> true)
                         .or(() -> onListedNodes(test))
-                        .or(() -> onOneNode(test))))
+                        .or(() -> onOneNode(test))
+                        .or(() -> withReadings(catalog(), test, this::isElement))))
                 .filter(replaced -> !replaced.equals(match));
     }
 
-    /** The same for the test of a component's nodes. */
-    static Clause.@Nullable Links inLinks(
-            ClausePlanner planner, Rows rows, Clause.@Nullable Links links, LabelTest types) {
-        if (links == null || links.ofNode().equals(Expression.TRUE)) {
-            return links;
-        }
+    /** The same for the links of components. */
+    static Clause.Links inLinks(ClausePlanner planner, Rows rows, Clause.Links links, LabelTest types) {
         Rows nodes =
                 Scans.nodes(rows.catalog(), links.node(), rows.target().tables().ends(types), LabelTest.NONE);
         return new Clause.Links(
                 links.relationship(),
-                links.ofRelationship(),
+                withReadings(rows.catalog(), links.ofRelationship(), links.relationship()::equals)
+                        .orElse(links.ofRelationship()),
                 links.node(),
-                passing(planner, nodes, links.node(), links.ofNode()));
+                links.ofNode().equals(Expression.TRUE)
+                        ? Expression.TRUE
+                        : passing(planner, nodes, links.node(), links.ofNode()));
+    }
+
+    private static Optional<Expression> withReadings(Catalog catalog, Expression test, Predicate<Variable> isElement) {
+        return ClockComparison.overReadings(test, isElement, catalog.derived()::reading);
     }
 
     private Clause.Match replacing(Function<Expression, Optional<Expression>> replacement) {
@@ -87,17 +93,27 @@ record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
         return replaced.equals(written) ? match : match.withWhere(Expressions.and(replaced));
     }
 
-    private Optional<Expression> onPaths(Expression condition, Predicate<Pattern> isWanted) {
-        if (!(condition instanceof Quantified each && takesOperators(each.predicate(), each.item()))) {
-            return Optional.empty();
-        }
+    private Optional<Expression> onPaths(Expression condition, BiPredicate<Pattern, Pattern.Hop> isWanted) {
         return match.patterns().stream()
-                .filter(pattern -> pattern.isOneVariableLength() && isWanted.test(pattern))
-                .flatMap(pattern -> new PathConditions(
-                                pattern, pattern.hops().get(0), catalog().variables())
-                        .ofEachNode(each).stream().map(test -> setOf(test, each.item(), tablesOn(pattern))))
-                .findFirst()
-                .map(test -> new Quantified(Quantifier.ALL, NodeSets.nodeOf(test), each.list(), test));
+                .flatMap(pattern -> condition instanceof Quantified each
+                        ? pattern.hops().stream()
+                                .filter(hop -> hop.length() != null && isWanted.test(pattern, hop))
+                                .flatMap(hop -> onSteps(each, pattern, hop).stream())
+                        : Stream.empty())
+                .findFirst();
+    }
+
+    private Optional<Expression> onSteps(Quantified each, Pattern pattern, Pattern.Hop hop) {
+        PathConditions path = new PathConditions(pattern, hop, catalog().variables());
+        return path.ofEachNode(each)
+                .filter(test -> takesOperators(test, each.item()))
+                .map(test -> setOf(test, each.item(), tablesOn(pattern)))
+                .<Expression>map(
+                        test -> new Quantified(Quantifier.ALL, DerivedFields.elementOf(test), each.list(), test))
+                .or(() -> withReadings(catalog(), each.predicate(), each.item()::equals)
+                        .<Expression>map(each::withPredicate)
+                        .filter(timed -> each.item().type().equals(Type.RELATIONSHIP)
+                                && path.forEachStep(timed, read -> true).isPresent()));
     }
 
     /** The nodes of a path of single hops are a list that is written out. */
@@ -116,7 +132,7 @@ record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
         return PathConditions.required(each)
                 .map(test -> setOf(test, each.item(), tables))
                 .map(test -> Expressions.and(list.operands().stream()
-                        .map(node -> Expressions.substitute(test, Map.of(NodeSets.nodeOf(test), node)))
+                        .map(node -> Expressions.substitute(test, Map.of(DerivedFields.elementOf(test), node)))
                         .toList()));
     }
 
@@ -128,9 +144,11 @@ record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
     }
 
     private boolean isNode(Variable variable) {
-        return variable.type().equals(Type.NODE)
-                && catalog().isId(variable)
-                && match.variables().contains(variable);
+        return variable.type().equals(Type.NODE) && isElement(variable);
+    }
+
+    private boolean isElement(Variable variable) {
+        return catalog().isId(variable) && match.variables().contains(variable);
     }
 
     /** Whether it does, cannot fail, and has one verdict for a node whatever the match. */
@@ -140,8 +158,7 @@ record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
         return Safety.isSafePredicate(test)
                 && Collections.disjoint(others, match.variables())
                 && (earlier.isEmpty() || (isOneRow() && earlier.stream().noneMatch(catalog()::isId)))
-                && (Expressions.contains(test, Subquery.class::isInstance)
-                        || planner.collected().isSearchedBy(input, test));
+                && (GraphAccess.occursIn(test) || planner.collected().isSearchedBy(input, test));
     }
 
     private boolean isOneRow() {
@@ -165,7 +182,7 @@ record NodeTests(ClausePlanner planner, Rows input, Clause.Match match) {
 
     private static Operate passing(ClausePlanner planner, Rows nodes, Variable node, Expression test) {
         Rows passing = planner.plan(nodes, List.of(new Clause.Filter(test)), Demand.of(Demand.Use.SET, List.of(node)));
-        return nodes.catalog().nodeSets().add(passing.plan(), node);
+        return nodes.catalog().derived().membership(passing.plan(), node);
     }
 
     /** The tables that can hold a node of the pattern. */

@@ -15,26 +15,27 @@ import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.Node;
 import org.flinkcypher.plan.rows.Catalog;
-import org.flinkcypher.plan.rows.NodeSets;
+import org.flinkcypher.plan.rows.DerivedFields;
 import org.flinkcypher.plan.rows.Rows;
 
-/** A search can look nothing up. Where its filters ask for {@link NodeSets}, it takes each node as a list of its value and the verdicts. */
-final class NodeVerdicts {
+/** A search can look nothing up. Where its filters read {@link DerivedFields}, each step brings a list of its node and those fields. */
+final class CarriedFields {
     private final Node.SearchEdge edge;
     private final List<Operate> tests;
 
-    NodeVerdicts(Node.SearchEdge edge, Iterable<Expression> filters) {
+    CarriedFields(Node.SearchEdge edge, Iterable<Expression> filters) {
         this.edge = edge;
         tests = Streams.stream(filters)
-                .flatMap(filter -> NodeSets.testsIn(filter).stream())
+                .flatMap(filter -> DerivedFields.readsIn(filter).stream())
                 .distinct()
                 .toList();
     }
 
     Rows withValues(Rows edges) {
         Expression node = new Read(edge.to());
-        Stream<Expression> verdicts =
-                tests.stream().map(test -> Expressions.substitute(test, Map.of(edge.node(), node)));
+        Stream<Expression> fields = tests.stream()
+                .map(read -> Expressions.substitute(
+                        read, Map.of(edge.node(), node, edge.relationship(), new Read(edge.id()))));
         return Searches.withValues(
                 edges,
                 edge,
@@ -42,7 +43,7 @@ final class NodeVerdicts {
                         ? node
                         : new Operate(
                                 Operation.LIST,
-                                Stream.concat(Stream.of(node), verdicts).toList()));
+                                Stream.concat(Stream.of(node), fields).toList()));
     }
 
     /** A filter over such lists. */
