@@ -51,6 +51,11 @@ public sealed interface Clause extends Serializable {
             return isPlain() && hops().stream().allMatch(hop -> hop.length() == null);
         }
 
+        /** Whether it can pair relationships with each other. */
+        public boolean multiplies() {
+            return hops().size() > 1 || hops().stream().anyMatch(hop -> hop.length() != null);
+        }
+
         public List<Pattern.Hop> hops() {
             return patterns.stream().flatMap(pattern -> pattern.hops().stream()).toList();
         }

@@ -216,6 +216,7 @@ final class ClausePlanner {
                                 .stream(),
                         ClosingPredicates.planNegated(input, match, demand, part -> matchEarly(input, part, demand))
                                 .stream(),
+                        Disjunctions.plan(input, match, demand, side -> matchAsWritten(input, side, demand)).stream(),
                         EqualPairs.of(input, match)
                                 .map(split -> matchAsWritten(
                                         matchAsWritten(input, split.nodes(), demand.before(List.of(split.rest()))),

@@ -57,9 +57,9 @@ record ElementTests(ClausePlanner planner, Rows input, Clause.Match match) {
 
     /** The clause with the others replaced, if that can spare any rows. */
     Optional<Clause.Match> whereAllowed() {
-        boolean multiplies = match.hops().size() > 1 || match.hops().stream().anyMatch(hop -> hop.length() != null);
+
         return Optional.of(match)
-                .filter(unused -> multiplies && input.target().fast())
+                .filter(unused -> match.multiplies() && input.target().fast())
                 .map(unused -> replacing(test -> onPaths(test, (pattern, hop) -> true)
                         .or(() -> onListedNodes(test))
                         .or(() -> onOneNode(test))

@@ -5,6 +5,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import org.flinkcypher.ir.Variable;
 
 /** About how many rows a plan has, and how many of them come or go while all the graph's relationships are replaced once. */
@@ -90,9 +92,17 @@ public final class Estimate {
 
     /** The rows that are left once those that agree in these variables are one. */
     Estimate merged(Collection<Variable> kept) {
+        return merged(kept, unused -> rows);
+    }
+
+    /** @param mostValues bounds the variables of which nothing else is known */
+    Estimate merged(Collection<Variable> kept, ToDoubleFunction<Variable> mostValues) {
+        Function<Variable, Spread> bounded = variable -> spreads.containsKey(variable)
+                ? spread(variable)
+                : spread(variable).atMost(Math.max(1, mostValues.applyAsDouble(variable)));
         double combinations = 1;
         for (Variable variable : kept) {
-            Spread spread = spread(variable);
+            Spread spread = bounded.apply(variable);
             combinations *= spread.owner() != null && kept.contains(spread.owner())
                     ? 1
                     : Math.max(1, Math.min(rows, spread.present()));
@@ -101,7 +111,7 @@ public final class Estimate {
         double merged = combinations * -Math.expm1(-rows / combinations);
         Map<Variable, Spread> after = new HashMap<>(spreads);
         for (Variable variable : kept) {
-            Spread spread = spread(variable);
+            Spread spread = bounded.apply(variable);
             double skew = Math.max(1, Math.min(spread.skew(), combinations / Math.max(1, merged)));
             // A hub's changes in one snapshot merge too.
             after.put(

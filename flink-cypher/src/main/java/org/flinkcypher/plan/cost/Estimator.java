@@ -1,11 +1,15 @@
 package org.flinkcypher.plan.cost;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.flinkcypher.graph.Field;
 import org.flinkcypher.graph.TableSchema;
 import org.flinkcypher.ir.Expression;
@@ -102,7 +106,7 @@ public final class Estimator {
         } else if (node instanceof Node.Reach reach) {
             return reach(reach, input, of(plan.inputs().get(1)));
         }
-        return grouped(node, input);
+        return grouped(node, input, kept -> merged(plan.input(), kept));
     }
 
     /**
@@ -144,9 +148,25 @@ public final class Estimator {
                 && selectivity.of(test, input) <= RARE_KIND;
     }
 
-    private static Estimate grouped(Node node, Estimate input) {
+    /** A computed variable has no more values than there were rows at any earlier step, however often joins have repeated them. */
+    private Estimate merged(Plan rows, Collection<Variable> kept) {
+        return of(rows).merged(
+                        kept,
+                        variable -> Stream.iterate(
+                                        rows,
+                                        Objects::nonNull,
+                                        later -> Iterables.find(
+                                                later.inputs(),
+                                                input -> input.outputs().contains(variable),
+                                                null))
+                                .mapToDouble(earlier -> of(earlier).rows())
+                                .min()
+                                .orElseThrow());
+    }
+
+    private static Estimate grouped(Node node, Estimate input, Function<Collection<Variable>, Estimate> merging) {
         if (node instanceof Node.Merge merge) {
-            return input.merged(merge.likelyRead());
+            return merging.apply(merge.likelyRead());
         } else if (node instanceof Node.Distinct distinct) {
             if (distinct.likelyRead().stream()
                     .anyMatch(key ->
@@ -154,7 +174,7 @@ public final class Estimator {
                 // Nothing merges, so hubs change as often as they did.
                 return input;
             }
-            Estimate rows = input.merged(distinct.likelyRead());
+            Estimate rows = merging.apply(distinct.likelyRead());
             // A computed value, such as a hub's average, is new at each change.
             return input.spreads().keySet().containsAll(distinct.likelyRead())
                     ? new Estimate(rows.rows(), Math.min(rows.changes(), 2 * rows.rows()), rows.spreads())

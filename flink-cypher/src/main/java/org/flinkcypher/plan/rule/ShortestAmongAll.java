@@ -26,7 +26,6 @@ final class ShortestAmongAll implements Rule {
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
         List<Clause.Let> lets = Clauses.letsFrom(clauses, index + 1);
         if (!(clauses.get(index) instanceof Clause.Match match
-                && !match.optional()
                 && match.hops().size() == 1
                 && Rule.at(clauses, index + 1 + lets.size()) instanceof Clause.Aggregate aggregate
                 && Rule.ignoresCopiesAfter(match, lets, aggregate))) {
@@ -66,7 +65,7 @@ final class ShortestAmongAll implements Rule {
                 index,
                 index + 1,
                 List.of(new Clause.Match(
-                        false,
+                        match.optional(),
                         patterns,
                         Expressions.both(match.where(), endsDiffer),
                         match.position(),

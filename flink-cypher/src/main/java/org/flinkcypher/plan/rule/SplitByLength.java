@@ -22,7 +22,7 @@ import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.rows.Tables;
 
 /**
- * Plans a path of a few possible lengths once for each, if it is closed or a condition names one of its relationships. Following it
+ * Plans a path of a few possible lengths once for each, if it is closed or a condition names one of its relationships, or asks for any one. Following it
  * from one end would list every open path on the way, and test such a condition only on whole paths.
  *
  * <pre>
@@ -59,6 +59,7 @@ final class SplitByLength implements Rule {
                                 && (liesOnCycle(ranges.get(0), match)
                                         || namesAnItem(
                                                 match.where(), ranges.get(0).variable())))
+                        || (isShort(match) && asksForSomeStep(match, ranges.get(0)))
                         || (isCounted && isShort(match) && !hasConditions(ranges.get(0), match))
                 : (isCounted || next instanceof Clause.Aggregate) && isShort(match) && areRivals(ranges, match);
         if (!helps
@@ -107,6 +108,17 @@ final class SplitByLength implements Rule {
                 && match.patterns().stream().map(Pattern::scope).distinct().count() == 1
                 && Tables.isSatisfiable(
                         LabelTest.both(ranges.get(0).types(), ranges.get(1).types()));
+    }
+
+    /** Written out, that is an {@code OR}, of which each side can start at its own step. */
+    private static boolean asksForSomeStep(Clause.Match match, Pattern.Hop range) {
+        return Expressions.conjuncts(match.where()).stream()
+                .anyMatch(test -> test instanceof Expression.Quantified some
+                        && some.quantifier() == Expression.Quantifier.ANY
+                        && Expressions.variables(some.list()).stream()
+                                .anyMatch(list -> list.equals(range.variable())
+                                        || (list.type().equals(Type.PATH)
+                                                && match.variables().contains(list))));
     }
 
     private static boolean namesAnItem(Expression condition, Variable list) {
