@@ -31,10 +31,14 @@ class TypedShapesTest {
             Components => MATCH (a:P) (()-[:U]->(d)<-[:U]-() WHERE COUNT { (d)<--() } < 3)* (b) RETURN a.id, min(b.id)
             Components => MATCH (a:P) (()-[:U]->(d WHERE d.v > 0)<-[:U]-())* (b) WHERE a <> b RETURN a.id, count(DISTINCT b)
             among the nodes that pass => MATCH (a:P) ((x)-[:U]->()-[:O]->(y) WHERE (x)-[:R]->() AND COUNT { (y)--() } < 5)+ (b) RETURN DISTINCT a.id, b.id
-            Reach => MATCH (a:P {v: 1})-[l:U|O*]->(b) WHERE all(t IN l WHERE t.v > timestamp() - 2500) RETURN count(DISTINCT b)
-            Reach => MATCH (a:P {v: 1}) (()-[t:U|O]->() WHERE timestamp() - t.v < 2500)+ (b) RETURN count(DISTINCT b)
+            Reach => MATCH (a:P {v: 1})-[l:U|O*]->(b) WHERE all(t IN l WHERE t.v < timestamp()) RETURN count(DISTINCT b)
+            Reach => MATCH (a:P {v: 1}) (()-[t:U|O]->() WHERE t.v < timestamp())+ (b) RETURN count(DISTINCT b)
             Reach => MATCH (a:P {v: 1})-[l:U|O*]->(b) WHERE all(t IN l WHERE startNode(t).v <= endNode(t).v) RETURN count(DISTINCT b)
-            Components => MATCH (a:P)-[l:U*0..]-(b) WHERE all(t IN l WHERE t.v > timestamp() - 2500) RETURN a.id, count(DISTINCT b)
+            Components => MATCH (a:P)-[l:U*0..]-(b) WHERE all(t IN l WHERE t.v < timestamp()) RETURN a.id, count(DISTINCT b)
+            in order of v => MATCH (a:P {v: 1})-[l*]->(b) WHERE all(i IN range(0, size(l) - 2) WHERE l[i].v < l[i + 1].v) RETURN DISTINCT b.id
+            in order of v => MATCH (a)-[l:U|O*0..]->(b) WHERE all(i IN range(1, size(l) - 1) WHERE l[i - 1].v >= l[i].v) RETURN a.id, count(DISTINCT b)
+            in order of v => MATCH (a)-[l:U|O*]->(b {v: 1}) WHERE all(i IN range(0, size(l) - 2) WHERE l[i].v <= l[i + 1].v) RETURN DISTINCT a.id
+            in order of v => MATCH (a)-[l:O*]-(b) WHERE all(i IN range(0, size(l) - 2) WHERE l[i + 1].v < l[i].v) AND all(t IN l WHERE t.v > 0) RETURN DISTINCT a.id, b.id
             PathSearch => MATCH (a) (()-[:U]->()<-[:U]-())* (b) RETURN DISTINCT a.id, b.id
             Expand => MATCH (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN a.id, b.id, count(*)
             Expand => MATCH p = (a) (()<-[:U]-()-[:U]->()){2} (b {id: 20}) RETURN p

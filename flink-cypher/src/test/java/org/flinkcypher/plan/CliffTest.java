@@ -116,6 +116,17 @@ class CliffTest {
                         List.of(
                                 "MATCH p = (a)-[l:T*0..]-(b) WHERE all(t IN l WHERE t.amount > 300) AND all(n IN nodes(p) WHERE n.risk < 95) WITH a, count(DISTINCT b) AS size RETURN size, count(*)"),
                         List.of(
+                                "MATCH ({flagged: true})-[l:T*]->(b) WHERE all(i IN range(0, size(l) - 2) WHERE l[i].at < l[i + 1].at) RETURN count(DISTINCT b)"),
+                        List.of(
+                                "MATCH ({flagged: true})-[l:T*1..4]->(b) WHERE all(i IN range(1, size(l) - 1) WHERE l[i - 1].at <= l[i].at) RETURN count(DISTINCT b)"),
+                        List.of(
+                                "MATCH (a {flagged: true})-[:T*1..3]->(b) WHERE a <> b RETURN count(DISTINCT b)",
+                                "MATCH p = ({flagged: true})-[:T*1..3]->(b) WHERE all(n IN nodes(p) WHERE single(m IN nodes(p) WHERE m = n)) RETURN count(DISTINCT b)"),
+                        List.of(
+                                "MATCH ()-[t:T]->(m)<-[u:T]-() WHERE t.amount > 995 OR u.amount < 3 RETURN count(DISTINCT m)"),
+                        List.of(
+                                "MATCH (m) OPTIONAL MATCH (m)<-[i:T]-() OPTIONAL MATCH (m)-[o:T]-() RETURN m.id, sum(i.amount), max(o.at)"),
+                        List.of(
                                 "MATCH (a)-[:T]->(b) WHERE a.risk > 50 OR b.risk > 50 RETURN count(*)",
                                 "MATCH (f) WHERE f.risk > 50 WITH collect(f.id) AS l MATCH (a)-[:T]->(b) WHERE a.id IN l OR b.id IN l RETURN count(*)",
                                 "MATCH (f) WHERE f.risk > 50 WITH collect(f) AS l MATCH (a)-[:T]->(b) RETURN count(CASE WHEN a IN l OR b IN l THEN 1 END)"),

@@ -3,6 +3,7 @@ package org.flinkcypher.operator.reach;
 import static org.flinkcypher.operator.reach.ReachSpec.DEPTH;
 import static org.flinkcypher.operator.reach.ReachSpec.NODE;
 import static org.flinkcypher.operator.reach.ReachSpec.RANK;
+import static org.flinkcypher.operator.reach.ReachSpec.SEARCH;
 import static org.flinkcypher.operator.reach.ReachSpec.WIDTH;
 
 import java.util.Arrays;
@@ -185,6 +186,10 @@ final class ReachOperator implements Operator {
 
     /** Sends what each pair of a label and an edge offers to the edge's far end. */
     private void offer(Batch all) {
+        if (spec.mode() == ReachSpec.Mode.LATER_STEPS || spec.mode() == ReachSpec.Mode.NO_EARLIER_STEPS) {
+            offerInOrder(all);
+            return;
+        }
         int hops = comparesDepthsFirst() ? RANK : DEPTH;
         Batch pairs =
                 spec.needsExactDepths() ? all.where(row -> all.column(hops).bits(row) < spec.greatestDepth()) : all;
@@ -199,6 +204,27 @@ final class ReachOperator implements Operator {
                             + pairs.column(edges.farEnd() + 1).bits(row));
             columns[RANK] = Column.ofLongs(ranks, ranks.length);
         }
+        context.feedBack(new Batch(columns, pairs.weights(), pairs.size()));
+    }
+
+    /** The depth counts only the steps at one time, so that a better label never makes a worse offer. */
+    private void offerInOrder(Batch all) {
+        int time = edges.farEnd() + 1;
+        int least = spec.mode() == ReachSpec.Mode.LATER_STEPS ? 1 : 0;
+        Batch pairs = all.where(
+                row -> Long.compare(all.column(time).bits(row), all.column(RANK).bits(row)) >= least);
+        long[] depths = new long[pairs.size()];
+        Arrays.setAll(
+                depths,
+                row -> pairs.column(time).bits(row) == pairs.column(RANK).bits(row)
+                        ? pairs.column(DEPTH).bits(row) + 1
+                        : 0);
+        Column[] columns = {
+            pairs.column(edges.farEnd()),
+            pairs.column(SEARCH),
+            pairs.column(time),
+            Column.ofLongs(depths, depths.length)
+        };
         context.feedBack(new Batch(columns, pairs.weights(), pairs.size()));
     }
 
@@ -226,7 +252,7 @@ final class ReachOperator implements Operator {
     private boolean ranksAreHashed() {
         return switch (spec.mode()) {
             case COMPONENTS, FIRST_ORIGIN, LAST_ORIGIN -> true;
-            case REACHABLE, DISTANCES, NEAREST_ORIGIN -> false;
+            case REACHABLE, DISTANCES, NEAREST_ORIGIN, LATER_STEPS, NO_EARLIER_STEPS -> false;
         };
     }
 

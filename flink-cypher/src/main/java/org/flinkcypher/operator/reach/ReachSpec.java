@@ -38,7 +38,11 @@ public record ReachSpec(Mode mode, boolean severalSearches, int greatestDepth, L
         /** The same in the opposite order. A node that several origins reach so shows two of them, one in each mode. */
         LAST_ORIGIN,
         /** As {@link #DISTANCES}, but labels compare by depth first. The rank tells the nearest origin. */
-        NEAREST_ORIGIN
+        NEAREST_ORIGIN,
+        /** The rank is the time of the earliest arrival. An edge is taken only if its third column is later, and that is the new rank. */
+        LATER_STEPS,
+        /** The same, or equal. */
+        NO_EARLIER_STEPS
     }
 
     @Override

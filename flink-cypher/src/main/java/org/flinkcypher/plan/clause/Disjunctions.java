@@ -44,19 +44,23 @@ final class Disjunctions {
         return test instanceof Operate e
                 && e.operation() == Operation.OR
                 && e.operands().size() <= MOST_SIDES
-                && Safety.isSafePredicate(e)
                 && EarlyTests.isMovable(e)
                 && Sets.intersection(Expressions.variables(e), Set.copyOf(match.variables()))
                                 .size()
                         > 1;
     }
 
-    /** Where copies count, a match belongs to the first side that it meets. */
+    /** Where copies count, a match belongs to the first side that it meets. One that fails takes it too, and the disjunction then raises the error. */
     private static List<Clause.Match> variants(Clause.Match match, Expression disjunction, Demand demand) {
         List<Expression> others = new ArrayList<>(Expressions.conjuncts(match.where()));
-        others.remove(disjunction);
+        if (Safety.isSafePredicate(disjunction)) {
+            others.remove(disjunction);
+        }
         List<Clause.Match> variants = new ArrayList<>();
-        for (Expression side : Expressions.children(disjunction)) {
+        for (Expression written : Expressions.children(disjunction)) {
+            Expression side = Expressions.and(Expressions.conjuncts(written).stream()
+                    .map(EarlyTests::mayHold)
+                    .toList());
             variants.add(match.withWhere(Expressions.both(side, Expressions.and(others))));
             if (demand.use() != Demand.Use.SET) {
                 others.add(new Operate(Operation.NOT, new Expression.Call("coalesce", side, Expression.FALSE)));

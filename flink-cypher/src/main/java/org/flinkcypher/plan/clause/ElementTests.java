@@ -50,9 +50,9 @@ record ElementTests(ClausePlanner planner, Rows input, Clause.Match match) {
 
     /** A shortest path has no other way. Of the others no estimate tells how many lead through hubs, so only a short one over indexes has a choice. */
     private boolean needsFields(Pattern path, Pattern.Hop hop) {
-        boolean isShort = Objects.requireNonNull(hop.length()).max() <= Pattern.Length.MOST_UNROLLED;
+
         return path.selector() != Pattern.Selector.ALL
-                || (input.target().fast() && !(isShort && input.target().hasIndexes()));
+                || (input.target().fast() && !(isShort(hop) && input.target().hasIndexes()));
     }
 
     /** The clause with the others replaced, if that can spare any rows. */
@@ -106,7 +106,7 @@ record ElementTests(ClausePlanner planner, Rows input, Clause.Match match) {
     private Optional<Expression> onSteps(Quantified each, Pattern pattern, Pattern.Hop hop) {
         PathConditions path = new PathConditions(pattern, hop, catalog().variables());
         return path.ofEachNode(each)
-                .filter(test -> takesOperators(test, each.item()))
+                .filter(test -> takesOperators(test, each.item()) || meetsAggregate(test, each.item(), hop))
                 .map(test -> setOf(test, each.item(), tablesOn(pattern)))
                 .<Expression>map(
                         test -> new Quantified(Quantifier.ALL, DerivedFields.elementOf(test), each.list(), test))
@@ -151,14 +151,29 @@ record ElementTests(ClausePlanner planner, Rows input, Clause.Match match) {
         return catalog().isId(variable) && match.variables().contains(variable);
     }
 
-    /** Whether it does, cannot fail, and has one verdict for a node whatever the match. */
     private boolean takesOperators(Expression test, Variable node) {
+        return hasOneVerdict(test, node)
+                && (GraphAccess.occursIn(test) || planner.collected().isSearchedBy(input, test));
+    }
+
+    /** Labels that spread through the graph can take no value of their starts along, such as an average. */
+    private boolean meetsAggregate(Expression test, Variable node, Pattern.Hop hop) {
+        return hasOneVerdict(test, node)
+                && !isShort(hop)
+                && Expressions.variables(test).stream().anyMatch(input::has);
+    }
+
+    /** Whether a test cannot fail, and comes out the same for a node whatever the match. */
+    private boolean hasOneVerdict(Expression test, Variable node) {
         Set<Variable> others = Sets.difference(Expressions.variables(test), Set.of(node));
         Set<Variable> earlier = Sets.filter(others, input::has);
         return Safety.isSafePredicate(test)
                 && Collections.disjoint(others, match.variables())
-                && (earlier.isEmpty() || (isOneRow() && earlier.stream().noneMatch(catalog()::isId)))
-                && (GraphAccess.occursIn(test) || planner.collected().isSearchedBy(input, test));
+                && (earlier.isEmpty() || (isOneRow() && earlier.stream().noneMatch(catalog()::isId)));
+    }
+
+    private static boolean isShort(Pattern.Hop hop) {
+        return Objects.requireNonNull(hop.length()).max() <= Pattern.Length.MOST_UNROLLED;
     }
 
     private boolean isOneRow() {

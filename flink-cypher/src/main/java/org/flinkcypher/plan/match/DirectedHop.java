@@ -2,6 +2,7 @@ package org.flinkcypher.plan.match;
 
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.PathConditions;
 import org.flinkcypher.plan.logical.Safety;
+import org.flinkcypher.plan.rows.Catalog;
 import org.flinkcypher.plan.rows.Entities;
 import org.flinkcypher.plan.rows.Rows;
 import org.flinkcypher.plan.rows.Scans;
@@ -206,6 +208,11 @@ record DirectedHop(
                 .containsAll(Expressions.variables(test.predicate()));
     }
 
+    /** Whether a test needs to know what came before a step. */
+    boolean testsPairs() {
+        return hasTests(Place.PAIRS) || hasTests(Place.INNER_NODES);
+    }
+
     boolean hasTests(Place place) {
         return tests.stream().anyMatch(test -> test.place() == place);
     }
@@ -220,6 +227,30 @@ record DirectedHop(
         return condition.tellsTwoApart()
                 && condition.variables().containsAll(List.of(near, far()))
                 && !near.equals(far());
+    }
+
+    /** The order of its steps, if walks may stand for trails. */
+    Optional<StepOrder> order() {
+        return StepOrder.of(hop, trail(), tests).filter(unused -> use.acceptsWalks());
+    }
+
+    /** Whether every test but that of its order reads one step, and cannot fail. */
+    boolean testsStepsAlone() {
+        return tests.stream()
+                .allMatch(test -> test.place() == Place.PAIRS
+                        || (readsOnlyStep(test) && Safety.isSafePredicate(test.predicate())));
+    }
+
+    /** The nodes and relationships that tell the starts apart, if nothing else does. */
+    Optional<List<Variable>> idsReadOfStarts() {
+        Catalog catalog = matching.catalog();
+        List<Variable> read = Stream.concat(
+                        readOfStarts(List.of()).stream(), hasTarget() ? Stream.of(far()) : Stream.empty())
+                .map(catalog::owner)
+                .distinct()
+                .sorted(Comparator.comparingInt(Variable::id))
+                .toList();
+        return read.stream().allMatch(id -> catalog.isId(id) && from.has(id)) ? Optional.of(read) : Optional.empty();
     }
 
     boolean hasManyStarts() {
@@ -341,6 +372,16 @@ record DirectedHop(
                 start,
                 end,
                 loopsOnce);
+    }
+
+    /** Those that pass some of the tests, or on which they fail. */
+    Rows edgesPassing(Predicate<Test> applies, Variable relationship, Variable start, Variable end) {
+        Rows edges = edges(relationship, start, end, false);
+        for (Test test : tests.stream().filter(applies).toList()) {
+            edges = Entities.lower(edges, EarlyTests.mayHold(at(test, relationship, start, relationship, end)))
+                    .asFilter();
+        }
+        return edges;
     }
 
     /** The part after the walk, given its rows and which tests it has settled. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
 import org.flinkcypher.ir.Expression.Read;
@@ -68,13 +69,25 @@ final class Joins {
         if (ways.isEmpty()) {
             onValues(left, right).ifPresent(ways::add);
         }
-        if (ways.isEmpty() && left.size() <= FEW_ROWS && right.size() <= FEW_ROWS) {
+        if (ways.isEmpty() && ((left.size() <= FEW_ROWS && right.size() <= FEW_ROWS) || prunesPath(left, right))) {
             ways.add(product(left, right));
         }
         if (ways.isEmpty() && left.size() <= FEW_ROWS) {
             ranges.allPastThreshold(left, right).ifPresent(ways::add);
         }
         return ways;
+    }
+
+    /** Whether a path that leaves one part tests its steps against another, as in {@code NOT x IN nodes(p)}. */
+    private boolean prunesPath(Part starts, Part other) {
+        return graph.hops().stream()
+                .filter(hop -> !starts.covers(hop.variable())
+                        && hop.ends().stream().anyMatch(starts::has)
+                        && hop.ends().stream().noneMatch(other::has))
+                .flatMap(hop -> Stream.ofNullable(hop.trail()))
+                .anyMatch(trail -> starts.pending().stream()
+                        .anyMatch(condition -> trail.conditions().isReadBy(condition.test())
+                                && condition.variables().stream().anyMatch(other::has)));
     }
 
     Part onNodes(Part left, Part right) {

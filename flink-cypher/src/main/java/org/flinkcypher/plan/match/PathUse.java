@@ -41,7 +41,10 @@ enum PathUse {
         }
         boolean ignoresCopies = matching.demand().use() == Demand.Use.SET
                 && !usage.isRandom()
-                && tests.stream().allMatch(test -> holdsOfShortcuts(test, trail));
+                && tests.stream()
+                        .allMatch(test -> test.place() == DirectedHop.Place.PAIRS
+                                ? StepOrder.of(hop, trail, tests).isPresent()
+                                : holdsOfShortcuts(test, trail));
         if (ignoresCopies
                 && open.stream().noneMatch(condition -> trail.conditions().isReadBy(condition.test()))
                 && isOnlyMinimised(matching.demand(), hop, trail)) {
@@ -65,10 +68,9 @@ enum PathUse {
     }
 
     private static boolean holdsOfShortcuts(DirectedHop.Test test, Hop.Trail trail) {
-        return test.place() != DirectedHop.Place.PAIRS
-                && (Safety.isSafePredicate(test.predicate())
-                        || !Expressions.variables(test.predicate())
-                                .contains(trail.conditions().origin()));
+        return Safety.isSafePredicate(test.predicate())
+                || !Expressions.variables(test.predicate())
+                        .contains(trail.conditions().origin());
     }
 
     private static boolean isOnlyMinimised(Demand demand, Hop hop, Hop.Trail trail) {

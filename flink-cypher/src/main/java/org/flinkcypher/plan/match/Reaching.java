@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.AggregateFunction;
@@ -134,7 +135,7 @@ final class Reaching {
         if (!whole.several || whole.findsLengths || !whole.failing.isEmpty()) {
             return Optional.empty();
         }
-        Part stepped = walk.from().map(starts -> whole.firstStep(starts, whole.edges(walk.tests())));
+        Part stepped = walk.from().map(starts -> whole.firstStep(starts, whole.edges(test -> true)));
         return plan(walk.after(stepped, whole.edge.get(1)), found);
     }
 
@@ -150,7 +151,7 @@ final class Reaching {
     }
 
     private Part plan(Node.Found found) {
-        Rows edges = edges(walk.tests());
+        Rows edges = edges(test -> true);
         Rows starts = walk.from().rows();
         Plan labels = extreme != null
                 ? leadingLabels(extreme, edges)
@@ -167,7 +168,7 @@ final class Reaching {
                 : labels;
         Plan ends = withFailures(labels, edges);
         Plan rows = several
-                ? joinedBack(ends, found)
+                ? joinedBack(walk, ends, label, found)
                 : ends.project(Maps.toMap(
                         starts.plan().outputs(),
                         variable -> isRank(variable) ? new Read(label.rank()) : Expression.NULL));
@@ -239,7 +240,7 @@ final class Reaching {
                 isShared());
     }
 
-    private Plan joinedBack(Plan ends, Node.Found found) {
+    static Plan joinedBack(DirectedHop walk, Plan ends, Node.Label label, Node.Found found) {
         Plan rows = new Joining(Node.Role.PATHS, "")
                 .on(
                         walk.hasTarget() ? List.of(walk.near(), walk.far()) : List.of(walk.near()),
@@ -251,14 +252,8 @@ final class Reaching {
                 : rows;
     }
 
-    private Rows edges(List<DirectedHop.Test> tests) {
-        Rows edges = walk.edges(relationship, edge.get(0), edge.get(1), false);
-        for (DirectedHop.Test test : tests) {
-            edges = Entities.lower(
-                            edges,
-                            EarlyTests.mayHold(walk.at(test, relationship, edge.get(0), relationship, edge.get(1))))
-                    .asFilter();
-        }
+    private Rows edges(Predicate<DirectedHop.Test> applies) {
+        Rows edges = walk.edgesPassing(applies, relationship, edge.get(0), edge.get(1));
         if (failing.isEmpty()) {
             return edges;
         }
@@ -281,11 +276,7 @@ final class Reaching {
             seeds.add(starts.project(labelOf(walk.near(), ranked.value(), 0)));
         }
         if (!reach.seedsAreStarts() || testsInnerNodes) {
-            Rows first = testsInnerNodes
-                    ? edges(walk.tests().stream()
-                            .filter(test -> test.place() == DirectedHop.Place.EACH_STEP)
-                            .toList())
-                    : edges;
+            Rows first = testsInnerNodes ? edges(test -> test.place() == DirectedHop.Place.EACH_STEP) : edges;
             seeds.add(firstStep(starts, first)
                     .project(labelOf(edge.get(1), failing.isEmpty() ? ranked.value() : new Read(edge.get(2)), 1)));
         }

@@ -137,7 +137,7 @@ public final class Searches {
             case ALL ->
                 findsLeastLength(walk)
                         ? PathSearchSpec.Mode.SHORTEST
-                        : walk.use() == PathUse.EXISTENCE && !walk.hasTests(DirectedHop.Place.INNER_NODES)
+                        : walk.use() == PathUse.EXISTENCE && !walk.testsPairs()
                                 ? PathSearchSpec.Mode.REACHABLE
                                 : PathSearchSpec.Mode.TRAILS;
         };
@@ -147,7 +147,7 @@ public final class Searches {
     static boolean findsLeastLength(DirectedHop walk) {
         return walk.matching().target().fast()
                 && walk.use() == PathUse.LEAST_LENGTH
-                && !walk.hasTests(DirectedHop.Place.INNER_NODES)
+                && !walk.testsPairs()
                 && walk.length().min() <= (walk.endsDiffer() ? 1 : 0)
                 && walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()));
     }

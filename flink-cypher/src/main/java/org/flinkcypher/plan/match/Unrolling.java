@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.HasLabels;
 import org.flinkcypher.ir.Expression.Literal;
@@ -75,7 +76,9 @@ final class Unrolling {
             if (hops > 0) {
                 extend(walk.hasTarget() && hops == length.max());
             }
-            if (walk.use().acceptsWalks() && hops >= Math.max(1, length.min()) && hops < length.max()) {
+            if (hops > 0 && hops < length.max() && walk.order().isPresent()) {
+                keepFirstArrivals(walk.order().get());
+            } else if (walk.use().acceptsWalks() && hops >= Math.max(1, length.min()) && hops < length.max()) {
                 thinWalks(hops);
             }
             if (hops >= length.min()) {
@@ -175,6 +178,9 @@ final class Unrolling {
         if (!walk.use().acceptsWalks()) {
             return relationships;
         }
+        if (walk.order().isPresent()) {
+            return List.of();
+        }
         // A directed walk that returns to its start holds a cycle through it; an undirected one may just turn back.
         boolean needsNone = min == 1 && (walk.direction() != Pattern.Direction.BOTH || walk.endsDiffer());
         return relationships.subList(0, needsNone ? 0 : Math.min(min, relationships.size()));
@@ -203,6 +209,21 @@ final class Unrolling {
         if (startsAreAlike && !keptApart().isEmpty()) {
             int hopsLeft = walk.length().max() - hops;
             rows = Witnesses.atMost(hopsLeft + 1, keptApart().get(0), List.of(current()), rows);
+        }
+    }
+
+    private void keepFirstArrivals(StepOrder order) {
+        List<Variable> starts = catalog.target().fast() && folds.isEmpty() && walk.testsStepsAlone()
+                ? walk.idsReadOfStarts().orElse(null)
+                : null;
+        if (starts != null) {
+            rows = new Extreme(order.valueOf(Iterables.getLast(relationships)), !order.rises())
+                    .leading(
+                            1,
+                            Stream.concat(Stream.of(current()), starts.stream())
+                                    .distinct()
+                                    .toList(),
+                            rows);
         }
     }
 

@@ -83,11 +83,13 @@ final class VariableLength {
             // No estimate tells whether a giant component will form, which each start would search by itself.
             return ways;
         }
+        EarliestArrivals.plan(walk, found).ifPresent(ways::add);
         Reaching.plan(walk, found).ifPresent(ways::add);
         Reaching.planAfterFirstStep(walk, found).ifPresent(ways::add);
         // A replica must fit in each subtask's memory, so it is for what nothing else can do, or do as cheaply.
         if (ways.isEmpty()
                 || (walk.tests().stream().allMatch(test -> Safety.isSafePredicate(test.predicate()))
+                        && walk.order().isEmpty()
                         && (matching.target().resident() || walk.hasTarget()))) {
             ways.add(Searches.plan(walk, found));
         }

@@ -2,6 +2,7 @@ package org.flinkcypher.plan.rule;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Comprehension;
 import org.flinkcypher.ir.Expression.Literal;
@@ -13,6 +14,7 @@ import org.flinkcypher.ir.Expression.Reduce;
 import org.flinkcypher.ir.Expressions;
 import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
 import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.semantics.Types;
@@ -24,6 +26,8 @@ import org.flinkcypher.semantics.Types;
  * Before: NOT any(t IN ts WHERE p)    size([t IN ts WHERE p]) = 0                reduce(ok = true, t IN ts | ok AND p)
  * After:  none(t IN ts WHERE p)       none(t IN ts WHERE coalesce(p, false))     all(t IN ts WHERE p)
  * </pre>
+ *
+ * <p>{@code x IN nodes(p)} becomes {@code any} too.
  */
 final class QuantifyOverPath implements ExpressionRule {
     @Override
@@ -39,7 +43,29 @@ final class QuantifyOverPath implements ExpressionRule {
                 && some.quantifier() == Quantifier.ANY) {
             return new Quantified(Quantifier.NONE, some.item(), some.list(), some.predicate());
         }
-        return e.operation() == Operation.EQUAL ? counted(e) : expression;
+        return switch (e.operation()) {
+            case EQUAL -> counted(e);
+            case IN -> searched(e, surroundings);
+            default -> expression;
+        };
+    }
+
+    private static Expression searched(Operate in, Surroundings surroundings) {
+        Expression value = in.operands().get(0);
+        Expression list = in.operands().get(1);
+        Expression elements = list instanceof Comprehension mapped ? mapped.list() : list;
+        boolean isOfOnePath = Expressions.contains(
+                elements,
+                part -> part instanceof Expression.Call call
+                        && Set.of("nodes", "relationships").contains(call.function()));
+        if (!isOfOnePath
+                || Types.of(list).kind() != Type.Kind.LIST
+                || !Safety.isSafe(value)
+                || !EarlyTests.isMovable(in)) {
+            return in;
+        }
+        Variable item = surroundings.fresh(Types.of(list).item());
+        return new Quantified(Quantifier.ANY, item, list, new Operate(Operation.EQUAL, new Read(item), value));
     }
 
     private static Expression conjoined(Reduce fold) {

@@ -33,7 +33,8 @@ final class ReadThroughComprehension implements ExpressionRule {
                         && mapped.filter().equals(Expression.TRUE)
                         && mapped.result() instanceof Property property
                         && property.target().equals(new Read(mapped.item()))
-                        && Types.of(mapped.list()).equals(Type.listOf(Type.RELATIONSHIP)))) {
+                        && (Types.of(mapped.list()).equals(Type.listOf(Type.RELATIONSHIP))
+                                || (expression instanceof Quantified && isOfNodesOfPath(mapped.list()))))) {
             return expression;
         }
         if (expression instanceof Operate e && e.operation() == Operation.INDEX) {
@@ -44,7 +45,7 @@ final class ReadThroughComprehension implements ExpressionRule {
         } else if (expression instanceof Expression.Call call && call.function().equals("size")) {
             return new Expression.Call("size", mapped.list());
         } else if (expression instanceof Quantified each && !GraphAccess.occursIn(each.predicate())) {
-            Variable item = surroundings.fresh(Type.RELATIONSHIP);
+            Variable item = surroundings.fresh(Types.of(mapped.list()).item());
             return new Quantified(
                     each.quantifier(),
                     item,
@@ -53,5 +54,11 @@ final class ReadThroughComprehension implements ExpressionRule {
                             each.predicate(), Map.of(each.item(), new Property(new Read(item), property.key()))));
         }
         return expression;
+    }
+
+    private static boolean isOfNodesOfPath(Expression list) {
+        return Types.of(list).equals(Type.listOf(Type.NODE))
+                && Expressions.variables(list).stream()
+                        .allMatch(read -> read.type().equals(Type.PATH));
     }
 }

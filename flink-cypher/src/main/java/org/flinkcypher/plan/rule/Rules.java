@@ -38,6 +38,8 @@ public final class Rules {
             new EquateNodes(),
             new BindYieldedNode(),
             new NamePathParts(),
+            new DistributeOverHops(),
+            new EndsOfSimplePaths(),
             new BoundLength(),
             new SplitByLength(),
             new UnrollFixedLength(),

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Read;
@@ -30,7 +31,7 @@ import org.flinkcypher.plan.rows.Tables;
  * After:  CALL { MATCH (a)-[ts*2]-&gt;(a) RETURN * UNION ALL MATCH (a)-[ts*3]-&gt;(a) RETURN * }
  * </pre>
  *
- * <p>So too a short range whose paths are only counted, or two that must share no relationship and are only aggregated. Single hops
+ * <p>So too a short range whose paths are only counted, or are listed between two chosen ends, or two that must share no relationship and are only aggregated. Single hops
  * can keep relationships apart without listing the paths.
  */
 final class SplitByLength implements Rule {
@@ -59,7 +60,9 @@ final class SplitByLength implements Rule {
                                 && (liesOnCycle(ranges.get(0), match)
                                         || namesAnItem(
                                                 match.where(), ranges.get(0).variable())))
-                        || (isShort(match) && asksForSomeStep(match, ranges.get(0)))
+                        || (isShort(match)
+                                && (asksForSomeStep(match, ranges.get(0))
+                                        || isListedBetweenFewEnds(match, ranges.get(0), surroundings)))
                         || (isCounted && isShort(match) && !hasConditions(ranges.get(0), match))
                 : (isCounted || next instanceof Clause.Aggregate) && isShort(match) && areRivals(ranges, match);
         if (!helps
@@ -76,7 +79,63 @@ final class SplitByLength implements Rule {
                             .mapToObj(hops -> variant.withLength(range, new Pattern.Length(hops, hops))))
                     .toList();
         }
-        return Rule.splice(clauses, index, index + 1, List.of(Alternatives.of(match, variants, null, surroundings)));
+        List<Clause.Match> all = variants;
+        return byNumber(clauses, index, all, surroundings)
+                .or(() -> Rule.splice(
+                        clauses, index, index + 1, List.of(Alternatives.of(match, all, null, surroundings))));
+    }
+
+    /** Where a path is only measured, the number of its variant tells its length. */
+    private static Optional<List<Clause>> byNumber(
+            List<Clause> clauses, int index, List<Clause.Match> variants, Surroundings surroundings) {
+        Clause.Match match = (Clause.Match) clauses.get(index);
+        Variable path = match.patterns().get(0).path();
+        if (path == null || match.hops().size() > 1 || !match.patterns().get(0).isOneVariableLength()) {
+            return Optional.empty();
+        }
+        Variable number = surroundings.fresh(Type.INTEGER);
+        Expression length = new Expression.Operate(
+                Operation.ADD,
+                new Expression.Literal((long) lengthOf(match.hops().get(0)).min()),
+                new Read(number));
+        List<Clause> later = clauses.subList(index + 1, clauses.size());
+        List<Clause> measured = Scopes.rewriteFrom(
+                        clauses,
+                        index,
+                        part -> part.equals(new Expression.Call("length", new Read(path))) ? length : part)
+                .subList(1, later.size() + 1);
+        if (surroundings.reads(path) == 0
+                || surroundings.reads(path)
+                        > UnrollFixedLength.reads(path, later) - UnrollFixedLength.reads(path, measured)) {
+            return Optional.empty();
+        }
+        List<Variable> own = match.variables().stream()
+                .filter(variable -> !variable.equals(path) && surroundings.isBoundOnce(variable))
+                .toList();
+        return Rule.splice(
+                clauses,
+                index,
+                clauses.size(),
+                Stream.concat(
+                                Stream.of(Alternatives.of(own, List.of(match), variants, number, surroundings)),
+                                measured.stream())
+                        .toList());
+    }
+
+    /** Single hops can start from both ends, and meet in the middle. */
+    private static boolean isListedBetweenFewEnds(Clause.Match match, Pattern.Hop range, Surroundings surroundings) {
+        Pattern pattern = match.patterns().get(0);
+        Variable path = pattern.path();
+        return lengthOf(range).max() > 2
+                && pattern.hops().equals(List.of(range))
+                && !hasConditions(range, match)
+                && (surroundings.reads(range.variable()) > 1 || (path != null && surroundings.readsElements(path)))
+                && pattern.nodes().stream()
+                        .map(Pattern.Node::variable)
+                        .allMatch(end -> surroundings.isBoundBefore(end, match)
+                                || Expressions.conjuncts(match.where()).stream()
+                                        .anyMatch(test ->
+                                                Expressions.variables(test).equals(Set.of(end))));
     }
 
     private static Pattern.Length lengthOf(Pattern.Hop hop) {

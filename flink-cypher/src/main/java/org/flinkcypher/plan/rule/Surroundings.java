@@ -32,6 +32,7 @@ final class Surroundings {
     private final Multiset<Variable> bindings = HashMultiset.create();
     private final Map<Variable, Clause> firstBinders = new HashMap<>();
     private final Set<Variable> aggregated = new HashSet<>();
+    private final Multiset<Variable> measured = HashMultiset.create();
     private final Set<Clause> counted = new HashSet<>();
 
     Surroundings(Query query, Variables variables, Tables tables, Function<Expression, @Nullable Type> propertyTypes) {
@@ -46,6 +47,11 @@ final class Surroundings {
 
     private void add(Expression part) {
         bindings.addAll(Expressions.locals(part));
+        if (part instanceof Expression.Call call
+                && call.function().equals("length")
+                && call.arguments().get(0) instanceof Expression.Read path) {
+            measured.add(path.variable());
+        }
         if (part instanceof Expression.Subquery subquery
                 && subquery.kind() == Expression.SubqueryKind.COUNT
                 && subquery.clauses().size() == 1) {
@@ -88,6 +94,11 @@ final class Surroundings {
     /** How often the query reads, matches, passes on or returns a variable. */
     int reads(Variable variable) {
         return reads.count(variable);
+    }
+
+    /** Whether more is read of a path than its length. */
+    boolean readsElements(Variable path) {
+        return reads(path) > measured.count(path);
     }
 
     /** Whether just one clause matches or computes it, which is then sure to find it unbound. */

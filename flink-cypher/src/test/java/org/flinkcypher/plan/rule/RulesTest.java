@@ -182,6 +182,22 @@ class RulesTest {
                         "MATCH (a)-[:R*0..]-(b) RETURN a.v, count(DISTINCT b)",
                         "MATCH (a)-[:R*0..]->(b) RETURN a.v, count(DISTINCT b)"),
                 rule(
+                        new AggregateEachBranch(),
+                        "MATCH (m) OPTIONAL MATCH (m)<-[i]-() OPTIONAL MATCH (m)-[o]->() RETURN m, sum(i.v), sum(o.v)",
+                        "MATCH (m) OPTIONAL MATCH (m)<-[i]-() OPTIONAL MATCH (m)-[o]->() RETURN m, count(i), count(o)"),
+                rule(
+                        new DistributeOverHops(),
+                        "MATCH p = (a)-->()-[*]->(b) WHERE all(n IN nodes(p) WHERE n.v > 0) RETURN b",
+                        "MATCH p = (a)-->()-[*]->(b) WHERE all(n IN nodes(p) WHERE n.v > 0) RETURN p"),
+                rule(
+                        new EndsOfSimplePaths(),
+                        "MATCH p = (a)-[*]->(b) WHERE NOT apoc.coll.containsDuplicates(nodes(p)) RETURN DISTINCT b",
+                        "MATCH p = (a)-[*]->(b) WHERE NOT apoc.coll.containsDuplicates(nodes(p)) RETURN b"),
+                rule(
+                        new AggregateByComponent(),
+                        "MATCH (a)-[l:R*0..]-(b) WHERE all(r IN l WHERE r.v > 0) RETURN a.v, count(DISTINCT b)",
+                        "MATCH (a)-[l:R*0..]-(b) WHERE all(r IN l WHERE r.v > a.v) RETURN a.v, count(DISTINCT b)"),
+                rule(
                         new SearchAllForShortest(),
                         "MATCH p = shortestPath((a)-[*]->(b)) WHERE any(n IN nodes(p) WHERE (n)-[:S]->()) RETURN p",
                         "MATCH p = shortestPath((a)-[*]->(b)) WHERE length(p) > 1 RETURN p"));
@@ -210,6 +226,10 @@ class RulesTest {
                         new QuantifyOverPath(),
                         "MATCH ()-[l*]->() RETURN reduce(ok = true, t IN l | ok AND t.v > 0)",
                         "MATCH ()-[l*]->() RETURN reduce(ok = true, t IN l | ok XOR t.v > 0)"),
+                rule(
+                        new QuantifyOverPath(),
+                        "MATCH p = ()-[*]->(), (x) RETURN x IN nodes(p)",
+                        "MATCH (x) RETURN x.v IN x.l"),
                 rule(
                         new UnrollListLiteral(),
                         "MATCH ()-[r]->()-[s]->() RETURN [r, s][1]",
