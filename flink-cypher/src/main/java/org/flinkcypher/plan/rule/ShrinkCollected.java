@@ -3,6 +3,7 @@ package org.flinkcypher.plan.rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.flinkcypher.function.Limits;
@@ -39,6 +40,16 @@ import org.jspecify.annotations.Nullable;
  * <p>An item on which the condition fails is kept, so its error comes where it did before.
  */
 final class ShrinkCollected implements Rule {
+    private static final Map<String, AggregateFunction> EXTREMES = Map.of(
+            "coll.min",
+            AggregateFunction.MIN,
+            "apoc.coll.min",
+            AggregateFunction.MIN,
+            "coll.max",
+            AggregateFunction.MAX,
+            "apoc.coll.max",
+            AggregateFunction.MAX);
+
     @Override
     public Optional<List<Clause>> apply(List<Clause> clauses, int index, Surroundings surroundings) {
         if (!(clauses.get(index) instanceof Clause.Aggregate aggregate)) {
@@ -132,6 +143,10 @@ final class ShrinkCollected implements Rule {
                     Expression counted = isEntity(item) ? new Expression.Call("id", item) : item;
                     return add(AggregateFunction.COUNT, onlyIf(kept.item(), kept.filter(), counted), Long.MAX_VALUE);
                 }
+            } else if (use instanceof Expression.Call call
+                    && first.equals(list)
+                    && EXTREMES.containsKey(call.function())) {
+                return add(Objects.requireNonNull(EXTREMES.get(call.function())), item, Long.MAX_VALUE);
             } else if (first.equals(list) && itemsAtOneEnd(use) != 0) {
                 Expression few = add(AggregateFunction.COLLECT, item, itemsAtOneEnd(use));
                 return Expressions.mapChildren(use, operand -> operand.equals(list) ? few : operand);
@@ -239,7 +254,10 @@ final class ShrinkCollected implements Rule {
                     ? surroundings
                             .variables()
                             .fresh(collect.result().name(), collect.result().type())
-                    : surroundings.fresh(Type.INTEGER);
+                    : surroundings.fresh(
+                            EXTREMES.containsValue(function)
+                                    ? collect.result().type().item()
+                                    : Type.INTEGER);
             smaller.add(new Clause.Aggregation(result, function, collect.distinct(), List.of(argument), limit));
             return new Read(result);
         }

@@ -1,14 +1,23 @@
 package org.flinkcypher.plan.rule;
 
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Literal;
+import org.flinkcypher.ir.Expression.Quantified;
+import org.flinkcypher.ir.Expression.Quantifier;
+import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expression.Subquery;
 import org.flinkcypher.ir.Expression.SubqueryKind;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Type;
+import org.flinkcypher.ir.Variable;
+import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Safety;
 
 /**
@@ -18,6 +27,8 @@ import org.flinkcypher.plan.logical.Safety;
  * Before: COLLECT { ... ORDER BY k }[..3]            size([(a)--&gt;(b) | b])
  * After:  COLLECT { ... ORDER BY k LIMIT 3 }[..3]    COUNT { (a)--&gt;(b) }
  * </pre>
+ *
+ * <p>For {@code any}, {@code all} and {@code none} it gathers only the different verdicts.
  */
 final class ShrinkSubqueryList implements ExpressionRule {
     @Override
@@ -29,6 +40,16 @@ final class ShrinkSubqueryList implements ExpressionRule {
                 && all.kind() == SubqueryKind.COLLECT
                 && Safety.isSafe(all.result())) {
             return new Subquery(SubqueryKind.COUNT, all.clauses(), Expression.TRUE, all.position());
+        }
+        if (expression instanceof Quantified test
+                && test.quantifier() != Quantifier.SINGLE
+                && test.list() instanceof Subquery all
+                && all.kind() == SubqueryKind.COLLECT
+                && Safety.isSafe(all)
+                && Safety.isSafePredicate(test.predicate())
+                && EarlyTests.isMovable(test.predicate())
+                && Expressions.variables(test.predicate()).equals(Set.of(test.item()))) {
+            return onVerdicts(test, all, surroundings);
         }
         long count = operands.isEmpty() ? 0 : ShrinkCollected.itemsAtOneEnd(expression);
         if (!(count > 0
@@ -45,5 +66,20 @@ final class ShrinkSubqueryList implements ExpressionRule {
                 list.result(),
                 list.position());
         return Expressions.mapChildren(expression, operand -> operand.equals(list) ? few : operand);
+    }
+
+    /** The items give at most three different verdicts. */
+    private static Expression onVerdicts(Quantified test, Subquery all, Surroundings surroundings) {
+        Variable verdict = surroundings.fresh(Type.ANY);
+        List<Clause> clauses = new ArrayList<>(all.clauses());
+        clauses.add(
+                new Clause.Let(verdict, Expressions.substitute(test.predicate(), Map.of(test.item(), all.result()))));
+        clauses.add(new Clause.Aggregate(List.of(verdict), List.of()));
+        Variable each = surroundings.fresh(Type.ANY);
+        return new Quantified(
+                test.quantifier(),
+                each,
+                new Subquery(all.kind(), clauses, new Read(verdict), all.position()),
+                new Read(each));
     }
 }
