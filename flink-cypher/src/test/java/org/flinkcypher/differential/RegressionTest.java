@@ -27,6 +27,12 @@ class RegressionTest {
             1 => MATCH (m)-[q]->() WITH m, m.id AS i, count(q) AS n MATCH (m)--(a) WITH m.id % 2 AS k, m.v AS w, i, n, sum(n) AS s, count(DISTINCT a) AS c MATCH (b) RETURN i, n, count(*)
             16617 => MATCH p = allShortestPaths((a)-[*]->(b)) WHERE a <> b AND none(n IN nodes(p)[1..-1] WHERE n.id >= 0) AND length(p) > 1 RETURN length(p)
             1 => MATCH (a:Z) (()-[:R]->()-->(y) WHERE COUNT { (y)-[s]-() WHERE 1 / (s.id - s.id) > 0 } < 2)+ (b) RETURN b.id
+            3 => MATCH (x:A) WITH collect(x) AS l RETURN reduce(s = 0, z IN l | s + COUNT { MATCH p = (a)-[*0..]-(b) WHERE all(n IN nodes(p) WHERE NOT (n)-->(z)) WITH a, count(DISTINCT b) AS c WHERE c > 1 RETURN a })
+            1 => MATCH (x:A) WITH collect(x) AS l RETURN size([z IN l WHERE EXISTS { MATCH p = shortestPath((a)-[*..3]->(b)) WHERE a <> b AND all(n IN nodes(p) WHERE NOT (n)-->(z)) }])
+            1 => MATCH (s) ((x)-[r]->(y) WHERE EXISTS { MATCH p = shortestPath((a)-[*..2]->(b)) WHERE a <> b AND all(n IN nodes(p) WHERE NOT (n)-->(y)) }){1,2} (t) RETURN s.id, t.id
+            1 => MATCH p = shortestPath((a)-[l*..3]->(b)) WHERE a <> b AND all(r IN l WHERE any(k IN [1] WHERE r.t < timestamp())) RETURN a.id
+            1 => MATCH (a)-[l*0..]-(b) WHERE all(r IN l WHERE any(k IN [1] WHERE r.t < timestamp())) RETURN a, count(DISTINCT b)
+            1 => MATCH (a)-->(m)-->(b) WHERE b.id = 77 AND 9223372036854775295 + (COUNT { (m)--() } / 100000000000) + 500 + 500 > 0 RETURN a.id
             3934 => MATCH (a) CALL (a) { MATCH (a)-[:S]->(x) RETURN x UNION RETURN a AS x } RETURN a.id, x
             """)
     void agreesWithTheNaiveEvaluator(long seed, String query) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Operate;
@@ -17,6 +18,7 @@ import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.logical.Plan;
 import org.flinkcypher.plan.logical.Safety;
 import org.flinkcypher.plan.rows.Demand;
+import org.flinkcypher.plan.rows.Facts;
 import org.flinkcypher.plan.rows.Rows;
 
 /** Matches a pattern once for each side of an {@code OR} between its elements, so that each side can start where its condition is rare. */
@@ -73,8 +75,13 @@ final class Disjunctions {
         List<Variable> outputs = sides.get(0).plan().outputs().stream()
                 .filter(variable -> sides.stream().allMatch(side -> side.has(variable)))
                 .toList();
+        Facts facts = sides.get(0).facts();
+        Set<Variable> nonNull = facts.nonNull().stream()
+                .filter(variable -> sides.stream().allMatch(side -> side.facts().isNonNull(variable)))
+                .collect(Collectors.toSet());
         return sides.get(0)
                 .with(Plan.union(sides.stream().map(Rows::plan).toList(), outputs))
+                .with(new Facts(facts.tables(), nonNull, facts.presence()))
                 .with(input.nesting());
     }
 }

@@ -16,6 +16,9 @@ final class SmallNumbers {
     /** A reading of the clock lies near its deadline, and the farthest of those is this. */
     private static final double FARTHEST_READING = Long.MAX_VALUE / 4.0;
 
+    /** Leaves room for the rounding of the bounds themselves. */
+    private static final double LARGEST = Long.MAX_VALUE / 2.0;
+
     private static final double MOST_RELATIONSHIPS = 1e13;
     private static final double MOST_DAYS = 1e9;
     private static final double UNBOUNDED = Double.POSITIVE_INFINITY;
@@ -23,7 +26,7 @@ final class SmallNumbers {
     private SmallNumbers() {}
 
     static boolean cannotFail(Expression expression) {
-        return magnitude(expression) < Long.MAX_VALUE || isNearNow(expression);
+        return magnitude(expression) < LARGEST || isNearNow(expression);
     }
 
     /** A bound on what is sure to be a number. */

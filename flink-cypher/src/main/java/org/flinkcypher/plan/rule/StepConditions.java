@@ -9,6 +9,7 @@ import org.flinkcypher.ir.Expression;
 import org.flinkcypher.ir.Expression.Quantified;
 import org.flinkcypher.ir.Expression.Read;
 import org.flinkcypher.ir.Expressions;
+import org.flinkcypher.ir.Operation;
 import org.flinkcypher.ir.Pattern;
 import org.flinkcypher.ir.Type;
 import org.flinkcypher.ir.Variable;
@@ -47,12 +48,12 @@ record StepConditions(
         return found;
     }
 
-    /** A test of each relationship with a constant for the clock, if derived fields can stand for that. */
+    /** A test of each relationship with readings for the clock, if the planner can derive those. It is only for looking at. */
     static Optional<Expression> lessClock(Quantified each) {
         return ClockComparison.overReadings(
                 each.predicate(),
                 read -> read.equals(each.item()) && read.type().equals(Type.RELATIONSHIP),
-                (comparison, item) -> Expression.NULL);
+                (comparison, item) -> new Expression.Operate(Operation.CLOCK_READING, new Read(item)));
     }
 
     /** Whether nothing else reads the relationships, and the path just so many times. */

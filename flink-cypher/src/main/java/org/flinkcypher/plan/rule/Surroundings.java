@@ -31,6 +31,9 @@ final class Surroundings {
     private final Function<Expression, @Nullable Type> propertyTypes;
     private final Multiset<Variable> bindings = HashMultiset.create();
     private final Map<Variable, Clause> firstBinders = new HashMap<>();
+    /** Those that a loop or a quantified pattern binds. */
+    private final Set<Variable> repeated = new HashSet<>();
+
     private final Set<Variable> aggregated = new HashSet<>();
     private final Multiset<Variable> measured = HashMultiset.create();
     private final Set<Clause> counted = new HashSet<>();
@@ -47,6 +50,7 @@ final class Surroundings {
 
     private void add(Expression part) {
         bindings.addAll(Expressions.locals(part));
+        repeated.addAll(Expressions.locals(part));
         if (part instanceof Expression.Call call
                 && call.function().equals("length")
                 && call.arguments().get(0) instanceof Expression.Read path) {
@@ -61,6 +65,9 @@ final class Surroundings {
 
     private void add(Clause clause) {
         bindings.addAll(boundBy(clause));
+        if (clause instanceof Clause.Traversal traversal) {
+            repeated.addAll(traversal.route().elements());
+        }
         boundBy(clause).forEach(variable -> firstBinders.putIfAbsent(variable, clause));
         if (clause instanceof Clause.Aggregate
                 || (clause instanceof Clause.Let let
@@ -108,7 +115,7 @@ final class Surroundings {
 
     /** Whether a clause that matches a variable finds it bound already. */
     boolean isBoundBefore(Variable variable, Clause clause) {
-        return !clause.equals(firstBinders.get(variable));
+        return repeated.contains(variable) || !clause.equals(firstBinders.get(variable));
     }
 
     /** Whether an expression reads no other variable, but for those that its subqueries bind. */
