@@ -135,6 +135,14 @@ public final class Expressions {
         });
     }
 
+    public static List<Expression> disjuncts(Expression predicate) {
+        return predicate instanceof Operate or && or.operation() == Operation.OR
+                ? or.operands().stream()
+                        .flatMap(operand -> disjuncts(operand).stream())
+                        .toList()
+                : List.of(predicate);
+    }
+
     public static List<Expression> conjuncts(Expression predicate) {
         if (predicate instanceof Operate and && and.operation() == Operation.AND) {
             return and.operands().stream()

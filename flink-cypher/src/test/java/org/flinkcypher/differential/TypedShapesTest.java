@@ -39,6 +39,7 @@ class TypedShapesTest {
             in order of v => MATCH (a)-[l:U|O*0..]->(b) WHERE all(i IN range(1, size(l) - 1) WHERE l[i - 1].v >= l[i].v) RETURN a.id, count(DISTINCT b)
             in order of v => MATCH (a)-[l:U|O*]->(b {v: 1}) WHERE all(i IN range(0, size(l) - 2) WHERE l[i].v <= l[i + 1].v) RETURN DISTINCT a.id
             in order of v => MATCH (a)-[l:O*]-(b) WHERE all(i IN range(0, size(l) - 2) WHERE l[i + 1].v < l[i].v) AND all(t IN l WHERE t.v > 0) RETURN DISTINCT a.id, b.id
+            Components => MATCH p = (a:P)-[l:U*0..]-(b) WHERE all(t IN l WHERE t.v / 2.0 > 0) AND none(n IN nodes(p) WHERE n.v % 3 = 2) RETURN a.id, count(DISTINCT b)
             PathSearch => MATCH (a) (()-[:U]->()<-[:U]-())* (b) RETURN DISTINCT a.id, b.id
             Expand => MATCH (a) (()-[:U]->()<-[:U]-()){1,2} (b) RETURN a.id, b.id, count(*)
             Expand => MATCH p = (a) (()<-[:U]-()-[:U]->()){2} (b {id: 20}) RETURN p

@@ -24,12 +24,15 @@ public final class Rules {
             new ReadThroughComprehension(),
             new QuantifyOverPath(),
             new UnrollListLiteral(),
+            new SeparateStepTests(),
+            new TrustTypes(),
             new ShrinkSubqueryList());
     private static final List<Rule> RULES = List.of(
             new FilterBeforeUnrelatedClause(),
             new FilterIntoMatch(),
             new FilterIntoCall(),
             new DropUnreadValue(),
+            new InlineAggregated(),
             new MatchRepeatedHops(),
             new CountRepetitionsByLength(),
             new SelectByLength(),
@@ -40,6 +43,7 @@ public final class Rules {
             new NamePathParts(),
             new DistributeOverHops(),
             new EndsOfSimplePaths(),
+            new ExemptEnds(),
             new BoundLength(),
             new SplitByLength(),
             new UnrollFixedLength(),

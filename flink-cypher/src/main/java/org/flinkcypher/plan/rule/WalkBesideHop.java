@@ -45,7 +45,10 @@ final class WalkBesideHop implements Rule {
             return Optional.empty();
         }
         return match.patterns().stream()
-                .filter(pattern -> pattern.path() == null)
+                .filter(pattern -> Optional.ofNullable(pattern.path())
+                                .map(surroundings::reads)
+                                .orElse(0)
+                        == 0)
                 .flatMap(pattern -> IntStream.range(0, pattern.hops().size())
                         .mapToObj(place -> new Walk(match, pattern, place, surroundings)))
                 .filter(Walk::canBeFreed)

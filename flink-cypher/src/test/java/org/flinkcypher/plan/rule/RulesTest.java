@@ -198,6 +198,14 @@ class RulesTest {
                         "MATCH (a)-[l:R*0..]-(b) WHERE all(r IN l WHERE r.v > 0) RETURN a.v, count(DISTINCT b)",
                         "MATCH (a)-[l:R*0..]-(b) WHERE all(r IN l WHERE r.v > a.v) RETURN a.v, count(DISTINCT b)"),
                 rule(
+                        new ExemptEnds(),
+                        "MATCH p = (a)-[*]->(b) WHERE all(n IN nodes(p) WHERE n = b OR n.v > 0) RETURN DISTINCT b",
+                        "MATCH p = (a)-[*2..]->(b) WHERE all(n IN nodes(p) WHERE n = b OR n.v > 0) RETURN DISTINCT b"),
+                rule(
+                        new InlineAggregated(),
+                        "MATCH (a) WITH a.v AS v RETURN min(v)",
+                        "MATCH (a) WITH a.v AS v RETURN v, min(v)"),
+                rule(
                         new SearchAllForShortest(),
                         "MATCH p = shortestPath((a)-[*]->(b)) WHERE any(n IN nodes(p) WHERE (n)-[:S]->()) RETURN p",
                         "MATCH p = shortestPath((a)-[*]->(b)) WHERE length(p) > 1 RETURN p"));
@@ -230,6 +238,14 @@ class RulesTest {
                         new QuantifyOverPath(),
                         "MATCH p = ()-[*]->(), (x) RETURN x IN nodes(p)",
                         "MATCH (x) RETURN x.v IN x.l"),
+                rule(
+                        new SeparateStepTests(),
+                        "MATCH p = (a)-[*]->() RETURN all(n IN nodes(p) WHERE n.v > a.v AND (n)-->())",
+                        "MATCH p = (a)-[*]->() RETURN all(n IN nodes(p) WHERE n.v > a.v OR (n)-->())"),
+                rule(
+                        new TrustTypes(),
+                        "MATCH ()-[l*]->() RETURN all(t IN l WHERE t.amount / 2 > 1)",
+                        "MATCH ()-[l*]->() RETURN all(t IN l WHERE t.amount * 2 > 1)"),
                 rule(
                         new UnrollListLiteral(),
                         "MATCH ()-[r]->()-[s]->() RETURN [r, s][1]",
@@ -281,8 +297,9 @@ class RulesTest {
         Query bound = Binder.bind(text);
         Variables variables = new Variables(bound.variableCount());
         Query query = new Constants(Map.of(), null, 0L, variables, unused -> null).fill(bound);
-        Function<Expression, Type> types = part ->
-                part instanceof Expression.Property property && property.key().equals("flagged") ? Type.BOOLEAN : null;
+        Function<Expression, Type> types = part -> part instanceof Expression.Property property
+                ? Map.of("flagged", Type.BOOLEAN, "amount", Type.INTEGER).get(property.key())
+                : null;
         return Rules.apply(query, expressionRules, rules, each -> new Surroundings(each, variables, TABLES, types))
                 .clauses();
     }
