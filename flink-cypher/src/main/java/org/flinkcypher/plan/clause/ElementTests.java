@@ -50,14 +50,12 @@ record ElementTests(ClausePlanner planner, Rows input, Clause.Match match) {
 
     /** A shortest path has no other way. Of the others no estimate tells how many lead through hubs, so only a short one over indexes has a choice. */
     private boolean needsFields(Pattern path, Pattern.Hop hop) {
-
         return path.selector() != Pattern.Selector.ALL
                 || (input.target().fast() && !(isShort(hop) && input.target().hasIndexes()));
     }
 
     /** The clause with the others replaced, if that can spare any rows. */
     Optional<Clause.Match> whereAllowed() {
-
         return Optional.of(match)
                 .filter(unused -> match.multiplies() && input.target().fast())
                 .map(unused -> replacing(test -> onPaths(test, (pattern, hop) -> true)

@@ -21,11 +21,11 @@ import org.flinkcypher.plan.rows.Rows;
 /** A search can look nothing up. Where its filters read {@link DerivedFields}, each step brings a list of its node and those fields. */
 final class CarriedFields {
     private final Node.SearchEdge edge;
-    private final List<Operate> tests;
+    private final List<Operate> reads;
 
     CarriedFields(Node.SearchEdge edge, Iterable<Expression> filters) {
         this.edge = edge;
-        tests = Streams.stream(filters)
+        reads = Streams.stream(filters)
                 .flatMap(filter -> DerivedFields.readsIn(filter).stream())
                 .distinct()
                 .toList();
@@ -33,13 +33,13 @@ final class CarriedFields {
 
     Rows withValues(Rows edges) {
         Expression node = new Read(edge.to());
-        Stream<Expression> fields = tests.stream()
+        Stream<Expression> fields = reads.stream()
                 .map(read -> Expressions.substitute(
                         read, Map.of(edge.node(), node, edge.relationship(), new Read(edge.id()))));
         return Searches.withValues(
                 edges,
                 edge,
-                tests.isEmpty()
+                reads.isEmpty()
                         ? node
                         : new Operate(
                                 Operation.LIST,
@@ -48,17 +48,17 @@ final class CarriedFields {
 
     /** A filter over such lists. */
     Expression readIn(Expression filter) {
-        if (tests.contains(filter)) {
-            return item(edge.node(), 1 + tests.indexOf(filter));
+        if (reads.contains(filter)) {
+            return item(edge.node(), 1 + reads.indexOf(filter));
         }
-        return !tests.isEmpty() && filter.equals(new Read(edge.node()))
+        return !reads.isEmpty() && filter.equals(new Read(edge.node()))
                 ? item(edge.node(), 0)
                 : Expressions.mapChildren(filter, this::readIn);
     }
 
     /** What the search itself finds. */
     Node.Found listing(Node.Found found, Catalog catalog) {
-        return tests.isEmpty()
+        return reads.isEmpty()
                 ? found
                 : new Node.Found(
                         found.end(),
@@ -70,7 +70,7 @@ final class CarriedFields {
 
     /** The plain nodes of that. */
     Expression nodesOf(Node.Found listed, Catalog catalog) {
-        if (tests.isEmpty()) {
+        if (reads.isEmpty()) {
             return new Read(listed.nodes());
         }
         Variable each = catalog.fresh("node", Type.ANY);

@@ -83,7 +83,6 @@ public final class Searches {
             } else if ((!rows.target().resident() || mustFilterEdges(test))
                     && walk.readsOnlyStep(test)
                     && (Safety.isSafePredicate(test.predicate()) || !settles.test(test))) {
-
                 edges = Entities.lower(
                                 edges, EarlyTests.mayHold(walk.at(test, previous, edge.from(), edge.id(), edge.to())))
                         .asFilter();
@@ -94,14 +93,14 @@ public final class Searches {
             }
         }
 
-        CarriedFields verdicts = new CarriedFields(edge, Iterables.concat(eachStep, eachPair));
-        Expression step = overStartRow(verdicts.readIn(Expressions.and(eachStep)));
-        Expression pair = overStartRow(verdicts.readIn(Expressions.and(eachPair)));
-        Node.Found listed = verdicts.listing(found, catalog);
+        CarriedFields carried = new CarriedFields(edge, Iterables.concat(eachStep, eachPair));
+        Expression step = overStartRow(carried.readIn(Expressions.and(eachStep)));
+        Expression pair = overStartRow(carried.readIn(Expressions.and(eachPair)));
+        Node.Found listed = carried.listing(found, catalog);
         Expression whole = overStartRow(
                 mode() == PathSearchSpec.Mode.TRAILS
                         ? ofRelationships(found)
-                        : overLists(found, verdicts.nodesOf(listed, catalog)));
+                        : overLists(found, carried.nodesOf(listed, catalog)));
         Node.Search search = new Node.Search(
                 walk.details(),
                 mode(),
@@ -118,13 +117,13 @@ public final class Searches {
                 rows.target().resident() && walk.tests().stream().noneMatch(this::mustFilterEdges));
         Plan paths = rows.plan()
                 .distinct(search.start(), List.of())
-                .search(search, verdicts.withValues(edges).plan());
-        paths = listed.equals(found) ? paths : paths.let(found.nodes(), verdicts.nodesOf(listed, catalog));
+                .search(search, carried.withValues(edges).plan());
+        paths = listed.equals(found) ? paths : paths.let(found.nodes(), carried.nodesOf(listed, catalog));
         return walk.arriving(
                 rows.with(new Joining(Node.Role.PATHS, "").onIds(search.start()).of(rows.plan(), paths)), settles);
     }
 
-    /** A search knows the node that a step reaches, but not the one that it leaves, and all queries can share only what is stored. */
+    /** A search does not know the node that a step leaves, and the relationships that all queries share have no derived fields. */
     private boolean mustFilterEdges(DirectedHop.Test test) {
         return walk.readsOrigin(test)
                 || !DerivedFields.readsIn(test.predicate()).isEmpty();

@@ -217,7 +217,7 @@ final class Unrolling {
                 ? walk.idsReadOfStarts().orElse(null)
                 : null;
         if (starts != null) {
-            rows = new Extreme(order.valueOf(Iterables.getLast(relationships)), !order.rises())
+            rows = new Extreme(order.valueOf(relationships.get(relationships.size() - 1)), !order.rises())
                     .leading(
                             1,
                             Stream.concat(Stream.of(current()), starts.stream())

@@ -108,15 +108,15 @@ final class AggregateEachBranch implements Rule {
         /** Without optional hops, the search for a pattern's plan sums each branch early by itself. */
         private boolean multiply(Set<Share> shares, List<Set<Variable>> branches) {
             boolean hasOptional = matches.stream().anyMatch(Clause.Match::optional);
-            return hasOptional && !aggregate.aggregations().stream().allMatch(Clause.Aggregation::ignoresCopies)
-                    ? branches.size() > 1 && shares.size() > 1
-                    : shares.stream()
-                                            .filter(share -> share.branch >= 0)
-                                            .map(Share::branch)
-                                            .distinct()
-                                            .count()
-                                    > 1
-                            && shares.stream().anyMatch(Share::ignoresCopies);
+            if (hasOptional && !shares.stream().allMatch(Share::ignoresCopies)) {
+                return branches.size() > 1 && shares.size() > 1;
+            }
+            long read = shares.stream()
+                    .map(Share::branch)
+                    .filter(branch -> branch >= 0)
+                    .distinct()
+                    .count();
+            return read > 1 && shares.stream().anyMatch(Share::ignoresCopies);
         }
 
         private static boolean countsRows(Clause.Aggregation call) {

@@ -23,16 +23,16 @@ import org.flinkcypher.plan.logical.EarlyTests;
 import org.flinkcypher.plan.rows.Tables;
 
 /**
- * Plans a path of a few possible lengths once for each, if it is closed or a condition names one of its relationships, or asks for any one. Following it
- * from one end would list every open path on the way, and test such a condition only on whole paths.
+ * Plans a path of a few possible lengths once for each, if it is closed, or a condition names one of its relationships or asks for any
+ * one. Following it from one end would list every open path on the way, and test such a condition only on whole paths.
  *
  * <pre>
  * Before: MATCH (a)-[ts*2..3]-&gt;(a)
  * After:  CALL { MATCH (a)-[ts*2]-&gt;(a) RETURN * UNION ALL MATCH (a)-[ts*3]-&gt;(a) RETURN * }
  * </pre>
  *
- * <p>So too a short range whose paths are only counted, or are listed between two chosen ends, or two that must share no relationship and are only aggregated. Single hops
- * can keep relationships apart without listing the paths.
+ * <p>So too a short range whose paths are only counted or lie between two chosen ends, or two that must share no relationship and are
+ * only aggregated. Single hops can keep relationships apart without listing the paths.
  */
 final class SplitByLength implements Rule {
     private static final int MOST_COUNTED_HOPS = 5;
@@ -56,14 +56,7 @@ final class SplitByLength implements Rule {
         boolean isCounted =
                 surroundings.isOnlyCounted(match) || (next instanceof Clause.Aggregate aggregate && addsUp(aggregate));
         boolean helps = ranges.size() == 1
-                ? (lengthOf(ranges.get(0)).max() <= UnrollFixedLength.MOST_HOPS
-                                && (liesOnCycle(ranges.get(0), match)
-                                        || namesAnItem(
-                                                match.where(), ranges.get(0).variable())))
-                        || (isShort(match)
-                                && (asksForSomeStep(match, ranges.get(0))
-                                        || isListedBetweenFewEnds(match, ranges.get(0), surroundings)))
-                        || (isCounted && isShort(match) && !hasConditions(ranges.get(0), match))
+                ? helps(match, ranges.get(0), isCounted, surroundings)
                 : (isCounted || next instanceof Clause.Aggregate) && isShort(match) && areRivals(ranges, match);
         if (!helps
                 || ranges.stream()
@@ -83,6 +76,16 @@ final class SplitByLength implements Rule {
         return byNumber(clauses, index, all, surroundings)
                 .or(() -> Rule.splice(
                         clauses, index, index + 1, List.of(Alternatives.of(match, all, null, surroundings))));
+    }
+
+    private static boolean helps(Clause.Match match, Pattern.Hop range, boolean isCounted, Surroundings surroundings) {
+        if (liesOnCycle(range, match) || namesAnItem(match.where(), range.variable())) {
+            return lengthOf(range).max() <= UnrollFixedLength.MOST_HOPS;
+        }
+        return isShort(match)
+                && (hasConditions(range, match)
+                        ? asksForSomeStep(match, range)
+                        : isCounted || isListedBetweenFewEnds(match, range, surroundings));
     }
 
     /** Where a path is only measured, the number of its variant tells its length. */
@@ -128,7 +131,6 @@ final class SplitByLength implements Rule {
         Variable path = pattern.path();
         return lengthOf(range).max() > 2
                 && pattern.hops().equals(List.of(range))
-                && !hasConditions(range, match)
                 && (surroundings.reads(range.variable()) > 1 || (path != null && surroundings.readsElements(path)))
                 && pattern.nodes().stream()
                         .map(Pattern.Node::variable)
