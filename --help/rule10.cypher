@@ -1,1 +1,0 @@
-MATCH (a:Account {flagged: true})-[:TRANSFER]->(b:Account {kind: 'personal'})-[t:TRANSFER]->(c:Account) WHERE c.risk = 90 RETURN c.id AS account, sum(t.amount) AS total

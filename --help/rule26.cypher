@@ -1,1 +1,0 @@
-MATCH (a:Account)-[s:TRANSFER]->(b:Account {kind: 'personal'})-[t:TRANSFER]->(c:Account) WHERE s.amount > 3800 AND s.at < t.at RETURN c.kind AS kind, count(*) AS n

@@ -1,1 +1,0 @@
-MATCH (a:Account)-[:USES]->(:Device)<-[:USES]-(b:Account)-[t:TRANSFER]->(:Account) WHERE a.risk = 92 AND t.amount > 500 RETURN b.kind AS kind, count(*) AS n

@@ -1,1 +1,0 @@
-MATCH (p:Person)-[:HOLDS]->(a:Account)-[t:TRANSFER]->(b:Account) WHERE b.risk = 99 RETURN p.country AS country, sum(t.amount) AS total

@@ -1,1 +1,0 @@
-MATCH (a:Account)-[s:TRANSFER]->(b:Account)-[t:TRANSFER]->(a) WHERE a.risk = 97 AND t.amount >= s.amount RETURN a.id AS account, count(*) AS n

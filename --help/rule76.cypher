@@ -1,1 +1,0 @@
-MATCH (a:Account) WHERE a.risk = 96 OPTIONAL MATCH (a)-[:TRANSFER]->(b:Account {flagged: true}) RETURN a.kind AS kind, count(*) AS n, count(b) AS flagged

@@ -1,1 +1,0 @@
-MATCH (p:Person)-[:HOLDS]->(:Account)-[t:TRANSFER]->(:Account)<-[:HOLDS]-(q:Person) WHERE t.amount > 2300 RETURN p.country AS payer, q.country AS payee, count(*) AS n

@@ -1,1 +1,0 @@
-MATCH (c:Company)-[:HOLDS]->(:Account)-[t:TRANSFER]->(b:Account)-[:USES]->(d:Device) WHERE b.risk = 99 RETURN c.country AS country, d.os AS os, max(t.amount) AS most
