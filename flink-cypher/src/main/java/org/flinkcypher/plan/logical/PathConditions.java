@@ -89,9 +89,7 @@ public final class PathConditions {
         if (!overNodes && !isOfPath(each.list(), "relationships") && !isList(each.list())) {
             return overEndsOfSteps(each);
         }
-        Optional<Expression> tested = required(each)
-                .map(test ->
-                        Expressions.substitute(test, Map.of(each.item(), new Read(overNodes ? node : relationship))));
+        Optional<Expression> tested = requiredOf(overNodes ? node : relationship, each);
         return tested.filter(test -> isTestable(test, known))
                 .or(() -> tested.map(test -> Expressions.rewrite(test, this::asEndOfStep))
                         .filter(test -> isTestable(test, origin::equals)))
@@ -157,8 +155,7 @@ public final class PathConditions {
                 || isLength(end)
                 || Objects.equals(
                         shift(end, new Expression.Call("size", slice.operands().get(0))::equals), -1L);
-        return required(each)
-                .map(test -> Expressions.substitute(test, Map.of(each.item(), new Read(origin))))
+        return requiredOf(origin, each)
                 .filter(test -> stopsBeforeLast && Safety.isSafePredicate(test) && isTestable(test, origin::equals));
     }
 
@@ -219,6 +216,11 @@ public final class PathConditions {
                 && !Safety.isRandom(condition)
                 && Expressions.variables(condition).stream()
                         .allMatch(read -> read.equals(list) || read.equals(pattern.path()) || known.test(read));
+    }
+
+    /** What {@code all} or {@code none} asks of one element. */
+    public static Optional<Expression> requiredOf(Variable element, Quantified each) {
+        return required(each).map(test -> Expressions.substitute(test, Map.of(each.item(), new Read(element))));
     }
 
     /** What each item must meet, where there is such a thing. */

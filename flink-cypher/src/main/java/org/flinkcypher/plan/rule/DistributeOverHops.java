@@ -2,7 +2,6 @@ package org.flinkcypher.plan.rule;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
@@ -63,16 +62,19 @@ final class DistributeOverHops implements Rule {
             List<Pattern.Node> ends = List.copyOf(pattern.nodes().subList(i, i + 2));
             Variable part = hop.length() == null || ofNodes.isEmpty() ? null : surroundings.fresh(Type.PATH);
             patterns.add(new Pattern(part, Pattern.Selector.ALL, ends, List.of(hop), pattern.scope()));
-            Read relationships = new Read(hop.variable());
+
             ofRelationships.forEach(each -> conditions.add(
-                    hop.length() == null ? at(relationships, each) : over(relationships, each, surroundings)));
+                    hop.length() == null
+                            ? PathConditions.requiredOf(hop.variable(), each).orElseThrow()
+                            : over(new Read(hop.variable()), each, surroundings)));
             if (part != null) {
                 ofNodes.forEach(
                         each -> conditions.add(over(new Expression.Call("nodes", new Read(part)), each, surroundings)));
                 untested.removeAll(ends);
             }
         }
-        untested.forEach(node -> ofNodes.forEach(each -> conditions.add(at(new Read(node.variable()), each))));
+        untested.forEach(node -> ofNodes.forEach(each ->
+                conditions.add(PathConditions.requiredOf(node.variable(), each).orElseThrow())));
         return Optional.of(new Clause.Match(
                 match.optional(), patterns, Expressions.and(conditions), match.position(), match.hints()));
     }
@@ -87,10 +89,6 @@ final class DistributeOverHops implements Rule {
                                 .filter(Safety::isSafePredicate)
                                 .isPresent())
                 .toList();
-    }
-
-    private static Expression at(Read element, Quantified each) {
-        return Expressions.substitute(PathConditions.required(each).orElseThrow(), Map.of(each.item(), element));
     }
 
     private static Expression over(Expression list, Quantified each, Surroundings surroundings) {

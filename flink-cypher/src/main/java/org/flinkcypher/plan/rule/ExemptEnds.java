@@ -51,9 +51,7 @@ final class ExemptEnds implements Rule {
                 conditions.add(Expressions.substitute(any, Map.of(each.item(), end)));
             }
         }
-        if (sides.isEmpty()
-                || conditions.size() == 2
-                || sides.size() == Expressions.disjuncts(any).size()) {
+        if (sides.isEmpty() || conditions.size() == walk.ends().size()) {
             return Optional.empty();
         }
         conditions.add(new Quantified(

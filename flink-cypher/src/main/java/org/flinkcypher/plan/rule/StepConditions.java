@@ -2,7 +2,6 @@ package org.flinkcypher.plan.rule;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.flinkcypher.ir.Clause;
 import org.flinkcypher.ir.Expression;
@@ -83,8 +82,7 @@ record StepConditions(
 
     private static Expression at(List<Quantified> loops, Variable item) {
         return Expressions.and(loops.stream()
-                .map(each -> Expressions.substitute(
-                        PathConditions.required(each).orElseThrow(), Map.of(each.item(), new Read(item))))
+                .map(each -> PathConditions.requiredOf(item, each).orElseThrow())
                 .toList());
     }
 }
